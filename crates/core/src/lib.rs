@@ -1,0 +1,1 @@
+//! Reference solvers and checkers for the problems bundled with judge.

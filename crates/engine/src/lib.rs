@@ -1,0 +1,1 @@
+//! Problems, checking, stress tests, suites and grading for judge (internal).

@@ -1,0 +1,1 @@
+//! A language for input formats: generate, validate, shrink and enumerate test inputs.

@@ -1,0 +1,3 @@
+//! The `judge` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Languages, builds and runs for judge (internal).

@@ -1,0 +1,1 @@
+//! Isolation, limits and accounting for judge (internal).
