@@ -1,0 +1,32 @@
+// Its digit loop finds no digits in 0, so it never types channel 0.
+#include <stdio.h>
+#include <stdlib.h>
+
+int broken[10];
+
+// The presses that type the channel, or 0 if it has a broken digit.
+int typed(int channel) {
+    int length = 0;
+    while (channel > 0) {
+        if (broken[channel % 10]) return 0;
+        length++;
+        channel /= 10;
+    }
+    return length;
+}
+
+int main(void) {
+    int n, m;
+    scanf("%d %d", &n, &m);
+    for (int i = 0; i < m; i++) {
+        int digit;
+        scanf("%d", &digit);
+        broken[digit] = 1;
+    }
+    int best = abs(n - 100);
+    for (int channel = 0; channel < 1000000; channel++) {
+        int length = typed(channel);
+        if (length > 0 && length + abs(channel - n) < best) best = length + abs(channel - n);
+    }
+    printf("%d\n", best);
+}
