@@ -1,0 +1,379 @@
+//! The values that are in scope at one point of a walk over a format, and checked evaluation.
+//!
+//! A walk that builds an input calls [`Env::enter`], [`Env::set`] for each field, and
+//! [`Env::finish`], which moves the fields into the tree. A walk over an existing input calls
+//! [`Env::enter`], [`Env::lend`] and [`Env::leave`], and copies nothing.
+
+use std::borrow::Cow;
+
+use crate::domain::Domain;
+use crate::input::Value;
+use crate::syntax::{
+    Axis, Block, Expr, Fold, Item, NameId, Op, Place, Quantifier, Range, Statement, Syntax,
+    TextExpr,
+};
+
+/// The steps that one walk may spend in `all`, `sum` and their like.
+const FUEL: u64 = 200_000_000;
+/// How many results of `sum(a)` and its like are kept, so that a loop does not redo them.
+const REMEMBERED: usize = 16;
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("the result does not fit in 128 bits")]
+    Overflow,
+    #[error("it divides by zero")]
+    DivisionByZero,
+    #[error("it raises to a negative power")]
+    NegativePower,
+    #[error("a subscript is out of range (subscripts start at 0)")]
+    Subscript,
+    #[error("an empty array has no least or greatest value")]
+    NoElements,
+    #[error("the length is negative")]
+    NegativeLength,
+    #[error("it takes more than {FUEL} steps")]
+    TooSlow,
+    #[error("it needs a value that is not there")]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Summary {
+    Fold(Fold),
+    Count(i128),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Env<'v> {
+    slots: Vec<Cow<'v, Value>>,
+    /// The running totals. Whoever backs out of a block restores them.
+    pub totals: Vec<i128>,
+    summaries: Vec<(NameId, Summary, i128)>,
+    fuel: u64,
+}
+
+/// What a place refers to.
+#[derive(Clone, Copy)]
+enum Part<'p> {
+    Number(i128),
+    Text(&'p [u8]),
+    Many(&'p Value),
+}
+
+/// Evaluated subscripts: a grid of strings takes the most, three.
+type Path = ([usize; 3], usize);
+
+impl<'v> Env<'v> {
+    pub(crate) fn new(syntax: &Syntax) -> Self {
+        let empty = || Cow::Owned(Value::Empty);
+        Self {
+            slots: std::iter::repeat_with(empty)
+                .take(syntax.names.len())
+                .collect(),
+            totals: vec![0; syntax.totals],
+            summaries: Vec::new(),
+            fuel: FUEL,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, name: NameId) -> &Value {
+        &self.slots[name]
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, name: NameId) -> &mut Value {
+        self.forget(name);
+        self.slots[name].to_mut()
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, name: NameId, value: Value) {
+        self.forget(name);
+        self.slots[name] = Cow::Owned(value);
+    }
+
+    #[inline]
+    pub(crate) fn lend(&mut self, name: NameId, value: &'v Value) {
+        self.forget(name);
+        self.slots[name] = Cow::Borrowed(value);
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, name: NameId) -> Value {
+        self.forget(name);
+        std::mem::take(&mut self.slots[name]).into_owned()
+    }
+
+    #[inline]
+    fn forget(&mut self, name: NameId) {
+        if !self.summaries.is_empty() {
+            self.summaries.retain(|summary| summary.0 != name);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn enter(&mut self, block: &Block) {
+        for &total in &block.resets {
+            self.totals[total] = 0;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn leave(&mut self, block: &Block) -> Result<(), Fault> {
+        for (total, expr) in &block.tallies {
+            self.totals[*total] = Op::Add.apply(self.eval(expr)?, self.totals[*total])?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the block, and moves its fields into their places among `values`.
+    pub(crate) fn finish(&mut self, block: &Block, values: &mut [Value]) -> Result<(), Fault> {
+        self.leave(block)?;
+        for (statement, value) in block.statements.iter().zip(values) {
+            if let Statement::Field(field) = statement {
+                *value = self.take(field.name);
+            }
+        }
+        Ok(())
+    }
+
+    /// An axis's length. It may be far more than fits in memory.
+    pub(crate) fn length(&mut self, axis: &Axis) -> Result<usize, Fault> {
+        match self.eval(&axis.length)? {
+            ..0 => Err(Fault::NegativeLength),
+            length => Ok(usize::try_from(length).unwrap_or(usize::MAX)),
+        }
+    }
+
+    /// Gives the axis's index, if it has one, the value that it has at `position`.
+    #[inline]
+    pub(crate) fn step(&mut self, axis: &Axis, position: usize) -> Result<(), Fault> {
+        if let Some((index, first)) = &axis.index {
+            let value = Op::Add.apply(self.eval(first)?, position as i128)?;
+            self.set(*index, Value::Number(value));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn range(&mut self, range: &Range) -> Result<(i128, i128), Fault> {
+        Ok((self.eval(&range.low.expr)?, self.eval(&range.high.expr)?))
+    }
+
+    /// The numbers that an item may hold, the lengths of a string, or a graph's vertices from 0.
+    #[inline]
+    pub(crate) fn domain(&mut self, item: &Item) -> Result<Domain, Fault> {
+        if let Item::Graph(graph) = item {
+            return Ok(Domain::new(
+                0,
+                self.eval(&graph.vertices)?.saturating_sub(1),
+            ));
+        }
+        if let [range] = item.ranges() {
+            let (low, high) = self.range(range)?;
+            return Ok(Domain::new(low, high));
+        }
+        let ranges = item.ranges().iter().map(|range| self.range(range));
+        Ok(Domain::union(ranges.collect::<Result<_, _>>()?))
+    }
+
+    pub(crate) fn holds(&mut self, condition: &Expr) -> Result<bool, Fault> {
+        Ok(self.eval(condition)? != 0)
+    }
+
+    #[inline]
+    pub(crate) fn eval(&mut self, expr: &Expr) -> Result<i128, Fault> {
+        match expr {
+            Expr::Const(value) => Ok(*value),
+            Expr::Name(name) => match self.get(*name) {
+                Value::Number(value) => Ok(*value),
+                _ => Err(Fault::Unknown),
+            },
+            _ => self.eval_compound(expr),
+        }
+    }
+
+    fn eval_compound(&mut self, expr: &Expr) -> Result<i128, Fault> {
+        match expr {
+            Expr::Const(_) | Expr::Name(_) => self.eval(expr),
+            Expr::Total(total) => Ok(self.totals[*total]),
+            Expr::Binary(op, left, right) => match (op, self.eval(left)?) {
+                (Op::And, 0) => Ok(0),
+                (Op::Or, 1) => Ok(1),
+                (_, left) => op.apply(left, self.eval(right)?),
+            },
+            Expr::Abs(inner) => self.eval(inner)?.checked_abs().ok_or(Fault::Overflow),
+            Expr::Cell(place) => match self.part(place)? {
+                Part::Number(value) => Ok(value),
+                _ => Err(Fault::Unknown),
+            },
+            Expr::Len(place) => match self.part(place)? {
+                Part::Text(text) => Ok(text.len() as i128),
+                Part::Many(value) => Ok(value.len() as i128),
+                Part::Number(_) => Err(Fault::Unknown),
+            },
+            Expr::Fold(fold, place) => self.summarise(place, Summary::Fold(*fold)),
+            Expr::Count(place, wanted) => {
+                let wanted = self.eval(wanted)?;
+                self.summarise(place, Summary::Count(wanted))
+            }
+            Expr::Occurrences(place, needle) => {
+                let (mut found, mut steps) = (0, 0);
+                self.part(place)?.each_text(|text| {
+                    found += text.windows(needle.len()).filter(|at| at == needle).count();
+                    steps += text.len();
+                });
+                self.spend(steps as u128)?;
+                Ok(found as i128)
+            }
+            Expr::Compare(kind, sides) => {
+                let paths = [self.text_path(&sides[0])?, self.text_path(&sides[1])?];
+                let left = self.text(&sides[0], paths[0])?;
+                let right = self.text(&sides[1], paths[1])?;
+                let (order, steps) = (kind.compare(left, right), left.len().min(right.len()));
+                self.spend(steps as u128 / 32)?;
+                Ok(order as i128)
+            }
+            Expr::Over(quantifier, index, parts) => self.quantify(*quantifier, *index, parts),
+        }
+    }
+
+    /// Takes `steps` from what this walk may spend.
+    pub(crate) fn spend(&mut self, steps: u128) -> Result<(), Fault> {
+        let left = u128::from(self.fuel).checked_sub(steps);
+        self.fuel = left.ok_or(Fault::TooSlow)? as u64;
+        Ok(())
+    }
+
+    fn quantify(
+        &mut self,
+        quantifier: Quantifier,
+        index: NameId,
+        [first, last, body]: &[Expr; 3],
+    ) -> Result<i128, Fault> {
+        let (first, last) = (self.eval(first)?, self.eval(last)?);
+        if first <= last {
+            self.spend(last.abs_diff(first).saturating_add(1))?;
+        }
+        let mut sum = 0;
+        for value in first..=last {
+            self.set(index, Value::Number(value));
+            match (quantifier, self.eval(body)?) {
+                (Quantifier::All, 0) => return Ok(0),
+                (Quantifier::Any, 1) => return Ok(1),
+                (_, term) => sum = Op::Add.apply(sum, term)?,
+            }
+        }
+        Ok(match quantifier {
+            Quantifier::All => 1,
+            _ => sum,
+        })
+    }
+
+    fn summarise(&mut self, place: &Place, summary: Summary) -> Result<i128, Fault> {
+        let whole = place.subscripts.is_empty();
+        let mut known = self.summaries.iter();
+        if whole && let Some(known) = known.find(|it| (it.0, it.1) == (place.name, summary)) {
+            return Ok(known.2);
+        }
+        let (value, steps) = self.part(place)?.summarise(summary)?;
+        self.spend(steps as u128 / 4)?;
+        if whole && steps > REMEMBERED && self.summaries.len() < REMEMBERED {
+            self.summaries.push((place.name, summary, value));
+        }
+        Ok(value)
+    }
+
+    fn path(&mut self, place: &Place) -> Result<Path, Fault> {
+        let mut path = [0; 3];
+        for (position, subscript) in path.iter_mut().zip(&place.subscripts) {
+            *position = usize::try_from(self.eval(subscript)?).map_err(|_| Fault::Subscript)?;
+        }
+        Ok((path, place.subscripts.len()))
+    }
+
+    fn part(&mut self, place: &Place) -> Result<Part<'_>, Fault> {
+        let path = self.path(place)?;
+        self.follow(place.name, path)
+    }
+
+    fn follow(&self, name: NameId, (path, depth): Path) -> Result<Part<'_>, Fault> {
+        let whole = match self.get(name) {
+            Value::Empty => return Err(Fault::Unknown),
+            Value::Text(text) => Part::Text(text),
+            value => Part::Many(value),
+        };
+        let mut path = path.into_iter().take(depth);
+        path.try_fold(whole, Part::at).ok_or(Fault::Subscript)
+    }
+
+    fn text_path(&mut self, text: &TextExpr) -> Result<Path, Fault> {
+        match text {
+            TextExpr::Literal(_) => Ok(Path::default()),
+            TextExpr::Place(place) => self.path(place),
+        }
+    }
+
+    fn text<'t>(&'t self, text: &'t TextExpr, path: Path) -> Result<&'t [u8], Fault> {
+        match text {
+            TextExpr::Literal(text) => Ok(text),
+            TextExpr::Place(place) => match self.follow(place.name, path)? {
+                Part::Text(text) => Ok(text),
+                _ => Err(Fault::Unknown),
+            },
+        }
+    }
+}
+
+impl Part<'_> {
+    fn at(self, position: usize) -> Option<Self> {
+        Some(match self {
+            Self::Text(text) => Self::Number((*text.get(position)?).into()),
+            Self::Many(Value::Numbers(numbers)) => Self::Number(*numbers.get(position)?),
+            Self::Many(Value::Texts(texts)) => Self::Text(texts.get(position)?),
+            Self::Many(Value::Rows(rows)) => Self::Many(rows.get(position)?),
+            _ => return None,
+        })
+    }
+
+    fn each_text(self, mut visit: impl FnMut(&[u8])) {
+        match self {
+            Self::Text(text) => visit(text),
+            Self::Many(value) => {
+                let texts = value.rows().iter().flat_map(Value::texts);
+                texts.for_each(|text| visit(text));
+            }
+            Self::Number(_) => {}
+        }
+    }
+
+    /// The summary, and how many values went into it.
+    fn summarise(self, summary: Summary) -> Result<(i128, usize), Fault> {
+        let rows = match self {
+            Self::Many(value) => value.rows(),
+            _ => &[],
+        };
+        let mut steps = rows.iter().map(|row| 1 + row.numbers().len()).sum();
+        let mut numbers = rows.iter().flat_map(Value::numbers).copied();
+        let value = match summary {
+            Summary::Fold(Fold::Sum) => {
+                let sum = numbers.try_fold(0, i128::checked_add);
+                sum.ok_or(Fault::Overflow)?
+            }
+            Summary::Fold(Fold::Min) => numbers.min().ok_or(Fault::NoElements)?,
+            Summary::Fold(Fold::Max) => numbers.max().ok_or(Fault::NoElements)?,
+            Summary::Count(wanted) => {
+                let mut found = numbers.filter(|&number| number == wanted).count();
+                self.each_text(|text| {
+                    found += text.iter().filter(|&&it| wanted == it.into()).count();
+                    steps += text.len();
+                });
+                found as i128
+            }
+        };
+        Ok((value, steps))
+    }
+}

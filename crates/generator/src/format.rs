@@ -1,0 +1,112 @@
+//! A parsed format, and reading and writing its inputs.
+
+use std::sync::Arc;
+
+use crate::error::{FormatError, InputError};
+use crate::input::Input;
+use crate::parse::Document;
+use crate::read::{Spacing, read};
+use crate::resolve::resolve;
+use crate::syntax::Syntax;
+use crate::write::write;
+
+/// The most narrowings that can be laid on one format.
+const MAX_NARROWINGS: usize = 32;
+
+/// The description of a problem's input. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Format {
+    document: Arc<Document>,
+    narrowings: Vec<Arc<Document>>,
+    syntax: Arc<Syntax>,
+}
+
+impl Format {
+    /// Parses a format. Its text may have CRLF line ends, a byte order mark or no final line break.
+    ///
+    /// # Errors
+    /// The first mistake in the text.
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        Self::resolve(Arc::new(Document::parse(text)?), Vec::new())
+    }
+
+    /// This format, with every range of each name in `text` (such as `n: 1..8, a: 0..3`)
+    /// intersected with the one given there.
+    ///
+    /// # Errors
+    /// The first mistake in `text`, into which its span points.
+    pub fn narrow(&self, text: &str) -> Result<Self, FormatError> {
+        if self.narrowings.len() == MAX_NARROWINGS {
+            let message = format!("a format can be narrowed at most {MAX_NARROWINGS} times");
+            return Err(FormatError::new(&(0..text.len()), message));
+        }
+        let mut narrowings = self.narrowings.clone();
+        narrowings.push(Arc::new(Document::parse(text)?));
+        Self::resolve(Arc::clone(&self.document), narrowings).map_err(|error| error.within(text))
+    }
+
+    fn resolve(
+        document: Arc<Document>,
+        narrowings: Vec<Arc<Document>>,
+    ) -> Result<Self, FormatError> {
+        let syntax = Arc::new(resolve(&document, &narrowings)?);
+        Ok(Self {
+            document,
+            narrowings,
+            syntax,
+        })
+    }
+
+    /// A text that stands for the format and its narrowings, whatever their comments, spacing and
+    /// line ends. It is the same in every release, so it can be hashed and stored.
+    pub fn fingerprint(&self) -> String {
+        let narrowings = self.narrowings.iter().filter(|it| !it.canonical.is_empty());
+        narrowings.fold(self.document.canonical.clone(), |text, narrowing| {
+            format!("{text}\nnarrow {}", narrowing.canonical)
+        })
+    }
+
+    /// Checks an input byte for byte: single spaces, and a line feed after every line.
+    ///
+    /// # Errors
+    /// The first place where the input breaks the format.
+    pub fn validate(&self, bytes: &[u8]) -> Result<(), InputError> {
+        read(&self.syntax, bytes, Spacing::Strict).map(drop)
+    }
+
+    /// Reads an input however it is spaced. Its values must still keep every promise.
+    ///
+    /// # Errors
+    /// The first place where the input breaks the format.
+    pub fn read(&self, bytes: &[u8]) -> Result<Input, InputError> {
+        // Line ends can tell alternatives apart, so they are given up only when they have to be.
+        let values = read(&self.syntax, bytes, Spacing::Strict)
+            .or_else(|_| read(&self.syntax, bytes, Spacing::Lines))
+            .or_else(|_| read(&self.syntax, bytes, Spacing::Free))?;
+        Ok(Input::new(&self.syntax, values))
+    }
+
+    /// The strict text of an input of this format, or of a narrowing of it.
+    pub fn write(&self, input: &Input) -> Vec<u8> {
+        let extent = input.extent();
+        let width = extent.magnitude.checked_ilog10().unwrap_or(0) as usize + 2;
+        write(
+            &self.syntax.root,
+            input.values(),
+            extent.size as usize * width.min(12) + 16,
+        )
+    }
+
+    pub(crate) fn syntax(&self) -> &Syntax {
+        &self.syntax
+    }
+}
+
+impl std::fmt::Debug for Format {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_tuple("Format")
+            .field(&self.fingerprint())
+            .finish()
+    }
+}

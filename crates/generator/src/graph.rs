@@ -1,0 +1,220 @@
+//! What a graph's traits allow: how many edges, and which.
+
+use std::collections::HashSet;
+
+use crate::syntax::Traits;
+
+/// Vertices are held in 32 bits.
+pub(crate) const MAX_VERTICES: i128 = u32::MAX as i128;
+
+impl Traits {
+    /// Whether an edge may join a vertex to itself.
+    pub(crate) fn allows_loops(self) -> bool {
+        self.loops && !self.acyclic && !self.bipartite
+    }
+
+    /// Whether two edges may join the same vertices.
+    pub(crate) fn allows_repeats(self) -> bool {
+        self.multi && !self.is_forest()
+    }
+
+    pub(crate) fn is_forest(self) -> bool {
+        self.acyclic && !self.directed
+    }
+
+    /// Whether `u v` and `v u` may both be edges, as different ones.
+    pub(crate) fn allows_both_ways(self) -> bool {
+        self.directed && !self.acyclic
+    }
+
+    /// The same for two edges exactly when they count as one edge repeated.
+    pub(crate) fn key(self, [from, to]: [u32; 2]) -> u64 {
+        let [from, to] = if self.directed || from < to {
+            [from, to]
+        } else {
+            [to, from]
+        };
+        u64::from(from) << 32 | u64::from(to)
+    }
+
+    /// The fewest and the most edges of a graph with so many vertices. Both rise with `vertices`.
+    pub(crate) fn edge_limits(self, vertices: i128) -> [i128; 2] {
+        let vertices = vertices.clamp(0, MAX_VERTICES);
+        let spanning = (vertices - 1).max(0);
+        let pairs = if self.is_forest() {
+            spanning
+        } else if self.bipartite {
+            vertices * vertices / 4
+        } else {
+            vertices * spanning / 2
+        };
+        let ways = if self.allows_both_ways() { 2 } else { 1 };
+        let most = match pairs * ways + if self.allows_loops() { vertices } else { 0 } {
+            1.. if self.allows_repeats() => i128::MAX,
+            most => most,
+        };
+        [if self.connected { spanning } else { 0 }, most]
+    }
+}
+
+/// How a list of edges breaks its traits.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Breach {
+    /// The edge that shows it; none when it is the graph as a whole.
+    pub edge: Option<usize>,
+    pub problem: &'static str,
+}
+
+/// Checks edges whose ends are below `vertices`. Memory follows the edges, not the vertices.
+pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result<(), Breach> {
+    let breach = |edge, problem| Err(Breach { edge, problem });
+    if !traits.allows_loops()
+        && let Some(edge) = edges.iter().position(|[from, to]| from == to)
+    {
+        return breach(Some(edge), "joins a vertex to itself");
+    }
+    if traits.connected && edges.len() + 1 < vertices as usize {
+        return breach(None, "is not connected");
+    }
+    let renamed = (vertices as usize > 4 * edges.len() + 64).then(|| compact(edges));
+    let (vertices, edges) = match &renamed {
+        Some(renamed) => (2 * renamed.len(), &renamed[..]),
+        None => (vertices as usize, edges),
+    };
+    let mut forest = None;
+    if traits.connected || traits.is_forest() || traits.bipartite {
+        let mut components = Components::new(vertices);
+        let mut joined = 0;
+        for (edge, &[from, to]) in edges.iter().enumerate() {
+            match components.join(from, to) {
+                Join::Joined => joined += 1,
+                _ if traits.is_forest() => return breach(Some(edge), "closes a cycle"),
+                Join::OddCycle if traits.bipartite => {
+                    return breach(
+                        Some(edge),
+                        "closes a cycle of odd length, so the graph is not bipartite",
+                    );
+                }
+                _ => {}
+            }
+        }
+        forest = Some(joined);
+    }
+    if forest == Some(edges.len()) && (!traits.connected || edges.len() + 1 >= vertices) {
+        return Ok(());
+    }
+    if !traits.allows_repeats()
+        && let Some(edge) = first_repeat(traits, edges)
+    {
+        return breach(Some(edge), "repeats an earlier edge");
+    }
+    if traits.connected && forest.is_some_and(|joined| joined + 1 < vertices) {
+        return breach(None, "is not connected");
+    }
+    if traits.acyclic && traits.directed && has_cycle(vertices, edges) {
+        return breach(None, "has a cycle");
+    }
+    Ok(())
+}
+
+/// The same edges, with the vertices that they touch numbered from 0.
+fn compact(edges: &[[u32; 2]]) -> Vec<[u32; 2]> {
+    let mut touched = edges.as_flattened().to_vec();
+    touched.sort_unstable();
+    let rank = |vertex| touched.partition_point(|&it| it < vertex) as u32;
+    edges.iter().map(|edge| edge.map(rank)).collect()
+}
+
+fn first_repeat(traits: Traits, edges: &[[u32; 2]]) -> Option<usize> {
+    let mut keys: Vec<_> = edges.iter().map(|&edge| traits.key(edge)).collect();
+    keys.sort_unstable();
+    keys.windows(2).find(|pair| pair[0] == pair[1])?;
+    let mut seen = HashSet::new();
+    edges
+        .iter()
+        .position(|&edge| !seen.insert(traits.key(edge)))
+}
+
+/// Kahn's algorithm: a cycle is whatever never runs out of incoming edges.
+fn has_cycle(vertices: usize, edges: &[[u32; 2]]) -> bool {
+    const NONE: usize = usize::MAX;
+    let (mut incoming, mut head) = (vec![0u32; vertices], vec![NONE; vertices]);
+    let mut next = Vec::with_capacity(edges.len());
+    for (edge, &[from, to]) in edges.iter().enumerate() {
+        incoming[to as usize] += 1;
+        next.push(std::mem::replace(&mut head[from as usize], edge));
+    }
+    let mut ready: Vec<_> = (0..vertices).filter(|&it| incoming[it] == 0).collect();
+    let mut removed = 0;
+    while let Some(vertex) = ready.pop() {
+        let mut edge = head[vertex];
+        while edge != NONE {
+            let to = edges[edge][1] as usize;
+            incoming[to] -= 1;
+            if incoming[to] == 0 {
+                ready.push(to);
+            }
+            (edge, removed) = (next[edge], removed + 1);
+        }
+    }
+    removed < edges.len()
+}
+
+enum Join {
+    Joined,
+    EvenCycle,
+    OddCycle,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    parent: u32,
+    rank: u8,
+    /// Whether the vertex and its parent get different colours.
+    differs: bool,
+}
+
+/// Disjoint sets that also two-colour each component.
+struct Components(Vec<Link>);
+
+impl Components {
+    fn new(vertices: usize) -> Self {
+        let alone = |parent| Link {
+            parent,
+            rank: 0,
+            differs: false,
+        };
+        Self((0..vertices as u32).map(alone).collect())
+    }
+
+    /// The root, and whether the vertex differs from it.
+    fn find(&mut self, mut vertex: u32) -> (u32, bool) {
+        let mut differs = false;
+        while self.0[vertex as usize].parent != vertex {
+            let above = self.0[self.0[vertex as usize].parent as usize];
+            let link = &mut self.0[vertex as usize];
+            (link.parent, link.differs) = (above.parent, link.differs ^ above.differs);
+            (vertex, differs) = (link.parent, differs ^ link.differs);
+        }
+        (vertex, differs)
+    }
+
+    fn join(&mut self, from: u32, to: u32) -> Join {
+        let ((mut low, first), (mut high, second)) = (self.find(from), self.find(to));
+        if low == high {
+            return if first == second {
+                Join::OddCycle
+            } else {
+                Join::EvenCycle
+            };
+        }
+        if self.0[low as usize].rank > self.0[high as usize].rank {
+            (low, high) = (high, low);
+        }
+        let link = &mut self.0[low as usize];
+        (link.parent, link.differs) = (high, first == second);
+        let rank = link.rank + 1;
+        self.0[high as usize].rank = self.0[high as usize].rank.max(rank);
+        Join::Joined
+    }
+}

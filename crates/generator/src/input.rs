@@ -1,0 +1,162 @@
+//! An input as a tree of values that mirrors its format.
+
+use crate::syntax::{Block, Item, Notation, Statement, Syntax};
+
+/// One input of a format, as a tree of values. [`Format::write`](crate::Format::write) gives its
+/// text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    values: Vec<Value>,
+    extent: Extent,
+}
+
+/// How large an input is, in the two ways that can make a program slow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Extent {
+    /// The number of values, a string counting its length.
+    pub size: u64,
+    /// The largest absolute value of a number, a decimal counting its whole part.
+    pub magnitude: u128,
+}
+
+/// What one statement holds. A block's values line up with its statements, one for one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    /// For a literal or a `require`; in an environment, a name that has no value yet.
+    #[default]
+    Empty,
+    Number(i128),
+    Text(Vec<u8>),
+    Numbers(Vec<i128>),
+    Texts(Vec<Vec<u8>>),
+    /// A grid: each row is `Numbers` or `Texts`.
+    Rows(Vec<Value>),
+    /// Vertices count from 0 here, however they are printed.
+    Edges(Vec<[u32; 2]>),
+    Rounds(Vec<Vec<Value>>),
+    /// Which branch was taken (for an `if`, 0 when it holds), and that block's values.
+    Branch(u32, Vec<Value>),
+}
+
+impl Value {
+    /// An empty array of such items.
+    pub(crate) fn row_for(item: &Item, capacity: usize) -> Self {
+        match item {
+            Item::Number(_) => Self::Numbers(Vec::with_capacity(capacity)),
+            Item::Text(_) => Self::Texts(Vec::with_capacity(capacity)),
+            Item::Graph(_) => Self::Edges(Vec::with_capacity(capacity)),
+        }
+    }
+
+    /// How many letters, elements, rows, edges or rounds it has.
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Empty | Self::Number(_) | Self::Branch(..) => 0,
+            Self::Text(letters) => letters.len(),
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Texts(texts) => texts.len(),
+            Self::Rows(rows) => rows.len(),
+            Self::Edges(edges) => edges.len(),
+            Self::Rounds(rounds) => rounds.len(),
+        }
+    }
+
+    /// The rows of a grid; anything else is its own only row.
+    pub(crate) fn rows(&self) -> &[Self] {
+        match self {
+            Self::Rows(rows) => rows,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The numbers of a single value or of one row.
+    pub(crate) fn numbers(&self) -> &[i128] {
+        match self {
+            Self::Number(number) => std::slice::from_ref(number),
+            Self::Numbers(numbers) => numbers,
+            _ => &[],
+        }
+    }
+
+    /// The strings of a single value or of one row.
+    pub(crate) fn texts(&self) -> &[Vec<u8>] {
+        match self {
+            Self::Text(text) => std::slice::from_ref(text),
+            Self::Texts(texts) => texts,
+            _ => &[],
+        }
+    }
+}
+
+impl Input {
+    pub(crate) fn new(syntax: &Syntax, values: Vec<Value>) -> Self {
+        let mut extent = Extent::default();
+        extent.add_block(&syntax.root, &values);
+        Self { values, extent }
+    }
+
+    /// The values of the format's outermost block.
+    pub(crate) fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// How large this input is.
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+}
+
+impl Extent {
+    /// The cap that lets every input through.
+    pub const MAX: Self = Self {
+        size: u64::MAX,
+        magnitude: u128::MAX,
+    };
+
+    fn add_block(&mut self, block: &Block, values: &[Value]) {
+        for (statement, value) in block.statements.iter().zip(values) {
+            match (statement, value) {
+                (Statement::Field(field), _) => {
+                    for row in value.rows() {
+                        self.add_row(&field.item, row);
+                    }
+                }
+                (Statement::Literal(_), _) => self.size += 1,
+                (Statement::Repeat(repeat), Value::Rounds(rounds)) => {
+                    for round in rounds {
+                        self.add_block(&repeat.body, round);
+                    }
+                }
+                (Statement::Choice(choice), Value::Branch(taken, values)) => {
+                    if let Some(branch) = choice.branches.get(*taken as usize) {
+                        self.add_block(branch, values);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_row(&mut self, item: &Item, row: &Value) {
+        let (size, magnitude) = match (item, row) {
+            (Item::Number(number), _) => {
+                let numbers = row.numbers();
+                let largest = numbers.iter().map(|value| value.unsigned_abs()).max();
+                let magnitude = match number.notation {
+                    Notation::Integer => largest,
+                    Notation::Decimal(places) => largest.map(|units| units / 10u128.pow(places)),
+                    Notation::Words(_) => None,
+                };
+                (numbers.len(), magnitude)
+            }
+            (Item::Graph(graph), Value::Edges(edges)) => {
+                let last = edges.as_flattened().iter().max();
+                let printed = last.map(|&vertex| u128::from(vertex) + u128::from(graph.first));
+                (2 * edges.len(), printed)
+            }
+            _ => (row.texts().iter().map(Vec::len).sum(), None),
+        };
+        self.size += size as u64;
+        self.magnitude = self.magnitude.max(magnitude.unwrap_or(0));
+    }
+}

@@ -1,0 +1,176 @@
+//! Narrowing: intersecting every range of a name with another.
+
+use std::sync::Arc;
+
+use super::expr::word_position;
+use super::item::word;
+use super::{Resolved, Resolver};
+use crate::error::FormatError;
+use crate::parse::Document;
+use crate::parse::ast::{Entry, Field, Statement, Term, TermKind};
+use crate::syntax::{Bound, Expr, Item, Notation, Number, Op, Range, Text, TextKind};
+
+/// The most ranges that narrowing may leave a name with.
+const MAX_RANGES: usize = 1000;
+
+pub(super) struct Narrowing<'d> {
+    text: &'d str,
+    field: &'d Field,
+    used: bool,
+}
+
+pub(super) fn collect(documents: &[Arc<Document>]) -> Resolved<Vec<Narrowing<'_>>> {
+    let mut narrowings = Vec::new();
+    for document in documents {
+        let text = &document.text;
+        let refused = || {
+            let error = FormatError::new(
+                &(0..text.len()),
+                "a narrowing is only names with their ranges",
+            );
+            error.with_help("write `n: 1..8`, or several: `n: 1..8, a: 0..3`")
+        };
+        for statement in &document.statements {
+            let Statement::Line(entries) = statement else {
+                return Err(refused());
+            };
+            for entry in entries {
+                match entry {
+                    Entry::Field(field) if field.modifiers.is_empty() => {
+                        narrowings.push(Narrowing {
+                            text,
+                            field,
+                            used: false,
+                        });
+                    }
+                    _ => return Err(refused()),
+                }
+            }
+        }
+    }
+    Ok(narrowings)
+}
+
+impl Resolver<'_> {
+    pub(super) fn narrow(&mut self, name: &str, item: &mut Item) -> Resolved<()> {
+        for position in 0..self.narrowings.len() {
+            let Narrowing { text, field, .. } = self.narrowings[position];
+            if field.name.text != name {
+                continue;
+            }
+            self.narrowings[position].used = true;
+            let own_text = std::mem::replace(&mut self.text, text);
+            let left = match item {
+                Item::Number(number) => self.narrow_number(number, &field.options),
+                Item::Text(text) => self.narrow_text(text, &field.options),
+                Item::Graph(_) => {
+                    let error = FormatError::new(&field.name.span, "a graph has no range");
+                    Err(error.with_help("narrow its number of vertices or edges, or its weights"))
+                }
+            };
+            self.text = own_text;
+            if !left? {
+                let span = field.name.span.start..field.options[field.options.len() - 1].span.end;
+                let error = FormatError::new(&span, format!("this leaves `{name}` with no value"));
+                return Err(error.with_help("a narrowing must overlap the range in the format"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any value is left.
+    fn narrow_number(&mut self, number: &mut Number, options: &[Term]) -> Resolved<bool> {
+        let mut ranges = Vec::new();
+        for option in options {
+            let limit = match (&number.notation, &option.kind) {
+                (Notation::Integer, _) => self.range(option, None)?,
+                (Notation::Decimal(places), TermKind::Call(name, ends))
+                    if name.text == "real" && ends.len() > 1 =>
+                {
+                    self.between(&ends[0], &ends[1], Some(*places))?
+                }
+                (Notation::Decimal(places), _) => self.range(option, Some(*places))?,
+                (Notation::Words(words), _) => {
+                    let text = word(option)?;
+                    let expr = Expr::Const(word_position(&text, words, &option.span)?);
+                    let high = Bound { expr, text };
+                    Range {
+                        low: high.clone(),
+                        high,
+                    }
+                }
+            };
+            let parts = number.ranges.iter().map(|range| intersect(range, &limit));
+            ranges.extend(parts.filter(|range| !range.is_always_empty()));
+            if ranges.len() > MAX_RANGES {
+                return Err(FormatError::new(
+                    &option.span,
+                    format!("this makes more than {MAX_RANGES} ranges"),
+                ));
+            }
+        }
+        number.ranges = ranges;
+        Ok(!number.ranges.is_empty())
+    }
+
+    /// A range narrows the length, and `string(…)` the alphabet as well.
+    fn narrow_text(&mut self, text: &mut Text, options: &[Term]) -> Resolved<bool> {
+        let length = match self.item(options)? {
+            Item::Text(limit) => {
+                if matches!(text.kind, TextKind::Word | TextKind::Line) {
+                    text.alphabet
+                        .retain(|letter| limit.alphabet.contains(letter));
+                }
+                limit.length
+            }
+            Item::Number(Number {
+                mut ranges,
+                notation: Notation::Integer,
+            }) if ranges.len() == 1 => ranges.remove(0),
+            _ => {
+                let error = FormatError::new(&options[0].span, "this does not narrow a string");
+                return Err(error.with_help(
+                    "give its lengths (`1..8`), or also its letters (`string(1..8, \"ab\")`)",
+                ));
+            }
+        };
+        text.length = intersect(&text.length, &length);
+        Ok(!text.alphabet.is_empty() && !text.length.is_always_empty())
+    }
+
+    pub(super) fn check_narrowings_used(&self) -> Resolved<()> {
+        let Some(unused) = self.narrowings.iter().find(|narrowing| !narrowing.used) else {
+            return Ok(());
+        };
+        let name = &unused.field.name;
+        let names = self.names.iter().map(|name| name.text.as_str());
+        let names: Vec<_> = names
+            .filter(|it| !it.contains(' ') && *it != name.text)
+            .collect();
+        let error = FormatError::new(
+            &name.span,
+            format!("the format has no range named `{}`", name.text),
+        );
+        Err(error.suggesting(&name.text, &names, "its names are"))
+    }
+}
+
+fn intersect(range: &Range, limit: &Range) -> Range {
+    Range {
+        low: tighter(Op::Max, &range.low, &limit.low),
+        high: tighter(Op::Min, &range.high, &limit.high),
+    }
+}
+
+fn tighter(op: Op, bound: &Bound, limit: &Bound) -> Bound {
+    let expr = Expr::binary(op, bound.expr.clone(), limit.expr.clone());
+    if expr == bound.expr || bound.expr == limit.expr {
+        return bound.clone();
+    }
+    if expr == limit.expr {
+        return limit.clone();
+    }
+    let function = if op == Op::Min { "min" } else { "max" };
+    let text = format!("{function}({}, {})", bound.text, limit.text);
+    Bound { expr, text }
+}

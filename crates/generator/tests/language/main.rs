@@ -1,0 +1,5 @@
+//! The format language, through the crate's public interface.
+
+mod mistakes;
+mod reading;
+mod support;

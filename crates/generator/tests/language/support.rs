@@ -1,0 +1,19 @@
+//! What the tests share.
+
+use judge_generator::Format;
+
+pub(crate) const REMOTE: &str = "N: 0..500_000\nM: 0..10\nif M > 0 { broken[M]: 0..9 distinct }\n";
+pub(crate) const DSLR: &str = "T: 1..10_000\nrepeat T { A: 0..9999, B: 0..9999; require A != B }\n";
+pub(crate) const DICE: &str = "N: 1..20, M: 1..20, x: 0..N-1, y: 0..M-1, K: 1..1000
+map[N][M]: 0..9
+moves[K]: 1..4
+require map[x][y] == 0
+";
+
+#[track_caller]
+pub(crate) fn parse(text: &str) -> Format {
+    match Format::parse(text) {
+        Ok(format) => format,
+        Err(error) => panic!("{text}\n{error} at {:?}", &text[error.span()]),
+    }
+}
