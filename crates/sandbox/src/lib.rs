@@ -1,1 +1,50 @@
-//! Isolation, limits and accounting for judge (internal).
+//! Isolation, limits and accounting for `judge`. Internal: its interface may change in any release.
+//!
+//! Open a [`Sandbox`] once for a [`Layout`], then run any number of [`Command`]s in it. What a
+//! program did is an [`Outcome`]; what went wrong with the sandbox is an [`Error`]; neither is ever
+//! reported as the other.
+//!
+//! # Processes
+//!
+//! ```text
+//! judge ── keeper ── helper ── program
+//!   └──── socket ──────┘
+//! ```
+//!
+//! The *keeper* is this executable started again (see [`serve_if_helper`]). It creates the
+//! namespaces or the scratch folder, forks the helper, and tidies up after it. The *helper* builds
+//! the mounts and filters once, then starts, measures, kills and cleans up after one program at a
+//! time. It is small and has one thread, so a program inherits nothing of the judge: no memory
+//! peak, descriptor, variable or terminal. When the socket closes, which happens however the judge
+//! ends, the helper kills what is running and exits.
+
+#![allow(unsafe_code)]
+
+mod cancel;
+mod command;
+mod confine;
+mod error;
+mod helper;
+mod isolation;
+mod layout;
+mod limits;
+mod memory;
+mod outcome;
+mod probe;
+mod process;
+mod sandbox;
+mod wire;
+
+pub use cancel::Cancel;
+pub use command::{Command, Streams};
+pub use confine::filter::no_processes_filter;
+pub use error::Error;
+pub use helper::serve_if_helper;
+pub use isolation::Isolation;
+pub use layout::Layout;
+pub use limits::{Bytes, Limits, Usage};
+pub use memory::{Blob, BlobWriter, SharedMemory, memory_file};
+pub use outcome::{Ending, Outcome, describe_signal};
+pub use probe::{Unavailable, probe};
+pub use process::{Event, Killer, Process};
+pub use sandbox::Sandbox;

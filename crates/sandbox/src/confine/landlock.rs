@@ -1,0 +1,105 @@
+//! The file rules of `basic`.
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope,
+};
+use serde::{Deserialize, Serialize};
+
+use super::view::{Access, View};
+use super::{DEVICES, checked};
+use crate::wire::{Failure, Step};
+
+/// A version of Landlock. The filter makes up for what older ones lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Abi(pub i32);
+
+impl Abi {
+    /// The last version that adds something of use here.
+    pub(crate) const LATEST: Self = Self(6);
+
+    pub(crate) fn current() -> Option<Self> {
+        Self::query().ok()
+    }
+
+    fn query() -> io::Result<Self> {
+        const VERSION: usize = 1;
+        // SAFETY: with this flag the call takes no pointer and only returns a number.
+        let version = checked(unsafe {
+            libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, VERSION)
+        })?;
+        Ok(Self(version as i32))
+    }
+
+    pub(crate) fn governs_truncation(self) -> bool {
+        self.0 >= 3
+    }
+
+    pub(crate) fn scopes_signals(self) -> bool {
+        self.0 >= 6
+    }
+}
+
+/// The rules for a view, and the version that they were written for: the kernel's, or `most`.
+pub(super) fn ruleset(view: &View, scratch: &Path, most: Abi) -> Result<(OwnedFd, Abi), Failure> {
+    let abi = Abi::query().step("ask for Landlock's version")?.min(most);
+    let all = AccessFs::from_all(ABI::from(abi.0));
+    let read = AccessFs::ReadFile | AccessFs::ReadDir;
+    let special = AccessFs::MakeChar
+        | AccessFs::MakeBlock
+        | AccessFs::MakeSock
+        | AccessFs::MakeFifo
+        | AccessFs::IoctlDev;
+    let write = all & !special;
+
+    let mut rules: Vec<(&Path, BitFlags<AccessFs>)> = vec![
+        (scratch, write & !AccessFs::Execute),
+        // A rule cannot name "the reader's own folder". Landlock itself closes the memory,
+        // descriptors and environment of every process outside the rules.
+        ("/proc".as_ref(), read),
+        // Opened for writing, it could be mapped as shared memory.
+        ("/dev/zero".as_ref(), read),
+    ];
+    rules.extend(DEVICES.map(|device| (device.as_ref(), read | AccessFs::WriteFile)));
+    rules.retain(|(path, _)| path.exists());
+    rules.extend(view.shown.iter().map(|(path, &access)| {
+        (
+            path.as_path(),
+            if access == Access::Write {
+                write
+            } else {
+                read | AccessFs::Execute
+            },
+        )
+    }));
+
+    let build = || -> Result<Option<OwnedFd>, Box<dyn std::error::Error + Send + Sync>> {
+        let mut ruleset = Ruleset::default().handle_access(all)?;
+        if abi.scopes_signals() {
+            ruleset = ruleset.scope(Scope::Signal | Scope::AbstractUnixSocket)?;
+        }
+        let mut ruleset = ruleset.create()?;
+        for (path, rights) in rules {
+            // The crate leaves out the rights that make no sense for a file.
+            ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, rights))?;
+        }
+        Ok(ruleset.into())
+    };
+    let built = build().and_then(|ruleset| ruleset.ok_or_else(|| "no ruleset".into()));
+    match built {
+        Ok(ruleset) => Ok((ruleset, abi)),
+        Err(error) => Err(io::Error::from_raw_os_error(libc::EINVAL))
+            .step(format_args!("build Landlock rules ({error})")),
+    }
+}
+
+/// Puts the calling thread under the rules.
+pub(crate) fn enforce(ruleset: BorrowedFd<'_>) -> io::Result<()> {
+    // SAFETY: the call takes a descriptor and flags, and no pointer.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
+        .map(drop)
+}

@@ -1,0 +1,198 @@
+//! The working folder: emptied and stocked before a run, weighed during it, read after it.
+
+use std::ffi::{CString, OsStr};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{CWD, Mode, OFlags};
+use rustix::io::Errno;
+
+use super::walk::{Held, empty, names, open_folder, open_regular};
+use crate::confine::mounts::TEMPORARY;
+use crate::wire::Stock;
+use crate::{Bytes, Isolation};
+
+/// Files are real copies, which every library accepts, while they are small.
+const LARGEST_COPY: u64 = 1 << 20;
+const ALL_COPIES: u64 = 8 << 20;
+
+pub(crate) struct Scratch {
+    path: PathBuf,
+    place: Place,
+    /// What it held when it was last stocked.
+    stocked: Held,
+}
+
+enum Place {
+    /// A file system of its own, shared with /tmp, where `kept` are the layout's.
+    Mounted { kept: Vec<CString>, bare: Held },
+    /// A folder of the machine's. If it is not `guarded`, programs can lock or remove it.
+    Folder { device: u64, guarded: bool },
+}
+
+impl Scratch {
+    pub(crate) fn new(path: &Path, isolation: Isolation) -> io::Result<Self> {
+        let place = match isolation {
+            Isolation::Full => Place::Mounted {
+                kept: names(open_folder(CWD, TEMPORARY)?.as_fd()).collect(),
+                bare: in_use(path)?,
+            },
+            _ => Place::Folder {
+                device: path.metadata()?.dev(),
+                guarded: isolation == Isolation::Basic,
+            },
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            place,
+            stocked: Held::default(),
+        })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its device, if [`Self::growth`] cannot see files that are deleted but still open.
+    pub(crate) fn device(&self) -> Option<u64> {
+        match self.place {
+            Place::Mounted { .. } => None,
+            Place::Folder { device, .. } => Some(device),
+        }
+    }
+
+    /// What the program has added.
+    pub(crate) fn growth(&self) -> Held {
+        self.held().since(self.stocked)
+    }
+
+    /// Empties the folder and puts in the stock's `files`. Given the descriptors that a program is
+    /// about to inherit, it adds large files to those and links to them.
+    pub(crate) fn stock(
+        &mut self,
+        stock: &Stock,
+        files: Vec<OwnedFd>,
+        mut inherited: Option<&mut Vec<OwnedFd>>,
+    ) -> io::Result<()> {
+        self.stocked = self.clear()?;
+        if stock.files.is_empty() && stock.collect.is_empty() {
+            return Ok(());
+        }
+        let mut copied = 0;
+        for (name, file) in stock.files.iter().zip(files) {
+            let (folder, name) = self.folder_of(name, true)?;
+            let mut file = File::from(file);
+            let size = file.metadata()?.len();
+            match inherited
+                .as_mut()
+                .filter(|_| size >= LARGEST_COPY || copied + size > ALL_COPIES)
+            {
+                Some(inherited) => {
+                    rustix::fs::symlinkat(
+                        format!("/proc/self/fd/{}", inherited.len()),
+                        &folder,
+                        name,
+                    )?;
+                    inherited.push(file.into());
+                }
+                None => {
+                    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+                    let copy =
+                        rustix::fs::openat(&folder, name, flags, Mode::from_raw_mode(0o644))?;
+                    copied += io::copy(&mut file, &mut File::from(copy))?;
+                }
+            }
+        }
+        for name in &stock.collect {
+            self.folder_of(name, true)?;
+        }
+        self.stocked = self.held();
+        Ok(())
+    }
+
+    /// Copies each named file that exists into its target. Says which did.
+    pub(crate) fn collect(&self, names: &[String], targets: Vec<OwnedFd>) -> io::Result<Vec<bool>> {
+        let copy = |(name, target): (&String, OwnedFd)| match self
+            .folder_of(name, false)
+            .ok()
+            .and_then(|(folder, name)| open_regular(folder, name))
+        {
+            Some(mut file) => io::copy(&mut file, &mut File::from(target)).map(|_| true),
+            None => Ok(false),
+        };
+        names.iter().zip(targets).map(copy).collect()
+    }
+
+    /// Gives what is held once it is empty.
+    fn clear(&self) -> io::Result<Held> {
+        match &self.place {
+            Place::Mounted { kept, bare } => {
+                if in_use(&self.path)? != *bare {
+                    empty(open_folder(CWD, &self.path)?.as_fd(), &[], false)?;
+                    empty(open_folder(CWD, TEMPORARY)?.as_fd(), kept, false)?;
+                }
+                Ok(*bare)
+            }
+            &Place::Folder { guarded, .. } => {
+                if !guarded {
+                    restore(&self.path)?;
+                }
+                empty(open_folder(CWD, &self.path)?.as_fd(), &[], !guarded)?;
+                Ok(Held::default())
+            }
+        }
+    }
+
+    fn held(&self) -> Held {
+        match self.place {
+            Place::Mounted { .. } => in_use(&self.path).unwrap_or_default(),
+            Place::Folder { .. } => open_folder(CWD, &self.path)
+                .map(|top| Held::of(top.as_fd()))
+                .unwrap_or_default(),
+        }
+    }
+
+    /// The folder that holds a relative name, and the name's last part.
+    fn folder_of<'n>(&self, name: &'n str, create: bool) -> io::Result<(OwnedFd, &'n OsStr)> {
+        let mut parts = Path::new(name).iter();
+        let last = parts.next_back().ok_or(io::ErrorKind::InvalidInput)?;
+        let mut folder = open_folder(CWD, &self.path)?;
+        for part in parts {
+            if create {
+                match rustix::fs::mkdirat(&folder, part, Mode::from_raw_mode(0o755)) {
+                    Ok(()) | Err(Errno::EXIST) => {}
+                    Err(errno) => return Err(errno.into()),
+                }
+            }
+            folder = open_folder(&folder, part)?;
+        }
+        Ok((folder, last))
+    }
+}
+
+/// Removes a scratch folder of the machine's, once its programs have gone.
+pub(crate) fn remove_scratch(path: &Path) {
+    // Nobody is left to tell of a failure.
+    let _ = restore(path)
+        .and_then(|()| empty(open_folder(CWD, path)?.as_fd(), &[], true))
+        .and_then(|()| fs::remove_dir(path));
+}
+
+fn restore(path: &Path) -> io::Result<()> {
+    match fs::create_dir(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => fs::set_permissions(path, fs::Permissions::from_mode(0o700)),
+    }
+}
+
+/// What a whole file system holds.
+fn in_use(path: &Path) -> io::Result<Held> {
+    let system = rustix::fs::statfs(path)?;
+    Ok(Held {
+        bytes: Bytes::new((system.f_blocks - system.f_bfree) * system.f_bsize as u64),
+        entries: system.f_files - system.f_ffree,
+    })
+}

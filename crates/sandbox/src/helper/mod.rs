@@ -1,0 +1,36 @@
+//! The two processes that serve one sandbox: the keeper, and the helper that it forks.
+
+mod files;
+mod keeper;
+mod meter;
+mod run;
+mod server;
+mod signals;
+mod spawn;
+mod tree;
+
+/// What process listings call the keeper and the helper.
+pub(crate) const NAME: &str = "judge-sandbox";
+
+/// The variable that tells this executable that it was started to be a keeper.
+pub(crate) const MARK: &str = "JUDGE_SANDBOX_HELPER";
+
+/// If this process was started to serve a sandbox, does so and exits. Otherwise returns at once.
+///
+/// Call it first in `main`. Executables whose `main` is not their own, such as tests, need do
+/// nothing: the loader calls it too.
+pub fn serve_if_helper() {
+    if std::env::var_os(MARK).is_some() {
+        keeper::exit(keeper::keep().is_ok());
+    }
+}
+
+#[used]
+// SAFETY: the section holds the functions to call before `main`, and this is such a function.
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn before_main() {
+        serve_if_helper();
+    }
+    before_main
+};

@@ -1,0 +1,198 @@
+//! One run held against its limits, and the single cause of its end.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::time::{Duration, Instant};
+
+use super::files::{Held, Scratch, WriteFolders};
+use super::meter::{Clock, Gauge, Holdings};
+use super::tree::Tree;
+use crate::wire::{Allowance, Cause, Launch};
+use crate::{Bytes, Limits, Usage};
+
+/// The time between checks. A core faults in some tens of MiB in this time.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Surveys walk folders and tables of any size, so they are spaced to cost this share of the time.
+const SURVEY_SPACING: u32 = 20;
+
+/// Threads that have been joined linger for a moment.
+const LINGERING_THREADS: u32 = 8;
+
+pub(super) struct Run {
+    pub serial: u64,
+    limits: Limits,
+    allowance: Allowance,
+    tree: Tree,
+    outputs: [Option<OwnedFd>; 2],
+    clock: Clock,
+    gauge: Gauge,
+    holdings: Holdings,
+    /// What the scratch held at the last survey.
+    scratch: Bytes,
+    largest_stdout: Bytes,
+    next_check: Instant,
+    next_survey: Instant,
+    stopped: Option<Cause>,
+}
+
+impl Run {
+    pub(super) fn new(
+        launch: &Launch,
+        allowance: Allowance,
+        tree: Tree,
+        outputs: [Option<OwnedFd>; 2],
+    ) -> Self {
+        Self {
+            serial: launch.serial,
+            limits: launch.limits,
+            allowance,
+            outputs,
+            clock: Clock::new(tree.started, launch.limits.cpu, launch.limits.wall),
+            gauge: Gauge::default(),
+            holdings: Holdings::default(),
+            scratch: Bytes::default(),
+            largest_stdout: Bytes::default(),
+            next_check: tree.started + TICK,
+            next_survey: tree.started,
+            tree,
+            stopped: None,
+        }
+    }
+
+    pub(super) fn until_check(&self) -> Duration {
+        self.next_check.saturating_duration_since(Instant::now())
+    }
+
+    pub(super) fn has_ended(&mut self) -> bool {
+        self.tree.leader_has_ended()
+    }
+
+    pub(super) fn renew(&mut self, cpu: Duration, wall: Duration) {
+        self.clock.read(&self.tree, &self.tree.members());
+        self.clock.renew(cpu, wall);
+    }
+
+    pub(super) fn usage(&mut self) -> Usage {
+        let members = self.tree.members();
+        self.clock.read(&self.tree, &members);
+        self.gauge.read(&self.tree, &members, Bytes::default());
+        self.so_far()
+    }
+
+    /// Whether the program may go on.
+    pub(super) fn check(&mut self, scratch: &Scratch, folders: &WriteFolders) -> bool {
+        self.stopped = self.inspect(scratch, folders);
+        self.next_check = Instant::now() + TICK;
+        self.stopped.is_none()
+    }
+
+    /// Kills what is left of the program.
+    pub(super) fn finish(
+        mut self,
+        scratch: &Scratch,
+        folders: &WriteFolders,
+    ) -> io::Result<(Cause, Usage)> {
+        let status = self.tree.end()?;
+        self.clock.close(&self.tree);
+        let files = self.weigh_files(scratch, folders, Bytes::default());
+        self.gauge.raise(self.tree.reaped_peak.max(self.scratch));
+        let usage = self.so_far();
+
+        let natural = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
+            None => Cause::Exit(libc::WEXITSTATUS(status)),
+            Some(libc::SIGSYS) => Cause::SystemCall,
+            Some(libc::SIGXFSZ) => Cause::Files(self.limits.output.max(self.allowance.scratch)),
+            Some(signal) => Cause::Signal(signal),
+        };
+        let passed = self.stopped.or_else(|| self.weigh_outputs()).or(files);
+        Ok((
+            passed
+                .or(self.memory_excess())
+                .or(self.clock.excess())
+                .unwrap_or(natural),
+            usage,
+        ))
+    }
+
+    fn inspect(&mut self, scratch: &Scratch, folders: &WriteFolders) -> Option<Cause> {
+        let members = self.tree.members();
+        let began = Instant::now();
+        let mut files = None;
+        if began >= self.next_survey {
+            self.holdings.survey(&members, scratch.device());
+            files = self.weigh_files(scratch, folders, self.holdings.deleted);
+            self.next_survey = began + (began.elapsed() * SURVEY_SPACING).min(TICK * 50);
+        }
+        let outputs = self.weigh_outputs();
+        // Output that was taken back was storage.
+        let withdrawn = self.largest_stdout.saturating_sub(self.size_of(0));
+        let elsewhere = self
+            .scratch
+            .saturating_add(self.holdings.unmapped)
+            .saturating_add(withdrawn);
+        let threads = self.gauge.read(&self.tree, &members, elsewhere);
+        self.clock.tick(&self.tree, &members);
+
+        let Allowance {
+            threads: most_threads,
+            processes,
+            ..
+        } = self.allowance;
+        // Without a filter nothing refuses the first process, so all count as threads only.
+        let crowd = if processes > 0 && members.len() - 1 > processes as usize {
+            Some(Cause::Processes(processes))
+        } else {
+            let most = most_threads
+                .saturating_add(processes)
+                .saturating_add(LINGERING_THREADS);
+            (threads > most).then_some(Cause::Threads(most_threads))
+        };
+        outputs
+            .or(files)
+            .or(crowd)
+            .or(self.memory_excess())
+            .or(self.clock.excess())
+    }
+
+    fn weigh_outputs(&mut self) -> Option<Cause> {
+        self.largest_stdout = self.largest_stdout.max(self.size_of(0));
+        if self.largest_stdout > self.limits.output {
+            Some(Cause::Stdout)
+        } else {
+            (self.size_of(1) > self.limits.output).then_some(Cause::Stderr)
+        }
+    }
+
+    fn size_of(&self, output: usize) -> Bytes {
+        let stat = self.outputs[output]
+            .as_ref()
+            .and_then(|file| rustix::fs::fstat(file).ok());
+        Bytes::new(stat.map_or(0, |stat| stat.st_size as u64))
+    }
+
+    fn weigh_files(
+        &mut self,
+        scratch: &Scratch,
+        folders: &WriteFolders,
+        deleted: Bytes,
+    ) -> Option<Cause> {
+        let most = self.allowance.scratch;
+        let Held { bytes, entries } = scratch.growth();
+        self.scratch = bytes.saturating_add(deleted);
+        (self.scratch > most || entries > self.allowance.entries() || folders.growth() > most)
+            .then_some(Cause::Files(most))
+    }
+
+    fn memory_excess(&self) -> Option<Cause> {
+        (self.gauge.peak() > self.limits.memory).then_some(Cause::Memory)
+    }
+
+    fn so_far(&self) -> Usage {
+        Usage {
+            cpu: self.clock.cpu(),
+            wall: self.tree.started.elapsed(),
+            memory: self.gauge.peak(),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The helper's loop: it answers the judge, and watches one run at a time.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+
+use super::files::{Handover, Scratch, WriteFolders};
+use super::run::Run;
+use super::signals;
+use super::spawn::{NotStarted, Spawner};
+use crate::confine::Confinement;
+use crate::confine::identity::Identity;
+use crate::wire::{Allowance, Channel, Failure, Launch, Reply, Report, Request, Setup, Step};
+use crate::{Isolation, Usage};
+
+pub(super) struct Server<'a> {
+    channel: &'a Channel,
+    cancel: OwnedFd,
+    allowance: Allowance,
+    spawner: Spawner,
+    scratch: Scratch,
+    folders: WriteFolders,
+    last_usage: Usage,
+}
+
+/// Why the helper stopped watching a run.
+enum Parting {
+    Over,
+    Cancelled,
+    JudgeGone(io::Error),
+}
+
+impl<'a> Server<'a> {
+    pub(super) fn new(
+        channel: &'a Channel,
+        cancel: OwnedFd,
+        setup: &Setup,
+        identity: Identity,
+        scratch: &Path,
+    ) -> Result<Self, Failure> {
+        // A session of its own has no terminal, and marks every process that a program starts.
+        rustix::process::setsid().step("start a session")?;
+        // Both are welcome rather than needed. Orphans come to the helper, to be counted and
+        // killed; and if the machine runs out of memory, programs go first.
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+        let peak = File::options()
+            .write(true)
+            .open("/proc/self/clear_refs")
+            .ok();
+
+        let confinement = Confinement::enter(setup, &identity, scratch)?;
+        let handover = match setup.isolation {
+            Isolation::Full if identity.changes_user() => Handover::Ownership(identity),
+            Isolation::Basic => Handover::Modes,
+            Isolation::Full | Isolation::None => Handover::Nothing,
+        };
+        Ok(Self {
+            channel,
+            cancel,
+            allowance: setup.allowance,
+            scratch: Scratch::new(scratch, setup.isolation).step("open the scratch folder")?,
+            folders: WriteFolders::new(&setup.write, handover, confinement.pass),
+            spawner: Spawner::new(confinement, setup.allowance, peak),
+            last_usage: Usage::default(),
+        })
+    }
+
+    /// Returns, with the error that showed it, when the judge has gone.
+    pub(super) fn serve(mut self) -> io::Result<()> {
+        self.reply(&Reply::Ready {
+            scratch: self.scratch.path().into(),
+        })?;
+        loop {
+            match self.channel.receive()? {
+                (Request::Start(launch), descriptors) => self.run(&launch, descriptors)?,
+                (request, descriptors) => self.answer(request, descriptors, None)?,
+            }
+        }
+    }
+
+    fn run(&mut self, launch: &Launch, mut descriptors: Vec<OwnedFd>) -> io::Result<()> {
+        let collected = descriptors.split_off(descriptors.len() - launch.stock.collect.len());
+        let mut run = match self.start(launch, descriptors) {
+            Ok(run) => run,
+            Err(NotStarted::Exec(errno)) => return self.reply(&Reply::NotStarted(errno)),
+            Err(NotStarted::Failed(failure)) => return self.reply(&Reply::Failed(failure)),
+        };
+        let parting = self
+            .watch(&mut run, launch.announce)
+            .unwrap_or_else(Parting::JudgeGone);
+        let finished = run.finish(&self.scratch, &self.folders);
+        self.folders.hand_over();
+        match parting {
+            Parting::JudgeGone(error) => Err(error),
+            Parting::Cancelled => self.reply(&Reply::Cancelled),
+            Parting::Over => {
+                // A question may be on its way, and would take a failure here for its answer.
+                let (cause, usage) = finished?;
+                self.last_usage = usage;
+                let collected = self.scratch.collect(&launch.stock.collect, collected)?;
+                self.reply(&Reply::Ended(Report {
+                    cause,
+                    usage,
+                    collected,
+                }))
+            }
+        }
+    }
+
+    fn start(&mut self, launch: &Launch, mut descriptors: Vec<OwnedFd>) -> Result<Run, NotStarted> {
+        let files = descriptors.split_off(3 + launch.extra);
+        self.scratch
+            .stock(&launch.stock, files, Some(&mut descriptors))
+            .step("prepare the scratch folder")?;
+        self.folders.mark();
+        let mut outputs = [None, None];
+        for (index, output) in outputs
+            .iter_mut()
+            .enumerate()
+            .filter(|&(index, _)| launch.captured[index])
+        {
+            *output = Some(
+                descriptors[1 + index]
+                    .try_clone()
+                    .step("keep a program's output")?,
+            );
+        }
+        let tree = self.spawner.spawn(launch, descriptors)?;
+        Ok(Run::new(launch, self.allowance, tree, outputs))
+    }
+
+    fn watch(&mut self, run: &mut Run, announce: bool) -> io::Result<Parting> {
+        if announce {
+            self.reply(&Reply::Started)?;
+        }
+        loop {
+            let [asked, cancelled] = signals::wait(
+                [self.channel.as_fd(), self.cancel.as_fd()],
+                run.until_check(),
+            )?;
+            if run.has_ended() {
+                return Ok(Parting::Over);
+            }
+            if cancelled {
+                return Ok(Parting::Cancelled);
+            }
+            if asked {
+                match self.channel.receive()? {
+                    (Request::Kill(serial), _) if serial == run.serial => return Ok(Parting::Over),
+                    (request, descriptors) => self.answer(request, descriptors, Some(run))?,
+                }
+            }
+            if run.until_check().is_zero() && !run.check(&self.scratch, &self.folders) {
+                return Ok(Parting::Over);
+            }
+        }
+    }
+
+    /// Answers anything but a start. A request may be about a run that has just ended.
+    fn answer(
+        &mut self,
+        request: Request,
+        descriptors: Vec<OwnedFd>,
+        run: Option<&mut Run>,
+    ) -> io::Result<()> {
+        let reply = match (request, run) {
+            (Request::Renew { cpu, wall }, Some(run)) => {
+                run.renew(cpu, wall);
+                return Ok(());
+            }
+            (Request::Renew { .. } | Request::Kill(_), _) => return Ok(()),
+            (Request::Measure, Some(run)) => Ok(Reply::Usage(run.usage())),
+            (Request::Measure, None) => Ok(Reply::Usage(self.last_usage)),
+            (Request::Stock(stock), _) => self
+                .scratch
+                .stock(&stock, descriptors, None)
+                .map(|()| Reply::Stocked)
+                .step("prepare the scratch folder"),
+            (Request::Collect(names), _) => self
+                .scratch
+                .collect(&names, descriptors)
+                .map(Reply::Collected)
+                .step("copy a program's files"),
+            (Request::Start(_), _) => return Err(io::ErrorKind::InvalidData.into()),
+        };
+        self.reply(&reply.unwrap_or_else(Reply::Failed))
+    }
+
+    fn reply(&self, reply: &Reply) -> io::Result<()> {
+        self.channel.send(reply, &[])
+    }
+}

@@ -1,0 +1,320 @@
+//! Starting a program: the only work that is done anew for each run.
+
+use std::convert::Infallible;
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::ptr;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Resource, Rlimit, WaitOptions};
+
+use super::tree::{Reach, Tree};
+use super::{keeper, signals};
+use crate::confine::{Confinement, checked, filter, landlock};
+use crate::wire::{Allowance, Failure, Launch, Step};
+use crate::{Isolation, Limits};
+
+/// The stack of the child, until `execve`.
+const STACK: usize = 128 << 10;
+
+/// Descriptors that a program may open besides those that it is given.
+const DESCRIPTORS: u64 = 256;
+const DESCRIPTORS_WITH_PROCESSES: u64 = 1024;
+
+pub(super) enum NotStarted {
+    Exec(i32),
+    Failed(Failure),
+}
+
+impl From<Failure> for NotStarted {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+pub(super) struct Spawner {
+    confinement: Confinement,
+    allowance: Allowance,
+    /// Whether `RLIMIT_NPROC` counts this sandbox's threads alone, not all of the user's.
+    counts_threads: bool,
+    machine_memory: u64,
+    stack: Vec<u128>,
+    /// The helper's `clear_refs`, until it has been used.
+    peak: Option<File>,
+}
+
+/// What the child needs. It runs in the helper's memory while the helper is suspended.
+struct Child<'a> {
+    confinement: &'a Confinement,
+    launch: &'a Launch,
+    arguments: Vec<*const c_char>,
+    environment: Vec<*const c_char>,
+    descriptors: &'a [OwnedFd],
+    limits: Vec<(Resource, Rlimit)>,
+    failure: Option<NotStarted>,
+}
+
+impl Spawner {
+    pub(super) fn new(confinement: Confinement, allowance: Allowance, peak: Option<File>) -> Self {
+        let machine = rustix::system::sysinfo();
+        Self {
+            counts_threads: confinement.isolation == Isolation::Full && kernel_version() >= (5, 14),
+            confinement,
+            allowance,
+            machine_memory: machine.totalram * u64::from(machine.mem_unit),
+            stack: Vec::with_capacity(STACK / size_of::<u128>()),
+            peak,
+        }
+    }
+
+    /// Starts the program with `descriptors` as its 0, 1, 2 and so on.
+    pub(super) fn spawn(
+        &mut self,
+        launch: &Launch,
+        descriptors: Vec<OwnedFd>,
+    ) -> Result<Tree, NotStarted> {
+        let descriptors = out_of_the_way(descriptors).step("arrange a program's descriptors")?;
+        if let Some(peak) = self.peak.take() {
+            shrink(peak);
+        }
+        // A file just written stays busy until every fork of its writer has reached `execve`.
+        for pause in [1, 10, 100, 1000] {
+            match self.attempt(launch, &descriptors) {
+                Err(NotStarted::Exec(libc::ETXTBSY)) => {
+                    std::thread::sleep(Duration::from_millis(pause))
+                }
+                settled => return settled,
+            }
+        }
+        self.attempt(launch, &descriptors)
+    }
+
+    fn attempt(&mut self, launch: &Launch, descriptors: &[OwnedFd]) -> Result<Tree, NotStarted> {
+        extern "C" fn enter(child: *mut c_void) -> c_int {
+            // SAFETY: this is the `Child` given to `clone`, whose owner is suspended.
+            let child = unsafe { &mut *child.cast::<Child<'_>>() };
+            let Err(failure) = child.become_program();
+            child.failure = Some(failure);
+            keeper::exit(false)
+        }
+        let pointers = |strings: &[CString]| {
+            strings
+                .iter()
+                .map(|string| string.as_ptr())
+                .chain([ptr::null()])
+                .collect()
+        };
+        let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
+        let mut child = Child {
+            confinement: &self.confinement,
+            launch,
+            arguments: pointers(&launch.arguments),
+            environment: pointers(&launch.environment),
+            descriptors,
+            limits: self.resource_limits(launch.limits, descriptors.len() as u64),
+            failure: None,
+        };
+        let pass = self.confinement.pass;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let started = Instant::now();
+        // SAFETY: this is `vfork` on a stack of its own. The helper's only thread is suspended
+        // until the child execs or exits, so the child may use its memory, allocator included.
+        // The pass goes where these flags make the kernel ignore it.
+        let pid = checked(unsafe {
+            libc::clone(
+                enter,
+                top.cast(),
+                flags,
+                (&raw mut child).cast(),
+                pass.get(),
+                0usize,
+                0usize,
+            )
+        })
+        .and_then(|pid| Pid::from_raw(pid).ok_or(io::ErrorKind::InvalidData.into()))
+        .step("start a process")?;
+        if let Some(failure) = child.failure {
+            let _ = rustix::process::waitpid(Some(pid), WaitOptions::empty());
+            return Err(failure);
+        }
+        let reach = match (self.confinement.isolation, self.allowance.processes) {
+            (Isolation::None, _) => Reach::Anywhere,
+            (_, 0) => Reach::Alone,
+            _ => Reach::Group,
+        };
+        Ok(Tree::new(pid, started, reach, pass))
+    }
+
+    fn resource_limits(&self, limits: Limits, given: u64) -> Vec<(Resource, Rlimit)> {
+        let Allowance {
+            scratch,
+            threads,
+            processes,
+        } = self.allowance;
+        let mut fixed = vec![
+            // One byte more, so that a file's size shows that the limit was passed.
+            (
+                Resource::Fsize,
+                limits.output.max(scratch).get().min(1 << 62) + 1,
+            ),
+            (
+                Resource::Nofile,
+                given
+                    + if processes == 0 {
+                        DESCRIPTORS
+                    } else {
+                        DESCRIPTORS_WITH_PROCESSES
+                    },
+            ),
+            // Unlike 0, this also keeps a crash from starting the system's crash reporter.
+            (Resource::Core, 1),
+        ];
+        if self.counts_threads {
+            fixed.push((
+                Resource::Nproc,
+                u64::from(threads) + u64::from(processes) + 1,
+            ));
+        }
+        let within = |resource, wanted: u64| {
+            let hard = rustix::process::getrlimit(resource).maximum;
+            (hard.map_or(wanted, |hard| hard.min(wanted)), hard)
+        };
+        let mut all: Vec<_> = fixed
+            .into_iter()
+            .map(|(resource, wanted)| {
+                let limit = Some(within(resource, wanted).0);
+                (
+                    resource,
+                    Rlimit {
+                        current: limit,
+                        maximum: limit,
+                    },
+                )
+            })
+            .collect();
+        // New threads reserve a stack of this size, which fails if it is larger than the machine.
+        // The hard limit stays, since programs often raise their own, and memory is limited anyway.
+        let wanted = limits
+            .memory
+            .get()
+            .max(8 << 20)
+            .min(self.machine_memory / 2)
+            & !0xffff;
+        let (stack, maximum) = within(Resource::Stack, wanted);
+        all.push((
+            Resource::Stack,
+            Rlimit {
+                current: Some(stack),
+                maximum,
+            },
+        ));
+        all
+    }
+}
+
+impl Child<'_> {
+    fn become_program(&self) -> Result<Infallible, NotStarted> {
+        let Confinement {
+            pass,
+            ruleset,
+            filter_signals,
+            ..
+        } = self.confinement;
+        // SAFETY: neither call takes a pointer.
+        unsafe {
+            pass.call(libc::SYS_setpgid, [0; 5])
+                .step("start a process group")?;
+            // The parent is the helper's only thread, so this fires only if the helper is killed.
+            let _ = pass.call(
+                libc::SYS_prctl,
+                [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0, 0],
+            );
+        }
+        rustix::process::chdir(&self.launch.folder)
+            .step(format_args!("enter {:?}", self.launch.folder))?;
+        if let Some(ruleset) = ruleset {
+            landlock::enforce(ruleset.as_fd()).step("enforce Landlock rules")?;
+        }
+        if *filter_signals {
+            filter::install(&filter::own_signals_only(std::process::id()))
+                .step("filter signals")?;
+        }
+        for (target, source) in (0..).zip(self.descriptors) {
+            // SAFETY: this process has its own copy of the descriptor table, and uses none of the
+            // descriptors that it replaces.
+            checked(unsafe { libc::dup3(source.as_raw_fd(), target, 0) })
+                .step("hand over a descriptor")?;
+        }
+        for &(resource, limit) in &self.limits {
+            rustix::process::setrlimit(resource, limit).step("set a resource limit")?;
+        }
+        signals::unblock();
+        // SAFETY: both arrays end in null and point to strings that the suspended helper keeps.
+        unsafe {
+            libc::execve(
+                self.arguments[0],
+                self.arguments.as_ptr(),
+                self.environment.as_ptr(),
+            )
+        };
+        Err(NotStarted::Exec(
+            io::Error::last_os_error()
+                .raw_os_error()
+                .unwrap_or(libc::EIO),
+        ))
+    }
+}
+
+/// Moves descriptors above the numbers that they are to take, so that none replaces another.
+fn out_of_the_way(descriptors: Vec<OwnedFd>) -> rustix::io::Result<Vec<OwnedFd>> {
+    let count = descriptors.len() as RawFd;
+    let moved = |fd: OwnedFd| {
+        if fd.as_raw_fd() < count {
+            rustix::io::fcntl_dupfd_cloexec(fd, count)
+        } else {
+            Ok(fd)
+        }
+    };
+    descriptors.into_iter().map(moved).collect()
+}
+
+/// Drops the code that setting up paged in, and resets the helper's memory peak. The kernel makes
+/// that peak the floor of every program's, because a program starts out in the helper's memory.
+fn shrink(mut peak: File) {
+    extern "C" fn drop_pages(object: *mut libc::dl_phdr_info, _: usize, _: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a valid description with that many headers.
+        let (base, headers) = unsafe {
+            (
+                (*object).dlpi_addr,
+                std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into()),
+            )
+        };
+        let page = rustix::param::page_size() as u64;
+        for segment in headers
+            .iter()
+            .filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0)
+        {
+            let start = (base + segment.p_vaddr).next_multiple_of(page);
+            let len =
+                (base + segment.p_vaddr + segment.p_memsz).saturating_sub(start) / page * page;
+            // SAFETY: the pages were never writable, so they come back from their file unchanged.
+            unsafe { libc::madvise(start as *mut c_void, len as usize, libc::MADV_DONTNEED) };
+        }
+        0
+    }
+    // SAFETY: the callback uses no data pointer and does not unwind.
+    unsafe { libc::dl_iterate_phdr(Some(drop_pages), ptr::null_mut()) };
+    // Failing only raises the floor by a megabyte or two.
+    let _ = peak.write_all(b"5");
+}
+
+fn kernel_version() -> (u32, u32) {
+    let name = rustix::system::uname();
+    let release = name.release().to_string_lossy();
+    let mut numbers = release
+        .split(|c: char| !c.is_ascii_digit())
+        .map(|number| number.parse().unwrap_or(0));
+    (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
+}

@@ -1,0 +1,333 @@
+//! The judge's end of one running program.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{FileType, Mode, OFlags};
+use rustix::io::Errno;
+
+use crate::command::{c_string, scratch_name};
+use crate::memory::{memory_file, reopen};
+use crate::outcome::explain;
+use crate::sandbox::{Claim, Link, refusal};
+use crate::wire::{Launch, Reply, Request, Stock};
+use crate::{Blob, Command, Error, Limits, Outcome, Streams, Usage};
+
+/// A running program. Dropping it kills the program.
+#[derive(Debug)]
+pub struct Process {
+    claim: Claim,
+    program: PathBuf,
+    limits: Limits,
+    stdout: Option<File>,
+    stderr: Option<File>,
+    collected: Vec<File>,
+    state: State,
+}
+
+#[derive(Debug)]
+enum State {
+    Running,
+    /// The helper's last word on the run, which can overtake the answer to a question.
+    Over(Reply),
+    Reported,
+}
+
+/// What [`Process::watch`] saw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The descriptor is readable or hung up. The program may have ended as well.
+    Readable,
+    /// The program has ended; [`Process::wait`] says how.
+    Ended,
+    /// Neither happened in time.
+    TimedOut,
+}
+
+/// Kills one [`Process`] from another thread. It does nothing once that has ended.
+#[derive(Clone, Debug)]
+pub struct Killer {
+    link: Weak<Link>,
+    serial: u64,
+}
+
+impl Killer {
+    /// Kills the program and all that it started.
+    pub fn kill(&self) {
+        if let Some(link) = self.link.upgrade() {
+            // Whoever waits for the program will notice a helper that is gone.
+            let _ = link.send(&Request::Kill(self.serial), &[]);
+        }
+    }
+}
+
+impl Process {
+    pub(crate) fn launch(
+        claim: Claim,
+        scratch: &Path,
+        command: &Command,
+        streams: Streams,
+        announce: bool,
+    ) -> Result<Self, Error> {
+        let launch = Launch {
+            serial: claim.serial,
+            announce,
+            arguments: command.arguments()?,
+            environment: command.environment(scratch)?,
+            folder: c_string(command.folder.as_deref().unwrap_or(scratch).as_os_str())?,
+            limits: command.limits,
+            captured: [streams.stdout.is_none(), streams.stderr.is_none()],
+            extra: streams.extra.len(),
+            stock: stock_of(&command.files, &command.collect)?,
+        };
+        let preparing = Error::io("prepare a program's streams");
+        let stdin = streams
+            .stdin
+            .map_or_else(|| command.input.descriptor(), share)
+            .map_err(&preparing)?;
+        let (stdout, given_stdout) = output(streams.stdout, OFlags::RDWR).map_err(&preparing)?;
+        // Standard error is never checked, so if it could be read back it would be free memory.
+        let (stderr, given_stderr) = output(streams.stderr, OFlags::WRONLY).map_err(&preparing)?;
+        let mut given = vec![stdin, given_stdout, given_stderr];
+        given.extend(streams.extra);
+        given.extend(descriptors_of(&command.files)?);
+        let collected = empty_files(command.collect.len())?;
+
+        let descriptors: Vec<_> = given
+            .iter()
+            .map(AsFd::as_fd)
+            .chain(collected.iter().map(AsFd::as_fd))
+            .collect();
+        claim.link.send(&Request::Start(launch), &descriptors)?;
+        drop(given);
+        let mut process = Self {
+            claim,
+            program: command.program.clone(),
+            limits: command.limits,
+            stdout,
+            stderr,
+            collected,
+            state: State::Running,
+        };
+        if announce {
+            match process.claim.link.receive()? {
+                Reply::Started => {}
+                other => {
+                    process.state = State::Reported;
+                    return Err(process.failure(other));
+                }
+            }
+        }
+        Ok(process)
+    }
+
+    /// Waits for the program to end.
+    pub fn wait(mut self) -> Result<Outcome, Error> {
+        let reply = match std::mem::replace(&mut self.state, State::Reported) {
+            State::Over(reply) => reply,
+            State::Running | State::Reported => self.claim.link.receive()?,
+        };
+        let Reply::Ended(report) = reply else {
+            return Err(self.failure(reply));
+        };
+        let (ending, reason) = explain(report.cause, self.limits);
+        let most = self.limits.output.get();
+        let read = |file: Option<File>| {
+            file.map_or(Ok(Blob::default()), |file| Blob::from_file(file, most))
+                .map_err(Error::io("read a program's output"))
+        };
+        Ok(Outcome {
+            ending,
+            stdout: read(self.stdout.take())?,
+            stderr: read(self.stderr.take())?,
+            usage: report.usage,
+            collected: blobs_of(std::mem::take(&mut self.collected), &report.collected)?,
+            reason,
+        })
+    }
+
+    /// Kills the program. If it had ended already, that ending stands.
+    pub fn kill(self) -> Result<Outcome, Error> {
+        self.killer().kill();
+        self.wait()
+    }
+
+    /// A handle that kills the program while another thread waits for it.
+    pub fn killer(&self) -> Killer {
+        Killer {
+            link: Arc::downgrade(&self.claim.link),
+            serial: self.claim.serial,
+        }
+    }
+
+    /// What it has used so far, or in all once it has ended.
+    pub fn usage(&mut self) -> Result<Usage, Error> {
+        match self.ask(&Request::Measure, &[])? {
+            Reply::Usage(usage) => Ok(usage),
+            other => Err(refusal(other)),
+        }
+    }
+
+    /// Replaces the time limits by these, counted from now. `Duration::MAX` lifts a limit.
+    pub fn renew(&mut self, cpu: Duration, wall: Duration) -> Result<(), Error> {
+        self.limits = Limits {
+            cpu,
+            wall,
+            ..self.limits
+        };
+        self.claim.link.send(&Request::Renew { cpu, wall }, &[])
+    }
+
+    /// Empties the scratch folder.
+    pub fn clear_scratch(&mut self) -> Result<(), Error> {
+        self.stock(&[], &[])
+    }
+
+    /// Empties the scratch folder, copies `files` into it, and makes the folders of `collect`.
+    pub fn stock(&mut self, files: &[(String, Blob)], collect: &[String]) -> Result<(), Error> {
+        let request = Request::Stock(stock_of(files, collect)?);
+        let files = descriptors_of(files)?;
+        match self.ask(&request, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())? {
+            Reply::Stocked => Ok(()),
+            other => Err(refusal(other)),
+        }
+    }
+
+    /// Reads these files of the scratch folder as they are now.
+    pub fn collect(&mut self, names: &[String]) -> Result<Vec<Option<Blob>>, Error> {
+        let request = Request::Collect(stock_of(&[], names)?.collect);
+        let files = empty_files(names.len())?;
+        match self.ask(&request, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())? {
+            Reply::Collected(found) => blobs_of(files, &found),
+            other => Err(refusal(other)),
+        }
+    }
+
+    /// Waits until `descriptor` is readable, the program ends, or the time is up.
+    pub fn watch(
+        &mut self,
+        descriptor: BorrowedFd<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Event, Error> {
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        loop {
+            let left = match self.state {
+                State::Running => {
+                    deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+                }
+                State::Over(Reply::Cancelled) => return Err(Error::Cancelled),
+                State::Over(_) | State::Reported => Some(Duration::ZERO),
+            };
+            let left = left.and_then(|left| Timespec::try_from(left).ok());
+            let mut watched = [descriptor, self.claim.link.as_fd()]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            match rustix::event::poll(&mut watched, left.as_ref()) {
+                Err(Errno::INTR) => continue,
+                polled => polled.map_err(|errno| Error::io("wait for a program")(errno.into()))?,
+            };
+            match (watched.map(|fd| !fd.revents().is_empty()), &self.state) {
+                ([true, _], _) => return Ok(Event::Readable),
+                (_, State::Over(_) | State::Reported) => return Ok(Event::Ended),
+                ([_, true], State::Running) => self.state = State::Over(self.claim.link.receive()?),
+                ([_, false], State::Running) => return Ok(Event::TimedOut),
+            }
+        }
+    }
+
+    fn ask(&mut self, request: &Request, descriptors: &[BorrowedFd<'_>]) -> Result<Reply, Error> {
+        self.claim.link.send(request, descriptors)?;
+        loop {
+            match self.claim.link.receive()? {
+                last @ (Reply::Ended(_) | Reply::Cancelled) => self.state = State::Over(last),
+                answer => return Ok(answer),
+            }
+        }
+    }
+
+    fn failure(&self, reply: Reply) -> Error {
+        match reply {
+            Reply::NotStarted(errno) => Error::Start {
+                program: self.program.clone(),
+                source: io::Error::from_raw_os_error(errno),
+            },
+            other => refusal(other),
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if matches!(self.state, State::Running) {
+            self.killer().kill();
+            let _ = self.claim.link.receive();
+        }
+    }
+}
+
+/// The file that captures a stream, unless one was `given`, and the program's descriptor.
+fn output(given: Option<OwnedFd>, access: OFlags) -> io::Result<(Option<File>, OwnedFd)> {
+    if let Some(given) = given {
+        return Ok((None, share(given)?));
+    }
+    let file = memory_file("output")?;
+    // Appending keeps the order of what goes through the descriptor and through /dev/stdout.
+    let theirs = reopen(&file, access | OFlags::APPEND)?;
+    if access == OFlags::WRONLY {
+        rustix::fs::fchmod(&file, Mode::WUSR | Mode::WGRP | Mode::WOTH)?;
+    }
+    Ok((Some(file), theirs))
+}
+
+/// Lets a program that runs as another user open its pipe again as /dev/stdin or /dev/stdout.
+fn share(stream: OwnedFd) -> io::Result<OwnedFd> {
+    const PIPEFS_MAGIC: rustix::fs::FsWord = 0x5049_5045;
+    let is_pipe = FileType::from_raw_mode(rustix::fs::fstat(&stream)?.st_mode) == FileType::Fifo;
+    if is_pipe && rustix::fs::fstatfs(&stream)?.f_type == PIPEFS_MAGIC {
+        // A pipe of somebody else's stays as it is, and still works through the descriptor.
+        let _ = rustix::fs::fchmod(&stream, Mode::from_raw_mode(0o666));
+    }
+    Ok(stream)
+}
+
+fn stock_of(files: &[(String, Blob)], collect: &[String]) -> Result<Stock, Error> {
+    Ok(Stock {
+        files: files
+            .iter()
+            .map(|(name, _)| scratch_name(name))
+            .collect::<Result<_, _>>()?,
+        collect: collect
+            .iter()
+            .map(|name| scratch_name(name))
+            .collect::<Result<_, _>>()?,
+    })
+}
+
+fn descriptors_of(files: &[(String, Blob)]) -> Result<Vec<OwnedFd>, Error> {
+    let descriptors = files.iter().map(|(_, blob)| blob.descriptor());
+    descriptors
+        .collect::<io::Result<_>>()
+        .map_err(Error::io("prepare a program's files"))
+}
+
+fn empty_files(count: usize) -> Result<Vec<File>, Error> {
+    (0..count)
+        .map(|_| memory_file("output"))
+        .collect::<io::Result<_>>()
+        .map_err(Error::io("prepare a program's files"))
+}
+
+fn blobs_of(files: Vec<File>, found: &[bool]) -> Result<Vec<Option<Blob>>, Error> {
+    let read =
+        |(file, &found): (File, &bool)| found.then(|| Blob::from_file(file, u64::MAX)).transpose();
+    files
+        .into_iter()
+        .zip(found)
+        .map(read)
+        .collect::<io::Result<_>>()
+        .map_err(Error::io("read a program's files"))
+}

@@ -1,0 +1,179 @@
+//! What the judge and the helper say to each other.
+//!
+//! The judge sends a [`Setup`] and gets [`Reply::Ready`]; then it sends [`Request`]s. Content never
+//! travels in a message, only in the descriptors that come with it.
+
+mod channel;
+
+use std::ffi::{CString, OsString};
+use std::fmt;
+use std::io;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::confine::landlock::Abi;
+use crate::{Bytes, Isolation, Limits, Usage};
+
+pub(crate) use channel::{Channel, MOST_DESCRIPTORS};
+
+/// The first message. It comes with the descriptor of the cancel switch.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub isolation: Isolation,
+    /// The most of Landlock to rely on.
+    pub landlock: Abi,
+    /// Where to make the scratch folder, without namespaces.
+    pub temporary: OsString,
+    pub toolchain: Vec<OsString>,
+    pub read: Vec<OsString>,
+    pub write: Vec<OsString>,
+    pub allowance: Allowance,
+}
+
+/// The bounds that hold for every run in one sandbox.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Allowance {
+    pub scratch: Bytes,
+    pub threads: u32,
+    pub processes: u32,
+}
+
+impl Allowance {
+    /// The most files and folders in the scratch. Empty files cost the kernel memory too.
+    pub(crate) fn entries(self) -> u64 {
+        (self.scratch.get() / (16 << 10)).clamp(4096, 1 << 20)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// Answered by `Started` if asked for, and later by `Ended` or `Cancelled`.
+    Start(Launch),
+    /// Kills the run with this serial number, if it is still going. Not answered.
+    Kill(u64),
+    /// Gives the run new allowances of time, counted from now. Not answered.
+    Renew { cpu: Duration, wall: Duration },
+    /// Answered by `Usage`.
+    Measure,
+    /// Empties the scratch and fills it again. Comes with each file; answered by `Stocked`.
+    Stock(Stock),
+    /// Comes with an empty file for each name; answered by `Collected`.
+    Collect(Vec<String>),
+}
+
+/// Comes with the three standard streams, the extra descriptors, each of the stock's files, and
+/// an empty file for each name to collect, in that order.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub serial: u64,
+    pub announce: bool,
+    pub arguments: Vec<CString>,
+    pub environment: Vec<CString>,
+    pub folder: CString,
+    pub limits: Limits,
+    /// Whether standard output, and standard error, is a file held to the output limit.
+    pub captured: [bool; 2],
+    pub extra: usize,
+    pub stock: Stock,
+}
+
+/// The names of the files to put in the scratch, and of those whose folders must exist.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Stock {
+    pub files: Vec<String>,
+    pub collect: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Reply {
+    Ready {
+        scratch: OsString,
+    },
+    Started,
+    /// `execve` failed with this error number.
+    NotStarted(i32),
+    Usage(Usage),
+    Stocked,
+    /// Whether each file was there.
+    Collected(Vec<bool>),
+    Ended(Report),
+    Cancelled,
+    Failed(Failure),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Report {
+    pub cause: Cause,
+    pub usage: Usage,
+    pub collected: Vec<bool>,
+}
+
+/// Why a run ended, in more detail than an [`Ending`](crate::Ending).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Cause {
+    Exit(i32),
+    Signal(i32),
+    SystemCall,
+    Threads(u32),
+    Processes(u32),
+    Cpu,
+    Wall,
+    Idle,
+    Memory,
+    Stdout,
+    Stderr,
+    Files(Bytes),
+}
+
+/// A part of the kernel that a level cannot do without.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Feature {
+    Namespaces,
+    Landlock,
+    Seccomp,
+}
+
+/// A step of the helper's that failed.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub step: String,
+    pub errno: i32,
+    /// Set when the failure shows that this feature cannot be used here.
+    pub feature: Option<Feature>,
+}
+
+impl Failure {
+    pub(crate) fn lacking(feature: Feature) -> impl Fn(Self) -> Self {
+        move |failure| Self {
+            feature: Some(feature),
+            ..failure
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "cannot {}: {}",
+            self.step,
+            io::Error::from_raw_os_error(self.errno)
+        )
+    }
+}
+
+/// Names the step that a system call belongs to.
+pub(crate) trait Step<T> {
+    fn step(self, step: impl fmt::Display) -> Result<T, Failure>;
+}
+
+impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
+    fn step(self, step: impl fmt::Display) -> Result<T, Failure> {
+        self.map_err(|error| Failure {
+            step: step.to_string(),
+            errno: error.into().raw_os_error().unwrap_or(libc::EIO),
+            feature: None,
+        })
+    }
+}
