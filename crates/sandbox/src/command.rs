@@ -26,6 +26,8 @@ pub struct Command {
     pub files: Vec<(String, Blob)>,
     /// Relative names in the scratch to read back afterwards. Their folders are made beforehand.
     pub collect: Vec<String>,
+    /// A folder of the scratch, made beforehand, whose files are read back whatever their names.
+    pub collect_folder: Option<String>,
 }
 
 /// Descriptors to give a started program in place of the usual ones.
@@ -55,6 +57,7 @@ impl Command {
             input: Blob::default(),
             files: Vec::new(),
             collect: Vec::new(),
+            collect_folder: None,
         }
     }
 

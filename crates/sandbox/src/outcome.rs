@@ -37,6 +37,9 @@ pub struct Outcome {
     pub usage: Usage,
     /// For each name in [`Command::collect`](crate::Command::collect), the file if it was written.
     pub collected: Vec<Option<Blob>>,
+    /// The regular files directly in [`Command::collect_folder`](crate::Command::collect_folder),
+    /// in order of name. Names that are not UTF-8 are left out.
+    pub folder: Vec<(String, Blob)>,
     /// The ending in words, unless it is `Exited(0)`.
     pub reason: Option<String>,
 }

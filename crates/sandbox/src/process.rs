@@ -83,7 +83,14 @@ impl Process {
             limits: command.limits,
             captured: [streams.stdout.is_none(), streams.stderr.is_none()],
             extra: streams.extra.len(),
-            stock: stock_of(&command.files, &command.collect)?,
+            stock: Stock {
+                folder: command
+                    .collect_folder
+                    .as_deref()
+                    .map(scratch_name)
+                    .transpose()?,
+                ..stock_of(&command.files, &command.collect)?
+            },
         };
         let preparing = Error::io("prepare a program's streams");
         let stdin = streams
@@ -96,7 +103,8 @@ impl Process {
         let mut given = vec![stdin, given_stdout, given_stderr];
         given.extend(streams.extra);
         given.extend(descriptors_of(&command.files)?);
-        let collected = empty_files(command.collect.len())?;
+        let collected =
+            empty_files(command.collect.len() + usize::from(command.collect_folder.is_some()))?;
 
         let descriptors: Vec<_> = given
             .iter()
@@ -141,7 +149,9 @@ impl Process {
             file.map_or(Ok(Blob::default()), |file| Blob::from_file(file, most))
                 .map_err(Error::io("read a program's output"))
         };
+        let packed = self.collected.split_off(report.collected.len()).pop();
         Ok(Outcome {
+            folder: unpack(packed, report.folder)?,
             ending,
             stdout: read(self.stdout.take())?,
             stderr: read(self.stderr.take())?,
@@ -214,6 +224,19 @@ impl Process {
         descriptor: BorrowedFd<'_>,
         timeout: Option<Duration>,
     ) -> Result<Event, Error> {
+        self.watch_any(Some(descriptor), timeout)
+    }
+
+    /// Waits for at most this long. Says whether the program has ended.
+    pub fn ends_within(&mut self, timeout: Duration) -> Result<bool, Error> {
+        Ok(self.watch_any(None, Some(timeout))? == Event::Ended)
+    }
+
+    fn watch_any(
+        &mut self,
+        descriptor: Option<BorrowedFd<'_>>,
+        timeout: Option<Duration>,
+    ) -> Result<Event, Error> {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         loop {
             let left = match self.state {
@@ -224,14 +247,15 @@ impl Process {
                 State::Over(_) | State::Reported => Some(Duration::ZERO),
             };
             let left = left.and_then(|left| Timespec::try_from(left).ok());
-            let mut watched = [descriptor, self.claim.link.as_fd()]
+            let link = self.claim.link.as_fd();
+            let mut watched = [descriptor.unwrap_or(link), link]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             match rustix::event::poll(&mut watched, left.as_ref()) {
                 Err(Errno::INTR) => continue,
                 polled => polled.map_err(|errno| Error::io("wait for a program")(errno.into()))?,
             };
             match (watched.map(|fd| !fd.revents().is_empty()), &self.state) {
-                ([true, _], _) => return Ok(Event::Readable),
+                ([true, _], _) if descriptor.is_some() => return Ok(Event::Readable),
                 (_, State::Over(_) | State::Reported) => return Ok(Event::Ended),
                 ([_, true], State::Running) => self.state = State::Over(self.claim.link.receive()?),
                 ([_, false], State::Running) => return Ok(Event::TimedOut),
@@ -296,6 +320,7 @@ fn share(stream: OwnedFd) -> io::Result<OwnedFd> {
 
 fn stock_of(files: &[(String, Blob)], collect: &[String]) -> Result<Stock, Error> {
     Ok(Stock {
+        folder: None,
         files: files
             .iter()
             .map(|(name, _)| scratch_name(name))
@@ -330,4 +355,15 @@ fn blobs_of(files: Vec<File>, found: &[bool]) -> Result<Vec<Option<Blob>>, Error
         .map(read)
         .collect::<io::Result<_>>()
         .map_err(Error::io("read a program's files"))
+}
+
+fn unpack(
+    packed: Option<File>,
+    listing: Vec<(String, usize)>,
+) -> Result<Vec<(String, Blob)>, Error> {
+    let packed = packed.map_or(Ok(Blob::default()), |file| Blob::from_file(file, u64::MAX));
+    let packed = packed.map_err(Error::io("read a program's files"))?;
+    let mut rest = &packed[..];
+    let next = |(name, size)| (name, Blob::from(rest.split_off(..size).unwrap_or_default()));
+    Ok(listing.into_iter().map(next).collect())
 }

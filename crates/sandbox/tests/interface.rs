@@ -96,7 +96,7 @@ fn files_go_in_and_come_back_and_the_scratch_starts_empty() {
     let large = Blob::from(vec![b'x'; 3 << 20]);
     each_sandbox(&with_processes(), |sandbox| {
         let mut command = shell(
-            "cat small data/large >out/both; ln -s /etc/localtime link; mkdir -p a/b/c/d; touch a/b/c/e",
+            "cat small data/large >out/both; ln -s /etc/localtime link; mkdir -p a/b/c/d; cd kept/here; echo 1 >y; echo 22 >x; mkdir z",
         );
         command.files = vec![
             ("small".into(), Blob::from(&b"s"[..])),
@@ -105,7 +105,15 @@ fn files_go_in_and_come_back_and_the_scratch_starts_empty() {
         command.collect = ["out/both", "link", "missing", "a"]
             .map(String::from)
             .to_vec();
-        let collected = sandbox.run(&command).unwrap().collected;
+        command.collect_folder = Some("kept/here".into());
+        let Outcome {
+            collected, folder, ..
+        } = sandbox.run(&command).unwrap();
+        let folder: Vec<_> = folder
+            .iter()
+            .map(|(name, blob)| (name.as_str(), &blob[..]))
+            .collect();
+        assert_eq!(folder, [("x", &b"22\n"[..]), ("y", b"1\n")]);
         assert_eq!(
             collected[0].as_deref(),
             Some(&[b"s", &large[..]].concat()[..])
@@ -273,7 +281,6 @@ fn a_started_program_talks_and_is_measured_restocked_and_killed() {
 #[test]
 fn renewed_limits_count_from_the_renewal() {
     each_sandbox(&Layout::default(), |sandbox| {
-        let (never, _open) = std::io::pipe().unwrap();
         let mut command = shell("while :; do :; done");
         command.limits = Limits {
             cpu: Duration::MAX,
@@ -282,14 +289,12 @@ fn renewed_limits_count_from_the_renewal() {
         };
         let mut process = sandbox.start(&command, Streams::default()).unwrap();
         while process.usage().unwrap().cpu < Duration::from_millis(100) {
-            process
-                .watch(never.as_fd(), Some(Duration::from_millis(20)))
-                .unwrap();
+            assert!(!process.ends_within(Duration::from_millis(20)).unwrap());
         }
         process
             .renew(Duration::from_millis(50), Duration::MAX)
             .unwrap();
-        assert_eq!(process.watch(never.as_fd(), None).unwrap(), Event::Ended);
+        assert!(process.ends_within(Duration::MAX).unwrap());
         let last = process.usage().unwrap();
         let outcome = process.wait().unwrap();
         assert_eq!((outcome.ending, outcome.usage), (Ending::OutOfTime, last));

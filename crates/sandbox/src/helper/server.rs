@@ -60,7 +60,8 @@ impl<'a> Server<'a> {
             channel,
             cancel,
             allowance: setup.allowance,
-            scratch: Scratch::new(scratch, setup.isolation).step("open the scratch folder")?,
+            scratch: Scratch::new(scratch, setup.isolation, setup.allowance.scratch)
+                .step("open the scratch folder")?,
             folders: WriteFolders::new(&setup.write, handover, confinement.pass),
             spawner: Spawner::new(confinement, setup.allowance, peak),
             last_usage: Usage::default(),
@@ -81,6 +82,11 @@ impl<'a> Server<'a> {
     }
 
     fn run(&mut self, launch: &Launch, mut descriptors: Vec<OwnedFd>) -> io::Result<()> {
+        let packed = launch
+            .stock
+            .folder
+            .as_ref()
+            .and_then(|folder| Some((folder, descriptors.pop()?)));
         let collected = descriptors.split_off(descriptors.len() - launch.stock.collect.len());
         let mut run = match self.start(launch, descriptors) {
             Ok(run) => run,
@@ -100,7 +106,11 @@ impl<'a> Server<'a> {
                 let (cause, usage) = finished?;
                 self.last_usage = usage;
                 let collected = self.scratch.collect(&launch.stock.collect, collected)?;
+                let folder = packed.map_or(Ok(Vec::new()), |(folder, target)| {
+                    self.scratch.pack(folder, target)
+                })?;
                 self.reply(&Reply::Ended(Report {
+                    folder,
                     cause,
                     usage,
                     collected,

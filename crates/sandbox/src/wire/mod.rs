@@ -62,8 +62,8 @@ pub(crate) enum Request {
     Collect(Vec<String>),
 }
 
-/// Comes with the three standard streams, the extra descriptors, each of the stock's files, and
-/// an empty file for each name to collect, in that order.
+/// Comes with the three standard streams, the extra descriptors, each of the stock's files, an
+/// empty file for each name to collect, and one for the folder to collect, in that order.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub serial: u64,
@@ -83,6 +83,7 @@ pub(crate) struct Launch {
 pub(crate) struct Stock {
     pub files: Vec<String>,
     pub collect: Vec<String>,
+    pub folder: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -107,6 +108,8 @@ pub(crate) struct Report {
     pub cause: Cause,
     pub usage: Usage,
     pub collected: Vec<bool>,
+    /// The name and size of each file of the collected folder. They lie end to end in one file.
+    pub folder: Vec<(String, usize)>,
 }
 
 /// Why a run ended, in more detail than an [`Ending`](crate::Ending).

@@ -1,8 +1,9 @@
 //! The working folder: emptied and stocked before a run, weighed during it, read after it.
 
+use std::collections::BTreeSet;
 use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,8 @@ const ALL_COPIES: u64 = 8 << 20;
 pub(crate) struct Scratch {
     path: PathBuf,
     place: Place,
+    /// The most that a program may add, plus the most that is copied in for it.
+    capacity: Bytes,
     /// What it held when it was last stocked.
     stocked: Held,
 }
@@ -34,7 +37,7 @@ enum Place {
 }
 
 impl Scratch {
-    pub(crate) fn new(path: &Path, isolation: Isolation) -> io::Result<Self> {
+    pub(crate) fn new(path: &Path, isolation: Isolation, limit: Bytes) -> io::Result<Self> {
         let place = match isolation {
             Isolation::Full => Place::Mounted {
                 kept: names(open_folder(CWD, TEMPORARY)?.as_fd()).collect(),
@@ -47,6 +50,7 @@ impl Scratch {
         };
         Ok(Self {
             path: path.to_owned(),
+            capacity: limit.saturating_add(Bytes::new(ALL_COPIES)),
             place,
             stocked: Held::default(),
         })
@@ -78,7 +82,7 @@ impl Scratch {
         mut inherited: Option<&mut Vec<OwnedFd>>,
     ) -> io::Result<()> {
         self.stocked = self.clear()?;
-        if stock.files.is_empty() && stock.collect.is_empty() {
+        if stock.files.is_empty() && stock.collect.is_empty() && stock.folder.is_none() {
             return Ok(());
         }
         let mut copied = 0;
@@ -109,6 +113,9 @@ impl Scratch {
         for name in &stock.collect {
             self.folder_of(name, true)?;
         }
+        if let Some(folder) = &stock.folder {
+            self.descend(folder.as_ref(), true)?;
+        }
         self.stocked = self.held();
         Ok(())
     }
@@ -124,6 +131,31 @@ impl Scratch {
             None => Ok(false),
         };
         names.iter().zip(targets).map(copy).collect()
+    }
+
+    /// Copies a folder's regular files into `target`, end to end. Gives their names and sizes.
+    pub(crate) fn pack(&self, folder: &str, target: OwnedFd) -> io::Result<Vec<(String, usize)>> {
+        let Ok(folder) = self.descend(folder.as_ref(), false) else {
+            return Ok(Vec::new());
+        };
+        let mut target = File::from(target);
+        let mut listing = Vec::new();
+        let names: BTreeSet<_> = names(folder.as_fd())
+            .flat_map(CString::into_string)
+            .collect();
+        for name in names {
+            if let Some(file) = open_regular(&folder, &name) {
+                // Sparse files and hard links can add up to far more than the folder may hold.
+                let room = self
+                    .capacity
+                    .saturating_sub(Bytes::new(target.stream_position()?));
+                listing.push((
+                    name,
+                    io::copy(&mut file.take(room.get()), &mut target)? as usize,
+                ));
+            }
+        }
+        Ok(listing)
     }
 
     /// Gives what is held once it is empty.
@@ -157,10 +189,17 @@ impl Scratch {
 
     /// The folder that holds a relative name, and the name's last part.
     fn folder_of<'n>(&self, name: &'n str, create: bool) -> io::Result<(OwnedFd, &'n OsStr)> {
-        let mut parts = Path::new(name).iter();
-        let last = parts.next_back().ok_or(io::ErrorKind::InvalidInput)?;
+        let path = Path::new(name);
+        let (folder, last) = path
+            .parent()
+            .zip(path.file_name())
+            .ok_or(io::ErrorKind::InvalidInput)?;
+        Ok((self.descend(folder, create)?, last))
+    }
+
+    fn descend(&self, path: &Path, create: bool) -> io::Result<OwnedFd> {
         let mut folder = open_folder(CWD, &self.path)?;
-        for part in parts {
+        for part in path {
             if create {
                 match rustix::fs::mkdirat(&folder, part, Mode::from_raw_mode(0o755)) {
                     Ok(()) | Err(Errno::EXIST) => {}
@@ -169,7 +208,7 @@ impl Scratch {
             }
             folder = open_folder(&folder, part)?;
         }
-        Ok((folder, last))
+        Ok(folder)
     }
 }
 
