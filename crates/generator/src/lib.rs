@@ -16,6 +16,9 @@
 //! ```
 
 mod domain;
+mod draft;
+mod edit;
+mod enumerate;
 mod env;
 mod error;
 mod format;
@@ -24,9 +27,12 @@ mod input;
 mod parse;
 mod read;
 mod resolve;
+mod shrink;
 mod syntax;
 mod write;
 
+pub use enumerate::{EnumerateError, Enumerator};
 pub use error::{FormatError, InputError};
 pub use format::Format;
 pub use input::{Extent, Input};
+pub use shrink::Trial;

@@ -17,3 +17,9 @@ pub(crate) fn parse(text: &str) -> Format {
         Err(error) => panic!("{text}\n{error} at {:?}", &text[error.span()]),
     }
 }
+
+/// The tokens of a text that are whole numbers.
+pub(crate) fn numbers(text: &[u8]) -> Vec<i128> {
+    let tokens = str::from_utf8(text).unwrap().split_ascii_whitespace();
+    tokens.filter_map(|token| token.parse().ok()).collect()
+}

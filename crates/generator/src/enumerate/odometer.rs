@@ -1,0 +1,92 @@
+//! Counts through lists of decisions, jumping back over those that had no part in a dead end.
+//!
+//! In `k: 1..1e9; n: 1..5; a[n]: 0..1`, whether an input has the wanted size does not turn on k, so
+//! one dead end rules out all 10⁹ values. This is conflict-directed backjumping, by name.
+
+use crate::syntax::NameId;
+
+/// The decisions that an outcome may depend on, as a set of names. Names can share a bit, which
+/// makes a set larger and a jump shorter, and so never loses an input.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Causes(u128);
+
+impl Causes {
+    pub(super) const ALL: Self = Self(u128::MAX);
+    /// The decisions that have no name: alternatives, and unprinted lengths.
+    pub(super) const UNNAMED: Self = Self(1 << 127);
+
+    pub(super) fn of(name: NameId) -> Self {
+        Self(1 << (name % 127))
+    }
+}
+
+impl std::ops::BitOr for Causes {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Debug)]
+struct Wheel {
+    taken: u128,
+    options: u128,
+    owner: Causes,
+    /// What the outcomes of its earlier options depended on.
+    causes: Causes,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Odometer {
+    wheels: Vec<Wheel>,
+    /// How many of them the current walk has read.
+    read: usize,
+}
+
+impl Odometer {
+    /// The option that the walk takes at its next decision, out of at least one.
+    pub(super) fn decide(&mut self, owner: Causes, options: u128) -> u128 {
+        if self.read == self.wheels.len() {
+            self.wheels.push(Wheel {
+                taken: 0,
+                options,
+                owner,
+                causes: Causes::default(),
+            });
+        }
+        self.read += 1;
+        self.wheels[self.read - 1].taken
+    }
+
+    /// Turns the decision just made to its next option, because of `causes`. None if it has none.
+    pub(super) fn refuse(&mut self, causes: Causes) -> Option<u128> {
+        let wheel = self
+            .wheels
+            .last_mut()
+            .filter(|wheel| wheel.taken + 1 < wheel.options)?;
+        (wheel.taken, wheel.causes) = (wheel.taken + 1, wheel.causes | causes);
+        Some(wheel.taken)
+    }
+
+    /// Declares that the later options of the decision just made would end the same way.
+    pub(super) fn close(&mut self) {
+        if let Some(wheel) = self.wheels.last_mut() {
+            wheel.options = 0;
+        }
+    }
+
+    /// Moves on from a walk whose outcome depended on `causes`; false after the last list.
+    pub(super) fn advance(&mut self, mut causes: Causes) -> bool {
+        self.read = 0;
+        while let Some(wheel) = self.wheels.last() {
+            let (had_a_part, earlier) = (wheel.owner.0 & causes.0 != 0, wheel.causes);
+            if had_a_part && self.refuse(causes).is_some() {
+                return true;
+            }
+            causes = causes | earlier;
+            self.wheels.pop();
+        }
+        false
+    }
+}

@@ -1,0 +1,90 @@
+//! Removing elements, rows, columns, letters, rounds, edges and vertices.
+
+use std::ops::Range;
+
+use super::groups::reset_family;
+use super::shrinker::{Shrinker, Step};
+use super::sweep::sweep;
+use crate::draft::{Cut, Family, Kind, Links};
+
+/// A name with more counts than this has them lowered in bulk before they are cut one by one.
+const MANY_COUNTS: usize = 8;
+
+/// Cuts every count, the outermost first. `5 / 3 9 -1 4 4` becomes `1 / -1`, and
+/// `4 / 1 2 / 2 3 / 3 4` becomes `3 / 1 2 / 2 3` by contracting an edge.
+pub(super) fn remove(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let families = shrinker.specimen().families(|atom| atom.spare() > 0);
+    let families: Vec<_> = families
+        .iter()
+        .map(|atoms| shrinker.atoms()[atoms[0]].family)
+        .collect();
+    // Each gets its own allowance, so that an n that has to stay does not starve a q that need not.
+    families
+        .into_iter()
+        .try_for_each(|family| shrinker.pass(|shrinker| cut_family(shrinker, family)))
+}
+
+fn cut_family(shrinker: &mut Shrinker<'_>, family: Family) -> Step<()> {
+    if shrinker
+        .specimen()
+        .select(|atom| atom.family == family)
+        .len()
+        > MANY_COUNTS
+    {
+        reset_family(shrinker, family)?;
+    }
+    let mut next = 0;
+    while let Some(skipped) = shrinker
+        .atoms()
+        .iter()
+        .skip(next)
+        .position(|atom| atom.family == family && atom.spare() > 0)
+    {
+        cut_count(shrinker, next + skipped)?;
+        next += skipped + 1;
+    }
+    Ok(())
+}
+
+fn cut_count(shrinker: &mut Shrinker<'_>, atom: usize) -> Step<()> {
+    let length = |shrinker: &Shrinker<'_>| match shrinker.atoms().get(atom) {
+        Some(count) if count.spare() > 0 => count.value as usize,
+        _ => 0,
+    };
+    // Many bugs need nothing but the least size.
+    cut(shrinker, atom, 0..length(shrinker))?;
+    sweep(shrinker, length, |shrinker, stretch| {
+        cut(shrinker, atom, stretch)
+    })
+}
+
+/// Removes as much of the end of `stretch` as the count's lower bound allows.
+fn cut(shrinker: &mut Shrinker<'_>, atom: usize, stretch: Range<usize>) -> Step<bool> {
+    let count = stretch.len().min(shrinker.atoms()[atom].spare());
+    let cut = Cut {
+        atom,
+        start: stretch.end - count,
+        count,
+        links: Links::Follow,
+    };
+    if shrinker.attempt(shrinker.specimen().without(cut))? {
+        return Ok(true);
+    }
+    // Whether `k: 1..n` is a position or an amount, the format does not say.
+    Ok(may_have_links(shrinker, atom)
+        && shrinker.attempt(shrinker.specimen().without(Cut {
+            links: Links::Keep,
+            ..cut
+        }))?)
+}
+
+/// Whether any later value might be a position below this count.
+fn may_have_links(shrinker: &Shrinker<'_>, atom: usize) -> bool {
+    let count = &shrinker.atoms()[atom];
+    let is_within = |low, high| low >= 0 && high <= count.value;
+    count.family.kind == Kind::Size
+        && shrinker.atoms()[atom..].iter().any(|later| {
+            matches!(later.family.kind, Kind::Number | Kind::Vertex)
+                && is_within(later.low, later.high)
+        })
+}

@@ -1,0 +1,156 @@
+//! Ways out of a local minimum, where an element can go only if some value changes as well.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::elements;
+use super::shrinker::{Shrinker, Step};
+use crate::draft::mutation::Random;
+use crate::draft::{Atom, Draft, Family, Kind, Specimen};
+
+/// The search ends after this many runs, or when effort runs out.
+const MOST_RUNS: usize = 250;
+/// But it always has this many.
+const LEAST_RUNS: usize = 30;
+/// It also ends when this many drafts in a row bring nothing new to run.
+const STALE_DRAFTS: usize = 200;
+
+/// Pushes values to their bounds, so that fewer of them do the same harm: seven numbers whose sum
+/// overflows become three of 10⁹.
+pub(super) fn saturate(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let is_number = |atom: &Atom| atom.is_content() && atom.family.kind != Kind::Vertex;
+    let mut collections = shrinker.specimen().families(is_number);
+    collections.insert(0, shrinker.specimen().select(is_number));
+    collections.dedup();
+    let shape = shrinker.best_shape();
+    for atoms in collections {
+        let is_signed = atoms.iter().any(|&index| shrinker.atoms()[index].low < 0);
+        for bound in [i128::MAX, i128::MIN]
+            .into_iter()
+            .take(1 + usize::from(is_signed))
+        {
+            if shrinker.atoms().iter().all(|atom| atom.spare() == 0) {
+                return Ok(());
+            }
+            let changes: Vec<_> = atoms.iter().map(|&index| (index, bound)).collect();
+            let has_improved = shrinker.improves(|shrinker| {
+                if shrinker.detour(shrinker.specimen().with(&changes))? {
+                    elements::remove(shrinker)?;
+                }
+                Ok(())
+            })?;
+            if has_improved || shrinker.best_shape() < shape {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Tries random smaller inputs near the best one. Now and then it moves to another failing input
+/// of the same shape, which has other neighbours. It ends at the first token saved.
+pub(super) fn search(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let shape = shrinker.best_shape();
+    let mut last_run = shrinker.runs() + shrinker.effort().clamp(LEAST_RUNS, MOST_RUNS);
+    if shrinker.atoms().len() > super::READABLE {
+        last_run = shrinker.runs() + LEAST_RUNS;
+    }
+    let mut random = shrinker.random.clone();
+    shrinker.random = rand::SeedableRng::from_rng(&mut random);
+    let mut stale = 0;
+    while shrinker.runs() < last_run && stale < STALE_DRAFTS && shrinker.best_shape() == shape {
+        let (runs, room) = (shrinker.runs(), shrinker.room());
+        let specimen = shrinker.specimen();
+        match random.random_range(0..16) {
+            0..=12 => {
+                if let Some(draft) = smaller_shape(specimen, room, &mut random) {
+                    shrinker.attempt(draft)?;
+                }
+            }
+            13 | 14 => {
+                if let Some(draft) = vary(specimen, room, &mut random) {
+                    shrinker.detour(draft)?;
+                }
+            }
+            _ => {
+                if let Some(draft) = vary(specimen, room, &mut random) {
+                    shrinker.attempt(draft)?;
+                }
+            }
+        }
+        stale += 1;
+        if shrinker.runs() > runs {
+            stale = 0;
+            shrinker.renew_work();
+        }
+    }
+    Ok(())
+}
+
+/// A cut or two, and something to make up for it.
+fn smaller_shape<'f>(whole: &Specimen<'f>, room: usize, random: &mut Random) -> Option<Draft<'f>> {
+    let mut rest = whole.without(whole.some_cut(random)?).into_specimen(room)?;
+    // Two moves that undo each other can go only together, as can a vertex and an edge.
+    if random.random_ratio(1, 4)
+        && let Some(cut) = rest.some_cut(random)
+    {
+        rest = rest.without(cut).into_specimen(room)?;
+    }
+    // A 2 by 2 grid has more cells than a 1 by 3 one, and one long case more than two short ones.
+    if random.random_ratio(1, 6)
+        && let Some(grown) = rest.grow(false, random)
+    {
+        rest = grown.into_specimen(room)?;
+    }
+    match random.random_range(0..8) {
+        0 | 1 => Some(rest.with(&[])),
+        2 | 3 => merge(whole, &rest, random),
+        _ => vary(&rest, room, random),
+    }
+}
+
+/// Hands what a cut removed to a value that is left: `2 3 4` becomes `5 4`, or `6 4` by its product,
+/// or a target sum falls by as much.
+fn merge<'f>(whole: &Specimen<'f>, rest: &Specimen<'f>, random: &mut Random) -> Option<Draft<'f>> {
+    let total = |specimen: &Specimen<'_>, family: Family| {
+        let members = specimen.atoms.iter().filter(|atom| atom.family == family);
+        members.fold(0i128, |sum, atom| sum.saturating_add(atom.value))
+    };
+    let is_amount = |atom: &Atom| atom.is_content() && atom.family.kind != Kind::Vertex;
+    let family = whole.atoms[whole.some_atom(is_amount, random)?].family;
+    let removed = total(whole, family).saturating_sub(total(rest, family));
+    let stays_within = random.random_ratio(3, 4);
+    let index = rest.some_atom(
+        |atom| is_amount(atom) && (atom.family == family) == stays_within,
+        random,
+    )?;
+    let value = rest.atoms[index].value;
+    let sum = value.saturating_add(removed);
+    let merged = if stays_within {
+        *[
+            sum,
+            sum,
+            sum,
+            removed,
+            value.saturating_mul(removed),
+            value ^ removed,
+        ]
+        .choose(random)?
+    } else {
+        *[sum, value.saturating_sub(removed)].choose(random)?
+    };
+    Some(rest.with(&[(index, merged)]))
+}
+
+/// New values in the same shape.
+fn vary<'f>(specimen: &Specimen<'f>, room: usize, random: &mut Random) -> Option<Draft<'f>> {
+    match random.random_range(0..8) {
+        0..=2 => specimen.change_one(random),
+        3 => specimen
+            .change_one(random)?
+            .into_specimen(room)?
+            .change_one(random),
+        4 => specimen.rearrange(random),
+        _ => Some(specimen.redraw(random)),
+    }
+}

@@ -1,0 +1,110 @@
+//! From a failing input to the smallest one that still fails.
+//!
+//! Greedy passes remove elements and lower values until none of them helps. That ends in a local
+//! minimum, so a bounded random search then looks for smaller inputs nearby, and any find starts
+//! the greedy passes again. Passes that save tokens come first, since the caller may stop at any
+//! time. The limits count runs and atoms, never seconds, which keeps the result repeatable.
+
+mod cost;
+mod elements;
+mod escape;
+mod groups;
+mod shrinker;
+mod sweep;
+mod values;
+
+use crate::{Format, Input};
+use shrinker::{Shrinker, Step};
+
+/// Values that lean on each other can fall by turns for very long; this many turns are taken.
+const VALUE_ROUNDS: usize = 6;
+/// Nobody reads the values of an input with more atoms than this, so they get one turn.
+const READABLE: usize = 200;
+
+/// What happened when an input was tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    /// It fails in the same way as the input being shrunk.
+    Fails,
+    /// It passes, fails in some other way, or is refused.
+    Passes,
+    /// Shrinking should end now, with the best input so far.
+    Stop,
+}
+
+impl Format {
+    /// The smallest input found that `test` says fails: the fewest tokens, then the fewest letters,
+    /// then the values nearest to zero. `input` is taken to fail and is not tried.
+    ///
+    /// `test` gets only valid inputs, and none of them twice. The same seed and the same replies
+    /// give the same calls within one release.
+    ///
+    /// ```
+    /// use judge_generator::{Format, Trial};
+    ///
+    /// let format = Format::parse("n: 1..100; a[n]: -99..99")?;
+    /// let failing = format.read(b"5\n17 80 -42 3 -7\n")?;
+    /// let smallest = format.shrink(failing, 1, &mut |text| {
+    ///     if text.contains(&b'-') { Trial::Fails } else { Trial::Passes }
+    /// });
+    /// assert_eq!(format.write(&smallest), b"1\n-1\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn shrink(&self, input: Input, seed: u64, test: &mut dyn FnMut(&[u8]) -> Trial) -> Input {
+        let Some(mut shrinker) = Shrinker::new(self, &input, seed, test) else {
+            return input;
+        };
+        // Whether it ran to its end or was stopped, the best input so far is the result.
+        let _ = minimise(&mut shrinker);
+        shrinker.into_best()
+    }
+}
+
+fn minimise(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    loop {
+        descend(shrinker)?;
+        if !shrinker.improves(escape::search)? {
+            return Ok(());
+        }
+    }
+}
+
+fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let mut rounds = 0;
+    loop {
+        let shape = shrinker.best_shape();
+        elements::remove(shrinker)?;
+        if rounds == 0 {
+            escape::saturate(shrinker)?;
+            shrinker.pass(groups::reset)?;
+        }
+        if shrinker.best_shape() < shape {
+            rounds = 0;
+            continue;
+        }
+        let most = if shrinker.atoms().len() > READABLE {
+            1
+        } else {
+            VALUE_ROUNDS
+        };
+        if rounds >= most || !shrinker.improves(lower_values)? {
+            return Ok(());
+        }
+        rounds += 1;
+    }
+}
+
+fn lower_values(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    for pass in [
+        values::switch,
+        groups::compress,
+        groups::lower_together,
+        values::lower_equals,
+        values::lower_each,
+        groups::sort,
+        groups::trade,
+    ] {
+        shrinker.pass(pass)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Edits, judged by whether a simple climb gets somewhere with them.
+
+use judge_generator::Input;
+
+use crate::support::{DSLR, numbers, parse};
+
+/// The best score that a greedy climb reaches from the smallest input.
+fn climb(format: &str, steps: u64, score: fn(&[i128]) -> i128) -> i128 {
+    let format = parse(format);
+    let score = |input: &Input| score(&numbers(&format.write(input)));
+    let mut best = format.enumerate().next().unwrap().unwrap();
+    for seed in 0..steps {
+        let Some(edited) = format.edit(&best, seed) else {
+            continue;
+        };
+        assert_ne!(edited, best);
+        assert_eq!(format.validate(&format.write(&edited)), Ok(()));
+        if score(&edited) >= score(&best) {
+            best = edited;
+        }
+    }
+    score(&best)
+}
+
+#[test]
+fn a_climb_reaches_the_most_inversions() {
+    let inversions = |text: &[i128]| {
+        let later_smaller =
+            |at: usize| text[at..].iter().filter(|&&value| value < text[at]).count() as i128;
+        (1..text.len()).map(later_smaller).sum()
+    };
+    assert_eq!(climb("n: 1..100; p[n]: permutation", 500, inversions), 4950);
+}
+
+#[test]
+fn a_climb_copies_the_hardest_round_over_the_others() {
+    let format = DSLR.replace("10_000", "200");
+    let distance = |text: &[i128]| {
+        text[1..]
+            .chunks(2)
+            .map(|pair| pair[0] - pair[1] + 9999)
+            .sum()
+    };
+    assert_eq!(climb(&format, 1500, distance), 200 * 2 * 9999);
+}
+
+#[test]
+fn a_climb_grows_distinct_rounds_and_graphs() {
+    assert_eq!(
+        climb(
+            "n: 1..12; repeat n distinct { x: 1..99, y: 1..99 }",
+            2000,
+            |text| text[0]
+        ),
+        12
+    );
+    assert_eq!(
+        climb(
+            "n: 1..20, m: 0..999; e: graph(n, m) connected",
+            300,
+            |text| text[1]
+        ),
+        190
+    );
+}
+
+#[test]
+fn the_only_input_has_no_neighbour() {
+    let format = parse("n: 2; a[n]: 7");
+    assert_eq!(format.edit(&format.read(b"2 7 7").unwrap(), 1), None);
+}
