@@ -63,7 +63,7 @@ impl Machine {
     }
 
     /// The likely cause of a failure to set up namespaces, and its remedy.
-    fn namespace_obstacle(self, errno: i32) -> (&'static str, &'static str) {
+    fn namespace_obstacle(self, errno: Option<i32>) -> (&'static str, &'static str) {
         if self.none_allowed {
             (
                 "user namespaces are turned off by user.max_user_namespaces = 0",
@@ -74,7 +74,7 @@ impl Machine {
                 "user namespaces are kept for root by kernel.unprivileged_userns_clone = 0",
                 "run `sudo sysctl -w kernel.unprivileged_userns_clone=1`, and put that setting in /etc/sysctl.d to keep it",
             )
-        } else if errno == libc::ENOSPC {
+        } else if errno == Some(libc::ENOSPC) {
             (
                 "the system's allowance of namespaces is used up",
                 "raise the limits that `sysctl user` lists, as in `sudo sysctl -w user.max_net_namespaces=15000`",
@@ -114,7 +114,7 @@ impl Unavailable {
     pub(crate) fn diagnose(feature: Feature, failure: &Failure) -> Self {
         let (cause, remedy) = match feature {
             Feature::Namespaces => Machine::inspect().namespace_obstacle(failure.errno),
-            Feature::Landlock if failure.errno == libc::EOPNOTSUPP => (
+            Feature::Landlock if failure.errno == Some(libc::EOPNOTSUPP) => (
                 "Landlock is built into the kernel but turned off",
                 "add `landlock` to the `lsm=` list on the kernel's command line, and restart",
             ),
@@ -183,7 +183,7 @@ mod tests {
             (plain, "CONFIG_USER_NS"),
         ];
         for (machine, step) in cases {
-            let (_, remedy) = machine.namespace_obstacle(libc::EPERM);
+            let (_, remedy) = machine.namespace_obstacle(Some(libc::EPERM));
             assert!(remedy.contains(step), "{machine:?}: {remedy}");
         }
     }

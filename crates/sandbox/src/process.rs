@@ -300,7 +300,10 @@ fn output(given: Option<OwnedFd>, access: OFlags) -> io::Result<(Option<File>, O
     }
     let file = memory_file("output")?;
     // Appending keeps the order of what goes through the descriptor and through /dev/stdout.
-    let theirs = reopen(&file, access | OFlags::APPEND)?;
+    let theirs = reopen(&file, access | OFlags::APPEND).or_else(|_| {
+        rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
+        file.try_clone().map(OwnedFd::from)
+    })?;
     if access == OFlags::WRONLY {
         rustix::fs::fchmod(&file, Mode::WUSR | Mode::WGRP | Mode::WOTH)?;
     }

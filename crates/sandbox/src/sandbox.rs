@@ -154,8 +154,7 @@ pub(crate) struct Link {
 impl Link {
     fn new(cancel: &Cancel) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        // This name still works after the executable has been replaced or its folder made private.
-        let keeper = std::process::Command::new("/proc/self/exe")
+        let keeper = std::process::Command::new(own_executable())
             .arg0(helper::NAME)
             .env_clear()
             .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
@@ -204,6 +203,22 @@ impl Drop for Link {
         self.channel.close();
         let _ = self.keeper.wait();
     }
+}
+
+fn own_executable() -> PathBuf {
+    // This name still works after the executable has been replaced or its folder made private.
+    let link = Path::new("/proc/self/exe");
+    if link.exists() {
+        return link.into();
+    }
+    let name = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let folders = std::env::var_os("PATH")
+        .filter(|_| name.components().count() == 1)
+        .unwrap_or_default();
+    std::env::split_paths(&folders)
+        .map(|folder| folder.join(&name))
+        .find(|path| path.is_file())
+        .unwrap_or(name)
 }
 
 fn lost(error: io::Error) -> Error {

@@ -90,11 +90,12 @@ pub(super) fn ruleset(view: &View, scratch: &Path, most: Abi) -> Result<(OwnedFd
         Ok(ruleset.into())
     };
     let built = build().and_then(|ruleset| ruleset.ok_or_else(|| "no ruleset".into()));
-    match built {
-        Ok(ruleset) => Ok((ruleset, abi)),
-        Err(error) => Err(io::Error::from_raw_os_error(libc::EINVAL))
-            .step(format_args!("build Landlock rules ({error})")),
-    }
+    Ok((
+        built
+            .map_err(io::Error::other)
+            .step("build Landlock rules")?,
+        abi,
+    ))
 }
 
 /// Puts the calling thread under the rules.
@@ -102,4 +103,57 @@ pub(crate) fn enforce(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     // SAFETY: the call takes a descriptor and flags, and no pointer.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
         .map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::Abi;
+    use crate::{Bytes, Cancel, Command, Isolation, Layout, Limits, Sandbox};
+
+    /// Each older version is imitated by using no more of this kernel's Landlock than it had.
+    #[test]
+    fn the_filter_makes_up_for_every_older_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let (victim, program) = (folder.path().join("victim"), folder.path().join("reach"));
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reach.c");
+        let built = std::process::Command::new("cc")
+            .args([source, "-o"])
+            .arg(&program)
+            .status();
+        assert!(built.unwrap().success());
+        let layout = Layout {
+            read: vec![folder.path().into()],
+            ..Layout::default()
+        };
+        let time = Duration::from_secs(30);
+        let limits = Limits {
+            cpu: time,
+            wall: time,
+            memory: Bytes::mib(64),
+            output: Bytes::mib(1),
+        };
+        let command = Command {
+            args: vec![victim.clone().into(), std::process::id().to_string().into()],
+            ..Command::new(program, limits)
+        };
+        let reached = |abi, level| {
+            std::fs::write(&victim, "whole").unwrap();
+            let sandbox = Sandbox::open_relying_on(abi, level, &layout, &Cancel::new().unwrap());
+            String::from_utf8(sandbox.unwrap().run(&command).unwrap().stdout.to_vec()).unwrap()
+        };
+
+        assert_eq!(
+            reached(Abi::LATEST, Isolation::None),
+            "truncate open signal itself"
+        );
+        for version in 1..=Abi::current().map_or(0, |abi| abi.min(Abi::LATEST).0) {
+            assert_eq!(
+                reached(Abi(version), Isolation::Basic),
+                "itself",
+                "version {version}"
+            );
+        }
+    }
 }

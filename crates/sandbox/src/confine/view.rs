@@ -43,7 +43,7 @@ impl View {
         for (paths, access) in [(&setup.read, Access::Read), (&setup.write, Access::Write)] {
             for path in paths {
                 view.show(path.as_ref(), access)
-                    .step(format_args!("find {}", path.display()))?;
+                    .step(format_args!("show {}", path.display()))?;
             }
         }
         Ok(view)
@@ -56,8 +56,9 @@ impl View {
             *granted = access.max(*granted);
             Ok(())
         } else {
-            // Showing the root would show everything, whatever the report says.
-            Err(io::Error::from_raw_os_error(libc::EPERM))
+            Err(io::Error::other(
+                "it is the root folder, which would hide nothing",
+            ))
         }
     }
 

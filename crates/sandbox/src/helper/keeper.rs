@@ -1,9 +1,10 @@
 //! The process that the judge starts. It forks the helper, and tidies up however that ends.
 
-use std::ffi::{CString, OsString};
+use std::ffi::CString;
+use std::fs::Permissions;
 use std::io::{self, Read, Write};
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
@@ -45,18 +46,20 @@ pub(super) fn exit(success: bool) -> ! {
 
 /// Closes whatever the judge's own parent left open, which programs would inherit.
 fn close_inherited() {
-    let listing = std::fs::read_dir("/dev/fd").or_else(|_| std::fs::read_dir("/proc/self/fd"));
-    let names = listing
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name());
-    let open: Vec<RawFd> = names
-        .filter_map(|name| name.to_str()?.parse().ok())
-        .collect();
+    let open: Vec<RawFd> = match std::fs::read_dir("/proc/self/fd") {
+        Ok(listing) => listing
+            .flatten()
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .collect(),
+        Err(_) => (0..rustix::process::getrlimit(Resource::Nofile)
+            .current
+            .unwrap_or(u64::MAX)
+            .min(1 << 16) as RawFd)
+            .collect(),
+    };
     for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
-        // SAFETY: nothing in this process owns a descriptor yet. The listing's own is closed
-        // already, which only makes this call fail.
+        // SAFETY: nothing in this process owns a descriptor yet. One that is not open only makes
+        // this call fail.
         unsafe { libc::close(descriptor) };
     }
 }
@@ -82,14 +85,12 @@ fn prepare() {
 
 fn make_scratch(temporary: &Path) -> Result<PathBuf, Failure> {
     let make = || -> io::Result<PathBuf> {
-        let template = temporary.canonicalize()?.join("judge-scratch-XXXXXX");
-        let mut name = CString::new(template.into_os_string().into_vec())?.into_bytes_with_nul();
-        // SAFETY: the name ends in NUL, and the call only replaces its last letters.
-        if unsafe { libc::mkdtemp(name.as_mut_ptr().cast()) }.is_null() {
-            return Err(io::Error::last_os_error());
-        }
-        name.pop();
-        Ok(OsString::from_vec(name).into())
+        let private = Permissions::from_mode(0o700);
+        Ok(tempfile::Builder::new()
+            .prefix("judge-scratch-")
+            .permissions(private)
+            .tempdir_in(temporary.canonicalize()?)?
+            .keep())
     };
     make().step(format_args!(
         "make a scratch folder in {} (TMPDIR chooses the place)",

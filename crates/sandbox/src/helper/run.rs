@@ -5,16 +5,13 @@ use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use super::files::{Held, Scratch, WriteFolders};
-use super::meter::{Clock, Gauge, Holdings};
+use super::meter::{Clock, Gauge, Holdings, Pacer};
 use super::tree::Tree;
 use crate::wire::{Allowance, Cause, Launch};
 use crate::{Bytes, Limits, Usage};
 
 /// The time between checks. A core faults in some tens of MiB in this time.
 const TICK: Duration = Duration::from_millis(10);
-
-/// Surveys walk folders and tables of any size, so they are spaced to cost this share of the time.
-const SURVEY_SPACING: u32 = 20;
 
 /// Threads that have been joined linger for a moment.
 const LINGERING_THREADS: u32 = 8;
@@ -28,11 +25,10 @@ pub(super) struct Run {
     clock: Clock,
     gauge: Gauge,
     holdings: Holdings,
-    /// What the scratch held at the last survey.
-    scratch: Bytes,
+    files: Files,
     largest_stdout: Bytes,
     next_check: Instant,
-    next_survey: Instant,
+    surveys: Pacer,
     stopped: Option<Cause>,
 }
 
@@ -51,10 +47,10 @@ impl Run {
             clock: Clock::new(tree.started, launch.limits.cpu, launch.limits.wall),
             gauge: Gauge::default(),
             holdings: Holdings::default(),
-            scratch: Bytes::default(),
+            files: Files::default(),
             largest_stdout: Bytes::default(),
             next_check: tree.started + TICK,
-            next_survey: tree.started,
+            surveys: Pacer::default(),
             tree,
             stopped: None,
         }
@@ -95,8 +91,9 @@ impl Run {
     ) -> io::Result<(Cause, Usage)> {
         let status = self.tree.end()?;
         self.clock.close(&self.tree);
-        let files = self.weigh_files(scratch, folders, Bytes::default());
-        self.gauge.raise(self.tree.reaped_peak.max(self.scratch));
+        self.files = Files::weigh(scratch, folders, Bytes::default());
+        self.gauge
+            .raise(self.tree.reaped_peak.max(self.files.scratch.bytes));
         let usage = self.so_far();
 
         let natural = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
@@ -105,7 +102,10 @@ impl Run {
             Some(libc::SIGXFSZ) => Cause::Files(self.limits.output.max(self.allowance.scratch)),
             Some(signal) => Cause::Signal(signal),
         };
-        let passed = self.stopped.or_else(|| self.weigh_outputs()).or(files);
+        let passed = self
+            .stopped
+            .or_else(|| self.weigh_outputs())
+            .or(self.files_excess());
         Ok((
             passed
                 .or(self.memory_excess())
@@ -117,18 +117,17 @@ impl Run {
 
     fn inspect(&mut self, scratch: &Scratch, folders: &WriteFolders) -> Option<Cause> {
         let members = self.tree.members();
-        let began = Instant::now();
-        let mut files = None;
-        if began >= self.next_survey {
+        self.surveys.when_due(|| {
             self.holdings.survey(&members, scratch.device());
-            files = self.weigh_files(scratch, folders, self.holdings.deleted);
-            self.next_survey = began + (began.elapsed() * SURVEY_SPACING).min(TICK * 50);
-        }
+            self.files = Files::weigh(scratch, folders, self.holdings.deleted);
+        });
         let outputs = self.weigh_outputs();
         // Output that was taken back was storage.
         let withdrawn = self.largest_stdout.saturating_sub(self.size_of(0));
         let elsewhere = self
+            .files
             .scratch
+            .bytes
             .saturating_add(self.holdings.unmapped)
             .saturating_add(withdrawn);
         let threads = self.gauge.read(&self.tree, &members, elsewhere);
@@ -149,7 +148,7 @@ impl Run {
             (threads > most).then_some(Cause::Threads(most_threads))
         };
         outputs
-            .or(files)
+            .or(self.files_excess())
             .or(crowd)
             .or(self.memory_excess())
             .or(self.clock.excess())
@@ -171,16 +170,9 @@ impl Run {
         Bytes::new(stat.map_or(0, |stat| stat.st_size as u64))
     }
 
-    fn weigh_files(
-        &mut self,
-        scratch: &Scratch,
-        folders: &WriteFolders,
-        deleted: Bytes,
-    ) -> Option<Cause> {
-        let most = self.allowance.scratch;
-        let Held { bytes, entries } = scratch.growth();
-        self.scratch = bytes.saturating_add(deleted);
-        (self.scratch > most || entries > self.allowance.entries() || folders.growth() > most)
+    fn files_excess(&self) -> Option<Cause> {
+        let (Files { scratch, folders }, most) = (self.files, self.allowance.scratch);
+        (scratch.bytes.max(folders) > most || scratch.entries > self.allowance.entries())
             .then_some(Cause::Files(most))
     }
 
@@ -193,6 +185,24 @@ impl Run {
             cpu: self.clock.cpu(),
             wall: self.tree.started.elapsed(),
             memory: self.gauge.peak(),
+        }
+    }
+}
+
+/// What a program has added to the places where it may write.
+#[derive(Clone, Copy, Default)]
+struct Files {
+    scratch: Held,
+    folders: Bytes,
+}
+
+impl Files {
+    fn weigh(scratch: &Scratch, folders: &WriteFolders, deleted: Bytes) -> Self {
+        let mut scratch = scratch.growth();
+        scratch.bytes = scratch.bytes.saturating_add(deleted);
+        Self {
+            scratch,
+            folders: folders.growth(),
         }
     }
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions};
 
+use super::meter::has_proc;
 use super::tree::{Reach, Tree};
 use super::{keeper, signals};
 use crate::confine::{Confinement, checked, filter, landlock};
@@ -39,6 +40,8 @@ pub(super) struct Spawner {
     allowance: Allowance,
     /// Whether `RLIMIT_NPROC` counts this sandbox's threads alone, not all of the user's.
     counts_threads: bool,
+    /// Whether memory can be watched while a program runs.
+    watches_memory: bool,
     machine_memory: u64,
     stack: Vec<u128>,
     /// The helper's `clear_refs`, until it has been used.
@@ -63,6 +66,7 @@ impl Spawner {
             counts_threads: confinement.isolation == Isolation::Full && kernel_version() >= (5, 14),
             confinement,
             allowance,
+            watches_memory: has_proc(),
             machine_memory: machine.totalram * u64::from(machine.mem_unit),
             stack: Vec::with_capacity(STACK / size_of::<u128>()),
             peak,
@@ -176,6 +180,11 @@ impl Spawner {
                 Resource::Nproc,
                 u64::from(threads) + u64::from(processes) + 1,
             ));
+        }
+        if !self.watches_memory {
+            // Far above the limit, since runtimes reserve much that they never touch. It only
+            // protects the machine; the verdict still comes from the true peak.
+            fixed.push((Resource::Data, self.machine_memory / 2));
         }
         let within = |resource, wanted: u64| {
             let hard = rustix::process::getrlimit(resource).maximum;

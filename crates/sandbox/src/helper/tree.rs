@@ -69,10 +69,8 @@ impl Tree {
         const KCMP_VM: i64 = 1;
         let [one, other] = [one, other].map(|pid| pid.as_raw_pid().into());
         // SAFETY: this kind of comparison takes no pointer.
-        matches!(
-            unsafe { self.pass.call(libc::SYS_kcmp, [one, other, KCMP_VM, 0, 0]) },
-            Ok(0)
-        )
+        let order = unsafe { self.pass.call(libc::SYS_kcmp, [one, other, KCMP_VM, 0, 0]) };
+        matches!(order, Ok(0))
     }
 
     /// Reaps orphans that have ended. The leader stays a zombie, which reserves its group's id.

@@ -36,7 +36,8 @@ impl Blob {
         }
         let mut file = memory_file("blob")?;
         file.write_all(self)?;
-        seal(&file)?;
+        // A file that cannot be sealed is still a copy that nobody else reads.
+        let _ = seal(&file);
         // Before Linux 6.7 a sealed file can be mapped shared only through a read-only descriptor.
         reopen(&file, OFlags::RDONLY).or_else(|_| file.rewind().map(|()| file.into()))
     }

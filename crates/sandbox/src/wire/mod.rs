@@ -141,7 +141,8 @@ pub(crate) enum Feature {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Failure {
     pub step: String,
-    pub errno: i32,
+    pub error: String,
+    pub errno: Option<i32>,
     /// Set when the failure shows that this feature cannot be used here.
     pub feature: Option<Feature>,
 }
@@ -157,12 +158,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "cannot {}: {}",
-            self.step,
-            io::Error::from_raw_os_error(self.errno)
-        )
+        write!(f, "cannot {}: {}", self.step, self.error)
     }
 }
 
@@ -173,10 +169,14 @@ pub(crate) trait Step<T> {
 
 impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
     fn step(self, step: impl fmt::Display) -> Result<T, Failure> {
-        self.map_err(|error| Failure {
-            step: step.to_string(),
-            errno: error.into().raw_os_error().unwrap_or(libc::EIO),
-            feature: None,
+        self.map_err(|error| {
+            let error = error.into();
+            Failure {
+                step: step.to_string(),
+                error: error.to_string(),
+                errno: error.raw_os_error(),
+                feature: None,
+            }
         })
     }
 }

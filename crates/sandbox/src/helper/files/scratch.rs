@@ -13,6 +13,7 @@ use rustix::io::Errno;
 
 use super::walk::{Held, empty, names, open_folder, open_regular};
 use crate::confine::mounts::TEMPORARY;
+use crate::helper::meter::has_proc;
 use crate::wire::Stock;
 use crate::{Bytes, Isolation};
 
@@ -92,7 +93,7 @@ impl Scratch {
             let size = file.metadata()?.len();
             match inherited
                 .as_mut()
-                .filter(|_| size >= LARGEST_COPY || copied + size > ALL_COPIES)
+                .filter(|_| (size >= LARGEST_COPY || copied + size > ALL_COPIES) && has_proc())
             {
                 Some(inherited) => {
                     rustix::fs::symlinkat(

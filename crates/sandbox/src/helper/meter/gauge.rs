@@ -2,6 +2,7 @@
 
 use rustix::process::Pid;
 
+use super::Pacer;
 use super::procfs::{self, Status};
 use crate::Bytes;
 use crate::helper::tree::Tree;
@@ -9,6 +10,7 @@ use crate::helper::tree::Tree;
 #[derive(Debug, Default)]
 pub(crate) struct Gauge {
     peak: Bytes,
+    exact_sum: Pacer,
 }
 
 impl Gauge {
@@ -44,8 +46,10 @@ impl Gauge {
             .map(|(_, status)| status.total.saturating_sub(status.file))
             .sum();
         let at_most = (private + largest(|status| status.file)).saturating_add(elsewhere.get());
-        if at_most.saturating_sub(self.peak.get()) > (self.peak.get() / 50).max(1 << 20) {
-            let exact = proportional(tree, &statuses).saturating_add(largest(|status| status.file));
+        if at_most.saturating_sub(self.peak.get()) > (self.peak.get() / 50).max(1 << 20)
+            && let Some(exact) = self.exact_sum.when_due(|| proportional(tree, &statuses))
+        {
+            let exact = exact.saturating_add(largest(|status| status.file));
             self.raise(Bytes::new(
                 exact.saturating_add(elsewhere.get()).min(at_most),
             ));

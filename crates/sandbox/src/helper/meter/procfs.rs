@@ -9,6 +9,11 @@ use rustix::process::Pid;
 
 use crate::helper::tree::ids_in;
 
+/// Only `none` works without it, and then learns a program's memory when the program ends.
+pub(crate) fn has_proc() -> bool {
+    Path::new("/proc/self/status").exists()
+}
+
 pub(super) fn folder(pid: Pid) -> PathBuf {
     format!("/proc/{}", pid.as_raw_pid()).into()
 }

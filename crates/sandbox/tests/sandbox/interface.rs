@@ -8,61 +8,10 @@ use std::time::Duration;
 
 use judge_sandbox::{
     Blob, Bytes, Cancel, Command, Ending, Error, Event, Isolation, Layout, Limits, Outcome,
-    Sandbox, Streams, probe,
+    Sandbox, Streams,
 };
 
-const LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(10),
-    wall: Duration::from_secs(30),
-    memory: Bytes::mib(256),
-    output: Bytes::mib(8),
-};
-
-fn levels() -> impl Iterator<Item = Isolation> {
-    [Isolation::Full, Isolation::Basic, Isolation::None]
-        .into_iter()
-        .filter(|&level| match probe(level) {
-            Ok(()) => true,
-            Err(why) => {
-                let message = format!("no {level} isolation: {why}; {}", why.remedy());
-                assert!(std::env::var_os("CI").is_none(), "{message}");
-                writeln!(std::io::stderr(), "{message}").unwrap();
-                false
-            }
-        })
-}
-
-fn with_processes() -> Layout {
-    Layout {
-        processes: 16,
-        ..Layout::default()
-    }
-}
-
-fn each_sandbox(layout: &Layout, test: impl Fn(&Sandbox)) {
-    for level in levels() {
-        test(&Sandbox::open(level, layout, &Cancel::new().unwrap()).unwrap());
-    }
-}
-
-fn shell(script: &str) -> Command {
-    Command {
-        args: vec!["-c".into(), script.into()],
-        ..Command::new("/bin/sh", LIMITS)
-    }
-}
-
-#[track_caller]
-fn printed(sandbox: &Sandbox, command: &Command) -> String {
-    let outcome = sandbox.run(command).unwrap();
-    assert_eq!(
-        outcome.ending,
-        Ending::Exited(0),
-        "{}: {outcome:?}",
-        sandbox.isolation()
-    );
-    String::from_utf8(outcome.stdout.to_vec()).unwrap()
-}
+use crate::support::{LIMITS, each_sandbox, levels, printed, shell, with_processes};
 
 #[test]
 fn streams_arguments_and_variables_arrive() {

@@ -1,0 +1,5 @@
+//! The sandbox through its own interface. Misbehaving submissions are tried through the binary.
+
+mod families;
+mod interface;
+mod support;
