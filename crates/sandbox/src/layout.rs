@@ -11,6 +11,10 @@ const SYSTEM: &[&str] = &[
     "/etc/alternatives",
     "/etc/ld.so.cache",
     "/etc/localtime",
+    // OpenSSL's settings hold no secrets, and a program linked with it stops if they are closed.
+    "/etc/ssl/openssl.cnf",
+    "/etc/pki/tls/openssl.cnf",
+    "/etc/crypto-policies",
     "/lib",
     "/lib64",
     "/nix/store",

@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-/// A measurement waits this many times as long as it last took.
-const SPACING: u32 = 15;
+use rustix::time::{ClockId, clock_gettime};
 
-/// On a busy machine the time that it took may have been mostly waiting.
-const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+/// A measurement waits this many times the CPU time that it last took.
+const SPACING: u32 = 15;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pacer {
@@ -15,12 +14,18 @@ pub(crate) struct Pacer {
 
 impl Pacer {
     pub(crate) fn when_due<T>(&mut self, measure: impl FnOnce() -> T) -> Option<T> {
-        let began = Instant::now();
-        if self.due.is_some_and(|due| began < due) {
+        if self.due.is_some_and(|due| Instant::now() < due) {
             return None;
         }
+        let before = own_cpu();
         let measured = measure();
-        self.due = Some(Instant::now() + (began.elapsed() * SPACING).min(LONGEST_PAUSE));
+        self.due = Some(Instant::now() + own_cpu().saturating_sub(before) * SPACING);
         Some(measured)
     }
+}
+
+fn own_cpu() -> Duration {
+    clock_gettime(ClockId::ProcessCPUTime)
+        .try_into()
+        .unwrap_or_default()
 }
