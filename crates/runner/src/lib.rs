@@ -1,1 +1,32 @@
-//! Languages, builds and runs for judge (internal).
+//! From a source file to its outputs: languages, builds and runs for judge (internal).
+//!
+//! A [`Source`] is gathered into a self-contained copy, compiled in the sandbox by the toolchain of its
+//! [`Language`], and kept in a cache that several judges may share. The result is a [`Program`], which a
+//! [`Session`] runs on one input after another. This crate knows nothing of problems or answers.
+//!
+//! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a [`Run`]. A
+//! [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
+
+mod build;
+mod cache;
+mod error;
+mod language;
+mod program;
+mod run;
+mod runner;
+mod source;
+mod toolchain;
+
+pub use build::{Build, CompileError};
+pub use cache::DEFAULT_CACHE_CAP;
+pub use error::RunnerError;
+pub use judge_sandbox::{
+    Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, probe,
+    serve_if_helper,
+};
+pub use language::{Language, LanguageError, LanguageSettings, Languages};
+pub use program::Program;
+pub use run::{Job, Run, Running, Session};
+pub use runner::{Runner, Settings};
+pub use source::{Source, SourceError};
+pub use toolchain::{FoundToolchain, ToolchainReport};

@@ -1,0 +1,73 @@
+//! Go's build cache. Since Go 1.20 the standard library comes uncompiled, which would cost every build many seconds.
+//!
+//! The common packages are compiled once, and each build gets a copy of the result: no build can write to another's.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use super::workshop::{Tools, Workshop};
+use crate::RunnerError;
+use crate::cache::Key;
+use crate::language::Family;
+
+/// Sets up a Go build; its cache lasts as long as the folder that is returned.
+pub(super) fn prepare(
+    tools: Tools<'_>,
+    draft: &Path,
+    workshop: &mut Workshop<'_>,
+) -> Result<Option<TempDir>, RunnerError> {
+    if tools.language.family != Family::Go {
+        return Ok(None);
+    }
+    let cache = tools.runner.cache();
+    let failure = |cause| cache.failure(cause);
+    let packages = include_str!("common_packages.go");
+    let key = Key::of("go")
+        .fact((tools.toolchain.identity(), packages))
+        .finish();
+    let seed = cache.obtain(&key, |seed| {
+        fs::write(seed.join("common.go"), packages).map_err(failure)?;
+        let mut workshop = tools.workshop(seed, seed, &[])?;
+        workshop.env.extend(environment(tools, &seed.join("cache")));
+        let words = ["build", "-o", "/dev/null", "common.go"].map(OsString::from);
+        workshop.run([&[tools.toolchain.tool.path.clone().into()], &words[..]].concat())
+    })?;
+    let own = tempfile::tempdir_in(draft).map_err(failure)?;
+    // Without the seed a build is only slower, and says for itself what is wrong.
+    if let Ok(seed) = seed {
+        copy(&seed.path().join("cache"), own.path()).map_err(failure)?;
+    }
+    workshop.env.extend(environment(tools, own.path()));
+    Ok(Some(own))
+}
+
+fn environment(tools: Tools<'_>, cache: &Path) -> Vec<(OsString, OsString)> {
+    let fixed = [
+        ("GO111MODULE", "off"),
+        ("CGO_ENABLED", "0"),
+        ("GOTOOLCHAIN", "local"),
+        ("GOMAXPROCS", "2"),
+    ];
+    let mut environment = Vec::from(fixed.map(|(name, value)| (name.into(), value.into())));
+    environment.push(("GOCACHE".into(), cache.into()));
+    environment.push(("GOROOT".into(), tools.toolchain.tool.home.clone().into()));
+    environment
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    for child in fs::read_dir(from)? {
+        let child = child?;
+        let target = to.join(child.file_name());
+        if child.file_type()?.is_dir() {
+            fs::create_dir(&target)?;
+            copy(&child.path(), &target)?;
+        } else {
+            fs::copy(child.path(), target)?;
+        }
+    }
+    Ok(())
+}

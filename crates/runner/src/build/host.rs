@@ -1,0 +1,128 @@
+//! Builds for warm runs: the hosts' own code, and programs linked again with it.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use super::workshop::{Refusal, Tools};
+use super::{PROGRAM, object_name};
+use crate::cache::{Entry, Key};
+use crate::{Program, Runner, RunnerError};
+
+/// The inner error is what the compiler said.
+type Made = Result<Result<Entry, String>, RunnerError>;
+
+fn words(refusal: Refusal) -> String {
+    format!("{}\n{}", refusal.reason, refusal.output)
+}
+
+impl Runner {
+    /// An entry with `files`, an object for each C or assembly file, and the classes of the Java files.
+    pub(crate) fn compile_host(
+        &self,
+        program: &Program,
+        files: &[(&str, &str)],
+        flags: &[&str],
+    ) -> Made {
+        let tools = self.tools_of(program);
+        let toolchain = tools.toolchain;
+        let key = Key::of("host").fact((toolchain.identity(), flags));
+        let key = files.iter().fold(key, |key, (name, text)| {
+            key.fact(name).bytes(text.as_bytes())
+        });
+        let command = |tool: &Path, rest: &[&str]| -> Vec<OsString> {
+            let rest = flags.iter().chain(rest).map(Into::into);
+            std::iter::once(tool.into()).chain(rest).collect()
+        };
+        self.cache().obtain(&key.finish(), |draft| {
+            let mut commands = Vec::new();
+            let mut classes = vec![
+                "-J-XX:TieredStopAtLevel=1",
+                "-J-XX:+UseSerialGC",
+                "-J-XX:-UsePerfData",
+                "-d",
+                ".",
+            ];
+            for (name, text) in files {
+                fs::write(draft.join(name), text).map_err(|cause| self.cache().failure(cause))?;
+                let cc = &toolchain.cc.as_ref().unwrap_or(&toolchain.tool).path;
+                match name.rsplit_once('.') {
+                    Some((_, "c")) => commands.push(command(cc, &["-c", "-x", "c", name])),
+                    Some((_, "S")) => commands.push(command(cc, &["-c", name])),
+                    Some((_, "java")) => classes.push(name),
+                    _ => {}
+                }
+            }
+            if let Some(java) = toolchain
+                .java
+                .as_ref()
+                .filter(|_| classes.last() != Some(&"."))
+            {
+                let javac = java.path.with_file_name("javac");
+                if !javac.exists() {
+                    return Ok(Err(format!("{} is missing", javac.display())));
+                }
+                commands.push(command(&javac, &classes));
+            }
+            for command in commands {
+                if let Err(refusal) = tools.workshop(draft, draft, &[])?.run(command)? {
+                    return Ok(Err(words(refusal)));
+                }
+            }
+            Ok(Ok(()))
+        })
+    }
+
+    /// An entry whose `program` is this one, linked with `args` after its own objects. `args` may name files in `extra`.
+    pub(crate) fn relink(&self, program: &Program, extra: &[&Entry], args: &[OsString]) -> Made {
+        let tools = self.tools_of(program);
+        let (language, product) = (tools.language, program.product());
+        let extra_keys: Vec<_> = extra.iter().map(|entry| entry.key()).collect();
+        let key = Key::of("relink")
+            .fact((program.key(), extra_keys, args))
+            .finish();
+        self.cache().obtain(&key, |draft| {
+            let mut values = tools.values();
+            let mut flags: Vec<OsString> = product.flags.iter().map(Into::into).collect();
+            let template = if product.objects > 0 {
+                let objects = (0..product.objects)
+                    .map(|index| program.output().join(object_name(index)).into());
+                values.set_all("objects", objects.chain(args.iter().cloned()));
+                &language.link
+            } else {
+                flags.extend(args.iter().map(|arg| {
+                    [OsString::from("-Clink-arg="), arg.clone()]
+                        .into_iter()
+                        .collect()
+                }));
+                &language.compile
+            };
+            let Some(template) = template else {
+                return Ok(Err("the language has no command that links".into()));
+            };
+            values.set_all("flags", flags);
+            values.set_all(
+                "static_flags",
+                language.static_flags.iter().filter(|_| product.is_static),
+            );
+            values.set("main", &product.main);
+            values.set("program", draft.join(PROGRAM));
+            let read: Vec<&Path> = extra
+                .iter()
+                .copied()
+                .chain([program.entry()])
+                .map(Entry::path)
+                .collect();
+            let mut workshop = tools.workshop(draft, &program.sources(), &read)?;
+            Ok(workshop.run(template.expand(&values))?.map_err(words))
+        })
+    }
+
+    pub(super) fn tools_of<'a>(&'a self, program: &'a Program) -> Tools<'a> {
+        Tools {
+            runner: self,
+            language: program.definition(),
+            toolchain: program.toolchain(),
+        }
+    }
+}

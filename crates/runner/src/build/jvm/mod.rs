@@ -1,0 +1,7 @@
+//! What is particular to Java and Kotlin: the main class, and ways around the JVM's slow start.
+
+mod class_file;
+mod server;
+
+pub(super) use class_file::main_class;
+pub(crate) use server::Compilers;

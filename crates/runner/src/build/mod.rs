@@ -1,0 +1,175 @@
+//! From a bundle of sources to an entry in the cache.
+//!
+//! An entry holds the copy of the sources, what the compiler wrote, and a record of the result. A refusal is recorded
+//! too, unless it might go another way next time.
+
+mod attempt;
+mod blame;
+mod diagnosis;
+mod go;
+mod header;
+mod host;
+mod jvm;
+mod product;
+mod workshop;
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use judge_sandbox::{Ending, Isolation};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Key;
+use crate::source::{self, Bundle};
+use crate::{Program, Runner, RunnerError, Source};
+pub(crate) use blame::Proven;
+pub(crate) use diagnosis::shorten;
+pub(crate) use jvm::Compilers;
+pub(crate) use product::Product;
+use workshop::Tools;
+
+pub(crate) const SOURCES: &str = "src";
+pub(crate) const OUTPUT: &str = "out";
+pub(crate) const PROGRAM: &str = "program";
+const RECORD: &str = "build.json";
+
+/// What came of building a source.
+#[derive(Clone, Debug)]
+pub enum Build {
+    /// It can be run.
+    Ready(Program),
+    /// It does not compile.
+    Failed(CompileError),
+}
+
+/// Why a source does not compile.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CompileError {
+    /// The language that it was compiled as.
+    pub language: String,
+    /// The compiler's first errors, or the limit that it passed.
+    pub message: String,
+    /// The likely cause, when it is a common one.
+    pub hint: Option<String>,
+}
+
+type Record = Result<Product, CompileError>;
+
+impl Runner {
+    /// Builds a source, or finds it in the cache. Threads that build the same source wait for one compiler.
+    pub fn build(&self, source: &Source) -> Result<Build, RunnerError> {
+        let (language, bundle) = source::gather(source, self.languages())?;
+        let toolchain = self.toolchain(language, source.own)?;
+        let tools = Tools {
+            runner: self,
+            language,
+            toolchain: &toolchain,
+        };
+        // Without isolation a compiler can read files that are in no bundle.
+        let is_confined = self.isolation() != Isolation::None;
+        let key = Key::of("program").fact((language.recipe(), toolchain.identity(), is_confined));
+        let key = bundle.hash(key).finish();
+        let cache = self.cache();
+        let entry = match cache.obtain(&key, |draft| make(tools, &bundle, draft))? {
+            Ok(entry) => entry,
+            Err(error) => return Ok(Build::Failed(error)),
+        };
+        let record = fs::read(entry.path().join(RECORD))
+            .and_then(|bytes| Ok(serde_json::from_slice::<Record>(&bytes)?));
+        Ok(match record.map_err(|cause| cache.failure(cause))? {
+            Ok(product) => Build::Ready(Program::new(
+                language,
+                toolchain,
+                entry,
+                product,
+                bundle.flags,
+            )),
+            Err(error) => Build::Failed(error),
+        })
+    }
+}
+
+/// Fills a draft. The inner error is a refusal that must not be kept.
+fn make(
+    tools: Tools<'_>,
+    bundle: &Bundle,
+    draft: &Path,
+) -> Result<Result<(), CompileError>, RunnerError> {
+    let language = tools.language;
+    let folder = stage(tools, bundle, draft)?;
+    let failed = |message, hint| CompileError {
+        language: language.name().to_owned(),
+        message,
+        hint,
+    };
+    let mut compiled = attempt::compile(tools, bundle, draft, &folder)?;
+    if let Err(refusal) = &compiled
+        && (matches!(refusal.ending, Ending::Signalled(_)) || refusal.says(&["Killed signal"]))
+    {
+        // The kernel may have ended the compiler to make room for something else.
+        compiled = attempt::compile(tools, bundle, draft, &folder)?;
+    }
+    let record: Record = match compiled {
+        Ok(attempt) => Product::of(tools, bundle, &attempt, draft, &folder).ok_or_else(|| {
+            let main = if language.family.is_jvm() {
+                "public static void main(String[])"
+            } else {
+                "func main in package main"
+            };
+            failed(
+                format!("it compiles, but has no {main} to start"),
+                Some(diagnosis::NO_MAIN.into()),
+            )
+        }),
+        Err(mut refusal) => {
+            blame::check(tools, bundle, &refusal, draft)?;
+            let folders = [&folder, &draft.join(SOURCES), &draft.join(OUTPUT)].map(PathBuf::clone);
+            refusal.output = bundle
+                .names
+                .restore(&refusal.output, &folders.each_ref().map(PathBuf::as_path));
+            let error = failed(
+                diagnosis::message(language.family, &refusal),
+                diagnosis::hint(&refusal),
+            );
+            if diagnosis::may_be_the_machine(&refusal) {
+                return Ok(Err(error));
+            }
+            Err(error)
+        }
+    };
+    let written = fs::File::create_new(draft.join(RECORD)).and_then(|file| {
+        let mut file = io::BufWriter::new(file);
+        serde_json::to_writer(&mut file, &record)?;
+        io::Write::flush(&mut file)
+    });
+    match written {
+        // Only the compiler can have put something there, which is no way to be the judge's failure.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(Err(failed(
+            "compiling it wrote outside its own folder".into(),
+            None,
+        ))),
+        written => written
+            .map(Ok)
+            .map_err(|cause| tools.runner.cache().failure(cause)),
+    }
+}
+
+/// Writes the sources into a draft, and returns the folder that the compiler starts in.
+fn stage(tools: Tools<'_>, bundle: &Bundle, draft: &Path) -> Result<PathBuf, RunnerError> {
+    let sources = draft.join(SOURCES);
+    bundle
+        .write_to(&sources)
+        .map_err(|cause| tools.runner.cache().failure(cause))?;
+    Ok(sources.join(&bundle.base).components().collect())
+}
+
+fn object_name(index: usize) -> String {
+    format!("unit{index}.o")
+}
+
+pub(crate) fn join_paths(paths: impl IntoIterator<Item = PathBuf>) -> OsString {
+    let paths: Vec<OsString> = paths.into_iter().map(Into::into).collect();
+    paths.join(":".as_ref())
+}

@@ -1,0 +1,271 @@
+//! Languages as data: the built-in table, changed and extended by `judge.toml`.
+
+mod allowance;
+mod settings;
+mod template;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use judge_sandbox::Bytes;
+use serde::Deserialize;
+
+pub(crate) use allowance::{Allowance, size_heap, widen};
+pub use settings::LanguageSettings;
+use template::Word;
+pub(crate) use template::{Template, Values};
+
+/// What the judge knows of a language beyond its commands: how its sources refer to each other, where its toolchain
+/// lives, and how its failures read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Family {
+    C,
+    Java,
+    Kotlin,
+    Python,
+    Rust,
+    Go,
+    Node,
+    Plain,
+}
+
+impl Family {
+    pub(crate) fn is_jvm(self) -> bool {
+        matches!(self, Self::Java | Self::Kotlin)
+    }
+
+    pub(crate) fn is_interpreted(self) -> bool {
+        matches!(self, Self::Python | Self::Node)
+    }
+}
+
+/// The kind of warm host that can stand in for a language's cold runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum WarmHost {
+    None,
+    Native,
+    Rust,
+    Jvm,
+    Python,
+    Pypy,
+}
+
+/// How to build and run the programs of one language.
+#[derive(Clone, Debug)]
+pub struct Language {
+    name: String,
+    aliases: Vec<String>,
+    pub(crate) family: Family,
+    pub(crate) extensions: Vec<String>,
+    pub(crate) headers: Vec<String>,
+    /// Names for the compiler or interpreter; the first that is installed is used.
+    pub(crate) tools: Vec<String>,
+    pub(crate) install: Option<String>,
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) flags: Vec<String>,
+    pub(crate) fallback_flags: Vec<String>,
+    pub(crate) static_flags: Vec<String>,
+    pub(crate) run_flags: Vec<String>,
+    pub(crate) compile: Option<Template>,
+    /// Whether `compile` came from the user, so that nothing else may be run in its place.
+    pub(crate) own_compile: bool,
+    pub(crate) link: Option<Template>,
+    pub(crate) run: Option<Template>,
+    pub(crate) env: BTreeMap<String, Word>,
+    pub(crate) time: Allowance,
+    pub(crate) memory: Allowance,
+    pub(crate) overhead: Bytes,
+    pub(crate) compile_time: Duration,
+    pub(crate) compile_memory: Bytes,
+    pub(crate) processes: bool,
+    pub(crate) warm: WarmHost,
+    pub(crate) sample: Option<String>,
+}
+
+impl Language {
+    fn blank() -> Self {
+        Self {
+            name: String::new(),
+            aliases: Vec::new(),
+            family: Family::Plain,
+            extensions: Vec::new(),
+            headers: Vec::new(),
+            tools: Vec::new(),
+            install: None,
+            paths: Vec::new(),
+            flags: Vec::new(),
+            fallback_flags: Vec::new(),
+            static_flags: Vec::new(),
+            run_flags: Vec::new(),
+            compile: None,
+            own_compile: false,
+            link: None,
+            run: None,
+            env: BTreeMap::new(),
+            time: Allowance::NONE,
+            memory: Allowance::NONE,
+            overhead: Bytes::mib(32),
+            compile_time: Duration::from_secs(30),
+            compile_memory: Bytes::mib(2048),
+            processes: false,
+            warm: WarmHost::None,
+            sample: None,
+        }
+    }
+
+    /// The name of its table, such as `cpp`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The endings of its source files, in lower case and without the dot.
+    pub fn extensions(&self) -> &[String] {
+        &self.extensions
+    }
+
+    pub(crate) fn is_source(&self, path: &Path) -> bool {
+        extension(path).is_some_and(|ending| self.extensions.contains(&ending))
+    }
+
+    pub(crate) fn is_header(&self, path: &Path) -> bool {
+        extension(path).is_some_and(|ending| self.headers.contains(&ending))
+    }
+
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &Template> {
+        [&self.compile, &self.link, &self.run].into_iter().flatten()
+    }
+
+    /// Everything here that can change what a build makes or how it behaves, for cache keys.
+    pub(crate) fn recipe(&self) -> String {
+        let flags = [
+            &self.flags,
+            &self.fallback_flags,
+            &self.static_flags,
+            &self.run_flags,
+        ];
+        let commands = (&self.compile, &self.link, &self.run, &self.env);
+        let room = (&self.paths, self.overhead, self.processes);
+        format!("{:?}", (&self.name, self.family, flags, commands, room))
+    }
+
+    fn answers_to(&self, name: &str) -> bool {
+        let mut names = std::iter::once(&self.name).chain(&self.aliases);
+        names.any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+/// The ending of a file's name, in lower case.
+pub(crate) fn extension(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_str()?.to_lowercase())
+}
+
+/// A `[languages.NAME]` table does not describe a language.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("[languages.{language}]: {problem}")]
+pub struct LanguageError {
+    language: String,
+    problem: String,
+}
+
+impl LanguageError {
+    /// The name of the table at fault.
+    pub fn language(&self) -> &str {
+        &self.language
+    }
+}
+
+/// The languages that the judge knows. Of two that share an extension, the earlier one takes the file.
+#[derive(Clone, Debug)]
+pub struct Languages(Arc<[Language]>);
+
+static BUILTIN: LazyLock<Languages> = LazyLock::new(|| {
+    let tables = toml::from_str(include_str!("builtin.toml")).expect("the built-in table is TOML");
+    let mut languages = merge(Vec::new(), tables).expect("the built-in table is sound");
+    for language in &mut languages {
+        language.own_compile = false;
+    }
+    Languages(languages.into())
+});
+
+impl Languages {
+    /// The languages that need no settings.
+    pub fn builtin() -> Self {
+        BUILTIN.clone()
+    }
+
+    /// The built-in languages, changed and extended by the tables of `judge.toml`.
+    pub fn with(tables: BTreeMap<String, LanguageSettings>) -> Result<Self, LanguageError> {
+        let claims: Vec<String> = tables
+            .iter()
+            .filter(|(_, table)| table.extensions.is_some())
+            .map(|(name, _)| name.clone())
+            .collect();
+        let mut languages = merge(BUILTIN.0.to_vec(), tables)?;
+        // A table that lists extensions takes them from the built-in languages.
+        languages.sort_by_key(|language| !claims.iter().any(|name| language.answers_to(name)));
+        Ok(Self(languages.into()))
+    }
+
+    /// The language of a source file, by the ending of its name in either case.
+    pub fn detect(&self, path: &Path) -> Option<&Language> {
+        self.iter().find(|language| language.is_source(path))
+    }
+
+    /// The language with this name or alias.
+    pub fn find(&self, name: &str) -> Option<&Language> {
+        position(&self.0, name).map(|index| &self.0[index])
+    }
+
+    /// Every language.
+    pub fn iter(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter()
+    }
+}
+
+fn position(languages: &[Language], name: &str) -> Option<usize> {
+    let named = languages.iter().position(|known| known.name == name);
+    named.or_else(|| languages.iter().position(|known| known.answers_to(name)))
+}
+
+fn merge(
+    mut languages: Vec<Language>,
+    tables: BTreeMap<String, LanguageSettings>,
+) -> Result<Vec<Language>, LanguageError> {
+    let mut tables = Vec::from_iter(tables);
+    // A copy is made after its model is final, and comes after it in the list.
+    tables.sort_by_key(|(_, table)| table.like.is_some());
+    for (name, table) in tables {
+        let fault = |problem| LanguageError {
+            language: name.clone(),
+            problem,
+        };
+        let model = table.like.as_deref().map(|like| {
+            let model = position(&languages, like).map(|index| languages[index].clone());
+            model.ok_or_else(|| fault(format!("`like`: there is no language {like:?}")))
+        });
+        let index = match (position(&languages, &name), model.transpose()?) {
+            (Some(index), None) => index,
+            (Some(_), Some(_)) => {
+                return Err(fault(
+                    "`like` starts a new language; give the table a new name".into(),
+                ));
+            }
+            (None, model) => {
+                languages.push(Language {
+                    name: name.clone(),
+                    aliases: Vec::new(),
+                    ..model.unwrap_or_else(Language::blank)
+                });
+                languages.len() - 1
+            }
+        };
+        table.apply(&mut languages[index]).map_err(fault)?;
+    }
+    Ok(languages)
+}

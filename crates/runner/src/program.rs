@@ -1,0 +1,250 @@
+//! A built program, and the command and sandbox that run it.
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use judge_sandbox::{Command, Layout, Limits};
+
+use crate::build::{OUTPUT, PROGRAM, Product, SOURCES, join_paths};
+use crate::cache::Entry;
+use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
+use crate::toolchain::Toolchain;
+
+/// Leak checking needs `ptrace`, and the default quarantine alone would fill a small memory limit.
+const SANITIZER_OPTIONS: [(&str, &str); 2] = [
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:quarantine_size_mb=64:handle_abort=1:color=never",
+    ),
+    (
+        "UBSAN_OPTIONS",
+        "print_stacktrace=1:halt_on_error=1:color=never",
+    ),
+];
+const SANITIZER_TIME: Allowance = Allowance {
+    factor: 3.0,
+    extra: 1.0,
+};
+/// A small allocation takes several times its size with its red zones, and shadow memory comes on top.
+const SANITIZER_MEMORY: Allowance = Allowance {
+    factor: 4.0,
+    extra: 512.0,
+};
+
+/// How many processes a language with `processes = true` may start.
+const PROCESSES: u32 = 32;
+
+/// A program that is ready to run. Its files stay in the cache while a clone of it lives.
+#[derive(Clone, Debug)]
+pub struct Program(Arc<Built>);
+
+#[derive(Debug)]
+struct Built {
+    language: Language,
+    toolchain: Arc<Toolchain>,
+    entry: Entry,
+    product: Product,
+    main: OsString,
+    /// The user's flags, which an interpreter takes on each run.
+    flags: Vec<String>,
+}
+
+impl Program {
+    pub(crate) fn new(
+        language: &Language,
+        toolchain: Arc<Toolchain>,
+        entry: Entry,
+        product: Product,
+        flags: Vec<String>,
+    ) -> Self {
+        let script = entry
+            .path()
+            .join(SOURCES)
+            .join(&product.base)
+            .join(&product.main);
+        let script: PathBuf = script.components().collect();
+        Self(Arc::new(Built {
+            language: language.clone(),
+            main: product
+                .main_class
+                .clone()
+                .map_or(script.into(), OsString::from),
+            toolchain,
+            entry,
+            product,
+            flags,
+        }))
+    }
+
+    /// The name of its language.
+    pub fn language(&self) -> &str {
+        self.0.language.name()
+    }
+
+    /// A problem's limits with the allowances of its language, and of the sanitizers if it has them.
+    pub fn limits(&self, base: Limits) -> Limits {
+        let limits = widen(base, self.0.language.time, self.0.language.memory);
+        if self.0.product.sanitized {
+            widen(limits, SANITIZER_TIME, SANITIZER_MEMORY)
+        } else {
+            limits
+        }
+    }
+
+    /// A hash of every input of its build: sources, flags, commands and toolchain.
+    pub fn key(&self) -> &str {
+        self.0.entry.key().as_str()
+    }
+
+    pub(crate) fn definition(&self) -> &Language {
+        &self.0.language
+    }
+
+    pub(crate) fn toolchain(&self) -> &Toolchain {
+        &self.0.toolchain
+    }
+
+    pub(crate) fn entry(&self) -> &Entry {
+        &self.0.entry
+    }
+
+    pub(crate) fn product(&self) -> &Product {
+        &self.0.product
+    }
+
+    /// The submission's folder in the copy of its sources.
+    pub(crate) fn sources(&self) -> PathBuf {
+        self.0
+            .entry
+            .path()
+            .join(SOURCES)
+            .join(&self.0.product.base)
+            .components()
+            .collect()
+    }
+
+    /// The folder that the compiler wrote to.
+    pub(crate) fn output(&self) -> PathBuf {
+        self.0.entry.path().join(OUTPUT)
+    }
+
+    pub(crate) fn executable(&self) -> PathBuf {
+        self.output().join(PROGRAM)
+    }
+
+    pub(crate) fn is_static(&self) -> bool {
+        self.0.product.is_static
+    }
+
+    /// The main class, or else the path of the main file.
+    pub(crate) fn main(&self) -> &OsStr {
+        &self.0.main
+    }
+
+    pub(crate) fn class_path(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.output()];
+        paths.extend(
+            self.0
+                .product
+                .jars
+                .iter()
+                .map(|jar| self.sources().join(jar)),
+        );
+        if self.0.language.family == Family::Kotlin {
+            let library = self.0.toolchain.tool.home.join("lib");
+            // Before Kotlin 1.8, what needs a newer JDK was in jars of its own.
+            let jars =
+                ["", "-jdk7", "-jdk8"].map(|part| library.join(format!("kotlin-stdlib{part}.jar")));
+            paths.extend(jars.into_iter().filter(|jar| jar.exists()));
+        }
+        paths
+    }
+
+    pub(crate) fn warm_host(&self) -> WarmHost {
+        let Built {
+            language, product, ..
+        } = &*self.0;
+        let fits = match language.warm {
+            WarmHost::Native => product.objects > 0 && !product.sanitized,
+            WarmHost::Rust => language
+                .compile
+                .as_ref()
+                .is_some_and(|compile| compile.has("flags")),
+            WarmHost::Jvm => product.main_class.is_some(),
+            WarmHost::Python | WarmHost::Pypy | WarmHost::None => true,
+        };
+        if fits { language.warm } else { WarmHost::None }
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        let Built {
+            language,
+            toolchain,
+            entry,
+            product,
+            ..
+        } = &*self.0;
+        let mut layout = if product.is_static && !language.processes {
+            // It needs no file but itself, and each folder that is shown costs time to set up.
+            Layout {
+                toolchain: language.paths.clone(),
+                ..Layout::default()
+            }
+        } else {
+            toolchain.layout()
+        };
+        layout.read.push(entry.path().to_owned());
+        layout.threads = 256;
+        layout.processes = if language.processes { PROCESSES } else { 0 };
+        layout
+    }
+
+    /// The command of a cold run, without its input and arguments.
+    pub(crate) fn command(&self, limits: Limits) -> Command {
+        self.expand(self.0.language.run.as_ref(), limits)
+    }
+
+    /// That command up to the words that name the program.
+    pub(crate) fn launcher(&self, limits: Limits) -> Command {
+        self.expand(
+            self.0
+                .language
+                .run
+                .as_ref()
+                .map(Template::launcher)
+                .as_ref(),
+            limits,
+        )
+    }
+
+    fn expand(&self, template: Option<&Template>, limits: Limits) -> Command {
+        let Built {
+            language,
+            toolchain,
+            product,
+            flags,
+            ..
+        } = &*self.0;
+        let mut values = toolchain.values();
+        size_heap(&mut values, limits.memory, language.overhead);
+        values.set_all("flags", language.flags.iter().chain(flags));
+        values.set_all("run_flags", &language.run_flags);
+        values.set("main", self.main());
+        values.set("program", self.executable());
+        values.set("folder", self.output());
+        values.set("class_path", join_paths(self.class_path()));
+        let words = template.map(|template| template.expand(&values));
+        let mut command = toolchain.command(words.unwrap_or_default(), limits);
+        if product.sanitized {
+            command
+                .env
+                .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
+        }
+        let env = language.env.iter();
+        command
+            .env
+            .extend(env.map(|(name, value)| (name.into(), value.expand(&values))));
+        command
+    }
+}

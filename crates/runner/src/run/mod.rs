@@ -1,0 +1,115 @@
+//! Cold runs: a new process for each input.
+
+mod conclude;
+mod crash;
+
+use std::os::fd::OwnedFd;
+
+use judge_sandbox::{Blob, Command, Ending, Limits, Process, Sandbox, Streams, Usage};
+
+use crate::{Program, Runner, RunnerError};
+
+/// What one run is given.
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    /// Its standard input.
+    pub input: Blob,
+    /// Its arguments.
+    pub args: Vec<String>,
+    /// Files that it can read by these names in its working folder.
+    pub files: Vec<(String, Blob)>,
+    /// Relative paths that it may write, read back after the run. Their folders exist.
+    pub collect: Vec<String>,
+}
+
+/// What came of one run.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// How it ended. A failed allocation is [`Ending::OutOfMemory`], whatever crash followed.
+    pub ending: Ending,
+    /// Its standard output.
+    pub stdout: Blob,
+    /// Its standard error, with the user's own file names in it after a crash.
+    pub stderr: Blob,
+    /// The time and memory that it used.
+    pub usage: Usage,
+    /// The files of [`Job::collect`], where it wrote them.
+    pub collected: Vec<Option<Blob>>,
+    /// The ending in words, unless it exited with 0.
+    pub reason: Option<String>,
+    /// A likely cause to show if the run fails, which it may do by a wrong answer.
+    pub hint: Option<String>,
+    /// Whether an exception or a panic ended it, rather than an exit of its own.
+    pub uncaught: bool,
+}
+
+/// One program in its sandbox, ready for any number of runs.
+#[derive(Debug)]
+pub struct Session {
+    // Dropped first: the sandbox shows the program's files.
+    sandbox: Sandbox,
+    program: Program,
+    command: Command,
+}
+
+impl Runner {
+    /// Sets up a sandbox for a program. `limits` are final: see [`Program::limits`].
+    pub fn open(&self, program: &Program, limits: Limits) -> Result<Session, RunnerError> {
+        Ok(Session {
+            sandbox: self.sandbox(&program.layout())?,
+            program: program.clone(),
+            command: program.command(limits),
+        })
+    }
+}
+
+impl Session {
+    /// Runs the program once, in a new process.
+    pub fn run(&self, job: &Job) -> Result<Run, RunnerError> {
+        let outcome = self.sandbox.run(&self.command_for(job))?;
+        Ok(self.program.conclude(outcome, self.command.limits))
+    }
+
+    /// Starts the program on the given streams, to talk to another. The job's input is not used.
+    pub fn start(
+        &self,
+        job: &Job,
+        stdin: OwnedFd,
+        stdout: OwnedFd,
+    ) -> Result<Running, RunnerError> {
+        let streams = Streams {
+            stdin: Some(stdin),
+            stdout: Some(stdout),
+            ..Streams::default()
+        };
+        Ok(Running {
+            process: self.sandbox.start(&self.command_for(job), streams)?,
+            program: self.program.clone(),
+            limits: self.command.limits,
+        })
+    }
+
+    fn command_for(&self, job: &Job) -> Command {
+        let mut command = self.command.clone();
+        command.args.extend(job.args.iter().map(Into::into));
+        command.input = job.input.clone();
+        command.files = job.files.clone();
+        command.collect = job.collect.clone();
+        command
+    }
+}
+
+/// A run in progress. Dropping it kills the program.
+#[derive(Debug)]
+pub struct Running {
+    process: Process,
+    program: Program,
+    limits: Limits,
+}
+
+impl Running {
+    /// Waits until the program ends or passes a limit.
+    pub fn wait(self) -> Result<Run, RunnerError> {
+        Ok(self.program.conclude(self.process.wait()?, self.limits))
+    }
+}

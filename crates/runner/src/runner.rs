@@ -1,0 +1,157 @@
+//! The runner: what all builds and runs of one judge share.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use judge_sandbox::{Bytes, Cancel, Isolation, Layout, Sandbox};
+
+use crate::build::{Compilers, Proven};
+use crate::cache::{Cache, lock};
+use crate::toolchain::{Toolchain, Toolchains};
+use crate::{Language, Languages, RunnerError, Source, ToolchainReport, source};
+
+/// What a [`Runner`] is made from.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The isolation of compilers and programs alike.
+    pub isolation: Isolation,
+    /// The languages that it knows.
+    pub languages: Languages,
+    /// The folder of the build cache, which other judges may share.
+    pub cache: PathBuf,
+    /// The size that the cache is kept under, apart from what is in use.
+    pub cache_cap: Bytes,
+    /// Raising it stops every build and run.
+    pub cancel: Cancel,
+}
+
+/// Builds and runs programs. Clones share one cache and one set of toolchains.
+#[derive(Clone, Debug)]
+pub struct Runner(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    settings: Settings,
+    cache: Arc<Cache>,
+    cache_warning: Option<String>,
+    toolchains: Toolchains,
+    compilers: Compilers,
+    proven: Proven,
+    /// How many builds were announced, by language.
+    expected: Mutex<HashMap<String, usize>>,
+}
+
+impl Runner {
+    /// Opens the cache. No toolchain is looked for until it is needed.
+    pub fn new(settings: Settings) -> Result<Self, RunnerError> {
+        let (cache, cache_warning) = match Cache::open(&settings.cache, settings.cache_cap) {
+            Ok(cache) => (cache, None),
+            Err(cause) => {
+                let folder = settings.cache.display();
+                let warning = format!(
+                    "cannot use the cache in {folder} ({cause}), so builds will not be kept; set XDG_CACHE_HOME to \
+                     a folder that you can write to"
+                );
+                let cache = Cache::open_temporary(settings.cache_cap)
+                    .map_err(|_| RunnerError::io(format!("use the cache in {folder}"), cause))?;
+                (cache, Some(warning))
+            }
+        };
+        let cache = Arc::new(cache);
+        Ok(Self(Arc::new(Shared {
+            settings,
+            toolchains: Toolchains::new(Arc::clone(&cache)),
+            cache,
+            cache_warning,
+            compilers: Compilers::default(),
+            proven: Proven::default(),
+            expected: Mutex::default(),
+        })))
+    }
+
+    /// The isolation that everything runs under.
+    pub fn isolation(&self) -> Isolation {
+        self.0.settings.isolation
+    }
+
+    /// The languages that it knows.
+    pub fn languages(&self) -> &Languages {
+        &self.0.settings.languages
+    }
+
+    /// What to tell the user when a temporary folder stands in for the cache.
+    pub fn cache_warning(&self) -> Option<&str> {
+        self.0.cache_warning.as_deref()
+    }
+
+    /// For each language, its compiler or interpreter, or what to install.
+    pub fn toolchains(&self) -> Vec<ToolchainReport> {
+        let toolchains = &self.0.toolchains;
+        std::thread::scope(|scope| {
+            let languages = self.languages().iter();
+            let asked: Vec<_> = languages
+                .map(|language| scope.spawn(|| toolchains.report(language)))
+                .collect();
+            asked
+                .into_iter()
+                .filter_map(|thread| thread.join().ok())
+                .collect()
+        })
+    }
+
+    /// The user's files that a source is built from, as absolute paths. No toolchain is needed.
+    pub fn dependencies(&self, source: &Source) -> Result<Vec<PathBuf>, RunnerError> {
+        let (_, bundle) = source::gather(source, self.languages())?;
+        Ok(bundle.origins)
+    }
+
+    /// Announces builds, so that work which pays off only over several of them starts with the first.
+    pub fn expect(&self, sources: &[Source]) {
+        let mut expected = lock(&self.0.expected);
+        for source in sources {
+            let language = match &source.language {
+                Some(name) => self.languages().find(name),
+                None => self.languages().detect(&source.path),
+            };
+            if let Some(language) = language {
+                *expected.entry(language.name().to_owned()).or_default() += 1;
+            }
+        }
+    }
+
+    pub(crate) fn expected(&self, language: &Language) -> usize {
+        lock(&self.0.expected)
+            .get(language.name())
+            .copied()
+            .unwrap_or(0)
+    }
+
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.0.settings.cancel
+    }
+
+    pub(crate) fn cache(&self) -> &Arc<Cache> {
+        &self.0.cache
+    }
+
+    pub(crate) fn compilers(&self) -> &Compilers {
+        &self.0.compilers
+    }
+
+    pub(crate) fn proven(&self) -> &Proven {
+        &self.0.proven
+    }
+
+    pub(crate) fn toolchain(
+        &self,
+        language: &Language,
+        own: bool,
+    ) -> Result<Arc<Toolchain>, RunnerError> {
+        self.0.toolchains.get(language, own)
+    }
+
+    pub(crate) fn sandbox(&self, layout: &Layout) -> Result<Sandbox, RunnerError> {
+        Ok(Sandbox::open(self.isolation(), layout, self.cancel())?)
+    }
+}

@@ -1,0 +1,278 @@
+//! A self-contained copy of a program's sources. The compiler sees this alone, so its hash covers the whole build.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::tree::{Role, Tree};
+use super::{Habits, Names, entry, place};
+use crate::cache::{KeyBuilder, Stamp};
+use crate::language::{Family, Language};
+
+/// Where people put headers of their own among the system's.
+const LOCAL_HEADERS: &str = "/usr/local/include";
+
+/// Every path here but the keys of `files` is the way to it from `base`, where the compiler starts.
+#[derive(Debug, Default)]
+pub(crate) struct Bundle {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    pub(crate) base: PathBuf,
+    pub(crate) main: String,
+    pub(crate) units: Vec<String>,
+    /// Classes that lie nearby and may be needed. They are compiled only when the program fails without them.
+    pub(crate) spare_units: Vec<String>,
+    /// The units whose first line a precompiled `bits/stdc++.h` can stand for.
+    pub(crate) precompilable: BTreeSet<String>,
+    /// Files on the search path for `<...>`, by the names that would find them.
+    pub(crate) searchable: Vec<PathBuf>,
+    pub(crate) jars: Vec<String>,
+    /// The user's flags, without search folders.
+    pub(crate) flags: Vec<String>,
+    pub(crate) search_flags: Vec<String>,
+    pub(crate) sanitize: bool,
+    /// The top-level classes of the main file, the likeliest main class first.
+    pub(crate) classes: Vec<String>,
+    pub(crate) names: Names,
+    pub(crate) habits: Habits,
+    /// The user's files that all this was read from.
+    pub(crate) origins: Vec<PathBuf>,
+    local_headers: Vec<Stamp>,
+}
+
+impl Bundle {
+    pub(super) fn new(
+        tree: Tree<'_>,
+        main: &Path,
+        libraries: &[PathBuf],
+        flags: Vec<String>,
+        sanitize: bool,
+    ) -> Self {
+        let family = tree.language.family;
+        let units = entry::units(&tree, main);
+        let spares = tree
+            .files
+            .iter()
+            .filter(|(_, file)| family.is_jvm() && file.is_unit && file.role == Role::Referenced);
+        let spares: Vec<PathBuf> = spares.map(|(place, _)| place.clone()).collect();
+        let renamed = renamings(&tree, &[&units[..], &spares].concat(), main);
+        let staged = |place: &Path| {
+            renamed
+                .get(place)
+                .map_or(place, PathBuf::as_path)
+                .to_owned()
+        };
+        let way = |place: &PathBuf| place::way(&tree.base, &staged(place));
+        let searched = searched_folders(&tree, libraries);
+        let searchable = searched.iter().flat_map(|folder| {
+            tree.files
+                .keys()
+                .filter_map(move |place| place.strip_prefix(folder).ok())
+        });
+        let is_precompilable = |unit: &&PathBuf| tree.files[*unit].outline.opens_with_stdcxx;
+        let jars = tree
+            .files
+            .keys()
+            .filter(|place| family.is_jvm() && tree.language.is_header(place));
+        let code = tree
+            .files
+            .iter()
+            .filter(|(_, file)| file.is_unit || family == Family::C);
+        let mut top = tree.base.as_path();
+        for place in tree.files.keys() {
+            while !place::folder(place).starts_with(top) {
+                top = place::folder(top);
+            }
+        }
+        let inner = |place: &Path| place.strip_prefix(top).unwrap_or(place).to_owned();
+        Self {
+            base: inner(&tree.base),
+            main: way(&main.to_owned()),
+            units: units.iter().map(way).collect(),
+            spare_units: spares.iter().map(way).collect(),
+            precompilable: units.iter().filter(is_precompilable).map(way).collect(),
+            searchable: searchable.map(Path::to_owned).collect(),
+            jars: jars.map(way).collect(),
+            flags,
+            search_flags: search_flags(&tree, &searched),
+            sanitize: sanitize && family == Family::C,
+            classes: likely_classes(&tree, main),
+            names: Names {
+                files: code
+                    .map(|(place, _)| (place::name(&staged(place)), place::name(place)))
+                    .collect(),
+            },
+            habits: habits(&tree),
+            origins: tree
+                .files
+                .values()
+                .map(|file| file.origin.clone())
+                .collect(),
+            local_headers: local_headers(&tree),
+            files: tree
+                .files
+                .iter()
+                .map(|(place, file)| (inner(&staged(place)), file.bytes.clone()))
+                .collect(),
+        }
+    }
+
+    /// A program of one file that is known to be right, with the flags of this one.
+    pub(crate) fn sample(&self, language: &Language, text: &str) -> Self {
+        let name = format!("sample.{}", language.extensions[0]);
+        Self {
+            main: format!("./{name}"),
+            units: vec![format!("./{name}")],
+            files: BTreeMap::from([(name.into(), text.into())]),
+            flags: self.flags.clone(),
+            sanitize: self.sanitize,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn hash(&self, mut key: KeyBuilder) -> KeyBuilder {
+        for (path, bytes) in &self.files {
+            key = key.fact(path).bytes(bytes);
+        }
+        key.fact((
+            &self.base,
+            &self.main,
+            &self.units,
+            &self.spare_units,
+            &self.names,
+        ))
+        .fact((
+            &self.flags,
+            &self.search_flags,
+            self.sanitize,
+            &self.local_headers,
+        ))
+    }
+
+    /// The text of a unit.
+    pub(crate) fn text(&self, unit: &str) -> &[u8] {
+        self.files
+            .get(&place::tidy(&self.base.join(unit)))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn write_to(&self, folder: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder.join(&self.base))?;
+        for (path, bytes) in &self.files {
+            let path = folder.join(path);
+            fs::create_dir_all(place::folder(&path))?;
+            fs::write(path, bytes)?;
+        }
+        Ok(())
+    }
+}
+
+/// New places for the units whose own names their toolchain would refuse or misread.
+fn renamings(tree: &Tree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBuf, PathBuf> {
+    let language = tree.language;
+    let used = tree.used();
+    let mut renamed = BTreeMap::new();
+    let mut taken: BTreeSet<PathBuf> = tree.files.keys().cloned().collect();
+    for (index, unit) in units.iter().enumerate() {
+        let name = match (language.family, &tree.files[unit].outline.public_class) {
+            (Family::Java, Some(class)) if class.len() < 240 => format!("{class}.java"),
+            // Go skips `_a.go`, `a_test.go` and `a_windows.go`.
+            (Family::Go, _) => format!("source{index}.go"),
+            // A script named `heapq.py` would import itself.
+            (Family::Python, _) if unit == main && !used.contains(main) => "__main__.py".into(),
+            (Family::C | Family::Rust | Family::Python, _) => continue,
+            _ => {
+                let ending = crate::language::extension(unit).filter(|_| language.is_source(unit));
+                format!(
+                    "{}.{}",
+                    place::stem(unit),
+                    ending.as_ref().unwrap_or(&language.extensions[0])
+                )
+            }
+        };
+        let mut place = unit.with_file_name(&name);
+        if place == *unit {
+            continue;
+        }
+        if taken.contains(&place) {
+            if language.family != Family::Java {
+                continue;
+            }
+            place = unit.with_file_name(format!("copy{index}")).join(name);
+        }
+        taken.insert(place.clone());
+        renamed.insert(unit.clone(), place);
+    }
+    renamed
+}
+
+/// The folders that `#include <...>` looks in before the system's.
+fn searched_folders(tree: &Tree<'_>, libraries: &[PathBuf]) -> Vec<PathBuf> {
+    let has_supplied = tree.files.values().any(|file| file.role == Role::Supplied);
+    let is_used = |library: &&PathBuf| tree.files.keys().any(|place| place.starts_with(library));
+    let base = has_supplied.then_some(&tree.base);
+    base.into_iter()
+        .chain(libraries.iter().filter(is_used))
+        .cloned()
+        .collect()
+}
+
+fn search_flags(tree: &Tree<'_>, searched: &[PathBuf]) -> Vec<String> {
+    if tree.language.family != Family::C {
+        return Vec::new();
+    }
+    let flag = |option: &str, folder: &Path| format!("{option}{}", place::way(&tree.base, folder));
+    let headers = tree
+        .files
+        .iter()
+        .filter(|(_, file)| file.role == Role::Submitted && !file.is_unit);
+    // Only for quoted names: a student's own `math.h` must not stand in for the system's.
+    let folders: BTreeSet<&Path> = headers
+        .flat_map(|(place, _)| [place::folder(place), &tree.base])
+        .collect();
+    let mut flags: Vec<_> = folders
+        .into_iter()
+        .map(|folder| flag("-iquote", folder))
+        .collect();
+    flags.extend(searched.iter().map(|folder| flag("-I", folder)));
+    flags
+}
+
+fn likely_classes(tree: &Tree<'_>, main: &Path) -> Vec<String> {
+    let outline = &tree.files[main].outline;
+    let mut classes = outline.classes.clone();
+    classes.sort_by_key(|class| {
+        (
+            Some(class) != outline.public_class.as_ref(),
+            class != "Main",
+            *class != place::stem(main),
+        )
+    });
+    classes
+}
+
+fn habits(tree: &Tree<'_>) -> Habits {
+    let all = || {
+        tree.files
+            .values()
+            .map(|file| (file.is_unit, &file.outline.habits))
+    };
+    Habits {
+        reads: all().find_map(|(_, habits)| habits.reads.clone()),
+        writes: all().find_map(|(_, habits)| habits.writes.clone()),
+        silent: all().all(|(is_unit, habits)| !is_unit || habits.silent),
+    }
+}
+
+fn local_headers(tree: &Tree<'_>) -> Vec<Stamp> {
+    let files = tree
+        .files
+        .values()
+        .filter(|_| tree.language.family == Family::C);
+    let paths = files
+        .flat_map(|file| &file.outline.references)
+        .flat_map(|reference| &reference.paths);
+    let paths = paths.filter(|path| !path.starts_with('/') && !path.contains(".."));
+    let local = paths.map(|path| Path::new(LOCAL_HEADERS).join(path));
+    local.filter(|path| path.exists()).map(Stamp::of).collect()
+}

@@ -1,0 +1,108 @@
+//! Decides which of several files is the program.
+
+use std::path::{Path, PathBuf};
+
+use super::place;
+use super::tree::{Role, Tree};
+use crate::language::Family;
+
+/// The submitted files that could each be the start of a program.
+pub(super) fn programs(tree: &Tree<'_>) -> Vec<PathBuf> {
+    let is_program = |place: &Path| {
+        let file = &tree.files[place];
+        let is_library = file.outline.habits.silent && tree.uses(place).is_empty();
+        file.role == Role::Submitted && file.is_unit && file.outline.has_main && !is_library
+    };
+    let all: Vec<&Path> = tree
+        .files
+        .keys()
+        .map(PathBuf::as_path)
+        .filter(|place| is_program(place))
+        .collect();
+    if let Some(declared) = all
+        .iter()
+        .find(|place| **place == tree.base.join("__main__.py"))
+    {
+        return vec![declared.to_path_buf()];
+    }
+    // A helper may have a `main` of its own, for trying it out.
+    let used = tree.used();
+    let mut starts: Vec<&Path> = all
+        .iter()
+        .copied()
+        .filter(|place| !used.contains(place))
+        .collect();
+    if starts.is_empty() || tree.language.family == Family::Plain && starts.len() > 1 {
+        starts = all
+            .iter()
+            .copied()
+            .filter(|place| is_named_main(place))
+            .collect();
+    }
+    if starts.is_empty() {
+        starts = all;
+    }
+    starts.into_iter().map(Path::to_owned).collect()
+}
+
+fn is_named_main(place: &Path) -> bool {
+    place::stem(place).eq_ignore_ascii_case("main")
+}
+
+/// A supplied file that drives the submission, as a problem's grader does.
+pub(super) fn driver(tree: &Tree<'_>, submitted: &Path) -> Option<PathBuf> {
+    let needs_driver = !tree.files[submitted].outline.has_main;
+    let drives = |place: &Path| {
+        tree.uses(place)
+            .iter()
+            .any(|used| tree.files[*used].role == Role::Submitted)
+    };
+    let mut supplied = tree
+        .files
+        .iter()
+        .filter(|(_, file)| file.role == Role::Supplied);
+    let driver = supplied.find(|(place, file)| {
+        file.is_unit && file.outline.has_main && (needs_driver || drives(place))
+    });
+    driver.map(|(place, _)| place.clone())
+}
+
+/// The files to name on the compiler's command line, with `main` first.
+pub(super) fn units(tree: &Tree<'_>, main: &Path) -> Vec<PathBuf> {
+    let mut units = vec![main];
+    let others = tree
+        .files
+        .iter()
+        .filter(|(place, file)| file.is_unit && file.role != Role::Referenced && *place != main);
+    let others = others.map(|(place, _)| place.as_path());
+    match tree.language.family {
+        Family::C => {
+            units.extend(others);
+            let included = tree.used();
+            if !units.iter().all(|unit| included.contains(unit)) {
+                units.retain(|unit| !included.contains(unit));
+            }
+        }
+        Family::Java | Family::Kotlin | Family::Plain => units.extend(others),
+        Family::Go => units.extend(others.filter(|place| {
+            place.parent() == main.parent() && !place::name(place).ends_with("_test.go")
+        })),
+        Family::Python => {
+            // A module that is never imported cannot make the program fail.
+            let mut next = 0;
+            while let Some(user) = units.get(next) {
+                let submitted = |place: &&Path| tree.files[*place].role == Role::Submitted;
+                let new: Vec<_> = tree
+                    .uses(user)
+                    .into_iter()
+                    .filter(submitted)
+                    .filter(|used| !units.contains(used))
+                    .collect();
+                units.extend(new);
+                next += 1;
+            }
+        }
+        Family::Rust | Family::Node => {}
+    }
+    units.into_iter().map(Path::to_owned).collect()
+}

@@ -1,0 +1,60 @@
+//! Puts the user's own file names back into what compilers and programs print.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Names {
+    /// The name of each file in the copy, and the name that its author gave it.
+    pub(super) files: Vec<(String, String)>,
+}
+
+impl Names {
+    /// Drops the paths of `folders`, where the copy is or was, and undoes renamings.
+    pub(crate) fn restore(&self, text: &str, folders: &[&Path]) -> String {
+        let mut text = text.to_owned();
+        for folder in folders {
+            let prefix = format!("{}/", folder.display());
+            text = text
+                .replace(&format!("file://{prefix}"), "")
+                .replace(&prefix, "");
+        }
+        for (copy, given) in &self.files {
+            text = replace_whole(&text, &format!("./{copy}"), copy);
+            if copy != given {
+                text = replace_whole(&text, copy, given);
+            }
+        }
+        text
+    }
+
+    /// The file and line that one line of a restored message points at, as in "a.py, line 3".
+    pub(crate) fn locate(&self, line: &str) -> Option<String> {
+        self.files.iter().find_map(|(_, name)| {
+            let after = &line[whole_matches(line, name).next()? + name.len()..];
+            let number = [":", "\", line ", " line ", ", line "]
+                .iter()
+                .find_map(|joint| after.strip_prefix(joint))?;
+            let digits = number.bytes().take_while(u8::is_ascii_digit).count();
+            (digits > 0).then(|| format!("{name}, line {}", &number[..digits]))
+        })
+    }
+}
+
+/// Where `name` stands in `text`, other than as the end of a longer name.
+fn whole_matches<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let continues = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    let found = text.match_indices(name).map(|(at, _)| at);
+    found.filter(move |&at| !text[..at].ends_with(continues))
+}
+
+fn replace_whole(text: &str, name: &str, by: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for at in whole_matches(text, name) {
+        result.extend([&text[done..at], by]);
+        done = at + name.len();
+    }
+    result + &text[done..]
+}

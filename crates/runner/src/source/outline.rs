@@ -1,0 +1,193 @@
+//! What the judge needs to know of one source file, read from its tokens.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::lex::{Kind, Token, begins, lex, tails};
+use super::references::{self, Reference};
+use crate::language::Family;
+
+/// Calls that open a file by name, in any of the languages.
+const OPENERS: &[&str] = &[
+    "open",
+    "fopen",
+    "freopen",
+    "Open",
+    "Create",
+    "create",
+    "File",
+    "FileReader",
+    "FileWriter",
+    "FileInputStream",
+    "FileOutputStream",
+    "PrintWriter",
+    "PrintStream",
+    "readFileSync",
+    "writeFileSync",
+    "createReadStream",
+    "read_to_string",
+    "ReadFile",
+    "Path",
+];
+
+/// Words without which a script can neither read nor print.
+const SPEECH: &[&str] = &[
+    "print",
+    "input",
+    "stdin",
+    "stdout",
+    "open",
+    "write",
+    "console",
+    "readline",
+    "readFileSync",
+];
+
+/// Habits that make a program fail under a judge although it works on its author's machine.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Habits {
+    /// A local file that it opens for its input.
+    pub(crate) reads: Option<String>,
+    /// A local file that it opens for its output.
+    pub(crate) writes: Option<String>,
+    /// It is a script that only defines things.
+    pub(crate) silent: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outline {
+    /// Every script counts as having one.
+    pub(super) has_main: bool,
+    /// The classes declared at the top level, in order.
+    pub(super) classes: Vec<String>,
+    pub(super) public_class: Option<String>,
+    /// How many folders deep its `package` line puts it.
+    pub(super) package_depth: usize,
+    pub(super) references: Vec<Reference>,
+    /// Folders that it adds to its own search path.
+    pub(super) folders: Vec<String>,
+    /// Names in it that may be those of files.
+    pub(super) mentions: HashSet<String>,
+    /// Whether the first thing in it is `#include <bits/stdc++.h>`.
+    pub(super) opens_with_stdcxx: bool,
+    pub(super) habits: Habits,
+}
+
+impl Outline {
+    pub(super) fn of(family: Family, name: &Path, text: &str) -> Self {
+        let tokens = lex(text, family);
+        let has = |code: &[&str]| tails(&tokens).any(|tail| begins(tail, code));
+        let mut outline = Self {
+            has_main: match family {
+                Family::C => top_level(&tokens).any(|tail| begins(tail, &["main", "("])),
+                Family::Java => has(&["void", "main", "("]),
+                Family::Kotlin => has(&["fun", "main", "("]),
+                Family::Rust => has(&["fn", "main", "("]),
+                Family::Go => has(&["func", "main", "("]),
+                Family::Python | Family::Node | Family::Plain => true,
+            },
+            mentions: mentions(family, &tokens),
+            opens_with_stdcxx: begins(
+                &tokens,
+                &[
+                    "#", "include", "<", "bits", "/", "stdc", "+", "+", ".", "h", ">",
+                ],
+            ),
+            habits: habits(family, &tokens),
+            ..Self::default()
+        };
+        if family.is_jvm() {
+            outline.read_classes(&tokens);
+        }
+        if family == Family::Python {
+            outline.folders = references::python_folders(&tokens);
+        }
+        outline.references = references::find(family, name, text, &tokens, &outline.classes);
+        outline
+    }
+
+    fn read_classes(&mut self, tokens: &[Token<'_>]) {
+        let mut public = false;
+        for tail in top_level(tokens) {
+            let declares = ["class", "interface", "enum", "record", "object"];
+            let name = tail
+                .get(1)
+                .filter(|name| name.kind == Kind::Word && !name.is("class"));
+            if tail[0].is("package") {
+                let dots = tail.iter().skip(2).step_by(2).take(32);
+                self.package_depth = 1 + dots.take_while(|token| token.is(".")).count();
+            } else if tail[0].is("public") {
+                public = true;
+            } else if let Some(name) = name.filter(|_| declares.iter().any(|word| tail[0].is(word)))
+            {
+                if std::mem::take(&mut public) && self.public_class.is_none() {
+                    self.public_class = Some(name.text.to_owned());
+                }
+                if self.classes.len() < 1000 {
+                    self.classes.push(name.text.to_owned());
+                }
+            }
+        }
+    }
+}
+
+/// The tokens from each position on that is outside all braces.
+fn top_level<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let mut depth = 0_usize;
+    tails(tokens).filter(move |tail| {
+        depth += usize::from(tail[0].is("{"));
+        depth = depth.saturating_sub(tail[0].is("}").into());
+        depth == 0
+    })
+}
+
+fn mentions(family: Family, tokens: &[Token<'_>]) -> HashSet<String> {
+    let counts = |token: &&Token<'_>| token.kind == Kind::Text || family == Family::Plain;
+    let pieces = tokens
+        .iter()
+        .filter(counts)
+        .flat_map(|token| token.text.split(['/', '\\', '"']));
+    pieces
+        .filter(|piece| piece.len() < 256)
+        .map(str::to_owned)
+        .collect()
+}
+
+fn habits(family: Family, tokens: &[Token<'_>]) -> Habits {
+    let speaks = tokens
+        .iter()
+        .any(|token| SPEECH.iter().any(|word| token.is(word)));
+    let mut habits = Habits {
+        silent: family.is_interpreted() && !speaks,
+        ..Habits::default()
+    };
+    for (index, window) in tokens.windows(3).enumerate() {
+        let [call, bracket, name] = window else {
+            continue;
+        };
+        let stream = index.checked_sub(1).map(|before| tokens[before].text);
+        let is_opener =
+            OPENERS.contains(&call.text) || stream.is_some_and(|s| s.ends_with("fstream"));
+        let is_local = !name.text.starts_with("/dev/") && !name.text.starts_with("/proc/");
+        let is_name = name.kind == Kind::Text && (1..100).contains(&name.text.len());
+        if is_opener && bracket.is("(") && is_name && is_local {
+            let mode = tokens.get(index + 4).filter(|mode| mode.kind == Kind::Text);
+            let writes = mode.is_some_and(|mode| mode.text.starts_with(['w', 'a']))
+                || stream == Some("ofstream")
+                || ["rit", "Out", "Print", "reate"]
+                    .iter()
+                    .any(|part| call.text.contains(part) && !call.text.contains("Read"))
+                || name.text.ends_with(".out")
+                || name.text.starts_with("out");
+            let habit = if writes {
+                &mut habits.writes
+            } else {
+                &mut habits.reads
+            };
+            habit.get_or_insert_with(|| name.text.to_owned());
+        }
+    }
+    habits
+}

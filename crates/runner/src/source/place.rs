@@ -1,0 +1,55 @@
+//! Paths within the copy of a submission. They are worked out from their spelling alone.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Resolves `.` and `..`, and replaces what a compiler or a terminal would stumble on.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut place = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = place.pop(),
+            other => {
+                let name = other.as_os_str().to_string_lossy();
+                place.push(name.replace(|c: char| c.is_control() || c == '\\', "_"));
+            }
+        }
+    }
+    place
+}
+
+pub(super) fn folder(place: &Path) -> &Path {
+    place.parent().unwrap_or(place)
+}
+
+pub(super) fn name(place: &Path) -> String {
+    place
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+pub(super) fn stem(place: &Path) -> String {
+    place
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// The way from a folder to a place. It starts with a dot, so no compiler takes it for an option.
+pub(super) fn way(from: &Path, to: &Path) -> String {
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let ups = from.components().count() - shared;
+    let mut way: PathBuf = std::iter::repeat_n("..", ups).collect();
+    if ups == 0 {
+        way.push(".");
+    }
+    way.extend(to.components().skip(shared));
+    way.to_string_lossy().into_owned()
+}

@@ -1,0 +1,227 @@
+//! The files of one program while they are being gathered, and the references between them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::listing::Reader;
+use super::outline::Outline;
+use super::references::Reference;
+use super::{SourceError, encoding, place};
+use crate::language::{Family, Language};
+
+/// Why a file is in the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Submitted,
+    Supplied,
+    Referenced,
+}
+
+#[derive(Debug)]
+pub(super) struct SourceFile {
+    /// Where it was read from.
+    pub(super) origin: PathBuf,
+    pub(super) role: Role,
+    pub(super) bytes: Vec<u8>,
+    pub(super) outline: Outline,
+    /// Whether it is code that could be given to the compiler, as a header or data is not.
+    pub(super) is_unit: bool,
+}
+
+/// A real folder that references are looked up in, and the place that its files take.
+#[derive(Clone, Debug)]
+pub(super) struct Root {
+    pub(super) origin: PathBuf,
+    pub(super) place: PathBuf,
+}
+
+pub(super) struct Tree<'a> {
+    pub(super) language: &'a Language,
+    /// The place of the submission's folder.
+    pub(super) base: PathBuf,
+    /// By their places, which are absolute.
+    pub(super) files: BTreeMap<PathBuf, SourceFile>,
+    reader: Reader,
+}
+
+impl<'a> Tree<'a> {
+    pub(super) fn new(language: &'a Language, base: PathBuf) -> Self {
+        Self {
+            language,
+            base,
+            files: BTreeMap::new(),
+            reader: Reader::default(),
+        }
+    }
+
+    /// Whether a file is a source of this language. A C++ program may have parts in C.
+    pub(super) fn takes(&self, path: &Path) -> bool {
+        self.language.is_source(path)
+            || self.language.family == Family::C && path.extension().is_some_and(|end| end == "c")
+    }
+
+    pub(super) fn add_code(
+        &mut self,
+        origin: &Path,
+        place: PathBuf,
+        role: Role,
+        is_unit: bool,
+    ) -> Result<(), SourceError> {
+        let family = self.language.family;
+        let saved = self.reader.read(origin)?;
+        let bytes = match family {
+            Family::Python => encoding::decode_python(&saved),
+            _ => encoding::decode(&saved).into_bytes(),
+        };
+        let file = SourceFile {
+            origin: origin.to_owned(),
+            role,
+            outline: Outline::of(family, &place, &String::from_utf8_lossy(&bytes)),
+            bytes,
+            is_unit,
+        };
+        self.files.insert(place, file);
+        Ok(())
+    }
+
+    pub(super) fn add_data(
+        &mut self,
+        origin: &Path,
+        place: PathBuf,
+        role: Role,
+    ) -> Result<(), SourceError> {
+        let file = SourceFile {
+            origin: origin.to_owned(),
+            role,
+            bytes: self.reader.read(origin)?,
+            outline: Outline::default(),
+            is_unit: false,
+        };
+        self.files.insert(place, file);
+        Ok(())
+    }
+
+    /// Adds a file as what its name says it is.
+    pub(super) fn add(
+        &mut self,
+        origin: &Path,
+        place: PathBuf,
+        role: Role,
+    ) -> Result<(), SourceError> {
+        let is_unit = self.takes(&place);
+        if is_unit || self.language.is_header(&place) && self.language.family == Family::C {
+            self.add_code(origin, place, role, is_unit)
+        } else {
+            self.add_data(origin, place, role)
+        }
+    }
+
+    /// The other files of the tree that this one refers to.
+    pub(super) fn uses(&self, user: &Path) -> BTreeSet<&Path> {
+        let outline = &self.files[user].outline;
+        let family = self.language.family;
+        let mut used = BTreeSet::new();
+        if family.is_jvm() || family == Family::Plain {
+            // These find a class or a module by its name, wherever its file is.
+            let paths = outline
+                .references
+                .iter()
+                .filter_map(|reference| reference.paths.first());
+            let names: BTreeSet<String> = paths.map(|path| place::stem(Path::new(path))).collect();
+            let is_named = |place: &Path, file: &SourceFile| match family {
+                Family::Plain => [place::name(place), place::stem(place)]
+                    .iter()
+                    .any(|name| outline.mentions.contains(name)),
+                _ => file
+                    .outline
+                    .classes
+                    .iter()
+                    .any(|class| names.contains(class)),
+            };
+            let named = self
+                .files
+                .iter()
+                .filter(|(place, file)| is_named(place, file));
+            used.extend(named.map(|(place, _)| place.as_path()));
+        } else {
+            for reference in &outline.references {
+                let folders = [place::folder(user), &self.base];
+                let mut places = folders.iter().flat_map(|folder| {
+                    reference
+                        .paths
+                        .iter()
+                        .map(|path| place::tidy(&folder.join(path)))
+                });
+                let found = places.find_map(|place| self.files.get_key_value(&place));
+                used.extend(found.map(|(place, _)| place.as_path()));
+            }
+        }
+        used.remove(user);
+        used
+    }
+
+    /// The files that some other file refers to.
+    pub(super) fn used(&self) -> BTreeSet<&Path> {
+        self.files.keys().flat_map(|user| self.uses(user)).collect()
+    }
+
+    /// Adds what the files refer to, and what that refers to, as far as `may_read` allows.
+    pub(super) fn follow(
+        &mut self,
+        roots: &[Root],
+        may_read: impl Fn(&Path) -> bool,
+    ) -> Result<(), SourceError> {
+        let mut waiting: Vec<PathBuf> = self.files.keys().cloned().collect();
+        while let Some(user) = waiting.pop() {
+            let file = &self.files[&user];
+            let beside = Root {
+                origin: place::folder(&file.origin).to_owned(),
+                place: place::folder(&user).to_owned(),
+            };
+            // Backwards, so that rewriting one path does not move those still to come.
+            for reference in file.outline.references.clone().iter().rev() {
+                let Some((origin, place)) = self.look_up(reference, &beside, roots, &may_read)
+                else {
+                    continue;
+                };
+                if let (Some(span), true) = (&reference.span, reference.paths[0].starts_with('/'))
+                    && let Some(file) = self.files.get_mut(&user)
+                {
+                    file.bytes
+                        .splice(span.clone(), place::way(&beside.place, &place).into_bytes());
+                }
+                if self.files.contains_key(&place) {
+                    continue;
+                }
+                if reference.data {
+                    self.add_data(&origin, place, Role::Referenced)?;
+                } else {
+                    self.add_code(&origin, place.clone(), Role::Referenced, self.takes(&place))?;
+                    waiting.push(place);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The origin and the place of the file that a reference means.
+    fn look_up(
+        &self,
+        reference: &Reference,
+        beside: &Root,
+        roots: &[Root],
+        may_read: impl Fn(&Path) -> bool,
+    ) -> Option<(PathBuf, PathBuf)> {
+        let beside = reference.beside.then_some(beside);
+        let roots = beside
+            .into_iter()
+            .chain(roots.iter().filter(|_| reference.searched));
+        let mut candidates = roots.flat_map(|root| {
+            let both = |path| (root.origin.join(path), place::tidy(&root.place.join(path)));
+            reference.paths.iter().map(both)
+        });
+        candidates.find(|(origin, place)| {
+            self.files.contains_key(place) || origin.is_file() && may_read(origin)
+        })
+    }
+}

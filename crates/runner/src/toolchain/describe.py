@@ -1,0 +1,17 @@
+"""Prints where this interpreter lives, as JSON."""
+
+import json
+import sys
+
+version = "Python {}.{}.{}".format(*sys.version_info)
+pypy = getattr(sys, "pypy_version_info", None)
+if pypy:
+    version = "PyPy {}.{}.{} ({})".format(pypy[0], pypy[1], pypy[2], version)
+facts = {
+    "version": version,
+    "executable": sys.executable,
+    "prefix": sys.prefix,
+    "base_prefix": sys.base_prefix,
+    "path": sys.path,
+}
+json.dump(facts, sys.stdout)

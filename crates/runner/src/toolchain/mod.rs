@@ -1,0 +1,269 @@
+//! The installed tools of each language: found once, remembered in the cache, and checked by their files' stamps.
+
+mod ask;
+mod probe;
+mod search;
+mod visible;
+
+use std::collections::{BTreeMap, HashMap};
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use judge_sandbox::{Command, Layout, Limits};
+
+use crate::RunnerError;
+use crate::cache::{Cache, Key, Stamp, lock};
+use crate::language::{Family, Language, Template, Values};
+use probe::Tool;
+
+/// Whether one language can be used on this machine.
+#[derive(Clone, Debug)]
+pub struct ToolchainReport {
+    /// The language's name.
+    pub language: String,
+    /// Its compiler or interpreter, or else what to install.
+    pub found: Result<FoundToolchain, String>,
+}
+
+/// An installed compiler or interpreter.
+#[derive(Clone, Debug)]
+pub struct FoundToolchain {
+    /// The real program, behind any shim.
+    pub path: PathBuf,
+    /// Its version, as it words it.
+    pub version: String,
+}
+
+/// Every tool that the commands of one language start.
+#[derive(Debug)]
+pub(crate) struct Toolchain {
+    pub(crate) tool: Tool,
+    /// The JVM, for Java and Kotlin.
+    pub(crate) java: Option<Tool>,
+    /// The C compiler that links, for Rust.
+    pub(crate) cc: Option<Tool>,
+    /// Programs that a command names outright.
+    named: BTreeMap<OsString, Tool>,
+    paths: Vec<PathBuf>,
+}
+
+impl Toolchain {
+    fn tools(&self) -> impl Iterator<Item = &Tool> {
+        let others = self.java.iter().chain(&self.cc).chain(self.named.values());
+        std::iter::once(&self.tool).chain(others)
+    }
+
+    /// Changes when any of the tools does.
+    pub(crate) fn identity(&self) -> String {
+        let tools = self
+            .tools()
+            .map(|tool| (&tool.path, &tool.version, &tool.stamps));
+        format!("{:?}", Vec::from_iter(tools))
+    }
+
+    /// A sandbox's layout that shows these tools.
+    pub(crate) fn layout(&self) -> Layout {
+        let mut layout = Layout::default();
+        let wanted = self
+            .tools()
+            .flat_map(|tool| &tool.visible)
+            .chain(&self.paths);
+        for path in wanted {
+            let is_shown =
+                |path: &Path| layout.toolchain.iter().any(|shown| path.starts_with(shown));
+            if !(is_shown(path) && is_shown(&search::real(path))) {
+                layout.toolchain.push(path.clone());
+            }
+        }
+        layout
+    }
+
+    /// The placeholders that name tools.
+    pub(crate) fn values(&self) -> Values {
+        let mut values = Values::default();
+        values.set("tool", &self.tool.path);
+        values.set("home", &self.tool.home);
+        values.set_all("java", self.java.iter().map(|java| &java.path));
+        values.set_all("cc", self.cc.iter().map(|cc| &cc.path));
+        values
+    }
+
+    /// A command whose first word is the real tool, and whose `PATH` holds that tool's neighbours.
+    pub(crate) fn command(&self, words: Vec<OsString>, limits: Limits) -> Command {
+        let mut words = words.into_iter();
+        let first = words.next().unwrap_or_default();
+        let named = self.named.get(&first).map(|tool| tool.path.clone());
+        let mut command = Command::new(named.unwrap_or_else(|| first.into()), limits);
+        command.args = words.collect();
+        let folders = self.tools().filter_map(|tool| tool.path.parent());
+        let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
+        if let Ok(path) = env::join_paths(folders.chain(system)) {
+            command.env.push(("PATH".into(), path));
+        }
+        command
+    }
+}
+
+type Slot = Arc<Mutex<Option<Arc<Toolchain>>>>;
+
+/// Finds toolchains, each at most once for a judge.
+#[derive(Debug)]
+pub(crate) struct Toolchains {
+    cache: Arc<Cache>,
+    found: Mutex<HashMap<(String, bool), Slot>>,
+}
+
+impl Toolchains {
+    pub(crate) fn new(cache: Arc<Cache>) -> Self {
+        Self {
+            cache,
+            found: Mutex::default(),
+        }
+    }
+
+    /// `own` programs get the user's virtual environment.
+    pub(crate) fn get(
+        &self,
+        language: &Language,
+        own: bool,
+    ) -> Result<Arc<Toolchain>, RunnerError> {
+        self.find(language, own)
+            .map_err(|advice| RunnerError::ToolchainMissing {
+                language: language.name().to_owned(),
+                advice,
+            })
+    }
+
+    pub(crate) fn report(&self, language: &Language) -> ToolchainReport {
+        let found = self.find(language, false).map(|toolchain| FoundToolchain {
+            path: toolchain.tool.path.clone(),
+            version: toolchain.tool.version.clone(),
+        });
+        ToolchainReport {
+            language: language.name().to_owned(),
+            found,
+        }
+    }
+
+    fn find(&self, language: &Language, own: bool) -> Result<Arc<Toolchain>, String> {
+        let personal = own && language.family == Family::Python;
+        let name = (language.name().to_owned(), personal);
+        let slot = Arc::clone(lock(&self.found).entry(name).or_default());
+        let mut slot = lock(&slot);
+        if let Some(toolchain) = &*slot {
+            return Ok(Arc::clone(toolchain));
+        }
+        let toolchain = self.assemble(language, personal).map_err(|problem| {
+            let name = language.name();
+            match &language.install {
+                Some(install) => format!("{problem}; {install}"),
+                None => {
+                    format!("{problem}; install it, or change [languages.{name}] in judge.toml")
+                }
+            }
+        })?;
+        Ok(Arc::clone(slot.insert(Arc::new(toolchain))))
+    }
+
+    fn assemble(&self, language: &Language, personal: bool) -> Result<Toolchain, String> {
+        let bin_of = |variable| env::var_os(variable).map(|root| PathBuf::from(root).join("bin"));
+        let environment = bin_of("VIRTUAL_ENV").filter(|_| personal);
+        let tool = self.tool(&language.tools, environment, language.family, personal)?;
+        let uses = |name| language.commands().any(|command| command.has(name));
+        let java = if language.family == Family::Java {
+            Some(Tool {
+                path: tool.home.join("bin/java"),
+                ..tool.clone()
+            })
+        } else if uses("java") {
+            // Conda installs Java beside Kotlin.
+            let mut beside = tool
+                .home
+                .ancestors()
+                .take(3)
+                .map(|root| root.join("lib/jvm/bin"));
+            let first = bin_of("JAVA_HOME").or_else(|| beside.find(|bin| bin.is_dir()));
+            Some(self.tool(&["java"], first, Family::Java, false)?)
+        } else {
+            None
+        };
+        let cc = uses("cc").then(|| self.tool(&["cc", "gcc", "clang"], None, Family::C, false));
+        let mut named = BTreeMap::new();
+        for name in language.commands().filter_map(Template::named_tool) {
+            let found = if language.tools == [name] {
+                tool.clone()
+            } else {
+                self.tool(&[name], None, Family::Plain, false)?
+            };
+            named.insert(name.into(), found);
+        }
+        Ok(Toolchain {
+            tool,
+            java,
+            cc: cc.transpose()?,
+            named,
+            paths: language.paths.clone(),
+        })
+    }
+
+    /// The first of `names` that is installed and works.
+    fn tool(
+        &self,
+        names: &[impl AsRef<str>],
+        first: Option<PathBuf>,
+        family: Family,
+        personal: bool,
+    ) -> Result<Tool, String> {
+        let mut problem = None;
+        for name in names {
+            if let Some(found) = search::find(name.as_ref(), first.clone()) {
+                match self.recall_or_probe(&found, family, personal) {
+                    Ok(tool) => return Ok(tool),
+                    Err(broken) => problem = problem.or(Some(broken)),
+                }
+            }
+        }
+        let name = names.first().map_or("", AsRef::as_ref);
+        Err(problem.unwrap_or_else(|| format!("{name} was not found")))
+    }
+
+    fn recall_or_probe(
+        &self,
+        found: &Path,
+        family: Family,
+        personal: bool,
+    ) -> Result<Tool, String> {
+        let (settings, files) = search::choosers(found);
+        let key = Key::of("tool")
+            .fact((
+                found,
+                search::real(found),
+                family,
+                personal,
+                env::home_dir(),
+            ))
+            .fact((settings, &files))
+            .finish();
+        let choice: Vec<Stamp> = files
+            .iter()
+            .map(Stamp::of)
+            .chain([Stamp::of(found)])
+            .collect();
+        let recalled = self.cache.read_note(&key);
+        let recalled =
+            recalled.and_then(|note| serde_json::from_slice::<(Vec<Stamp>, Tool)>(&note).ok());
+        if let Some((earlier, tool)) = recalled
+            && earlier == choice
+            && tool.stamps.iter().all(Stamp::holds)
+        {
+            return Ok(tool);
+        }
+        let tool = probe::probe(found, family, personal)?;
+        if let Ok(note) = serde_json::to_vec(&(choice, &tool)) {
+            self.cache.write_note(&key, &note);
+        }
+        Ok(tool)
+    }
+}
