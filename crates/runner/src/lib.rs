@@ -16,6 +16,7 @@ mod run;
 mod runner;
 mod source;
 mod toolchain;
+mod warm;
 
 pub use build::{Build, CompileError};
 pub use cache::DEFAULT_CACHE_CAP;
@@ -30,3 +31,4 @@ pub use run::{Job, Run, Running, Session};
 pub use runner::{Runner, Settings};
 pub use source::{Source, SourceError};
 pub use toolchain::{FoundToolchain, ToolchainReport};
+pub use warm::{Host, Mode, Warmed};

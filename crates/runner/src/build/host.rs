@@ -17,7 +17,7 @@ fn words(refusal: Refusal) -> String {
 }
 
 impl Runner {
-    /// An entry with `files`, an object for each C or assembly file, and the classes of the Java files.
+    /// An entry with `files`, and what each C, Java and Python file compiles to.
     pub(crate) fn compile_host(
         &self,
         program: &Program,
@@ -43,12 +43,19 @@ impl Runner {
                 "-d",
                 ".",
             ];
+            let mut modules = vec![
+                "-I",
+                "-S",
+                "-m",
+                "compileall",
+                "--invalidation-mode=unchecked-hash",
+            ];
             for (name, text) in files {
                 fs::write(draft.join(name), text).map_err(|cause| self.cache().failure(cause))?;
                 let cc = &toolchain.cc.as_ref().unwrap_or(&toolchain.tool).path;
                 match name.rsplit_once('.') {
                     Some((_, "c")) => commands.push(command(cc, &["-c", "-x", "c", name])),
-                    Some((_, "S")) => commands.push(command(cc, &["-c", name])),
+                    Some((_, "py")) => modules.push(name),
                     Some((_, "java")) => classes.push(name),
                     _ => {}
                 }
@@ -63,6 +70,9 @@ impl Runner {
                     return Ok(Err(format!("{} is missing", javac.display())));
                 }
                 commands.push(command(&javac, &classes));
+            }
+            if modules.last().is_some_and(|name| name.ends_with(".py")) {
+                commands.push(command(&toolchain.tool.path, &modules));
             }
             for command in commands {
                 if let Err(refusal) = tools.workshop(draft, draft, &[])?.run(command)? {

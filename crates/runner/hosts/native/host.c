@@ -1,0 +1,55 @@
+/* The warm host of C, C++ and Rust programs. It is linked into the unedited program, and takes
+ * over after the C library has started and before the program's first constructor.
+ *
+ * The parts are headers so that all of it is one object, with no name that could clash. */
+
+#define _GNU_SOURCE
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "system.h"
+
+#include "board.h"
+#include "fork.h"
+#if CAN_RESET
+#include "snapshot.h"
+
+#include "kernel.h"
+#include "reset.h"
+#endif
+
+static void start_host(int argc, char **argv, char **environment) {
+    (void)argc, (void)environment;
+    struct board *board = allocate(sizeof *board);
+    open_board(board);
+#if CAN_RESET
+    if (header_of(board)->mode == MODE_RESET) {
+        serve_in_place(board, argv);
+        return;
+    }
+#endif
+    serve_by_forking(board, argv);
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const hook)(int, char **, char **) =
+    start_host;

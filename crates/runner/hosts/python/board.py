@@ -1,0 +1,135 @@
+"""The host's side of the batch protocol, which `src/warm/board.rs` defines."""
+
+from __future__ import annotations
+
+import os
+from mmap import mmap
+from os import _exit, dup2, ftruncate, listdir, lseek, pread, pwrite, read, write
+from struct import Struct
+from time import monotonic_ns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    # Reply flags, exit code or minus the signal, CPU seconds, peak KiB.
+    Outcome = tuple[int, int, float, int]
+
+BOARD_DESCRIPTOR, BELL_DESCRIPTOR = 3, 4
+# The host's descriptors move up, so that the program's first own one is 3, as in a cold run.
+STDIN, STDOUT, STDERR, BELL = 57, 58, 59, 60
+CASES, BUDGET, DONE, RESULTS_END, MODE, FILTER_LENGTH = range(6)
+FILTER, REQUESTS, RESULTS, BOARD_SIZE = 256, 4096, 8 << 20, 16 << 20
+MAX_OUTPUT, BATCH_OUTPUT = 4 << 20, 1 << 20
+MODE_RESET = 2
+SCRATCH_USED, RETIRE, DEMOTE, UNDECIDED = 1, 2, 4, 8
+# Not a reply: the case may have made files, so the working folder is to be looked at.
+WROTE_FILES = 256
+ABSENT = 0xFFFFFFFF
+
+NUMBER = Struct("=I")
+REQUEST = Struct("=IIII")
+RECORD = Struct("=iIIII")
+
+
+class Board:
+    """The memory shared with the judge, and the files behind the standard streams."""
+
+    def __init__(self) -> None:
+        for source, target in enumerate((STDIN, STDOUT, STDERR)):
+            dup2(source, target, inheritable=False)
+        dup2(BELL_DESCRIPTOR, BELL, inheritable=False)
+        self.memory = mmap(BOARD_DESCRIPTOR, BOARD_SIZE)
+        os.closerange(3, STDIN)
+        self.header = memoryview(self.memory)[:FILTER].cast("Q")
+        self.mode = self.header[MODE]
+        self.filter = self.memory[FILTER : FILTER + self.header[FILTER_LENGTH]]
+        self.next_request = REQUESTS
+        self.next_record = RESULTS
+        self.clean_listing: int | None = None
+
+    def reply(self, flags: int) -> None:
+        """Ends a batch, and the host too if the flags say so."""
+        write(BELL, b"%c" % flags)
+        if flags & (RETIRE | DEMOTE):
+            _exit(0)
+
+    def serve(self, run: Callable[[list[str]], Outcome]) -> None:
+        """Calls `run` with the arguments of each case, once its input and files are in place."""
+        self.reply(0)
+        while read(BELL, 1):
+            deadline = monotonic_ns() + self.header[BUDGET]
+            self.next_request, self.next_record = REQUESTS, RESULTS
+            flags = 0
+            for _ in range(self.header[CASES]):
+                flags = self.serve_case(run)
+                full = self.next_record >= RESULTS + BATCH_OUTPUT
+                if flags or full or monotonic_ns() >= deadline:
+                    break
+            self.reply(flags)
+        _exit(0)
+
+    def take_field(self) -> bytes:
+        start = self.next_request + NUMBER.size
+        end = start + NUMBER.unpack_from(self.memory, self.next_request)[0]
+        self.next_request = end + 1
+        return self.memory[start:end]
+
+    def serve_case(self, run: Callable[[list[str]], Outcome]) -> int:
+        memory = self.memory
+        start = self.next_request + REQUEST.size
+        arguments, files, collected, length = REQUEST.unpack_from(memory, self.next_request)
+        self.next_request = start + length + 1
+        ftruncate(STDIN, length)
+        pwrite(STDIN, memory[start : start + length], 0)
+        lseek(STDIN, 0, 0)
+        argv = [os.fsdecode(self.take_field()) for _ in range(arguments)] if arguments else []
+        for _ in range(files):
+            with open(self.take_field(), "wb", buffering=0) as file:
+                file.write(self.take_field())
+        if self.clean_listing is None:
+            self.clean_listing = len(listdir())
+
+        flags, status, cpu, peak = run(argv)
+
+        output_length, error_length = lseek(STDOUT, 0, 2), lseek(STDERR, 0, 2)
+        if output_length > MAX_OUTPUT or error_length > MAX_OUTPUT:
+            flags |= UNDECIDED
+        output = b"" if flags & UNDECIDED else pread(STDOUT, output_length, 0)
+        if output_length:
+            empty(STDOUT)
+        if error_length:
+            empty(STDERR)
+        tail = (
+            b"".join([collect(self.take_field()) for _ in range(collected)]) if collected else b""
+        )
+        if flags & UNDECIDED or len(tail) > BATCH_OUTPUT:
+            return flags & ~WROTE_FILES | UNDECIDED | SCRATCH_USED
+
+        record = (
+            RECORD.pack(status, int(cpu * 1e6), peak, error_length, len(output)) + output + tail
+        )
+        start = self.next_record
+        self.next_record += len(record)
+        memory[start : self.next_record] = record
+        self.header[RESULTS_END] = self.next_record
+        self.header[DONE] += 1
+        if status < 0 or (flags & WROTE_FILES and len(listdir()) != self.clean_listing):
+            flags |= SCRATCH_USED
+        return flags & ~WROTE_FILES
+
+
+def empty(descriptor: int) -> None:
+    ftruncate(descriptor, 0)
+    lseek(descriptor, 0, 0)
+
+
+def collect(name: bytes) -> bytes:
+    """Takes away a file that the case was to write, and gives it as a field of its record."""
+    try:
+        with open(name, "rb", buffering=0) as file:
+            content = file.readall()
+        os.unlink(name)
+    except OSError:
+        return NUMBER.pack(ABSENT)
+    return NUMBER.pack(len(content)) + content

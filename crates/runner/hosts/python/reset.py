@@ -1,0 +1,205 @@
+"""Reset in place: one interpreter runs every case.
+
+This is true only for programs that keep to libraries whose state is known. Assignments are undone
+by `Watch`; what functions change is undone here; any other function that changes the process is
+replaced by one that moves the program to the fork server.
+"""
+
+from __future__ import annotations
+
+import builtins
+import gc
+import sys
+from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
+from os import closerange, dup2, fstat
+from resource import RUSAGE_SELF, getrusage
+
+from board import DEMOTE, STDERR, STDIN, STDOUT, WROTE_FILES
+from lifetime import Lifetime
+from watch import Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from board import Board, Outcome
+    from survey import Survey
+
+# Libraries whose functions leave nothing behind but caches, or what `Resetter` undoes.
+KNOWN = frozenset(
+    "__future__ abc array ast atexit base64 binascii bisect builtins cmath collections contextlib "
+    "copy dataclasses datetime decimal enum errno fractions functools graphlib hashlib heapq io "
+    "itertools json keyword math mmap numbers operator pprint queue random re sortedcontainers "
+    "stat statistics string struct textwrap traceback types typing unicodedata weakref zlib".split()
+)
+# Libraries that may be used with these functions only.
+GUARDED = {
+    "sys": "exit exc_info exception getrecursionlimit setrecursionlimit getsizeof intern excepthook "
+    "__excepthook__ get_int_max_str_digits set_int_max_str_digits getdefaultencoding _getframe",
+    "os": "read write readv writev pread open close dup dup2 fdopen fstat stat lstat lseek isatty "
+    "getenv getcwd getpid urandom listdir access fspath fsencode fsdecode cpu_count strerror",
+    "time": "time time_ns perf_counter perf_counter_ns monotonic monotonic_ns sleep gmtime "
+    "localtime mktime strftime ctime asctime",
+    "gc": "enable disable isenabled collect set_threshold get_threshold",
+    "threading": "stack_size current_thread main_thread active_count enumerate get_ident Lock RLock "
+    "excepthook",
+}
+# State that neither `Watch` nor a replaced function would notice.
+HIDDEN_STATE = frozenset(("modules", "DefaultContext", "BasicContext", "ExtendedContext"))
+OPENS_FILES = frozenset(("open", "FileIO", "dup", "dup2", "fdopen", "close", "fileno"))
+
+
+def can_reset(survey: Survey) -> bool:
+    if survey.imports_by_string:
+        for name in survey.names & {*KNOWN, *GUARDED}:
+            survey.libraries.setdefault(name, [])
+    tops = {module.partition(".")[0] for module in survey.libraries}
+    return (
+        sys.implementation.name == "cpython"
+        and tops <= {*KNOWN, *GUARDED}
+        and not survey.has_own_package
+        and not survey.names & HIDDEN_STATE
+    )
+
+
+class Resetter:
+    """Runs cases one after another, each on fresh globals and standard streams."""
+
+    def __init__(self, board: Board, survey: Survey) -> None:
+        self.board = board
+        self.survey = survey
+        self.lifetime = Lifetime(survey, self.join_threads)
+        self.opens_files = bool(survey.names & OPENS_FILES)
+        self.buffer_size = fstat(0).st_blksize
+        streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
+        self.text_settings = [
+            (s.encoding, s.errors, "\n", s.line_buffering, s.write_through) for s in streams
+        ]
+        if streams[1].write_through:
+            board.reply(DEMOTE)
+        self.set_streams(None, None, None)
+        del sys.modules["__main__"]
+        self.threading: Any = sys.modules.get("threading")
+        self.undo = self.undoing_steps()
+        self.guard_functions()
+        self.take_snapshot()
+        self.cpu = 0.0
+
+    def undoing_steps(self) -> list[Callable[[], object]]:
+        """What puts back the settings that the program's names let it change."""
+        names, modules = self.survey.names, sys.modules
+        steps: list[Callable[[], object]] = []
+        if "setrecursionlimit" in names:
+            depth = sys.getrecursionlimit()
+            steps.append(lambda: sys.setrecursionlimit(depth))
+        if "set_int_max_str_digits" in names and hasattr(sys, "get_int_max_str_digits"):
+            digits = sys.get_int_max_str_digits()
+            steps.append(lambda: sys.set_int_max_str_digits(digits))
+        if "gc" in names:
+            threshold = gc.get_threshold()
+            steps += [gc.enable, lambda: gc.set_threshold(*threshold)]
+        if "stack_size" in names and self.threading:
+            steps.append(lambda: self.threading.stack_size(0))
+        if "random" in names and "random" in modules:
+            steps.append(modules["random"].seed)
+        if "decimal" in names and "decimal" in modules:
+            decimal = modules["decimal"]
+            steps.append(lambda: decimal.setcontext(decimal.Context()))
+        return steps
+
+    def guard_functions(self) -> None:
+        def demote(*_arguments: object, **_options: object) -> None:
+            self.board.reply(DEMOTE)
+
+        kinds = (type(len), type(demote))
+        for library, allowed in GUARDED.items():
+            if library in self.survey.names and library in sys.modules:
+                members = vars(sys.modules[library])
+                for name in self.survey.names.intersection(members).difference(allowed.split()):
+                    if isinstance(members[name], kinds):
+                        members[name] = demote
+
+    def take_snapshot(self) -> None:
+        self.modules = sys.modules.copy()
+        named = [module for name, module in self.modules.items() if name in self.survey.libraries]
+        tops = [self.modules.get(name.partition(".")[0]) for name in self.survey.libraries]
+        self.argv = sys.argv
+        self.watch = Watch([builtins, sys, *named, *tops], self.survey.names - {"argv"})
+        # From here on a collection looks at the program's objects alone.
+        gc.freeze()
+
+    def set_streams(self, stdin: object, stdout: object, stderr: object) -> None:
+        sys.__dict__.update(
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            __stdin__=stdin,
+            __stdout__=stdout,
+            __stderr__=stderr,
+        )
+
+    def open_stream(self, descriptor: int, name: str, mode: str) -> Any:
+        raw = FileIO(descriptor, mode, False)
+        raw.name = name
+        buffered: Any = (BufferedWriter if descriptor else BufferedReader)(raw, self.buffer_size)
+        stream: Any = TextIOWrapper(buffered, *self.text_settings[descriptor])
+        stream.mode = mode
+        return stream
+
+    def join_threads(self) -> None:
+        while self.threading and self.threading.active_count() > 1:
+            main = self.threading.main_thread()
+            waited = [t for t in self.threading.enumerate() if t is not main and not t.daemon]
+            if not waited:
+                self.board.reply(DEMOTE)
+            waited[0].join()
+
+    def run_case(self, arguments: list[str]) -> Outcome:
+        streams = (
+            self.open_stream(0, "<stdin>", "r"),
+            self.open_stream(1, "<stdout>", "w"),
+            self.open_stream(2, "<stderr>", "w"),
+        )
+        self.set_streams(*streams)
+        flags, status = self.lifetime.run(arguments)
+        freed = self.lifetime.finalise()
+
+        self.set_streams(None, None, None)
+        sys.argv = self.argv
+        if self.watch.restore():
+            freed = self.lifetime.finalise()
+        for stream in streams:
+            try:
+                stream.close()
+            except (OSError, ValueError):
+                pass  # The program detached it, or closed its descriptor.
+        if self.opens_files:
+            flags |= WROTE_FILES
+            closerange(3, STDIN)
+            dup2(STDIN, 0)
+            dup2(STDOUT, 1)
+            dup2(STDERR, 2)
+        for step in self.undo:
+            step()
+        if not freed or (sys.modules != self.modules and not self.adopt_new_modules()):
+            self.board.reply(DEMOTE)
+
+        usage = getrusage(RUSAGE_SELF)
+        before, self.cpu = self.cpu, usage[0] + usage[1]
+        return flags, status, self.cpu - before, usage[2]
+
+    def adopt_new_modules(self) -> bool:
+        """Keeps what a known library imported on first use. False if the program may have."""
+        new = sys.modules.keys() - self.modules.keys()
+        standard: frozenset[str] = getattr(sys, "stdlib_module_names", KNOWN)
+        tops = {name.partition(".")[0] for name in new}
+        if not new or not tops <= ({"encodings"} if self.survey.imports_by_string else standard):
+            return False
+        for name in new:
+            # The restoring of a package has just removed the link to its new module.
+            package, _, last = name.rpartition(".")
+            if package in sys.modules:
+                setattr(sys.modules[package], last, sys.modules[name])
+        self.take_snapshot()
+        return True

@@ -1,0 +1,128 @@
+"""Compiles a program once, and reads from its code what it imports and which names it uses."""
+
+from __future__ import annotations
+
+import sys
+from opcode import EXTENDED_ARG, opmap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from importlib.machinery import PathFinder, SourceFileLoader
+    from types import CodeType
+else:
+    # The same classes, without the milliseconds that `importlib` takes to import.
+    from _frozen_importlib_external import PathFinder, SourceFileLoader
+
+    CodeType = type((lambda: 0).__code__)
+
+# With one of these, a string can be a name.
+REFLECTION = frozenset(
+    "__import__ exec eval compile getattr setattr delattr vars __dict__ __builtins__ globals "
+    "attrgetter methodcaller import_module __getattribute__ __setattr__".split()
+)
+IMPORTS_BY_STRING = frozenset(("__import__", "exec", "eval", "import_module"))
+
+
+def imports_of(code: CodeType) -> Iterator[tuple[str, list[str]]]:
+    """Each `import` of one code object: the module, and the names taken from it."""
+    import_name, import_from = opmap["IMPORT_NAME"], opmap["IMPORT_FROM"]
+    raw = code.co_code
+    if import_name not in raw[::2]:
+        return
+    found: list[tuple[str, list[str]]] = []
+    argument = 0
+    for operation, low in zip(raw[::2], raw[1::2]):
+        argument |= low
+        if operation == import_name:
+            found.append((code.co_names[argument], []))
+        elif operation == import_from and found:
+            found[-1][1].append(code.co_names[argument])
+        argument = argument << 8 if operation == EXTENDED_ARG else 0
+    yield from found
+
+
+def words_of(text: str) -> list[str]:
+    return "".join([c if c.isalnum() or c == "_" else " " for c in text]).split()
+
+
+class Survey:
+    """A program and the modules of its own that it imports."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.names: set[str] = set()
+        self.libraries: dict[str, list[str]] = {}
+        self.own_modules: set[str] = set()
+        self.has_own_package = False
+        self.compiled: dict[str, CodeType] = {}
+        self.strings: list[str] = []
+        self.code = self.read(path)
+        if self.names & REFLECTION:
+            self.names.update(word for text in self.strings for word in words_of(text))
+        self.imports_by_string = bool(self.names & IMPORTS_BY_STRING)
+        self.reuse_compiled_modules()
+
+    def read(self, path: str) -> CodeType:
+        with open(path, "rb") as file:
+            code = compile(file.read(), path, "exec", dont_inherit=True)
+        self.compiled[path] = code
+        pending: list[object] = [code]
+        while pending:
+            constant = pending.pop()
+            if isinstance(constant, str):
+                self.strings.append(constant)
+            elif isinstance(constant, (tuple, frozenset)):
+                pending.extend(constant)
+            elif isinstance(constant, CodeType):
+                self.names.update(constant.co_names)
+                pending.extend(constant.co_consts)
+                for module, taken in imports_of(constant):
+                    self.add_import(module, taken)
+        return code
+
+    def add_import(self, module: str, taken: list[str]) -> None:
+        top = module.partition(".")[0]
+        self.names.update(module.split("."))
+        if not top or top in self.own_modules:
+            return
+        if top not in sys.modules and top not in sys.builtin_module_names:
+            spec = PathFinder.find_spec(top)
+            if spec is None:
+                return
+            origin = spec.origin or ""
+            if not is_installed(origin):
+                self.own_modules.add(top)
+                plain = origin.endswith(".py")
+                self.has_own_package |= not plain or spec.submodule_search_locations is not None
+                if plain:
+                    self.read(origin)
+                return
+        self.libraries.setdefault(module, []).extend(taken)
+
+    def reuse_compiled_modules(self) -> None:
+        """The program's own modules run again for each case, but are compiled once."""
+        compiled, get_code = self.compiled, SourceFileLoader.get_code
+
+        def get_compiled(loader: SourceFileLoader, name: str) -> CodeType | None:
+            return compiled.get(loader.path) or get_code(loader, name)
+
+        setattr(SourceFileLoader, "get_code", get_compiled)
+
+    def import_libraries(self) -> bool:
+        """Pays for the imports once. False if that ran a module of the program's own."""
+        for module, taken in self.libraries.items():
+            try:
+                __import__(module, fromlist=taken)
+            except ImportError:
+                pass  # The program meets the same error, and may expect it.
+        return self.own_modules.isdisjoint(sys.modules)
+
+    def new_loader(self) -> object:
+        return SourceFileLoader("__main__", self.path)
+
+
+def is_installed(origin: str) -> bool:
+    """Whether a file belongs to the interpreter or to an installed package."""
+    standard = (sys.modules["os"].__file__ or "").rpartition("/")[0] + "/"
+    return origin.startswith(standard) or "/site-packages/" in origin or "/dist-packages/" in origin

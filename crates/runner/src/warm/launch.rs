@@ -1,0 +1,174 @@
+//! Builds each language's host, and gives the command that starts it.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use judge_sandbox::{Command, Layout};
+
+use super::Mode;
+use crate::cache::Entry;
+use crate::language::WarmHost;
+use crate::{Limits, Program, Runner, RunnerError};
+
+macro_rules! sources {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../hosts/", $folder, "/", $name)))),*]
+    };
+}
+
+const NATIVE: &[(&str, &str)] = sources!(
+    "native": "host.c", "board.h", "fork.h", "kernel.h", "reset.h", "snapshot.h", "system.h"
+);
+const PYTHON: &[(&str, &str)] = sources!(
+    "python": "start.py", "board.py", "fork.py", "host.py", "lifetime.py", "reset.py", "survey.py", "watch.py"
+);
+const JVM: &[(&str, &str)] = sources!(
+    "jvm": "Board.java", "ClassFile.java", "Descriptors.java", "Host.java", "Lifetime.java", "Program.java",
+    "Runtime.java", "Settings.java", "Streams.java"
+);
+
+/// The host switches stacks and overwrites thread-local storage, which these guards would report.
+const NATIVE_FLAGS: &[&str] = &[
+    "-O2",
+    "-fPIE",
+    "-fno-strict-aliasing",
+    "-fno-stack-protector",
+    "-U_FORTIFY_SOURCE",
+];
+const LIBRARY_WRAPS: &str =
+    "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=_exit";
+/// What the C++ library calls. A C program may well have a `read` of its own.
+const STREAM_WRAPS: &str = "-Wl,--wrap=read,--wrap=write,--wrap=writev";
+
+const JVM_FLAGS: &[&str] = &[
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+    // The same classes are defined for every case, and a cold run verifies them.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    // Newer releases would otherwise generate classes to call each new `main`.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+];
+
+/// The built host of one program.
+#[derive(Debug)]
+pub(super) struct Launch {
+    kind: Kind,
+    modes: &'static [Mode],
+    built: Entry,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Linked,
+    Python,
+    Jvm,
+}
+
+impl Launch {
+    /// `None` if the program has no warm mode, or its host does not build.
+    pub(super) fn prepare(runner: &Runner, program: &Program) -> Result<Option<Self>, RunnerError> {
+        use Mode::{Fork, Reset};
+        // What a program's own processes leave behind, no host could find.
+        if program.layout().processes > 0 {
+            return Ok(None);
+        }
+        let (kind, modes): (_, &[_]) = match program.warm_host() {
+            WarmHost::Native if program.is_static() && cfg!(target_arch = "x86_64") => {
+                (Kind::Linked, &[Fork, Reset])
+            }
+            WarmHost::Native | WarmHost::Rust => (Kind::Linked, &[Fork]),
+            WarmHost::Python => (Kind::Python, &[Fork, Reset]),
+            WarmHost::Pypy => (Kind::Python, &[Fork]),
+            WarmHost::Jvm
+                if program
+                    .class_path()
+                    .iter()
+                    .skip(1)
+                    .all(|jar| is_kotlin(jar)) =>
+            {
+                (Kind::Jvm, &[Reset])
+            }
+            WarmHost::Jvm | WarmHost::None => return Ok(None),
+        };
+        let built = match kind {
+            Kind::Linked => link(runner, program, modes.contains(&Reset))?,
+            Kind::Python => runner.compile_host(program, PYTHON, &[])?.ok(),
+            Kind::Jvm => runner
+                .compile_host(program, JVM, &["-XDstringConcat=inline"])?
+                .ok(),
+        };
+        Ok(built.map(|built| Self { kind, modes, built }))
+    }
+
+    pub(super) fn modes(&self) -> &'static [Mode] {
+        self.modes
+    }
+
+    pub(super) fn layout(&self, program: &Program, mode: Mode) -> Layout {
+        let mut layout = program.layout();
+        layout.read.push(self.built.path().to_owned());
+        if mode == Mode::Fork {
+            layout.processes = 2;
+        }
+        layout
+    }
+
+    /// The command that starts the host, for cases that have so many arguments.
+    pub(super) fn command(&self, program: &Program, limits: Limits, arguments: usize) -> Command {
+        let folder = self.built.path();
+        let mut command;
+        match self.kind {
+            Kind::Linked => {
+                command = program.command(limits);
+                command.program = folder.join("program");
+                command.args = vec![OsString::new(); arguments];
+            }
+            Kind::Python => {
+                command = program.launcher(limits);
+                command
+                    .args
+                    .extend([folder.join("start.py").into(), program.main().into()]);
+            }
+            Kind::Jvm => {
+                command = program.launcher(limits);
+                let mut own = program.class_path().into_iter();
+                let classes = own.next().unwrap_or_default();
+                let mut shared = OsString::from(folder);
+                for jar in own {
+                    shared.extend([":".as_ref(), jar.as_os_str()]);
+                }
+                command.args.extend(JVM_FLAGS.iter().map(OsString::from));
+                command
+                    .args
+                    .extend(["-cp".into(), shared, "judge.jvm.Host".into()]);
+                command.args.extend([classes.into(), program.main().into()]);
+            }
+        }
+        command
+    }
+}
+
+/// Kotlin's library keeps no state of a program's, so cases can share it. Other jars might.
+fn is_kotlin(jar: &Path) -> bool {
+    jar.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"kotlin-stdlib"))
+}
+
+fn link(runner: &Runner, program: &Program, resets: bool) -> Result<Option<Entry>, RunnerError> {
+    let mut flags = NATIVE_FLAGS.to_vec();
+    if cfg!(target_arch = "x86_64") {
+        flags.push("-fcf-protection=none");
+    }
+    let Ok(host) = runner.compile_host(program, NATIVE, &flags)? else {
+        return Ok(None);
+    };
+    let mut arguments = vec![OsString::from(host.path().join("host.o"))];
+    if resets {
+        arguments.push(LIBRARY_WRAPS.into());
+        if program.language() == "cpp" {
+            arguments.push(STREAM_WRAPS.into());
+        }
+    }
+    Ok(runner.relink(program, &[&host], &arguments)?.ok())
+}
