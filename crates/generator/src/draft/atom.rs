@@ -50,6 +50,10 @@ impl Atom {
         matches!(self.family.kind, Kind::Size | Kind::Length)
     }
 
+    pub(crate) fn can_grow(&self) -> bool {
+        self.is_count() && self.value < self.high
+    }
+
     /// Whether it can change without changing the input's shape.
     pub(crate) fn is_content(&self) -> bool {
         matches!(self.family.kind, Kind::Number | Kind::Letter | Kind::Vertex) && !self.is_fixed()

@@ -110,7 +110,7 @@ impl<'f> Specimen<'f> {
         self.with(&changes)
     }
 
-    /// Sorts, reverses, fills, redraws or shifts a stretch of one name's values, or swaps its ends.
+    /// Sorts, reverses, fills, redraws, shifts or relabels a stretch of one name's values, or swaps its ends.
     pub(crate) fn rearrange(&self, random: &mut Random) -> Option<Draft<'f>> {
         let families = self.families(Atom::is_content);
         let family = families.choose(random)?;
@@ -119,8 +119,20 @@ impl<'f> Specimen<'f> {
             .iter()
             .map(|&index| self.atoms[index].value)
             .collect();
-        match random.random_range(0..8) {
+        match random.random_range(0..9) {
             0 => values.sort_unstable(),
+            8 => {
+                // Two labels, such as vertices or letters, trade places.
+                let [first, second] =
+                    [(); 2].map(|()| values[random.random_range(0..values.len())]);
+                for value in values
+                    .iter_mut()
+                    .filter(|value| [first, second].contains(value))
+                {
+                    *value = if *value == first { second } else { first };
+                }
+            }
+
             1 => values.sort_unstable_by(|left, right| right.cmp(left)),
             2 => values.reverse(),
             3 => values.swap(0, stretch.len() - 1),
@@ -153,10 +165,7 @@ impl<'f> Specimen<'f> {
 
     /// Raises a count by one, or if `may_leap` by much more. The new elements repeat the old ones.
     pub(crate) fn grow(&self, may_leap: bool, random: &mut Random) -> Option<Draft<'f>> {
-        let can_grow = |atom: &Atom| {
-            matches!(atom.family.kind, Kind::Size | Kind::Length) && atom.value < atom.high
-        };
-        let index = self.some_atom(can_grow, random)?;
+        let index = self.some_atom(Atom::can_grow, random)?;
         let atom = &self.atoms[index];
         let value = match random.random_range(0..4) {
             0 if may_leap => atom.high,
@@ -179,6 +188,10 @@ impl<'f> Specimen<'f> {
             random.random_range(low..=high)
         };
         match palette {
+            // A handful of values are codes, such as directions, and none is smaller than another.
+            Palette::Small(_) | Palette::High(_) if atom.high.abs_diff(atom.low) < 4 => {
+                random.random_range(atom.low..=atom.high)
+            }
             Palette::Small(reach) => around(atom.simplest(), reach),
             Palette::High(reach) => around(atom.high, reach),
             Palette::Bounds => [atom.low, atom.high][random.random_range(0..2)],

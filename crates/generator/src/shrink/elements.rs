@@ -9,6 +9,8 @@ use crate::draft::{Cut, Family, Kind, Links};
 
 /// A name with more counts than this has them lowered in bulk before they are cut one by one.
 const MANY_COUNTS: usize = 8;
+/// The most edges that are contracted both ways in one pass.
+const CONTRACTED_EDGES: usize = 16;
 
 /// Cuts every count, the outermost first. `5 / 3 9 -1 4 4` becomes `1 / -1`, and
 /// `4 / 1 2 / 2 3 / 3 4` becomes `3 / 1 2 / 2 3` by contracting an edge.
@@ -87,4 +89,41 @@ fn may_have_links(shrinker: &Shrinker<'_>, atom: usize) -> bool {
             matches!(later.family.kind, Kind::Number | Kind::Vertex)
                 && is_within(later.low, later.high)
         })
+}
+
+/// Merges the two ends of each edge, keeping either one's number. A cut merges a vertex into its
+/// first neighbour only, and the bug may need it to become the source or the sink.
+pub(super) fn contract(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let ends = shrinker
+        .specimen()
+        .select(|atom| atom.family.kind == Kind::Vertex);
+    for edge in ends.chunks_exact(2).take(CONTRACTED_EDGES) {
+        let (before, ends) = (&shrinker.atoms()[..edge[0]], &shrinker.atoms()[edge[0]..]);
+        let (vertices, [from, to]) = (
+            ends[0].high + 1,
+            [ends[0].value as usize, ends[1].value as usize],
+        );
+        let counts_vertices =
+            |&index: &usize| before[index].value == vertices && before[index].spare() > 0;
+        // The count of edges may be the same number, so the last two such counts are tried.
+        let counts: Vec<_> = (0..before.len())
+            .rev()
+            .filter(counts_vertices)
+            .take(2)
+            .collect();
+        for atom in counts {
+            for (start, heir) in [(from, to), (to, from)] {
+                let cut = Cut {
+                    atom,
+                    start,
+                    count: 1,
+                    links: Links::Into(heir),
+                };
+                if shrinker.attempt(shrinker.specimen().without(cut))? {
+                    return Ok(());
+                }
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,16 +1,19 @@
 //! Ways out of a local minimum, where an element can go only if some value changes as well.
 
+use std::cmp::Reverse;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::cost::weight;
 use super::elements;
 use super::shrinker::{Shrinker, Step};
 use crate::draft::mutation::Random;
 use crate::draft::{Atom, Draft, Family, Kind, Specimen};
 
-/// The search ends after this many runs, or when effort runs out.
-const MOST_RUNS: usize = 250;
-/// But it always has this many.
+/// The last search has this many runs for each atom, within the limits below and the effort left.
+const RUNS_PER_ATOM: usize = 30;
+const MOST_RUNS: usize = 400;
 const LEAST_RUNS: usize = 30;
 /// It also ends when this many drafts in a row bring nothing new to run.
 const STALE_DRAFTS: usize = 200;
@@ -47,14 +50,25 @@ pub(super) fn saturate(shrinker: &mut Shrinker<'_>) -> Step<()> {
     Ok(())
 }
 
+/// A short search, made while the values are still large enough to be merged and shuffled. Without
+/// it a knapsack of 18 items has all its values lowered before it loses each one of them.
+pub(super) fn glance(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    search_for(shrinker, LEAST_RUNS.min(shrinker.effort()))
+}
+
+/// The search that ends a shrink, unless it finds something.
+pub(super) fn search(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let runs = match shrinker.atoms().len() {
+        atoms @ ..=super::READABLE => (RUNS_PER_ATOM * atoms).min(shrinker.effort()),
+        _ => 0,
+    };
+    search_for(shrinker, runs.clamp(LEAST_RUNS, MOST_RUNS))
+}
+
 /// Tries random smaller inputs near the best one. Now and then it moves to another failing input
 /// of the same shape, which has other neighbours. It ends at the first token saved.
-pub(super) fn search(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    let shape = shrinker.best_shape();
-    let mut last_run = shrinker.runs() + shrinker.effort().clamp(LEAST_RUNS, MOST_RUNS);
-    if shrinker.atoms().len() > super::READABLE {
-        last_run = shrinker.runs() + LEAST_RUNS;
-    }
+fn search_for(shrinker: &mut Shrinker<'_>, runs: usize) -> Step<()> {
+    let (shape, last_run) = (shrinker.best_shape(), shrinker.runs() + runs);
     let mut random = shrinker.random.clone();
     shrinker.random = rand::SeedableRng::from_rng(&mut random);
     let mut stale = 0;
@@ -96,17 +110,49 @@ fn smaller_shape<'f>(whole: &Specimen<'f>, room: usize, random: &mut Random) -> 
     {
         rest = rest.without(cut).into_specimen(room)?;
     }
-    // A 2 by 2 grid has more cells than a 1 by 3 one, and one long case more than two short ones.
-    if random.random_ratio(1, 6)
-        && let Some(grown) = rest.grow(false, random)
+    if random.random_ratio(1, 5)
+        && let Some(reshaped) = reshape(whole, &rest, room, random)
     {
-        rest = grown.into_specimen(room)?;
+        rest = reshaped;
     }
     match random.random_range(0..8) {
         0 | 1 => Some(rest.with(&[])),
         2 | 3 => merge(whole, &rest, random),
         _ => vary(&rest, room, random),
     }
+}
+
+/// Raises another count than the one that was cut, and pours the old values into the new shape, all
+/// but the lightest: a 2 by 4 grid becomes 1 by 7, and two short cases become one long one.
+fn reshape<'f>(
+    whole: &Specimen<'f>,
+    rest: &Specimen<'f>,
+    room: usize,
+    random: &mut Random,
+) -> Option<Specimen<'f>> {
+    let index = rest.some_atom(Atom::can_grow, random)?;
+    let removed = whole.atoms.len().saturating_sub(rest.atoms.len()).max(1);
+    let added = if random.random() {
+        (removed - 1).max(1)
+    } else {
+        random.random_range(1..=removed)
+    };
+    let grown = rest
+        .with(&[(index, rest.atoms[index].value.saturating_add(added as i128))])
+        .into_specimen(room)?;
+    let mut changes = Vec::new();
+    for places in grown.families(Atom::is_content) {
+        let mut sources = whole.select(|atom| atom.family == grown.atoms[places[0]].family);
+        sources.sort_by_key(|&source| Reverse(weight(whole.atoms[source].value)));
+        sources.truncate(places.len());
+        sources.sort_unstable();
+        changes.extend(
+            places
+                .into_iter()
+                .zip(sources.iter().map(|&source| whole.atoms[source].value)),
+        );
+    }
+    grown.with(&changes).into_specimen(room)
 }
 
 /// Hands what a cut removed to a value that is left: `2 3 4` becomes `5 4`, or `6 4` by its product,

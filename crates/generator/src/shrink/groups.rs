@@ -7,6 +7,8 @@ use crate::draft::{Atom, Change, Family, Kind};
 
 /// A value is paired with this many of those that follow it.
 const PARTNERS: usize = 3;
+/// This many of the widest gaps between values are closed in one pass.
+const GAPS: usize = 4;
 
 fn can_fall(atom: &Atom) -> bool {
     atom.value != atom.simplest()
@@ -118,35 +120,56 @@ pub(super) fn compress(shrinker: &mut Shrinker<'_>) -> Step<()> {
     Ok(())
 }
 
-/// Scales and shifts values together, which keeps their ratios or their differences: `5001 5003`
-/// becomes `0 2`.
+/// Scales values together, which keeps their ratios, and closes the gaps between them, which keeps
+/// their order and their other differences: `7 5001 5003` becomes `0 1 3`.
 pub(super) fn lower_together(shrinker: &mut Shrinker<'_>) -> Step<()> {
     for mut atoms in collections(shrinker) {
         atoms.retain(|&index| shrinker.atoms().get(index).is_some_and(can_fall));
         if atoms.len() < 2 {
             continue;
         }
-        while shrinker.change(&map(shrinker, &atoms, |atom| atom.value / 16))? {}
-        while shrinker.change(&map(shrinker, &atoms, |atom| atom.value / 2))? {}
-        shift(shrinker, &atoms)?;
+        for divisor in [16, 2] {
+            while shrinker.change(&map(shrinker, &atoms, |atom| atom.value / divisor))? {}
+        }
+        let mut ascending = map(shrinker, &atoms, |atom| atom.value);
+        ascending.sort_by_key(|it| it.1.unsigned_abs());
+        let magnitude = |position: usize| ascending[position].1.unsigned_abs();
+        let below = |position: usize| {
+            position
+                .checked_sub(1)
+                .map_or(0, |lower| magnitude(lower) + 1)
+        };
+        // The largest value alone is left to the pass for single values.
+        let mut gaps: Vec<_> = (0..ascending.len().saturating_sub(1))
+            .map(|position| {
+                (
+                    magnitude(position).saturating_sub(below(position)),
+                    position,
+                )
+            })
+            .collect();
+        gaps.sort_unstable();
+        for &(gap, position) in gaps.iter().rev().take(GAPS) {
+            let above: Vec<_> = ascending[position..].iter().map(|it| it.0).collect();
+            shift(shrinker, &above, gap)?;
+        }
     }
     Ok(())
 }
 
-fn shift(shrinker: &mut Shrinker<'_>, atoms: &[usize]) -> Step<()> {
+/// Moves the atoms toward zero by one amount, of at most `most`.
+fn shift(shrinker: &mut Shrinker<'_>, atoms: &[usize], most: u128) -> Step<()> {
     let before = map(shrinker, atoms, |atom| atom.value);
     // The lower bound of `r: l..n` moves along, so it is not a limit.
     let most = before
         .iter()
         .map(|it| it.1.unsigned_abs())
-        .min()
-        .unwrap_or(0);
+        .fold(most, u128::min);
     largest_step(most, |amount| {
-        let shifted: Vec<_> = before
+        let shifted = before
             .iter()
-            .map(|&(index, value)| (index, nearer(value, amount)))
-            .collect();
-        shrinker.change(&shifted)
+            .map(|&(index, value)| (index, nearer(value, amount)));
+        shrinker.change(&shifted.collect::<Vec<_>>())
     })
 }
 
@@ -186,11 +209,16 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>) -> Step<()> {
 pub(super) fn trade(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let numbers = shrinker
         .specimen()
-        .select(|atom| is_number(atom) && can_fall(atom));
+        .select(|atom| is_number(atom) && atom.value != 0);
     let partners = if shrinker.effort() > 0 { PARTNERS } else { 0 };
     for (position, &first) in numbers.iter().enumerate() {
         for &second in numbers.iter().skip(position + 1).take(partners) {
-            shift(shrinker, &[first, second])?;
+            if [first, second]
+                .iter()
+                .all(|&index| shrinker.atoms().get(index).is_some_and(can_fall))
+            {
+                shift(shrinker, &[first, second], u128::MAX)?;
+            }
             while balance(shrinker, first, second)? || balance(shrinker, second, first)? {}
             if let (Some(giver), Some(taker)) =
                 (shrinker.atoms().get(first), shrinker.atoms().get(second))

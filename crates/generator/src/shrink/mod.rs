@@ -70,28 +70,44 @@ fn minimise(shrinker: &mut Shrinker<'_>) -> Step<()> {
 }
 
 fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    let mut rounds = 0;
-    loop {
+    'shape: loop {
+        while save_tokens(shrinker)? {}
         let shape = shrinker.best_shape();
-        elements::remove(shrinker)?;
-        if rounds == 0 {
-            escape::saturate(shrinker)?;
-            shrinker.pass(groups::reset)?;
-        }
-        if shrinker.best_shape() < shape {
-            rounds = 0;
-            continue;
-        }
-        let most = if shrinker.atoms().len() > READABLE {
+        shrinker.pass(groups::reset)?;
+        let rounds = if shrinker.atoms().len() > READABLE {
             1
         } else {
             VALUE_ROUNDS
         };
-        if rounds >= most || !shrinker.improves(lower_values)? {
-            return Ok(());
+        for round in 0..=rounds {
+            // Simpler values often leave an element with nothing to do.
+            elements::remove(shrinker)?;
+            if shrinker.best_shape() < shape {
+                continue 'shape;
+            }
+            if round == rounds || !shrinker.improves(lower_values)? {
+                break;
+            }
         }
-        rounds += 1;
+        return Ok(());
     }
+}
+
+/// Runs passes, the cheapest first, until one saves something, and says whether one did.
+fn save_tokens(shrinker: &mut Shrinker<'_>) -> Step<bool> {
+    let shape = shrinker.best_shape();
+    for pass in [
+        elements::remove,
+        values::switch,
+        elements::contract,
+        escape::saturate,
+        escape::glance,
+    ] {
+        if shrinker.improves(pass)? && shrinker.best_shape() < shape {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn lower_values(shrinker: &mut Shrinker<'_>) -> Step<()> {

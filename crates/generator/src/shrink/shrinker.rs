@@ -53,8 +53,9 @@ impl Failure<'_> {
 pub(super) struct Shrinker<'f> {
     pub format: &'f Format,
     pub random: Random,
-    /// Values that every guess has been tried on, and that later get only the quick check.
-    pub settled: HashSet<(Family, i128)>,
+    /// Values that every guess has been tried on, and how many copies moved together. Later they get
+    /// only the quick check.
+    pub settled: HashSet<(Family, i128, usize)>,
     test: &'f mut dyn FnMut(&[u8]) -> Trial,
     /// Whether each text that was tried fails, by its hash.
     outcomes: HashMap<u64, bool>,

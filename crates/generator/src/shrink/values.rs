@@ -4,31 +4,33 @@ use std::collections::BTreeMap;
 
 use super::shrinker::{Shrinker, Step};
 use super::sweep::bisect;
-use crate::draft::{Atom, Kind};
+use crate::draft::{Atom, Family, Kind};
+use crate::syntax::{Block, Choice, NameId, Statement};
 
 /// Distances from zero that are tried before any bisection, for failures that come and go.
-const LANDMARKS: [u128; 15] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 99, 100, 999, 1000];
+const LANDMARKS: [u128; 10] = [0, 1, 2, 3, 9, 10, 99, 100, 999, 1000];
 /// How many landmarks are tried once effort has run out.
-const FIRST_LANDMARKS: usize = 2;
+const FIRST_LANDMARKS: usize = 3;
+/// Below this distance every smaller one is tried.
+const NEAR: u128 = 12;
+/// A remainder by this keeps the remainders by 2 to 10.
+const RESIDUES: u128 = 2520;
 /// The most values of one atom that are tried for another branch.
-const SWITCHES: i128 = 8;
+const SWITCHES: usize = 8;
 
-/// Tries the other alternatives of each `one of`, and the ends of each range in case an `if` turns
-/// on it: `2 5 9` becomes `1 5`. Only what comes out smaller is run.
+/// Tries the other alternatives of each `one of`, and other values of what each `if` turns on:
+/// `2 5 9` becomes `1 5`. Only what comes out smaller is run.
 pub(super) fn switch(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let mut steering = vec![Family::BRANCH.name];
+    find_steering(&shrinker.format.syntax().root, &mut steering);
     let mut index = 0;
     while let Some(&atom) = shrinker.atoms().get(index) {
-        if atom.family.kind == Kind::Branch
-            || (atom.family.kind == Kind::Number && !atom.is_fixed())
-        {
-            let first = if atom.high.abs_diff(atom.low) <= SWITCHES as u128 {
-                atom.low
-            } else {
-                atom.high
-            };
-            let is_untried =
-                |&value: &i128| atom.family.kind == Kind::Branch || value > atom.value.max(0);
-            for value in (first..=atom.high).filter(is_untried) {
+        if steering.contains(&atom.family.name) {
+            let lowest = (atom.low..=atom.high).take(SWITCHES);
+            for value in lowest
+                .chain([atom.simplest(), atom.high])
+                .filter(|&value| value != atom.value)
+            {
                 if shrinker.change(&[(index, value)])? {
                     break;
                 }
@@ -37,6 +39,23 @@ pub(super) fn switch(shrinker: &mut Shrinker<'_>) -> Step<()> {
         index += 1;
     }
     Ok(())
+}
+
+/// Collects the names that the conditions of `if` lines read.
+fn find_steering(block: &Block, names: &mut Vec<NameId>) {
+    for statement in &block.statements {
+        if let Statement::Choice(Choice {
+            condition: Some(condition),
+            ..
+        }) = statement
+        {
+            names.extend(condition.expr.names());
+        }
+        statement
+            .blocks()
+            .iter()
+            .for_each(|inner| find_steering(inner, names));
+    }
 }
 
 /// Lowers all copies of a value at once, since the bug may need them equal: `7 3 7` becomes
@@ -89,6 +108,7 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
     {
         set(shrinker, atom.value.saturating_neg())?;
     }
+    let mut is_first_turn = true;
     while let Some(atom) = leader(shrinker).filter(|atom| atom.value != atom.simplest()) {
         let (origin, distance) = (atom.simplest(), atom.value.abs_diff(atom.simplest()));
         let at = |distance| {
@@ -98,15 +118,35 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
                 origin.saturating_sub_unsigned(distance)
             }
         };
-        let is_new = group.len() > 1 || shrinker.settled.insert((atom.family, atom.value));
-        let (landmarks, probes) = guesses(distance, is_new, shrinker.effort() > 0);
-        for &landmark in &landmarks {
+        let is_new = shrinker
+            .settled
+            .insert((atom.family, atom.value, group.len()));
+        let has_effort = shrinker.effort() > 0;
+        let landmarks = match distance {
+            _ if !std::mem::take(&mut is_first_turn) => Vec::new(),
+            _ if !is_new => vec![0],
+            _ if !has_effort => LANDMARKS[..FIRST_LANDMARKS].to_vec(),
+            ..NEAR => (0..distance).collect(),
+            _ => LANDMARKS.to_vec(),
+        };
+        let mut probes = vec![distance - 1];
+        if is_new {
+            probes.extend([distance.saturating_sub(2), distance / 2]);
+        }
+        if is_new && has_effort {
+            let later_digits = distance % 10u128.pow(distance.ilog10());
+            probes.extend([distance / 10, distance % RESIDUES, later_digits]);
+        }
+        for landmark in landmarks
+            .into_iter()
+            .filter(|&landmark| landmark < distance)
+        {
             if set(shrinker, at(landmark))? {
                 return Ok(());
             }
         }
         let mut reached = None;
-        for probe in probes {
+        for probe in probes.into_iter().filter(|&probe| probe < distance) {
             if set(shrinker, at(probe))? {
                 reached = Some(probe);
                 break;
@@ -124,27 +164,4 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
         }
     }
     Ok(())
-}
-
-/// Distances below `distance`: those that would be final, and those from which to bisect.
-fn guesses(distance: u128, is_new: bool, has_effort: bool) -> (Vec<u128>, Vec<u128>) {
-    let mut probes = vec![distance - 1];
-    let mut landmarks = vec![0];
-    if is_new {
-        let count = if has_effort {
-            LANDMARKS.len()
-        } else {
-            FIRST_LANDMARKS
-        };
-        landmarks.extend(
-            LANDMARKS[..count]
-                .iter()
-                .take_while(|&&landmark| landmark < distance),
-        );
-        probes.extend([distance.saturating_sub(2), distance / 2]);
-        if has_effort {
-            probes.extend([distance / 10, distance % 10u128.pow(distance.ilog10())]);
-        }
-    }
-    (landmarks, probes)
 }

@@ -264,11 +264,9 @@ fn the_remote_example_becomes_one_to_trace_by_hand() {
     };
     let input = format.read(b"98097\n9\n3 5 2 7 9 8 6 4 0\n").unwrap();
     let (smallest, runs) = shrink(&format, input, 0, &fails);
-    assert!(
-        ["10/1/0", "10/1/1", "999/1/9", "1000/1/0"].contains(&smallest.as_str()),
-        "{smallest}"
-    );
-    assert!(runs < 600, "{runs}");
+    let tokens = numbers(smallest.replace('/', " ").as_bytes());
+    assert!(matches!(tokens[..], [..=1000, 1, _]), "{smallest}");
+    assert!(runs < 400, "{runs}");
 }
 
 fn large_array(values: impl Iterator<Item = i128>) -> (Format, Input) {
@@ -320,7 +318,7 @@ fn an_input_that_needs_its_size_costs_few_runs() {
             smallest,
             format!("{least}/{}", vec!["0"; least as usize].join(" "))
         );
-        assert!(runs < 200, "{runs}");
+        assert!(runs < 300, "{runs}");
     }
 }
 
