@@ -4,6 +4,7 @@ mod conclude;
 mod crash;
 
 use std::os::fd::OwnedFd;
+use std::time::Duration;
 
 use judge_sandbox::{Blob, Command, Ending, Limits, Process, Sandbox, Streams, Usage};
 
@@ -111,5 +112,20 @@ impl Running {
     /// Waits until the program ends or passes a limit.
     pub fn wait(self) -> Result<Run, RunnerError> {
         Ok(self.program.conclude(self.process.wait()?, self.limits))
+    }
+
+    /// Whether the program has ended, or does within this time.
+    pub fn ends_within(&mut self, time: Duration) -> Result<bool, RunnerError> {
+        Ok(self.process.ends_within(time)?)
+    }
+
+    /// What it has used so far.
+    pub fn usage(&mut self) -> Result<Usage, RunnerError> {
+        Ok(self.process.usage()?)
+    }
+
+    /// Kills the program. If it had ended already, that ending stands.
+    pub fn kill(self) -> Result<Run, RunnerError> {
+        Ok(self.program.conclude(self.process.kill()?, self.limits))
     }
 }

@@ -88,13 +88,16 @@ impl Scratch {
         }
         let mut copied = 0;
         for (name, file) in stock.files.iter().zip(files) {
-            let (folder, name) = self.folder_of(name, true)?;
             let mut file = File::from(file);
             let size = file.metadata()?.len();
-            match inherited
-                .as_mut()
-                .filter(|_| (size >= LARGEST_COPY || copied + size > ALL_COPIES) && has_proc())
-            {
+            // A file of the collected folder must be there to change, and to collect again.
+            let comes_back = stock
+                .folder
+                .as_ref()
+                .is_some_and(|folder| Path::new(name).starts_with(folder));
+            let is_linked = !comes_back && (size >= LARGEST_COPY || copied + size > ALL_COPIES);
+            let (folder, name) = self.folder_of(name, true)?;
+            match inherited.as_mut().filter(|_| is_linked && has_proc()) {
                 Some(inherited) => {
                     rustix::fs::symlinkat(
                         format!("/proc/self/fd/{}", inherited.len()),
