@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use judge_sandbox::{Command, Layout, Limits};
 
-use crate::build::{OUTPUT, PROGRAM, Product, SOURCES, join_paths};
+use crate::build::{ARCHIVE, OUTPUT, PROGRAM, Product, SOURCES, join_paths};
 use crate::cache::Entry;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
 use crate::toolchain::Toolchain;
@@ -45,6 +45,8 @@ struct Built {
     toolchain: Arc<Toolchain>,
     entry: Entry,
     product: Product,
+    /// Library classes for a JVM to start from.
+    archive: Option<Entry>,
     main: OsString,
     /// The user's flags, which an interpreter takes on each run.
     flags: Vec<String>,
@@ -56,6 +58,7 @@ impl Program {
         toolchain: Arc<Toolchain>,
         entry: Entry,
         product: Product,
+        archive: Option<Entry>,
         flags: Vec<String>,
     ) -> Self {
         let script = entry
@@ -73,6 +76,7 @@ impl Program {
             toolchain,
             entry,
             product,
+            archive,
             flags,
         }))
     }
@@ -194,7 +198,10 @@ impl Program {
         } else {
             toolchain.layout()
         };
-        layout.read.push(entry.path().to_owned());
+        let entries = std::iter::once(entry).chain(&self.0.archive);
+        layout
+            .read
+            .extend(entries.map(|entry| entry.path().to_owned()));
         layout.threads = 256;
         layout.processes = if language.processes { PROCESSES } else { 0 };
         layout
@@ -229,7 +236,15 @@ impl Program {
         let mut values = toolchain.values();
         size_heap(&mut values, limits.memory, language.overhead);
         values.set_all("flags", language.flags.iter().chain(flags));
-        values.set_all("run_flags", &language.run_flags);
+        let archive = self.0.archive.iter().map(|entry| {
+            let mut flag = OsString::from("-XX:SharedArchiveFile=");
+            flag.push(entry.path().join(ARCHIVE));
+            flag
+        });
+        values.set_all(
+            "run_flags",
+            archive.chain(language.run_flags.iter().map(OsString::from)),
+        );
         values.set("main", self.main());
         values.set("program", self.executable());
         values.set("folder", self.output());

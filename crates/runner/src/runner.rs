@@ -110,11 +110,7 @@ impl Runner {
     pub fn expect(&self, sources: &[Source]) {
         let mut expected = lock(&self.0.expected);
         for source in sources {
-            let language = match &source.language {
-                Some(name) => self.languages().find(name),
-                None => self.languages().detect(&source.path),
-            };
-            if let Some(language) = language {
+            if let Some(language) = source.likely_language(self.languages()) {
                 *expected.entry(language.name().to_owned()).or_default() += 1;
             }
         }

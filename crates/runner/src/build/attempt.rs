@@ -50,7 +50,10 @@ impl Attempt {
 
     /// The next try, if the refusal may be due to this one's choices rather than to the source.
     fn remedy(&self, tools: Tools<'_>, bundle: &Bundle, refusal: &Refusal) -> Option<Self> {
-        let fallback = &tools.language.fallback_flags;
+        let (fallback, signs) = (
+            &tools.language.fallback_flags,
+            &tools.language.fallback_signs,
+        );
         let is_overruled = |flag: &String| bundle.flags.iter().any(|own| same_option(flag, own));
         let mut next = self.clone();
         if refusal.passed_a_limit() {
@@ -77,7 +80,7 @@ impl Attempt {
             next.with_spares = true;
         } else if !self.with_fallback
             && !fallback.iter().all(is_overruled)
-            && !refusal.says(&["undefined reference"])
+            && (signs.is_empty() || signs.iter().any(|sign| refusal.output.contains(sign)))
         {
             next.with_fallback = true;
         } else {

@@ -11,6 +11,7 @@ mod header;
 mod host;
 mod jvm;
 mod product;
+mod shortcut;
 mod workshop;
 
 use std::ffi::OsString;
@@ -26,7 +27,7 @@ use crate::source::{self, Bundle};
 use crate::{Program, Runner, RunnerError, Source};
 pub(crate) use blame::Proven;
 pub(crate) use diagnosis::shorten;
-pub(crate) use jvm::Compilers;
+pub(crate) use jvm::{ARCHIVE, Compilers};
 pub(crate) use product::Product;
 use workshop::Tools;
 
@@ -72,20 +73,29 @@ impl Runner {
         let key = Key::of("program").fact((language.recipe(), toolchain.identity(), is_confined));
         let key = bundle.hash(key).finish();
         let cache = self.cache();
-        let entry = match cache.obtain(&key, |draft| make(tools, &bundle, draft))? {
+        let mut is_new = false;
+        let made = cache.obtain(&key, |draft| {
+            is_new = true;
+            make(tools, &bundle, draft)
+        });
+        let entry = match made? {
             Ok(entry) => entry,
             Err(error) => return Ok(Build::Failed(error)),
         };
         let record = fs::read(entry.path().join(RECORD))
             .and_then(|bytes| Ok(serde_json::from_slice::<Record>(&bytes)?));
         Ok(match record.map_err(|cause| cache.failure(cause))? {
-            Ok(product) => Build::Ready(Program::new(
-                language,
-                toolchain,
-                entry,
-                product,
-                bundle.flags,
-            )),
+            Ok(product) => {
+                let archive = jvm::archive(tools, is_new)?;
+                Build::Ready(Program::new(
+                    language,
+                    toolchain,
+                    entry,
+                    product,
+                    archive,
+                    bundle.flags,
+                ))
+            }
             Err(error) => Build::Failed(error),
         })
     }

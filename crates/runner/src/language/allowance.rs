@@ -70,13 +70,17 @@ pub(crate) fn size_heap(values: &mut Values, limit: Bytes, overhead: Bytes) {
         .saturating_sub(overhead.get() / MIB + collector_tables)
         .max(8);
     let young = (heap / 16).clamp(2, 64);
+    let nursery = (heap / 32).clamp(1, 16);
     let stack = heap.min(1024);
     for (name, value) in [
         ("memory", memory),
         ("heap", heap),
         ("start_heap", (heap / 4).clamp(2 * young, 512)),
         ("young", young),
-        ("nursery", (young / 4).max(1)),
+        ("nursery", nursery),
+        // V8 keeps three spaces of the nursery's size.
+        ("old", heap - 3 * nursery),
+        ("slack", heap / 8),
         ("stack", stack),
         ("stack_kib", stack * 1024),
     ] {

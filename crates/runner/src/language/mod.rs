@@ -70,6 +70,8 @@ pub struct Language {
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) flags: Vec<String>,
     pub(crate) fallback_flags: Vec<String>,
+    /// Words in a refusal that make the fallback worth trying; any refusal does when there are none.
+    pub(crate) fallback_signs: Vec<String>,
     pub(crate) static_flags: Vec<String>,
     pub(crate) run_flags: Vec<String>,
     pub(crate) compile: Option<Template>,
@@ -101,6 +103,7 @@ impl Language {
             paths: Vec::new(),
             flags: Vec::new(),
             fallback_flags: Vec::new(),
+            fallback_signs: Vec::new(),
             static_flags: Vec::new(),
             run_flags: Vec::new(),
             compile: None,
@@ -146,11 +149,17 @@ impl Language {
         let flags = [
             &self.flags,
             &self.fallback_flags,
+            &self.fallback_signs,
             &self.static_flags,
             &self.run_flags,
         ];
         let commands = (&self.compile, &self.link, &self.run, &self.env);
-        let room = (&self.paths, self.overhead, self.processes);
+        let room = (
+            &self.paths,
+            self.overhead,
+            self.compile_memory,
+            self.processes,
+        );
         format!("{:?}", (&self.name, self.family, flags, commands, room))
     }
 

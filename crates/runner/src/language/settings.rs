@@ -25,6 +25,7 @@ pub struct LanguageSettings {
     paths: Option<Vec<PathBuf>>,
     flags: Option<OneOrMany>,
     fallback_flags: Option<OneOrMany>,
+    fallback_signs: Option<Vec<String>>,
     static_flags: Option<OneOrMany>,
     run_flags: Option<OneOrMany>,
     compile: Option<OneOrMany>,
@@ -55,6 +56,7 @@ impl LanguageSettings {
         replace(&mut language.extensions, self.extensions.map(extensions));
         replace(&mut language.headers, self.headers.map(extensions));
         replace(&mut language.aliases, self.aliases);
+        replace(&mut language.fallback_signs, self.fallback_signs);
         replace(&mut language.family, self.family);
         replace(&mut language.paths, self.paths);
         replace(&mut language.processes, self.processes);

@@ -26,6 +26,8 @@ const PLACEHOLDERS: &[&str] = &[
     "start_heap",
     "young",
     "nursery",
+    "old",
+    "slack",
     "stack",
     "stack_kib",
 ];

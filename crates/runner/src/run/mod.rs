@@ -109,6 +109,21 @@ pub struct Running {
 }
 
 impl Running {
+    /// What it has used so far.
+    pub fn usage(&mut self) -> Result<Usage, RunnerError> {
+        Ok(self.process.usage()?)
+    }
+
+    /// Whether it ends within this time. If so, [`Self::wait`] returns at once.
+    pub fn ends_within(&mut self, time: Duration) -> Result<bool, RunnerError> {
+        Ok(self.process.ends_within(time)?)
+    }
+
+    /// Stops it. If it had already ended, the run has its own ending.
+    pub fn kill(self) -> Result<Run, RunnerError> {
+        Ok(self.program.conclude(self.process.kill()?, self.limits))
+    }
+
     /// Waits until the program ends or passes a limit.
     pub fn wait(self) -> Result<Run, RunnerError> {
         Ok(self.program.conclude(self.process.wait()?, self.limits))

@@ -1,5 +1,6 @@
 //! Decides which of several files is the program.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::place;
@@ -26,11 +27,20 @@ pub(super) fn programs(tree: &Tree<'_>) -> Vec<PathBuf> {
         return vec![declared.to_path_buf()];
     }
     // A helper may have a `main` of its own, for trying it out.
-    let used = tree.used();
+    let uses: BTreeMap<_, _> = tree
+        .files
+        .keys()
+        .map(|user| (user.as_path(), tree.uses(user)))
+        .collect();
+
+    let helpers: BTreeSet<&Path> = all
+        .iter()
+        .flat_map(|start| reach(start, |user| uses[user].clone()).split_off(1))
+        .collect();
     let mut starts: Vec<&Path> = all
         .iter()
         .copied()
-        .filter(|place| !used.contains(place))
+        .filter(|place| !helpers.contains(place))
         .collect();
     if starts.is_empty() || tree.language.family == Family::Plain && starts.len() > 1 {
         starts = all
@@ -43,6 +53,28 @@ pub(super) fn programs(tree: &Tree<'_>) -> Vec<PathBuf> {
         starts = all;
     }
     starts.into_iter().map(Path::to_owned).collect()
+}
+
+/// `start`, and then every file that it leads to.
+fn reach<'a>(start: &'a Path, uses: impl Fn(&Path) -> BTreeSet<&'a Path>) -> Vec<&'a Path> {
+    let (mut reached, mut seen) = (vec![start], BTreeSet::from([start]));
+    let mut next = 0;
+    while let Some(user) = reached.get(next) {
+        reached.extend(uses(user).into_iter().filter(|used| seen.insert(used)));
+        next += 1;
+    }
+    reached
+}
+
+/// Takes a project's unit tests out: they start the solution, and need a framework to compile.
+pub(super) fn drop_tests(tree: &mut Tree<'_>) {
+    if tree
+        .files
+        .values()
+        .any(|file| file.is_unit && !file.outline.is_test)
+    {
+        tree.files.retain(|_, file| !file.outline.is_test);
+    }
 }
 
 fn is_named_main(place: &Path) -> bool {
@@ -87,21 +119,8 @@ pub(super) fn units(tree: &Tree<'_>, main: &Path) -> Vec<PathBuf> {
         Family::Go => units.extend(others.filter(|place| {
             place.parent() == main.parent() && !place::name(place).ends_with("_test.go")
         })),
-        Family::Python => {
-            // A module that is never imported cannot make the program fail.
-            let mut next = 0;
-            while let Some(user) = units.get(next) {
-                let submitted = |place: &&Path| tree.files[*place].role == Role::Submitted;
-                let new: Vec<_> = tree
-                    .uses(user)
-                    .into_iter()
-                    .filter(submitted)
-                    .filter(|used| !units.contains(used))
-                    .collect();
-                units.extend(new);
-                next += 1;
-            }
-        }
+        // A module that is never imported cannot make the program fail.
+        Family::Python => units = reach(main, |user| tree.uses(user)),
         Family::Rust | Family::Node => {}
     }
     units.into_iter().map(Path::to_owned).collect()

@@ -45,13 +45,25 @@ pub(crate) fn gather<'a>(
     } else {
         ANONYMOUS_BASE.into()
     };
-    let (mut tree, submitted) = if is_folder {
+    let (mut tree, mut submitted) = if is_folder {
         take_folder(source, &folder, &base, chosen, languages)?
     } else {
         take_file(path, &folder, base, chosen, languages)?
     };
 
+    // A supplied file replaces a copy of itself in a folder, but never a file that is the whole submission.
+    let lone = if is_folder {
+        None
+    } else {
+        tree.files.remove(&submitted)
+    };
     supply(&mut tree, &source.supplied, languages)?;
+    if let Some(file) = lone {
+        if tree.files.contains_key(&submitted) {
+            submitted.set_file_name(format!("submitted_{}", place::name(&submitted)));
+        }
+        tree.files.insert(submitted.clone(), file);
+    }
     let main = entry::driver(&tree, &submitted).unwrap_or(submitted);
     let (flags, include) = split_flags(source, tree.language.family);
     let libraries = libraries(&mut tree, &include, source.own)?;
@@ -157,6 +169,7 @@ fn take_folder<'a>(
                 tree.add(&folder.join(file), place, Role::Submitted)?;
             }
         }
+        entry::drop_tests(&mut tree);
         programs.extend(
             entry::programs(&tree)
                 .into_iter()

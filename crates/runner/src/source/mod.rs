@@ -15,6 +15,7 @@ mod tree;
 use std::io;
 use std::path::PathBuf;
 
+use crate::{Language, Languages};
 pub(crate) use bundle::Bundle;
 pub(crate) use gather::gather;
 pub(crate) use names::Names;
@@ -51,6 +52,18 @@ impl Source {
             supplied: Vec::new(),
             sanitize: false,
             own: false,
+        }
+    }
+
+    /// A guess from the names of its files alone.
+    pub(crate) fn likely_language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
+        match &self.language {
+            Some(name) => languages.find(name),
+            None if self.path.is_dir() => {
+                let files = listing::list(&self.path.canonicalize().ok()?, false).ok()?;
+                files.iter().find_map(|file| languages.detect(file))
+            }
+            None => languages.detect(&self.path),
         }
     }
 }

@@ -32,7 +32,10 @@ impl Names {
     /// The file and line that one line of a restored message points at, as in "a.py, line 3".
     pub(crate) fn locate(&self, line: &str) -> Option<String> {
         self.files.iter().find_map(|(_, name)| {
-            let after = &line[whole_matches(line, name).next()? + name.len()..];
+            let at = whole_matches(line, name).next()?;
+            // The user's paths are relative by now, so an absolute one is a library's file of the same name.
+            let folder = line[..at].rsplit([' ', '\t', '"', '(']).next()?;
+            let after = Some(&line[at + name.len()..]).filter(|_| !folder.starts_with('/'))?;
             let number = [":", "\", line ", " line ", ", line "]
                 .iter()
                 .find_map(|joint| after.strip_prefix(joint))?;

@@ -45,6 +45,16 @@ const SPEECH: &[&str] = &[
     "readFileSync",
 ];
 
+const FRAMEWORKS: &[&str] = &["unittest", "pytest", "junit", "gtest"];
+const READERS: &[&[&str]] = &[
+    &["input", "("],
+    &["stdin", ".", "readline"],
+    &["stdin", ".", "read"],
+    &["System", ".", "in"],
+    &["cin"],
+    &["scanf"],
+];
+
 /// Habits that make a program fail under a judge although it works on its author's machine.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Habits {
@@ -60,6 +70,8 @@ pub(crate) struct Habits {
 pub(super) struct Outline {
     /// Every script counts as having one.
     pub(super) has_main: bool,
+    /// Whether it uses a testing framework and does not read standard input.
+    pub(super) is_test: bool,
     /// The classes declared at the top level, in order.
     pub(super) classes: Vec<String>,
     pub(super) public_class: Option<String>,
@@ -88,6 +100,8 @@ impl Outline {
                 Family::Go => has(&["func", "main", "("]),
                 Family::Python | Family::Node | Family::Plain => true,
             },
+            is_test: FRAMEWORKS.iter().any(|word| has(&[word]))
+                && !READERS.iter().any(|code| has(code)),
             mentions: mentions(family, &tokens),
             opens_with_stdcxx: begins(
                 &tokens,
@@ -104,14 +118,13 @@ impl Outline {
         if family == Family::Python {
             outline.folders = references::python_folders(&tokens);
         }
-        outline.references = references::find(family, name, text, &tokens, &outline.classes);
+        outline.references = references::find(family, name, text, &tokens);
         outline
     }
 
     fn read_classes(&mut self, tokens: &[Token<'_>]) {
         let mut public = false;
         for tail in top_level(tokens) {
-            let declares = ["class", "interface", "enum", "record", "object"];
             let name = tail
                 .get(1)
                 .filter(|name| name.kind == Kind::Word && !name.is("class"));
@@ -120,8 +133,7 @@ impl Outline {
                 self.package_depth = 1 + dots.take_while(|token| token.is(".")).count();
             } else if tail[0].is("public") {
                 public = true;
-            } else if let Some(name) = name.filter(|_| declares.iter().any(|word| tail[0].is(word)))
-            {
+            } else if let Some(name) = name.filter(|_| references::declares_class(&tail[0])) {
                 if std::mem::take(&mut public) && self.public_class.is_none() {
                     self.public_class = Some(name.text.to_owned());
                 }

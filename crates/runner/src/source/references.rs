@@ -53,7 +53,6 @@ pub(super) fn find(
     name: &Path,
     text: &str,
     tokens: &[Token<'_>],
-    declared: &[String],
 ) -> Vec<Reference> {
     let each = tails(tokens);
     match family {
@@ -61,8 +60,8 @@ pub(super) fn find(
         Family::Python => python(tokens),
         Family::Rust => each.filter_map(|tail| rust(name, tail)).collect(),
         Family::Node => each.filter_map(node).collect(),
-        Family::Java => classes(tokens, declared, "java"),
-        Family::Kotlin => classes(tokens, declared, "kt"),
+        Family::Java => classes(tokens, "java"),
+        Family::Kotlin => classes(tokens, "kt"),
         Family::Go | Family::Plain => Vec::new(),
     }
 }
@@ -171,8 +170,16 @@ fn node(tail: &[Token<'_>]) -> Option<Reference> {
     Some(Reference::anywhere(paths.into()))
 }
 
+pub(super) fn declares_class(token: &Token<'_>) -> bool {
+    ["class", "interface", "enum", "record", "object"]
+        .iter()
+        .any(|word| token.is(word))
+}
+
 /// Any name that the file does not declare may be a class in a file of that name, beside it or in an imported package.
-fn classes(tokens: &[Token<'_>], declared: &[String], ending: &str) -> Vec<Reference> {
+fn classes(tokens: &[Token<'_>], ending: &str) -> Vec<Reference> {
+    let declarations = tokens.windows(2).filter(|pair| declares_class(&pair[0]));
+    let declared: BTreeSet<&str> = declarations.map(|pair| pair[1].text).collect();
     let mut packages = BTreeSet::from([String::new()]);
     for tail in tails(tokens).filter(|tail| tail[0].is("import") || tail[0].is("package")) {
         let start = if begins(tail, &["import", "static"]) {
@@ -200,7 +207,7 @@ fn classes(tokens: &[Token<'_>], declared: &[String], ending: &str) -> Vec<Refer
             && token
                 .text
                 .starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
-            && !declared.iter().any(|name| name == token.text)
+            && !declared.contains(token.text)
     };
     let names: BTreeSet<&str> = tokens
         .iter()

@@ -57,10 +57,7 @@ impl Toolchain {
 
     /// Changes when any of the tools does.
     pub(crate) fn identity(&self) -> String {
-        let tools = self
-            .tools()
-            .map(|tool| (&tool.path, &tool.version, &tool.stamps));
-        format!("{:?}", Vec::from_iter(tools))
+        self.tools().map(Tool::identity).collect()
     }
 
     /// A sandbox's layout that shows these tools.

@@ -47,6 +47,11 @@ impl Tool {
         }
     }
 
+    /// Changes when the tool is upgraded or replaced.
+    pub(crate) fn identity(&self) -> String {
+        format!("{:?}", (&self.path, &self.version, &self.stamps))
+    }
+
     fn at_home(mut self, home: PathBuf, witness: &str) -> Self {
         self.visible.extend(visible::whole(&home));
         self.stamps.push(Stamp::of(home.join(witness)));
@@ -183,7 +188,8 @@ fn python(found: &Path, personal: bool) -> Result<Tool, String> {
         if is_virtual && !is_installed(&folder) {
             tool.stamps.push(Stamp::of(&folder));
             tool.visible.extend(visible::whole(&folder));
-        } else if is_installed(&folder) && !folder.starts_with("/usr") {
+        } else if is_installed(&folder) {
+            tool.visible.extend(visible::linked(&folder));
             tool.visible.push(folder);
         }
     }

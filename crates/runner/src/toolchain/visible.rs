@@ -71,6 +71,13 @@ pub(super) fn whole(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The targets of the links directly in a folder: Debian's `sitecustomize.py` is one into `/etc`.
+pub(super) fn linked(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    links_out(folder, &real(folder), 0, &mut paths);
+    paths
+}
+
 fn links_out(folder: &Path, root: &Path, depth: u32, paths: &mut Vec<PathBuf>) {
     for child in fs::read_dir(folder).into_iter().flatten().flatten() {
         let Ok(kind) = child.file_type() else {
@@ -78,8 +85,8 @@ fn links_out(folder: &Path, root: &Path, depth: u32, paths: &mut Vec<PathBuf>) {
         };
         if kind.is_dir() && depth > 0 {
             links_out(&child.path(), root, depth - 1, paths);
-        } else if let Ok(target) = child.path().canonicalize()
-            && kind.is_symlink()
+        } else if kind.is_symlink()
+            && let Ok(target) = child.path().canonicalize()
             && !target.starts_with(root)
             && !target.starts_with("/usr")
             && !is_personal(&target)

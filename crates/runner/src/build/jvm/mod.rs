@@ -2,6 +2,9 @@
 
 mod class_file;
 mod server;
+mod sharing;
 
 pub(super) use class_file::main_class;
 pub(crate) use server::Compilers;
+pub(crate) use sharing::ARCHIVE;
+pub(super) use sharing::archive;

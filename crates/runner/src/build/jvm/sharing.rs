@@ -1,0 +1,52 @@
+//! Class-data sharing for cold runs. The JDK's own archive lacks much that solutions load, such as
+//! the classes behind `Scanner` and `printf`; this one is listed from a rehearsal that uses them.
+
+use std::ffi::OsString;
+use std::fs;
+
+use crate::RunnerError;
+use crate::build::shortcut;
+use crate::build::workshop::Tools;
+use crate::cache::{Entry, Key};
+
+/// The archive's name in its entry.
+pub(crate) const ARCHIVE: &str = "classes.jsa";
+const REHEARSAL: &str = include_str!("Rehearsal.java");
+const OPTIONS: &str = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m";
+
+/// The archive for this toolchain's JVM. It is made only if `may_make`, so that opening a cached
+/// build never starts a process.
+pub(in crate::build) fn archive(
+    tools: Tools<'_>,
+    may_make: bool,
+) -> Result<Option<Entry>, RunnerError> {
+    let Some(java) = &tools.toolchain.java else {
+        return Ok(None);
+    };
+    let cache = tools.runner.cache();
+    let key = Key::of("sharing")
+        .fact((java.identity(), REHEARSAL))
+        .finish();
+    let javac = java.path.with_file_name("javac");
+    if !may_make || !javac.exists() {
+        return cache.get(&key);
+    }
+    shortcut::obtain(tools, &key, |draft| {
+        fs::write(draft.join("Rehearsal.java"), REHEARSAL).map_err(|cause| cache.failure(cause))?;
+        let steps = [
+            (&javac, "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -XDstringConcat=inline -d classes Rehearsal.java".into()),
+            (&java.path, format!("{OPTIONS} -XX:DumpLoadedClassList=list -cp classes Rehearsal")),
+            // With nothing on its class path, the archive fits a program with any.
+            (&java.path, format!("{OPTIONS} -Xshare:dump -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}")),
+        ];
+        let mut workshop = tools.workshop(draft, draft, &[])?;
+        for (tool, arguments) in steps {
+            let words = std::iter::once(OsString::from(tool))
+                .chain(arguments.split(' ').map(OsString::from));
+            if let Err(refusal) = workshop.run(words.collect())? {
+                return Ok(Err(refusal));
+            }
+        }
+        Ok(Ok(()))
+    })
+}
