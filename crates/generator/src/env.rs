@@ -51,7 +51,8 @@ pub(crate) struct Env<'v> {
     /// The running totals. Whoever backs out of a block restores them.
     pub totals: Vec<i128>,
     summaries: Vec<(NameId, Summary, i128)>,
-    fuel: u64,
+    /// The steps that are left.
+    pub fuel: u64,
 }
 
 /// What a place refers to.

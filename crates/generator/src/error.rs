@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::syntax::Origin;
+
 /// A mistake in a format. It displays as the message alone.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -96,5 +98,27 @@ impl InputError {
     /// The byte within that line, from 1.
     pub fn column(&self) -> usize {
         self.column
+    }
+}
+
+/// Why no input could be drawn. It displays with the line of the format.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct GenerateError {
+    message: String,
+    span: Range<usize>,
+}
+
+impl GenerateError {
+    pub(crate) fn new(origin: &Origin, problem: &str) -> Self {
+        Self {
+            message: format!("line {} of the format: {problem}", origin.line),
+            span: origin.span.clone(),
+        }
+    }
+
+    /// The bytes of the format's text that could not be satisfied.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
     }
 }

@@ -1,13 +1,15 @@
 //! A parsed format, and reading and writing its inputs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::coverage::Targets;
+use crate::draw::forecast::Facts;
 use crate::error::{FormatError, InputError};
 use crate::input::Input;
 use crate::parse::Document;
 use crate::read::{Spacing, read};
 use crate::resolve::resolve;
-use crate::syntax::Syntax;
+use crate::syntax::{Origin, Syntax};
 use crate::write::write;
 
 /// The most narrowings that can be laid on one format.
@@ -18,7 +20,14 @@ const MAX_NARROWINGS: usize = 32;
 pub struct Format {
     document: Arc<Document>,
     narrowings: Vec<Arc<Document>>,
-    syntax: Arc<Syntax>,
+    derived: Arc<Derived>,
+}
+
+/// What follows from the text. Only generating and covering need the last two.
+struct Derived {
+    syntax: Syntax,
+    facts: OnceLock<Facts>,
+    targets: OnceLock<Targets>,
 }
 
 impl Format {
@@ -49,11 +58,15 @@ impl Format {
         document: Arc<Document>,
         narrowings: Vec<Arc<Document>>,
     ) -> Result<Self, FormatError> {
-        let syntax = Arc::new(resolve(&document, &narrowings)?);
+        let derived = Arc::new(Derived {
+            syntax: resolve(&document, &narrowings)?,
+            facts: OnceLock::new(),
+            targets: OnceLock::new(),
+        });
         Ok(Self {
             document,
             narrowings,
-            syntax,
+            derived,
         })
     }
 
@@ -71,7 +84,7 @@ impl Format {
     /// # Errors
     /// The first place where the input breaks the format.
     pub fn validate(&self, bytes: &[u8]) -> Result<(), InputError> {
-        read(&self.syntax, bytes, Spacing::Strict).map(drop)
+        read(self.syntax(), bytes, Spacing::Strict).map(drop)
     }
 
     /// Reads an input however it is spaced. Its values must still keep every promise.
@@ -80,10 +93,10 @@ impl Format {
     /// The first place where the input breaks the format.
     pub fn read(&self, bytes: &[u8]) -> Result<Input, InputError> {
         // Line ends can tell alternatives apart, so they are given up only when they have to be.
-        let values = read(&self.syntax, bytes, Spacing::Strict)
-            .or_else(|_| read(&self.syntax, bytes, Spacing::Lines))
-            .or_else(|_| read(&self.syntax, bytes, Spacing::Free))?;
-        Ok(Input::new(&self.syntax, values))
+        let values = read(self.syntax(), bytes, Spacing::Strict)
+            .or_else(|_| read(self.syntax(), bytes, Spacing::Lines))
+            .or_else(|_| read(self.syntax(), bytes, Spacing::Free))?;
+        Ok(Input::new(self.syntax(), values))
     }
 
     /// The strict text of an input of this format, or of a narrowing of it.
@@ -91,14 +104,41 @@ impl Format {
         let extent = input.extent();
         let width = extent.magnitude.checked_ilog10().unwrap_or(0) as usize + 2;
         write(
-            &self.syntax.root,
+            &self.syntax().root,
             input.values(),
             extent.size as usize * width.min(12) + 16,
         )
     }
 
+    pub(crate) fn facts(&self) -> &Facts {
+        self.derived.facts.get_or_init(|| Facts::new(self.syntax()))
+    }
+
+    pub(crate) fn targets(&self) -> &Targets {
+        self.derived
+            .targets
+            .get_or_init(|| Targets::new(self.syntax(), self.facts()))
+    }
+
+    /// Where to point when the format as a whole is at fault.
+    pub(crate) fn first_origin(&self) -> Origin {
+        let first = self.syntax().names.first().map(|name| name.origin.clone());
+        first.unwrap_or(Origin {
+            span: 0..0,
+            line: 1,
+        })
+    }
+
+    /// Validates an input, and keeps its values.
+    pub(crate) fn read_strict(&self, bytes: &[u8]) -> Result<Input, InputError> {
+        Ok(Input::new(
+            self.syntax(),
+            read(self.syntax(), bytes, Spacing::Strict)?,
+        ))
+    }
+
     pub(crate) fn syntax(&self) -> &Syntax {
-        &self.syntax
+        &self.derived.syntax
     }
 }
 

@@ -1,5 +1,7 @@
 //! An input as a tree of values that mirrors its format.
 
+use std::collections::HashSet;
+
 use crate::syntax::{Block, Item, Notation, Statement, Syntax};
 
 /// One input of a format, as a tree of values. [`Format::write`](crate::Format::write) gives its
@@ -66,6 +68,13 @@ impl Value {
         match self {
             Self::Rows(rows) => rows,
             _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Rows(rows) => rows,
+            _ => std::slice::from_mut(self),
         }
     }
 
@@ -159,4 +168,31 @@ impl Extent {
         self.size += size as u64;
         self.magnitude = self.magnitude.max(magnitude.unwrap_or(0));
     }
+}
+
+/// The first element, counting through all the rows, that equals an earlier one.
+pub(crate) fn first_repeat(rows: &[Value]) -> Option<usize> {
+    let numbers = || rows.iter().flat_map(Value::numbers).copied();
+    let Some((low, high)) = numbers().min().zip(numbers().max()) else {
+        let mut seen = HashSet::new();
+        return rows
+            .iter()
+            .flat_map(Value::texts)
+            .position(|text| !seen.insert(text));
+    };
+    let words = high.abs_diff(low) / 64 + 1;
+    if words <= rows.iter().map(Value::len).sum::<usize>() as u128 {
+        let mut seen = vec![0u64; words as usize];
+        return numbers().position(|number| {
+            let offset = number.abs_diff(low) as usize;
+            let (word, bit) = (&mut seen[offset / 64], 1 << (offset % 64));
+            std::mem::replace(word, *word | bit) & bit != 0
+        });
+    }
+    // Sorting the low halves is much quicker than hashing, and nearly always settles it.
+    let mut halves: Vec<u64> = numbers().map(|number| number as u64).collect();
+    halves.sort_unstable();
+    halves.windows(2).find(|pair| pair[0] == pair[1])?;
+    let mut seen = HashSet::new();
+    numbers().position(|number| !seen.insert(number))
 }

@@ -15,8 +15,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod coverage;
 mod domain;
 mod draft;
+mod draw;
 mod edit;
 mod enumerate;
 mod env;
@@ -27,12 +29,16 @@ mod input;
 mod parse;
 mod read;
 mod resolve;
+mod sampler;
+mod search;
 mod shrink;
 mod syntax;
 mod write;
 
+pub use coverage::{Coverage, Goal};
 pub use enumerate::{EnumerateError, Enumerator};
-pub use error::{FormatError, InputError};
+pub use error::{FormatError, GenerateError, InputError};
 pub use format::Format;
 pub use input::{Extent, Input};
+pub use sampler::{Group, Sampler};
 pub use shrink::Trial;

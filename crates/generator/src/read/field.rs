@@ -1,7 +1,6 @@
 //! Whole fields of an input: rows, grids, columns and graphs.
 
 use std::cmp::Ordering;
-use std::collections::HashSet;
 
 use super::Reader;
 use super::cursor::{Read, excerpt, misfit};
@@ -9,7 +8,7 @@ use super::value::{Label, integer};
 use crate::domain::Domain;
 use crate::env::Fault;
 use crate::graph::{self, MAX_VERTICES};
-use crate::input::Value;
+use crate::input::{Value, first_repeat};
 use crate::syntax::{Axis, Distinct, Field, Graph, Item, Layout, Order, Statement};
 
 /// A field that is being read, an element at a time.
@@ -328,31 +327,4 @@ impl Reader<'_> {
         );
         misfit(column.starts[repeat], message)
     }
-}
-
-/// The first element, counting through all the rows, that equals an earlier one.
-pub(crate) fn first_repeat(rows: &[Value]) -> Option<usize> {
-    let numbers = || rows.iter().flat_map(Value::numbers).copied();
-    let Some((low, high)) = numbers().min().zip(numbers().max()) else {
-        let mut seen = HashSet::new();
-        return rows
-            .iter()
-            .flat_map(Value::texts)
-            .position(|text| !seen.insert(text));
-    };
-    let words = high.abs_diff(low) / 64 + 1;
-    if words <= rows.iter().map(Value::len).sum::<usize>() as u128 {
-        let mut seen = vec![0u64; words as usize];
-        return numbers().position(|number| {
-            let offset = number.abs_diff(low) as usize;
-            let (word, bit) = (&mut seen[offset / 64], 1 << (offset % 64));
-            std::mem::replace(word, *word | bit) & bit != 0
-        });
-    }
-    // Sorting the low halves is much quicker than hashing, and nearly always settles it.
-    let mut halves: Vec<u64> = numbers().map(|number| number as u64).collect();
-    halves.sort_unstable();
-    halves.windows(2).find(|pair| pair[0] == pair[1])?;
-    let mut seen = HashSet::new();
-    numbers().position(|number| !seen.insert(number))
 }

@@ -32,6 +32,7 @@ pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Reso
         scopes: vec![Scope::default()],
         scope: 0,
         totals: 0,
+        choices: 0,
         nodes: 0,
         after_eof: false,
     };
@@ -47,6 +48,7 @@ pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Reso
         root,
         names: resolver.names,
         totals: resolver.totals,
+        choices: resolver.choices,
     })
 }
 
@@ -62,6 +64,7 @@ struct Resolver<'d> {
     scopes: Vec<Scope>,
     scope: ScopeId,
     totals: usize,
+    choices: usize,
     nodes: usize,
     /// Whether the input may have been read to its end by now.
     after_eof: bool,
@@ -136,7 +139,9 @@ impl Resolver<'_> {
             after |= self.after_eof;
         }
         self.after_eof = after;
+        self.choices += 1;
         Ok(Statement::Choice(Choice {
+            id: self.choices - 1,
             condition,
             branches,
             origin: self.origin(span),

@@ -92,7 +92,9 @@ impl Resolver<'_> {
     }
 
     pub(super) fn declare(&mut self, word: &Word, shape: Shape) -> Resolved<NameId> {
-        if let Some(earlier) = self.find(&word.text).filter(|_| word.text != "_") {
+        // The count of a `repeat … until` goes by a phrase, which nothing can refer to.
+        let is_anonymous = word.text == "_" || word.text.contains(' ');
+        if let Some(earlier) = self.find(&word.text).filter(|_| !is_anonymous) {
             let line = self.names[earlier].origin.line;
             let message = format!("`{}` is already declared on line {line}", word.text);
             let help = format!("give this one a name of its own, such as `{}2`", word.text);

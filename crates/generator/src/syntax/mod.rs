@@ -20,6 +20,7 @@ pub(crate) struct Syntax {
     pub root: Block,
     pub names: Vec<Name>,
     pub totals: usize,
+    pub choices: usize,
 }
 
 /// Where something stands in the format.
@@ -312,6 +313,8 @@ pub(crate) enum Rounds {
 /// An `if`, whose branches are "then" and "else" (perhaps empty), or a `one of`.
 #[derive(Debug)]
 pub(crate) struct Choice {
+    /// Its number, below [`Syntax::choices`].
+    pub id: usize,
     /// None for `one of`.
     pub condition: Option<Condition>,
     pub branches: Vec<Block>,

@@ -3,6 +3,8 @@
 mod editing;
 mod enumerating;
 mod mistakes;
+mod properties;
+mod random_format;
 mod reading;
 mod shrinking;
 mod support;

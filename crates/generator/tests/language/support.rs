@@ -1,6 +1,6 @@
 //! What the tests share.
 
-use judge_generator::Format;
+use judge_generator::{Format, Input};
 
 pub(crate) const REMOTE: &str = "N: 0..500_000\nM: 0..10\nif M > 0 { broken[M]: 0..9 distinct }\n";
 pub(crate) const DSLR: &str = "T: 1..10_000\nrepeat T { A: 0..9999, B: 0..9999; require A != B }\n";
@@ -22,4 +22,20 @@ pub(crate) fn parse(text: &str) -> Format {
 pub(crate) fn numbers(text: &[u8]) -> Vec<i128> {
     let tokens = str::from_utf8(text).unwrap().split_ascii_whitespace();
     tokens.filter_map(|token| token.parse().ok()).collect()
+}
+
+/// Checks that an input's text is valid, and reads back as the same input.
+#[track_caller]
+pub(crate) fn check_round_trip(format: &Format, input: &Input) {
+    let text = format.write(input);
+    let shown = || {
+        format!(
+            "{format:?}\n{}",
+            String::from_utf8_lossy(&text[..text.len().min(2000)])
+        )
+    };
+    if let Err(error) = format.validate(&text) {
+        panic!("{}\nline {}: {error}", shown(), error.line());
+    }
+    assert!(format.read(&text).as_ref() == Ok(input), "{}", shown());
 }

@@ -1,0 +1,172 @@
+//! Which ends of which ranges, and which branches, a set of inputs reaches.
+
+mod targets;
+
+pub(crate) use targets::{Aim, Targets};
+
+use crate::env::Env;
+use crate::format::Format;
+use crate::input::{Input, Value};
+use crate::syntax::{Block, Field, NameId, Rounds, Statement};
+
+/// The boundaries of a format that some inputs have reached.
+#[derive(Clone, Debug)]
+pub struct Coverage {
+    format: Format,
+    reached: Vec<bool>,
+    unreached: usize,
+}
+
+/// An end of a range or a branch. It displays as "N = 500000" or "the else of line 3".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Goal {
+    text: String,
+    reached: bool,
+}
+
+impl Goal {
+    /// Whether any input so far has reached it.
+    pub fn reached(&self) -> bool {
+        self.reached
+    }
+}
+
+impl std::fmt::Display for Goal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(&self.text)
+    }
+}
+
+impl Coverage {
+    /// Coverage with nothing reached yet.
+    pub fn new(format: &Format) -> Self {
+        let unreached = format.targets().all.len();
+        Self {
+            format: format.clone(),
+            reached: vec![false; unreached],
+            unreached,
+        }
+    }
+
+    /// Notes what an input of the format, or of a narrowing of it, reaches.
+    pub fn add(&mut self, input: &Input) {
+        if self.unreached == 0 {
+            return;
+        }
+        let syntax = self.format.syntax();
+        let mut walk = Walk {
+            targets: self.format.targets(),
+            env: Env::new(syntax),
+            reached: &mut self.reached,
+        };
+        walk.block(&syntax.root, input.values());
+        self.recount();
+    }
+
+    /// Notes all that another coverage of the same format has reached.
+    pub fn merge(&mut self, other: &Self) {
+        for (own, other) in self.reached.iter_mut().zip(&other.reached) {
+            *own |= other;
+        }
+        self.recount();
+    }
+
+    fn recount(&mut self) {
+        self.unreached = self.reached.iter().filter(|reached| !**reached).count();
+    }
+
+    /// Every goal, in the order of the format. Ends and branches that the format plainly rules
+    /// out are moved to what is possible, or left out.
+    pub fn goals(&self) -> Vec<Goal> {
+        let targets = self.format.targets().all.iter().zip(&self.reached);
+        targets
+            .map(|(target, &reached)| Goal {
+                text: target.text.clone(),
+                reached,
+            })
+            .collect()
+    }
+
+    /// Whether each of the format's targets has been reached.
+    pub(crate) fn reached(&self) -> &[bool] {
+        &self.reached
+    }
+}
+
+struct Walk<'w> {
+    targets: &'w Targets,
+    env: Env<'w>,
+    reached: &'w mut [bool],
+}
+
+impl<'w> Walk<'w> {
+    /// None if the values do not belong to the format, which then reach nothing more.
+    fn block(&mut self, block: &Block, values: &'w [Value]) -> Option<()> {
+        self.env.enter(block);
+        for (statement, value) in block.statements.iter().zip(values) {
+            match (statement, value) {
+                (Statement::Field(field), _) => {
+                    self.field(field, value)?;
+                    self.env.lend(field.name, value);
+                }
+                (Statement::Repeat(repeat), Value::Rounds(rounds)) => {
+                    if let Rounds::Until { name, .. } = repeat.rounds {
+                        self.note(name, |end| end == rounds.len() as i128);
+                    }
+                    for (position, round) in rounds.iter().enumerate() {
+                        if let Rounds::Counted(axis) = &repeat.rounds {
+                            self.env.step(axis, position).ok()?;
+                        }
+                        self.block(&repeat.body, round)?;
+                    }
+                }
+                (Statement::Choice(choice), Value::Branch(taken, values)) => {
+                    if let Some(target) = self.targets.of_branch[choice.id].get(*taken as usize)? {
+                        self.reached[*target] = true;
+                    }
+                    self.block(&choice.branches[*taken as usize], values)?;
+                }
+                _ => {}
+            }
+        }
+        self.env.leave(block).ok()
+    }
+
+    fn field(&mut self, field: &Field, value: &Value) -> Option<()> {
+        let own = self.targets.of_name[field.name].clone();
+        for (row, elements) in value.rows().iter().enumerate() {
+            let (numbers, texts) = (elements.numbers(), elements.texts());
+            if !self.reached[own.clone()].contains(&false) {
+                break;
+            }
+            if !field.positional {
+                self.note(field.name, |end| {
+                    numbers.contains(&end) || texts.iter().any(|it| it.len() as i128 == end)
+                });
+                continue;
+            }
+            let sizes = numbers
+                .iter()
+                .copied()
+                .chain(texts.iter().map(|it| it.len() as i128));
+            for (position, size) in sizes.enumerate() {
+                for (axis, position) in field.axes.iter().rev().zip([position, row]) {
+                    self.env.step(axis, position).ok()?;
+                }
+                self.note(field.name, |end| end == size);
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn note(&mut self, name: NameId, has: impl Fn(i128) -> bool) {
+        for target in self.targets.of_name[name].clone() {
+            if let (false, Aim::End { expr, .. }) =
+                (self.reached[target], &self.targets.all[target].aim)
+            {
+                self.reached[target] = self.env.eval(expr).is_ok_and(&has);
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The boundaries of a format that an input could reach.
+
+use crate::domain::Domain;
+use crate::draw::Pin;
+use crate::draw::forecast::{Facts, Forecast, Interval, Unknown};
+use crate::syntax::{
+    Block, Bound, Choice, Expr, Item, NameId, Notation, Range, Rounds, Statement, Syntax,
+};
+use crate::write::spell;
+
+/// Part of `Sampler::V1`, which steers by it: the targets and their order are frozen.
+#[derive(Debug, Default)]
+pub(crate) struct Targets {
+    pub all: Vec<Target>,
+    /// For each name, the positions of its targets.
+    pub of_name: Vec<std::ops::Range<usize>>,
+    /// For each branch of each choice, the position of its target, unless it cannot be taken.
+    pub of_branch: Vec<Vec<Option<usize>>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Target {
+    pub text: String,
+    pub aim: Aim,
+}
+
+#[derive(Debug)]
+pub(crate) enum Aim {
+    /// Some number of the name, or the length of some string, equals the expression.
+    End {
+        name: NameId,
+        expr: Expr,
+        pin: Pin,
+    },
+    Branch {
+        choice: usize,
+        branch: usize,
+    },
+}
+
+impl Targets {
+    pub(crate) fn new(syntax: &Syntax, facts: &Facts) -> Self {
+        let mut survey = Survey {
+            syntax,
+            facts,
+            forecast: Forecast::new(syntax, facts),
+            targets: Self {
+                all: Vec::new(),
+                of_name: vec![0..0; syntax.names.len()],
+                of_branch: facts
+                    .branches
+                    .iter()
+                    .map(|&count| vec![None; count])
+                    .collect(),
+            },
+        };
+        survey.block(&syntax.root);
+        survey.targets
+    }
+}
+
+struct Survey<'s> {
+    syntax: &'s Syntax,
+    facts: &'s Facts,
+    forecast: Forecast<'s>,
+    targets: Targets,
+}
+
+impl<'s> Survey<'s> {
+    fn block(&mut self, block: &'s Block) {
+        self.forecast.open(block);
+        for (at, statement) in block.statements.iter().enumerate() {
+            self.forecast.frame().at = at;
+            match statement {
+                Statement::Field(field) => {
+                    let lengths = &self.facts.names[field.name].lengths;
+                    if lengths.iter().all(|(_, hull)| hull.high > 0) {
+                        let is_text = matches!(field.item, Item::Text(_));
+                        self.name(field.name, field.item.ranges(), is_text, field.axes.len());
+                    }
+                }
+                Statement::Repeat(repeat) => {
+                    if let Rounds::Until { name, count, .. } = &repeat.rounds {
+                        self.name(*name, std::slice::from_ref(count), false, 0);
+                    }
+                    let rounds = self.forecast.rounds(repeat);
+                    if rounds.high > 0 {
+                        self.forecast.begin_rounds(&repeat.body);
+                        self.forecast.frame().rounds_left =
+                            Interval::new(rounds.low - 1, rounds.high - 1).at_least(0);
+                        self.block(&repeat.body);
+                        self.forecast.frame().rounds_left = Interval::ZERO;
+                    }
+                }
+                Statement::Choice(choice) => self.choice(choice),
+                Statement::Literal(_) | Statement::Require(_) => {}
+            }
+        }
+        self.forecast.frames.pop();
+    }
+
+    fn choice(&mut self, choice: &'s Choice) {
+        let line = choice.origin.line;
+        for branch in self.forecast.open_branches(choice) {
+            if self
+                .forecast
+                .obstacle_in(&choice.branches[branch])
+                .is_some()
+            {
+                continue;
+            }
+            let text = match (&choice.condition, branch) {
+                (Some(condition), 0) => format!("the `if {}` of line {line}", condition.text),
+                (Some(_), _) => format!("the else of line {line}"),
+                (None, _) => format!("alternative {} of line {line}", branch + 1),
+            };
+            self.targets.of_branch[choice.id][branch] = Some(self.targets.all.len());
+            let aim = Aim::Branch {
+                choice: choice.id,
+                branch,
+            };
+            self.targets.all.push(Target { text, aim });
+            self.block(&choice.branches[branch]);
+        }
+    }
+
+    fn name(&mut self, name: NameId, ranges: &[Range], is_text: bool, axes: usize) {
+        let declared = &self.syntax.names[name];
+        let mut subject = format!("{}{}", declared.text, "[…]".repeat(axes));
+        if is_text {
+            subject = format!("len({subject})");
+        }
+        let mut names = self.syntax.names.iter().zip(&self.facts.names).enumerate();
+        let has_twin = names.any(|(other, (it, facts))| {
+            other != name && it.text == declared.text && !facts.is_index
+        });
+        let suffix = if has_twin {
+            format!(" (line {})", declared.origin.line)
+        } else {
+            String::new()
+        };
+        let mut ends: Vec<(Expr, Pin, String)> = Vec::new();
+        for range in ranges {
+            if let (Notation::Words(_), [Some(low), Some(high)]) =
+                (&declared.notation, range.ends().map(Expr::constant))
+            {
+                ends.extend(
+                    (low..=high)
+                        .map(|it| (Expr::Const(it), Pin::At(it), spell(&declared.notation, it))),
+                );
+                continue;
+            }
+            for (Bound { expr, text }, pin) in [(&range.low, Pin::Low), (&range.high, Pin::High)] {
+                ends.push(match expr.constant() {
+                    Some(value) => {
+                        let value = if axes == 0 && ranges.len() == 1 {
+                            self.tightened(name, value, pin)
+                        } else {
+                            value
+                        };
+                        (
+                            Expr::Const(value),
+                            Pin::At(value),
+                            spell(&declared.notation, value),
+                        )
+                    }
+                    None => (expr.clone(), pin, text.clone()),
+                });
+            }
+        }
+        ends.dedup_by(|left, right| left.0 == right.0);
+        let first = self.targets.all.len();
+        self.targets
+            .all
+            .extend(ends.into_iter().map(|(expr, pin, text)| Target {
+                text: format!("{subject} = {text}{suffix}"),
+                aim: Aim::End { name, expr, pin },
+            }));
+        self.targets.of_name[name] = first..self.targets.all.len();
+    }
+
+    /// The value nearest to a declared end that the rest of the format does not rule out: a simple
+    /// graph on 100 vertices never has 10,000 edges, whatever its range says.
+    fn tightened(&mut self, name: NameId, end: i128, pin: Pin) -> i128 {
+        let facts = &self.facts.names[name];
+        let domain = Domain::new(facts.hull.low, facts.hull.high);
+        if !(facts.is_watched || facts.may_fail) || !domain.contains(end) {
+            return end;
+        }
+        let other = if pin == Pin::Low {
+            domain.high
+        } else {
+            domain.low
+        };
+        self.forecast
+            .first_admitted(Unknown::Name(name), &domain, end, other)
+            .unwrap_or(end)
+    }
+}

@@ -1,0 +1,270 @@
+//! The statements still to be drawn: whether they can be valid, and how much they will use.
+
+use super::{Forecast, Interval};
+use crate::graph::MAX_VERTICES;
+use crate::syntax::{
+    Block, Choice, Distinct, Field, Graph, Item, NameId, Origin, Repeat, Rounds, Statement, Text,
+    TextKind, TotalId,
+};
+
+/// Vertices cost a program time though they take no room in the input, up to about this many.
+const COSTLY_VERTICES: i128 = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resource {
+    /// Values, letters, and rows or rounds that have neither.
+    Size,
+    Total(TotalId),
+}
+
+/// A statement that cannot be satisfied.
+#[derive(Clone, Copy)]
+pub(crate) enum Obstacle<'f> {
+    Field(NameId),
+    Rounds(&'f Origin),
+    Condition(&'f crate::syntax::Condition),
+}
+
+impl<'f> Forecast<'f> {
+    /// What a block will use from statement `from` on.
+    pub(crate) fn usage(&mut self, block: &Block, from: usize, resource: Resource) -> Interval {
+        let mut sum = Interval::ZERO;
+        for statement in &block.statements[from..] {
+            sum = sum.plus(match (statement, resource) {
+                (Statement::Field(field), Resource::Size) => self.field_size(field),
+                (Statement::Literal(_), Resource::Size) => Interval::ONE,
+                (Statement::Repeat(repeat), _) => match self.usage(&repeat.body, 0, resource) {
+                    round if resource == Resource::Size => {
+                        self.rounds(repeat).times(round.at_least(1))
+                    }
+                    Interval::ZERO => continue,
+                    round => self.rounds(repeat).times(round),
+                },
+                (Statement::Choice(choice), _) => {
+                    let open = self.open_branches(choice);
+                    let usages = choice.branches[open]
+                        .iter()
+                        .map(|it| self.usage(it, 0, resource));
+                    usages.reduce(Interval::hull).unwrap_or(Interval::ZERO)
+                }
+                _ => continue,
+            });
+        }
+        for (total, addend) in &block.tallies {
+            if resource == Resource::Total(*total) {
+                sum = sum.plus(self.estimate(addend).unwrap_or(Interval::ZERO));
+            }
+        }
+        sum
+    }
+
+    pub(crate) fn rounds(&mut self, repeat: &Repeat) -> Interval {
+        match &repeat.rounds {
+            Rounds::Counted(axis) => self.count(&axis.length),
+            Rounds::Until { name, .. } => self.count(&crate::syntax::Expr::Name(*name)),
+        }
+    }
+
+    /// The branches that the choice's condition still allows.
+    pub(crate) fn open_branches(&mut self, choice: &Choice) -> std::ops::Range<usize> {
+        match choice.condition.as_ref().map(|it| self.estimate(&it.expr)) {
+            None => 0..choice.branches.len(),
+            Some(None) => 0..0,
+            Some(Some(truth)) => usize::from(truth.high == 0)..1 + usize::from(truth.low == 0),
+        }
+    }
+
+    fn field_size(&mut self, field: &Field) -> Interval {
+        let each = match &field.item {
+            Item::Number(_) => Interval::ONE,
+            Item::Text(_) => self.declared(field.name).at_least(1),
+            Item::Graph(graph) => {
+                let (vertices, edges) = (self.count(&graph.vertices), self.count(&graph.edges));
+                let [fewest, _] = graph.traits.edge_limits(vertices.low);
+                let [_, most] = graph.traits.edge_limits(vertices.high);
+                let edges =
+                    Interval::new(edges.low.min(most), edges.high.min(most)).at_least(fewest);
+                let cost = |edges: i128, vertices: i128| {
+                    edges.saturating_mul(2).max(vertices.min(COSTLY_VERTICES))
+                };
+                Interval::new(
+                    cost(edges.low, vertices.low),
+                    cost(edges.high, vertices.high),
+                )
+            }
+        };
+        match &field.axes[..] {
+            [] => each,
+            [axis] => self.count(&axis.length).times(each),
+            [rows, columns, ..] => {
+                let row = self.count(&columns.length).times(each).at_least(1);
+                self.count(&rows.length).times(row)
+            }
+        }
+    }
+
+    /// The first statement that the values so far rule out, from the current one on.
+    /// Only a total can carry a value's effect out of its block, so `outward` says to look there.
+    pub(crate) fn obstacle(&mut self, outward: bool) -> Option<Obstacle<'f>> {
+        let innermost = self.frames.len() - 1;
+        let outermost = if outward { 0 } else { innermost };
+        (outermost..=innermost).rev().find_map(|level| {
+            let frame = &self.frames[level];
+            self.obstacle_from(frame.block, frame.at + usize::from(level < innermost))
+        })
+    }
+
+    /// The same for a block that has not been opened.
+    pub(crate) fn obstacle_in(&mut self, block: &'f Block) -> Option<Obstacle<'f>> {
+        if block.resets.is_empty() {
+            return self.obstacle_from(block, 0);
+        }
+        self.open(block);
+        self.frame().ahead = true;
+        let obstacle = self.obstacle_from(block, 0);
+        self.frames.pop();
+        obstacle
+    }
+
+    fn obstacle_from(&mut self, block: &'f Block, from: usize) -> Option<Obstacle<'f>> {
+        self.work += 1;
+        block.statements[from..]
+            .iter()
+            .find_map(|statement| match statement {
+                Statement::Field(field) => {
+                    let ruled_out =
+                        self.facts.names[field.name].may_fail && !self.field_may_fit(field);
+                    ruled_out.then_some(Obstacle::Field(field.name))
+                }
+                Statement::Literal(_) => None,
+                Statement::Require(condition) => {
+                    (!self.may_hold(&condition.expr)).then_some(Obstacle::Condition(condition))
+                }
+                Statement::Repeat(repeat) => self.repeat_obstacle(repeat),
+                Statement::Choice(choice) => {
+                    let mut obstacle = choice.condition.as_ref().map(Obstacle::Condition);
+                    for branch in self.open_branches(choice) {
+                        let unwished = self
+                            .wish
+                            .is_some_and(|it| it.0 == choice.id && it.1 != branch);
+                        if !unwished {
+                            obstacle = Some(self.obstacle_in(&choice.branches[branch])?);
+                        }
+                    }
+                    obstacle
+                }
+            })
+    }
+
+    fn repeat_obstacle(&mut self, repeat: &'f Repeat) -> Option<Obstacle<'f>> {
+        let counted = match &repeat.rounds {
+            Rounds::Counted(axis) => self.estimate(&axis.length),
+            Rounds::Until { count, .. } => self.spanned(std::iter::once(count.ends())),
+        };
+        let rounds = self.rounds(repeat);
+        if counted.is_none_or(|it| it.high < 0)
+            || (repeat.distinct && rounds.low > self.variety(&repeat.body))
+        {
+            return Some(Obstacle::Rounds(&repeat.origin));
+        }
+        if rounds.low > 0 {
+            self.obstacle_in(&repeat.body)
+        } else {
+            None
+        }
+    }
+
+    /// At most how many different rounds a block has.
+    fn variety(&mut self, block: &Block) -> i128 {
+        block.statements.iter().fold(1, |product, statement| {
+            product.saturating_mul(match statement {
+                Statement::Field(field) if field.axes.is_empty() => self.item_variety(field),
+                Statement::Literal(_) | Statement::Require(_) => 1,
+                _ => i128::MAX,
+            })
+        })
+    }
+
+    /// At most how many different values one element of a field can take.
+    fn item_variety(&mut self, field: &Field) -> i128 {
+        if let Item::Graph(_) = field.item {
+            return i128::MAX;
+        }
+        let mut variety = 0i128;
+        for range in field.item.ranges() {
+            if let Some(span) = self.spanned(std::iter::once(range.ends())) {
+                variety = variety.saturating_add(match &field.item {
+                    Item::Text(text) => text_variety(text, span.at_least(0)),
+                    _ => span.high.saturating_sub(span.low).saturating_add(1),
+                });
+            }
+        }
+        variety
+    }
+
+    fn field_may_fit(&mut self, field: &Field) -> bool {
+        let mut lengths = [1; 2];
+        for (length, axis) in lengths.iter_mut().zip(&field.axes) {
+            match self.estimate(&axis.length) {
+                Some(Interval { low: 1.., .. }) => *length = self.count(&axis.length).low,
+                Some(Interval { high: 0.., .. }) => return true,
+                _ => return false,
+            }
+        }
+        let needed = match (&field.item, field.distinct) {
+            (Item::Graph(graph), _) => return self.graph_may_fit(graph),
+            (_, Distinct::No) => 1,
+            (_, Distinct::All) => lengths[0].saturating_mul(lengths[1]),
+            (_, Distinct::Rows) => lengths[1],
+        };
+        self.item_variety(field) >= needed && self.ends_may_fit(field)
+    }
+
+    /// Whether a range that moves with the position has values at the first and the last.
+    fn ends_may_fit(&mut self, field: &Field) -> bool {
+        let ([axis], true) = (&field.axes[..], field.positional) else {
+            return true;
+        };
+        let (Some((index, _)), Ok(length)) = (&axis.index, self.env.length(axis)) else {
+            return true;
+        };
+        let fits = [0, length.saturating_sub(1)]
+            .into_iter()
+            .all(|position| self.env.step(axis, position).is_err() || self.item_variety(field) > 0);
+        self.env.take(*index);
+        fits
+    }
+
+    fn graph_may_fit(&mut self, graph: &Graph) -> bool {
+        let (Some(vertices), Some(edges)) =
+            (self.estimate(&graph.vertices), self.estimate(&graph.edges))
+        else {
+            return false;
+        };
+        vertices.high >= 0
+            && vertices.low <= MAX_VERTICES
+            && edges.high >= graph.traits.edge_limits(vertices.low)[0]
+            && edges.low <= graph.traits.edge_limits(vertices.high)[1]
+    }
+}
+
+fn text_variety(text: &Text, lengths: Interval) -> i128 {
+    let letters = text.alphabet.len() as i128;
+    if text.kind == TextKind::Brackets && lengths.low == lengths.high && lengths.low % 2 == 1 {
+        return 0;
+    }
+    if letters == 1 {
+        return (lengths.high - lengths.low).saturating_add(1);
+    }
+    if lengths.high > 127 {
+        return i128::MAX;
+    }
+    (lengths.low..=lengths.high).fold(0, |sum: i128, length| {
+        let all = letters.saturating_pow(length as u32);
+        sum.saturating_add(if text.kind == TextKind::Digits && length > 1 {
+            all / 10 * 9
+        } else {
+            all
+        })
+    })
+}

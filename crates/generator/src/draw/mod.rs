@@ -1,0 +1,279 @@
+//! Draws one valid input to a [`Plan`].
+//!
+//! The draw goes through the format once, in order. Before a value is kept, a [`Forecast`] checks
+//! that the rest can still be valid, and otherwise finds a value nearby for which it can; arrays
+//! are repaired to fit their conditions. What that cannot settle is retried: the field, then its
+//! block, then the whole input, each with plainer choices and under a limit on wasted work.
+//!
+//! **Everything in this folder is part of `Sampler::V1`, and so is frozen.** A change that alters
+//! any drawn input must hide behind a new field of [`Plan`] that the first sampler leaves unset.
+//! Nothing here may depend on floating point, hash order, or positions in the format's text.
+
+mod array;
+mod block;
+mod cells;
+mod field;
+pub(crate) mod forecast;
+mod graph;
+mod habit;
+mod plan;
+mod random;
+mod repair;
+mod size;
+mod text;
+
+pub(crate) use plan::{Fill, Leanings, Pin, Plan};
+pub(crate) use random::{Random, digest, mix};
+
+use crate::error::GenerateError;
+use crate::format::Format;
+use crate::input::{Extent, Input};
+use crate::syntax::{Origin, Syntax};
+use forecast::{Facts, Forecast, Obstacle, RESOURCES};
+use habit::Memory;
+
+/// The most values in a drawn input.
+const MAX_SIZE: u64 = 25_000_000;
+/// The size that inputs are held to when their format allows more than [`MAX_SIZE`].
+const HELD_SIZE: u64 = 4_000_000;
+/// How often the whole input is started afresh.
+const ATTEMPTS: u32 = 120;
+/// The work that all those attempts may waste, beyond a few inputs of the planned size.
+const PATIENCE: u64 = 20_000_000;
+
+/// The largest budget that is of any use for this format.
+pub(crate) fn ceiling(facts: &Facts) -> u64 {
+    let [least, most] = facts
+        .size
+        .map(|size| u64::try_from(size).unwrap_or(u64::MAX));
+    if most <= MAX_SIZE {
+        most.saturating_sub(least)
+    } else {
+        HELD_SIZE
+    }
+}
+
+/// Why an attempt stopped.
+#[derive(Clone, Copy)]
+enum Stop<'f> {
+    /// The input is larger than the caller wants.
+    OverCap(&'f Origin),
+    TooLarge(&'f Origin),
+    Blocked(Obstacle<'f>),
+    /// What was drawn would be read as something else.
+    Misread(&'f Origin),
+}
+
+impl<'f> From<Obstacle<'f>> for Stop<'f> {
+    fn from(obstacle: Obstacle<'f>) -> Self {
+        Self::Blocked(obstacle)
+    }
+}
+
+type Drawn<'f, T> = Result<T, Stop<'f>>;
+
+/// One attempt at an input.
+struct Drawer<'f, 'p> {
+    syntax: &'f Syntax,
+    facts: &'f Facts,
+    plan: &'p Plan,
+    random: &'p mut Random,
+    forecast: Forecast<'f>,
+    cap: Extent,
+    /// The input's size so far, as [`Extent`] counts it.
+    size: u64,
+    /// The same, with rows and rounds that hold nothing.
+    used: u64,
+    /// What each resource may have come to by the end of the current block.
+    allowance: [i128; RESOURCES],
+    /// How many failures the current choices follow; the more, the plainer they are.
+    strain: u32,
+    wasted: u64,
+    /// The work at which the current repair gives up.
+    deadline: u64,
+    /// The largest size so far. Values up to it add nothing to the input's magnitude.
+    largest_size: u128,
+    memories: Vec<Memory>,
+    /// The latest numbers, for later ones to echo.
+    recent: [i128; 4],
+    /// The latest string, likewise.
+    recent_text: Vec<u8>,
+    /// Varies the choices that stay the same throughout the input.
+    salt: u64,
+}
+
+/// None if the input passes the cap.
+pub(crate) fn draw(
+    format: &Format,
+    plan: &Plan,
+    random: &mut Random,
+    cap: Extent,
+) -> Result<Option<Input>, GenerateError> {
+    match attempts(format, plan, random, cap) {
+        Ok(input) => {
+            let Extent { size, magnitude } = input.extent();
+            Ok((size <= cap.size && magnitude <= cap.magnitude).then_some(input))
+        }
+        Err(Stop::OverCap(_)) => Ok(None),
+        Err(stop) => Err(explain(format.syntax(), stop)),
+    }
+}
+
+pub(crate) fn draw_uncapped(
+    format: &Format,
+    plan: &Plan,
+    random: &mut Random,
+) -> Result<Input, GenerateError> {
+    attempts(format, plan, random, Extent::MAX).map_err(|stop| explain(format.syntax(), stop))
+}
+
+fn attempts<'f>(
+    format: &'f Format,
+    plan: &Plan,
+    random: &mut Random,
+    cap: Extent,
+) -> Drawn<'f, Input> {
+    let (syntax, facts) = (format.syntax(), format.facts());
+    let mut patience = PATIENCE + 8 * plan.budget;
+    let mut eased;
+    let mut current = plan;
+    let mut attempt = 0;
+    loop {
+        let mut drawer = Drawer::new(syntax, facts, current, random, cap);
+        let stop = match drawer.input(format) {
+            Ok(input) => return Ok(input),
+            Err(stop @ Stop::OverCap(_)) => return Err(stop),
+            Err(stop) => stop,
+        };
+        patience = patience.saturating_sub(drawer.forecast.work);
+        attempt += 1;
+        if attempt == ATTEMPTS || (patience == 0 && attempt > 6) {
+            return Err(stop);
+        }
+        eased = ease(plan, attempt, patience > 0, facts, random);
+        current = &eased;
+    }
+}
+
+/// The plan for another attempt: first with other leanings, then with other sizes too.
+fn ease(plan: &Plan, attempt: u32, is_patient: bool, facts: &Facts, random: &mut Random) -> Plan {
+    let mut eased = plan.clone();
+    eased.wish = None;
+    eased.leanings = Leanings::any(random);
+    eased.temper = random.pick(&[0, 8, 16]);
+    if attempt >= 2 {
+        eased.pins.clear();
+        eased.fill = plan.fill.map(|_| Fill::Mixed);
+        eased.reach = plan.reach.saturating_mul(1 << attempt.min(100));
+    }
+    if attempt >= 6 || !is_patient || (attempt >= 3 && plan.fill.is_none()) {
+        let most = (plan.budget >> attempt.min(63)).max(4 << (attempt / 4).min(10));
+        eased.fill = None;
+        eased.budget = (random.scaled(most.into()) as u64).min(ceiling(facts));
+    }
+    eased
+}
+
+fn explain(syntax: &Syntax, stop: Stop) -> GenerateError {
+    let (origin, problem) = match stop {
+        Stop::Blocked(Obstacle::Condition(condition)) => {
+            (&condition.origin, format!("found no input for which `{}` holds; check it against the ranges above it, or move a rare promise to a validator program", condition.text))
+        }
+        Stop::Blocked(Obstacle::Field(name)) => {
+            let name = &syntax.names[name];
+            (&name.origin, format!("found no value for `{}`; check that its range, length and promises can all hold together", name.text))
+        }
+        Stop::Blocked(Obstacle::Rounds(origin)) => (origin, "found no way to fill these rounds; check their number against what a round can hold".to_owned()),
+        Stop::Misread(origin) => (origin, "whatever is drawn here would be read back as something else; make the alternatives, or a round and the closing line, start differently".to_owned()),
+        Stop::TooLarge(origin) | Stop::OverCap(origin) => (origin, format!("the input would have more than {MAX_SIZE} values; narrow its sizes")),
+    };
+    GenerateError::new(origin, &problem)
+}
+
+impl<'f, 'p> Drawer<'f, 'p> {
+    fn new(
+        syntax: &'f Syntax,
+        facts: &'f Facts,
+        plan: &'p Plan,
+        random: &'p mut Random,
+        cap: Extent,
+    ) -> Self {
+        let mut allowance = [i128::MAX; RESOURCES];
+        allowance[0] = facts.size[0].saturating_add(plan.budget.into());
+        let mut forecast = Forecast::new(syntax, facts);
+        forecast.wish = plan.wish;
+        Self {
+            syntax,
+            facts,
+            plan,
+            salt: random.next(),
+            random,
+            forecast,
+            cap,
+            size: 0,
+            used: 0,
+            allowance,
+            strain: 0,
+            wasted: 0,
+            deadline: 0,
+            largest_size: 0,
+            memories: vec![Memory::default(); syntax.names.len()],
+            recent: [0; 4],
+            recent_text: Vec::new(),
+        }
+    }
+
+    fn input(&mut self, format: &Format) -> Drawn<'f, Input> {
+        let input = Input::new(self.syntax, self.block(&self.syntax.root)?);
+        match &self.facts.ambiguity {
+            None => Ok(input),
+            Some(origin) => format
+                .read_strict(&format.write(&input))
+                .map_err(|_| Stop::Misread(origin)),
+        }
+    }
+
+    /// Books `values` that are about to be drawn, which take at least `slots` places in memory.
+    fn spend(&mut self, values: usize, slots: usize, origin: &'f Origin) -> Drawn<'f, ()> {
+        self.used = self.used.saturating_add(values.max(slots) as u64);
+        if self.used > MAX_SIZE {
+            return Err(Stop::TooLarge(origin));
+        }
+        self.forecast.work += values.max(slots) as u64;
+        self.size += values as u64;
+        if self.size > self.cap.size {
+            Err(Stop::OverCap(origin))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs `draw` until it succeeds, at most `tries` times, undoing each failure.
+    #[inline]
+    fn retrying<T>(
+        &mut self,
+        tries: u32,
+        mut draw: impl FnMut(&mut Self) -> Drawn<'f, T>,
+    ) -> Drawn<'f, T> {
+        let (size, used, strain) = (self.size, self.used, self.strain);
+        let totals = self.forecast.env.totals.clone();
+        let mut left = tries;
+        loop {
+            let (work, wasted) = (self.forecast.work, self.wasted);
+            let drawn = draw(self);
+            left -= 1;
+            if matches!(drawn, Err(Stop::Blocked(_) | Stop::Misread(_))) {
+                self.wasted = wasted + 1 + self.forecast.work - work;
+                (self.size, self.used) = (size, used);
+                self.forecast.env.totals.clone_from(&totals);
+                // What has been kept earns the right to waste in proportion.
+                if left > 0 && self.wasted < 30_000 + 400 * used.min(5000) + 40 * used {
+                    self.strain += 1;
+                    continue;
+                }
+            }
+            self.strain = strain;
+            return drawn;
+        }
+    }
+}

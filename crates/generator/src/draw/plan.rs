@@ -1,0 +1,101 @@
+//! What a caller asks of one drawn input.
+
+use super::Random;
+use crate::syntax::NameId;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    /// About how many values to draw beyond the fewest that the format allows.
+    pub budget: u64,
+    /// Set to push every size to its limit.
+    pub fill: Option<Fill>,
+    /// How far a number may lie from the smallest in its range.
+    pub reach: u128,
+    pub leanings: Leanings,
+    /// Out of 16, how often a name takes up one of the leanings rather than being uniform.
+    pub temper: u64,
+    pub pins: Vec<(NameId, Pin)>,
+    /// A choice, and the branch of it to steer toward.
+    pub wish: Option<(usize, usize)>,
+}
+
+/// Who wins when sizes cannot all be at their limits at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fill {
+    /// Many small rounds, or many short rows.
+    Earlier,
+    /// One big round, or a few long rows.
+    Later,
+    Balanced,
+    /// Decided afresh for each size.
+    Mixed,
+}
+
+impl Fill {
+    /// Each shape in turn, then mixtures and those shapes alternately.
+    pub(crate) fn nth(index: u64) -> Self {
+        [
+            Self::Later,
+            Self::Earlier,
+            Self::Balanced,
+            Self::Mixed,
+            Self::Mixed,
+        ][(index % 5) as usize]
+    }
+}
+
+/// A value that a name is to take at least once, or come as near to as it can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pin {
+    Low,
+    High,
+    At(i128),
+}
+
+/// A set of ways to depart from uniform draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Leanings(u8);
+
+impl Leanings {
+    pub(crate) const NONE: Self = Self(0);
+    /// Every value at one end of its range or the other.
+    pub(crate) const CORNERS: Self = Self(1);
+    /// Values at and next to the ends, and zero.
+    pub(super) const ENDS: Self = Self(2);
+    /// Powers of two and ten, the format's constants, and their neighbours.
+    pub(super) const ROUND: Self = Self(4);
+    /// Values equal or next to earlier ones.
+    pub(super) const ECHOES: Self = Self(8);
+    /// A handful of different values or letters.
+    pub(super) const FEW: Self = Self(16);
+    /// Sorted, nearly sorted, periodic and mirrored sequences.
+    pub(super) const ORDER: Self = Self(32);
+    /// Numbers of every length, not mostly the longest.
+    pub(super) const SCALE: Self = Self(64);
+    /// Paths, stars, caterpillars, cliques.
+    pub(super) const SHAPES: Self = Self(128);
+
+    /// Each leaning with even odds.
+    pub(crate) fn any(random: &mut Random) -> Self {
+        Self(random.next() as u8)
+    }
+
+    pub(super) fn has(self, leaning: Self) -> bool {
+        self.0 & leaning.0 != 0
+    }
+}
+
+impl Plan {
+    /// Uniform values over their whole ranges.
+    pub(crate) fn plain(budget: u64) -> Self {
+        Self {
+            budget,
+            fill: None,
+            reach: u128::MAX,
+            leanings: Leanings::NONE,
+            temper: 0,
+            pins: Vec::new(),
+            wish: None,
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! The inputs of one test group.
+//!
+//! Each test has a size on a ramp, and the last few are maximal. For each, several candidates are
+//! drawn, some of them aimed at boundaries that the group has not reached, and the one that
+//! reaches the most new boundaries and pairs of boundaries is offered first.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::varied;
+use crate::coverage::{Aim, Coverage};
+use crate::draw::{Fill, Leanings, Pin, Plan, Random, ceiling, digest, draw_uncapped};
+use crate::error::GenerateError;
+use crate::format::Format;
+
+/// The values that the candidates for one test may hold between them.
+const EFFORT: u64 = 200_000;
+/// How many different draws `accept` may refuse for one test.
+const MAX_REFUSALS: usize = 300;
+/// After this many draws in a row that the group has seen, the format has no more to give.
+const MAX_REPEATS: usize = 4000;
+/// Inputs up to this size are cheap enough for the ramp to go all the way.
+const SMALL: u64 = 2048;
+/// Pairs are tracked for this many boundaries.
+const PAIRED: usize = 128;
+
+/// The inputs of a test group: see [`Sampler::group`](super::Sampler::group).
+#[derive(Debug)]
+pub struct Group<'f> {
+    format: &'f Format,
+    seed: u64,
+    count: usize,
+    made: usize,
+    /// Found when the first input is asked for.
+    summit: Option<Summit>,
+    coverage: Coverage,
+    /// For each of the first boundaries, those that have been reached in the same input.
+    pairs: Vec<u128>,
+    /// The digests of the inputs that were given out or refused.
+    seen: HashSet<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Summit {
+    /// The size of the largest input, beyond the smallest.
+    budget: u64,
+    /// How many tests are maximal.
+    tests: usize,
+}
+
+struct Candidate {
+    text: Vec<u8>,
+    coverage: Coverage,
+    size: u64,
+}
+
+impl<'f> Group<'f> {
+    pub(super) fn new(format: &'f Format, seed: u64, count: usize) -> Self {
+        Self {
+            format,
+            seed,
+            count,
+            made: 0,
+            summit: None,
+            coverage: Coverage::new(format),
+            pairs: vec![0; PAIRED],
+            seen: HashSet::new(),
+        }
+    }
+
+    /// The next input's text. `accept` may refuse a draw, which is then drawn again; the input
+    /// that is returned is the last one that it was shown.
+    ///
+    /// Gives `None` after the group's count, or earlier if the format has no more different inputs.
+    /// It gives an error, and then `None`, if no valid input can be drawn or `accept` refuses
+    /// hundreds in a row.
+    pub fn next_input(
+        &mut self,
+        accept: &mut dyn FnMut(&[u8]) -> bool,
+    ) -> Option<Result<Vec<u8>, GenerateError>> {
+        if self.made >= self.count {
+            return None;
+        }
+        let next = self.find(accept).transpose();
+        self.made = if matches!(next, Some(Ok(_))) {
+            self.made + 1
+        } else {
+            self.count
+        };
+        next
+    }
+
+    fn find(
+        &mut self,
+        accept: &mut dyn FnMut(&[u8]) -> bool,
+    ) -> Result<Option<Vec<u8>>, GenerateError> {
+        let summit = match self.summit {
+            Some(summit) => summit,
+            None => *self.summit.insert(self.survey()?),
+        };
+        let mut random = Random::new(self.seed, self.made as u64);
+        let maximal = summit.tests.checked_sub(self.count - self.made);
+        let mut budget = maximal.map_or_else(|| self.ramp(summit), |_| summit.budget);
+        let (mut refusals, mut repeats) = (0, 0);
+        for round in 0u64.. {
+            // What `accept` keeps refusing may be too large for it; what keeps repeating, too small.
+            let rank = maximal.filter(|_| refusals < 12 && repeats < 100);
+            let mut candidates = self.candidates(budget, rank, round, &mut random)?;
+            candidates.sort_by_cached_key(|it| Reverse(self.worth(it, rank.is_some(), budget)));
+            let refused_before = refusals;
+            for candidate in candidates {
+                if !self.seen.insert(digest(&candidate.text)) {
+                    repeats += 1 + candidate.text.len() / 4096;
+                } else if accept(&candidate.text) {
+                    self.record(&candidate.coverage);
+                    return Ok(Some(candidate.text));
+                } else {
+                    (refusals, repeats) = (refusals + 1, 0);
+                }
+            }
+            if refusals >= MAX_REFUSALS {
+                let problem = format!(
+                    "{refusals} inputs in a row were refused; state more of the validator's promises in the format"
+                );
+                return Err(GenerateError::new(&self.format.first_origin(), &problem));
+            }
+            if repeats >= MAX_REPEATS {
+                break;
+            }
+            budget = match refusals {
+                _ if refusals == refused_before => {
+                    (budget * 2 + 1).min(summit.budget.max(ceiling(self.format.facts()).min(SMALL)))
+                }
+                ..12 => budget,
+                _ => (budget / 3).max(random.below(32)),
+            };
+        }
+        Ok(None)
+    }
+
+    /// `rank` says which of the maximal tests this is, if it is one.
+    fn candidates(
+        &self,
+        budget: u64,
+        rank: Option<usize>,
+        round: u64,
+        random: &mut Random,
+    ) -> Result<Vec<Candidate>, GenerateError> {
+        let facts = self.format.facts();
+        let cost = budget + self.least_size() + 1;
+        let wanted = (EFFORT / cost).clamp(if rank.is_some() { 3 } else { 2 }, 24);
+        let drawn = (0..wanted).map(|number| {
+            let mut plan = varied(facts, budget, random);
+            if let Some(rank) = rank {
+                (plan.budget, plan.reach) = (ceiling(facts), u128::MAX);
+                plan.fill = Some(Fill::nth((rank as u64 + number) % 3));
+            }
+            if round > 0 && random.one_in(2) {
+                (plan.temper, plan.reach) = (0, u128::MAX);
+            } else if round < 2 && !self.rests() {
+                self.aim(&mut plan, number, random);
+            }
+            self.candidate(&plan, random)
+        });
+        drawn.collect()
+    }
+
+    fn least_size(&self) -> u64 {
+        self.format.facts().size[0].clamp(0, u32::MAX.into()) as u64
+    }
+
+    fn candidate(&self, plan: &Plan, random: &mut Random) -> Result<Candidate, GenerateError> {
+        let input = draw_uncapped(self.format, plan, random)?;
+        let mut coverage = Coverage::new(self.format);
+        coverage.add(&input);
+        Ok(Candidate {
+            text: self.format.write(&input),
+            coverage,
+            size: input.extent().size,
+        })
+    }
+
+    /// Draws a maximal input of each shape, to learn how large they are and how many shapes it
+    /// takes to bring every size to its limit.
+    fn survey(&self) -> Result<Summit, GenerateError> {
+        let (facts, mut random) = (self.format.facts(), Random::new(self.seed, u64::MAX - 1));
+        let (mut reached, mut largest, mut shapes) = (Coverage::new(self.format), 0, 0);
+        for shape in 0..3 {
+            let plan = Plan {
+                fill: Some(Fill::nth(shape)),
+                ..Plan::plain(ceiling(facts))
+            };
+            let Candidate { coverage, size, .. } = self.candidate(&plan, &mut random)?;
+            shapes += usize::from(
+                shape == 0 || news(&reached, &coverage).any(|target| self.is_top_of_size(target)),
+            );
+            reached.merge(&coverage);
+            largest = largest.max(size);
+        }
+        let plenty = if largest <= SMALL {
+            self.count / 10
+        } else {
+            (self.count / 12).min(4)
+        };
+        Ok(Summit {
+            budget: largest
+                .saturating_sub(self.least_size())
+                .min(ceiling(facts)),
+            tests: shapes.max(plenty).min(self.count.saturating_sub(1)).max(1),
+        })
+    }
+
+    /// The current test's budget: it doubles at an even pace, and stops well short of a large summit.
+    fn ramp(&self, summit: Summit) -> u64 {
+        // Past a small summit the budget no longer binds, and every size is as likely as another.
+        let top = (summit.budget / 6).max(summit.budget.min(SMALL)).max(64);
+        let steps = (self.count - summit.tests).max(3) as u128;
+        // In 64ths of an octave.
+        let height = u128::from(top.ilog2()) * 64 + u128::from((top * 64) >> top.ilog2()) - 64;
+        let level = height * self.made as u128 / (steps - 1);
+        let budget = ((64 + level % 64) << (level / 64)) as u64 / 64;
+        if self.made == 0 {
+            0
+        } else {
+            (budget + 2).min(summit.budget)
+        }
+    }
+
+    /// Aims a candidate at what has not been reached, and every other one at corners too.
+    fn aim(&self, plan: &mut Plan, number: u64, random: &mut Random) {
+        let (targets, reached) = (&self.format.targets().all, self.coverage.reached());
+        let mut order: Vec<usize> = (0..targets.len()).collect();
+        random.shuffle(&mut order);
+        order.sort_by_key(|&target| reached[target]);
+        for target in order {
+            match targets[target].aim {
+                _ if reached[target] && (number.is_multiple_of(2) || random.one_in(2)) => {}
+                Aim::Branch { choice, branch } => plan.wish = plan.wish.or(Some((choice, branch))),
+                // A size is pinned low in few candidates, and in no maximal one: it would undo the ramp.
+                Aim::End { name, .. } if self.is_size(name) && plan.fill.is_some() => {}
+                Aim::End { name, .. }
+                    if self.is_size(name) && self.made > 0 && random.one_in(2) => {}
+                Aim::End { name, .. }
+                    if self.is_size(name) && self.made == 0 && self.is_top_of_size(target) => {}
+                Aim::End { name, pin, .. } => plan.pins.push((name, pin)),
+            }
+        }
+        if number % 8 == 7 && plan.fill.is_none() {
+            (plan.leanings, plan.temper, plan.reach) = (Leanings::CORNERS, 16, u128::MAX);
+        }
+    }
+
+    /// Whether this test is left to chance. Every other one is, once the boundaries that a test of
+    /// its size can reach have been, since most bugs lie at no boundary.
+    fn rests(&self) -> bool {
+        let mut targets = self.coverage.reached().iter().enumerate();
+        (self.count - self.made) % 2 == 1
+            && targets.all(|(target, &reached)| reached || self.is_top_of_size(target))
+    }
+
+    fn is_size(&self, name: usize) -> bool {
+        let facts = &self.format.facts().names[name];
+        self.format.syntax().names[name].is_size || facts.letters.is_some()
+    }
+
+    fn is_top_of_size(&self, target: usize) -> bool {
+        match self.format.targets().all[target].aim {
+            Aim::End { name, pin, .. } if self.is_size(name) => {
+                let own = &self.format.targets().of_name[name];
+                pin != Pin::Low && target + 1 == own.end && own.len() > 1
+            }
+            _ => false,
+        }
+    }
+
+    /// Higher is better, field by field.
+    fn worth(
+        &self,
+        candidate: &Candidate,
+        is_maximal: bool,
+        budget: u64,
+    ) -> (usize, usize, u64, u32) {
+        let news = || news(&self.coverage, &candidate.coverage);
+        let tops = news()
+            .filter(|&target| is_maximal && self.is_top_of_size(target))
+            .count();
+        let beyond = candidate.size.saturating_sub(self.least_size());
+        let fullness = match () {
+            () if is_maximal => 2 * beyond / (budget + 1),
+            () => u64::from(self.rests() && beyond >= budget / 3),
+        };
+        if self.rests() {
+            return (tops, 0, fullness, 0);
+        }
+        let reached = paired(&candidate.coverage);
+        let fresh = |target: usize| {
+            (reached & !self.pairs[target]).count_ones() * (reached >> target & 1) as u32
+        };
+        (tops, news().count(), fullness, (0..PAIRED).map(fresh).sum())
+    }
+
+    fn record(&mut self, coverage: &Coverage) {
+        self.coverage.merge(coverage);
+        let reached = paired(coverage);
+        for target in (0..PAIRED).filter(|target| reached >> target & 1 == 1) {
+            self.pairs[target] |= reached;
+        }
+    }
+}
+
+/// The targets that `after` has reached and `before` has not.
+fn news(before: &Coverage, after: &Coverage) -> impl Iterator<Item = usize> {
+    let both = before.reached().iter().zip(after.reached()).enumerate();
+    both.filter_map(|(target, (before, after))| (*after && !before).then_some(target))
+}
+
+/// The first boundaries that an input reaches, as bits.
+fn paired(coverage: &Coverage) -> u128 {
+    let reached = coverage.reached().iter().take(PAIRED).enumerate();
+    reached.fold(0, |bits, (target, &reached)| {
+        bits | u128::from(reached) << target
+    })
+}
