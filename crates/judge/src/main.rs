@@ -1,3 +1,22 @@
-//! The `judge` command.
+//! The `judge` command: arguments in, and the engine's results out to a terminal or as JSON.
 
-fn main() {}
+mod cli;
+mod commands;
+mod context;
+mod report;
+mod status;
+
+use std::process::ExitCode;
+
+use context::Context;
+
+fn main() -> ExitCode {
+    judge_engine::runner::serve_if_helper();
+    let (cli, invocation) = match cli::parse() {
+        Ok(parsed) => parsed,
+        Err(refusal) => return refusal.report(),
+    };
+    let context = Context::new(cli.global, invocation);
+    let outcome = context.catch_signals().and_then(|()| cli.command.run(&context));
+    context.finish(outcome)
+}

@@ -1,0 +1,168 @@
+//! What every job shares: the runner, the thread pool, and the lines to the user.
+
+use std::env;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+
+use judge_runner::{Cancel, Isolation, Runner, Settings, probe};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::config::Workspace;
+use crate::{Error, Event, Phase, Result, Sink};
+
+/// How to set up an [`Engine`].
+pub struct EngineOptions {
+    /// How many programs run at once; one for each core by default.
+    pub jobs: Option<NonZeroUsize>,
+    /// The isolation to insist on; the best that works here by default.
+    pub isolation: Option<Isolation>,
+    /// Folders of headers and modules that the user's own programs may use.
+    pub include: Vec<PathBuf>,
+    /// Raised to stop the work in hand.
+    pub cancel: Cancel,
+    /// Where progress goes.
+    pub sink: Sink,
+}
+
+/// Why the engine could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("the `{isolation}` sandbox does not work here: {cause}\n{remedy}")]
+    Isolation {
+        isolation: Isolation,
+        cause: String,
+        remedy: String,
+    },
+    #[error("there is no place for the build cache: set XDG_CACHE_HOME or HOME")]
+    NoCache,
+    #[error("cannot start the worker threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+/// Builds and runs programs on behalf of every job.
+#[derive(Clone)]
+pub struct Engine {
+    pub(crate) runner: Runner,
+    pub(crate) pool: Arc<ThreadPool>,
+    pub(crate) cancel: Cancel,
+    pub(crate) include: Vec<PathBuf>,
+    sink: Sink,
+}
+
+impl Engine {
+    /// Chooses the isolation and starts the workers.
+    pub fn new(workspace: &Workspace, options: EngineOptions) -> Result<Self> {
+        let isolation = match options.isolation {
+            Some(isolation) => {
+                probe(isolation).map_err(|unavailable| SetupError::Isolation {
+                    isolation,
+                    cause: unavailable.to_string(),
+                    remedy: unavailable.remedy().to_owned(),
+                })?;
+                isolation
+            }
+            None => best_isolation(),
+        };
+        let runner = Runner::new(Settings {
+            isolation,
+            languages: workspace.languages.clone(),
+            cache: cache_folder().ok_or(SetupError::NoCache)?,
+            cache_cap: workspace.cache_cap,
+            cancel: options.cancel.clone(),
+        })?;
+        if let Some(warning) = runner.cache_warning() {
+            (options.sink)(Event::Warning(warning.to_owned()));
+        }
+        let jobs = options
+            .jobs
+            .or_else(|| thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            // A worker that waits for a stolen task takes on another one, on the same stack.
+            .stack_size(32 << 20)
+            .build()
+            .map_err(SetupError::from)?;
+        Ok(Self {
+            runner,
+            pool: Arc::new(pool),
+            cancel: options.cancel,
+            include: options.include,
+            sink: options.sink,
+        })
+    }
+
+    /// The same engine, with only its warnings let through: for a job inside another one, whose
+    /// progress is the one that is shown.
+    pub fn hushed(&self) -> Self {
+        let sink = Arc::clone(&self.sink);
+        let sink: Sink = Arc::new(move |event| {
+            if matches!(event, Event::Warning(_)) {
+                sink(event);
+            }
+        });
+        Self { sink, ..self.clone() }
+    }
+
+    /// The runner, for what it knows of languages, toolchains and isolation.
+    pub fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    /// How many programs run at once.
+    pub fn jobs(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Runs up to `count` copies of `work` side by side. Each copy is expected to draw tasks from
+    /// a shared queue, so that tasks start in order and a sandbox is opened once for each copy.
+    pub(crate) fn lanes<T: Send>(&self, count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+        self.pool.install(|| {
+            (0..count.clamp(1, self.jobs()))
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|_| work())
+                .collect()
+        })
+    }
+
+    pub(crate) fn begin(&self, phase: Phase, steps: Option<u64>) {
+        (self.sink)(Event::Began { phase, steps });
+    }
+
+    pub(crate) fn advance(&self, steps: u64) {
+        (self.sink)(Event::Advanced(steps));
+    }
+
+    pub(crate) fn warn(&self, message: String) {
+        (self.sink)(Event::Warning(message));
+    }
+
+    /// Fails if the user has asked to stop.
+    pub(crate) fn carry_on(&self) -> Result<()> {
+        if self.cancel.is_raised() {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The tightest isolation that works on this machine.
+pub fn best_isolation() -> Isolation {
+    [Isolation::Full, Isolation::Basic]
+        .into_iter()
+        .find(|&isolation| probe(isolation).is_ok())
+        .unwrap_or(Isolation::None)
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let base = env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
+        .or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    Some(base.join("judge"))
+}

@@ -1,0 +1,41 @@
+//! What the engine says while it works.
+
+use std::sync::Arc;
+
+/// Receives events, from any thread.
+pub type Sink = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// A piece of progress.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// A phase began. `steps` is its length, where that is known.
+    Began {
+        /// What the engine does now.
+        phase: Phase,
+        /// How many steps the phase has.
+        steps: Option<u64>,
+    },
+    /// This many more steps of the current phase are done.
+    Advanced(u64),
+    /// Something that the user should know, and that changes no result.
+    Warning(String),
+}
+
+/// A stretch of work with one kind of step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Compiling. It has no steps.
+    Building,
+    /// Running submissions. A step is one test of one submission.
+    Judging,
+    /// Running borderline times again, alone. A step is one run.
+    Rechecking,
+    /// Looking for a failing input. A step is one case.
+    Searching,
+    /// Making a failing input smaller. A step is one candidate.
+    Shrinking,
+    /// Drawing the inputs of a suite. A step is one input.
+    Generating,
+    /// Running the reference on a suite. A step is one test.
+    Answering,
+}

@@ -1,0 +1,97 @@
+//! What judging a submission yields.
+
+use judge_runner::{CompileError, Limits, Usage};
+
+use crate::Error;
+use crate::failure::Failure;
+use crate::verdict::Verdict;
+
+/// What became of one submission.
+#[derive(Debug)]
+pub enum Outcome {
+    /// It ran on the tests.
+    Judged(Box<Judged>),
+    /// It does not build, and earns nothing.
+    Unbuilt(CompileError),
+    /// It has no verdict of its own: [`Error::fault`] says whether its source was refused or the
+    /// judge failed.
+    Undecided(Error),
+}
+
+impl Outcome {
+    /// The verdict, unless the source was refused.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match self {
+            Self::Judged(judged) => Some(judged.verdict),
+            Self::Unbuilt(_) => Some(Verdict::CompileError),
+            Self::Undecided(error) => (error.fault() == crate::Fault::Judge).then_some(Verdict::JudgeError),
+        }
+    }
+
+    /// The test that gave the verdict, by index, with the evidence.
+    pub fn first_failure(&self) -> Option<(usize, &Failure)> {
+        match self {
+            Self::Judged(judged) => judged.failure.as_ref().map(|(test, failure)| (*test, failure)),
+            _ => None,
+        }
+    }
+
+    /// The language, if it was found.
+    pub fn language(&self) -> Option<&str> {
+        match self {
+            Self::Judged(judged) => Some(&judged.language),
+            Self::Unbuilt(error) => Some(&error.language),
+            Self::Undecided(_) => None,
+        }
+    }
+}
+
+/// A submission's results.
+#[derive(Clone, Debug)]
+pub struct Judged {
+    /// Its language.
+    pub language: String,
+    /// The limits that held, with the language's allowance.
+    pub limits: Limits,
+    /// The verdict of its first failing test; `JE` if the judge failed on any.
+    pub verdict: Verdict,
+    /// Its points, unless the judge failed or the tests have no groups.
+    pub score: Option<f64>,
+    /// Its points in each group.
+    pub groups: Vec<GroupScore>,
+    /// One entry for each test of the set, in order: `None` for a skipped test.
+    pub tests: Vec<Option<TestResult>>,
+    /// The test that gave the verdict, by index, with the evidence.
+    pub failure: Option<(usize, Failure)>,
+}
+
+impl Judged {
+    /// The most CPU time, wall time and memory that any test took.
+    pub fn peak(&self) -> Usage {
+        self.tests.iter().flatten().fold(Usage::default(), |peak, test| Usage {
+            cpu: peak.cpu.max(test.usage.cpu),
+            wall: peak.wall.max(test.usage.wall),
+            memory: peak.memory.max(test.usage.memory),
+        })
+    }
+}
+
+/// One cold run, decided.
+#[derive(Clone, Debug)]
+pub struct TestResult {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// Why, in words. Empty for an accepted run.
+    pub reason: String,
+    /// Time and memory.
+    pub usage: Usage,
+}
+
+/// What a submission earned in one group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GroupScore {
+    /// The points.
+    pub points: f64,
+    /// How many of the group's tests passed.
+    pub passed: usize,
+}

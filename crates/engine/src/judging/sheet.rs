@@ -1,0 +1,110 @@
+//! One submission's results as they come in, in any order, and what they add up to.
+
+use super::score::{is_moot, round_points, score_groups};
+use super::timeouts::Doubt;
+use super::{Judged, Outcome, TestResult};
+use crate::Error;
+use crate::failure::Failure;
+use crate::problem::TestSet;
+use crate::program::Built;
+use crate::verdict::Verdict;
+
+/// A submission's results so far.
+#[derive(Default)]
+pub(super) struct Sheet {
+    results: Vec<Option<TestResult>>,
+    /// The tests whose result is a timeout.
+    timeouts: Vec<usize>,
+    doubts: Vec<(usize, Doubt)>,
+    /// The evidence of every failure that may yet turn out to be the one that gives the verdict.
+    evidence: Vec<(usize, Failure)>,
+    error: Option<Error>,
+}
+
+impl Sheet {
+    pub(super) fn new(set: &TestSet) -> Self {
+        Self {
+            results: vec![None; set.tests.len()],
+            ..Self::default()
+        }
+    }
+
+    /// Whether `test` has yet to run, and still matters.
+    pub(super) fn awaits(&self, set: &TestSet, test: usize) -> bool {
+        self.error.is_none() && self.results[test].is_none() && !is_moot(set, &self.timeouts, test)
+    }
+
+    pub(super) fn record(&mut self, test: usize, result: TestResult, doubt: Option<Doubt>, evidence: impl FnOnce() -> Failure) {
+        self.timeouts.retain(|&other| other != test);
+        self.doubts.retain(|&(other, _)| other != test);
+        self.evidence.retain(|(other, _)| *other != test);
+        if result.verdict == Verdict::TimeLimit {
+            self.timeouts.push(test);
+        }
+        self.doubts.extend(doubt.map(|doubt| (test, doubt)));
+        // An earlier failure hides this one for good, unless it is a timeout that may yet pass or
+        // this one is the judge's own, which outranks it.
+        let hides = |(other, earlier): &(usize, Failure)| {
+            *other < test
+                && match result.verdict {
+                    Verdict::JudgeError => earlier.verdict == Verdict::JudgeError,
+                    _ => !self.doubts.iter().any(|(doubted, _)| doubted == other),
+                }
+        };
+        if result.verdict != Verdict::Accepted && !self.evidence.iter().any(hides) {
+            self.evidence.push((test, evidence()));
+        }
+        self.results[test] = Some(result);
+    }
+
+    /// The judge failed, so this submission gets no verdict of its own.
+    pub(super) fn give_up(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    /// The first doubtful timeout that matters.
+    pub(super) fn next_doubt(&self, set: &TestSet) -> Option<(usize, Doubt)> {
+        let matters = |test| self.error.is_none() && !is_moot(set, &self.timeouts, test);
+        let doubts = self.doubts.iter().filter(|(test, _)| matters(*test));
+        doubts.min_by_key(|(test, _)| *test).copied()
+    }
+
+    /// If the runaway on `test` timed out alone too, the others are not the machine's doing.
+    pub(super) fn believe_runaways_after(&mut self, test: usize) {
+        if self.timeouts.contains(&test) {
+            self.doubts.retain(|&(_, doubt)| doubt != Doubt::Runaway);
+        }
+    }
+
+    pub(super) fn conclude(mut self, set: &TestSet, built: &Built) -> Outcome {
+        if let Some(error) = self.error {
+            return Outcome::Undecided(error);
+        }
+        // A moot test that another worker had already started is dropped, as if it never ran.
+        let mut timeouts = Vec::new();
+        for (test, result) in self.results.iter_mut().enumerate() {
+            if is_moot(set, &timeouts, test) {
+                *result = None;
+            } else if self.timeouts.contains(&test) {
+                timeouts.push(test);
+            }
+        }
+        let tests = self.results;
+        let evidence = self.evidence.into_iter().filter(|(test, _)| tests[*test].is_some());
+        let failure = evidence.min_by_key(|(test, failure)| (failure.verdict != Verdict::JudgeError, *test));
+        let verdict = failure.as_ref().map_or(Verdict::Accepted, |(_, failure)| failure.verdict);
+        let groups = score_groups(set, |test| {
+            tests[test].as_ref().is_some_and(|result| result.verdict == Verdict::Accepted)
+        });
+        let scored = verdict != Verdict::JudgeError && !groups.is_empty();
+        Outcome::Judged(Box::new(Judged {
+            language: built.program.language().to_owned(),
+            limits: built.limits,
+            verdict,
+            score: scored.then(|| round_points(groups.iter().map(|group| group.points).sum())),
+            groups,
+            tests,
+            failure,
+        }))
+    }
+}

@@ -1,0 +1,169 @@
+//! Reads a problem's folder: checks what `problem.toml` says, and finds what it leaves out.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::manifest::{CheckTable, Manifest, PathOr, ReferenceTable, Text, ValidatorTable};
+use super::{InputFormat, Problem};
+use crate::check::{Check, Comparison, Protocol};
+use crate::config::{Workspace, toml_file};
+use crate::diagnostic::{Diagnostic, Document, suggest};
+use crate::files::{self, FileError};
+use crate::program::{GeneratorProgram, Reference, Validator};
+use crate::Result;
+
+pub(super) const MANIFEST: &str = "problem.toml";
+pub(super) const FORMAT: &str = "input.format";
+
+/// A problem's folder with the text of its `problem.toml`, which is empty if there is none.
+pub(super) struct Folder<'a> {
+    pub(super) path: &'a Path,
+    pub(super) document: Document,
+}
+
+impl Problem {
+    /// Reads the problem in `path`. Every file there is optional.
+    pub fn read(workspace: &Workspace, path: &Path) -> Result<Self> {
+        let folder = Folder::open(path)?;
+        let manifest = folder.manifest()?;
+        let whole = path.canonicalize().map_err(FileError::reading(path))?;
+        let named = if path.file_name().is_some() { path } else { &whole };
+        let name = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let format_file = path.join(FORMAT);
+        let mut problem = Self {
+            title: manifest.title.unwrap_or_else(|| name.clone()),
+            name,
+            folder: Some(path.to_owned()),
+            limits: manifest.limits.over(workspace.limits),
+            check: manifest.check.map(|table| folder.check(table)).transpose()?.unwrap_or_default(),
+            reference: match manifest.reference {
+                Some(reference) => Some(folder.reference(reference)?),
+                None => folder.find_reference(workspace)?,
+            },
+            format: match format_file.exists() {
+                true => Some(InputFormat::parse(Document::read(&format_file)?)?),
+                false => None,
+            },
+            validator: manifest.validator.map(|entry| folder.validator(entry)).transpose()?,
+            generator: manifest.generator.map(|path| folder.generator(&path)).transpose()?,
+            supplied: manifest.supplied.iter().map(|path| folder.file(path)).collect::<Result<_, _>>()?,
+            groups: Vec::new(),
+        };
+        problem.groups = folder.groups(&problem, &manifest.groups)?;
+        Ok(problem)
+    }
+
+    /// The programs in one folder of `submissions/`, such as `accepted`.
+    pub fn submissions(&self, verdict_folder: &str) -> Result<Vec<PathBuf>> {
+        Ok(files::list(&self.require_folder()?.join("submissions").join(verdict_folder))?)
+    }
+}
+
+impl<'a> Folder<'a> {
+    pub(super) fn open(path: &'a Path) -> Result<Self> {
+        let file = path.join(MANIFEST);
+        let document = match file.exists() {
+            true => Document::read(&file)?,
+            false => Document::new(MANIFEST, ""),
+        };
+        Ok(Self { path, document })
+    }
+
+    pub(super) fn manifest(&self) -> Result<Manifest, Diagnostic> {
+        toml_file::parse(&self.document)
+    }
+
+    /// The file or folder that a key names, which must exist.
+    pub(super) fn file(&self, name: &Text) -> Result<PathBuf, Diagnostic> {
+        self.file_at(name.get_ref(), name.span())
+    }
+
+    fn file_at(&self, name: &str, span: Range<usize>) -> Result<PathBuf, Diagnostic> {
+        let path = self.path.join(name);
+        if !name.is_empty() && path.exists() {
+            return Ok(path);
+        }
+        let beside = path.parent().and_then(|parent| files::list(parent).ok()).unwrap_or_default();
+        let beside: Vec<String> = beside.iter().map(|file| files::relative_name(file, self.path)).collect();
+        let message = format!("there is no `{name}` in {}", self.path.display());
+        let help = suggest(name, beside.iter().map(String::as_str));
+        Err(self.document.mistake(span, message).with_help(help))
+    }
+
+    pub(super) fn generator(&self, path: &Text) -> Result<GeneratorProgram, Diagnostic> {
+        Ok(GeneratorProgram {
+            program: self.file(path)?,
+            args: Vec::new(),
+        })
+    }
+
+    fn reference(&self, entry: Spanned<PathOr<ReferenceTable>>) -> Result<Reference, Diagnostic> {
+        let span = entry.span();
+        match entry.into_inner() {
+            PathOr::Path(path) => self.file_at(&path, span).map(Reference::Program),
+            PathOr::Table(ReferenceTable { builtin: None, program: Some(path) }) => {
+                self.file(&path).map(Reference::Program)
+            }
+            PathOr::Table(ReferenceTable { builtin: Some(name), program: None }) => self
+                .builtin(&name, judge_core::solvers(), judge_core::Solver::name)
+                .map(Reference::Builtin),
+            PathOr::Table(_) => Err(self.document.mistake(span, "give one of `builtin` and `program`")),
+        }
+    }
+
+    /// With no `reference` key, the reference is the source named `reference`, if there is one,
+    /// or else the first accepted submission.
+    fn find_reference(&self, workspace: &Workspace) -> Result<Option<Reference>> {
+        let is_source = |path: &PathBuf| path.is_dir() || workspace.languages.detect(path).is_some();
+        let is_named = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("reference"));
+        let named = files::list(self.path)?.into_iter().filter(is_named);
+        let accepted = files::list(&self.path.join("submissions/accepted"))?;
+        Ok(named.chain(accepted).find(is_source).map(Reference::Program))
+    }
+
+    fn validator(&self, entry: Spanned<PathOr<ValidatorTable>>) -> Result<Validator, Diagnostic> {
+        let span = entry.span();
+        let (program, protocol) = match entry.into_inner() {
+            PathOr::Path(path) => (self.file_at(&path, span)?, Protocol::default()),
+            PathOr::Table(table) => (self.file(&table.program)?, table.protocol),
+        };
+        Ok(Validator { program, protocol })
+    }
+
+    fn check(&self, table: Spanned<CheckTable>) -> Result<Check, Diagnostic> {
+        let span = table.span();
+        let table = table.into_inner();
+        let compares = table.compare.is_some() || table.ignore_case.is_some() || table.tolerance.is_some();
+        match (compares, &table.builtin, &table.program, table.protocol) {
+            (_, None, None, None) => Ok(Check::Compare(Comparison {
+                unit: table.compare.unwrap_or_default(),
+                ignore_case: table.ignore_case.unwrap_or(false),
+                tolerance: table.tolerance,
+            })),
+            (false, Some(name), None, None) => self
+                .builtin(name, judge_core::checkers(), judge_core::Checker::name)
+                .map(Check::Builtin),
+            (false, None, Some(path), protocol) => {
+                Ok(Check::Program(self.file(path)?, protocol.unwrap_or_default()))
+            }
+            _ => Err(self.document.mistake(span, "these keys do not go together").with_help(Some(
+                "give `compare`, `ignore_case` and `tolerance`; or `builtin`; or `program` and `protocol`",
+            ))),
+        }
+    }
+
+    fn builtin<T>(
+        &self,
+        name: &Text,
+        known: &'static [T],
+        name_of: fn(&T) -> &'static str,
+    ) -> Result<&'static T, Diagnostic> {
+        known.iter().find(|item| name_of(item) == name.get_ref()).ok_or_else(|| {
+            self.document
+                .mistake(name.span(), format!("nothing built in is named `{name}`"))
+                .with_help(suggest(name.get_ref(), known.iter().map(name_of)))
+        })
+    }
+}

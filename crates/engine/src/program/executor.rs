@@ -1,0 +1,90 @@
+//! One worker's sandboxes for one program.
+
+use std::slice;
+use std::time::{Duration, Instant};
+
+use judge_runner::{Blob, Host, Job, Limits, Mode, Run, Session};
+
+use super::Built;
+use crate::Result;
+use crate::config::LimitSettings;
+
+/// Whether a run may share a process with earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Start {
+    /// A new process. Every verdict comes from such a run.
+    Cold,
+    /// The fastest mode that is true for the program. Only a filter for searches.
+    Warm,
+}
+
+/// Runs one program, cold or warm. Each sandbox is opened on first use and then kept.
+pub(crate) struct Executor {
+    pub(crate) built: Built,
+    limits: Limits,
+    session: Option<Session>,
+    host: Option<Host>,
+}
+
+impl Executor {
+    pub(super) fn new(built: Built) -> Self {
+        Self {
+            limits: built.limits,
+            built,
+            session: None,
+            host: None,
+        }
+    }
+
+    /// Ends later runs after this much CPU time, in place of the program's own limit.
+    pub(crate) fn stop_after(&mut self, cpu: Duration) {
+        if cpu != self.limits.cpu {
+            let own = self.built.limits;
+            let wall = own.wall.min(LimitSettings::wall_for(cpu)).max(cpu + cpu / 4);
+            self.limits = if cpu == own.cpu { own } else { Limits { cpu, wall, ..own } };
+            self.session = None;
+            self.host = None;
+        }
+    }
+
+    pub(crate) fn run_on(&mut self, input: &Blob, start: Start) -> Result<Run> {
+        let input = input.clone();
+        self.run(&Job { input, ..Job::default() }, start)
+    }
+
+    pub(crate) fn run(&mut self, job: &Job, start: Start) -> Result<Run> {
+        if start == Start::Warm
+            && let Some(run) = self.run_some(slice::from_ref(job), Instant::now())?.pop()
+        {
+            return Ok(run);
+        }
+        Ok(self.session()?.run(job)?)
+    }
+
+    /// The sandbox for cold runs.
+    pub(crate) fn session(&mut self) -> Result<&mut Session> {
+        Ok(match &mut self.session {
+            Some(session) => session,
+            empty => empty.insert(self.built.runner.open(&self.built.program, self.limits)?),
+        })
+    }
+
+    /// Runs a prefix of `jobs` warm, at least one. No run starts after `deadline`.
+    pub(crate) fn run_some(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>> {
+        let host = match &mut self.host {
+            Some(host) => host,
+            empty => empty.insert(self.built.runner.host(&self.built.warmed, self.limits)?),
+        };
+        Ok(host.run(jobs, deadline)?)
+    }
+
+    /// The mode of the last warm runs.
+    pub(crate) fn last_mode(&self) -> Mode {
+        self.host.as_ref().map_or(Mode::Cold, Host::last_mode)
+    }
+
+    /// Gives up the mode of the last warm runs, on every worker.
+    pub(crate) fn demote(&self) {
+        self.built.warmed.demote(self.last_mode());
+    }
+}

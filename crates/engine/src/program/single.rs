@@ -1,0 +1,60 @@
+//! One program on one input: `judge run` and `judge solve`.
+
+use judge_runner::{Blob, CompileError, Run, Source};
+
+use super::{Reference, Start};
+use crate::inputs::Invalid;
+use crate::problem::Problem;
+use crate::verdict::{Decision, decide_ending};
+use crate::{Engine, Phase, Result};
+
+/// A run whose output nobody checks.
+pub struct SingleRun {
+    /// The language of the source.
+    pub language: String,
+    /// What happened.
+    pub run: Run,
+    /// The verdict, if the run did not end well.
+    pub fault: Option<Decision>,
+}
+
+impl Engine {
+    /// Builds `source` and runs it once, under the problem's limits. The input is asked for only
+    /// when the build is done, so that nobody types one for a program that does not compile.
+    pub fn run_once(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        input: impl FnOnce() -> Result<Blob>,
+    ) -> Result<Result<SingleRun, CompileError>> {
+        self.begin(Phase::Building, None);
+        let built = match self.build_solution(problem, source, Start::Cold)? {
+            Ok(built) => built,
+            Err(error) => return Ok(Err(error)),
+        };
+        let run = built.executor().run_on(&input()?, Start::Cold)?;
+        Ok(Ok(SingleRun {
+            language: built.program.language().to_owned(),
+            fault: decide_ending(&run, built.limits.cpu),
+            run,
+        }))
+    }
+}
+
+impl Problem {
+    /// The reference's answer to `input`, or why it is no input of this problem. A solver of `core`
+    /// needs no engine, so none is asked for.
+    pub fn solve<'e>(&self, input: &Blob, engine: impl FnOnce() -> Result<&'e Engine>) -> Result<Result<Blob, Invalid>> {
+        if let Reference::Builtin(solver) = self.require_reference()? {
+            return Ok(solver.solve(input).map(Blob::from).map_err(|error| Invalid {
+                position: None,
+                reason: format!("line {}: {error}", error.line()),
+            }));
+        }
+        if let Some(Err(error)) = self.format.as_ref().map(|format| format.format.read(input)) {
+            return Ok(Err(Invalid::from(&error)));
+        }
+        let reference = engine()?.build_reference(self, Start::Cold)?;
+        reference.executor().answer(input, "the input").map(Ok)
+    }
+}

@@ -1,0 +1,150 @@
+//! Deals the stream out to workers.
+//!
+//! A worker claims a stretch of positions, draws its cases, and then waits for its turn to have
+//! them admitted. Drawing is parallel, but admission is in order, so which case counts as a repeat
+//! and where `--cases` ends do not depend on timing.
+
+use std::ops::Range;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::seen::Seen;
+use super::supply::{Case, Draw};
+use super::{End, Origin};
+use crate::{Error, Result};
+
+/// A format that gives up this often before it makes one case cannot make any.
+const MOST_REFUSALS: u32 = 32;
+
+/// A case that is to run, with the number of cases admitted before it.
+pub(super) struct Dealt {
+    pub(super) case: Case,
+    pub(super) ordinal: u64,
+}
+
+/// The state of the stream.
+#[derive(Default)]
+pub(super) struct Tally {
+    next: u64,
+    turn: u64,
+    admitted: u64,
+    /// How many drawn cases were ever admitted.
+    pub(super) drawn: u64,
+    /// How many drawn cases got as far as the validator, and how many it refused.
+    pub(super) validated: u64,
+    pub(super) discarded: u64,
+    /// The work spent since the last new case, in units of one short case.
+    dry: u64,
+    refusals: u32,
+    /// Why the format last gave up on a case.
+    pub(super) gave_up: Option<Error>,
+    pub(super) end: Option<Result<End>>,
+}
+
+pub(super) struct Dealer {
+    tally: Mutex<Tally>,
+    turned: Condvar,
+    /// An enumeration has no repeats, and a proof cannot risk a false one.
+    seen: Option<Mutex<Seen>>,
+    quota: u64,
+    most_dry: u64,
+}
+
+impl Dealer {
+    /// `most_dry` is how many fruitless draws in a row end a stream that may repeat itself.
+    pub(super) fn new(quota: Option<u64>, most_dry: Option<u64>) -> Self {
+        Self {
+            tally: Mutex::default(),
+            turned: Condvar::new(),
+            seen: most_dry.map(|_| Mutex::new(Seen::new())),
+            quota: quota.unwrap_or(u64::MAX),
+            most_dry: most_dry.unwrap_or(u64::MAX),
+        }
+    }
+
+    /// The next positions, at most `count` of them. The caller must have them admitted.
+    pub(super) fn claim(&self, count: u64) -> Option<Range<u64>> {
+        let mut tally = self.tally.lock();
+        if tally.end.is_some() || tally.admitted >= self.quota {
+            return None;
+        }
+        let start = tally.next;
+        // Some draws will be repeats, so a few more than are missing are worth making.
+        tally.next += count.min((self.quota - tally.admitted).saturating_mul(2));
+        Some(start..tally.next)
+    }
+
+    /// Waits until every position before `start` is admitted.
+    pub(super) fn await_turn(&self, start: u64) -> MutexGuard<'_, Tally> {
+        let mut tally = self.tally.lock();
+        self.turned.wait_while(&mut tally, |tally| tally.turn != start);
+        tally
+    }
+
+    /// Keeps the cases that are new and within the quota. `draws` may stop short at an error.
+    pub(super) fn admit(&self, claim: Range<u64>, draws: Vec<Result<Draw>>) -> Vec<Dealt> {
+        let mut dealt = Vec::with_capacity(draws.len());
+        let mut tally = self.await_turn(claim.start);
+        let mut seen = self.seen.as_ref().map(Mutex::lock);
+        for draw in draws {
+            if tally.end.is_some() || tally.admitted >= self.quota {
+                break;
+            }
+            tally.dry += 1;
+            match draw {
+                Ok(Draw::Case(case)) => {
+                    let is_drawn = u64::from(matches!(case.origin, Origin::Drawn(_)));
+                    tally.validated += is_drawn;
+                    tally.dry += case.question.input.len() as u64 / 256;
+                    if seen.as_mut().is_none_or(|seen| seen.insert(case.fingerprint)) {
+                        dealt.push(Dealt { case, ordinal: tally.admitted });
+                        tally.admitted += 1;
+                        tally.drawn += is_drawn;
+                        tally.dry = 0;
+                    }
+                }
+                Ok(Draw::Skipped) => {}
+                Ok(Draw::Discarded) => {
+                    tally.validated += 1;
+                    tally.discarded += 1;
+                }
+                Ok(Draw::GaveUp(error)) => {
+                    tally.refusals = tally.refusals.saturating_add(1);
+                    tally.dry += 100;
+                    tally.gave_up = Some(*error);
+                }
+                Ok(Draw::End) if self.seen.is_none() => tally.end = Some(Ok(End::Proved)),
+                Ok(Draw::End) => tally.end = Some(Ok(End::Dry)),
+                Err(error) => tally.end = Some(Err(error)),
+            }
+            if tally.dry >= self.most_dry || (tally.validated == 0 && tally.refusals >= MOST_REFUSALS) {
+                tally.end.get_or_insert(Ok(End::Dry));
+            }
+        }
+        tally.turn = claim.end;
+        self.turned.notify_all();
+        dealt
+    }
+
+    /// Gives back the places of admitted cases that will not be checked after all.
+    pub(super) fn refund(&self, count: usize) {
+        if count > 0 {
+            self.tally.lock().admitted -= count as u64;
+        }
+    }
+
+    /// Ends the stream, unless it has ended already.
+    pub(super) fn close(&self, end: End) {
+        self.tally.lock().end.get_or_insert(Ok(end));
+    }
+
+    /// The first position that nobody has claimed, and the number of cases admitted.
+    pub(super) fn front(&self) -> (u64, u64) {
+        let tally = self.tally.lock();
+        (tally.next, tally.admitted)
+    }
+
+    pub(super) fn take_tally(&self) -> Tally {
+        std::mem::take(&mut self.tally.lock())
+    }
+}

@@ -1,0 +1,117 @@
+//! One input, the runs on it, and whose fault it is if they disagree.
+
+use std::time::Duration;
+
+use judge_runner::{Blob, Ending, Run};
+
+use super::panel::Rig;
+use crate::Result;
+use crate::check::Ruling;
+use crate::failure::Failure;
+use crate::program::{Role, Start};
+use crate::verdict::{Decision, Verdict, decide, decide_ending};
+
+/// An input, with what is known of it beforehand.
+#[derive(Clone, Default)]
+pub(super) struct Question {
+    pub(super) input: Blob,
+    /// The answer that the problem keeps for it.
+    pub(super) stored: Option<Blob>,
+    /// Whether the reference is left out, because it would be too slow.
+    pub(super) alone: bool,
+}
+
+impl From<Blob> for Question {
+    fn from(input: Blob) -> Self {
+        Self { input, ..Self::default() }
+    }
+}
+
+/// Who failed, and how. Shrinking keeps it.
+pub(super) type Kind = (Role, Verdict);
+
+/// The runs on one input, decided.
+pub(super) struct Trial {
+    pub(super) solution: Run,
+    pub(super) reference: Option<Run>,
+    /// What the output was held against. With none, it was not checked.
+    pub(super) answer: Option<Blob>,
+    pub(super) fault: Option<(Role, Decision)>,
+}
+
+impl Trial {
+    pub(super) fn kind(&self) -> Option<Kind> {
+        self.fault.as_ref().map(|(role, decision)| (*role, decision.verdict))
+    }
+
+    /// Whether the input was too much for the reference.
+    pub(super) fn outgrew_reference(&self) -> bool {
+        self.reference.as_ref().is_some_and(is_outgrown)
+    }
+
+    /// The evidence, if a program failed.
+    pub(super) fn failure(&self, input: &[u8]) -> Option<Failure> {
+        let (role, decision) = self.fault.clone()?;
+        let run = self.reference.as_ref().filter(|_| role == Role::Reference);
+        let mut failure = Failure::new(decision, input, self.answer.as_deref(), run.unwrap_or(&self.solution));
+        if role != Role::Solution {
+            failure.verdict = Verdict::JudgeError;
+        }
+        Some(failure)
+    }
+}
+
+/// A brute force that runs out of time or room has met an input too large for it. It has no bug.
+pub(super) fn is_outgrown(run: &Run) -> bool {
+    matches!(run.ending, Ending::OutOfTime | Ending::OutOfMemory | Ending::OutOfOutput)
+}
+
+/// How a run of the reference crashed, if it did.
+pub(super) fn reference_crash(run: &Run) -> Option<Decision> {
+    decide_ending(run, Duration::MAX).filter(|_| !is_outgrown(run))
+}
+
+impl Rig {
+    pub(super) fn trial(&mut self, question: &Question, start: Start) -> Result<Trial> {
+        let solution = self.solution.run_on(&question.input, start)?;
+        let reference = match question.alone {
+            true => None,
+            false => Some(self.reference.run_on(&question.input, start)?),
+        };
+        self.assess(question, solution, reference, start)
+    }
+
+    /// The reference's failure outranks the solution's: it casts doubt on the input itself.
+    pub(super) fn assess(
+        &mut self,
+        question: &Question,
+        solution: Run,
+        reference: Option<Run>,
+        start: Start,
+    ) -> Result<Trial> {
+        let Question { input, stored, .. } = question;
+        let fresh = reference.as_ref().filter(|run| run.ending == Ending::Exited(0)).map(|run| &run.stdout);
+        let answer = stored.as_ref().or(fresh).cloned();
+        let mut fault = reference.as_ref().and_then(reference_crash).map(|crash| (Role::Reference, crash));
+        if let (Some(stored), Some(run)) = (stored, reference.as_ref().filter(|_| fresh.is_some())) {
+            let decision = decide(run, Duration::MAX, |output| self.checker.rule(input, output, stored, start))?;
+            fault = blame(Role::Reference, decision);
+        }
+        if fault.is_none() {
+            let decision = decide(&solution, self.solution.built.limits.cpu, |output| match &answer {
+                Some(answer) => self.checker.rule(input, output, answer, start),
+                None => Ok(Ruling::Right),
+            })?;
+            fault = blame(Role::Solution, decision);
+        }
+        Ok(Trial { solution, reference, answer, fault })
+    }
+}
+
+fn blame(role: Role, decision: Decision) -> Option<(Role, Decision)> {
+    match decision.verdict {
+        Verdict::Accepted => None,
+        Verdict::JudgeError => Some((Role::Checker, decision)),
+        _ => Some((role, decision)),
+    }
+}

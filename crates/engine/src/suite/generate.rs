@@ -1,0 +1,263 @@
+//! `judge gen`: draws the inputs, has the reference answer them, checks the whole, and only then
+//! replaces the old suite.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use judge_generator::Sampler;
+use judge_runner::RunnerError;
+use rayon::prelude::*;
+
+use super::SuiteError;
+use super::draw::{draw_group, groups_of};
+use super::lock::{Hashes, LOCK, Lock};
+use super::staging::Staging;
+use super::survey::hash_kept;
+use crate::check::{Checker, Ruling};
+use crate::config::toml_file;
+use crate::files::relative_name;
+use crate::inputs::InputCheck;
+use crate::judging::Outcome;
+use crate::problem::{Group, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests};
+use crate::program::{Executor, Reference, Start};
+use crate::verdict::Verdict;
+use crate::{Engine, Error, Phase, Result, text};
+
+/// The seed of a suite that has no lock yet.
+const FIRST_SEED: u64 = 1;
+
+/// How to regenerate.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GenOptions {
+    /// A seed for a fresh suite, in place of the lock's.
+    pub seed: Option<u64>,
+    /// Whether to move from the lock's sampler to the latest one.
+    pub upgrade: bool,
+    /// Whether to leave out the runs of the accepted submissions.
+    pub skip_submissions: bool,
+}
+
+/// A suite that is now up to date.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// The suite's seed.
+    pub seed: u64,
+    /// Whether any file changed.
+    pub changed: bool,
+    /// The groups.
+    pub groups: Vec<GeneratedGroup>,
+    /// How many examples and regression tests were checked.
+    pub kept: usize,
+    /// How many accepted submissions agree with the reference on all of it.
+    pub submissions: usize,
+}
+
+/// One group of a generated suite.
+#[derive(Clone, Debug)]
+pub struct GeneratedGroup {
+    /// Its name.
+    pub name: String,
+    /// How many tests it has.
+    pub tests: usize,
+    /// How many draws the validator refused.
+    pub discarded: u64,
+}
+
+/// A test of the new suite.
+struct Planned {
+    test: Test,
+    /// The name in the problem's folder of the answer that `gen` writes; none if a person wrote it.
+    answer_name: Option<String>,
+}
+
+impl Engine {
+    /// Regenerates the problem's suite. On any error the old one stays whole.
+    pub fn generate(&self, problem: &Problem, options: GenOptions) -> Result<Generated> {
+        let folder = problem.require_folder()?;
+        let old = Lock::read(&folder.join(LOCK))?;
+        let mut lock = Lock {
+            version: toml_file::VERSION,
+            seed: options.seed.or(old.as_ref().map(|lock| lock.seed)).unwrap_or(FIRST_SEED),
+            sampler: old.as_ref().filter(|_| !options.upgrade).map_or(Sampler::LATEST, |lock| lock.sampler),
+            sources: self.hash_sources(problem)?,
+            kept: Hashes::new(),
+            written: Hashes::new(),
+        };
+        problem.require_reference()?;
+        let staging = Staging::open(folder, old.as_ref())?;
+        let mut plan = self.plan_kept(problem, folder, &staging)?;
+        let kept = plan.len();
+        let groups = self.draw_groups(problem, &staging, &mut lock, &mut plan)?;
+        if plan.is_empty() {
+            return Err(ProblemError::NoFormat.into());
+        }
+        lock.written.extend(self.answer_all(problem, &staging, &plan)?);
+        lock.kept = hash_kept(folder, &lock.written)?;
+        let submissions = match options.skip_submissions {
+            true => 0,
+            false => self.hold_submissions(problem, plan.into_iter().map(|planned| planned.test).collect())?,
+        };
+        self.carry_on()?;
+        let changed = staging.commit(&lock)?;
+        Ok(Generated { seed: lock.seed, changed, groups, kept, submissions })
+    }
+
+    /// Validates the examples and the regression inputs.
+    fn plan_kept(&self, problem: &Problem, folder: &Path, staging: &Staging) -> Result<Vec<Planned>> {
+        let data = folder.join("data");
+        let mut check = InputCheck::new(problem, || Ok(self))?;
+        let mut plan = Vec::new();
+        for kind in [SAMPLE, REGRESSION] {
+            for mut test in find_tests(&data.join(kind), &data)? {
+                if let Some(invalid) = check.fault(&text::read_test(&test.input)?)? {
+                    let name = test.input.display().to_string();
+                    return Err(SuiteError::InvalidInput { name, reason: invalid.to_string() }.into());
+                }
+                let name = relative_name(&test.answer, folder);
+                let is_ours = kind == REGRESSION && (staging.owns(&name) || !test.answer.exists());
+                if is_ours {
+                    test.answer = staging.path(&name);
+                } else if !test.answer.exists() {
+                    return Err(SuiteError::UnansweredExample(test.input).into());
+                }
+                plan.push(Planned { test, answer_name: is_ours.then_some(name) });
+            }
+        }
+        Ok(plan)
+    }
+
+    fn draw_groups(
+        &self,
+        problem: &Problem,
+        staging: &Staging,
+        lock: &mut Lock,
+        plan: &mut Vec<Planned>,
+    ) -> Result<Vec<GeneratedGroup>> {
+        let groups = groups_of(problem);
+        let size = |group: &Group| group.count + group.inputs.len();
+        self.begin(Phase::Generating, Some(groups.iter().map(size).sum::<usize>() as u64));
+        let source = (lock.sampler, lock.seed);
+        let draw = |group: &Group| {
+            let mut inputs = Vec::new();
+            let width = size(group).to_string().len().max(2);
+            let drawn = draw_group(self, problem, group, source, |index, input| {
+                let name = format!("{SECRET}/{}/{:0width$}", group.name, index + 1);
+                inputs.push((staging.write(&format!("data/{name}.in"), input)?, name));
+                Ok(())
+            })?;
+            Ok((drawn, inputs))
+        };
+        let drawn: Vec<Result<_>> = self.pool.install(|| groups.par_iter().with_max_len(1).map(draw).collect());
+        let mut generated = Vec::new();
+        for (group, drawn) in groups.iter().zip(drawn) {
+            let (drawn, inputs) = drawn?;
+            if drawn.inputs < size(group) {
+                let (name, found, wanted) = (&group.name, drawn.inputs, size(group));
+                self.warn(format!("the group `{name}` has {found} tests, not {wanted}: no other input was found"));
+            }
+            for (hash, name) in inputs {
+                let (input, answer) = (format!("data/{name}.in"), format!("data/{name}.ans"));
+                let test = Test { name, input: staging.path(&input), answer: staging.path(&answer) };
+                lock.written.insert(input, hash);
+                plan.push(Planned { test, answer_name: Some(answer) });
+            }
+            generated.push(GeneratedGroup { name: group.name.clone(), tests: drawn.inputs, discarded: drawn.discarded });
+        }
+        Ok(generated)
+    }
+
+    /// Stages the answers, and gives their hashes. The error is that of the first failing test.
+    fn answer_all(&self, problem: &Problem, staging: &Staging, plan: &[Planned]) -> Result<Hashes> {
+        self.begin(Phase::Answering, Some(plan.len() as u64));
+        let (reference, check) = self.pool.join(
+            || self.build_reference(problem, Start::Cold),
+            || problem.check.build(self, Start::Cold),
+        );
+        let (reference, check) = (reference?, check?);
+        let next = AtomicUsize::new(0);
+        let lanes = self.lanes(plan.len(), || {
+            let (mut reference, mut checker) = (reference.executor(), check.checker());
+            let mut done = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(planned) = plan.get(index) else {
+                    return done;
+                };
+                let answered = self.carry_on().and_then(|()| answer(planned, staging, &mut reference, &mut checker));
+                if answered.is_err() {
+                    next.store(plan.len(), Ordering::Relaxed);
+                }
+                done.push((index, answered));
+                self.advance(1);
+            }
+        });
+        let mut done: Vec<_> = lanes.into_iter().flatten().collect();
+        done.sort_by_key(|(index, _)| *index);
+        done.into_iter().filter_map(|(_, answered)| answered.transpose()).collect()
+    }
+
+    /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
+    /// or a slow machine says nothing against the answers, so it is only a warning.
+    fn hold_submissions(&self, problem: &Problem, tests: Vec<Test>) -> Result<usize> {
+        let mut paths = problem.submissions("accepted")?;
+        paths.retain(|path| {
+            let is_reference = matches!(&problem.reference, Some(Reference::Program(reference)) if reference == path);
+            !is_reference && (path.is_dir() || self.runner.languages().detect(path).is_some())
+        });
+        let sources: Vec<_> = paths.iter().map(|path| self.own_source(path, &[])).collect();
+        let set = TestSet { tests, groups: Vec::new() };
+        let mut agreeing = 0;
+        for (submission, outcome) in paths.into_iter().zip(self.judge(problem, &set, &sources)?) {
+            let reason = match outcome {
+                Outcome::Undecided(Error::Runner(error @ RunnerError::ToolchainMissing { .. })) => {
+                    self.warn(format!("{} was not run: {error}", submission.display()));
+                    continue;
+                }
+                Outcome::Undecided(error) => return Err(error),
+                Outcome::Unbuilt(error) => format!("it does not build:\n{}", error.message),
+                Outcome::Judged(judged) => {
+                    let Some((index, failure)) = judged.failure else {
+                        agreeing += 1;
+                        continue;
+                    };
+                    let test = set.tests[index].name.clone();
+                    let reason = format!("it gets {} on {test}: {}", failure.verdict, failure.reason);
+                    match failure.verdict {
+                        Verdict::JudgeError => return Err(SuiteError::Unchecked { test, reason }.into()),
+                        Verdict::TimeLimit => {
+                            self.warn(format!("{} should be accepted, but {reason}", submission.display()));
+                            continue;
+                        }
+                        _ => reason,
+                    }
+                }
+            };
+            return Err(SuiteError::Rejected { submission, reason }.into());
+        }
+        Ok(agreeing)
+    }
+}
+
+/// Runs the reference on one test. Its output is staged, or held against a person's answer.
+fn answer(
+    planned: &Planned,
+    staging: &Staging,
+    reference: &mut Reference<Executor>,
+    checker: &mut Checker,
+) -> Result<Option<(String, String)>> {
+    let test = &planned.test;
+    let input = text::read_test(&test.input)?;
+    let output = reference.answer(&input, &format!("{} (`{}`)", test.name, crate::program::first_lines(&input)))?;
+    let answer = match planned.answer_name {
+        Some(_) => output.clone(),
+        None => text::read_raw(&test.answer)?,
+    };
+    match (checker.rule(&input, &output, &answer, Start::Cold)?, &planned.answer_name) {
+        (Ruling::Right, Some(name)) => Ok(Some((name.clone(), staging.write(name, &output)?))),
+        (Ruling::Right, None) => Ok(None),
+        (Ruling::Wrong { reason, .. }, None) => Err(SuiteError::Contradicted { answer: test.answer.clone(), reason }.into()),
+        (Ruling::Wrong { reason, .. } | Ruling::Broken(reason), _) => {
+            Err(SuiteError::Unchecked { test: test.name.clone(), reason }.into())
+        }
+    }
+}

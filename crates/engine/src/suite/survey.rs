@@ -1,0 +1,111 @@
+//! Hashes what a suite depends on, and holds that against its lock. What is hashed here, and how,
+//! is part of the lock's format: a change would make every released lock stale.
+
+use std::path::Path;
+
+use super::draw::{fixed_input, groups_of};
+use super::lock::{Hashes, LOCK, Lock, hash, hash_file};
+use crate::check::Check;
+use crate::files::{self, relative_name};
+use crate::problem::{Group, Problem, REGRESSION, SAMPLE, find_tests};
+use crate::program::Reference;
+use crate::{Engine, Result};
+
+impl Engine {
+    /// What differs from the problem's lock, in words. A suite that is up to date gives nothing.
+    /// No program runs.
+    pub fn staleness(&self, problem: &Problem) -> Result<Vec<String>> {
+        let folder = problem.require_folder()?;
+        let Some(lock) = Lock::read(&folder.join(LOCK))? else {
+            return Ok(vec![format!("there is no {LOCK}")]);
+        };
+        let mut written = Hashes::new();
+        for name in lock.written.keys().filter(|name| folder.join(name).is_file()) {
+            written.insert(name.clone(), hash_file(&folder.join(name))?);
+        }
+        let mut changes = differences(&lock.sources, &self.hash_sources(problem)?);
+        changes.extend(differences(&lock.kept, &hash_kept(folder, &lock.written)?));
+        changes.extend(differences(&lock.written, &written));
+        Ok(changes)
+    }
+
+    pub(super) fn hash_sources(&self, problem: &Problem) -> Result<Hashes> {
+        let mut hashes = Hashes::new();
+        if let Some(format) = &problem.format {
+            hashes.insert("format".into(), hash(format.format.fingerprint().as_bytes()));
+        }
+        match &problem.reference {
+            Some(Reference::Builtin(solver)) => hashes.insert("reference".into(), hash(solver.name().as_bytes())),
+            Some(Reference::Program(path)) => hashes.insert("reference".into(), self.hash_program(path)?),
+            None => None,
+        };
+        if let Check::Program(path, _) = &problem.check {
+            hashes.insert("checker".into(), self.hash_program(path)?);
+        }
+        if let Some(validator) = &problem.validator {
+            hashes.insert("validator".into(), self.hash_program(&validator.program)?);
+        }
+        for path in &problem.supplied {
+            let name = relative_name(path, problem.require_folder()?);
+            let paths = if path.is_dir() { files::walk(path)? } else { vec![path.clone()] };
+            hashes.insert(format!("supplied {name}"), hash_files(&paths)?);
+        }
+        for group in groups_of(problem).iter() {
+            hashes.insert(format!("group {}", group.name), self.hash_group(group)?);
+        }
+        Ok(hashes)
+    }
+
+    /// Only what decides the group's files: points and dependencies may change freely.
+    fn hash_group(&self, group: &Group) -> Result<String> {
+        let mut lines = vec![format!("count {}", group.count)];
+        if let Some(format) = &group.format {
+            lines.push(format!("format {}", hash(format.format.fingerprint().as_bytes())));
+        }
+        for input in &group.inputs {
+            lines.push(format!("input {}", hash(&fixed_input(input)?)));
+        }
+        if let Some(generator) = &group.generator {
+            lines.push(format!("generator {}", self.hash_program(&generator.program)?));
+            lines.extend(generator.args.iter().map(|arg| format!("arg {}", hash(arg.as_bytes()))));
+        }
+        Ok(hash(lines.join("\n").as_bytes()))
+    }
+
+    /// The program's own files, and not the toolchain: a lock must hold on another machine.
+    fn hash_program(&self, path: &Path) -> Result<String> {
+        hash_files(&self.runner.dependencies(&self.own_source(path, &[]))?)
+    }
+}
+
+fn hash_files(paths: &[std::path::PathBuf]) -> Result<String> {
+    let mut hashes = paths.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?;
+    hashes.sort();
+    hashes.dedup();
+    Ok(hash(hashes.concat().as_bytes()))
+}
+
+/// The examples and the regression tests, apart from the files in `written`.
+pub(super) fn hash_kept(folder: &Path, written: &Hashes) -> Result<Hashes> {
+    let mut hashes = Hashes::new();
+    for kind in [SAMPLE, REGRESSION] {
+        for test in find_tests(&folder.join("data").join(kind), folder)? {
+            for path in [test.input, test.answer].iter().filter(|path| path.is_file()) {
+                let name = relative_name(path, folder);
+                if !written.contains_key(&name) {
+                    hashes.insert(name, hash_file(path)?);
+                }
+            }
+        }
+    }
+    Ok(hashes)
+}
+
+fn differences(locked: &Hashes, found: &Hashes) -> Vec<String> {
+    let changed = locked.iter().filter_map(|(name, hash)| match found.get(name) {
+        None => Some(format!("{name} is gone")),
+        Some(now) => (now != hash).then(|| format!("{name} has changed")),
+    });
+    let added = found.keys().filter(|name| !locked.contains_key(*name));
+    changed.chain(added.map(|name| format!("{name} is new"))).collect()
+}

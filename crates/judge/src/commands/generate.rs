@@ -1,0 +1,102 @@
+//! `judge gen`.
+
+use clap::Args;
+use judge_engine::problem::Problem;
+use judge_engine::suite::GenOptions;
+use serde_json::{Value, json};
+
+use crate::cli::{ProblemFlag, Seed};
+use crate::context::Context;
+use crate::report::style::{BAD, GOOD, paint};
+use crate::report::words::{count, some_of};
+use crate::report::{inline, json};
+use crate::status::{Result, Status};
+
+/// Regenerate test suites from their formats and references
+#[derive(Args)]
+#[command(after_help = "Examples:
+  judge gen                      every problem, to the bytes in its lock
+  judge gen -p remote --seed 7   a fresh suite that keeps the regression tests")]
+pub(crate) struct Gen {
+    #[command(flatten)]
+    problem: ProblemFlag,
+    /// Write nothing, and fail if a suite is stale
+    #[arg(long, conflicts_with_all = ["seed", "upgrade"])]
+    check: bool,
+    /// Make a fresh suite from this seed [default: the lock's]
+    #[arg(long, value_name = "S")]
+    seed: Option<Seed>,
+    /// Move from the lock's sampler to the latest one, which may change every test
+    #[arg(long)]
+    upgrade: bool,
+    /// Do not hold the accepted submissions against the reference
+    #[arg(long)]
+    skip_submissions: bool,
+}
+
+impl Gen {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        let (mut entries, mut stops, mut status) = (Vec::new(), Vec::new(), Status::Passed);
+        for problem in Problem::locate_all(context.workspace()?, self.problem.name())? {
+            let named = json!({ "problem": problem.name });
+            let name = problem.name.clone();
+            let done = context.prepare(problem, &[]).and_then(|problem| match self.check {
+                true => check(context, &problem),
+                false => self.generate(context, &problem).map(|entry| (Status::Passed, entry)),
+            });
+            match done {
+                Ok((own, entry)) => {
+                    status = status.max(own);
+                    entries.push(json::merged(named, entry));
+                }
+                Err(stop) => {
+                    context.console.insist(format_args!("{}: {}", inline(name), paint(BAD, "left as it was")));
+                    entries.push(json::merged(named, json!({ "error": stop.to_string() })));
+                    stops.push(stop);
+                }
+            }
+            if context.carry_on().is_err() {
+                break;
+            }
+        }
+        context.console.record(|| json!({ "problems": entries }));
+        context.carry_on()?;
+        super::worst(context, stops, status)
+    }
+
+    fn generate(&self, context: &Context, problem: &Problem) -> Result<Value> {
+        let options = GenOptions {
+            seed: self.seed.map(|seed| seed.0),
+            upgrade: self.upgrade,
+            skip_submissions: self.skip_submissions,
+        };
+        let suite = context.engine()?.generate(problem, options)?;
+        let tests: usize = suite.groups.iter().map(|group| group.tests).sum();
+        let discarded: u64 = suite.groups.iter().map(|group| group.discarded).sum();
+        let mut facts = vec![format!("{} in {} from seed {}", count(tests, "test"), count(suite.groups.len(), "group"), suite.seed)];
+        if discarded > 0 {
+            facts.push(format!("the validator discarded {discarded} of {} draws", discarded + tests as u64));
+        }
+        facts.push(format!("{} checked", count(suite.kept, "kept test")));
+        if suite.submissions > 0 {
+            facts.push(format!("{} in agreement", count(suite.submissions, "accepted submission")));
+        }
+        let state = paint(GOOD, if suite.changed { "written" } else { "unchanged" });
+        let (name, isolation) = (inline(&problem.name), context.isolation());
+        context.console.say(format_args!("{name}: {state}; {}. Sandbox: {isolation}.", facts.join("; ")));
+        let groups = suite.groups.iter().map(|group| json!({ "name": group.name, "tests": group.tests, "discarded": group.discarded }));
+        Ok(json!({ "seed": suite.seed, "changed": suite.changed, "groups": groups.collect::<Vec<_>>() }))
+    }
+}
+
+fn check(context: &Context, problem: &Problem) -> Result<(Status, Value)> {
+    let changes = context.engine()?.staleness(problem)?;
+    let name = inline(&problem.name);
+    if changes.is_empty() {
+        context.console.say(format_args!("{name}: {}", paint(GOOD, "up to date")));
+    } else {
+        let changes = inline(some_of(&changes, 5));
+        context.console.insist(format_args!("{name}: {}: {changes}. Run `judge gen`.", paint(BAD, "stale")));
+    }
+    Ok((Status::passed_if(changes.is_empty()), json!({ "stale": !changes.is_empty(), "changes": changes })))
+}

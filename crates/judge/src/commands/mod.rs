@@ -1,0 +1,54 @@
+//! One module for each command: its arguments, and the way from them to a status.
+
+mod doctor;
+mod generate;
+mod random;
+mod run;
+mod solve;
+mod stress;
+mod test;
+mod validate;
+mod watch;
+
+use clap::Subcommand;
+
+use crate::context::Context;
+use crate::status::{Result, Status, Stop};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Test(test::Test),
+    Stress(stress::Stress),
+    Gen(generate::Gen),
+    Random(random::Random),
+    Validate(validate::Validate),
+    Run(run::Run),
+    Solve(solve::Solve),
+    Doctor(doctor::Doctor),
+}
+
+impl Command {
+    pub(crate) fn run(&self, context: &Context) -> Result {
+        match self {
+            Self::Test(command) => command.run(context),
+            Self::Stress(command) => command.run(context),
+            Self::Gen(command) => command.run(context),
+            Self::Random(command) => command.run(context),
+            Self::Validate(command) => command.run(context),
+            Self::Run(command) => command.run(context),
+            Self::Solve(command) => command.run(context),
+            Self::Doctor(command) => command.run(context),
+        }
+    }
+}
+
+/// Ends a command that went on past its errors: shows them all, and takes the status of the worst.
+fn worst(context: &Context, mut stops: Vec<Stop>, otherwise: Status) -> Result {
+    stops.sort_by_key(Stop::status);
+    stops.dedup_by_key(|stop| stop.to_string());
+    let last = stops.pop();
+    for stop in &stops {
+        context.console.complain(stop);
+    }
+    last.map_or(Ok(otherwise), Err)
+}

@@ -1,0 +1,168 @@
+//! `judge stress`.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::Args;
+use judge_engine::config::Seconds;
+use judge_engine::generator::Extent;
+use judge_engine::problem::Problem;
+use judge_engine::program::Role;
+use judge_engine::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
+use serde_json::json;
+
+use crate::cli::{BuildFlags, CheckFlags, InputFlags, Invocation, LimitFlags, ProblemFlag, ReferenceFlag, Seed};
+use crate::context::Context;
+use crate::report::submission::name;
+use crate::report::{failure, stress};
+use crate::status::{Result, Status, Stop};
+
+/// Try inputs against the reference until one fails, then shrink it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  judge stress fast.cpp --reference brute.py --format 'n: 1..2e5; a[n]: -1e9..1e9'
+  judge stress solution.cpp -p remote --budget 60 --save")]
+pub(crate) struct Stress {
+    /// The solution: a source file, or a folder that holds one program
+    file: PathBuf,
+    #[command(flatten)]
+    problem: ProblemFlag,
+    #[command(flatten)]
+    reference: ReferenceFlag,
+    /// How long to search [default: 10, unless --cases is given]
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<Seconds>,
+    /// How many distinct cases to check
+    #[arg(long, value_name = "N")]
+    cases: Option<NonZeroU64>,
+    /// Decides every case [default: a new one]
+    #[arg(long, value_name = "S")]
+    seed: Option<Seed>,
+    /// Start from this input, and shrink it if it fails
+    #[arg(long, value_name = "FILE", conflicts_with = "exhaustive")]
+    input: Option<PathBuf>,
+    /// Keep the counterexample in the problem's data/regression
+    #[arg(long)]
+    save: bool,
+    /// Give every run a process of its own
+    #[arg(long)]
+    cold: bool,
+    /// Try every input of the format, smallest first, each in a process of its own
+    #[arg(long, conflicts_with_all = ["generator", "max_size", "max_value"])]
+    exhaustive: bool,
+    /// Skip generated inputs that hold more values than this
+    #[arg(long, value_name = "N")]
+    max_size: Option<u64>,
+    /// Skip generated inputs that hold a number further from zero than this
+    #[arg(long, value_name = "N")]
+    max_value: Option<u128>,
+    /// How long to shrink a failure [default: 60]
+    #[arg(long, value_name = "SECONDS")]
+    shrink_budget: Option<Seconds>,
+    #[command(flatten)]
+    inputs: InputFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    build: BuildFlags,
+    #[command(flatten)]
+    check: CheckFlags,
+}
+
+impl Stress {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        let options = self.options();
+        let console = &context.console;
+        console.record(|| json!({ "seed": options.seed, "cases": 0, "cold_cases": 0, "seconds": 0.0, "failure": null }));
+        let standalone = self.reference.reference.is_some() && self.inputs.are_complete() && !self.save;
+        let flags = [&self.reference as _, &self.inputs as _, &self.limits as _, &self.check as _];
+        let problem = context.problem_or_flags(self.problem.name(), standalone, &flags)?;
+        if self.save && problem.folder.is_none() {
+            return Err(Stop::mistake("--save needs a problem's folder to save in: give -p"));
+        }
+        let mut report = context.engine()?.stress(&problem, &self.build.source(&self.file), &options)?;
+        // A file that cannot be written must not cost the user the counterexample.
+        let kept = report.finding.as_mut().map_or(Ok(false), |finding| self.keep(context, &problem, finding));
+        let repeat = self.repeat(context, &options, &report);
+        console.record(|| stress::to_json(&report));
+        console.record(|| json!({ "repeat": repeat.as_ref().map(ToString::to_string) }));
+        if report.finding.as_ref().is_none_or(|finding| finding.origin != Origin::Build) {
+            console.say(stress::summary(&report, options.seed, self.exhaustive, context.isolation()));
+        }
+        stress::disagreements(&report).for_each(|text| console.say(format_args!("\n{text}")));
+        if let Some(finding) = &report.finding {
+            let subject = stress::subject(&name(&self.file), finding);
+            console.say("");
+            console.insist(failure::screen(&subject, &finding.failure, repeat.as_ref()));
+            if let (true, Some(file)) = (kept?, &finding.failure.file) {
+                console.say(format_args!("Saved as {}", name(file)));
+            }
+        }
+        match &report.finding {
+            _ if report.end == End::Interrupted => Ok(Status::Interrupted),
+            Some(Finding { culprit: Role::Solution, .. }) => Ok(Status::Failed),
+            Some(Finding { culprit, failure, .. }) => {
+                Err(Stop::undecided(format!("the {culprit} failed, so nothing is known of the solution: {}", failure.reason)))
+            }
+            None => Ok(Status::Passed),
+        }
+    }
+
+    fn options(&self) -> StressOptions {
+        let usual = StressOptions::new(self.seed.unwrap_or_else(Seed::fresh).0);
+        StressOptions {
+            budget: self.budget.map(|budget| budget.0).or(usual.budget.filter(|_| self.cases.is_none())),
+            cases: self.cases.map(NonZeroU64::get),
+            shrink_budget: self.shrink_budget.map_or(usual.shrink_budget, |budget| budget.0),
+            input: self.input.clone(),
+            cap: Extent {
+                size: self.max_size.unwrap_or(u64::MAX),
+                magnitude: self.max_value.unwrap_or(u128::MAX),
+            },
+            cold: self.cold,
+            exhaustive: self.exhaustive,
+            ..usual
+        }
+    }
+
+    /// Puts the input in a file where that is asked for or needed, and says whether it was saved.
+    fn keep(&self, context: &Context, problem: &Problem, finding: &mut Finding) -> Result<bool> {
+        match (&finding.answer, finding.culprit) {
+            _ if !self.save || finding.origin == Origin::Build => {}
+            (Some(answer), Role::Solution) => {
+                finding.failure.file = Some(problem.save_regression("stress", &finding.input, answer)?);
+                return Ok(true);
+            }
+            _ => context.console.warn("the input was not saved, since the reference has no answer to it that can be trusted"),
+        }
+        keep_if_long(finding)?;
+        Ok(false)
+    }
+
+    fn repeat(&self, context: &Context, options: &StressOptions, report: &StressReport) -> Option<Invocation> {
+        let finding = report.finding.as_ref().filter(|finding| finding.origin != Origin::Build)?;
+        let command = context.invocation.on(&self.file).without(&["--budget"]).with("--seed", options.seed.to_string());
+        if !finding.repeatable {
+            return Some(command.with("--input", finding.failure.file.as_ref()?).with("--cases", "1"));
+        }
+        // A case that the reference fails on is not counted, hence the one more.
+        let enough = (report.cases + 1).max(options.cases.unwrap_or(0));
+        let mut command = command.with("--cases", enough.to_string());
+        let (size, magnitude) = report.held.map_or((None, None), stress::bounds);
+        if let Some(size) = size {
+            command = command.with("--max-size", size.to_string());
+        }
+        if let Some(magnitude) = magnitude {
+            command = command.with("--max-value", magnitude.to_string());
+        }
+        Some(command)
+    }
+}
+
+/// Writes the input to a temporary file if neither the screen nor the seed gives it back.
+pub(super) fn keep_if_long(finding: &mut Finding) -> Result<()> {
+    if !finding.repeatable || finding.failure.is_cut() || !failure::shows_whole_input(&finding.failure) {
+        finding.failure.file = Some(keep_input(&finding.input)?);
+    }
+    Ok(())
+}

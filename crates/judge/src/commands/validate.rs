@@ -1,0 +1,64 @@
+//! `judge validate`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use judge_engine::inputs::InputCheck;
+use judge_engine::text;
+use serde_json::json;
+
+use crate::cli::{InputFlags, ProblemFlag};
+use crate::context::Context;
+use crate::report::style::{BAD, GOOD, paint};
+use crate::report::submission::name;
+use crate::report::{inline, json};
+use crate::status::{Result, Status};
+
+/// Check inputs, byte for byte, against the format and the validator
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge validate mine/*.in -p remote")]
+pub(crate) struct Validate {
+    /// The inputs; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemFlag,
+    #[command(flatten)]
+    inputs: InputFlags,
+}
+
+impl Validate {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        let problem = context.problem_or_flags(self.problem.name(), self.inputs.are_complete(), &[&self.inputs])?;
+        if problem.validator.is_none() {
+            problem.require_format()?;
+        }
+        let mut check = InputCheck::new(&problem, || context.engine())?;
+        let (mut entries, mut status) = (Vec::new(), Status::Passed);
+        for file in &self.files {
+            context.carry_on()?;
+            let input = match file.as_os_str() == "-" {
+                true => context.read_stdin(text::read_raw_stream)?,
+                false => text::read_raw(file)?,
+            };
+            let fault = check.fault(&input)?;
+            match &fault {
+                None => context.console.say(format_args!("{}: {}", name(file), paint(GOOD, "valid"))),
+                Some(fault) => {
+                    status = Status::Failed;
+                    context.console.insist(format_args!("{}: {}: {}", name(file), paint(BAD, "invalid"), inline(fault.to_string())));
+                }
+            }
+            let position = fault.as_ref().and_then(|fault| fault.position);
+            entries.push(json!({
+                "path": json::path(file),
+                "valid": fault.is_none(),
+                "line": position.map(|(line, _)| line),
+                "column": position.map(|(_, column)| column),
+                "reason": fault.map(|fault| fault.reason),
+            }));
+        }
+        context.console.record(|| json!({ "files": entries }));
+        Ok(status)
+    }
+}

@@ -1,0 +1,150 @@
+//! What every command is given: the console, and the workspace and the engine once they are needed.
+
+use std::cell::OnceCell;
+use std::io;
+use std::path::Path;
+use std::process::{self, ExitCode};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use judge_engine::config::Workspace;
+use judge_engine::files::FileError;
+use judge_engine::problem::Problem;
+use judge_engine::runner::{Blob, Cancel, Isolation};
+use judge_engine::{Engine, EngineOptions, Error, best_isolation};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use crate::cli::{GlobalFlags, Invocation, Overlay};
+use crate::report::Console;
+use crate::status::{Result, Status, Stop};
+
+pub(crate) struct Context {
+    pub(crate) console: Console,
+    pub(crate) flags: GlobalFlags,
+    pub(crate) invocation: Invocation,
+    cancel: OnceCell<Cancel>,
+    workspace: OnceCell<Workspace>,
+    engine: OnceCell<Engine>,
+}
+
+impl Context {
+    pub(crate) fn new(flags: GlobalFlags, invocation: Invocation) -> Self {
+        Self {
+            console: Console::new(&flags.output),
+            flags,
+            invocation,
+            cancel: OnceCell::new(),
+            workspace: OnceCell::new(),
+            engine: OnceCell::new(),
+        }
+    }
+
+    /// The first Ctrl-C asks the work to stop and report. The second ends the process at once,
+    /// and with it every sandbox.
+    pub(crate) fn catch_signals(&self) -> Result<()> {
+        let listen = || -> io::Result<Cancel> {
+            let (cancel, mut signals) = (Cancel::new()?, Signals::new([SIGINT, SIGTERM])?);
+            let raised = cancel.clone();
+            thread::Builder::new().spawn(move || {
+                let mut first = None;
+                for _ in signals.forever() {
+                    raised.raise();
+                    // `timeout` and some shells send one signal to us and another to our group.
+                    if first.get_or_insert_with(std::time::Instant::now).elapsed() > Duration::from_millis(200) {
+                        process::exit(130);
+                    }
+                }
+            })?;
+            Ok(cancel)
+        };
+        let cancel = listen().map_err(|error| Stop::undecided(format!("cannot listen for Ctrl-C: {error}")))?;
+        self.cancel.get_or_init(|| cancel);
+        Ok(())
+    }
+
+    /// Fails if the user has asked to stop.
+    pub(crate) fn carry_on(&self) -> judge_engine::Result<()> {
+        match self.cancel.get().is_some_and(Cancel::is_raised) {
+            true => Err(Error::Interrupted),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn workspace(&self) -> judge_engine::Result<&Workspace> {
+        match self.workspace.get() {
+            Some(workspace) => Ok(workspace),
+            None => Workspace::find().map(|workspace| self.workspace.get_or_init(|| workspace)),
+        }
+    }
+
+    pub(crate) fn engine(&self) -> judge_engine::Result<&Engine> {
+        if let Some(engine) = self.engine.get() {
+            return Ok(engine);
+        }
+        let options = EngineOptions {
+            jobs: self.flags.running.jobs,
+            isolation: self.flags.running.sandbox.isolation(),
+            include: self.flags.running.include.clone(),
+            cancel: self.cancel.get().ok_or(Error::Interrupted)?.clone(),
+            sink: self.console.sink(),
+        };
+        let engine = Engine::new(self.workspace()?, options)?;
+        if self.flags.running.sandbox.isolation().is_none() && engine.runner().isolation() == Isolation::None {
+            self.console.warn("programs run with no isolation here; `judge doctor` says how to get it");
+        }
+        Ok(self.engine.get_or_init(|| engine))
+    }
+
+    /// The isolation in force, or the one that would be if a program ran.
+    pub(crate) fn isolation(&self) -> Isolation {
+        let chosen = self.engine.get().map(|engine| engine.runner().isolation());
+        chosen.or(self.flags.running.sandbox.isolation()).unwrap_or_else(best_isolation)
+    }
+
+    /// The problem that `-p` names, or that we are inside, with the flags laid over it.
+    pub(crate) fn problem(&self, name: Option<&Path>, flags: &[&dyn Overlay]) -> Result<Problem> {
+        self.prepare(Problem::locate(self.workspace()?, name)?, flags)
+    }
+
+    /// As [`Context::problem`], for a command that can also work from flags alone. With
+    /// `standalone` set they say all that is needed, so the current folder has no say.
+    pub(crate) fn problem_or_flags(&self, name: Option<&Path>, standalone: bool, flags: &[&dyn Overlay]) -> Result<Problem> {
+        let workspace = self.workspace()?;
+        let found = match name {
+            Some(_) => Some(Problem::locate(workspace, name)?),
+            None if standalone => None,
+            None => Problem::enclosing(workspace)?,
+        };
+        self.prepare(found.unwrap_or_else(|| Problem::blank(workspace)), flags)
+    }
+
+    /// Every problem goes through here on its way to a command.
+    pub(crate) fn prepare(&self, mut problem: Problem, flags: &[&dyn Overlay]) -> Result<Problem> {
+        for overlay in flags {
+            overlay.apply(&mut problem)?;
+        }
+        Ok(problem)
+    }
+
+    /// Reads standard input with `read`, on a thread of its own so that Ctrl-C still works.
+    pub(crate) fn read_stdin(&self, read: fn(io::Stdin) -> io::Result<Blob>) -> judge_engine::Result<Blob> {
+        self.console.pause();
+        let failed = FileError::reading(Path::new("standard input"));
+        let (sender, receiver) = mpsc::channel();
+        thread::Builder::new().spawn(move || sender.send(read(io::stdin()))).map_err(&failed)?;
+        loop {
+            match receiver.recv_timeout(Duration::from_millis(50)) {
+                Ok(input) => return Ok(input.map_err(&failed)?),
+                Err(RecvTimeoutError::Timeout) => self.carry_on()?,
+                Err(RecvTimeoutError::Disconnected) => return Err(Error::Interrupted),
+            }
+        }
+    }
+
+    /// Reports how the command ended.
+    pub(crate) fn finish(self, outcome: Result<Status>) -> ExitCode {
+        self.console.finish(outcome, || self.isolation()).into()
+    }
+}

@@ -1,0 +1,168 @@
+//! The two output streams. Results go to standard output, and everything else to standard error.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+
+use anstream::ColorChoice;
+use judge_engine::runner::Isolation;
+use judge_engine::{Event, Sink};
+use serde_json::{Map, Value, json};
+
+use super::progress::Progress;
+use super::style::{WARY, paint};
+use super::{block, json, mistake};
+use crate::cli::{Color, OutputFlags};
+use crate::status::{Result, Status, Stop};
+
+/// Text is printed as it is given, so users' text must be escaped first.
+pub(crate) struct Console {
+    /// The keys of the JSON document so far, if that is what was asked for.
+    document: Option<RefCell<Map<String, Value>>>,
+    quiet: bool,
+    progress: Arc<Progress>,
+    /// The first failure to write a result.
+    trouble: RefCell<Option<io::Error>>,
+}
+
+impl Console {
+    pub(crate) fn new(flags: &OutputFlags) -> Self {
+        match flags.color {
+            Color::Auto => ColorChoice::Auto,
+            Color::Always => ColorChoice::Always,
+            Color::Never => ColorChoice::Never,
+        }
+        .write_global();
+        Self {
+            document: flags.json.then(RefCell::default),
+            quiet: flags.quiet,
+            progress: Arc::default(),
+            trouble: RefCell::default(),
+        }
+    }
+
+    /// Where the engine's events go.
+    pub(crate) fn sink(&self) -> Sink {
+        let progress = Arc::clone(&self.progress);
+        let shows_bar = !self.quiet && io::stderr().is_terminal();
+        Arc::new(move |event| match event {
+            Event::Began { phase, steps } if shows_bar => progress.begin(phase, steps),
+            Event::Advanced(steps) if shows_bar => progress.advance(steps),
+            Event::Warning(message) => progress.aside(|| warn(&message)),
+            Event::Began { .. } | Event::Advanced(_) => {}
+        })
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.document.is_some()
+    }
+
+    /// Adds the keys of an object to the JSON document. It is built only if it will be printed.
+    pub(crate) fn record(&self, keys: impl FnOnce() -> Value) {
+        if let Some(document) = &self.document
+            && let Value::Object(keys) = keys()
+        {
+            document.borrow_mut().extend(keys);
+        }
+    }
+
+    /// Prints a result that `--quiet` leaves out.
+    pub(crate) fn say(&self, text: impl Display) {
+        if !self.quiet {
+            self.insist(text);
+        }
+    }
+
+    /// Prints a failure, which `--quiet` keeps.
+    pub(crate) fn insist(&self, text: impl Display) {
+        if !self.is_json() {
+            self.pause();
+            self.note_trouble(anstream::stdout().write_all(format!("{text}\n").as_bytes()));
+        }
+    }
+
+    /// Prints data byte for byte, unless it goes to a terminal, which gets it escaped.
+    pub(crate) fn data(&self, bytes: &[u8]) {
+        if !self.is_json() {
+            self.pause();
+            self.note_trouble(write_data(io::stdout(), bytes));
+        }
+    }
+
+    /// Passes on what a program printed on its standard error.
+    pub(crate) fn side_data(&self, bytes: &[u8]) {
+        if !self.is_json() {
+            let _ = write_data(io::stderr(), bytes);
+        }
+    }
+
+    /// Prints to standard error, beside data that must stay clean.
+    pub(crate) fn remark(&self, text: impl Display) {
+        if !self.is_json() {
+            self.progress.aside(|| to_stderr(text));
+        }
+    }
+
+    pub(crate) fn warn(&self, message: &str) {
+        self.progress.aside(|| warn(message));
+    }
+
+    /// Takes the progress bar away until the next phase.
+    pub(crate) fn pause(&self) {
+        self.progress.end();
+    }
+
+    /// Shows an error that does not end the command.
+    pub(crate) fn complain(&self, stop: &Stop) {
+        self.remark(mistake::render(stop));
+    }
+
+    /// Prints the error, if there is one, or the JSON document, and gives the final status.
+    pub(crate) fn finish(&self, mut outcome: Result<Status>, isolation: impl FnOnce() -> Isolation) -> Status {
+        self.pause();
+        if let (Some(error), Ok(_)) = (self.trouble.take(), &outcome) {
+            outcome = Err(Stop::undecided(format!("cannot write to standard output: {error}")));
+        }
+        let status = outcome.as_ref().map_or_else(Stop::status, |status| *status);
+        let Some(keys) = &self.document else {
+            if let Err(stop) = &outcome {
+                self.complain(stop);
+            }
+            return status;
+        };
+        let error = outcome.err().filter(|_| status != Status::Interrupted).map(|stop| stop.to_string());
+        let mut document = json!({ "schema": 1, "status": status.name(), "error": error, "sandbox": isolation() });
+        if let Value::Object(document) = &mut document {
+            document.extend(keys.take());
+        }
+        self.note_trouble(io::stdout().write_all(json::to_text(&document).as_bytes()));
+        if self.trouble.take().is_some() { status.max(Status::Undecided) } else { status }
+    }
+
+    /// A reader that has gone, as `head` does, is no trouble. A full disk is.
+    fn note_trouble(&self, written: io::Result<()>) {
+        if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            self.trouble.borrow_mut().get_or_insert(error);
+        }
+    }
+}
+
+fn write_data(mut stream: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
+    if stream.is_terminal() {
+        let ending = if bytes.last().is_none_or(|&last| last == b'\n') { "" } else { "\n" };
+        write!(stream, "{}{ending}", block(bytes))?;
+    } else {
+        stream.write_all(bytes)?;
+    }
+    stream.flush()
+}
+
+fn warn(message: &str) {
+    to_stderr(format_args!("{}: {}", paint(WARY.bold(), "warning"), block(message)));
+}
+
+/// There is nowhere left to report a failure to write here.
+fn to_stderr(text: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}

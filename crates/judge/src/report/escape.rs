@@ -1,0 +1,51 @@
+//! Keeps users' text from acting on a terminal, and shows what would not be seen.
+
+use std::fmt::Write;
+
+/// Text for one line: line ends are escaped too.
+pub(crate) fn inline(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), |_| false)
+}
+
+/// Text of several lines.
+pub(crate) fn block(text: impl AsRef<[u8]>) -> String {
+    escape(text.as_ref(), |letter| matches!(letter, '\n' | '\t'))
+}
+
+fn escape(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            let _ = match letter {
+                _ if keep(letter) || !is_unseen(letter) => shown.write_char(letter),
+                '\n' | '\r' | '\t' => write!(shown, "{}", letter.escape_default()),
+                '\0'..='\x7f' => write!(shown, "\\x{:02x}", u32::from(letter)),
+                _ => write!(shown, "{}", letter.escape_unicode()),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Control codes, spaces that pass for a plain one, and the marks that have no width or that
+/// reorder the text around them.
+fn is_unseen(letter: char) -> bool {
+    letter.is_control()
+        || (letter.is_whitespace() && letter != ' ')
+        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_acts_or_hides_gets_through() {
+        let text = [b"\x1b[2J\xff\0 \r\n".as_slice(), "한\u{a0}\u{9b}\u{202e}".as_bytes()].concat();
+        assert_eq!(inline(&text), r"\x1b[2J\xff\x00 \r\n한\u{a0}\u{9b}\u{202e}");
+        assert_eq!(block("a\tb\n\x07"), "a\tb\n\\x07");
+    }
+}

@@ -1,0 +1,18 @@
+//! What the user sees: text on a terminal, or JSON. Only this module prints.
+
+mod console;
+mod diff;
+mod escape;
+pub(crate) mod failure;
+pub(crate) mod json;
+mod mistake;
+mod progress;
+pub(crate) mod stress;
+pub(crate) mod style;
+pub(crate) mod submission;
+mod table;
+pub(crate) mod words;
+
+pub(crate) use console::Console;
+pub(crate) use escape::{block, inline};
+pub(crate) use table::{Align, Table};

@@ -1,0 +1,135 @@
+//! The results of `judge stress`, in words and as JSON.
+
+use judge_engine::generator::Extent;
+use judge_engine::program::Role;
+use judge_engine::runner::Isolation;
+use judge_engine::stress::{End, Finding, Origin, Shrinking, StressReport};
+use judge_engine::text::count_tokens;
+use serde_json::{Value, json};
+
+use super::style::{GOOD, WARY, paint};
+use super::words::{count, number, some_of, time};
+use super::{failure, inline, json};
+
+pub(crate) fn to_json(report: &StressReport) -> Value {
+    let finding = report.finding.as_ref();
+    let disagreements = report.disagreements.iter().map(|disagreement| {
+        json!({ "program": disagreement.role, "mode": disagreement.mode, "input": json::text(&disagreement.input.bytes) })
+    });
+    let held = report.held.map(|cap| {
+        let (size, magnitude) = bounds(cap);
+        json!({ "size": size, "magnitude": magnitude.map(|it| it.to_string()) })
+    });
+    json!({
+        "cases": report.cases,
+        "cold_cases": report.cold_cases,
+        "seconds": report.elapsed.as_secs_f64(),
+        "failure": finding.map(|finding| json::failure(&finding.failure)),
+        "culprit": finding.map(|finding| finding.culprit),
+        "flaky": finding.is_some_and(|finding| finding.flakiness.is_some()),
+        "shrinking": finding.map(|finding| finding.shrinking),
+        "shrink_runs": finding.map_or(0, |finding| finding.shrink_runs),
+        "end": report.end,
+        "proved": report.end == End::Proved,
+        "largest": report.largest,
+        "unreached": report.unreached,
+        "held": held,
+        "runs_alone": report.runs_alone,
+        "validated": report.validated,
+        "discarded": report.discarded,
+        "modes": report.modes,
+        "disagreements": disagreements.collect::<Vec<_>>(),
+    })
+}
+
+/// The sides of a cap that bind.
+pub(crate) fn bounds(cap: Extent) -> (Option<u64>, Option<u128>) {
+    (Some(cap.size).filter(|&size| size < u64::MAX), Some(cap.magnitude).filter(|&magnitude| magnitude < u128::MAX))
+}
+
+/// What was searched, and how.
+pub(crate) fn summary(report: &StressReport, seed: u64, exhaustive: bool, isolation: Isolation) -> String {
+    let cases = count(report.cases, "case");
+    let took = time(report.elapsed);
+    let mut lines = vec![match report.end {
+        End::Proved => format!("{} all {} of this format pass ({took}).", paint(GOOD.bold(), "Proved:"), count(report.cases, "input")),
+        _ if report.finding.is_some() => format!("Found a failure after {cases} in {took} (seed {seed})."),
+        End::Interrupted => format!("Interrupted after {cases} in {took}, with no failure so far (seed {seed})."),
+        _ => {
+            let rate = number((report.cases as f64 / report.elapsed.as_secs_f64()) as u64);
+            format!("{} in {cases} ({took}, {rate} a second, seed {seed}).", paint(GOOD.bold(), "No failure"))
+        }
+    }];
+    if report.finding.is_none() {
+        lines.extend(coverage(report, exhaustive));
+    }
+    if let Some((size, magnitude)) = report.held.map(bounds) {
+        let size = size.map(|size| count(size, "value"));
+        let magnitude = magnitude.map(|magnitude| format!("numbers up to {}", number(magnitude)));
+        let held: Vec<String> = size.into_iter().chain(magnitude).collect();
+        lines.push(format!("The reference is slow on larger inputs, so they were held to {}.", held.join(" and ")));
+    }
+    if report.runs_alone > 0 {
+        lines.push(format!("The solution also ran alone on {}, for crashes and time.", count(report.runs_alone, "largest input")));
+    }
+    if report.validated > 0 {
+        let share = 100.0 * report.discarded as f64 / report.validated as f64;
+        lines.push(format!("The validator discarded {share:.1}% of {}.", count(report.validated, "input")));
+    }
+    let modes: Vec<String> = report.modes.iter().map(|(role, mode)| format!("{role} {mode}")).collect();
+    lines.push(format!("Modes: {}; {} run cold. Sandbox: {isolation}.", modes.join(", "), count(report.cold_cases, "case")));
+    lines.join("\n")
+}
+
+fn coverage(report: &StressReport, exhaustive: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    match report.end {
+        End::Proved => return lines,
+        _ if exhaustive => lines.push(format!(
+            "{} the format has more inputs. Narrow it, or raise --budget.",
+            paint(WARY.bold(), "Not proved:")
+        )),
+        End::Dry => lines.push("The search ended early, since no new inputs came.".into()),
+        _ => {}
+    }
+    lines.push(format!("Sizes: up to {}.", count(report.largest, "value")));
+    if !report.unreached.is_empty() {
+        lines.push(format!("Never reached: {}.", inline(some_of(&report.unreached, 8))));
+    }
+    lines
+}
+
+/// Each warm run that a cold one contradicted, with its input.
+pub(crate) fn disagreements(report: &StressReport) -> impl Iterator<Item = String> {
+    report.disagreements.iter().map(|disagreement| {
+        let (role, mode) = (disagreement.role, disagreement.mode);
+        let title = format!("A warm run ({mode}) of the {role} disagreed with a cold one, so it lost that mode. The input");
+        failure::input_section(&title, &disagreement.input)
+    })
+}
+
+/// Who failed, on what, and how far that was shrunk. `solution` must be escaped already.
+pub(crate) fn subject(solution: &str, finding: &Finding) -> String {
+    let who = match finding.culprit {
+        Role::Solution => solution.to_owned(),
+        role => format!("The {role}"),
+    };
+    let from = count(finding.original_tokens, "token");
+    let what = match &finding.origin {
+        Origin::Build => return who,
+        Origin::Given => "the given input".to_owned(),
+        Origin::Test(name) => inline(name),
+        Origin::Drawn(_) => "a generated input".to_owned(),
+        Origin::Largest => "a largest input".to_owned(),
+    };
+    if let Some(flakiness) = finding.flakiness {
+        return format!("{who} is flaky: it failed {} of {} runs on {what}", flakiness.failures, flakiness.runs);
+    }
+    let (tokens, runs) = (number(count_tokens(&finding.input)), count(finding.shrink_runs, "run"));
+    match finding.shrinking {
+        Shrinking::Complete => format!("{who} fails on {what}, shrunk from {from} to {tokens} in {runs}"),
+        Shrinking::Partial => format!("{who} fails on {what}, shrunk from {from} to {tokens} so far"),
+        Shrinking::Sifted => format!("{who} fails on {what}, the smallest failure seen (with a format it would shrink)"),
+        Shrinking::Impossible => format!("{who} fails on {what}"),
+    }
+}
