@@ -122,7 +122,10 @@ mod tests {
     fn suggests_the_nearest_word_or_lists_them_all() {
         let keys = ["time", "memory", "output"];
         assert_eq!(suggest("tiem", keys).unwrap(), "did you mean `time`?");
-        assert_eq!(suggest("Memory_Limit", keys).unwrap(), "did you mean `memory`?");
+        assert_eq!(
+            suggest("Memory_Limit", keys).unwrap(),
+            "did you mean `memory`?"
+        );
         assert_eq!(
             suggest("zzz", keys).unwrap(),
             "the choices are `time`, `memory`, `output`"
@@ -132,6 +135,9 @@ mod tests {
     #[test]
     fn a_span_never_splits_a_character_or_leaves_the_text() {
         let document = Document::new("a.toml", "x\n한글");
-        assert_eq!(document.mistake(6..99, "bad").to_string(), "a.toml:2:2: bad");
+        assert_eq!(
+            document.mistake(6..99, "bad").to_string(),
+            "a.toml:2:2: bad"
+        );
     }
 }

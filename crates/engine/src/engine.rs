@@ -104,7 +104,10 @@ impl Engine {
                 sink(event);
             }
         });
-        Self { sink, ..self.clone() }
+        Self {
+            sink,
+            ..self.clone()
+        }
     }
 
     /// The runner, for what it knows of languages, toolchains and isolation.

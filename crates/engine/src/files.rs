@@ -100,7 +100,9 @@ pub fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
                 _ => (piece[0], 0, piece),
             })
     }
-    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+    pieces(left)
+        .cmp(pieces(right))
+        .then_with(|| left.cmp(right))
 }
 
 /// `path` as seen from `base`, with forward slashes.

@@ -50,7 +50,10 @@ pub struct InputCheck<'a> {
 
 impl<'a> InputCheck<'a> {
     /// Builds the validator, if there is one. Only then is `engine` asked for.
-    pub fn new<'e>(problem: &'a Problem, engine: impl FnOnce() -> Result<&'e Engine>) -> Result<Self> {
+    pub fn new<'e>(
+        problem: &'a Problem,
+        engine: impl FnOnce() -> Result<&'e Engine>,
+    ) -> Result<Self> {
         let validator = match &problem.validator {
             Some(validator) => Some(validator.build(engine()?, Start::Cold)?.executor()),
             None => None,
@@ -68,7 +71,10 @@ impl<'a> InputCheck<'a> {
             return Ok(None);
         };
         let refusal = validator.validate(input, Start::Cold)?.err();
-        Ok(refusal.map(|reason| Invalid { position: None, reason }))
+        Ok(refusal.map(|reason| Invalid {
+            position: None,
+            reason,
+        }))
     }
 }
 
@@ -88,20 +94,31 @@ impl<'a> RandomInputs<'a> {
             (None, None) => return Err(ProblemError::NoFormat.into()),
         };
         let check = InputCheck::new(problem, engine)?;
-        Ok(Self { problem, check, generator })
+        Ok(Self {
+            problem,
+            check,
+            generator,
+        })
     }
 
     /// The input for `seed`. It is the same in every release that has the same latest sampler.
     pub fn input(&mut self, seed: u64) -> Result<Blob> {
         let mut last = None;
         for attempt in 0..MOST_REDRAWS {
-            let seed = if attempt == 0 { seed } else { derive_seed(seed, &attempt.to_string()) };
+            let seed = if attempt == 0 {
+                seed
+            } else {
+                derive_seed(seed, &attempt.to_string())
+            };
             let input = match &mut self.generator {
                 Some(generator) => generator.generate(seed, Start::Cold)?,
                 None => {
                     let format = self.problem.require_format()?;
                     let tree = Sampler::LATEST.sample(&format.format, seed);
-                    format.format.write(&tree.map_err(|error| format.gave_up(&error))?).into()
+                    format
+                        .format
+                        .write(&tree.map_err(|error| format.gave_up(&error))?)
+                        .into()
                 }
             };
             last = self.check.fault(&input)?;

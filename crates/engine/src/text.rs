@@ -203,7 +203,12 @@ mod tests {
 
     #[test]
     fn a_stream_past_its_cap_is_refused() {
-        let read = |length| io::copy(&mut Capped::new(&b"abcd"[..length], Bytes::new(3)), &mut io::sink());
+        let read = |length| {
+            io::copy(
+                &mut Capped::new(&b"abcd"[..length], Bytes::new(3)),
+                &mut io::sink(),
+            )
+        };
         assert_eq!(read(3).unwrap(), 3);
         assert_eq!(read(4).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
     }

@@ -108,7 +108,10 @@ pub(crate) fn decide(
 /// `time_limit`, to learn by how much it misses.
 pub fn decide_ending(run: &Run, time_limit: Duration) -> Option<Decision> {
     if run.ending == Ending::OutOfTime || run.usage.cpu > time_limit {
-        let reason = format!("out of CPU time: the limit is {} s", time_limit.as_millis() as f64 / 1e3);
+        let reason = format!(
+            "out of CPU time: the limit is {} s",
+            time_limit.as_millis() as f64 / 1e3
+        );
         return Some(Decision::new(Verdict::TimeLimit, reason));
     }
     let verdict = match run.ending {
@@ -118,5 +121,8 @@ pub fn decide_ending(run: &Run, time_limit: Duration) -> Option<Decision> {
         Ending::OutOfMemory => Verdict::MemoryLimit,
         Ending::OutOfOutput => Verdict::OutputLimit,
     };
-    Some(Decision::new(verdict, run.reason.as_deref().unwrap_or(verdict.words())))
+    Some(Decision::new(
+        verdict,
+        run.reason.as_deref().unwrap_or(verdict.words()),
+    ))
 }

@@ -52,14 +52,17 @@ impl Context {
                 for _ in signals.forever() {
                     raised.raise();
                     // `timeout` and some shells send one signal to us and another to our group.
-                    if first.get_or_insert_with(std::time::Instant::now).elapsed() > Duration::from_millis(200) {
+                    if first.get_or_insert_with(std::time::Instant::now).elapsed()
+                        > Duration::from_millis(200)
+                    {
                         process::exit(130);
                     }
                 }
             })?;
             Ok(cancel)
         };
-        let cancel = listen().map_err(|error| Stop::undecided(format!("cannot listen for Ctrl-C: {error}")))?;
+        let cancel = listen()
+            .map_err(|error| Stop::undecided(format!("cannot listen for Ctrl-C: {error}")))?;
         self.cancel.get_or_init(|| cancel);
         Ok(())
     }
@@ -91,8 +94,11 @@ impl Context {
             sink: self.console.sink(),
         };
         let engine = Engine::new(self.workspace()?, options)?;
-        if self.flags.running.sandbox.isolation().is_none() && engine.runner().isolation() == Isolation::None {
-            self.console.warn("programs run with no isolation here; `judge doctor` says how to get it");
+        if self.flags.running.sandbox.isolation().is_none()
+            && engine.runner().isolation() == Isolation::None
+        {
+            self.console
+                .warn("programs run with no isolation here; `judge doctor` says how to get it");
         }
         Ok(self.engine.get_or_init(|| engine))
     }
@@ -100,7 +106,9 @@ impl Context {
     /// The isolation in force, or the one that would be if a program ran.
     pub(crate) fn isolation(&self) -> Isolation {
         let chosen = self.engine.get().map(|engine| engine.runner().isolation());
-        chosen.or(self.flags.running.sandbox.isolation()).unwrap_or_else(best_isolation)
+        chosen
+            .or(self.flags.running.sandbox.isolation())
+            .unwrap_or_else(best_isolation)
     }
 
     /// The problem that `-p` names, or that we are inside, with the flags laid over it.
@@ -110,7 +118,12 @@ impl Context {
 
     /// As [`Context::problem`], for a command that can also work from flags alone. With
     /// `standalone` set they say all that is needed, so the current folder has no say.
-    pub(crate) fn problem_or_flags(&self, name: Option<&Path>, standalone: bool, flags: &[&dyn Overlay]) -> Result<Problem> {
+    pub(crate) fn problem_or_flags(
+        &self,
+        name: Option<&Path>,
+        standalone: bool,
+        flags: &[&dyn Overlay],
+    ) -> Result<Problem> {
         let workspace = self.workspace()?;
         let found = match name {
             Some(_) => Some(Problem::locate(workspace, name)?),
@@ -129,11 +142,16 @@ impl Context {
     }
 
     /// Reads standard input with `read`, on a thread of its own so that Ctrl-C still works.
-    pub(crate) fn read_stdin(&self, read: fn(io::Stdin) -> io::Result<Blob>) -> judge_engine::Result<Blob> {
+    pub(crate) fn read_stdin(
+        &self,
+        read: fn(io::Stdin) -> io::Result<Blob>,
+    ) -> judge_engine::Result<Blob> {
         self.console.pause();
         let failed = FileError::reading(Path::new("standard input"));
         let (sender, receiver) = mpsc::channel();
-        thread::Builder::new().spawn(move || sender.send(read(io::stdin()))).map_err(&failed)?;
+        thread::Builder::new()
+            .spawn(move || sender.send(read(io::stdin())))
+            .map_err(&failed)?;
         loop {
             match receiver.recv_timeout(Duration::from_millis(50)) {
                 Ok(input) => return Ok(input.map_err(&failed)?),

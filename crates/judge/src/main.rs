@@ -17,6 +17,8 @@ fn main() -> ExitCode {
         Err(refusal) => return refusal.report(),
     };
     let context = Context::new(cli.global, invocation);
-    let outcome = context.catch_signals().and_then(|()| cli.command.run(&context));
+    let outcome = context
+        .catch_signals()
+        .and_then(|()| cli.command.run(&context));
     context.finish(outcome)
 }

@@ -13,9 +13,10 @@ impl Check {
         Ok(match self {
             Self::Compare(comparison) => Check::Compare(*comparison),
             Self::Builtin(checker) => Check::Builtin(checker),
-            Self::Program(path, protocol) => {
-                Check::Program(engine.build_own(Role::Checker, path, &[], start)?, *protocol)
-            }
+            Self::Program(path, protocol) => Check::Program(
+                engine.build_own(Role::Checker, path, &[], start)?,
+                *protocol,
+            ),
         })
     }
 }
@@ -36,7 +37,13 @@ pub(crate) struct Checker(Check<Executor>);
 
 impl Checker {
     /// Rules on `output`. The answer may be as it was saved, or as the reference printed it.
-    pub(crate) fn rule(&mut self, input: &Blob, output: &Blob, answer: &Blob, start: Start) -> Result<Ruling> {
+    pub(crate) fn rule(
+        &mut self,
+        input: &Blob,
+        output: &Blob,
+        answer: &Blob,
+        start: Start,
+    ) -> Result<Ruling> {
         if let Check::Compare(comparison) = &self.0 {
             // An answer always matches itself, also where its missing final newline would count.
             if comparison.unit == Unit::Exact && output[..] == answer[..] {
@@ -79,6 +86,8 @@ impl Checker {
 fn line_start(text: &[u8], line: usize) -> usize {
     match line.checked_sub(2) {
         None => 0,
-        Some(ends) => memchr::memchr_iter(b'\n', text).nth(ends).map_or(text.len(), |end| end + 1),
+        Some(ends) => memchr::memchr_iter(b'\n', text)
+            .nth(ends)
+            .map_or(text.len(), |end| end + 1),
     }
 }

@@ -50,7 +50,10 @@ impl Comparison {
                     expected: wanted.gap.start + shared,
                     actual: got.gap.start + shared,
                 };
-                let reason = format!("line {}: the spacing differs", line_of(output, place.actual));
+                let reason = format!(
+                    "line {}: the spacing differs",
+                    line_of(output, place.actual)
+                );
                 return wrong(reason, place);
             }
             if !same_word {
@@ -71,7 +74,9 @@ impl Comparison {
     fn same_word(&self, expected: &[u8], actual: &[u8]) -> bool {
         expected == actual
             || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
-            || self.tolerance.is_some_and(|tolerance| tolerance.admits(expected, actual))
+            || self
+                .tolerance
+                .is_some_and(|tolerance| tolerance.admits(expected, actual))
     }
 
     fn same_gap(&self, expected: &[u8], actual: &[u8], last: bool) -> bool {
@@ -97,7 +102,11 @@ struct Word {
 impl Word {
     /// Where to point for this word. A missing one is missing right after the one before.
     fn start(&self) -> usize {
-        if self.text.is_empty() { self.gap.start } else { self.text.start }
+        if self.text.is_empty() {
+            self.gap.start
+        } else {
+            self.text.start
+        }
     }
 }
 
@@ -115,7 +124,10 @@ impl Words<'_> {
 
     fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Range<usize> {
         let start = self.at;
-        self.at += self.text[start..].iter().take_while(|&&byte| wanted(byte)).count();
+        self.at += self.text[start..]
+            .iter()
+            .take_while(|&&byte| wanted(byte))
+            .count();
         start..self.at
     }
 }
@@ -152,7 +164,10 @@ fn wrong(reason: String, place: Place) -> Ruling {
 }
 
 fn shared_prefix(left: &[u8], right: &[u8]) -> usize {
-    left.iter().zip(right).take_while(|(one, other)| one == other).count()
+    left.iter()
+        .zip(right)
+        .take_while(|(one, other)| one == other)
+        .count()
 }
 
 fn line_of(text: &[u8], offset: usize) -> usize {
@@ -175,7 +190,10 @@ mod tests {
     use super::*;
 
     fn by(unit: Unit) -> Comparison {
-        Comparison { unit, ..Comparison::default() }
+        Comparison {
+            unit,
+            ..Comparison::default()
+        }
     }
 
     fn passes(comparison: Comparison, answer: &str, output: &str) -> bool {
@@ -208,7 +226,8 @@ mod tests {
             ("", [false, false, false]),
         ];
         for (output, expected) in table {
-            let found = [Unit::Tokens, Unit::Lines, Unit::Exact].map(|unit| passes(by(unit), "1 2\n3\n", output));
+            let found = [Unit::Tokens, Unit::Lines, Unit::Exact]
+                .map(|unit| passes(by(unit), "1 2\n3\n", output));
             assert_eq!(found, expected, "{output:?}");
         }
     }
@@ -216,15 +235,31 @@ mod tests {
     #[test]
     fn case_matters_unless_ignored() {
         assert!(!passes(by(Unit::Tokens), "YES\n", "yes\n"));
-        assert!(passes(Comparison { ignore_case: true, ..by(Unit::Exact) }, "YES\n", "yes\n"));
+        assert!(passes(
+            Comparison {
+                ignore_case: true,
+                ..by(Unit::Exact)
+            },
+            "YES\n",
+            "yes\n"
+        ));
     }
 
     #[test]
     fn the_reason_names_the_line_and_both_words() {
-        assert_eq!(reason(b"1\n2\n", b"1\n\xff\n"), "line 2: expected `2`, got `\u{fffd}`");
-        assert_eq!(reason(b"1\n2\n", b"1\n"), "the output ends early, after line 1: expected `2` next");
+        assert_eq!(
+            reason(b"1\n2\n", b"1\n\xff\n"),
+            "line 2: expected `2`, got `\u{fffd}`"
+        );
+        assert_eq!(
+            reason(b"1\n2\n", b"1\n"),
+            "the output ends early, after line 1: expected `2` next"
+        );
         assert_eq!(reason(b"1\n", b"\n"), "the output is empty: expected `1`");
-        assert_eq!(reason(b"", b"0\n"), "line 1: expected the end of the output, got `0`");
+        assert_eq!(
+            reason(b"", b"0\n"),
+            "line 1: expected the end of the output, got `0`"
+        );
     }
 
     proptest! {

@@ -40,7 +40,10 @@ impl Default for Check {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ruling {
     Right,
-    Wrong { reason: String, place: Option<Place> },
+    Wrong {
+        reason: String,
+        place: Option<Place>,
+    },
     /// The checker failed, so nothing is known of the output.
     Broken(String),
 }

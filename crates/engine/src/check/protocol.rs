@@ -39,14 +39,20 @@ impl Protocol {
         match self {
             Self::Testlib => Job {
                 args: ["input", "output", "answer"].map(String::from).into(),
-                files: vec![file("input", input), file("output", output), file("answer", answer)],
+                files: vec![
+                    file("input", input),
+                    file("output", output),
+                    file("answer", answer),
+                ],
                 ..Job::default()
             },
             Self::Icpc => Job {
                 input: output.clone(),
                 args: ["input", "answer", "feedback/"].map(String::from).into(),
                 files: vec![file("input", input), file("answer", answer)],
-                collect: ["feedback/judgemessage.txt", "feedback/teammessage.txt"].map(String::from).into(),
+                collect: ["feedback/judgemessage.txt", "feedback/teammessage.txt"]
+                    .map(String::from)
+                    .into(),
             },
         }
     }
@@ -64,8 +70,14 @@ impl Protocol {
             let (name, ending) = (self.name(), describe_ending(run));
             return Ruling::Broken(format!("the checker ({name} protocol) failed: {ending}"));
         }
-        let messages = run.collected.iter().flatten().chain([&run.stderr, &run.stdout]);
-        let reason = messages.map(|text| first_lines(text)).find(|text| !text.is_empty());
+        let messages = run
+            .collected
+            .iter()
+            .flatten()
+            .chain([&run.stderr, &run.stdout]);
+        let reason = messages
+            .map(|text| first_lines(text))
+            .find(|text| !text.is_empty());
         Ruling::Wrong {
             reason: reason.unwrap_or_else(|| "the checker rejects the output".into()),
             place: None,

@@ -39,7 +39,8 @@ impl Tolerance {
         // near it is. Its digits are compared, since an f64 holds only 53 bits of them.
         if is_whole(expected) && got.fract() == 0.0 {
             return wanted == got
-                && (wanted.abs() < 2f64.powi(53) || actual.strip_prefix(expected).is_some_and(is_zero_fraction));
+                && (wanted.abs() < 2f64.powi(53)
+                    || actual.strip_prefix(expected).is_some_and(is_zero_fraction));
         }
         let scale = wanted.abs().max(1.0);
         // The second term forgives the rounding of the two texts, for errors exactly on the bound.
@@ -83,7 +84,9 @@ mod tests {
 
     #[test]
     fn no_word_passes_for_a_number() {
-        for word in ["nan", "-nan", "NaN", "inf", "infinity", "1e999", "0x1p0", "1.0x", ""] {
+        for word in [
+            "nan", "-nan", "NaN", "inf", "infinity", "1e999", "0x1p0", "1.0x", "",
+        ] {
             assert!(!admits(1e9, "1.0", word), "{word}");
             assert!(!admits(1e9, word, "1.0"), "{word}");
         }
@@ -94,7 +97,11 @@ mod tests {
         assert!(!admits(1e-6, "1000000007", "1000000008"));
         assert!(!admits(1e-6, "1000000007", "1e9"));
         assert!(!admits(1e-6, "1000000000000000001", "1000000000000000002"));
-        assert!(admits(1e-6, "1000000000000000001", "1000000000000000001.00"));
+        assert!(admits(
+            1e-6,
+            "1000000000000000001",
+            "1000000000000000001.00"
+        ));
         assert!(admits(1e-6, "1000000007", "1000000007.0"));
     }
 }

@@ -58,7 +58,10 @@ impl FromStr for Mebibytes {
 
 /// One layer of limits. The flags lie over the problem, and the problem over the workspace.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as { time = 2.0, memory = 256 }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { time = 2.0, memory = 256 }"
+)]
 pub struct LimitSettings {
     /// CPU time.
     pub time: Option<Seconds>,

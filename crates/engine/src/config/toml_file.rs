@@ -17,7 +17,10 @@ pub(crate) fn parse<T: DeserializeOwned>(document: &Document) -> Result<T, Diagn
     }
     // The version goes first: a newer file's keys are not mistakes.
     let versioned: Versioned = toml::from_str(&document.text).map_err(explain(document))?;
-    if let Some(version) = versioned.version.filter(|found| *found.get_ref() != VERSION) {
+    if let Some(version) = versioned
+        .version
+        .filter(|found| *found.get_ref() != VERSION)
+    {
         let message = format!("this release of judge reads version {VERSION}, not {version}");
         let help = (*version.get_ref() > VERSION).then_some("upgrade judge to read this file");
         return Err(document.mistake(version.span(), message).with_help(help));
@@ -31,7 +34,9 @@ fn explain(document: &Document) -> impl Fn(toml::de::Error) -> Diagnostic {
         let span = error.span().unwrap_or(0..0);
         let message = error.message();
         for (opening, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-            let parts = message.strip_prefix(opening).and_then(|rest| rest.split_once("`, "));
+            let parts = message
+                .strip_prefix(opening)
+                .and_then(|rest| rest.split_once("`, "));
             if let Some((word, expected)) = parts {
                 let known = expected.split('`').skip(1).step_by(2);
                 return document

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use judge_runner::{Bytes, LanguageSettings, Languages};
+use judge_runner::{Bytes, DEFAULT_CACHE_CAP, LanguageSettings, Languages};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -63,14 +63,16 @@ impl Workspace {
         let languages = manifest.languages.into_iter();
         let languages = languages.map(|(name, settings)| (name.into_inner(), settings));
         let languages = Languages::with(languages.collect()).map_err(|error| {
-            let place = places.iter().find(|name| name.get_ref() == error.language());
+            let place = places
+                .iter()
+                .find(|name| name.get_ref() == error.language());
             document.mistake(place.map_or(0..0, Spanned::span), error)
         })?;
         Ok(Self {
             problems: root.join(manifest.problems.unwrap_or_else(|| "testcases".into())),
             limits: manifest.limits,
             languages,
-            cache_cap: manifest.cache.map_or(Bytes::mib(2048), |cap| cap.0),
+            cache_cap: manifest.cache.map_or(DEFAULT_CACHE_CAP, |cap| cap.0),
         })
     }
 }

@@ -43,7 +43,11 @@ impl Examiner {
             self.idle.lock().push(checker);
             Ok(ruling)
         })?;
-        Ok(Attempt { data, run, decision })
+        Ok(Attempt {
+            data,
+            run,
+            decision,
+        })
     }
 }
 

@@ -24,8 +24,16 @@ use crate::{Engine, Phase, Result};
 impl Engine {
     /// Judges each source on `set`, and gives the outcomes in the same order. One submission's
     /// trouble is its own outcome; only an interruption or a checker that does not build is an error.
-    pub fn judge(&self, problem: &Problem, set: &TestSet, sources: &[Source]) -> Result<Vec<Outcome>> {
-        self.begin(Phase::Judging, Some((set.tests.len() * sources.len()) as u64));
+    pub fn judge(
+        &self,
+        problem: &Problem,
+        set: &TestSet,
+        sources: &[Source],
+    ) -> Result<Vec<Outcome>> {
+        self.begin(
+            Phase::Judging,
+            Some((set.tests.len() * sources.len()) as u64),
+        );
         self.runner.expect(sources);
         let contest = Contest {
             engine: self,
@@ -35,14 +43,17 @@ impl Engine {
         };
         let entries: Vec<Entered> = self.pool.install(|| {
             let sources = sources.par_iter().with_max_len(1);
-            sources.map(|source| contest.enter(problem, source)).collect()
+            sources
+                .map(|source| contest.enter(problem, source))
+                .collect()
         });
         self.carry_on()?;
         let running: Vec<&Entry> = entries.iter().filter_map(Entered::running).collect();
         while running.iter().any(|entry| entry.next_doubt(set).is_some()) {
             self.begin(Phase::Rechecking, None);
             running.iter().for_each(|entry| contest.recheck(entry));
-            self.pool.install(|| running.par_iter().for_each(|entry| contest.run_rest(entry)));
+            self.pool
+                .install(|| running.par_iter().for_each(|entry| contest.run_rest(entry)));
             self.carry_on()?;
         }
         let conclude = |entered| match entered {
@@ -89,7 +100,10 @@ impl Entry {
 impl Contest<'_> {
     fn enter(&self, problem: &Problem, source: &Source) -> Entered {
         let engine = self.engine;
-        let outcome = match engine.carry_on().and_then(|()| engine.build_solution(problem, source, Start::Cold)) {
+        let outcome = match engine
+            .carry_on()
+            .and_then(|()| engine.build_solution(problem, source, Start::Cold))
+        {
             Ok(Ok(built)) => {
                 let sheet = Mutex::new(Sheet::new(self.set));
                 let entry = Box::new(Entry { built, sheet });
@@ -137,13 +151,18 @@ impl Contest<'_> {
 
     /// `crowded` says that other programs may be running.
     fn run(&self, entry: &Entry, executor: &mut Executor, test: usize, crowded: bool) {
-        let attempt = self.shelf.get(test).and_then(|data| self.examiner.attempt(executor, data));
+        let attempt = self
+            .shelf
+            .get(test)
+            .and_then(|data| self.examiner.attempt(executor, data));
         let mut sheet = entry.sheet.lock();
         match attempt {
             Ok(attempt) => {
                 let doubtful = crowded && attempt.decision.verdict == Verdict::TimeLimit;
                 let doubt = doubtful.then(|| Doubt::of_timeout(attempt.run.ending));
-                sheet.record(test, attempt.result(), doubt, || attempt.failure(&self.set.tests[test]));
+                sheet.record(test, attempt.result(), doubt, || {
+                    attempt.failure(&self.set.tests[test])
+                });
             }
             Err(error) => sheet.give_up(error),
         }

@@ -24,14 +24,19 @@ impl Outcome {
         match self {
             Self::Judged(judged) => Some(judged.verdict),
             Self::Unbuilt(_) => Some(Verdict::CompileError),
-            Self::Undecided(error) => (error.fault() == crate::Fault::Judge).then_some(Verdict::JudgeError),
+            Self::Undecided(error) => {
+                (error.fault() == crate::Fault::Judge).then_some(Verdict::JudgeError)
+            }
         }
     }
 
     /// The test that gave the verdict, by index, with the evidence.
     pub fn first_failure(&self) -> Option<(usize, &Failure)> {
         match self {
-            Self::Judged(judged) => judged.failure.as_ref().map(|(test, failure)| (*test, failure)),
+            Self::Judged(judged) => judged
+                .failure
+                .as_ref()
+                .map(|(test, failure)| (*test, failure)),
             _ => None,
         }
     }
@@ -68,11 +73,14 @@ pub struct Judged {
 impl Judged {
     /// The most CPU time, wall time and memory that any test took.
     pub fn peak(&self) -> Usage {
-        self.tests.iter().flatten().fold(Usage::default(), |peak, test| Usage {
-            cpu: peak.cpu.max(test.usage.cpu),
-            wall: peak.wall.max(test.usage.wall),
-            memory: peak.memory.max(test.usage.memory),
-        })
+        self.tests
+            .iter()
+            .flatten()
+            .fold(Usage::default(), |peak, test| Usage {
+                cpu: peak.cpu.max(test.usage.cpu),
+                wall: peak.wall.max(test.usage.wall),
+                memory: peak.memory.max(test.usage.memory),
+            })
     }
 }
 

@@ -78,7 +78,10 @@ mod tests {
     }
 
     fn points(passed: impl Fn(usize) -> bool) -> Vec<f64> {
-        score_groups(&set(), passed).iter().map(|group| group.points).collect()
+        score_groups(&set(), passed)
+            .iter()
+            .map(|group| group.points)
+            .collect()
     }
 
     #[test]

@@ -34,7 +34,13 @@ impl Sheet {
         self.error.is_none() && self.results[test].is_none() && !is_moot(set, &self.timeouts, test)
     }
 
-    pub(super) fn record(&mut self, test: usize, result: TestResult, doubt: Option<Doubt>, evidence: impl FnOnce() -> Failure) {
+    pub(super) fn record(
+        &mut self,
+        test: usize,
+        result: TestResult,
+        doubt: Option<Doubt>,
+        evidence: impl FnOnce() -> Failure,
+    ) {
         self.timeouts.retain(|&other| other != test);
         self.doubts.retain(|&(other, _)| other != test);
         self.evidence.retain(|(other, _)| *other != test);
@@ -90,11 +96,19 @@ impl Sheet {
             }
         }
         let tests = self.results;
-        let evidence = self.evidence.into_iter().filter(|(test, _)| tests[*test].is_some());
-        let failure = evidence.min_by_key(|(test, failure)| (failure.verdict != Verdict::JudgeError, *test));
-        let verdict = failure.as_ref().map_or(Verdict::Accepted, |(_, failure)| failure.verdict);
+        let evidence = self
+            .evidence
+            .into_iter()
+            .filter(|(test, _)| tests[*test].is_some());
+        let failure =
+            evidence.min_by_key(|(test, failure)| (failure.verdict != Verdict::JudgeError, *test));
+        let verdict = failure
+            .as_ref()
+            .map_or(Verdict::Accepted, |(_, failure)| failure.verdict);
         let groups = score_groups(set, |test| {
-            tests[test].as_ref().is_some_and(|result| result.verdict == Verdict::Accepted)
+            tests[test]
+                .as_ref()
+                .is_some_and(|result| result.verdict == Verdict::Accepted)
         });
         let scored = verdict != Verdict::JudgeError && !groups.is_empty();
         Outcome::Judged(Box::new(Judged {

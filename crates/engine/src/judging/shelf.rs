@@ -49,7 +49,11 @@ impl<'a> Shelf<'a> {
             size => size,
         };
         let fits = |used: usize| (used + size <= ROOM).then_some(used + size);
-        if self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits).is_ok() {
+        if self
+            .used
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits)
+            .is_ok()
+        {
             self.kept[index].get_or_init(|| data.clone());
         }
         Ok(data)

@@ -7,12 +7,12 @@ use toml::Spanned;
 
 use super::manifest::{CheckTable, Manifest, PathOr, ReferenceTable, Text, ValidatorTable};
 use super::{InputFormat, Problem};
+use crate::Result;
 use crate::check::{Check, Comparison, Protocol};
 use crate::config::{Workspace, toml_file};
 use crate::diagnostic::{Diagnostic, Document, suggest};
 use crate::files::{self, FileError};
 use crate::program::{GeneratorProgram, Reference, Validator};
-use crate::Result;
 
 pub(super) const MANIFEST: &str = "problem.toml";
 pub(super) const FORMAT: &str = "input.format";
@@ -29,15 +29,27 @@ impl Problem {
         let folder = Folder::open(path)?;
         let manifest = folder.manifest()?;
         let whole = path.canonicalize().map_err(FileError::reading(path))?;
-        let named = if path.file_name().is_some() { path } else { &whole };
-        let name = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let named = if path.file_name().is_some() {
+            path
+        } else {
+            &whole
+        };
+        let name = named
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         let format_file = path.join(FORMAT);
         let mut problem = Self {
             title: manifest.title.unwrap_or_else(|| name.clone()),
             name,
             folder: Some(path.to_owned()),
             limits: manifest.limits.over(workspace.limits),
-            check: manifest.check.map(|table| folder.check(table)).transpose()?.unwrap_or_default(),
+            check: manifest
+                .check
+                .map(|table| folder.check(table))
+                .transpose()?
+                .unwrap_or_default(),
             reference: match manifest.reference {
                 Some(reference) => Some(folder.reference(reference)?),
                 None => folder.find_reference(workspace)?,
@@ -46,9 +58,19 @@ impl Problem {
                 true => Some(InputFormat::parse(Document::read(&format_file)?)?),
                 false => None,
             },
-            validator: manifest.validator.map(|entry| folder.validator(entry)).transpose()?,
-            generator: manifest.generator.map(|path| folder.generator(&path)).transpose()?,
-            supplied: manifest.supplied.iter().map(|path| folder.file(path)).collect::<Result<_, _>>()?,
+            validator: manifest
+                .validator
+                .map(|entry| folder.validator(entry))
+                .transpose()?,
+            generator: manifest
+                .generator
+                .map(|path| folder.generator(&path))
+                .transpose()?,
+            supplied: manifest
+                .supplied
+                .iter()
+                .map(|path| folder.file(path))
+                .collect::<Result<_, _>>()?,
             groups: Vec::new(),
         };
         problem.groups = folder.groups(&problem, &manifest.groups)?;
@@ -57,7 +79,12 @@ impl Problem {
 
     /// The programs in one folder of `submissions/`, such as `accepted`.
     pub fn submissions(&self, verdict_folder: &str) -> Result<Vec<PathBuf>> {
-        Ok(files::list(&self.require_folder()?.join("submissions").join(verdict_folder))?)
+        Ok(files::list(
+            &self
+                .require_folder()?
+                .join("submissions")
+                .join(verdict_folder),
+        )?)
     }
 }
 
@@ -85,8 +112,14 @@ impl<'a> Folder<'a> {
         if !name.is_empty() && path.exists() {
             return Ok(path);
         }
-        let beside = path.parent().and_then(|parent| files::list(parent).ok()).unwrap_or_default();
-        let beside: Vec<String> = beside.iter().map(|file| files::relative_name(file, self.path)).collect();
+        let beside = path
+            .parent()
+            .and_then(|parent| files::list(parent).ok())
+            .unwrap_or_default();
+        let beside: Vec<String> = beside
+            .iter()
+            .map(|file| files::relative_name(file, self.path))
+            .collect();
         let message = format!("there is no `{name}` in {}", self.path.display());
         let help = suggest(name, beside.iter().map(String::as_str));
         Err(self.document.mistake(span, message).with_help(help))
@@ -103,24 +136,37 @@ impl<'a> Folder<'a> {
         let span = entry.span();
         match entry.into_inner() {
             PathOr::Path(path) => self.file_at(&path, span).map(Reference::Program),
-            PathOr::Table(ReferenceTable { builtin: None, program: Some(path) }) => {
-                self.file(&path).map(Reference::Program)
-            }
-            PathOr::Table(ReferenceTable { builtin: Some(name), program: None }) => self
+            PathOr::Table(ReferenceTable {
+                builtin: None,
+                program: Some(path),
+            }) => self.file(&path).map(Reference::Program),
+            PathOr::Table(ReferenceTable {
+                builtin: Some(name),
+                program: None,
+            }) => self
                 .builtin(&name, judge_core::solvers(), judge_core::Solver::name)
                 .map(Reference::Builtin),
-            PathOr::Table(_) => Err(self.document.mistake(span, "give one of `builtin` and `program`")),
+            PathOr::Table(_) => Err(self
+                .document
+                .mistake(span, "give one of `builtin` and `program`")),
         }
     }
 
     /// With no `reference` key, the reference is the source named `reference`, if there is one,
     /// or else the first accepted submission.
     fn find_reference(&self, workspace: &Workspace) -> Result<Option<Reference>> {
-        let is_source = |path: &PathBuf| path.is_dir() || workspace.languages.detect(path).is_some();
-        let is_named = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("reference"));
+        let is_source =
+            |path: &PathBuf| path.is_dir() || workspace.languages.detect(path).is_some();
+        let is_named = |path: &PathBuf| {
+            path.file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case("reference"))
+        };
         let named = files::list(self.path)?.into_iter().filter(is_named);
         let accepted = files::list(&self.path.join("submissions/accepted"))?;
-        Ok(named.chain(accepted).find(is_source).map(Reference::Program))
+        Ok(named
+            .chain(accepted)
+            .find(is_source)
+            .map(Reference::Program))
     }
 
     fn validator(&self, entry: Spanned<PathOr<ValidatorTable>>) -> Result<Validator, Diagnostic> {
@@ -135,7 +181,8 @@ impl<'a> Folder<'a> {
     fn check(&self, table: Spanned<CheckTable>) -> Result<Check, Diagnostic> {
         let span = table.span();
         let table = table.into_inner();
-        let compares = table.compare.is_some() || table.ignore_case.is_some() || table.tolerance.is_some();
+        let compares =
+            table.compare.is_some() || table.ignore_case.is_some() || table.tolerance.is_some();
         match (compares, &table.builtin, &table.program, table.protocol) {
             (_, None, None, None) => Ok(Check::Compare(Comparison {
                 unit: table.compare.unwrap_or_default(),
@@ -160,10 +207,13 @@ impl<'a> Folder<'a> {
         known: &'static [T],
         name_of: fn(&T) -> &'static str,
     ) -> Result<&'static T, Diagnostic> {
-        known.iter().find(|item| name_of(item) == name.get_ref()).ok_or_else(|| {
-            self.document
-                .mistake(name.span(), format!("nothing built in is named `{name}`"))
-                .with_help(suggest(name.get_ref(), known.iter().map(name_of)))
-        })
+        known
+            .iter()
+            .find(|item| name_of(item) == name.get_ref())
+            .ok_or_else(|| {
+                self.document
+                    .mistake(name.span(), format!("nothing built in is named `{name}`"))
+                    .with_help(suggest(name.get_ref(), known.iter().map(name_of)))
+            })
     }
 }

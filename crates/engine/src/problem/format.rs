@@ -22,7 +22,10 @@ impl InputFormat {
     /// This format, with the ranges that `narrowing` names made smaller.
     pub fn narrow(&self, narrowing: &Document) -> Result<Self, Diagnostic> {
         Ok(Self {
-            format: self.format.narrow(&narrowing.text).map_err(point_into(narrowing))?,
+            format: self
+                .format
+                .narrow(&narrowing.text)
+                .map_err(point_into(narrowing))?,
             document: self.document.clone(),
         })
     }
@@ -34,5 +37,9 @@ impl InputFormat {
 }
 
 fn point_into(document: &Document) -> impl Fn(FormatError) -> Diagnostic {
-    |error| document.mistake(error.span(), &error).with_help(error.help())
+    |error| {
+        document
+            .mistake(error.span(), &error)
+            .with_help(error.help())
+    }
 }

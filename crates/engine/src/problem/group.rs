@@ -59,7 +59,11 @@ pub struct Group {
 }
 
 impl Folder<'_> {
-    pub(super) fn groups(&self, problem: &Problem, tables: &[GroupTable]) -> Result<Vec<Group>, Diagnostic> {
+    pub(super) fn groups(
+        &self,
+        problem: &Problem,
+        tables: &[GroupTable],
+    ) -> Result<Vec<Group>, Diagnostic> {
         let mut groups = Vec::new();
         for table in tables {
             groups.push(self.group(problem, table, &groups)?);
@@ -73,7 +77,12 @@ impl Folder<'_> {
         Ok(groups)
     }
 
-    fn group(&self, problem: &Problem, table: &GroupTable, earlier: &[Group]) -> Result<Group, Diagnostic> {
+    fn group(
+        &self,
+        problem: &Problem,
+        table: &GroupTable,
+        earlier: &[Group],
+    ) -> Result<Group, Diagnostic> {
         let generator = self.group_generator(problem, table)?;
         let can_draw = generator.is_some() || problem.format.is_some();
         let count = match &table.count {
@@ -87,7 +96,9 @@ impl Folder<'_> {
         };
         let points = match &table.points {
             Some(points) if !(0.0..=1e9).contains(points.get_ref()) => {
-                return Err(self.document.mistake(points.span(), "expected points from 0 to 1e9"));
+                return Err(self
+                    .document
+                    .mistake(points.span(), "expected points from 0 to 1e9"));
             }
             points => points.as_ref().map_or(0.0, |points| *points.get_ref()),
         };
@@ -96,7 +107,10 @@ impl Folder<'_> {
                 self.earlier_group(name, earlier, &[SAMPLE, REGRESSION])?;
             }
         }
-        let depends = table.depends.iter().map(|name| self.earlier_group(name, earlier, &[]));
+        let depends = table
+            .depends
+            .iter()
+            .map(|name| self.earlier_group(name, earlier, &[]));
         let inputs = table.inputs.iter().map(|input| match input.get_ref() {
             text if text.contains('\n') => Ok(FixedInput::Text(text.clone())),
             _ => self.file(input).map(FixedInput::File),
@@ -110,7 +124,11 @@ impl Folder<'_> {
                 Some(narrowing) => Some(self.narrow(problem, narrowing)?),
                 None => problem.format.clone(),
             },
-            include: table.include.iter().map(|name| name.get_ref().clone()).collect(),
+            include: table
+                .include
+                .iter()
+                .map(|name| name.get_ref().clone())
+                .collect(),
             depends: depends.collect::<Result<_, _>>()?,
             inputs: inputs.collect::<Result<_, _>>()?,
             generator,
@@ -126,7 +144,10 @@ impl Folder<'_> {
             "a group's name is a folder's name: 1 to 100 bytes, with no slash and no leading dot"
         } else if [SAMPLE, REGRESSION].contains(&text.as_str()) {
             "this name is taken: to score those tests, `include` them in a group"
-        } else if earlier.iter().any(|group| group.name.eq_ignore_ascii_case(text)) {
+        } else if earlier
+            .iter()
+            .any(|group| group.name.eq_ignore_ascii_case(text))
+        {
             "an earlier group has this name"
         } else {
             return Ok(text.clone());
@@ -134,22 +155,38 @@ impl Folder<'_> {
         Err(self.document.mistake(name.span(), fault))
     }
 
-    fn earlier_group(&self, name: &Text, earlier: &[Group], also: &[&str]) -> Result<usize, Diagnostic> {
+    fn earlier_group(
+        &self,
+        name: &Text,
+        earlier: &[Group],
+        also: &[&str],
+    ) -> Result<usize, Diagnostic> {
         let names = || earlier.iter().map(|group| group.name.as_str());
-        names().position(|known| known == name.get_ref()).ok_or_else(|| {
-            self.document
-                .mistake(name.span(), format!("no group above this one is named `{name}`"))
-                .with_help(suggest(name.get_ref(), names().chain(also.iter().copied())))
-        })
+        names()
+            .position(|known| known == name.get_ref())
+            .ok_or_else(|| {
+                self.document
+                    .mistake(
+                        name.span(),
+                        format!("no group above this one is named `{name}`"),
+                    )
+                    .with_help(suggest(name.get_ref(), names().chain(also.iter().copied())))
+            })
     }
 
-    fn group_generator(&self, problem: &Problem, table: &GroupTable) -> Result<Option<GeneratorProgram>, Diagnostic> {
+    fn group_generator(
+        &self,
+        problem: &Problem,
+        table: &GroupTable,
+    ) -> Result<Option<GeneratorProgram>, Diagnostic> {
         let generator = match &table.generator {
             Some(path) => Some(self.generator(path)?),
             None => problem.generator.clone(),
         };
         match (generator, &table.args) {
-            (None, Some(args)) => Err(self.document.mistake(args.span(), "`args` needs a `generator`")),
+            (None, Some(args)) => Err(self
+                .document
+                .mistake(args.span(), "`args` needs a `generator`")),
             (Some(generator), Some(args)) => Ok(Some(GeneratorProgram {
                 args: args.get_ref().clone(),
                 ..generator
@@ -161,15 +198,23 @@ impl Folder<'_> {
     fn narrow(&self, problem: &Problem, narrowing: &Text) -> Result<InputFormat, Diagnostic> {
         let (text, span) = (narrowing.get_ref(), narrowing.span());
         let Some(format) = &problem.format else {
-            return Err(self.document.mistake(span, "`narrow` needs an input.format beside this file"));
+            return Err(self
+                .document
+                .mistake(span, "`narrow` needs an input.format beside this file"));
         };
-        format.narrow(&Document::new("narrow", text)).map_err(|inner| {
-            // The place inside the string carries over unless the string holds escapes.
-            let span = match self.document.text[span.clone()].find(text.as_str()) {
-                Some(quote) => span.start + quote + inner.span.start..span.start + quote + inner.span.end,
-                None => span,
-            };
-            self.document.mistake(span, inner.message).with_help(inner.help)
-        })
+        format
+            .narrow(&Document::new("narrow", text))
+            .map_err(|inner| {
+                // The place inside the string carries over unless the string holds escapes.
+                let span = match self.document.text[span.clone()].find(text.as_str()) {
+                    Some(quote) => {
+                        span.start + quote + inner.span.start..span.start + quote + inner.span.end
+                    }
+                    None => span,
+                };
+                self.document
+                    .mistake(span, inner.message)
+                    .with_help(inner.help)
+            })
     }
 }

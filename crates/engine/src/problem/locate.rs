@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{FORMAT, Folder, MANIFEST};
 use super::{Problem, ProblemError};
+use crate::Result;
 use crate::config::Workspace;
 use crate::diagnostic::suggest;
 use crate::files::{self, relative_name};
-use crate::Result;
 
 impl Problem {
     /// The problem with this name, alias or folder; with no name, the one that we are inside.
@@ -22,7 +22,9 @@ impl Problem {
 
     /// The problem that we are inside, if any.
     pub fn enclosing(workspace: &Workspace) -> Result<Option<Self>> {
-        enclosing().map(|folder| Self::read(workspace, &folder)).transpose()
+        enclosing()
+            .map(|folder| Self::read(workspace, &folder))
+            .transpose()
     }
 
     /// As [`Problem::locate`], except that no name outside a problem means every problem.
@@ -32,7 +34,9 @@ impl Problem {
         }
         let folders = files::list(&workspace.problems)?;
         let problems = folders.iter().filter(|folder| is_described(folder));
-        let problems: Vec<Self> = problems.map(|folder| Self::read(workspace, folder)).collect::<Result<_>>()?;
+        let problems: Vec<Self> = problems
+            .map(|folder| Self::read(workspace, folder))
+            .collect::<Result<_>>()?;
         if problems.is_empty() {
             return Err(ProblemError::Unnamed.into());
         }
@@ -42,13 +46,20 @@ impl Problem {
 
 /// Whether a folder says that it is a problem, rather than just holding tests.
 fn is_described(folder: &Path) -> bool {
-    [MANIFEST, FORMAT].iter().any(|file| folder.join(file).is_file())
+    [MANIFEST, FORMAT]
+        .iter()
+        .any(|file| folder.join(file).is_file())
 }
 
 fn holds_tests(folder: &Path) -> bool {
     let is_input = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "in");
-    let is_answered = |path: &PathBuf| ["ans", "out"].iter().any(|ending| path.with_extension(ending).is_file());
-    files::list(folder).is_ok_and(|paths| paths.iter().any(|path| is_input(path) && is_answered(path)))
+    let is_answered = |path: &PathBuf| {
+        ["ans", "out"]
+            .iter()
+            .any(|ending| path.with_extension(ending).is_file())
+    };
+    files::list(folder)
+        .is_ok_and(|paths| paths.iter().any(|path| is_input(path) && is_answered(path)))
 }
 
 fn enclosing() -> Option<PathBuf> {
@@ -58,14 +69,22 @@ fn enclosing() -> Option<PathBuf> {
         if is_described(above) {
             return Some(folder);
         }
-        folder = if depth == 0 { "..".into() } else { folder.join("..") };
+        folder = if depth == 0 {
+            "..".into()
+        } else {
+            folder.join("..")
+        };
     }
     holds_tests(here).then(|| here.to_owned())
 }
 
 fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     if name.is_file() && name.ends_with(MANIFEST) {
-        return Ok(name.parent().filter(|parent| parent.is_dir()).unwrap_or(Path::new(".")).to_owned());
+        return Ok(name
+            .parent()
+            .filter(|parent| parent.is_dir())
+            .unwrap_or(Path::new("."))
+            .to_owned());
     }
     // A folder here wins if it is plainly a problem. One that only shares the name, such as a
     // folder of the user's own solutions, yields to the workspace.
@@ -75,10 +94,16 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     let wanted = name.to_string_lossy();
     let mut folders = files::list(&workspace.problems)?;
     folders.retain(|folder| folder.is_dir());
-    if let Some(folder) = folders.iter().find(|folder| folder.file_name() == Some(name.as_os_str())) {
+    if let Some(folder) = folders
+        .iter()
+        .find(|folder| folder.file_name() == Some(name.as_os_str()))
+    {
         return Ok(folder.clone());
     }
-    let mut known: Vec<String> = folders.iter().map(|folder| relative_name(folder, &workspace.problems)).collect();
+    let mut known: Vec<String> = folders
+        .iter()
+        .map(|folder| relative_name(folder, &workspace.problems))
+        .collect();
     let mut found: Option<PathBuf> = None;
     let mut unreadable = None;
     for folder in folders {
@@ -99,12 +124,22 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
         }
         known.extend(aliases);
     }
-    found.or_else(|| name.is_dir().then(|| name.to_owned())).ok_or_else(|| {
-        unreadable.unwrap_or_else(|| {
-            let help = suggest(&wanted, known.iter().map(String::as_str)).unwrap_or_else(|| {
-                format!("it is no folder, and not in {}", workspace.problems.display())
-            });
-            ProblemError::Unknown { name: wanted.into_owned(), help }.into()
+    found
+        .or_else(|| name.is_dir().then(|| name.to_owned()))
+        .ok_or_else(|| {
+            unreadable.unwrap_or_else(|| {
+                let help =
+                    suggest(&wanted, known.iter().map(String::as_str)).unwrap_or_else(|| {
+                        format!(
+                            "it is no folder, and not in {}",
+                            workspace.problems.display()
+                        )
+                    });
+                ProblemError::Unknown {
+                    name: wanted.into_owned(),
+                    help,
+                }
+                .into()
+            })
         })
-    })
 }

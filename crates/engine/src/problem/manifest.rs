@@ -50,7 +50,10 @@ pub(super) struct ValidatorTable {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as { compare = \"tokens\" }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { compare = \"tokens\" }"
+)]
 pub(super) struct CheckTable {
     pub(super) compare: Option<Unit>,
     pub(super) ignore_case: Option<bool>,

@@ -13,8 +13,8 @@ use judge_runner::Limits;
 
 pub use format::InputFormat;
 pub use group::{FixedInput, Group, Scoring};
-pub use test_set::{ScoredGroup, Test, TestSet};
 pub(crate) use test_set::{REGRESSION, SAMPLE, SECRET, find_tests};
+pub use test_set::{ScoredGroup, Test, TestSet};
 
 use crate::check::Check;
 use crate::config::{LimitSettings, Workspace};
@@ -69,7 +69,9 @@ pub enum ProblemError {
     #[error("there is no reference: give --reference FILE, or set `reference` in problem.toml")]
     NoReference,
     /// The job needs to make or read inputs.
-    #[error("there is no input format: give --format TEXT, or write input.format in the problem's folder")]
+    #[error(
+        "there is no input format: give --format TEXT, or write input.format in the problem's folder"
+    )]
     NoFormat,
     /// The job needs a place to keep files.
     #[error("this needs a problem's folder: give -p")]

@@ -80,14 +80,27 @@ impl Problem {
             let name = name.strip_suffix(".in").unwrap_or(name);
             test.is_in(name) || test.is_in(&format!("{SECRET}/{name}"))
         };
-        if let Some(name) = names.iter().find(|name| !tests.iter().any(|test| picks(test, name))) {
+        if let Some(name) = names
+            .iter()
+            .find(|name| !tests.iter().any(|test| picks(test, name)))
+        {
             let groups = self.groups.iter().map(|group| group.name.as_str());
-            let help = suggest(name, tests.iter().map(|test| test.name.as_str()).chain(groups));
+            let help = suggest(
+                name,
+                tests.iter().map(|test| test.name.as_str()).chain(groups),
+            );
             let help = help.unwrap_or_else(|| "give a test such as `sample/1`, or a group".into());
-            return Err(ProblemError::UnknownTest { name: name.clone(), help }.into());
+            return Err(ProblemError::UnknownTest {
+                name: name.clone(),
+                help,
+            }
+            .into());
         }
         tests.retain(|test| names.iter().any(|name| picks(test, name)));
-        Ok(TestSet { tests: self.answered(tests)?, groups: Vec::new() })
+        Ok(TestSet {
+            tests: self.answered(tests)?,
+            groups: Vec::new(),
+        })
     }
 
     /// Samples, then the secret tests group by group, then regression tests. A folder with no
@@ -100,10 +113,18 @@ impl Problem {
             let bare = find_tests(folder, folder)?.into_iter();
             tests.extend(bare.filter(|test| !test.is_in("data") && !test.is_in("submissions")));
         }
-        let folders: Vec<String> = self.groups.iter().map(|group| format!("{SECRET}/{}", group.name)).collect();
+        let folders: Vec<String> = self
+            .groups
+            .iter()
+            .map(|group| format!("{SECRET}/{}", group.name))
+            .collect();
         tests.sort_by_cached_key(|test| {
             let group = folders.iter().position(|folder| test.is_in(folder));
-            (!test.is_in(SAMPLE), test.is_in(REGRESSION), group.unwrap_or(folders.len()))
+            (
+                !test.is_in(SAMPLE),
+                test.is_in(REGRESSION),
+                group.unwrap_or(folders.len()),
+            )
         });
         Ok(tests)
     }
@@ -120,7 +141,9 @@ impl Problem {
 
     fn scored_groups(&self, tests: &[Test]) -> Result<Vec<ScoredGroup>, ProblemError> {
         let find = |wanted: &dyn Fn(&Test) -> bool| -> Vec<usize> {
-            (0..tests.len()).filter(|&index| wanted(&tests[index])).collect()
+            (0..tests.len())
+                .filter(|&index| wanted(&tests[index]))
+                .collect()
         };
         if self.groups.is_empty() {
             let hidden = find(&|test| !test.is_in(SAMPLE) && !test.is_in(REGRESSION));
@@ -128,7 +151,11 @@ impl Problem {
                 name: "tests".into(),
                 points: 100.0,
                 scoring: Scoring::Each,
-                tests: if hidden.is_empty() { find(&|_| true) } else { hidden },
+                tests: if hidden.is_empty() {
+                    find(&|_| true)
+                } else {
+                    hidden
+                },
                 depends: Vec::new(),
             }]);
         }
@@ -174,7 +201,11 @@ pub(crate) fn find_tests(folder: &Path, base: &Path) -> Result<Vec<Test>> {
         let (usual, other) = (input.with_extension("ans"), input.with_extension("out"));
         Test {
             name: relative_name(&input.with_extension(""), base),
-            answer: if !usual.exists() && other.exists() { other } else { usual },
+            answer: if !usual.exists() && other.exists() {
+                other
+            } else {
+                usual
+            },
             input,
         }
     };

@@ -60,11 +60,19 @@ impl Engine {
         start: Start,
     ) -> Result<Result<Built, CompileError>> {
         let source = self.complete(source.clone(), &problem.supplied);
-        self.build(Role::Solution, &source, start, |program| program.limits(problem.limits()))
+        self.build(Role::Solution, &source, start, |program| {
+            program.limits(problem.limits())
+        })
     }
 
     /// Builds one of the problem's own programs.
-    pub(crate) fn build_own(&self, role: Role, path: &Path, supplied: &[PathBuf], start: Start) -> Result<Built> {
+    pub(crate) fn build_own(
+        &self,
+        role: Role,
+        path: &Path,
+        supplied: &[PathBuf],
+        start: Start,
+    ) -> Result<Built> {
         let built = self.build(role, &self.own_source(path, supplied), start, |_| AMPLE)?;
         Ok(built.map_err(|error| ProgramError::Build {
             role,

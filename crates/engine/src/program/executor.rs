@@ -40,8 +40,15 @@ impl Executor {
     pub(crate) fn stop_after(&mut self, cpu: Duration) {
         if cpu != self.limits.cpu {
             let own = self.built.limits;
-            let wall = own.wall.min(LimitSettings::wall_for(cpu)).max(cpu + cpu / 4);
-            self.limits = if cpu == own.cpu { own } else { Limits { cpu, wall, ..own } };
+            let wall = own
+                .wall
+                .min(LimitSettings::wall_for(cpu))
+                .max(cpu + cpu / 4);
+            self.limits = if cpu == own.cpu {
+                own
+            } else {
+                Limits { cpu, wall, ..own }
+            };
             self.session = None;
             self.host = None;
         }
@@ -49,7 +56,13 @@ impl Executor {
 
     pub(crate) fn run_on(&mut self, input: &Blob, start: Start) -> Result<Run> {
         let input = input.clone();
-        self.run(&Job { input, ..Job::default() }, start)
+        self.run(
+            &Job {
+                input,
+                ..Job::default()
+            },
+            start,
+        )
     }
 
     pub(crate) fn run(&mut self, job: &Job, start: Start) -> Result<Run> {

@@ -46,11 +46,18 @@ impl GeneratorProgram<Executor> {
     /// The input for `seed`, normalised.
     pub(crate) fn generate(&mut self, seed: u64, start: Start) -> Result<Blob> {
         let decimal = GeneratorProgram::argument(seed).to_string();
-        let mut args: Vec<String> = self.args.iter().map(|arg| arg.replace(SEED_PLACE, &decimal)).collect();
+        let mut args: Vec<String> = self
+            .args
+            .iter()
+            .map(|arg| arg.replace(SEED_PLACE, &decimal))
+            .collect();
         if !self.args.iter().any(|arg| arg.contains(SEED_PLACE)) {
             args.insert(0, decimal);
         }
-        let job = Job { args, ..Job::default() };
+        let job = Job {
+            args,
+            ..Job::default()
+        };
         let run = self.program.run(&job, start)?;
         let reason = match (run.ending, start) {
             (Ending::Exited(0), _) => match text::normalised(&run.stdout) {

@@ -20,7 +20,11 @@ pub enum Reference<P = PathBuf> {
 }
 
 impl Engine {
-    pub(crate) fn build_reference(&self, problem: &Problem, start: Start) -> Result<Reference<Built>> {
+    pub(crate) fn build_reference(
+        &self,
+        problem: &Problem,
+        start: Start,
+    ) -> Result<Reference<Built>> {
         Ok(match problem.require_reference()? {
             Reference::Builtin(solver) => Reference::Builtin(solver),
             Reference::Program(path) => {
@@ -90,7 +94,11 @@ impl Reference<Executor> {
 fn solve(solver: &Solver, input: &[u8]) -> Run {
     let (code, stdout, reason) = match solver.solve(input) {
         Ok(answer) => (0, Blob::from(answer), None),
-        Err(error) => (1, Blob::default(), Some(format!("line {}: {error}", error.line()))),
+        Err(error) => (
+            1,
+            Blob::default(),
+            Some(format!("line {}: {error}", error.line())),
+        ),
     };
     Run {
         ending: Ending::Exited(code),

@@ -77,5 +77,10 @@ pub(crate) fn describe_ending(run: &Run) -> String {
 pub(crate) fn first_lines(text: &[u8]) -> String {
     let text = text.trim_ascii();
     let start = String::from_utf8_lossy(&text[..text.len().min(400)]);
-    start.lines().take(3).map(str::trim).collect::<Vec<_>>().join("; ")
+    start
+        .lines()
+        .take(3)
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .join("; ")
 }

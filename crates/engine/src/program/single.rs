@@ -44,12 +44,19 @@ impl Engine {
 impl Problem {
     /// The reference's answer to `input`, or why it is no input of this problem. A solver of `core`
     /// needs no engine, so none is asked for.
-    pub fn solve<'e>(&self, input: &Blob, engine: impl FnOnce() -> Result<&'e Engine>) -> Result<Result<Blob, Invalid>> {
+    pub fn solve<'e>(
+        &self,
+        input: &Blob,
+        engine: impl FnOnce() -> Result<&'e Engine>,
+    ) -> Result<Result<Blob, Invalid>> {
         if let Reference::Builtin(solver) = self.require_reference()? {
-            return Ok(solver.solve(input).map(Blob::from).map_err(|error| Invalid {
-                position: None,
-                reason: format!("line {}: {error}", error.line()),
-            }));
+            return Ok(solver
+                .solve(input)
+                .map(Blob::from)
+                .map_err(|error| Invalid {
+                    position: None,
+                    reason: format!("line {}: {error}", error.line()),
+                }));
         }
         if let Some(Err(error)) = self.format.as_ref().map(|format| format.format.read(input)) {
             return Ok(Err(Invalid::from(&error)));

@@ -48,14 +48,26 @@ impl Validator<Executor> {
         match run.ending {
             Ending::Exited(code) if code == self.protocol.success() => Ok(Ok(())),
             Ending::Exited(_) | Ending::Signalled(SIGABRT) => {
-                let said = if run.stderr.is_empty() { first_lines(&run.stdout) } else { String::new() };
-                let reason = if said.is_empty() { describe_ending(&run) } else { said };
+                let said = if run.stderr.is_empty() {
+                    first_lines(&run.stdout)
+                } else {
+                    String::new()
+                };
+                let reason = if said.is_empty() {
+                    describe_ending(&run)
+                } else {
+                    said
+                };
                 Ok(Err(format!("the validator refuses it: {reason}")))
             }
             _ if start == Start::Warm => self.validate(input, Start::Cold),
             _ => {
                 let subject = format!("the input `{}`", first_lines(input));
-                Err(self.program.built.failed(subject, describe_ending(&run)).into())
+                Err(self
+                    .program
+                    .built
+                    .failed(subject, describe_ending(&run))
+                    .into())
             }
         }
     }

@@ -34,8 +34,21 @@ pub(super) struct Found {
 
 impl Search<'_> {
     /// Runs a case again, cold. `first` is its trial from the search, passed or failed.
-    pub(super) fn confirm(&self, rig: &mut Rig, case: Case, ordinal: u64, first: Trial) -> Result<Option<Found>> {
-        let found = |case, trial, flakiness| Some(Found { case, ordinal, trial, flakiness });
+    pub(super) fn confirm(
+        &self,
+        rig: &mut Rig,
+        case: Case,
+        ordinal: u64,
+        first: Trial,
+    ) -> Result<Option<Found>> {
+        let found = |case, trial, flakiness| {
+            Some(Found {
+                case,
+                ordinal,
+                trial,
+                flakiness,
+            })
+        };
         let tries = match first.kind() {
             // That the reference does not finish was already seen in a long, cold run.
             Some((Role::Reference, Verdict::TimeLimit)) if first.outgrew_reference() => {
@@ -91,12 +104,19 @@ impl Search<'_> {
     /// Moves each program whose warm run differs from its cold one to a slower mode, and says
     /// whether there was any. `rig` made the warm runs.
     pub(super) fn demote_liars(&self, rig: &Rig, input: &Blob, warm: &Trial, cold: &Trial) -> bool {
-        let differ = |one: &Run, other: &Run| one.ending != other.ending || one.stdout[..] != other.stdout[..];
+        let differ = |one: &Run, other: &Run| {
+            one.ending != other.ending || one.stdout[..] != other.stdout[..]
+        };
         let mut suspects = Vec::new();
         if differ(&warm.solution, &cold.solution) {
             suspects.push(Role::Solution);
         }
-        if warm.reference.as_ref().zip(cold.reference.as_ref()).is_some_and(|(one, other)| differ(one, other)) {
+        if warm
+            .reference
+            .as_ref()
+            .zip(cold.reference.as_ref())
+            .is_some_and(|(one, other)| differ(one, other))
+        {
             suspects.push(Role::Reference);
         }
         if suspects.is_empty() && warm.kind() != Some((Role::Solution, Verdict::TimeLimit)) {
@@ -111,13 +131,19 @@ impl Search<'_> {
 
     /// Takes from a program the mode of its last warm runs on `rig`, unless that was cold already.
     pub(super) fn demote(&self, rig: &Rig, role: Role, input: &Blob) -> bool {
-        let Some(executor) = rig.executor(role).filter(|executor| executor.last_mode() != Mode::Cold) else {
+        let Some(executor) = rig
+            .executor(role)
+            .filter(|executor| executor.last_mode() != Mode::Cold)
+        else {
             return false;
         };
         executor.demote();
         let mode = executor.last_mode();
         let mut known = self.disagreements.lock();
-        if !known.iter().any(|earlier| (earlier.role, earlier.mode) == (role, mode)) {
+        if !known
+            .iter()
+            .any(|earlier| (earlier.role, earlier.mode) == (role, mode))
+        {
             let input = Excerpt::around(input, None, 4096);
             known.push(Disagreement { role, mode, input });
         }
@@ -126,26 +152,43 @@ impl Search<'_> {
 
     /// Repeats a failure cold, and says how often it came back if not always. If it is the
     /// reference's answer that changes, `trial` becomes the reference's failure.
-    pub(super) fn flakiness(&self, rig: &mut Rig, question: &Question, trial: &mut Trial) -> Result<Option<Flakiness>> {
+    pub(super) fn flakiness(
+        &self,
+        rig: &mut Rig,
+        question: &Question,
+        trial: &mut Trial,
+    ) -> Result<Option<Flakiness>> {
         let kind = trial.kind();
         // A timeout has been seen twice by now, and each repeat would cost the whole limit.
         if kind.is_none_or(|(_, verdict)| verdict == Verdict::TimeLimit) {
             return Ok(None);
         }
         let began = Instant::now();
-        let mut count = Flakiness { runs: 1, failures: 1 };
+        let mut count = Flakiness {
+            runs: 1,
+            failures: 1,
+        };
         while count.runs <= 2 || (count.runs <= MOST_REPEATS && began.elapsed() < REPEAT_TIME) {
             let again = rig.trial(question, Start::Cold)?;
             count.runs += 1;
             count.failures += u32::from(again.kind() == kind);
-            if let (Some(before), Some(now), false) = (&trial.answer, &again.answer, self.panel.check.allows_many())
-                && let Ruling::Wrong { reason, place } = rig.checker.rule(&question.input, now, before, Start::Cold)?
+            if let (Some(before), Some(now), false) =
+                (&trial.answer, &again.answer, self.panel.check.allows_many())
+                && let Ruling::Wrong { reason, place } =
+                    rig.checker
+                        .rule(&question.input, now, before, Start::Cold)?
             {
                 let reason = format!("it is flaky: two runs on one input differ ({reason})");
-                let decision = Decision { place, ..Decision::new(Verdict::WrongAnswer, reason) };
+                let decision = Decision {
+                    place,
+                    ..Decision::new(Verdict::WrongAnswer, reason)
+                };
                 trial.fault = Some((Role::Reference, decision));
                 trial.reference = again.reference;
-                return Ok(Some(Flakiness { runs: count.runs, failures: 1 }));
+                return Ok(Some(Flakiness {
+                    runs: count.runs,
+                    failures: 1,
+                }));
             }
         }
         Ok((count.failures < count.runs).then_some(count))

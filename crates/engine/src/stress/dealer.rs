@@ -77,7 +77,8 @@ impl Dealer {
     /// Waits until every position before `start` is admitted.
     pub(super) fn await_turn(&self, start: u64) -> MutexGuard<'_, Tally> {
         let mut tally = self.tally.lock();
-        self.turned.wait_while(&mut tally, |tally| tally.turn != start);
+        self.turned
+            .wait_while(&mut tally, |tally| tally.turn != start);
         tally
     }
 
@@ -96,8 +97,14 @@ impl Dealer {
                     let is_drawn = u64::from(matches!(case.origin, Origin::Drawn(_)));
                     tally.validated += is_drawn;
                     tally.dry += case.question.input.len() as u64 / 256;
-                    if seen.as_mut().is_none_or(|seen| seen.insert(case.fingerprint)) {
-                        dealt.push(Dealt { case, ordinal: tally.admitted });
+                    if seen
+                        .as_mut()
+                        .is_none_or(|seen| seen.insert(case.fingerprint))
+                    {
+                        dealt.push(Dealt {
+                            case,
+                            ordinal: tally.admitted,
+                        });
                         tally.admitted += 1;
                         tally.drawn += is_drawn;
                         tally.dry = 0;
@@ -117,7 +124,9 @@ impl Dealer {
                 Ok(Draw::End) => tally.end = Some(Ok(End::Dry)),
                 Err(error) => tally.end = Some(Err(error)),
             }
-            if tally.dry >= self.most_dry || (tally.validated == 0 && tally.refusals >= MOST_REFUSALS) {
+            if tally.dry >= self.most_dry
+                || (tally.validated == 0 && tally.refusals >= MOST_REFUSALS)
+            {
                 tally.end.get_or_insert(Ok(End::Dry));
             }
         }

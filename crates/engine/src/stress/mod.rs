@@ -86,7 +86,11 @@ impl StressOptions {
     }
 
     fn start(&self) -> Start {
-        if self.cold || self.exhaustive { Start::Cold } else { Start::Warm }
+        if self.cold || self.exhaustive {
+            Start::Cold
+        } else {
+            Start::Warm
+        }
     }
 }
 
@@ -94,7 +98,9 @@ impl StressOptions {
 #[derive(Debug, thiserror::Error)]
 pub enum StressError {
     /// Nothing makes inputs.
-    #[error("nothing makes inputs: give --format TEXT or --generator FILE, or write input.format in the problem's folder")]
+    #[error(
+        "nothing makes inputs: give --format TEXT or --generator FILE, or write input.format in the problem's folder"
+    )]
     NoInputs,
     /// The input given is not one of the problem's.
     #[error("{} is not a valid input: {reason}", path.display())]
@@ -108,7 +114,9 @@ pub enum StressError {
     #[error("cannot try every input: {0}")]
     Enumeration(#[from] judge_generator::EnumerateError),
     /// The generator and the format disagree.
-    #[error("given the seed {seed}, the generator printed an input that does not fit the format: {reason}")]
+    #[error(
+        "given the seed {seed}, the generator printed an input that does not fit the format: {reason}"
+    )]
     Misfit {
         /// The generator's argument.
         seed: u64,
@@ -132,11 +140,17 @@ impl StressError {
 impl Engine {
     /// Searches for an input on which `source` fails, and shrinks it. An interruption during the
     /// search or the shrinking is no error: the report holds the best so far.
-    pub fn stress(&self, problem: &Problem, source: &Source, options: &StressOptions) -> Result<StressReport> {
+    pub fn stress(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        options: &StressOptions,
+    ) -> Result<StressReport> {
         problem.require_reference()?;
         if options.exhaustive {
             problem.require_format()?;
-        } else if problem.format.is_none() && problem.generator.is_none() && options.input.is_none() {
+        } else if problem.format.is_none() && problem.generator.is_none() && options.input.is_none()
+        {
             return Err(StressError::NoInputs.into());
         }
         self.begin(Phase::Building, None);

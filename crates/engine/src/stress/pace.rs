@@ -45,7 +45,10 @@ impl Pace {
             is_held: false,
             patience: patience.clamp(Duration::from_secs(1), Duration::from_secs(10)),
             quickest: None,
-            easy: Extent { size: 0, magnitude: 0 },
+            easy: Extent {
+                size: 0,
+                magnitude: 0,
+            },
             least_size: u64::MAX,
             costly_time: Duration::ZERO,
             runs_alone: 0,
@@ -58,7 +61,8 @@ impl Pace {
     }
 
     pub(super) fn is_costly(&self, cpu: Duration) -> bool {
-        self.quickest.is_some_and(|quickest| cpu > quickest * 2 + COSTLY)
+        self.quickest
+            .is_some_and(|quickest| cpu > quickest * 2 + COSTLY)
     }
 
     /// Notes an answered case, and says whether costly runs have now passed their share of `spent`,
@@ -77,8 +81,13 @@ impl Pace {
 
     /// What makes `slow` slow, where the runs so far tell.
     pub(super) fn cause(&self, slow: Extent) -> Option<Cause> {
-        let (longer, larger) = (slow.size > self.easy.size, slow.magnitude > self.easy.magnitude);
-        if slow.magnitude <= twin_cap(slow).magnitude && slow.size > self.least_size.min(slow.size / 2 + 2) {
+        let (longer, larger) = (
+            slow.size > self.easy.size,
+            slow.magnitude > self.easy.magnitude,
+        );
+        if slow.magnitude <= twin_cap(slow).magnitude
+            && slow.size > self.least_size.min(slow.size / 2 + 2)
+        {
             Some(Cause::Size)
         } else if slow.magnitude > 0 && (slow.size <= self.least_size || (larger && !longer)) {
             Some(Cause::Magnitude)
@@ -135,7 +144,10 @@ pub(super) fn is_tiny(extent: Extent) -> bool {
 /// The bounds of an input as long as `slow` whose numbers are no larger than its counts must be.
 pub(super) fn twin_cap(slow: Extent) -> Extent {
     let size = slow.size.saturating_mul(2);
-    Extent { size, magnitude: u128::from(size).max(16) }
+    Extent {
+        size,
+        magnitude: u128::from(size).max(16),
+    }
 }
 
 #[cfg(test)]
@@ -162,7 +174,10 @@ mod tests {
         assert_eq!(pace.cause(extent(9000, 900_000)), Some(Cause::Size));
         assert_eq!(pace.cause(extent(30, 1 << 40)), Some(Cause::Magnitude));
         assert_eq!(pace.cause(extent(400, 900_000)), None);
-        assert_eq!(after(&[extent(1, 9)]).cause(extent(1, 14)), Some(Cause::Magnitude));
+        assert_eq!(
+            after(&[extent(1, 9)]).cause(extent(1, 14)),
+            Some(Cause::Magnitude)
+        );
     }
 
     #[test]
@@ -178,7 +193,8 @@ mod tests {
     fn costly_runs_get_a_share_of_the_time_before_they_are_held_back() {
         let mut pace = after(&[extent(5, 5)]);
         let half_second = Duration::from_millis(500);
-        let overdrawn = (0..8).position(|_| pace.record(extent(200_000, 5), half_second, Duration::from_secs(1)));
+        let overdrawn = (0..8)
+            .position(|_| pace.record(extent(200_000, 5), half_second, Duration::from_secs(1)));
         assert_eq!(overdrawn, Some(4));
     }
 }

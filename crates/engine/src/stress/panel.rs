@@ -43,14 +43,30 @@ impl Panel {
                 || {
                     let validator = || problem.validator.as_ref().map(|it| it.build(engine, start));
                     let generator = || generator.map(|it| it.build(engine, start));
-                    rayon::join(|| problem.check.build(engine, start), || rayon::join(validator, generator))
+                    rayon::join(
+                        || problem.check.build(engine, start),
+                        || rayon::join(validator, generator),
+                    )
                 },
             );
-            Ok((reference?, check?, validator.transpose()?, generator.transpose()?))
+            Ok((
+                reference?,
+                check?,
+                validator.transpose()?,
+                generator.transpose()?,
+            ))
         };
-        let (solution, others) = engine.pool.join(|| engine.build_solution(problem, source, start), others);
+        let (solution, others) = engine
+            .pool
+            .join(|| engine.build_solution(problem, source, start), others);
         let (solution, (reference, check, validator, generator)) = (solution?, others?);
-        Ok(solution.map(|solution| Self { solution, reference, check, validator, generator }))
+        Ok(solution.map(|solution| Self {
+            solution,
+            reference,
+            check,
+            validator,
+            generator,
+        }))
     }
 
     pub(super) fn rig(&self) -> Rig {
@@ -73,7 +89,10 @@ impl Panel {
         }
         programs.extend(self.validator.as_ref().map(|validator| &validator.program));
         programs.extend(self.generator.as_ref().map(|generator| &generator.program));
-        programs.iter().map(|built| (built.role, built.mode())).collect()
+        programs
+            .iter()
+            .map(|built| (built.role, built.mode()))
+            .collect()
     }
 }
 
@@ -90,7 +109,11 @@ impl Rig {
 
     /// Whether the last warm runs of the solution and the reference were in fact cold ones.
     pub(super) fn ran_cold(&self) -> bool {
-        let executors = [Role::Solution, Role::Reference, Role::Checker].map(|role| self.executor(role));
-        executors.iter().flatten().all(|executor| executor.last_mode() == Mode::Cold)
+        let executors =
+            [Role::Solution, Role::Reference, Role::Checker].map(|role| self.executor(role));
+        executors
+            .iter()
+            .flatten()
+            .all(|executor| executor.last_mode() == Mode::Cold)
     }
 }

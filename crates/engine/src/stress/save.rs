@@ -18,7 +18,10 @@ impl Problem {
                 return Ok(test.input);
             }
         }
-        let path = folder.join(format!("{prefix}-{}.in", &blake3::hash(input).to_hex()[..10]));
+        let path = folder.join(format!(
+            "{prefix}-{}.in",
+            &blake3::hash(input).to_hex()[..10]
+        ));
         // The answer goes first: an input with none would stop `test` and `grade`.
         files::replace(&path.with_extension("ans"), answer)?;
         files::replace(&path, input)?;
@@ -29,7 +32,10 @@ impl Problem {
 /// Writes an input to a new file in the temporary folder, and gives its path.
 pub fn keep_input(input: &[u8]) -> Result<PathBuf> {
     let write = || {
-        let mut file = tempfile::Builder::new().prefix("judge-").suffix(".in").tempfile()?;
+        let mut file = tempfile::Builder::new()
+            .prefix("judge-")
+            .suffix(".in")
+            .tempfile()?;
         file.write_all(input)?;
         Ok(file.keep()?.1)
     };

@@ -46,8 +46,8 @@ pub(super) struct Search<'a> {
 }
 
 /// One worker, and what it has checked.
-struct Worker<'a> {
-    search: &'a Search<'a>,
+struct Worker<'s, 'a> {
+    search: &'s Search<'a>,
     rig: Rig,
     queue: VecDeque<Dealt>,
     coverage: Option<Coverage>,
@@ -81,12 +81,14 @@ impl<'a> Search<'a> {
             dealer: Dealer::new(options.cases, most_dry),
             found: Mutex::default(),
             lowest_failure: AtomicU64::new(u64::MAX),
-            workers: options.cases.map_or(workers, |cases| workers.min(cases as usize)),
+            workers: options
+                .cases
+                .map_or(workers, |cases| workers.min(cases as usize)),
             started: Instant::now(),
         })
     }
 
-    pub(super) fn run(&'a self) -> Result<(StressReport, Option<Found>)> {
+    pub(super) fn run(&self) -> Result<(StressReport, Option<Found>)> {
         let mut workers = self.engine.lanes(self.workers, || {
             let mut worker = Worker::new(self);
             let outcome = worker.work();
@@ -113,14 +115,28 @@ impl<'a> Search<'a> {
             }
         }
         let goals = coverage.iter().flat_map(Coverage::goals);
-        report.unreached = goals.filter(|goal| !goal.reached()).map(|goal| goal.to_string()).collect();
+        report.unreached = goals
+            .filter(|goal| !goal.reached())
+            .map(|goal| goal.to_string())
+            .collect();
         let found = self.found.lock().take();
-        self.close(&mut report, self.dealer.take_tally(), found.as_ref(), unfinished)?;
+        self.close(
+            &mut report,
+            self.dealer.take_tally(),
+            found.as_ref(),
+            unfinished,
+        )?;
         Ok((report, found))
     }
 
     /// Says how the search ended. One that checked nothing is no pass.
-    fn close(&self, report: &mut StressReport, tally: Tally, found: Option<&Found>, unfinished: bool) -> Result<()> {
+    fn close(
+        &self,
+        report: &mut StressReport,
+        tally: Tally,
+        found: Option<&Found>,
+        unfinished: bool,
+    ) -> Result<()> {
         let pace = self.pace.lock();
         report.held = pace.is_held.then_some(pace.cap);
         report.runs_alone = pace.runs_alone;
@@ -140,14 +156,18 @@ impl<'a> Search<'a> {
         }
         report.end = match tally.end.transpose()? {
             _ if unfinished => End::Budget,
-            Some(End::Proved) if pace.is_held || pace.cap != judge_generator::Extent::MAX => End::Dry,
+            Some(End::Proved) if pace.is_held || pace.cap != judge_generator::Extent::MAX => {
+                End::Dry
+            }
             end => end.unwrap_or(End::Cases),
         };
         let why = match tally.gave_up {
             Some(error) if tally.validated == 0 => return Err(error),
             _ if tally.drawn == 0 && tally.discarded > 0 => "the validator refused every input",
             _ if report.cases > 0 => return Ok(()),
-            _ if pace.is_held => "the reference is too slow for every input; narrow them with --narrow",
+            _ if pace.is_held => {
+                "the reference is too slow for every input; narrow them with --narrow"
+            }
             _ if report.end == End::Budget => "the budget ran out first",
             _ => "there is no input within the given bounds",
         };
@@ -155,7 +175,9 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
-        self.options.budget.is_some_and(|budget| self.started.elapsed() >= budget)
+        self.options
+            .budget
+            .is_some_and(|budget| self.started.elapsed() >= budget)
     }
 
     pub(super) fn take_disagreements(&self) -> Vec<Disagreement> {
@@ -170,15 +192,16 @@ impl<'a> Search<'a> {
     fn offer(&self, failure: Found) {
         let mut found = self.found.lock();
         if self.would_win(failure.case.position) {
-            self.lowest_failure.store(failure.case.position, Ordering::Relaxed);
+            self.lowest_failure
+                .store(failure.case.position, Ordering::Relaxed);
             *found = Some(failure);
         }
         self.dealer.close(End::Failure);
     }
 }
 
-impl<'a> Worker<'a> {
-    fn new(search: &'a Search<'a>) -> Self {
+impl<'s, 'a> Worker<'s, 'a> {
+    fn new(search: &'s Search<'a>) -> Self {
         Self {
             search,
             rig: search.panel.rig(),
@@ -216,7 +239,13 @@ impl<'a> Worker<'a> {
     }
 
     fn draw(&mut self, claim: std::ops::Range<u64>) -> Vec<Result<Draw>> {
-        let Search { supply, dealer, pace, machine, .. } = self.search;
+        let Search {
+            supply,
+            dealer,
+            pace,
+            machine,
+            ..
+        } = self.search;
         if supply.is_serial() {
             drop(dealer.await_turn(claim.start));
         }
@@ -241,7 +270,8 @@ impl<'a> Worker<'a> {
                 (pace.cap, pace.patience)
             };
             let before = self.queue.len();
-            self.queue.retain(|dealt| dealt.case.fits(cap) && search.would_win(dealt.case.position));
+            self.queue
+                .retain(|dealt| dealt.case.fits(cap) && search.would_win(dealt.case.position));
             search.dealer.refund(before - self.queue.len());
             let has_failed = !search.would_win(u64::MAX - 1);
             if self.queue.is_empty() || (search.is_out_of_time() && !has_failed && self.cases > 0) {
@@ -278,8 +308,11 @@ impl<'a> Worker<'a> {
             }
         }
         let runs = self.queue.iter().zip(outputs.into_iter().zip(answers));
-        runs.map(|(dealt, (output, answer))| self.rig.assess(&dealt.case.question, output, Some(answer), Start::Warm))
-            .collect()
+        runs.map(|(dealt, (output, answer))| {
+            self.rig
+                .assess(&dealt.case.question, output, Some(answer), Start::Warm)
+        })
+        .collect()
     }
 
     /// Takes a case from its warm trial to its end: checked, failed, or too large for the reference.
@@ -291,9 +324,14 @@ impl<'a> Worker<'a> {
         let mut cold = self.rig.ran_cold();
         if trial.fault.is_none() && trial.answer.is_none() {
             trial = self.try_patiently(&case, trial)?;
-        } else if let Some(run) = trial.reference.as_ref().filter(|run| run.ending == Ending::Exited(0)) {
+        } else if let Some(run) = trial
+            .reference
+            .as_ref()
+            .filter(|run| run.ending == Ending::Exited(0))
+        {
             let spent = search.started.elapsed() * search.workers as u32;
-            if search.pace.lock().record(case.extent, run.usage.cpu, spent) && self.may_hold(&case) {
+            if search.pace.lock().record(case.extent, run.usage.cpu, spent) && self.may_hold(&case)
+            {
                 self.hold_below(&case, false)?;
             }
         }
@@ -325,13 +363,20 @@ impl<'a> Worker<'a> {
     /// first, gets more time; any other lowers the cap.
     fn try_patiently(&mut self, case: &Case, mut trial: Trial) -> Result<Trial> {
         let search = self.search;
-        let is_owed = case.origin == Origin::Given || search.options.exhaustive || pace::is_tiny(case.extent);
+        let is_owed =
+            case.origin == Origin::Given || search.options.exhaustive || pace::is_tiny(case.extent);
         let (patience, is_first) = {
             let pace = search.pace.lock();
             (pace.patience, !pace.has_answers())
         };
         if is_owed || is_first {
-            self.rig.reference.stop_after(if case.origin == Origin::Given { Duration::MAX } else { patience * 8 });
+            self.rig
+                .reference
+                .stop_after(if case.origin == Origin::Given {
+                    Duration::MAX
+                } else {
+                    patience * 8
+                });
             trial = self.rig.trial(&case.question, Start::Cold)?;
             self.rig.reference.stop_after(patience);
         }
@@ -362,7 +407,8 @@ impl<'a> Worker<'a> {
         }
         let mut cause = known.unwrap_or(Cause::Size);
         if known.is_none()
-            && let Some(twin) = supply.twin(slow.extent, pace::twin_cap(slow.extent), &mut self.rig)?
+            && let Some(twin) =
+                supply.twin(slow.extent, pace::twin_cap(slow.extent), &mut self.rig)?
         {
             let run = self.rig.reference.run_on(&twin, Start::Warm)?;
             if !is_outgrown(&run) && !pace.lock().is_costly(run.usage.cpu) {
@@ -377,7 +423,9 @@ impl<'a> Worker<'a> {
         let search = self.search;
         let began = search.started.elapsed();
         let (position, ordinal) = search.dealer.front();
-        let due = search.would_win(position).then(|| search.pace.lock().begin_alone(began));
+        let due = search
+            .would_win(position)
+            .then(|| search.pace.lock().begin_alone(began));
         let Some(index) = due.flatten() else {
             return Ok(());
         };

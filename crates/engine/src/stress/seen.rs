@@ -46,7 +46,10 @@ impl Seen {
         let is_new = block.iter().zip(masks).any(|(word, mask)| word & mask == 0);
         if is_new && self.count < CAPACITY {
             self.count += 1;
-            block.iter_mut().zip(masks).for_each(|(word, mask)| *word |= mask);
+            block
+                .iter_mut()
+                .zip(masks)
+                .for_each(|(word, mask)| *word |= mask);
         }
         is_new
     }
@@ -59,7 +62,11 @@ mod tests {
     #[test]
     fn each_input_is_new_exactly_once() {
         let mut seen = Seen::new();
-        let mut fresh = || (0..50_000u32).filter(|n| seen.insert(Fingerprint::of(&n.to_le_bytes()))).count();
+        let mut fresh = || {
+            (0..50_000u32)
+                .filter(|n| seen.insert(Fingerprint::of(&n.to_le_bytes())))
+                .count()
+        };
         assert_eq!((fresh(), fresh()), (50_000, 0));
     }
 }

@@ -25,12 +25,20 @@ const SIFTED: u64 = 2000;
 
 /// Shrinks a failure, and says whether it is flaky.
 pub(super) fn conclude(search: &Search<'_>, found: Found) -> Result<Finding> {
-    let Found { case, trial, mut flakiness, .. } = found;
+    let Found {
+        case,
+        trial,
+        mut flakiness,
+        ..
+    } = found;
     let original_tokens = text::count_tokens(&case.question.input);
     let repeatable = case.origin != Origin::Largest && case.fits(search.pace.lock().cap);
     let mut shrinker = Shrinker::new(search, case.question, trial);
     // A reference that contradicts an example, or never ends, is shown as it was found.
-    let is_fixed = matches!(shrinker.kind, (Role::Reference, Verdict::WrongAnswer | Verdict::TimeLimit));
+    let is_fixed = matches!(
+        shrinker.kind,
+        (Role::Reference, Verdict::WrongAnswer | Verdict::TimeLimit)
+    );
     let mut shrinking = Shrinking::Partial;
     let mut work = || {
         search.engine.begin(Phase::Shrinking, None);
@@ -52,7 +60,11 @@ pub(super) fn conclude(search: &Search<'_>, found: Found) -> Result<Finding> {
         Ok(()) | Err(Error::Interrupted) => {}
         Err(error) => return Err(error),
     }
-    let Shrinker { best: (question, trial), runs, .. } = shrinker;
+    let Shrinker {
+        best: (question, trial),
+        runs,
+        ..
+    } = shrinker;
     let (Some((culprit, _)), Some(failure)) = (trial.kind(), trial.failure(&question.input)) else {
         unreachable!("only a failed trial is kept as the best");
     };
@@ -70,8 +82,8 @@ pub(super) fn conclude(search: &Search<'_>, found: Found) -> Result<Finding> {
     })
 }
 
-struct Shrinker<'a> {
-    search: &'a Search<'a>,
+struct Shrinker<'s, 'a> {
+    search: &'s Search<'a>,
     kind: Kind,
     /// Runs candidates.
     quick: Rig,
@@ -94,8 +106,8 @@ enum Pass {
     Misled(Blob),
 }
 
-impl<'a> Shrinker<'a> {
-    fn new(search: &'a Search<'a>, question: Question, trial: Trial) -> Self {
+impl<'s, 'a> Shrinker<'s, 'a> {
+    fn new(search: &'s Search<'a>, question: Question, trial: Trial) -> Self {
         let patience = search.pace.lock().patience;
         let [quick, exact] = [(); 2].map(|()| {
             let mut rig = search.panel.rig();
@@ -105,10 +117,16 @@ impl<'a> Shrinker<'a> {
         let unanswered = question.alone || trial.outgrew_reference();
         Self {
             search,
-            kind: trial.kind().unwrap_or((Role::Solution, Verdict::WrongAnswer)),
+            kind: trial
+                .kind()
+                .unwrap_or((Role::Solution, Verdict::WrongAnswer)),
             quick,
             exact,
-            too_long: if unanswered { question.input.len() / 16 } else { usize::MAX },
+            too_long: if unanswered {
+                question.input.len() / 16
+            } else {
+                usize::MAX
+            },
             best: (question, trial),
             improved: false,
             runs: 0,
@@ -130,7 +148,9 @@ impl<'a> Shrinker<'a> {
         let leash = self.best.1.solution.usage.cpu * 10 + Duration::from_millis(250);
         self.quick.solution.stop_after(leash.min(limit));
         loop {
-            let start = format.read(&self.best.0.input).unwrap_or_else(|_| tree.clone());
+            let start = format
+                .read(&self.best.0.input)
+                .unwrap_or_else(|_| tree.clone());
             match self.pass(format, start, CONFIRM_GAP)? {
                 Pass::Finished => return Ok(Shrinking::Complete),
                 Pass::OutOfTime => return Ok(Shrinking::Partial),
@@ -154,7 +174,12 @@ impl<'a> Shrinker<'a> {
     /// An endless loop shrinks quickly under a twentieth of the limit. If the result then finishes
     /// in time, the program is only slow, and each failing candidate costs the whole limit and a
     /// margin, so that gets just a few runs.
-    fn shrink_timeout(&mut self, format: &Format, tree: &Input, limit: Duration) -> Result<Shrinking> {
+    fn shrink_timeout(
+        &mut self,
+        format: &Format,
+        tree: &Input,
+        limit: Duration,
+    ) -> Result<Shrinking> {
         let deadline = self.deadline;
         let short = (limit / 20).max(Duration::from_millis(100));
         for (leash, time) in [(short, short * 30), (limit + limit / 4, limit * 3)] {
@@ -202,7 +227,10 @@ impl<'a> Shrinker<'a> {
         });
         let pass = stop.transpose()?.unwrap_or(Pass::Finished);
         let smallest = Blob::from(format.write(&smallest));
-        if matches!(pass, Pass::Misled(_)) || smallest[..] == self.best.0.input[..] || self.adopt(&smallest)? {
+        if matches!(pass, Pass::Misled(_))
+            || smallest[..] == self.best.0.input[..]
+            || self.adopt(&smallest)?
+        {
             return Ok(pass);
         }
         Ok(Pass::Misled(smallest))
@@ -245,7 +273,8 @@ impl<'a> Shrinker<'a> {
             }
             (Role::Solution, verdict) if verdict != Verdict::WrongAnswer => {
                 let run = rig.solution.run_on(input, Start::Warm)?;
-                if decide_ending(&run, Duration::MAX).is_none_or(|ending| ending.verdict != verdict) {
+                if decide_ending(&run, Duration::MAX).is_none_or(|ending| ending.verdict != verdict)
+                {
                     return Ok(false);
                 }
                 if input.len() >= self.too_long {

@@ -78,13 +78,19 @@ pub(super) struct Supply<'a> {
 }
 
 impl<'a> Supply<'a> {
-    pub(super) fn new(problem: &'a Problem, options: &'a StressOptions, rig: &mut Rig) -> Result<Self> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        options: &'a StressOptions,
+        rig: &mut Rig,
+    ) -> Result<Self> {
         let format = problem.format.as_ref();
         let mut supply = Self {
             options,
             format,
             known: Vec::new(),
-            enumerator: format.filter(|_| options.exhaustive).map(|it| Mutex::new(it.format.enumerate())),
+            enumerator: format
+                .filter(|_| options.exhaustive)
+                .map(|it| Mutex::new(it.format.enumerate())),
         };
         if let Some(path) = &options.input {
             supply.add_given(path, rig)?;
@@ -96,11 +102,16 @@ impl<'a> Supply<'a> {
     }
 
     fn add_given(&mut self, path: &Path, rig: &mut Rig) -> Result<()> {
-        let invalid = |reason| StressError::InvalidInput { path: path.to_owned(), reason };
+        let invalid = |reason| StressError::InvalidInput {
+            path: path.to_owned(),
+            reason,
+        };
         let mut input = text::read_test(path)?;
         let mut tree = None;
         if let Some(format) = self.format() {
-            let values = format.read(&input).map_err(|error| invalid(describe_misfit(&error)))?;
+            let values = format
+                .read(&input)
+                .map_err(|error| invalid(describe_misfit(&error)))?;
             input = format.write(&values).into();
             tree = Some(values);
         }
@@ -120,7 +131,12 @@ impl<'a> Supply<'a> {
                 let Ok(tree) = self.format().map(|format| format.read(&input)).transpose() else {
                     continue;
                 };
-                let mut case = Case::new(self.known.len() as u64, Origin::Test(test.name.clone()), input, tree);
+                let mut case = Case::new(
+                    self.known.len() as u64,
+                    Origin::Test(test.name.clone()),
+                    input,
+                    tree,
+                );
                 // An example's answer is a person's word, and a check on the reference.
                 if folder == SAMPLE && test.answer.is_file() {
                     case.question.stored = Some(text::read_raw(&test.answer)?);
@@ -157,7 +173,8 @@ impl<'a> Supply<'a> {
                     None => (input, None),
                     Some((format, Ok(tree))) => written(format, tree),
                     Some((_, Err(error))) => {
-                        let (seed, reason) = (GeneratorProgram::argument(seed), describe_misfit(&error));
+                        let (seed, reason) =
+                            (GeneratorProgram::argument(seed), describe_misfit(&error));
                         return Err(StressError::Misfit { seed, reason }.into());
                     }
                 }
@@ -174,19 +191,26 @@ impl<'a> Supply<'a> {
         if !case.fits(cap) {
             return Ok(Draw::Skipped);
         }
-        Ok(if rig.admits(&case.question.input, start)? { Draw::Case(case) } else { Draw::Discarded })
+        Ok(if rig.admits(&case.question.input, start)? {
+            Draw::Case(case)
+        } else {
+            Draw::Discarded
+        })
     }
 
     /// One of the format's largest inputs, for the solution alone.
     pub(super) fn largest(&self, index: u64, position: u64, rig: &mut Rig) -> Result<Option<Case>> {
         let format = self.format().filter(|_| rig.generator.is_none());
-        let Some((format, Ok(tree))) = format.map(|it| (it, it.largest(self.options.seed, index))) else {
+        let Some((format, Ok(tree))) = format.map(|it| (it, it.largest(self.options.seed, index)))
+        else {
             return Ok(None);
         };
         let (input, tree) = written(format, tree);
         let mut case = Case::new(position, Origin::Largest, input, tree);
         case.question.alone = true;
-        Ok(rig.admits(&case.question.input, self.options.start())?.then_some(case))
+        Ok(rig
+            .admits(&case.question.input, self.options.start())?
+            .then_some(case))
     }
 
     /// An input about as long as `slow` whose numbers are small. How the reference does on it tells
@@ -196,8 +220,12 @@ impl<'a> Supply<'a> {
         let Some(format) = self.format() else {
             return Ok(None);
         };
-        let trees = (0..TRIES).filter_map(|index| format.case(!self.options.seed, index, cap).ok().flatten());
-        for tree in trees.filter(|tree| tree.extent().size >= slow.size).take(20) {
+        let trees = (0..TRIES)
+            .filter_map(|index| format.case(!self.options.seed, index, cap).ok().flatten());
+        for tree in trees
+            .filter(|tree| tree.extent().size >= slow.size)
+            .take(20)
+        {
             let input = format.write(&tree).into();
             if rig.admits(&input, self.options.start())? {
                 return Ok(Some(input));

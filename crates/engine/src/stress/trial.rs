@@ -23,7 +23,10 @@ pub(super) struct Question {
 
 impl From<Blob> for Question {
     fn from(input: Blob) -> Self {
-        Self { input, ..Self::default() }
+        Self {
+            input,
+            ..Self::default()
+        }
     }
 }
 
@@ -41,7 +44,9 @@ pub(super) struct Trial {
 
 impl Trial {
     pub(super) fn kind(&self) -> Option<Kind> {
-        self.fault.as_ref().map(|(role, decision)| (*role, decision.verdict))
+        self.fault
+            .as_ref()
+            .map(|(role, decision)| (*role, decision.verdict))
     }
 
     /// Whether the input was too much for the reference.
@@ -53,7 +58,12 @@ impl Trial {
     pub(super) fn failure(&self, input: &[u8]) -> Option<Failure> {
         let (role, decision) = self.fault.clone()?;
         let run = self.reference.as_ref().filter(|_| role == Role::Reference);
-        let mut failure = Failure::new(decision, input, self.answer.as_deref(), run.unwrap_or(&self.solution));
+        let mut failure = Failure::new(
+            decision,
+            input,
+            self.answer.as_deref(),
+            run.unwrap_or(&self.solution),
+        );
         if role != Role::Solution {
             failure.verdict = Verdict::JudgeError;
         }
@@ -63,7 +73,10 @@ impl Trial {
 
 /// A brute force that runs out of time or room has met an input too large for it. It has no bug.
 pub(super) fn is_outgrown(run: &Run) -> bool {
-    matches!(run.ending, Ending::OutOfTime | Ending::OutOfMemory | Ending::OutOfOutput)
+    matches!(
+        run.ending,
+        Ending::OutOfTime | Ending::OutOfMemory | Ending::OutOfOutput
+    )
 }
 
 /// How a run of the reference crashed, if it did.
@@ -90,21 +103,39 @@ impl Rig {
         start: Start,
     ) -> Result<Trial> {
         let Question { input, stored, .. } = question;
-        let fresh = reference.as_ref().filter(|run| run.ending == Ending::Exited(0)).map(|run| &run.stdout);
+        let fresh = reference
+            .as_ref()
+            .filter(|run| run.ending == Ending::Exited(0))
+            .map(|run| &run.stdout);
         let answer = stored.as_ref().or(fresh).cloned();
-        let mut fault = reference.as_ref().and_then(reference_crash).map(|crash| (Role::Reference, crash));
-        if let (Some(stored), Some(run)) = (stored, reference.as_ref().filter(|_| fresh.is_some())) {
-            let decision = decide(run, Duration::MAX, |output| self.checker.rule(input, output, stored, start))?;
+        let mut fault = reference
+            .as_ref()
+            .and_then(reference_crash)
+            .map(|crash| (Role::Reference, crash));
+        if let (Some(stored), Some(run)) = (stored, reference.as_ref().filter(|_| fresh.is_some()))
+        {
+            let decision = decide(run, Duration::MAX, |output| {
+                self.checker.rule(input, output, stored, start)
+            })?;
             fault = blame(Role::Reference, decision);
         }
         if fault.is_none() {
-            let decision = decide(&solution, self.solution.built.limits.cpu, |output| match &answer {
-                Some(answer) => self.checker.rule(input, output, answer, start),
-                None => Ok(Ruling::Right),
-            })?;
+            let decision = decide(
+                &solution,
+                self.solution.built.limits.cpu,
+                |output| match &answer {
+                    Some(answer) => self.checker.rule(input, output, answer, start),
+                    None => Ok(Ruling::Right),
+                },
+            )?;
             fault = blame(Role::Solution, decision);
         }
-        Ok(Trial { solution, reference, answer, fault })
+        Ok(Trial {
+            solution,
+            reference,
+            answer,
+            fault,
+        })
     }
 }
 

@@ -19,7 +19,10 @@ const MOST_REPEATS: u32 = 50;
 
 /// A seed that depends on `seed` and `label` alone, so that editing one group changes no other.
 pub(crate) fn derive_seed(seed: u64, label: &str) -> u64 {
-    let hash = blake3::Hasher::new().update(&seed.to_le_bytes()).update(label.as_bytes()).finalize();
+    let hash = blake3::Hasher::new()
+        .update(&seed.to_le_bytes())
+        .update(label.as_bytes())
+        .finalize();
     u64::from_le_bytes(hash.as_bytes().as_chunks().0[0])
 }
 
@@ -40,9 +43,8 @@ pub(super) fn groups_of(problem: &Problem) -> Cow<'_, [Group]> {
 pub(super) fn fixed_input(input: &FixedInput) -> Result<Blob> {
     Ok(match input {
         FixedInput::File(path) => text::read_test(path)?,
-        FixedInput::Text(text) => {
-            text::read_stream(text.as_bytes()).map_err(FileError::reading("problem.toml".as_ref()))?
-        }
+        FixedInput::Text(text) => text::read_stream(text.as_bytes())
+            .map_err(FileError::reading("problem.toml".as_ref()))?,
     })
 }
 
@@ -63,7 +65,14 @@ pub(super) fn draw_group(
 ) -> Result<Drawn> {
     let mut check = InputCheck::new(problem, || Ok(engine))?;
     check.format = group.format.as_ref().map(|format| &format.format);
-    let mut drawing = Drawing { engine, group, check, seen: HashSet::new(), drawn: Drawn::default(), keep };
+    let mut drawing = Drawing {
+        engine,
+        group,
+        check,
+        seen: HashSet::new(),
+        drawn: Drawn::default(),
+        keep,
+    };
     for (index, fixed) in group.inputs.iter().enumerate() {
         let input = fixed_input(fixed)?;
         if let Some(invalid) = drawing.check.fault(&input)? {
@@ -71,7 +80,11 @@ pub(super) fn draw_group(
                 FixedInput::File(path) => path.display().to_string(),
                 FixedInput::Text(_) => format!("input {} of the group `{}`", index + 1, group.name),
             };
-            return Err(SuiteError::InvalidInput { name, reason: invalid.to_string() }.into());
+            return Err(SuiteError::InvalidInput {
+                name,
+                reason: invalid.to_string(),
+            }
+            .into());
         }
         drawing.add(&input)?;
     }
@@ -127,7 +140,9 @@ impl<K: FnMut(usize, &[u8]) -> Result<()>> Drawing<'_, K> {
             match (trouble, next, refusal) {
                 (Some(error), ..) => return Err(error),
                 (None, Some(Ok(input)), _) => self.add(&input)?,
-                (None, Some(Err(_)), Some(invalid)) => return Err(SuiteError::NoValidInput(invalid.to_string()).into()),
+                (None, Some(Err(_)), Some(invalid)) => {
+                    return Err(SuiteError::NoValidInput(invalid.to_string()).into());
+                }
                 (None, None, Some(invalid)) if self.drawn.inputs == 0 => {
                     return Err(SuiteError::NoValidInput(invalid.to_string()).into());
                 }
@@ -152,9 +167,19 @@ impl<K: FnMut(usize, &[u8]) -> Result<()>> Drawing<'_, K> {
                 None if self.add(&input)? => (repeats, refusals) = (0, 0),
                 None => repeats += 1,
                 Some(invalid) if invalid.position.is_some() => {
-                    let (path, seed) = (generator.program.display(), GeneratorProgram::argument(seed));
-                    let name = format!("what {path} printed for the group `{}`, given the seed {seed},", self.group.name);
-                    return Err(SuiteError::InvalidInput { name, reason: invalid.to_string() }.into());
+                    let (path, seed) = (
+                        generator.program.display(),
+                        GeneratorProgram::argument(seed),
+                    );
+                    let name = format!(
+                        "what {path} printed for the group `{}`, given the seed {seed},",
+                        self.group.name
+                    );
+                    return Err(SuiteError::InvalidInput {
+                        name,
+                        reason: invalid.to_string(),
+                    }
+                    .into());
                 }
                 Some(invalid) if refusals == MOST_REDRAWS => {
                     return Err(SuiteError::NoValidInput(invalid.to_string()).into());
@@ -175,6 +200,13 @@ mod tests {
 
     #[test]
     fn derived_seeds_are_pinned() {
-        assert_eq!([derive_seed(1, "small"), derive_seed(2, "small"), derive_seed(1, "full")], [0, 0, 0]);
+        assert_eq!(
+            [
+                derive_seed(1, "small"),
+                derive_seed(2, "small"),
+                derive_seed(1, "full")
+            ],
+            [0, 0, 0]
+        );
     }
 }

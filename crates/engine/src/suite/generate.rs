@@ -18,7 +18,9 @@ use crate::config::toml_file;
 use crate::files::relative_name;
 use crate::inputs::InputCheck;
 use crate::judging::Outcome;
-use crate::problem::{Group, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests};
+use crate::problem::{
+    Group, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests,
+};
 use crate::program::{Executor, Reference, Start};
 use crate::verdict::Verdict;
 use crate::{Engine, Error, Phase, Result, text};
@@ -77,8 +79,14 @@ impl Engine {
         let old = Lock::read(&folder.join(LOCK))?;
         let mut lock = Lock {
             version: toml_file::VERSION,
-            seed: options.seed.or(old.as_ref().map(|lock| lock.seed)).unwrap_or(FIRST_SEED),
-            sampler: old.as_ref().filter(|_| !options.upgrade).map_or(Sampler::LATEST, |lock| lock.sampler),
+            seed: options
+                .seed
+                .or(old.as_ref().map(|lock| lock.seed))
+                .unwrap_or(FIRST_SEED),
+            sampler: old
+                .as_ref()
+                .filter(|_| !options.upgrade)
+                .map_or(Sampler::LATEST, |lock| lock.sampler),
             sources: self.hash_sources(problem)?,
             kept: Hashes::new(),
             written: Hashes::new(),
@@ -91,19 +99,34 @@ impl Engine {
         if plan.is_empty() {
             return Err(ProblemError::NoFormat.into());
         }
-        lock.written.extend(self.answer_all(problem, &staging, &plan)?);
+        lock.written
+            .extend(self.answer_all(problem, &staging, &plan)?);
         lock.kept = hash_kept(folder, &lock.written)?;
         let submissions = match options.skip_submissions {
             true => 0,
-            false => self.hold_submissions(problem, plan.into_iter().map(|planned| planned.test).collect())?,
+            false => self.hold_submissions(
+                problem,
+                plan.into_iter().map(|planned| planned.test).collect(),
+            )?,
         };
         self.carry_on()?;
         let changed = staging.commit(&lock)?;
-        Ok(Generated { seed: lock.seed, changed, groups, kept, submissions })
+        Ok(Generated {
+            seed: lock.seed,
+            changed,
+            groups,
+            kept,
+            submissions,
+        })
     }
 
     /// Validates the examples and the regression inputs.
-    fn plan_kept(&self, problem: &Problem, folder: &Path, staging: &Staging) -> Result<Vec<Planned>> {
+    fn plan_kept(
+        &self,
+        problem: &Problem,
+        folder: &Path,
+        staging: &Staging,
+    ) -> Result<Vec<Planned>> {
         let data = folder.join("data");
         let mut check = InputCheck::new(problem, || Ok(self))?;
         let mut plan = Vec::new();
@@ -111,7 +134,11 @@ impl Engine {
             for mut test in find_tests(&data.join(kind), &data)? {
                 if let Some(invalid) = check.fault(&text::read_test(&test.input)?)? {
                     let name = test.input.display().to_string();
-                    return Err(SuiteError::InvalidInput { name, reason: invalid.to_string() }.into());
+                    return Err(SuiteError::InvalidInput {
+                        name,
+                        reason: invalid.to_string(),
+                    }
+                    .into());
                 }
                 let name = relative_name(&test.answer, folder);
                 let is_ours = kind == REGRESSION && (staging.owns(&name) || !test.answer.exists());
@@ -120,7 +147,10 @@ impl Engine {
                 } else if !test.answer.exists() {
                     return Err(SuiteError::UnansweredExample(test.input).into());
                 }
-                plan.push(Planned { test, answer_name: is_ours.then_some(name) });
+                plan.push(Planned {
+                    test,
+                    answer_name: is_ours.then_some(name),
+                });
             }
         }
         Ok(plan)
@@ -135,7 +165,10 @@ impl Engine {
     ) -> Result<Vec<GeneratedGroup>> {
         let groups = groups_of(problem);
         let size = |group: &Group| group.count + group.inputs.len();
-        self.begin(Phase::Generating, Some(groups.iter().map(size).sum::<usize>() as u64));
+        self.begin(
+            Phase::Generating,
+            Some(groups.iter().map(size).sum::<usize>() as u64),
+        );
         let source = (lock.sampler, lock.seed);
         let draw = |group: &Group| {
             let mut inputs = Vec::new();
@@ -147,21 +180,36 @@ impl Engine {
             })?;
             Ok((drawn, inputs))
         };
-        let drawn: Vec<Result<_>> = self.pool.install(|| groups.par_iter().with_max_len(1).map(draw).collect());
+        let drawn: Vec<Result<_>> = self
+            .pool
+            .install(|| groups.par_iter().with_max_len(1).map(draw).collect());
         let mut generated = Vec::new();
         for (group, drawn) in groups.iter().zip(drawn) {
             let (drawn, inputs) = drawn?;
             if drawn.inputs < size(group) {
                 let (name, found, wanted) = (&group.name, drawn.inputs, size(group));
-                self.warn(format!("the group `{name}` has {found} tests, not {wanted}: no other input was found"));
+                self.warn(format!(
+                    "the group `{name}` has {found} tests, not {wanted}: no other input was found"
+                ));
             }
             for (hash, name) in inputs {
                 let (input, answer) = (format!("data/{name}.in"), format!("data/{name}.ans"));
-                let test = Test { name, input: staging.path(&input), answer: staging.path(&answer) };
+                let test = Test {
+                    name,
+                    input: staging.path(&input),
+                    answer: staging.path(&answer),
+                };
                 lock.written.insert(input, hash);
-                plan.push(Planned { test, answer_name: Some(answer) });
+                plan.push(Planned {
+                    test,
+                    answer_name: Some(answer),
+                });
             }
-            generated.push(GeneratedGroup { name: group.name.clone(), tests: drawn.inputs, discarded: drawn.discarded });
+            generated.push(GeneratedGroup {
+                name: group.name.clone(),
+                tests: drawn.inputs,
+                discarded: drawn.discarded,
+            });
         }
         Ok(generated)
     }
@@ -183,7 +231,9 @@ impl Engine {
                 let Some(planned) = plan.get(index) else {
                     return done;
                 };
-                let answered = self.carry_on().and_then(|()| answer(planned, staging, &mut reference, &mut checker));
+                let answered = self
+                    .carry_on()
+                    .and_then(|()| answer(planned, staging, &mut reference, &mut checker));
                 if answered.is_err() {
                     next.store(plan.len(), Ordering::Relaxed);
                 }
@@ -193,7 +243,9 @@ impl Engine {
         });
         let mut done: Vec<_> = lanes.into_iter().flatten().collect();
         done.sort_by_key(|(index, _)| *index);
-        done.into_iter().filter_map(|(_, answered)| answered.transpose()).collect()
+        done.into_iter()
+            .filter_map(|(_, answered)| answered.transpose())
+            .collect()
     }
 
     /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
@@ -204,8 +256,14 @@ impl Engine {
             let is_reference = matches!(&problem.reference, Some(Reference::Program(reference)) if reference == path);
             !is_reference && (path.is_dir() || self.runner.languages().detect(path).is_some())
         });
-        let sources: Vec<_> = paths.iter().map(|path| self.own_source(path, &[])).collect();
-        let set = TestSet { tests, groups: Vec::new() };
+        let sources: Vec<_> = paths
+            .iter()
+            .map(|path| self.own_source(path, &[]))
+            .collect();
+        let set = TestSet {
+            tests,
+            groups: Vec::new(),
+        };
         let mut agreeing = 0;
         for (submission, outcome) in paths.into_iter().zip(self.judge(problem, &set, &sources)?) {
             let reason = match outcome {
@@ -221,11 +279,17 @@ impl Engine {
                         continue;
                     };
                     let test = set.tests[index].name.clone();
-                    let reason = format!("it gets {} on {test}: {}", failure.verdict, failure.reason);
+                    let reason =
+                        format!("it gets {} on {test}: {}", failure.verdict, failure.reason);
                     match failure.verdict {
-                        Verdict::JudgeError => return Err(SuiteError::Unchecked { test, reason }.into()),
+                        Verdict::JudgeError => {
+                            return Err(SuiteError::Unchecked { test, reason }.into());
+                        }
                         Verdict::TimeLimit => {
-                            self.warn(format!("{} should be accepted, but {reason}", submission.display()));
+                            self.warn(format!(
+                                "{} should be accepted, but {reason}",
+                                submission.display()
+                            ));
                             continue;
                         }
                         _ => reason,
@@ -247,17 +311,29 @@ fn answer(
 ) -> Result<Option<(String, String)>> {
     let test = &planned.test;
     let input = text::read_test(&test.input)?;
-    let output = reference.answer(&input, &format!("{} (`{}`)", test.name, crate::program::first_lines(&input)))?;
+    let output = reference.answer(
+        &input,
+        &format!("{} (`{}`)", test.name, crate::program::first_lines(&input)),
+    )?;
     let answer = match planned.answer_name {
         Some(_) => output.clone(),
         None => text::read_raw(&test.answer)?,
     };
-    match (checker.rule(&input, &output, &answer, Start::Cold)?, &planned.answer_name) {
+    match (
+        checker.rule(&input, &output, &answer, Start::Cold)?,
+        &planned.answer_name,
+    ) {
         (Ruling::Right, Some(name)) => Ok(Some((name.clone(), staging.write(name, &output)?))),
         (Ruling::Right, None) => Ok(None),
-        (Ruling::Wrong { reason, .. }, None) => Err(SuiteError::Contradicted { answer: test.answer.clone(), reason }.into()),
-        (Ruling::Wrong { reason, .. } | Ruling::Broken(reason), _) => {
-            Err(SuiteError::Unchecked { test: test.name.clone(), reason }.into())
+        (Ruling::Wrong { reason, .. }, None) => Err(SuiteError::Contradicted {
+            answer: test.answer.clone(),
+            reason,
         }
+        .into()),
+        (Ruling::Wrong { reason, .. } | Ruling::Broken(reason), _) => Err(SuiteError::Unchecked {
+            test: test.name.clone(),
+            reason,
+        }
+        .into()),
     }
 }

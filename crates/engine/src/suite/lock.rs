@@ -11,7 +11,8 @@ use crate::diagnostic::Document;
 use crate::{Result, text};
 
 pub(super) const LOCK: &str = "suite.lock";
-const HEADING: &str = "# Written by `judge gen`. Commit it: with it, the suite regenerates to the same bytes.\n";
+const HEADING: &str =
+    "# Written by `judge gen`. Commit it: with it, the suite regenerates to the same bytes.\n";
 
 /// Hashes, by the name of what was hashed.
 pub(super) type Hashes = BTreeMap<String, String>;
@@ -38,7 +39,8 @@ impl Lock {
         }
         let lock = toml_file::parse(&Document::read(path)?).map_err(|mistake| {
             let help = mistake.help.clone();
-            mistake.with_help(help.or_else(|| Some("restore this file from version control".into())))
+            mistake
+                .with_help(help.or_else(|| Some("restore this file from version control".into())))
         })?;
         Ok(Some(lock))
     }
@@ -61,8 +63,12 @@ pub(super) fn hash_file(path: &Path) -> Result<String> {
 
 /// A secret test's file that the lock in `folder` lists, and that is gone.
 pub(crate) fn missing_file(folder: &Path) -> Result<Option<String>> {
-    let names = Lock::read(&folder.join(LOCK))?.into_iter().flat_map(|lock| lock.written.into_keys());
-    Ok(names.filter(|name| name.starts_with("data/secret/")).find(|name| !folder.join(name).is_file()))
+    let names = Lock::read(&folder.join(LOCK))?
+        .into_iter()
+        .flat_map(|lock| lock.written.into_keys());
+    Ok(names
+        .filter(|name| name.starts_with("data/secret/"))
+        .find(|name| !folder.join(name).is_file()))
 }
 
 mod sampler_version {
@@ -77,7 +83,9 @@ mod sampler_version {
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Sampler, D::Error> {
         let version = u32::deserialize(source)?;
         Sampler::from_version(version).ok_or_else(|| {
-            D::Error::custom(format!("this release of judge has no sampler {version}: upgrade judge"))
+            D::Error::custom(format!(
+                "this release of judge has no sampler {version}: upgrade judge"
+            ))
         })
     }
 }

@@ -59,7 +59,9 @@ pub enum SuiteError {
     #[error("{} was not written by `judge gen`, and a generated test needs its name: move it away", .0.display())]
     InTheWay(PathBuf),
     /// A group has nothing to draw from.
-    #[error("the group `{0}` has a count, but there is no input.format and no generator to draw from")]
+    #[error(
+        "the group `{0}` has a count, but there is no input.format and no generator to draw from"
+    )]
     NoSource(String),
     /// Another `gen` has the problem.
     #[error("another `judge gen` is writing {}", .0.display())]
@@ -69,7 +71,9 @@ pub enum SuiteError {
 impl SuiteError {
     pub(crate) fn fault(&self) -> Fault {
         match self {
-            Self::InvalidInput { .. } | Self::Contradicted { .. } | Self::Rejected { .. } => Fault::Unsound,
+            Self::InvalidInput { .. } | Self::Contradicted { .. } | Self::Rejected { .. } => {
+                Fault::Unsound
+            }
             Self::InTheWay(_) | Self::NoSource(_) | Self::UnansweredExample(_) => Fault::User,
             Self::NoValidInput(_) | Self::Unchecked { .. } | Self::Busy(_) => Fault::Judge,
         }

@@ -41,11 +41,21 @@ impl Staging {
         if retired.exists() && !secret.exists() {
             fs::rename(&retired, &secret).map_err(FileError::writing(&secret))?;
         }
-        let noted = Lock::read(&work.join(LOCK))?.into_iter().flat_map(|lock| lock.written);
-        let is_there = |(name, hash): &(String, String)| hash_file(&folder.join(name)).is_ok_and(|found| found == *hash);
+        let noted = Lock::read(&work.join(LOCK))?
+            .into_iter()
+            .flat_map(|lock| lock.written);
+        let is_there = |(name, hash): &(String, String)| {
+            hash_file(&folder.join(name)).is_ok_and(|found| found == *hash)
+        };
         let mut owned: Hashes = noted.filter(is_there).collect();
         owned.extend(old.iter().flat_map(|lock| lock.written.clone()));
-        let staging = Self { folder: folder.to_owned(), secret, work, owned, _exclusive: exclusive };
+        let staging = Self {
+            folder: folder.to_owned(),
+            secret,
+            work,
+            owned,
+            _exclusive: exclusive,
+        };
         staging.clear();
         let secret = staging.path(SECRET);
         fs::create_dir_all(&secret).map_err(FileError::writing(&secret))?;
@@ -76,9 +86,15 @@ impl Staging {
     /// Puts the staged files and `lock` in place, and says whether anything changed.
     pub(super) fn commit(self, lock: &Lock) -> Result<bool> {
         let is_current = |name: &String| same_bytes(&self.path(name), &self.folder.join(name));
-        let changed: Vec<&String> = lock.written.keys().filter(|name| !is_current(name)).collect();
+        let changed: Vec<&String> = lock
+            .written
+            .keys()
+            .filter(|name| !is_current(name))
+            .collect();
         let retires = self.owned.keys().any(|name| {
-            name.starts_with(SECRET) && !lock.written.contains_key(name) && self.folder.join(name).exists()
+            name.starts_with(SECRET)
+                && !lock.written.contains_key(name)
+                && self.folder.join(name).exists()
         });
         let (lock_file, lock_text) = (self.folder.join(LOCK), lock.to_text());
         let lock_changed = fs::read(&lock_file).ok().as_deref() != Some(lock_text.as_bytes());
@@ -106,7 +122,10 @@ impl Staging {
     fn carry_over(&self, old: &Path, lock: &Lock) -> Result<()> {
         let entries = fs::read_dir(old).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let entries = entries.map_err(FileError::reading(old))?;
-        let below = |path: &Path| self.path(SECRET).join(path.strip_prefix(&self.secret).unwrap_or(path));
+        let below = |path: &Path| {
+            self.path(SECRET)
+                .join(path.strip_prefix(&self.secret).unwrap_or(path))
+        };
         if entries.is_empty() {
             fs::create_dir_all(below(old)).map_err(FileError::writing(old))?;
         }
@@ -115,14 +134,17 @@ impl Staging {
             let name = format!("{SECRET}/{}", relative_name(&path, &self.secret));
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 self.carry_over(&path, lock)?;
-            } else if self.owns(&name) || (lock.written.contains_key(&name) && same_bytes(&path, &below(&path))) {
+            } else if self.owns(&name)
+                || (lock.written.contains_key(&name) && same_bytes(&path, &below(&path)))
+            {
                 continue;
             } else if below(&path).exists() {
                 return Err(SuiteError::InTheWay(self.folder.join(name)).into());
             } else {
                 let link = || {
                     fs::create_dir_all(below(old))?;
-                    fs::hard_link(&path, below(&path)).or_else(|_| fs::copy(&path, below(&path)).map(drop))
+                    fs::hard_link(&path, below(&path))
+                        .or_else(|_| fs::copy(&path, below(&path)).map(drop))
                 };
                 link().map_err(FileError::writing(&path))?;
             }

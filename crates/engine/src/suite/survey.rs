@@ -20,7 +20,11 @@ impl Engine {
             return Ok(vec![format!("there is no {LOCK}")]);
         };
         let mut written = Hashes::new();
-        for name in lock.written.keys().filter(|name| folder.join(name).is_file()) {
+        for name in lock
+            .written
+            .keys()
+            .filter(|name| folder.join(name).is_file())
+        {
             written.insert(name.clone(), hash_file(&folder.join(name))?);
         }
         let mut changes = differences(&lock.sources, &self.hash_sources(problem)?);
@@ -32,11 +36,18 @@ impl Engine {
     pub(super) fn hash_sources(&self, problem: &Problem) -> Result<Hashes> {
         let mut hashes = Hashes::new();
         if let Some(format) = &problem.format {
-            hashes.insert("format".into(), hash(format.format.fingerprint().as_bytes()));
+            hashes.insert(
+                "format".into(),
+                hash(format.format.fingerprint().as_bytes()),
+            );
         }
         match &problem.reference {
-            Some(Reference::Builtin(solver)) => hashes.insert("reference".into(), hash(solver.name().as_bytes())),
-            Some(Reference::Program(path)) => hashes.insert("reference".into(), self.hash_program(path)?),
+            Some(Reference::Builtin(solver)) => {
+                hashes.insert("reference".into(), hash(solver.name().as_bytes()))
+            }
+            Some(Reference::Program(path)) => {
+                hashes.insert("reference".into(), self.hash_program(path)?)
+            }
             None => None,
         };
         if let Check::Program(path, _) = &problem.check {
@@ -47,7 +58,11 @@ impl Engine {
         }
         for path in &problem.supplied {
             let name = relative_name(path, problem.require_folder()?);
-            let paths = if path.is_dir() { files::walk(path)? } else { vec![path.clone()] };
+            let paths = if path.is_dir() {
+                files::walk(path)?
+            } else {
+                vec![path.clone()]
+            };
             hashes.insert(format!("supplied {name}"), hash_files(&paths)?);
         }
         for group in groups_of(problem).iter() {
@@ -60,14 +75,25 @@ impl Engine {
     fn hash_group(&self, group: &Group) -> Result<String> {
         let mut lines = vec![format!("count {}", group.count)];
         if let Some(format) = &group.format {
-            lines.push(format!("format {}", hash(format.format.fingerprint().as_bytes())));
+            lines.push(format!(
+                "format {}",
+                hash(format.format.fingerprint().as_bytes())
+            ));
         }
         for input in &group.inputs {
             lines.push(format!("input {}", hash(&fixed_input(input)?)));
         }
         if let Some(generator) = &group.generator {
-            lines.push(format!("generator {}", self.hash_program(&generator.program)?));
-            lines.extend(generator.args.iter().map(|arg| format!("arg {}", hash(arg.as_bytes()))));
+            lines.push(format!(
+                "generator {}",
+                self.hash_program(&generator.program)?
+            ));
+            lines.extend(
+                generator
+                    .args
+                    .iter()
+                    .map(|arg| format!("arg {}", hash(arg.as_bytes()))),
+            );
         }
         Ok(hash(lines.join("\n").as_bytes()))
     }
@@ -79,7 +105,10 @@ impl Engine {
 }
 
 fn hash_files(paths: &[std::path::PathBuf]) -> Result<String> {
-    let mut hashes = paths.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?;
+    let mut hashes = paths
+        .iter()
+        .map(|path| hash_file(path))
+        .collect::<Result<Vec<_>>>()?;
     hashes.sort();
     hashes.dedup();
     Ok(hash(hashes.concat().as_bytes()))
@@ -90,7 +119,10 @@ pub(super) fn hash_kept(folder: &Path, written: &Hashes) -> Result<Hashes> {
     let mut hashes = Hashes::new();
     for kind in [SAMPLE, REGRESSION] {
         for test in find_tests(&folder.join("data").join(kind), folder)? {
-            for path in [test.input, test.answer].iter().filter(|path| path.is_file()) {
+            for path in [test.input, test.answer]
+                .iter()
+                .filter(|path| path.is_file())
+            {
                 let name = relative_name(path, folder);
                 if !written.contains_key(&name) {
                     hashes.insert(name, hash_file(path)?);
@@ -102,10 +134,14 @@ pub(super) fn hash_kept(folder: &Path, written: &Hashes) -> Result<Hashes> {
 }
 
 fn differences(locked: &Hashes, found: &Hashes) -> Vec<String> {
-    let changed = locked.iter().filter_map(|(name, hash)| match found.get(name) {
-        None => Some(format!("{name} is gone")),
-        Some(now) => (now != hash).then(|| format!("{name} has changed")),
-    });
+    let changed = locked
+        .iter()
+        .filter_map(|(name, hash)| match found.get(name) {
+            None => Some(format!("{name} is gone")),
+            Some(now) => (now != hash).then(|| format!("{name} has changed")),
+        });
     let added = found.keys().filter(|name| !locked.contains_key(*name));
-    changed.chain(added.map(|name| format!("{name} is new"))).collect()
+    changed
+        .chain(added.map(|name| format!("{name} is new")))
+        .collect()
 }

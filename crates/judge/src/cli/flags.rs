@@ -53,7 +53,10 @@ pub(crate) struct RunningFlags {
 }
 
 fn parse_jobs(text: &str) -> Result<NonZeroUsize, &'static str> {
-    let jobs = text.parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= 1024);
+    let jobs = text
+        .parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= 1024);
     jobs.ok_or("expected a whole number from 1 to 1024")
 }
 
@@ -111,7 +114,11 @@ impl BuildFlags {
     pub(crate) fn source(&self, path: &Path) -> Source {
         Source {
             language: self.language.clone(),
-            flags: self.flags.iter().flat_map(|words| words.0.clone()).collect(),
+            flags: self
+                .flags
+                .iter()
+                .flat_map(|words| words.0.clone())
+                .collect(),
             sanitize: self.sanitize,
             own: true,
             ..Source::new(path)
@@ -147,6 +154,7 @@ impl FromStr for Seed {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let seed = text.parse().ok().filter(|&seed| seed < 1 << 53);
-        seed.map(Self).ok_or("expected a whole number from 0 to 2^53 - 1")
+        seed.map(Self)
+            .ok_or("expected a whole number from 0 to 2^53 - 1")
     }
 }

@@ -43,24 +43,38 @@ pub(crate) struct Refusal(clap::Error);
 
 pub(crate) fn parse() -> Result<(Cli, Invocation), Refusal> {
     let mut command = Cli::command();
-    let matches = command.try_get_matches_from_mut(env::args_os()).map_err(Refusal)?;
+    let matches = command
+        .try_get_matches_from_mut(env::args_os())
+        .map_err(Refusal)?;
     let cli = Cli::from_arg_matches(&matches).map_err(Refusal)?;
     Ok((cli, Invocation::new(&command, &matches)))
 }
 
 impl Refusal {
     pub(crate) fn report(self) -> ExitCode {
-        let json = env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+        let json = env::args_os()
+            .take_while(|arg| arg != "--")
+            .any(|arg| arg == "--json");
         if json && self.0.use_stderr() {
             let text = self.0.render().to_string();
             let message = text.split("\n\nUsage:").next().unwrap_or_default();
             let stop = Stop::mistake(message.trim_start_matches("error: ").trim_end());
-            let console = Console::new(&OutputFlags { json, ..OutputFlags::default() });
-            return console.finish(Err(stop), judge_engine::best_isolation).into();
+            let console = Console::new(&OutputFlags {
+                json,
+                ..OutputFlags::default()
+            });
+            return console
+                .finish(Err(stop), judge_engine::best_isolation)
+                .into();
         }
         // If even this cannot be printed, the exit code is all that is left to say.
         let _ = self.0.print();
-        if self.0.use_stderr() { Status::Mistake } else { Status::Passed }.into()
+        if self.0.use_stderr() {
+            Status::Mistake
+        } else {
+            Status::Passed
+        }
+        .into()
     }
 }
 
@@ -72,8 +86,15 @@ mod tests {
     fn every_command_is_well_formed_and_shows_an_example() {
         Cli::command().debug_assert();
         for command in Cli::command().get_subcommands() {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            assert!(help.contains(&format!("judge {}", command.get_name())), "{}", command.get_name());
+            let help = command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            assert!(
+                help.contains(&format!("judge {}", command.get_name())),
+                "{}",
+                command.get_name()
+            );
         }
     }
 }

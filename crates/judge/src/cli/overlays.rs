@@ -164,13 +164,23 @@ impl Overlay for InputFlags {
             problem.generator = None;
         }
         for text in &self.narrow {
-            problem.format = Some(problem.require_format()?.narrow(&Document::new("--narrow", text))?);
+            problem.format = Some(
+                problem
+                    .require_format()?
+                    .narrow(&Document::new("--narrow", text))?,
+            );
         }
         if let Some(path) = &self.generator {
-            problem.generator = Some(GeneratorProgram { program: path.clone(), args: Vec::new() });
+            problem.generator = Some(GeneratorProgram {
+                program: path.clone(),
+                args: Vec::new(),
+            });
         }
         if let Some(path) = &self.validator {
-            problem.validator = Some(Validator { program: path.clone(), protocol: protocol(self.validator_protocol) });
+            problem.validator = Some(Validator {
+                program: path.clone(),
+                protocol: protocol(self.validator_protocol),
+            });
         }
         Ok(())
     }

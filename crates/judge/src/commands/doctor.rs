@@ -56,12 +56,22 @@ fn isolation(context: &Context) {
         console.say(format_args!("  - {}", block(gap)));
     }
     let mut better = Vec::new();
-    for level in [Isolation::Full, Isolation::Basic].into_iter().take_while(|&level| level != current) {
+    for level in [Isolation::Full, Isolation::Basic]
+        .into_iter()
+        .take_while(|&level| level != current)
+    {
         let (cause, remedy) = match probe(level) {
-            Ok(()) => ("--sandbox asks for less".to_owned(), "leave out --sandbox".to_owned()),
+            Ok(()) => (
+                "--sandbox asks for less".to_owned(),
+                "leave out --sandbox".to_owned(),
+            ),
             Err(unavailable) => (unavailable.to_string(), unavailable.remedy().to_owned()),
         };
-        console.say(format_args!("Not `{level}`, because {}\n  To get it: {}", block(&cause), block(&remedy)));
+        console.say(format_args!(
+            "Not `{level}`, because {}\n  To get it: {}",
+            block(&cause),
+            block(&remedy)
+        ));
         better.push(json!({ "sandbox": level, "cause": cause, "remedy": remedy }));
     }
     if better.is_empty() {

@@ -40,17 +40,25 @@ impl Gen {
         for problem in Problem::locate_all(context.workspace()?, self.problem.name())? {
             let named = json!({ "problem": problem.name });
             let name = problem.name.clone();
-            let done = context.prepare(problem, &[]).and_then(|problem| match self.check {
-                true => check(context, &problem),
-                false => self.generate(context, &problem).map(|entry| (Status::Passed, entry)),
-            });
+            let done = context
+                .prepare(problem, &[])
+                .and_then(|problem| match self.check {
+                    true => check(context, &problem),
+                    false => self
+                        .generate(context, &problem)
+                        .map(|entry| (Status::Passed, entry)),
+                });
             match done {
                 Ok((own, entry)) => {
                     status = status.max(own);
                     entries.push(json::merged(named, entry));
                 }
                 Err(stop) => {
-                    context.console.insist(format_args!("{}: {}", inline(name), paint(BAD, "left as it was")));
+                    context.console.insist(format_args!(
+                        "{}: {}",
+                        inline(name),
+                        paint(BAD, "left as it was")
+                    ));
                     entries.push(json::merged(named, json!({ "error": stop.to_string() })));
                     stops.push(stop);
                 }
@@ -73,19 +81,42 @@ impl Gen {
         let suite = context.engine()?.generate(problem, options)?;
         let tests: usize = suite.groups.iter().map(|group| group.tests).sum();
         let discarded: u64 = suite.groups.iter().map(|group| group.discarded).sum();
-        let mut facts = vec![format!("{} in {} from seed {}", count(tests, "test"), count(suite.groups.len(), "group"), suite.seed)];
+        let mut facts = vec![format!(
+            "{} in {} from seed {}",
+            count(tests, "test"),
+            count(suite.groups.len(), "group"),
+            suite.seed
+        )];
         if discarded > 0 {
-            facts.push(format!("the validator discarded {discarded} of {} draws", discarded + tests as u64));
+            facts.push(format!(
+                "the validator discarded {discarded} of {} draws",
+                discarded + tests as u64
+            ));
         }
         facts.push(format!("{} checked", count(suite.kept, "kept test")));
         if suite.submissions > 0 {
-            facts.push(format!("{} in agreement", count(suite.submissions, "accepted submission")));
+            facts.push(format!(
+                "{} in agreement",
+                count(suite.submissions, "accepted submission")
+            ));
         }
-        let state = paint(GOOD, if suite.changed { "written" } else { "unchanged" });
+        let state = paint(
+            GOOD,
+            if suite.changed {
+                "written"
+            } else {
+                "unchanged"
+            },
+        );
         let (name, isolation) = (inline(&problem.name), context.isolation());
-        context.console.say(format_args!("{name}: {state}; {}. Sandbox: {isolation}.", facts.join("; ")));
+        context.console.say(format_args!(
+            "{name}: {state}; {}. Sandbox: {isolation}.",
+            facts.join("; ")
+        ));
         let groups = suite.groups.iter().map(|group| json!({ "name": group.name, "tests": group.tests, "discarded": group.discarded }));
-        Ok(json!({ "seed": suite.seed, "changed": suite.changed, "groups": groups.collect::<Vec<_>>() }))
+        Ok(
+            json!({ "seed": suite.seed, "changed": suite.changed, "groups": groups.collect::<Vec<_>>() }),
+        )
     }
 }
 
@@ -93,10 +124,18 @@ fn check(context: &Context, problem: &Problem) -> Result<(Status, Value)> {
     let changes = context.engine()?.staleness(problem)?;
     let name = inline(&problem.name);
     if changes.is_empty() {
-        context.console.say(format_args!("{name}: {}", paint(GOOD, "up to date")));
+        context
+            .console
+            .say(format_args!("{name}: {}", paint(GOOD, "up to date")));
     } else {
         let changes = inline(some_of(&changes, 5));
-        context.console.insist(format_args!("{name}: {}: {changes}. Run `judge gen`.", paint(BAD, "stale")));
+        context.console.insist(format_args!(
+            "{name}: {}: {changes}. Run `judge gen`.",
+            paint(BAD, "stale")
+        ));
     }
-    Ok((Status::passed_if(changes.is_empty()), json!({ "stale": !changes.is_empty(), "changes": changes })))
+    Ok((
+        Status::passed_if(changes.is_empty()),
+        json!({ "stale": !changes.is_empty(), "changes": changes }),
+    ))
 }

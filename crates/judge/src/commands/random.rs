@@ -37,7 +37,11 @@ pub(crate) struct Random {
 impl Random {
     pub(super) fn run(&self, context: &Context) -> Result {
         let console = &context.console;
-        let problem = context.problem_or_flags(self.problem.name(), self.inputs.are_complete(), &[&self.inputs])?;
+        let problem = context.problem_or_flags(
+            self.problem.name(),
+            self.inputs.are_complete(),
+            &[&self.inputs],
+        )?;
         let mut inputs = RandomInputs::new(&problem, || context.engine())?;
         let first = self.seed.unwrap_or_else(Seed::fresh).0;
         console.record(|| json!({ "seed": first }));
@@ -57,7 +61,11 @@ impl Random {
             files::replace(&file, &inputs.input(seed)?)?;
             written.push(json::path(&file));
         }
-        console.say(format_args!("Wrote {} in {}, from seed {first}.", words::count(written.len(), "input"), name(folder)));
+        console.say(format_args!(
+            "Wrote {} in {}, from seed {first}.",
+            words::count(written.len(), "input"),
+            name(folder)
+        ));
         console.record(|| json!({ "files": written }));
         Ok(Status::Passed)
     }

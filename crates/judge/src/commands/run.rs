@@ -45,13 +45,21 @@ impl Run {
             None => context.read_stdin(text::read_stream),
         };
         console.record(|| json!({ "path": json::path(&self.file) }));
-        let single = match context.engine()?.run_once(&problem, &self.build.source(&self.file), input)? {
+        let single = match context.engine()?.run_once(
+            &problem,
+            &self.build.source(&self.file),
+            input,
+        )? {
             Ok(single) => single,
             Err(error) => {
                 let verdict = Verdict::CompileError;
                 console.record(|| json!({ "language": error.language, "verdict": verdict, "reason": error.message, "hint": error.hint }));
                 console.pause();
-                console.remark(failure::screen(&name(&self.file), &Failure::unbuilt(&error), None));
+                console.remark(failure::screen(
+                    &name(&self.file),
+                    &Failure::unbuilt(&error),
+                    None,
+                ));
                 return Ok(Status::Failed);
             }
         };
@@ -59,21 +67,38 @@ impl Run {
         console.data(&single.run.stdout);
         console.side_data(&single.run.stderr);
         if let Some(fault) = &single.fault {
-            console.remark(format_args!("{}: {}", style::verdict(fault.verdict), block(&fault.reason)));
-            if let Some(hint) = &single.run.hint {
-                console.remark(format_args!("Hint: {}", block(hint)));
-            }
+            console.remark(format_args!(
+                "{}: {}",
+                style::verdict(fault.verdict),
+                block(&fault.reason)
+            ));
+        }
+        if let Some(hint) = &single.run.hint {
+            console.remark(format_args!("Hint: {}", block(hint)));
         }
         if !context.flags.output.quiet {
             let usage = single.run.usage;
-            let (cpu, wall, memory) = (words::time(usage.cpu), words::time(usage.wall), words::memory(usage.memory));
-            console.remark(format_args!("CPU time {cpu}, wall time {wall}, memory {memory}. Sandbox: {}.", context.isolation()));
+            let (cpu, wall, memory) = (
+                words::time(usage.cpu),
+                words::time(usage.wall),
+                words::memory(usage.memory),
+            );
+            console.remark(format_args!(
+                "CPU time {cpu}, wall time {wall}, memory {memory}. Sandbox: {}.",
+                context.isolation()
+            ));
         }
         Ok(Status::passed_if(single.fault.is_none()))
     }
 }
 
-fn to_json(SingleRun { language, fault, run }: &SingleRun) -> Value {
+fn to_json(
+    SingleRun {
+        language,
+        fault,
+        run,
+    }: &SingleRun,
+) -> Value {
     let start = |stream: &Blob| json::text(&stream[..stream.len().min(MOST_IN_JSON)]);
     let keys = json!({
         "language": language,

@@ -23,8 +23,12 @@ impl Solve {
         problem.require_reference()?;
         let input = context.read_stdin(text::read_stream)?;
         let answer = problem.solve(&input, || context.engine())?;
-        let answer = answer.map_err(|invalid| Stop::Said(Status::Failed, format!("the input is invalid: {invalid}")))?;
-        context.console.record(|| json!({ "output": json::text(&answer) }));
+        let answer = answer.map_err(|invalid| {
+            Stop::Said(Status::Failed, format!("the input is invalid: {invalid}"))
+        })?;
+        context
+            .console
+            .record(|| json!({ "output": json::text(&answer) }));
         context.console.data(&answer);
         Ok(Status::Passed)
     }

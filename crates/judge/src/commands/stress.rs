@@ -11,7 +11,9 @@ use judge_engine::program::Role;
 use judge_engine::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
 use serde_json::json;
 
-use crate::cli::{BuildFlags, CheckFlags, InputFlags, Invocation, LimitFlags, ProblemFlag, ReferenceFlag, Seed};
+use crate::cli::{
+    BuildFlags, CheckFlags, InputFlags, Invocation, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
+};
 use crate::context::Context;
 use crate::report::submission::name;
 use crate::report::{failure, stress};
@@ -74,20 +76,43 @@ impl Stress {
         let options = self.options();
         let console = &context.console;
         console.record(|| json!({ "seed": options.seed, "cases": 0, "cold_cases": 0, "seconds": 0.0, "failure": null }));
-        let standalone = self.reference.reference.is_some() && self.inputs.are_complete() && !self.save;
-        let flags = [&self.reference as _, &self.inputs as _, &self.limits as _, &self.check as _];
+        let standalone =
+            self.reference.reference.is_some() && self.inputs.are_complete() && !self.save;
+        let flags = [
+            &self.reference as _,
+            &self.inputs as _,
+            &self.limits as _,
+            &self.check as _,
+        ];
         let problem = context.problem_or_flags(self.problem.name(), standalone, &flags)?;
         if self.save && problem.folder.is_none() {
-            return Err(Stop::mistake("--save needs a problem's folder to save in: give -p"));
+            return Err(Stop::mistake(
+                "--save needs a problem's folder to save in: give -p",
+            ));
         }
-        let mut report = context.engine()?.stress(&problem, &self.build.source(&self.file), &options)?;
+        let mut report =
+            context
+                .engine()?
+                .stress(&problem, &self.build.source(&self.file), &options)?;
         // A file that cannot be written must not cost the user the counterexample.
-        let kept = report.finding.as_mut().map_or(Ok(false), |finding| self.keep(context, &problem, finding));
+        let kept = report
+            .finding
+            .as_mut()
+            .map_or(Ok(false), |finding| self.keep(context, &problem, finding));
         let repeat = self.repeat(context, &options, &report);
         console.record(|| stress::to_json(&report));
         console.record(|| json!({ "repeat": repeat.as_ref().map(ToString::to_string) }));
-        if report.finding.as_ref().is_none_or(|finding| finding.origin != Origin::Build) {
-            console.say(stress::summary(&report, options.seed, self.exhaustive, context.isolation()));
+        if report
+            .finding
+            .as_ref()
+            .is_none_or(|finding| finding.origin != Origin::Build)
+        {
+            console.say(stress::summary(
+                &report,
+                options.seed,
+                self.exhaustive,
+                context.isolation(),
+            ));
         }
         stress::disagreements(&report).for_each(|text| console.say(format_args!("\n{text}")));
         if let Some(finding) = &report.finding {
@@ -100,10 +125,16 @@ impl Stress {
         }
         match &report.finding {
             _ if report.end == End::Interrupted => Ok(Status::Interrupted),
-            Some(Finding { culprit: Role::Solution, .. }) => Ok(Status::Failed),
-            Some(Finding { culprit, failure, .. }) => {
-                Err(Stop::undecided(format!("the {culprit} failed, so nothing is known of the solution: {}", failure.reason)))
-            }
+            Some(Finding {
+                culprit: Role::Solution,
+                ..
+            }) => Ok(Status::Failed),
+            Some(Finding {
+                culprit, failure, ..
+            }) => Err(Stop::undecided(format!(
+                "the {culprit} failed, so nothing is known of the solution: {}",
+                failure.reason
+            ))),
             None => Ok(Status::Passed),
         }
     }
@@ -111,9 +142,14 @@ impl Stress {
     fn options(&self) -> StressOptions {
         let usual = StressOptions::new(self.seed.unwrap_or_else(Seed::fresh).0);
         StressOptions {
-            budget: self.budget.map(|budget| budget.0).or(usual.budget.filter(|_| self.cases.is_none())),
+            budget: self
+                .budget
+                .map(|budget| budget.0)
+                .or(usual.budget.filter(|_| self.cases.is_none())),
             cases: self.cases.map(NonZeroU64::get),
-            shrink_budget: self.shrink_budget.map_or(usual.shrink_budget, |budget| budget.0),
+            shrink_budget: self
+                .shrink_budget
+                .map_or(usual.shrink_budget, |budget| budget.0),
             input: self.input.clone(),
             cap: Extent {
                 size: self.max_size.unwrap_or(u64::MAX),
@@ -139,11 +175,27 @@ impl Stress {
         Ok(false)
     }
 
-    fn repeat(&self, context: &Context, options: &StressOptions, report: &StressReport) -> Option<Invocation> {
-        let finding = report.finding.as_ref().filter(|finding| finding.origin != Origin::Build)?;
-        let command = context.invocation.on(&self.file).without(&["--budget"]).with("--seed", options.seed.to_string());
+    fn repeat(
+        &self,
+        context: &Context,
+        options: &StressOptions,
+        report: &StressReport,
+    ) -> Option<Invocation> {
+        let finding = report
+            .finding
+            .as_ref()
+            .filter(|finding| finding.origin != Origin::Build)?;
+        let command = context
+            .invocation
+            .on(&self.file)
+            .without(&["--budget"])
+            .with("--seed", options.seed.to_string());
         if !finding.repeatable {
-            return Some(command.with("--input", finding.failure.file.as_ref()?).with("--cases", "1"));
+            return Some(
+                command
+                    .with("--input", finding.failure.file.as_ref()?)
+                    .with("--cases", "1"),
+            );
         }
         // A case that the reference fails on is not counted, hence the one more.
         let enough = (report.cases + 1).max(options.cases.unwrap_or(0));
@@ -161,7 +213,10 @@ impl Stress {
 
 /// Writes the input to a temporary file if neither the screen nor the seed gives it back.
 pub(super) fn keep_if_long(finding: &mut Finding) -> Result<()> {
-    if !finding.repeatable || finding.failure.is_cut() || !failure::shows_whole_input(&finding.failure) {
+    if !finding.repeatable
+        || finding.failure.is_cut()
+        || !failure::shows_whole_input(&finding.failure)
+    {
         finding.failure.file = Some(keep_input(&finding.input)?);
     }
     Ok(())

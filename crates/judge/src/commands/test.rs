@@ -54,7 +54,11 @@ pub(crate) struct Test {
 
 impl Test {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let sources: Vec<Source> = self.files.iter().map(|file| self.build.source(file)).collect();
+        let sources: Vec<Source> = self
+            .files
+            .iter()
+            .map(|file| self.build.source(file))
+            .collect();
         match self.watch {
             true => watch::repeat(context, &sources, || self.judge(context, &sources)),
             false => self.judge(context, &sources),
@@ -63,8 +67,15 @@ impl Test {
 
     fn judge(&self, context: &Context, sources: &[Source]) -> Result {
         context.console.record(|| json!({ "submissions": [] }));
-        let problem = context.problem(self.problem.name(), &[&self.reference, &self.inputs, &self.limits, &self.check])?;
-        let set = if self.only.is_empty() { problem.test_set()? } else { problem.some_tests(&self.only)? };
+        let problem = context.problem(
+            self.problem.name(),
+            &[&self.reference, &self.inputs, &self.limits, &self.check],
+        )?;
+        let set = if self.only.is_empty() {
+            problem.test_set()?
+        } else {
+            problem.some_tests(&self.only)?
+        };
         if self.shrink {
             problem.require_format()?;
             problem.require_reference()?;
@@ -75,28 +86,53 @@ impl Test {
             let shrunk = self.shrink(context, &problem, &set, source, outcome)?;
             self.show(context, &set, &source.path, outcome, shrunk.as_ref());
             if context.console.is_json() {
-                let counterexample = json!({ "counterexample": shrunk.map(|found| json::failure(&found.failure)) });
-                entries.push(json::merged(json::submission(&source.path, &problem.name, &set, outcome), counterexample));
+                let counterexample =
+                    json!({ "counterexample": shrunk.map(|found| json::failure(&found.failure)) });
+                entries.push(json::merged(
+                    json::submission(&source.path, &problem.name, &set, outcome),
+                    counterexample,
+                ));
             }
         }
         context.console.record(|| json!({ "submissions": entries }));
         if outcomes.iter().any(|outcome| outcome.verdict().is_some()) {
-            context.console.say(submission::summary(&set, self.files.iter().map(PathBuf::as_path).zip(&outcomes)));
+            context.console.say(submission::summary(
+                &set,
+                self.files.iter().map(PathBuf::as_path).zip(&outcomes),
+            ));
             let (tests, isolation) = (words::count(set.tests.len(), "test"), context.isolation());
-            context.console.say(format_args!("{}: {tests}. Sandbox: {isolation}.", inline(&problem.name)));
+            context.console.say(format_args!(
+                "{}: {tests}. Sandbox: {isolation}.",
+                inline(&problem.name)
+            ));
         }
         context.carry_on()?;
         status(context, outcomes)
     }
 
-    fn shrink(&self, context: &Context, problem: &Problem, set: &TestSet, source: &Source, outcome: &Outcome) -> Result<Option<Finding>> {
-        let failure = outcome.first_failure().filter(|(_, failure)| self.shrink && failure.verdict != Verdict::JudgeError);
+    fn shrink(
+        &self,
+        context: &Context,
+        problem: &Problem,
+        set: &TestSet,
+        source: &Source,
+        outcome: &Outcome,
+    ) -> Result<Option<Finding>> {
+        let failure = outcome
+            .first_failure()
+            .filter(|(_, failure)| self.shrink && failure.verdict != Verdict::JudgeError);
         let Some(test) = failure.map(|(index, _)| &set.tests[index]) else {
             return Ok(None);
         };
-        let report = context.engine()?.stress(problem, source, &StressOptions::shrinking(test.input.clone()))?;
+        let report = context.engine()?.stress(
+            problem,
+            source,
+            &StressOptions::shrinking(test.input.clone()),
+        )?;
         let Some(mut finding) = report.finding else {
-            context.console.warn("the failure did not come back against the reference, so it was not shrunk");
+            context
+                .console
+                .warn("the failure did not come back against the reference, so it was not shrunk");
             return Ok(None);
         };
         finding.origin = Origin::Test(test.name.clone());
@@ -104,12 +140,23 @@ impl Test {
         Ok(Some(finding))
     }
 
-    fn show(&self, context: &Context, set: &TestSet, file: &Path, outcome: &Outcome, shrunk: Option<&Finding>) {
+    fn show(
+        &self,
+        context: &Context,
+        set: &TestSet,
+        file: &Path,
+        outcome: &Outcome,
+        shrunk: Option<&Finding>,
+    ) {
         if let (true, Outcome::Judged(judged)) = (self.verbose, outcome) {
-            context.console.say(format_args!("{}\n", submission::tests(set, judged)));
+            context
+                .console
+                .say(format_args!("{}\n", submission::tests(set, judged)));
         }
         let screen = match (outcome, outcome.first_failure()) {
-            (Outcome::Unbuilt(error), _) => failure::screen(&name(file), &Failure::unbuilt(error), None),
+            (Outcome::Unbuilt(error), _) => {
+                failure::screen(&name(file), &Failure::unbuilt(error), None)
+            }
             (_, Some((index, failure))) => {
                 let test = &set.tests[index].name;
                 let repeat = context.invocation.on(file).with("--only", test);
@@ -127,10 +174,15 @@ impl Test {
 
 /// The worst that befell any program. The judge's own failure outranks a program's.
 fn status(context: &Context, outcomes: Vec<Outcome>) -> Result {
-    let passed = outcomes.iter().all(|outcome| outcome.verdict() == Some(Verdict::Accepted));
+    let passed = outcomes
+        .iter()
+        .all(|outcome| outcome.verdict() == Some(Verdict::Accepted));
     let mut stops: Vec<Stop> = Vec::new();
     for outcome in outcomes {
-        if let Some((_, failure)) = outcome.first_failure().filter(|(_, it)| it.verdict == Verdict::JudgeError) {
+        if let Some((_, failure)) = outcome
+            .first_failure()
+            .filter(|(_, it)| it.verdict == Verdict::JudgeError)
+        {
             stops.push(Stop::undecided(&failure.reason));
         } else if let Outcome::Undecided(error) = outcome {
             stops.push(error.into());

@@ -29,7 +29,11 @@ pub(crate) struct Validate {
 
 impl Validate {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let problem = context.problem_or_flags(self.problem.name(), self.inputs.are_complete(), &[&self.inputs])?;
+        let problem = context.problem_or_flags(
+            self.problem.name(),
+            self.inputs.are_complete(),
+            &[&self.inputs],
+        )?;
         if problem.validator.is_none() {
             problem.require_format()?;
         }
@@ -43,10 +47,19 @@ impl Validate {
             };
             let fault = check.fault(&input)?;
             match &fault {
-                None => context.console.say(format_args!("{}: {}", name(file), paint(GOOD, "valid"))),
+                None => {
+                    context
+                        .console
+                        .say(format_args!("{}: {}", name(file), paint(GOOD, "valid")))
+                }
                 Some(fault) => {
                     status = Status::Failed;
-                    context.console.insist(format_args!("{}: {}: {}", name(file), paint(BAD, "invalid"), inline(fault.to_string())));
+                    context.console.insist(format_args!(
+                        "{}: {}: {}",
+                        name(file),
+                        paint(BAD, "invalid"),
+                        inline(fault.to_string())
+                    ));
                 }
             }
             let position = fault.as_ref().and_then(|fault| fault.position);

@@ -35,7 +35,9 @@ pub(super) fn repeat(context: &Context, sources: &[Source], run: impl Fn() -> Re
             Err(stop) => context.console.complain(&stop),
             Ok(_) => {}
         }
-        context.console.remark(paint(FAINT, "Watching for a save; Ctrl-C ends."));
+        context
+            .console
+            .remark(paint(FAINT, "Watching for a save; Ctrl-C ends."));
         // After a change, one quiet interval shows that the editor has finished writing.
         let mut changed = false;
         loop {
@@ -53,6 +55,10 @@ pub(super) fn repeat(context: &Context, sources: &[Source], run: impl Fn() -> Re
 }
 
 fn snapshot(files: impl Iterator<Item = PathBuf>) -> Snapshot {
-    let state = |file: &PathBuf| fs::metadata(file).and_then(|found| Ok((found.modified()?, found.len()))).ok();
+    let state = |file: &PathBuf| {
+        fs::metadata(file)
+            .and_then(|found| Ok((found.modified()?, found.len())))
+            .ok()
+    };
     files.map(|file| (file.clone(), state(&file))).collect()
 }

@@ -119,10 +119,16 @@ impl Console {
     }
 
     /// Prints the error, if there is one, or the JSON document, and gives the final status.
-    pub(crate) fn finish(&self, mut outcome: Result<Status>, isolation: impl FnOnce() -> Isolation) -> Status {
+    pub(crate) fn finish(
+        &self,
+        mut outcome: Result<Status>,
+        isolation: impl FnOnce() -> Isolation,
+    ) -> Status {
         self.pause();
         if let (Some(error), Ok(_)) = (self.trouble.take(), &outcome) {
-            outcome = Err(Stop::undecided(format!("cannot write to standard output: {error}")));
+            outcome = Err(Stop::undecided(format!(
+                "cannot write to standard output: {error}"
+            )));
         }
         let status = outcome.as_ref().map_or_else(Stop::status, |status| *status);
         let Some(keys) = &self.document else {
@@ -131,18 +137,29 @@ impl Console {
             }
             return status;
         };
-        let error = outcome.err().filter(|_| status != Status::Interrupted).map(|stop| stop.to_string());
-        let mut document = json!({ "schema": 1, "status": status.name(), "error": error, "sandbox": isolation() });
+        let error = outcome
+            .err()
+            .filter(|_| status != Status::Interrupted)
+            .map(|stop| stop.to_string());
+        let mut document =
+            json!({ "schema": 1, "status": status.name(), "error": error, "sandbox": isolation() });
         if let Value::Object(document) = &mut document {
             document.extend(keys.take());
         }
         self.note_trouble(io::stdout().write_all(json::to_text(&document).as_bytes()));
-        if self.trouble.take().is_some() { status.max(Status::Undecided) } else { status }
+        if self.trouble.take().is_some() {
+            status.max(Status::Undecided)
+        } else {
+            status
+        }
     }
 
     /// A reader that has gone, as `head` does, is no trouble. A full disk is.
     fn note_trouble(&self, written: io::Result<()>) {
-        if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        if let Some(error) = written
+            .err()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
             self.trouble.borrow_mut().get_or_insert(error);
         }
     }
@@ -150,7 +167,11 @@ impl Console {
 
 fn write_data(mut stream: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<()> {
     if stream.is_terminal() {
-        let ending = if bytes.last().is_none_or(|&last| last == b'\n') { "" } else { "\n" };
+        let ending = if bytes.last().is_none_or(|&last| last == b'\n') {
+            ""
+        } else {
+            "\n"
+        };
         write!(stream, "{}{ending}", block(bytes))?;
     } else {
         stream.write_all(bytes)?;
@@ -159,7 +180,11 @@ fn write_data(mut stream: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<(
 }
 
 fn warn(message: &str) {
-    to_stderr(format_args!("{}: {}", paint(WARY.bold(), "warning"), block(message)));
+    to_stderr(format_args!(
+        "{}: {}",
+        paint(WARY.bold(), "warning"),
+        block(message)
+    ));
 }
 
 /// There is nowhere left to report a failure to write here.

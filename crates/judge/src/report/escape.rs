@@ -44,7 +44,11 @@ mod tests {
 
     #[test]
     fn nothing_that_acts_or_hides_gets_through() {
-        let text = [b"\x1b[2J\xff\0 \r\n".as_slice(), "한\u{a0}\u{9b}\u{202e}".as_bytes()].concat();
+        let text = [
+            b"\x1b[2J\xff\0 \r\n".as_slice(),
+            "한\u{a0}\u{9b}\u{202e}".as_bytes(),
+        ]
+        .concat();
         assert_eq!(inline(&text), r"\x1b[2J\xff\x00 \r\n한\u{a0}\u{9b}\u{202e}");
         assert_eq!(block("a\tb\n\x07"), "a\tb\n\\x07");
     }

@@ -14,19 +14,37 @@ struct Room {
     bytes: usize,
 }
 
-const FOR_INPUT: Room = Room { lines: 24, bytes: 2400 };
-const FOR_OUTPUT: Room = Room { lines: 6, bytes: 400 };
-const FOR_STDERR: Room = Room { lines: 14, bytes: 1400 };
+const FOR_INPUT: Room = Room {
+    lines: 24,
+    bytes: 2400,
+};
+const FOR_OUTPUT: Room = Room {
+    lines: 6,
+    bytes: 400,
+};
+const FOR_STDERR: Room = Room {
+    lines: 14,
+    bytes: 1400,
+};
 
 /// Whether the screen shows the whole input. If not, it should be in a file.
 pub(crate) fn shows_whole_input(failure: &Failure) -> bool {
-    !failure.input.is_cut() && fitting(&failure.input.bytes, FOR_INPUT).len() == failure.input.bytes.len()
+    !failure.input.is_cut()
+        && fitting(&failure.input.bytes, FOR_INPUT).len() == failure.input.bytes.len()
 }
 
 /// `subject` says who failed and on what; it must be escaped already.
 pub(crate) fn screen(subject: &str, failure: &Failure, repeat: Option<&Invocation>) -> String {
-    let verdict = format!("{} ({})", style::verdict(failure.verdict), failure.verdict.words());
-    let mut parts = vec![format!("{}: {verdict}\n{}", paint(STRONG, subject), block(failure.reason.trim_end()))];
+    let verdict = format!(
+        "{} ({})",
+        style::verdict(failure.verdict),
+        failure.verdict.words()
+    );
+    let mut parts = vec![format!(
+        "{}: {verdict}\n{}",
+        paint(STRONG, subject),
+        block(failure.reason.trim_end())
+    )];
     if let Some(hint) = &failure.hint {
         parts.push(format!("{} {}", paint(WARY.bold(), "Hint:"), block(hint)));
     }
@@ -41,14 +59,30 @@ pub(crate) fn screen(subject: &str, failure: &Failure, repeat: Option<&Invocatio
 
 fn evidence(failure: &Failure) -> Vec<String> {
     let mut input = section("Input", &failure.input, FOR_INPUT);
-    if let Some(file) = failure.file.as_ref().filter(|_| !shows_whole_input(failure)) {
-        input = format!("{input}\nThe whole input is in {}", inline(file.as_os_str().as_encoded_bytes()));
+    if let Some(file) = failure
+        .file
+        .as_ref()
+        .filter(|_| !shows_whole_input(failure))
+    {
+        input = format!(
+            "{input}\nThe whole input is in {}",
+            inline(file.as_os_str().as_encoded_bytes())
+        );
     }
     let mut parts = vec![input];
-    match failure.expected.as_ref().and_then(|expected| diff::render(expected, &failure.actual)) {
+    match failure
+        .expected
+        .as_ref()
+        .and_then(|expected| diff::render(expected, &failure.actual))
+    {
         Some(rows) => parts.push(format!("{}\n{}", paint(STRONG, "Output:"), rows.join("\n"))),
         None => {
-            parts.extend(failure.expected.iter().map(|expected| section("Expected", expected, FOR_OUTPUT)));
+            parts.extend(
+                failure
+                    .expected
+                    .iter()
+                    .map(|expected| section("Expected", expected, FOR_OUTPUT)),
+            );
             if failure.verdict == Verdict::WrongAnswer || !failure.actual.bytes.is_empty() {
                 parts.push(section("Actual", &failure.actual, FOR_OUTPUT));
             }
@@ -70,7 +104,14 @@ fn section(title: &str, text: &Excerpt, room: Room) -> String {
     let body = match text.bytes.len() - shown.len() + text.bytes_after {
         0 if shown.is_empty() => paint(FAINT, "(empty)"),
         0 => block(shown.strip_suffix(b"\n").unwrap_or(shown)),
-        rest => format!("{}{}", block(shown), paint(FAINT, format_args!("… ({} more)", words::count(rest, "byte")))),
+        rest => format!(
+            "{}{}",
+            block(shown),
+            paint(
+                FAINT,
+                format_args!("… ({} more)", words::count(rest, "byte"))
+            )
+        ),
     };
     format!("{}\n{body}", paint(STRONG, format_args!("{title}:")))
 }
@@ -82,6 +123,9 @@ fn fitting(text: &[u8], room: Room) -> &[u8] {
     if text.len() <= room.bytes && lines().count() <= room.lines {
         return text;
     }
-    let by_lines: usize = lines().take(room.lines.min(FOR_STDERR.lines)).map(<[u8]>::len).sum();
+    let by_lines: usize = lines()
+        .take(room.lines.min(FOR_STDERR.lines))
+        .map(<[u8]>::len)
+        .sum();
     &text[..by_lines.min(room.bytes / 2)]
 }

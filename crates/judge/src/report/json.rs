@@ -75,7 +75,10 @@ pub(crate) fn submission(file: &Path, problem: &str, set: &TestSet, outcome: &Ou
         let named = json!({ "name": test.name, "verdict": result.map(|result| result.verdict), "reason": reason });
         merged(named, usage(result.map(|result| result.usage)))
     });
-    let groups = judged.filter(|judged| judged.score.is_some()).into_iter().flat_map(|judged| &judged.groups);
+    let groups = judged
+        .filter(|judged| judged.score.is_some())
+        .into_iter()
+        .flat_map(|judged| &judged.groups);
     let groups = groups.zip(&set.groups).map(|(earned, group)| {
         json!({ "name": group.name, "score": earned.points, "max_score": group.points })
     });
@@ -83,9 +86,17 @@ pub(crate) fn submission(file: &Path, problem: &str, set: &TestSet, outcome: &Ou
     let (score, reason, hint) = match outcome {
         Outcome::Judged(judged) => {
             let first = first.map(|(_, first)| first);
-            (judged.score, first.map(|it| it.reason.clone()), first.and_then(|it| it.hint.clone()))
+            (
+                judged.score,
+                first.map(|it| it.reason.clone()),
+                first.and_then(|it| it.hint.clone()),
+            )
         }
-        Outcome::Unbuilt(error) => ((!set.groups.is_empty()).then_some(0.0), Some(error.message.clone()), error.hint.clone()),
+        Outcome::Unbuilt(error) => (
+            (!set.groups.is_empty()).then_some(0.0),
+            Some(error.message.clone()),
+            error.hint.clone(),
+        ),
         Outcome::Undecided(error) => (None, Some(error.to_string()), None),
     };
     json!({

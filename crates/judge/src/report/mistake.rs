@@ -12,12 +12,21 @@ pub(super) fn render(stop: &Stop) -> String {
     match stop {
         Stop::Engine(Error::Mistake(diagnostic)) => point(diagnostic),
         Stop::Engine(Error::Interrupted) => "interrupted".into(),
-        _ => format!("{}: {}", paint(BAD.bold(), "error"), block(stop.to_string())),
+        _ => format!(
+            "{}: {}",
+            paint(BAD.bold(), "error"),
+            block(stop.to_string())
+        ),
     }
 }
 
 fn point(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { document, span, message, help } = diagnostic;
+    let Diagnostic {
+        document,
+        span,
+        message,
+        help,
+    } = diagnostic;
     // The pieces are escaped one by one, so that the span still fits.
     let text = &document.text;
     let pieces = [&text[..span.start], &text[span.clone()], &text[span.end..]];
@@ -27,6 +36,9 @@ fn point(diagnostic: &Diagnostic) -> String {
         .path(inline(&*document.origin))
         .annotation(AnnotationKind::Primary.span(span));
     let help = help.iter().map(|help| Level::HELP.message(block(help)));
-    let report = Level::ERROR.primary_title(block(message)).element(snippet).elements(help);
+    let report = Level::ERROR
+        .primary_title(block(message))
+        .element(snippet)
+        .elements(help);
     Renderer::styled().render(&[report])
 }

@@ -23,9 +23,15 @@ impl Progress {
             Phase::Answering => ("running the reference", "tests"),
         };
         let (bar, template) = match steps {
-            Some(steps) => (ProgressBar::new(steps), "{prefix} [{bar:30}] {human_pos}/{human_len} {msg}, {elapsed}"),
+            Some(steps) => (
+                ProgressBar::new(steps),
+                "{prefix} [{bar:30}] {human_pos}/{human_len} {msg}, {elapsed}",
+            ),
             None if unit.is_empty() => (ProgressBar::no_length(), "{spinner} {prefix}, {elapsed}"),
-            None => (ProgressBar::no_length(), "{spinner} {prefix}: {human_pos} {msg}, {elapsed}"),
+            None => (
+                ProgressBar::no_length(),
+                "{spinner} {prefix}: {human_pos} {msg}, {elapsed}",
+            ),
         };
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.progress_chars("=> "));

@@ -44,20 +44,39 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
 
 /// The sides of a cap that bind.
 pub(crate) fn bounds(cap: Extent) -> (Option<u64>, Option<u128>) {
-    (Some(cap.size).filter(|&size| size < u64::MAX), Some(cap.magnitude).filter(|&magnitude| magnitude < u128::MAX))
+    (
+        Some(cap.size).filter(|&size| size < u64::MAX),
+        Some(cap.magnitude).filter(|&magnitude| magnitude < u128::MAX),
+    )
 }
 
 /// What was searched, and how.
-pub(crate) fn summary(report: &StressReport, seed: u64, exhaustive: bool, isolation: Isolation) -> String {
+pub(crate) fn summary(
+    report: &StressReport,
+    seed: u64,
+    exhaustive: bool,
+    isolation: Isolation,
+) -> String {
     let cases = count(report.cases, "case");
     let took = time(report.elapsed);
     let mut lines = vec![match report.end {
-        End::Proved => format!("{} all {} of this format pass ({took}).", paint(GOOD.bold(), "Proved:"), count(report.cases, "input")),
-        _ if report.finding.is_some() => format!("Found a failure after {cases} in {took} (seed {seed})."),
-        End::Interrupted => format!("Interrupted after {cases} in {took}, with no failure so far (seed {seed})."),
+        End::Proved => format!(
+            "{} all {} of this format pass ({took}).",
+            paint(GOOD.bold(), "Proved:"),
+            count(report.cases, "input")
+        ),
+        _ if report.finding.is_some() => {
+            format!("Found a failure after {cases} in {took} (seed {seed}).")
+        }
+        End::Interrupted => {
+            format!("Interrupted after {cases} in {took}, with no failure so far (seed {seed}).")
+        }
         _ => {
             let rate = number((report.cases as f64 / report.elapsed.as_secs_f64()) as u64);
-            format!("{} in {cases} ({took}, {rate} a second, seed {seed}).", paint(GOOD.bold(), "No failure"))
+            format!(
+                "{} in {cases} ({took}, {rate} a second, seed {seed}).",
+                paint(GOOD.bold(), "No failure")
+            )
         }
     }];
     if report.finding.is_none() {
@@ -67,17 +86,34 @@ pub(crate) fn summary(report: &StressReport, seed: u64, exhaustive: bool, isolat
         let size = size.map(|size| count(size, "value"));
         let magnitude = magnitude.map(|magnitude| format!("numbers up to {}", number(magnitude)));
         let held: Vec<String> = size.into_iter().chain(magnitude).collect();
-        lines.push(format!("The reference is slow on larger inputs, so they were held to {}.", held.join(" and ")));
+        lines.push(format!(
+            "The reference is slow on larger inputs, so they were held to {}.",
+            held.join(" and ")
+        ));
     }
     if report.runs_alone > 0 {
-        lines.push(format!("The solution also ran alone on {}, for crashes and time.", count(report.runs_alone, "largest input")));
+        lines.push(format!(
+            "The solution also ran alone on {}, for crashes and time.",
+            count(report.runs_alone, "largest input")
+        ));
     }
     if report.validated > 0 {
         let share = 100.0 * report.discarded as f64 / report.validated as f64;
-        lines.push(format!("The validator discarded {share:.1}% of {}.", count(report.validated, "input")));
+        lines.push(format!(
+            "The validator discarded {share:.1}% of {}.",
+            count(report.validated, "input")
+        ));
     }
-    let modes: Vec<String> = report.modes.iter().map(|(role, mode)| format!("{role} {mode}")).collect();
-    lines.push(format!("Modes: {}; {} run cold. Sandbox: {isolation}.", modes.join(", "), count(report.cold_cases, "case")));
+    let modes: Vec<String> = report
+        .modes
+        .iter()
+        .map(|(role, mode)| format!("{role} {mode}"))
+        .collect();
+    lines.push(format!(
+        "Modes: {}; {} run cold. Sandbox: {isolation}.",
+        modes.join(", "),
+        count(report.cold_cases, "case")
+    ));
     lines.join("\n")
 }
 
@@ -94,7 +130,10 @@ fn coverage(report: &StressReport, exhaustive: bool) -> Vec<String> {
     }
     lines.push(format!("Sizes: up to {}.", count(report.largest, "value")));
     if !report.unreached.is_empty() {
-        lines.push(format!("Never reached: {}.", inline(some_of(&report.unreached, 8))));
+        lines.push(format!(
+            "Never reached: {}.",
+            inline(some_of(&report.unreached, 8))
+        ));
     }
     lines
 }
@@ -123,13 +162,25 @@ pub(crate) fn subject(solution: &str, finding: &Finding) -> String {
         Origin::Largest => "a largest input".to_owned(),
     };
     if let Some(flakiness) = finding.flakiness {
-        return format!("{who} is flaky: it failed {} of {} runs on {what}", flakiness.failures, flakiness.runs);
+        return format!(
+            "{who} is flaky: it failed {} of {} runs on {what}",
+            flakiness.failures, flakiness.runs
+        );
     }
-    let (tokens, runs) = (number(count_tokens(&finding.input)), count(finding.shrink_runs, "run"));
+    let (tokens, runs) = (
+        number(count_tokens(&finding.input)),
+        count(finding.shrink_runs, "run"),
+    );
     match finding.shrinking {
-        Shrinking::Complete => format!("{who} fails on {what}, shrunk from {from} to {tokens} in {runs}"),
-        Shrinking::Partial => format!("{who} fails on {what}, shrunk from {from} to {tokens} so far"),
-        Shrinking::Sifted => format!("{who} fails on {what}, the smallest failure seen (with a format it would shrink)"),
+        Shrinking::Complete => {
+            format!("{who} fails on {what}, shrunk from {from} to {tokens} in {runs}")
+        }
+        Shrinking::Partial => {
+            format!("{who} fails on {what}, shrunk from {from} to {tokens} so far")
+        }
+        Shrinking::Sifted => format!(
+            "{who} fails on {what}, the smallest failure seen (with a format it would shrink)"
+        ),
         Shrinking::Impossible => format!("{who} fails on {what}"),
     }
 }

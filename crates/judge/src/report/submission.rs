@@ -10,7 +10,10 @@ use super::style::{self, FAINT, paint};
 use super::{Align, Table, inline, words};
 
 /// A row for each program: its verdict, how many tests it passed, its score, and its worst figures.
-pub(crate) fn summary<'a>(set: &TestSet, outcomes: impl Iterator<Item = (&'a Path, &'a Outcome)>) -> Table {
+pub(crate) fn summary<'a>(
+    set: &TestSet,
+    outcomes: impl Iterator<Item = (&'a Path, &'a Outcome)>,
+) -> Table {
     let mut table = Table::new(&[
         ("program", Align::Left),
         ("verdict", Align::Left),
@@ -20,10 +23,24 @@ pub(crate) fn summary<'a>(set: &TestSet, outcomes: impl Iterator<Item = (&'a Pat
         ("memory", Align::Right),
     ]);
     for (path, outcome) in outcomes {
-        let mut row = vec![name(path), outcome.verdict().map_or_else(|| "-".into(), style::verdict)];
+        let mut row = vec![
+            name(path),
+            outcome.verdict().map_or_else(|| "-".into(), style::verdict),
+        ];
         if let Outcome::Judged(judged) = outcome {
-            let passed = judged.tests.iter().flatten().filter(|test| test.verdict == Verdict::Accepted).count();
-            let out_of = |score| format!("{}/{}", words::points(score), words::points(set.max_score()));
+            let passed = judged
+                .tests
+                .iter()
+                .flatten()
+                .filter(|test| test.verdict == Verdict::Accepted)
+                .count();
+            let out_of = |score| {
+                format!(
+                    "{}/{}",
+                    words::points(score),
+                    words::points(set.max_score())
+                )
+            };
             row.extend([
                 format!("{passed}/{}", set.tests.len()),
                 judged.score.map_or_else(|| "-".into(), out_of),

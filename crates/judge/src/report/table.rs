@@ -23,7 +23,12 @@ impl Table {
     pub(crate) fn new(columns: &[(&str, Align)]) -> Self {
         Self {
             aligns: columns.iter().map(|&(_, align)| align).collect(),
-            rows: vec![columns.iter().map(|(title, _)| paint(STRONG, title)).collect()],
+            rows: vec![
+                columns
+                    .iter()
+                    .map(|(title, _)| paint(STRONG, title))
+                    .collect(),
+            ],
         }
     }
 
@@ -38,16 +43,28 @@ fn width(cell: &str) -> usize {
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let widest = |column| self.rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| width(cell)).max();
-        let widths: Vec<usize> = (0..self.aligns.len()).map(|column| widest(column).unwrap_or(0)).collect();
+        let widest = |column| {
+            self.rows
+                .iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell: &String| width(cell))
+                .max()
+        };
+        let widths: Vec<usize> = (0..self.aligns.len())
+            .map(|column| widest(column).unwrap_or(0))
+            .collect();
         let lines = self.rows.iter().map(|row| {
-            let cells = row.iter().zip(&widths).zip(&self.aligns).map(|((cell, widest), align)| {
-                let padding = " ".repeat(widest - width(cell));
-                match align {
-                    Align::Left => format!("{cell}{padding}"),
-                    Align::Right => format!("{padding}{cell}"),
-                }
-            });
+            let cells = row
+                .iter()
+                .zip(&widths)
+                .zip(&self.aligns)
+                .map(|((cell, widest), align)| {
+                    let padding = " ".repeat(widest - width(cell));
+                    match align {
+                        Align::Left => format!("{cell}{padding}"),
+                        Align::Right => format!("{padding}{cell}"),
+                    }
+                });
             cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
         });
         out.write_str(&lines.collect::<Vec<_>>().join("\n"))

@@ -7,7 +7,12 @@ use judge_engine::runner::Bytes;
 /// `12,345`.
 pub(crate) fn number(value: impl TryInto<u128>) -> String {
     let digits = value.try_into().unwrap_or(0).to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     groups.join(",")
 }
 

@@ -15,7 +15,10 @@ pub(crate) const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
 /// The root of the repository.
 pub(crate) fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .canonicalize()
+        .unwrap()
 }
 
 /// A file or folder below `tests/fixtures`, as an argument.
@@ -31,16 +34,24 @@ pub(crate) fn bundled(name: &str) -> String {
 /// Whether these languages can be run. A test that gets `false` returns; in CI it fails instead.
 pub(crate) fn has(languages: &[&str]) -> bool {
     static TOOLCHAINS: OnceLock<Value> = OnceLock::new();
-    let toolchains = TOOLCHAINS.get_or_init(|| Desk::new().json(&["doctor"], 0)["toolchains"].take());
+    let toolchains =
+        TOOLCHAINS.get_or_init(|| Desk::new().json(&["doctor"], 0)["toolchains"].take());
     languages.iter().all(|language| {
-        let entry = toolchains.as_array().unwrap().iter().find(|entry| entry["language"] == *language);
+        let entry = toolchains
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|entry| entry["language"] == *language);
         entry.unwrap()["remedy"].as_str().is_none_or(lacks)
     })
 }
 
 /// Says that a test cannot run, and what to install. In CI that is a failure.
 pub(crate) fn lacks(remedy: &str) -> bool {
-    assert!(std::env::var_os("CI").is_none(), "CI must run every test: {remedy}");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI must run every test: {remedy}"
+    );
     // Written past the test harness, which would hide it for a test that passes.
     let name = thread::current().name().unwrap_or("a test").to_owned();
     writeln!(std::io::stderr(), "skipped {name}: {remedy}").unwrap();
@@ -51,14 +62,20 @@ pub(crate) fn lacks(remedy: &str) -> bool {
 pub(crate) fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
     let began = Instant::now();
     while !happened() {
-        assert!(began.elapsed() < Duration::from_secs(120), "waited in vain until {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(120),
+            "waited in vain until {what}"
+        );
         thread::sleep(Duration::from_millis(10));
     }
 }
 
 /// Sends a signal, such as `INT`, to a child.
 pub(crate) fn signal(child: &Child, name: &str) {
-    let kill = Command::new("sh").arg("-c").arg(format!("kill -{name} {}", child.id())).status();
+    let kill = Command::new("sh")
+        .arg("-c")
+        .arg(format!("kill -{name} {}", child.id()))
+        .status();
     assert!(kill.unwrap().success());
 }
 
@@ -67,7 +84,12 @@ pub(crate) struct Desk(TempDir);
 
 impl Desk {
     pub(crate) fn new() -> Self {
-        Self(tempfile::Builder::new().prefix("judge-test-").tempdir().unwrap())
+        Self(
+            tempfile::Builder::new()
+                .prefix("judge-test-")
+                .tempdir()
+                .unwrap(),
+        )
     }
 
     /// A desk with these files on it.
@@ -100,7 +122,10 @@ impl Desk {
             return self.write(name, fs::read(from).unwrap());
         }
         for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-            self.copy(entry.path(), &format!("{name}/{}", entry.file_name().to_str().unwrap()));
+            self.copy(
+                entry.path(),
+                &format!("{name}/{}", entry.file_name().to_str().unwrap()),
+            );
         }
     }
 
@@ -109,8 +134,12 @@ impl Desk {
         if !self.path(name).is_dir() {
             return vec![(name.to_owned(), fs::read(self.path(name)).unwrap())];
         }
-        let entries = fs::read_dir(self.path(name)).unwrap().map(|entry| entry.unwrap().file_name());
-        let mut files: Vec<_> = entries.flat_map(|below| self.snapshot(&format!("{name}/{}", below.display()))).collect();
+        let entries = fs::read_dir(self.path(name))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name());
+        let mut files: Vec<_> = entries
+            .flat_map(|below| self.snapshot(&format!("{name}/{}", below.display())))
+            .collect();
         files.sort();
         files
     }
@@ -121,7 +150,10 @@ impl Desk {
         command
             .args(args)
             .current_dir(self.0.path())
-            .env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .env(
+                "XDG_CACHE_HOME",
+                Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+            )
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
@@ -152,12 +184,27 @@ impl Desk {
     /// Runs a line as a shell would, with `judge` on the path, and asserts its exit code.
     #[track_caller]
     pub(crate) fn shell(&self, line: &str, code: i32) -> Ran {
-        let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(JUDGE).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let judge = self.command(&[]);
         let mut shell = Command::new("bash");
-        shell.args(["-e", "-o", "pipefail", "-c", line]).current_dir(self.0.path()).env("PATH", path);
-        shell.envs(judge.get_envs().filter_map(|(key, value)| Some((key, value?))));
-        let child = shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        shell
+            .args(["-e", "-o", "pipefail", "-c", line])
+            .current_dir(self.0.path())
+            .env("PATH", path);
+        shell.envs(
+            judge
+                .get_envs()
+                .filter_map(|(key, value)| Some((key, value?))),
+        );
+        let child = shell
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
         Ran::of(child.unwrap()).exits(code)
     }
 }
@@ -198,15 +245,23 @@ impl Ran {
     /// Standard output as one JSON document, whose common keys agree with the exit code.
     #[track_caller]
     pub(crate) fn json(self) -> Value {
-        let document: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"));
+        let document: Value =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"));
         let status = match self.code {
             Some(0) => "passed",
             Some(1) => "failed",
             Some(130) => "interrupted",
             _ => "error",
         };
-        assert_eq!((&document["schema"], &document["status"]), (&1.into(), &status.into()), "{document:#}");
-        assert!(document["sandbox"].is_string() && (status != "error" || document["error"].is_string()), "{document:#}");
+        assert_eq!(
+            (&document["schema"], &document["status"]),
+            (&1.into(), &status.into()),
+            "{document:#}"
+        );
+        assert!(
+            document["sandbox"].is_string() && (status != "error" || document["error"].is_string()),
+            "{document:#}"
+        );
         document
     }
 }
