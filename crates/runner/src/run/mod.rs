@@ -128,19 +128,4 @@ impl Running {
     pub fn wait(self) -> Result<Run, RunnerError> {
         Ok(self.program.conclude(self.process.wait()?, self.limits))
     }
-
-    /// Whether the program has ended, or does within this time.
-    pub fn ends_within(&mut self, time: Duration) -> Result<bool, RunnerError> {
-        Ok(self.process.ends_within(time)?)
-    }
-
-    /// What it has used so far.
-    pub fn usage(&mut self) -> Result<Usage, RunnerError> {
-        Ok(self.process.usage()?)
-    }
-
-    /// Kills the program. If it had ended already, that ending stands.
-    pub fn kill(self) -> Result<Run, RunnerError> {
-        Ok(self.program.conclude(self.process.kill()?, self.limits))
-    }
 }
