@@ -18,7 +18,8 @@ final class Program {
     /** Libraries that keep no state of a program's, beyond what {@link Settings} restores. */
     private static final String[] KNOWN = {
         "java/lang/", "java/util/", "java/io/", "java/nio/", "java/math/", "java/text/",
-        "java/time/", "java/awt/Point", "java/awt/geom/", "kotlin/", "["
+        "java/time/", "java/awt/Point", "java/awt/geom/", "java/security/SecureRandom",
+        "java/security/MessageDigest", "kotlin/", "["
     };
     /** The exceptions among them. */
     private static final String[] STATEFUL = {

@@ -13,11 +13,12 @@ struct kernel {
     uint64_t input_offset, stdout_length, stderr_length, cpu_at_start;
     uint64_t open_descriptors; /* a bit for each */
     bool wrote_files;
-    char *heap_end;
+    char *heap_end, *heap_peak;
     size_t mapping_count;
     struct span mappings[MAX_MAPPINGS];
 
     char *first_heap_end;
+    char *heap_floor; /* the real heap never ends below this: see `settle_heap` */
     struct stat stream_status[3];
 };
 
@@ -174,16 +175,21 @@ static long map_memory(struct kernel *kernel, const long *arguments) {
     return start;
 }
 
-static long memory_call(struct kernel *kernel, long number, const long *arguments) {
-    if (number == SYS_brk) {
-        if (!arguments[0]) return (long)kernel->heap_end;
-        /* The snapshot holds the first heap, so its pages stay; they only lose their content. */
-        char *wanted = (char *)arguments[0], *first = kernel->first_heap_end;
-        char *real = (char *)SYS(brk, wanted < first ? first : wanted);
-        if (wanted < first) zero_bytes((char *)PAGE_UP(wanted), PAGE_UP(first) - PAGE_UP(wanted));
-        if (wanted < first || real == wanted) kernel->heap_end = wanted;
-        return (long)kernel->heap_end;
+static long move_heap_end(struct kernel *kernel, char *wanted) {
+    char *old = kernel->heap_end, *floor = kernel->heap_floor;
+    if (!wanted) return (long)old;
+    if (wanted > floor || old > floor) {
+        char *real = wanted > floor ? wanted : floor;
+        if ((char *)SYS(brk, real) != real) return (long)old;
     }
+    /* Pages that a real heap would have lost must come back empty. */
+    uintptr_t kept_end = PAGE_UP(old < floor ? old : floor);
+    if (PAGE_UP(wanted) < kept_end) zero_bytes((char *)PAGE_UP(wanted), kept_end - PAGE_UP(wanted));
+    if (wanted > kernel->heap_peak) kernel->heap_peak = wanted;
+    return (long)(kernel->heap_end = wanted);
+}
+
+static long memory_call(struct kernel *kernel, long number, const long *arguments) {
     if (number == SYS_mprotect || number == SYS_madvise) {
         own_mapping(kernel, arguments[0], arguments[1]);
         return pass_on(number, arguments);
@@ -233,7 +239,9 @@ static long program_call(struct kernel *kernel, long number, const long *a) {
         return open_file(kernel, (char *)a[1], a[2], a[3]);
     case SYS_mmap:
         return map_memory(kernel, a);
-    case SYS_brk: case SYS_munmap: case SYS_mremap: case SYS_mprotect: case SYS_madvise:
+    case SYS_brk:
+        return move_heap_end(kernel, (char *)a[0]);
+    case SYS_munmap: case SYS_mremap: case SYS_mprotect: case SYS_madvise:
         return memory_call(kernel, number, a);
     case SYS_clock_gettime:
         return read_clock(kernel, a[0], (struct timespec *)a[1]);
@@ -262,6 +270,7 @@ static void begin_calls(struct kernel *kernel, const struct request *request, ch
     kernel->input_offset = kernel->stdout_length = kernel->stderr_length = 0;
     kernel->open_descriptors = STANDARD_STREAMS;
     kernel->wrote_files = false;
+    kernel->heap_end = kernel->heap_peak = kernel->first_heap_end;
 }
 
 static void undo_calls(struct kernel *kernel) {
@@ -271,6 +280,5 @@ static void undo_calls(struct kernel *kernel) {
         struct span mapping = kernel->mappings[--kernel->mapping_count];
         SYS(munmap, mapping.start, mapping.end - mapping.start);
     }
-    if (kernel->heap_end > kernel->first_heap_end) SYS(brk, kernel->first_heap_end);
-    kernel->heap_end = kernel->first_heap_end;
+    if (kernel->heap_end > kernel->heap_floor) SYS(brk, kernel->heap_floor);
 }

@@ -5,7 +5,7 @@
  * each of its system calls into a signal, so none escapes `kernel.h`. The commonest ones are also
  * wrapped at link time, which saves the signal. */
 
-enum { HOST_STACK = 64 << 10, HANDLER_STACK = 64 << 10 };
+enum { HOST_STACK = 64 << 10, HANDLER_STACK = 64 << 10, MAX_KEPT_HEAP = 16 << 20 };
 
 struct registers {
     uint64_t rbx, rbp, r12, r13, r14, r15, rsp;
@@ -32,6 +32,7 @@ static struct reset_host {
     char **argv;
     int flags, status;
     long faults;
+    bool heap_settled;
     struct kernel kernel;
     struct snapshot snapshot;
 } *resetter;
@@ -74,6 +75,25 @@ static bool trap_system_calls(void) {
            install_filter(filter, sizeof filter);
 }
 
+/* Most programs grow their heap by at least the same amount in every case, and growing it costs
+ * more than a small case does. So the heap stays as large as every case so far has made it. A case
+ * that makes it smaller has had memory that a cold run lacks: it gives false, and runs cold. */
+static bool settle_heap(struct reset_host *host) {
+    struct kernel *kernel = &host->kernel;
+    char *peak = kernel->heap_peak;
+    bool had_too_much = peak < kernel->heap_floor;
+    if (had_too_much || (!host->heap_settled && peak - kernel->first_heap_end <= MAX_KEPT_HEAP)) {
+        struct span *heap = host->snapshot.heap;
+        if ((char *)SYS(brk, peak) != peak) quit(1);
+        kernel->heap_floor = peak;
+        heap->end = (char *)PAGE_UP(peak);
+        SYS(madvise, heap->start, heap->end - heap->start, MADV_NOHUGEPAGE);
+        host->faults = -1;
+    }
+    host->heap_settled = true;
+    return !had_too_much;
+}
+
 static int run_in_place(const struct request *request, struct record *record, char *output) {
     struct reset_host *host = resetter;
     struct kernel *kernel = &host->kernel;
@@ -85,6 +105,7 @@ static int run_in_place(const struct request *request, struct record *record, ch
     struct rusage usage;
     SYS(getrusage, RUSAGE_SELF, &usage);
     undo_calls(kernel);
+    if (!settle_heap(host)) host->flags |= UNDECIDED;
     restore_snapshot(&host->snapshot, usage.ru_minflt + usage.ru_majflt != host->faults);
     host->faults = usage.ru_minflt + usage.ru_majflt;
     record->status = host->status;
@@ -98,10 +119,10 @@ static int run_in_place(const struct request *request, struct record *record, ch
 
 __attribute__((noreturn)) static void host_coroutine(void) {
     struct kernel *kernel = &resetter->kernel;
-    kernel->heap_end = kernel->first_heap_end = (char *)SYS(brk);
+    kernel->heap_floor = kernel->first_heap_end = (char *)SYS(brk);
     for (int stream = 0; stream < 3; stream++) SYS(fstat, stream, &kernel->stream_status[stream]);
     if (!faults_are_counted() ||
-        !take_snapshot(&resetter->snapshot, kernel->heap_end, (char *)resetter->program.rsp) ||
+        !take_snapshot(&resetter->snapshot, kernel->heap_floor, (char *)resetter->program.rsp) ||
         !trap_system_calls())
         reply(DEMOTE);
     serve(resetter->board, run_in_place);
@@ -145,3 +166,12 @@ WRAP(__write, write)
 WRAP(__lseek64, lseek)
 WRAP(__fstat64, fstat)
 WRAP(_exit, exit_group)
+
+extern void *__curbrk __attribute__((weak));
+
+int __wrap___brk(void *wanted) {
+    __curbrk = (void *)wrapped_call(SYS_brk, (long)wanted, 0, 0);
+    if (__curbrk >= wanted) return 0;
+    errno = ENOMEM;
+    return -1;
+}

@@ -22,7 +22,7 @@ struct span {
 struct snapshot {
     struct span regions[MAX_REGIONS];
     size_t region_count;
-    struct span *stack;
+    struct span *heap, *stack;
     char *kept[MAX_KEPT_PAGES]; /* in rising order */
     size_t kept_count;
     char *copies;
@@ -206,6 +206,7 @@ static bool take_snapshot(struct snapshot *snapshot, char *heap_end, char *stack
     if (!top || thread_data < heap.start || thread_data >= heap.end) return false;
     if (!add_static_data(snapshot) || !add_region(snapshot, heap.start, heap.start, heap.end))
         return false;
+    snapshot->heap = &snapshot->regions[snapshot->region_count - 1];
     snapshot->stack = &snapshot->regions[snapshot->region_count];
     if (!add_region(snapshot, stack.start, stack.start, (char *)PAGE_UP(top + 1))) return false;
     find_resident(snapshot);

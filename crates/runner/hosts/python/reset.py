@@ -10,6 +10,7 @@ from __future__ import annotations
 import builtins
 import gc
 import sys
+from _thread import _count as running_threads
 from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
 from os import closerange, dup2, fstat
 from resource import RUSAGE_SELF, getrusage
@@ -42,8 +43,7 @@ GUARDED = {
     "time": "time time_ns perf_counter perf_counter_ns monotonic monotonic_ns sleep gmtime "
     "localtime mktime strftime ctime asctime",
     "gc": "enable disable isenabled collect set_threshold get_threshold",
-    "threading": "stack_size current_thread main_thread active_count enumerate get_ident Lock RLock "
-    "excepthook",
+    "threading": "stack_size current_thread active_count get_ident Lock RLock excepthook",
 }
 # State that neither `Watch` nor a replaced function would notice.
 HIDDEN_STATE = frozenset(("modules", "DefaultContext", "BasicContext", "ExtendedContext"))
@@ -78,6 +78,8 @@ class Resetter:
         ]
         if streams[1].write_through:
             board.reply(DEMOTE)
+        # A program that cannot name it cannot change it.
+        self.lasting_stderr = None if survey.names & {"stderr", "__stderr__"} else sys.stderr
         self.set_streams(None, None, None)
         del sys.modules["__main__"]
         self.threading: Any = sys.modules.get("threading")
@@ -125,7 +127,8 @@ class Resetter:
         named = [module for name, module in self.modules.items() if name in self.survey.libraries]
         tops = [self.modules.get(name.partition(".")[0]) for name in self.survey.libraries]
         self.argv = sys.argv
-        self.watch = Watch([builtins, sys, *named, *tops], self.survey.names - {"argv"})
+        names, assigns = self.survey.names - {"argv"}, self.survey.assigns_attributes
+        self.watch = Watch([builtins, sys, *named, *tops], names, assigns)
         # From here on a collection looks at the program's objects alone.
         gc.freeze()
 
@@ -148,7 +151,7 @@ class Resetter:
         return stream
 
     def join_threads(self) -> None:
-        while self.threading and self.threading.active_count() > 1:
+        while running_threads():
             main = self.threading.main_thread()
             waited = [t for t in self.threading.enumerate() if t is not main and not t.daemon]
             if not waited:
@@ -156,12 +159,10 @@ class Resetter:
             waited[0].join()
 
     def run_case(self, arguments: list[str]) -> Outcome:
-        streams = (
-            self.open_stream(0, "<stdin>", "r"),
-            self.open_stream(1, "<stdout>", "w"),
-            self.open_stream(2, "<stderr>", "w"),
-        )
-        self.set_streams(*streams)
+        streams = [self.open_stream(0, "<stdin>", "r"), self.open_stream(1, "<stdout>", "w")]
+        if not self.lasting_stderr:
+            streams.append(self.open_stream(2, "<stderr>", "w"))
+        self.set_streams(streams[0], streams[1], self.lasting_stderr or streams[2])
         flags, status = self.lifetime.run(arguments)
         freed = self.lifetime.finalise()
 
@@ -182,7 +183,7 @@ class Resetter:
             dup2(STDERR, 2)
         for step in self.undo:
             step()
-        if not freed or (sys.modules != self.modules and not self.adopt_new_modules()):
+        if not freed or (len(sys.modules) != len(self.modules) and not self.adopt_new_modules()):
             self.board.reply(DEMOTE)
 
         usage = getrusage(RUSAGE_SELF)

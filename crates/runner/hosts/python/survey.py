@@ -18,10 +18,11 @@ else:
 
 # With one of these, a string can be a name.
 REFLECTION = frozenset(
-    "__import__ exec eval compile getattr setattr delattr vars __dict__ __builtins__ globals "
-    "attrgetter methodcaller import_module __getattribute__ __setattr__".split()
+    "__import__ exec eval compile getattr setattr delattr vars __dict__ __builtins__ globals locals "
+    "attrgetter methodcaller import_module __getattribute__ __setattr__ __globals__ f_builtins update_wrapper".split()
 )
 IMPORTS_BY_STRING = frozenset(("__import__", "exec", "eval", "import_module"))
+ASSIGNMENTS = frozenset((opmap["STORE_ATTR"], opmap["DELETE_ATTR"]))
 
 
 def imports_of(code: CodeType) -> Iterator[tuple[str, list[str]]]:
@@ -55,10 +56,12 @@ class Survey:
         self.libraries: dict[str, list[str]] = {}
         self.own_modules: set[str] = set()
         self.has_own_package = False
+        self.assigns_attributes = False
         self.compiled: dict[str, CodeType] = {}
         self.strings: list[str] = []
         self.code = self.read(path)
         if self.names & REFLECTION:
+            self.assigns_attributes = True
             self.names.update(word for text in self.strings for word in words_of(text))
         self.imports_by_string = bool(self.names & IMPORTS_BY_STRING)
         self.reuse_compiled_modules()
@@ -76,6 +79,7 @@ class Survey:
                 pending.extend(constant)
             elif isinstance(constant, CodeType):
                 self.names.update(constant.co_names)
+                self.assigns_attributes |= not ASSIGNMENTS.isdisjoint(constant.co_code[::2])
                 pending.extend(constant.co_consts)
                 for module, taken in imports_of(constant):
                     self.add_import(module, taken)

@@ -16,9 +16,13 @@ CONTAINERS = (dict, list, set)
 
 
 class Watch:
-    """Copies of the mutable objects that `names` lead to from `roots`."""
+    """Copies of the mutable objects that `names` lead to from `roots`.
 
-    def __init__(self, roots: Iterable[object], names: set[str]) -> None:
+    Modules' own attributes are left out for a program that assigns none.
+    """
+
+    def __init__(self, roots: Iterable[object], names: set[str], assigns: bool) -> None:
+        self.assigns = assigns
         self.names = names
         self.seen: dict[int, object] = {}
         # Each with its copy, and the method that refills it.
@@ -43,9 +47,11 @@ class Watch:
             self.classes.append((value, vars(value), dict(vars(value))))
             self.pending.extend(value.__bases__)
         elif isinstance(members, dict):
-            self.visit(members)
-            self.pending.append(type(value))
-            if "__spec__" not in members:
+            is_module = "__spec__" in members
+            if self.assigns or not is_module:
+                self.visit(members)
+            if not is_module:
+                self.pending.append(type(value))
                 # An instance such as `os.environ` keeps its state in containers of its own.
                 self.pending.extend(v for v in members.values() if isinstance(v, CONTAINERS))
         if members:

@@ -36,7 +36,7 @@ const NATIVE_FLAGS: &[&str] = &[
     "-U_FORTIFY_SOURCE",
 ];
 const LIBRARY_WRAPS: &str =
-    "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=_exit";
+    "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=__brk,--wrap=_exit";
 /// What the C++ library calls. A C program may well have a `read` of its own.
 const STREAM_WRAPS: &str = "-Wl,--wrap=read,--wrap=write,--wrap=writev";
 

@@ -1,0 +1,48 @@
+//! Generators and checkers: arguments, given and collected files, and exit codes.
+
+use judge_runner::{Ending, Job, Mode};
+
+use crate::pair::{LIMITS, Pair, isolations, job, program};
+
+fn tool_job(code: i32, input: &str) -> Job {
+    let mut args = vec![code.to_string(), "two words, é".into()];
+    args.extend((code == 44).then(|| "a third".into()));
+    Job {
+        args,
+        files: vec![(
+            "given".into(),
+            "x".repeat(50 - code as usize).into_bytes().into(),
+        )],
+        collect: vec!["notes/left".into()],
+        ..job(input)
+    }
+}
+
+#[test]
+fn each_case_has_its_own_arguments_and_files() {
+    let codes = [0, 1, 2, 3, 42, 43, 44, 4];
+    for (name, slower) in [
+        ("tool.c", Mode::Fork),
+        ("tool.py", Mode::Fork),
+        ("Tool.java", Mode::Reset),
+    ] {
+        for isolation in isolations() {
+            let Some(mut pair) = Pair::open(&program(name), isolation, LIMITS) else {
+                continue;
+            };
+            for (input, mode) in [("", Mode::Reset), ("f", slower)] {
+                let runs = pair.compare(&codes.map(|code| tool_job(code, input)), name);
+                let seen: Vec<_> = runs
+                    .iter()
+                    .map(|run| (run.ending, run.collected[0].is_some()))
+                    .collect();
+                assert_eq!(
+                    seen,
+                    codes.map(|code| (Ending::Exited(code), code % 3 != 0)),
+                    "{name}"
+                );
+                assert_eq!(pair.warmed.mode(), mode, "{name} {isolation}");
+            }
+        }
+    }
+}
