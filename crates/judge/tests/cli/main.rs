@@ -7,3 +7,4 @@ mod stress;
 mod suites;
 mod support;
 mod testing;
+mod warm;

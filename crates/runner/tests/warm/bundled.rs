@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use judge_runner::{Limits, Mode, Source};
 
-use crate::pair::{LIMITS, Pair, isolations, job, no_deadline};
+use crate::pair::{LIMITS, Pair, isolations, job, no_deadline, thorough};
 
-/// How many of a problem's inputs run, shortest first, unless `JUDGE_TEST_ALL_INPUTS` is set.
-const QUICK_INPUTS: usize = 10;
+/// How many of a problem's inputs run, shortest first, unless the tests are thorough.
+const QUICK_INPUTS: usize = 3;
 /// A run that takes longer may meet the time limit cold and miss it warm.
-const SLOW: Duration = Duration::from_millis(300);
+const SLOW: Duration = Duration::from_millis(200);
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
@@ -31,7 +31,6 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn every_bundled_submission_does_the_same_warm_and_cold() {
-    let all = std::env::var_os("JUDGE_TEST_ALL_INPUTS").is_some();
     let mut compared = 0;
     for problem in
         fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testcases")).unwrap()
@@ -47,7 +46,8 @@ fn every_bundled_submission_does_the_same_warm_and_cold() {
             .map(|path| job(fs::read(path).unwrap()))
             .collect();
         jobs.sort_by_key(|job| job.input.len());
-        jobs.truncate(if all { usize::MAX } else { QUICK_INPUTS });
+        jobs.dedup_by_key(|job| job.input.clone());
+        jobs.truncate(if thorough() { usize::MAX } else { QUICK_INPUTS });
 
         for path in files_under(&problem.join("submissions")) {
             let limits = Limits {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use judge_runner::{Bytes, Ending, Isolation, Limits, Mode, RunnerError, Source};
 
-use crate::pair::{LIMITS, Pair, isolations, job, no_deadline, program};
+use crate::pair::{LIMITS, Pair, isolations, isolations_for, job, no_deadline, program};
 
 const SEGMENTATION_FAULT: Ending = Ending::Signalled(11);
 const ABORT: Ending = Ending::Signalled(6);
@@ -60,9 +60,9 @@ fn assert_pinned(pair: &mut Pair, mode: Mode, word: &str, ending: Ending, label:
 #[test]
 fn a_crash_an_exit_or_a_flood_is_pinned_on_its_case() {
     for (source, mode, [crash, abort]) in programs() {
-        for isolation in isolations() {
+        for isolation in isolations_for(&source) {
             let limits = Limits {
-                memory: Bytes::mib(192),
+                memory: Bytes::mib(160),
                 ..LIMITS
             };
             let Some(mut pair) = open(&source, mode, isolation, limits) else {
@@ -106,7 +106,7 @@ fn a_hang_is_pinned_on_its_case() {
 #[test]
 fn a_thread_moves_a_program_to_the_fork_server_where_it_still_cannot_fork() {
     for name in ["faults.c", "faults.py"] {
-        for isolation in isolations() {
+        for isolation in isolations_for(&program(name)) {
             let Some(mut pair) = Pair::open(&program(name), isolation, LIMITS) else {
                 continue;
             };

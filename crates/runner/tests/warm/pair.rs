@@ -49,6 +49,25 @@ pub(crate) fn isolations() -> Vec<Isolation> {
         .collect()
 }
 
+/// Whether to try every input and every combination, which takes minutes.
+pub(crate) fn thorough() -> bool {
+    std::env::var_os("JUDGE_TEST_THOROUGH").is_some()
+}
+
+/// Every level for C, which is quick; for other languages the strongest, unless [`thorough`].
+pub(crate) fn isolations_for(source: &Source) -> Vec<Isolation> {
+    let mut levels = isolations();
+    if !thorough()
+        && source
+            .path
+            .extension()
+            .is_none_or(|extension| extension != "c")
+    {
+        levels.truncate(1);
+    }
+    levels
+}
+
 impl Pair {
     /// `None`, outside CI, if the language is not installed.
     pub(crate) fn open(source: &Source, isolation: Isolation, limits: Limits) -> Option<Self> {

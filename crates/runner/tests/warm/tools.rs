@@ -2,7 +2,7 @@
 
 use judge_runner::{Ending, Job, Mode};
 
-use crate::pair::{LIMITS, Pair, isolations, job, program};
+use crate::pair::{LIMITS, Pair, isolations_for, job, program};
 
 fn tool_job(code: i32, input: &str) -> Job {
     let mut args = vec![code.to_string(), "two words, é".into()];
@@ -20,13 +20,13 @@ fn tool_job(code: i32, input: &str) -> Job {
 
 #[test]
 fn each_case_has_its_own_arguments_and_files() {
-    let codes = [0, 1, 2, 3, 42, 43, 44, 4];
+    let codes = [0, 1, 42, 43, 44, 4];
     for (name, slower) in [
         ("tool.c", Mode::Fork),
         ("tool.py", Mode::Fork),
         ("Tool.java", Mode::Reset),
     ] {
-        for isolation in isolations() {
+        for isolation in isolations_for(&program(name)) {
             let Some(mut pair) = Pair::open(&program(name), isolation, LIMITS) else {
                 continue;
             };

@@ -1,0 +1,202 @@
+//! Warm runs raise no false alarm and hide no bug, whatever state a program keeps.
+//!
+//! The programs in `fixtures/warm` print the sum of their input. Each one's first line is a comment
+//! that starts with the mode it must end up in.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, fixture, has};
+
+const FORMAT: &str = "n: 1..30; a[n]: 0..1000";
+
+/// Stresses a fixture on one worker, so that one host sees every case.
+fn stress(program: &str, more: &[&str], code: i32) -> Value {
+    let (program, reference) = (fixture(&format!("warm/{program}")), fixture("warm/sum.c"));
+    let common = [
+        "stress",
+        &program,
+        "--reference",
+        &reference,
+        "--format",
+        FORMAT,
+        "--seed",
+        "1",
+        "-j",
+        "1",
+    ];
+    Desk::new().json(&[&common, more].concat(), code)
+}
+
+/// The programs of a folder that have one of these extensions, each with its mode.
+fn programs(folder: &str, extensions: &[&str]) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(fixture(&format!("warm/{folder}")))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        if extensions.iter().any(|wanted| {
+            path.extension()
+                .is_some_and(|extension| extension == *wanted)
+        }) {
+            let text = fs::read_to_string(&path).unwrap();
+            // A module that another program imports has no such line.
+            if let Some(mode) = text
+                .split_whitespace()
+                .nth(1)
+                .and_then(|word| word.strip_suffix(':'))
+            {
+                found.push((
+                    format!("{folder}/{}", path.file_name().unwrap().display()),
+                    mode.to_owned(),
+                ));
+            }
+        }
+    }
+    assert!(!found.is_empty());
+    found
+}
+
+fn assert_passes(program: &str, mode: &str, more: &[&str]) {
+    let cases = if mode == "cold" { "8" } else { "80" };
+    let report = stress(program, &[&["--cases", cases], more].concat(), 0);
+    let modes = json!({"solution": mode, "reference": "reset"});
+    assert_eq!(
+        (&report["modes"], &report["disagreements"]),
+        (&modes, &json!([])),
+        "{program}"
+    );
+}
+
+fn assert_no_false_alarm(language: &str, extensions: &[&str]) {
+    if has(&["c", language]) {
+        for (program, mode) in programs("right", extensions) {
+            assert_passes(&program, &mode, &[]);
+        }
+    }
+}
+
+#[test]
+fn c_and_cpp_programs_raise_no_false_alarm() {
+    assert_no_false_alarm("cpp", &["c", "cpp"]);
+}
+
+#[test]
+fn python_programs_raise_no_false_alarm() {
+    assert_no_false_alarm("python", &["py"]);
+}
+
+#[test]
+fn java_programs_raise_no_false_alarm() {
+    assert_no_false_alarm("java", &["java"]);
+}
+
+#[test]
+fn kotlin_programs_raise_no_false_alarm() {
+    assert_no_false_alarm("kotlin", &["kt"]);
+}
+
+#[test]
+fn rust_programs_raise_no_false_alarm() {
+    assert_no_false_alarm("rust", &["rs"]);
+}
+
+#[test]
+fn pypy_programs_raise_no_false_alarm() {
+    if has(&["c", "pypy"]) {
+        for program in ["right/descriptors.py", "right/changed_modules.py"] {
+            assert_passes(program, "fork", &["--language", "pypy"]);
+        }
+    }
+}
+
+/// Each program is wrong when the sum is 60 modulo 61, unless an earlier case has left it state.
+#[test]
+fn state_from_an_earlier_case_hides_no_bug() {
+    if !has(&["c", "cpp", "python", "java"]) {
+        return;
+    }
+    let cold = stress("hidden/stale_local.c", &["--cases", "5000", "--cold"], 1);
+    assert!(
+        cold["cases"].as_u64().unwrap() > 10,
+        "the bug must come after cases that pass"
+    );
+    for (program, mode) in programs("hidden", &["c", "cpp", "py", "java"]) {
+        let report = stress(&program, &["--cases", "5000"], 1);
+        assert_eq!(
+            report["cases"], cold["cases"],
+            "{program} fails on the first case that it can"
+        );
+        assert_eq!(
+            (&report["modes"]["solution"], &report["disagreements"]),
+            (&json!(mode), &json!([])),
+            "{program}"
+        );
+    }
+}
+
+#[test]
+fn a_disagreement_is_shown_and_moves_the_program_to_a_slower_mode() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let report = stress("tools/sees_the_host.py", &["--cases", "6"], 0);
+    let disagreements = report["disagreements"].as_array().unwrap();
+    let modes: Vec<_> = disagreements
+        .iter()
+        .map(|disagreement| &disagreement["mode"])
+        .collect();
+    assert_eq!(modes, ["reset", "fork"]);
+    assert!(
+        disagreements[0]["input"]
+            .as_str()
+            .is_some_and(|input| input.ends_with('\n'))
+    );
+    assert_eq!(
+        report["modes"],
+        json!({"solution": "cold", "reference": "reset"})
+    );
+}
+
+#[test]
+fn a_generator_and_a_checker_run_warm_too() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let (generator, checker) = (
+        fixture("warm/tools/generator.py"),
+        fixture("warm/tools/checker.c"),
+    );
+    let tools = [
+        "--generator",
+        &generator,
+        "--checker",
+        &checker,
+        "--cases",
+        "1000",
+    ];
+    let report = stress("hidden/stale_local.c", &tools, 1);
+    let modes = json!({"solution": "reset", "reference": "reset", "checker": "reset", "generator": "reset"});
+    assert_eq!(
+        (&report["modes"], &report["failure"]["verdict"]),
+        (&modes, &json!("WA"))
+    );
+}
+
+#[test]
+fn cold_and_sanitize_turn_warm_runs_off() {
+    if !has(&["c"]) {
+        return;
+    }
+    let cold = stress("sum.c", &["--cases", "5", "--cold"], 0);
+    assert_eq!(
+        cold["modes"],
+        json!({"solution": "cold", "reference": "cold"})
+    );
+    assert_eq!(cold["cold_cases"], 5);
+    assert_eq!(
+        stress("sum.c", &["--cases", "5", "--sanitize"], 0)["modes"]["solution"],
+        "cold"
+    );
+}
