@@ -162,7 +162,7 @@ pub fn best_isolation() -> Isolation {
         .unwrap_or(Isolation::None)
 }
 
-fn cache_folder() -> Option<PathBuf> {
+pub(crate) fn cache_folder() -> Option<PathBuf> {
     let base = env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute())

@@ -71,6 +71,8 @@ pub struct Failure {
     pub actual: Excerpt,
     /// What the program printed on standard error.
     pub stderr: Excerpt,
+    /// The end of what the solution (`> `) and the interactor (`< `) said, if there was one.
+    pub transcript: Option<Excerpt>,
 }
 
 impl Failure {
@@ -85,6 +87,7 @@ impl Failure {
             expected: answer.map(|text| Excerpt::around(text, place.map(|at| at.expected), KEPT)),
             actual: Excerpt::around(&run.stdout, place.map(|at| at.actual), KEPT),
             stderr: Excerpt::around(&run.stderr, None, KEPT_STDERR),
+            transcript: decision.transcript,
         }
     }
 
@@ -99,6 +102,7 @@ impl Failure {
             expected: None,
             actual: Excerpt::default(),
             stderr: Excerpt::default(),
+            transcript: None,
         }
     }
 

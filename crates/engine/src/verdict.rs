@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::check::{Place, Ruling};
+use crate::failure::Excerpt;
 
 /// What became of a program on one test, or on a suite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,6 +74,10 @@ pub struct Decision {
     pub reason: String,
     /// Where the output first goes wrong, if that is known.
     pub place: Option<Place>,
+    /// The points that a checker gave, on the test's own scale.
+    pub points: Option<f64>,
+    /// What the solution and the interactor said.
+    pub transcript: Option<Excerpt>,
 }
 
 impl Decision {
@@ -81,6 +86,36 @@ impl Decision {
             verdict,
             reason: reason.into(),
             place: None,
+            points: None,
+            transcript: None,
+        }
+    }
+}
+
+impl From<Ruling> for Decision {
+    fn from(ruling: Ruling) -> Self {
+        match ruling {
+            Ruling::Right => Self::new(Verdict::Accepted, ""),
+            Ruling::Scored {
+                points,
+                right,
+                reason,
+            } => Self {
+                points: Some(points),
+                ..Self::new(
+                    if right {
+                        Verdict::Accepted
+                    } else {
+                        Verdict::WrongAnswer
+                    },
+                    reason,
+                )
+            },
+            Ruling::Wrong { reason, place } => Self {
+                place,
+                ..Self::new(Verdict::WrongAnswer, reason)
+            },
+            Ruling::Broken(reason) => Self::new(Verdict::JudgeError, reason),
         }
     }
 }
@@ -94,14 +129,7 @@ pub(crate) fn decide(
     if let Some(decision) = decide_ending(run, time_limit) {
         return Ok(decision);
     }
-    Ok(match check(&run.stdout)? {
-        Ruling::Right => Decision::new(Verdict::Accepted, ""),
-        Ruling::Wrong { reason, place } => Decision {
-            place,
-            ..Decision::new(Verdict::WrongAnswer, reason)
-        },
-        Ruling::Broken(reason) => Decision::new(Verdict::JudgeError, reason),
-    })
+    Ok(check(&run.stdout)?.into())
 }
 
 /// The verdict of a run that fails whatever it printed. The run may have been given more time than

@@ -138,6 +138,7 @@ impl Context {
         for overlay in flags {
             overlay.apply(&mut problem)?;
         }
+        problem.prepare(|| self.engine())?;
         Ok(problem)
     }
 

@@ -3,7 +3,8 @@
 use judge_core::Judgement;
 use judge_runner::Blob;
 
-use super::{Check, Place, Ruling, Unit};
+use super::{Calling, Check, Place, Ruling, Unit};
+use crate::problem::TestSettings;
 use crate::program::{Built, Executor, Role, Start};
 use crate::{Engine, Result, text};
 
@@ -13,9 +14,9 @@ impl Check {
         Ok(match self {
             Self::Compare(comparison) => Check::Compare(*comparison),
             Self::Builtin(checker) => Check::Builtin(checker),
-            Self::Program(path, protocol) => Check::Program(
+            Self::Program(path, calling) => Check::Program(
                 engine.build_own(Role::Checker, path, &[], start)?,
-                *protocol,
+                calling.clone(),
             ),
         })
     }
@@ -27,7 +28,7 @@ impl Check<Built> {
         Checker(match self {
             Self::Compare(comparison) => Check::Compare(*comparison),
             Self::Builtin(checker) => Check::Builtin(checker),
-            Self::Program(built, protocol) => Check::Program(built.executor(), *protocol),
+            Self::Program(built, calling) => Check::Program(built.executor(), calling.clone()),
         })
     }
 }
@@ -44,10 +45,26 @@ impl Checker {
         answer: &Blob,
         start: Start,
     ) -> Result<Ruling> {
-        if let Check::Compare(comparison) = &self.0 {
+        self.rule_test(&TestSettings::default(), input, output, answer, start)
+    }
+
+    /// As [`Checker::rule`], for a test with settings of its own.
+    pub(crate) fn rule_test(
+        &mut self,
+        settings: &TestSettings,
+        input: &Blob,
+        output: &Blob,
+        answer: &Blob,
+        start: Start,
+    ) -> Result<Ruling> {
+        if let Check::Compare(usual) = &self.0 {
+            let comparison = settings.comparison.unwrap_or(*usual);
             // An answer always matches itself, also where its missing final newline would count.
-            if comparison.unit == Unit::Exact && output[..] == answer[..] {
-                return Ok(Ruling::Right);
+            // ICPC's comparison takes the answer's spacing as it is.
+            if comparison.unit == Unit::Exact
+                && (comparison.icpc.is_some() || output[..] == answer[..])
+            {
+                return Ok(comparison.rule(answer, output));
             }
         }
         let answer = match text::normalised(answer) {
@@ -55,7 +72,7 @@ impl Checker {
             Err(error) => return Ok(Ruling::Broken(format!("cannot hold the answer: {error}"))),
         };
         Ok(match &mut self.0 {
-            Check::Compare(comparison) => comparison.rule(&answer, output),
+            Check::Compare(usual) => settings.comparison.unwrap_or(*usual).rule(&answer, output),
             Check::Builtin(checker) => match checker.check(input, output, &answer) {
                 Ok(Judgement::Accepted) => Ruling::Right,
                 Ok(Judgement::Rejected(rejection)) => Ruling::Wrong {
@@ -67,10 +84,25 @@ impl Checker {
                 },
                 Err(error) => Ruling::Broken(format!("the checker failed: {error}")),
             },
-            Check::Program(executor, protocol) => {
-                protocol.ruling(&executor.run(&protocol.job(input, output, &answer), start)?)
+            Check::Program(executor, calling) => {
+                let run =
+                    executor.run(&calling.job(settings, input, Some(output), &answer), start)?;
+                calling.ruling(Role::Checker, settings, &run)
             }
         })
+    }
+
+    /// Whether it only holds the output against the answer.
+    pub(crate) fn compares(&self) -> bool {
+        !self.0.allows_many()
+    }
+
+    /// The checker program, if there is one, for a caller that adds to its job.
+    pub(crate) fn program(&mut self) -> Option<(&mut Executor, &Calling)> {
+        match &mut self.0 {
+            Check::Program(executor, calling) => Some((executor, calling)),
+            _ => None,
+        }
     }
 
     /// The checker program's executor, if there is one.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::{Place, Ruling, Tolerance};
+use super::{IcpcRules, Place, Ruling, Tolerance};
 use crate::text::BOM;
 
 /// What must agree.
@@ -29,6 +29,8 @@ pub struct Comparison {
     pub ignore_case: bool,
     /// How far a decimal may be from the answer's.
     pub tolerance: Option<Tolerance>,
+    /// Set for the default comparison of an ICPC package.
+    pub icpc: Option<IcpcRules>,
 }
 
 impl Comparison {
@@ -66,7 +68,7 @@ impl Comparison {
     }
 
     fn words<'a>(&self, text: &'a [u8]) -> Words<'a> {
-        let skips_bom = self.unit != Unit::Exact && text.starts_with(BOM);
+        let skips_bom = self.unit != Unit::Exact && self.icpc.is_none() && text.starts_with(BOM);
         let at = if skips_bom { BOM.len() } else { 0 };
         Words { text, at }
     }
@@ -77,6 +79,7 @@ impl Comparison {
             || self
                 .tolerance
                 .is_some_and(|tolerance| tolerance.admits(expected, actual))
+            || self.icpc.is_some_and(|rules| rules.admit(expected, actual))
     }
 
     fn same_gap(&self, expected: &[u8], actual: &[u8], last: bool) -> bool {

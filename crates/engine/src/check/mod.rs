@@ -2,13 +2,18 @@
 
 mod checker;
 mod compare;
+mod icpc;
 mod protocol;
 mod tolerance;
+mod worth;
 
 pub(crate) use checker::Checker;
 pub use compare::{Comparison, Unit};
-pub use protocol::Protocol;
+pub use icpc::IcpcRules;
+pub(crate) use protocol::FEEDBACK;
+pub use protocol::{Calling, Protocol};
 pub use tolerance::Tolerance;
+pub(crate) use worth::Worth;
 
 use std::path::PathBuf;
 
@@ -20,7 +25,7 @@ pub enum Check<P = PathBuf> {
     /// By a checker of `core`.
     Builtin(&'static judge_core::Checker),
     /// By a program.
-    Program(P, Protocol),
+    Program(P, Calling),
 }
 
 impl<P> Check<P> {
@@ -37,15 +42,27 @@ impl Default for Check {
 }
 
 /// What a check says of one output.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ruling {
     Right,
+    /// A checker gave points. With less than full marks the output may count as not `right`.
+    Scored {
+        points: f64,
+        right: bool,
+        reason: String,
+    },
     Wrong {
         reason: String,
         place: Option<Place>,
     },
     /// The checker failed, so nothing is known of the output.
     Broken(String),
+}
+
+impl Ruling {
+    pub(crate) fn is_right(&self) -> bool {
+        matches!(self, Self::Right | Self::Scored { right: true, .. })
+    }
 }
 
 /// Where two texts first differ, as a byte offset in each.

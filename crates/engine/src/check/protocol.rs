@@ -1,10 +1,22 @@
-//! The two conventions by which checker and validator programs are called and answer.
+//! The two conventions by which checkers, interactors and validators are called and answer.
 
 use judge_runner::{Blob, Ending, Job, Run};
 use serde::Deserialize;
 
 use super::Ruling;
-use crate::program::{describe_ending, first_lines};
+use super::worth::{Award, Worth};
+use crate::problem::TestSettings;
+use crate::program::{Role, describe_ending, first_lines};
+
+/// Where an ICPC validator leaves its files.
+pub(crate) const FEEDBACK: &str = "feedback";
+const FEEDBACK_FILES: [&str; 4] = [
+    "judgemessage.txt",
+    "teammessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+];
+const SIGPIPE: i32 = 13;
 
 /// How a checker or a validator is called. It is always stated, never guessed from an exit code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -33,54 +45,153 @@ impl Protocol {
             Self::Icpc => 42,
         }
     }
+}
 
-    pub(super) fn job(self, input: &Blob, output: &Blob, answer: &Blob) -> Job {
-        let file = |name: &str, blob: &Blob| (name.to_owned(), blob.clone());
-        match self {
-            Self::Testlib => Job {
-                args: ["input", "output", "answer"].map(String::from).into(),
-                files: vec![
-                    file("input", input),
-                    file("output", output),
-                    file("answer", answer),
-                ],
-                ..Job::default()
-            },
-            Self::Icpc => Job {
-                input: output.clone(),
-                args: ["input", "answer", "feedback/"].map(String::from).into(),
-                files: vec![file("input", input), file("answer", answer)],
-                collect: ["feedback/judgemessage.txt", "feedback/teammessage.txt"]
-                    .map(String::from)
-                    .into(),
-            },
+/// How a checker or an interactor is called on an input that has no settings of its own.
+#[derive(Clone, Debug)]
+pub struct Calling {
+    pub(crate) protocol: Protocol,
+    /// They follow the protocol's own arguments.
+    pub(crate) args: Vec<String>,
+    pub(crate) worth: Worth,
+}
+
+impl From<Protocol> for Calling {
+    fn from(protocol: Protocol) -> Self {
+        Self {
+            protocol,
+            args: Vec::new(),
+            worth: Worth::default(),
         }
     }
+}
 
-    pub(super) fn ruling(self, run: &Run) -> Ruling {
-        let rejects = match (self, run.ending) {
-            (_, Ending::Exited(code)) if code == self.success() => return Ruling::Right,
+impl Calling {
+    /// A checker's job; with no `output`, an interactor's, which writes that file itself.
+    pub(crate) fn job(
+        &self,
+        settings: &TestSettings,
+        input: &Blob,
+        output: Option<&Blob>,
+        answer: &Blob,
+    ) -> Job {
+        let file = |name: &str, blob: &Blob| (name.to_owned(), blob.clone());
+        let mut job = Job {
+            files: vec![file("input", input), file("answer", answer)],
+            ..Job::default()
+        };
+        match self.protocol {
+            Protocol::Testlib => {
+                job.args = ["input", "output", "answer"].map(String::from).into();
+                match output {
+                    Some(output) => job.files.push(file("output", output)),
+                    None => job.collect.push("output".into()),
+                }
+            }
+            Protocol::Icpc => {
+                job.input = output.cloned().unwrap_or_default();
+                job.args = vec!["input".into(), "answer".into(), format!("{FEEDBACK}/")];
+                job.args
+                    .extend_from_slice(settings.checker_args.as_ref().unwrap_or(&self.args));
+                job.collect = FEEDBACK_FILES
+                    .map(|name| format!("{FEEDBACK}/{name}"))
+                    .into();
+            }
+        }
+        job
+    }
+
+    /// What an interactor wrote for the checker to read.
+    pub(crate) fn output_of(&self, run: &Run) -> Blob {
+        let written = run
+            .collected
+            .first()
+            .filter(|_| self.protocol == Protocol::Testlib);
+        written.cloned().flatten().unwrap_or_default()
+    }
+
+    /// Whether an interactor ended in any way but by letting the solution pass.
+    pub(crate) fn objects(&self, run: &Run) -> bool {
+        run.ending != Ending::Exited(self.protocol.success())
+    }
+
+    /// What the run of a checker or an interactor says.
+    pub(crate) fn ruling(&self, role: Role, settings: &TestSettings, run: &Run) -> Ruling {
+        let broken = |how: String| {
+            Ruling::Broken(format!(
+                "the {role} ({} protocol) failed: {how}",
+                self.protocol.name()
+            ))
+        };
+        let feedback = |index: usize| {
+            run.collected
+                .get(index)
+                .filter(|_| self.protocol == Protocol::Icpc)?
+                .as_ref()
+        };
+        let said = || {
+            let messages = [
+                feedback(0),
+                feedback(1),
+                Some(&run.stderr),
+                Some(&run.stdout),
+            ]
+            .into_iter()
+            .flatten();
+            messages
+                .map(|text| first_lines(text))
+                .find(|text| !text.is_empty())
+        };
+        let wrong = || Ruling::Wrong {
+            reason: said().unwrap_or_else(|| format!("the {role} rejects the output")),
+            place: None,
+        };
+        let award = match (self.protocol, run.ending) {
+            // Its exit code is the grade, so it may well be 0 or 1.
+            (Protocol::Testlib, _) if run.stderr.starts_with(b"partially correct (") => {
+                return broken("judge lacks testlib's `_pc`; give points with `quitp`".into());
+            }
+            (Protocol::Testlib, Ending::Exited(0)) => Ok(None),
             // Wrong answer, presentation, trailing output, early end of output. Python and the JVM
             // also exit with 1 when they crash, and that must not become a student's zero.
-            (Self::Testlib, Ending::Exited(1 | 2 | 4 | 8)) => !run.uncaught,
-            (Self::Icpc, Ending::Exited(43)) => true,
-            _ => false,
+            (Protocol::Testlib, Ending::Exited(1 | 2 | 4 | 8)) if !run.uncaught => return wrong(),
+            (Protocol::Testlib, Ending::Exited(7)) => {
+                points(&run.stderr).map(Award::Points).map(Some)
+            }
+            (Protocol::Icpc, Ending::Exited(42)) => match (feedback(2), feedback(3)) {
+                (None, None) => Ok(None),
+                (Some(score), None) => number(score).map(Award::Score).map(Some),
+                (None, Some(multiplier)) => number(multiplier).map(Award::Multiplier).map(Some),
+                (Some(_), Some(_)) => {
+                    Err("it wrote both score.txt and score_multiplier.txt".into())
+                }
+            },
+            (Protocol::Icpc, Ending::Exited(43)) => return wrong(),
+            (_, Ending::Signalled(SIGPIPE)) if role == Role::Interactor => return wrong(),
+            _ => Err(describe_ending(run)),
         };
-        if !rejects {
-            let (name, ending) = (self.name(), describe_ending(run));
-            return Ruling::Broken(format!("the checker ({name} protocol) failed: {ending}"));
-        }
-        let messages = run
-            .collected
-            .iter()
-            .flatten()
-            .chain([&run.stderr, &run.stdout]);
-        let reason = messages
-            .map(|text| first_lines(text))
-            .find(|text| !text.is_empty());
-        Ruling::Wrong {
-            reason: reason.unwrap_or_else(|| "the checker rejects the output".into()),
-            place: None,
+        match award {
+            Ok(award) => settings
+                .worth
+                .unwrap_or(self.worth)
+                .rule(award, || said().unwrap_or_default()),
+            Err(how) => broken(how),
         }
     }
+}
+
+/// The number after the word `points`, on the last line that starts with it.
+fn points(stderr: &[u8]) -> Result<f64, String> {
+    let mut lines = stderr
+        .rsplit(|&byte| byte == b'\n')
+        .filter_map(|line| line.strip_prefix(b"points "));
+    let value = lines
+        .next()
+        .and_then(|rest| rest.trim_ascii().split(u8::is_ascii_whitespace).next());
+    number(value.ok_or("it exited with code 7, and did not say `points VALUE` on standard error")?)
+}
+
+fn number(text: &[u8]) -> Result<f64, String> {
+    super::tolerance::decimal(text.trim_ascii())
+        .ok_or_else(|| format!("its points, `{}`, are not a number", first_lines(text)))
 }

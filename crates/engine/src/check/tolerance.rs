@@ -49,7 +49,7 @@ impl Tolerance {
 }
 
 /// The value of a finite decimal. `nan`, `inf` and numbers that overflow have none.
-fn decimal(token: &[u8]) -> Option<f64> {
+pub(super) fn decimal(token: &[u8]) -> Option<f64> {
     let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
     value.is_finite().then_some(value)
 }

@@ -3,20 +3,19 @@
 use judge_runner::Run;
 use parking_lot::Mutex;
 
-use super::TestResult;
 use super::shelf::TestData;
-use crate::check::{Check, Checker};
+use super::{Jury, Referee, Ruled, TestResult};
 use crate::failure::Failure;
 use crate::problem::{Problem, Test};
-use crate::program::{Built, Executor, Start};
-use crate::verdict::{Decision, decide};
+use crate::program::{Executor, Start};
+use crate::verdict::Decision;
 use crate::{Engine, Result};
 
 /// What all workers need to decide a problem's tests.
 pub(super) struct Examiner {
-    check: Check<Built>,
-    /// Checkers outlive a submission, so that their sandboxes are opened once for each worker.
-    idle: Mutex<Vec<Checker>>,
+    jury: Jury,
+    /// Referees outlive a submission, so that their sandboxes are opened once for each worker.
+    idle: Mutex<Vec<Referee>>,
 }
 
 /// A run, decided.
@@ -29,20 +28,22 @@ pub(super) struct Attempt {
 impl Examiner {
     pub(super) fn new(engine: &Engine, problem: &Problem) -> Result<Self> {
         Ok(Self {
-            check: problem.check.build(engine, Start::Cold)?,
+            jury: Jury::build(engine, problem, Start::Cold)?,
             idle: Mutex::default(),
         })
     }
 
-    pub(super) fn attempt(&self, submission: &mut Executor, data: TestData) -> Result<Attempt> {
-        let run = submission.run_on(&data.input, Start::Cold)?;
-        let decision = decide(&run, submission.built.limits.cpu, |output| {
-            let idle = self.idle.lock().pop();
-            let mut checker = idle.unwrap_or_else(|| self.check.checker());
-            let ruling = checker.rule(&data.input, output, &data.answer, Start::Cold)?;
-            self.idle.lock().push(checker);
-            Ok(ruling)
-        })?;
+    pub(super) fn attempt(
+        &self,
+        submission: &mut Executor,
+        test: &Test,
+        data: TestData,
+    ) -> Result<Attempt> {
+        let idle = self.idle.lock().pop();
+        let mut referee = idle.unwrap_or_else(|| self.jury.referee());
+        let Ruled { run, decision, .. } =
+            referee.rule(submission, &test.settings, &data.input, Some(&data.answer))?;
+        self.idle.lock().push(referee);
         Ok(Attempt {
             data,
             run,
@@ -57,6 +58,7 @@ impl Attempt {
             verdict: self.decision.verdict,
             reason: self.decision.reason.clone(),
             usage: self.run.usage,
+            points: self.decision.points,
         }
     }
 

@@ -154,7 +154,7 @@ impl Contest<'_> {
         let attempt = self
             .shelf
             .get(test)
-            .and_then(|data| self.examiner.attempt(executor, data));
+            .and_then(|data| self.examiner.attempt(executor, &self.set.tests[test], data));
         let mut sheet = entry.sheet.lock();
         match attempt {
             Ok(attempt) => {

@@ -3,10 +3,14 @@
 mod attempt;
 mod contest;
 mod outcome;
+mod referee;
+mod rubric;
 mod score;
 mod sheet;
 mod shelf;
 mod timeouts;
 
 pub use outcome::{GroupScore, Judged, Outcome, TestResult};
-pub(crate) use score::round_points;
+pub(crate) use referee::{Jury, Referee, Ruled};
+pub(crate) use rubric::{Blame, Leaf, Part, Policy, Rubric, Total};
+pub(crate) use score::{Marking, round_points};

@@ -93,6 +93,8 @@ pub struct TestResult {
     pub reason: String,
     /// Time and memory.
     pub usage: Usage,
+    /// The points that a checker gave, on the test's own scale.
+    pub points: Option<f64>,
 }
 
 /// What a submission earned in one group.

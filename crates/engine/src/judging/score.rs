@@ -1,7 +1,14 @@
 //! From verdicts to points, and from a timeout to the tests that no longer matter.
 
-use super::GroupScore;
-use crate::problem::{Scoring, TestSet};
+use std::collections::HashMap;
+
+use super::rubric::{Leaf, Mark, Part, Rubric, Total};
+use super::{GroupScore, TestResult};
+use crate::problem::{SECRET, ScoredGroup, Scoring, TestSet};
+use crate::verdict::Verdict;
+
+/// What a problem that only passes or fails is worth.
+const FULL: f64 = 100.0;
 
 /// Rounds away the noise of adding thirds, so that full marks equal the maximum.
 pub(crate) fn round_points(points: f64) -> f64 {
@@ -9,79 +16,214 @@ pub(crate) fn round_points(points: f64) -> f64 {
     (points * 1e6).round() / 1e6 + 0.0
 }
 
-/// The points of each group, given which tests passed.
-pub(super) fn score_groups(set: &TestSet, passed: impl Fn(usize) -> bool) -> Vec<GroupScore> {
-    let mut whole: Vec<bool> = Vec::new();
-    let mut scores = Vec::new();
-    for group in &set.groups {
-        let count = group.tests.iter().filter(|&&test| passed(test)).count();
-        let open = group.depends.iter().all(|&earlier| whole[earlier]);
-        let all = count == group.tests.len();
-        let share = match group.scoring {
-            Scoring::All | Scoring::Each if !open => 0.0,
-            Scoring::All => f64::from(u8::from(all)),
-            Scoring::Each => count as f64 / group.tests.len() as f64,
-        };
-        whole.push(open && all);
-        scores.push(GroupScore {
-            points: group.points * share,
-            passed: count,
-        });
+/// How a set of tests is scored.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Marking {
+    rubric: Rubric,
+    /// The names in the rubric of the groups that are reported.
+    shown: Vec<String>,
+    pub(crate) most: f64,
+    /// Whether no score can pass `most`.
+    pub(crate) bounded: bool,
+}
+
+impl Marking {
+    fn new(rubric: Rubric, shown: Vec<String>) -> Self {
+        Self {
+            most: round_points(rubric.full_marks()),
+            bounded: true,
+            rubric,
+            shown,
+        }
     }
-    scores
+
+    /// Groups side by side, as `problem.toml` has them.
+    pub(crate) fn of_groups(groups: &[ScoredGroup]) -> Self {
+        let mut rubrics: Vec<Rubric> = Vec::new();
+        for group in groups {
+            let (total, each) = match group.scoring {
+                Scoring::All => (Total::Min, group.points),
+                Scoring::Each => (Total::Sum, group.points / group.tests.len() as f64),
+            };
+            let leaves = group
+                .tests
+                .iter()
+                .map(|&test| Part::Test(Leaf::shared(test, each)));
+            let mut rubric = Rubric::totalling(&group.name, total, leaves.collect());
+            group
+                .depends
+                .iter()
+                .for_each(|&earlier| rubric.wait_for(&rubrics[earlier]));
+            rubrics.push(rubric);
+        }
+        let shown = groups.iter().map(|group| group.name.clone()).collect();
+        Self::new(
+            Rubric::totalling(
+                "",
+                Total::Sum,
+                rubrics.into_iter().map(Part::Group).collect(),
+            ),
+            shown,
+        )
+    }
+
+    /// All the points or none, whatever `root` says of points.
+    pub(crate) fn pass_fail(mut root: Rubric) -> Self {
+        root.policy.total = Total::Whole(FULL);
+        let shown = vec![root.name.clone()];
+        Self::new(root, shown)
+    }
+
+    /// A package's tree. The groups directly below `secret` are the ones reported.
+    pub(crate) fn of_package(root: Rubric) -> Self {
+        let mut shown = Vec::new();
+        for top in root.groups() {
+            match top.name == SECRET {
+                true if !top.has_own_tests() => {
+                    shown.extend(top.groups().map(|group| group.name.clone()))
+                }
+                false if root.policy.last_only || top.full_marks() == 0.0 => {}
+                _ => shown.push(top.name.clone()),
+            }
+        }
+        Self::new(root, shown)
+    }
+
+    /// The groups of a package, as they are reported.
+    pub(crate) fn groups(&self) -> Vec<ScoredGroup> {
+        let mut reached = HashMap::new();
+        self.rubric
+            .mark(&|_| Some((Verdict::Accepted, None)), &mut |group, mark| {
+                reached.insert(&group.name, (group, mark));
+            });
+        let group = |(rubric, mark): &(&Rubric, Mark)| ScoredGroup {
+            name: match rubric.name.split_once('/') {
+                Some((_, below)) => below.to_owned(),
+                None if rubric.name.is_empty() => "tests".to_owned(),
+                None => rubric.name.clone(),
+            },
+            points: if self.shown.len() == 1 {
+                self.most
+            } else {
+                round_points(mark.points)
+            },
+            scoring: if matches!(rubric.policy.total, Total::Min | Total::Whole(_)) {
+                Scoring::All
+            } else {
+                Scoring::Each
+            },
+            tests: rubric.tests().to_vec(),
+            depends: Vec::new(),
+        };
+        self.shown
+            .iter()
+            .filter_map(|name| reached.get(name))
+            .map(group)
+            .collect()
+    }
+}
+
+impl TestSet {
+    /// What a submission can earn.
+    pub fn max_score(&self) -> f64 {
+        self.marking.most
+    }
+
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.marking.bounded
+    }
+
+    /// The mark of a whole submission. `reached` is told of each group that counted.
+    pub(crate) fn mark<'a>(
+        &'a self,
+        results: &[Option<TestResult>],
+        reached: &mut dyn FnMut(&'a Rubric, Mark),
+    ) -> Mark {
+        let result = |test: usize| {
+            results[test]
+                .as_ref()
+                .map(|result| (result.verdict, result.points))
+        };
+        self.marking.rubric.mark(&result, reached)
+    }
+}
+
+/// The points in all, and those of each group.
+pub(super) fn score(set: &TestSet, results: &[Option<TestResult>]) -> (f64, Vec<GroupScore>) {
+    let mut earned = HashMap::new();
+    let total = set.mark(results, &mut |group, mark| {
+        earned.insert(&group.name, mark.points);
+    });
+    let passes = |test: &&usize| {
+        results[**test]
+            .as_ref()
+            .is_some_and(|result| result.verdict == Verdict::Accepted)
+    };
+    let groups = set
+        .groups
+        .iter()
+        .zip(&set.marking.shown)
+        .map(|(group, name)| GroupScore {
+            points: round_points(earned.get(name).copied().unwrap_or(0.0)),
+            passed: group.tests.iter().filter(passes).count(),
+        });
+    (round_points(total.points), groups.collect())
 }
 
 /// Whether `test` can change neither the verdict nor the score, because one of the tests in
 /// `timeouts` comes before it. Only timeouts spare later tests: other failures are cheap to run,
 /// and say more when they are all there.
 pub(super) fn is_moot(set: &TestSet, timeouts: &[usize], test: usize) -> bool {
-    let earlier = || timeouts.iter().filter(move |&&timeout| timeout < test);
-    if earlier().next().is_none() {
-        return false;
-    }
-    // For each group: whether it can no longer pass whole.
-    let mut broken: Vec<bool> = Vec::new();
-    for group in &set.groups {
-        let closed = group.depends.iter().any(|&before| broken[before]);
-        let hit = earlier().any(|timeout| group.tests.binary_search(timeout).is_ok());
-        let can_score = !closed && (!hit || group.scoring == Scoring::Each);
-        if can_score && group.tests.binary_search(&test).is_ok() {
-            return false;
-        }
-        broken.push(closed || hit);
-    }
-    true
+    let earlier: Vec<usize> = timeouts
+        .iter()
+        .copied()
+        .filter(|&timeout| timeout < test)
+        .collect();
+    !earlier.is_empty() && !set.marking.rubric.still_counts(test, &earlier)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::ScoredGroup;
 
     /// Test 0 is in no group. `c` scores test by test, and only once `b` passes.
     fn set() -> TestSet {
-        let group = |points, scoring, tests: &[usize], depends: &[usize]| ScoredGroup {
-            name: String::new(),
+        let group = |name: &str, points, scoring, tests: &[usize], depends: &[usize]| ScoredGroup {
+            name: name.to_owned(),
             points,
             scoring,
             tests: tests.to_vec(),
             depends: depends.to_vec(),
         };
-        TestSet {
-            tests: Vec::new(),
-            groups: vec![
-                group(20.0, Scoring::All, &[1, 2], &[]),
-                group(30.0, Scoring::All, &[3, 4], &[]),
-                group(50.0, Scoring::Each, &[5, 6], &[1]),
-            ],
-        }
+        let groups = vec![
+            group("a", 20.0, Scoring::All, &[1, 2], &[]),
+            group("b", 30.0, Scoring::All, &[3, 4], &[]),
+            group("c", 50.0, Scoring::Each, &[5, 6], &[1]),
+        ];
+        TestSet::scored(Vec::new(), groups)
     }
 
-    fn points(passed: impl Fn(usize) -> bool) -> Vec<f64> {
-        score_groups(&set(), passed)
+    fn shares(share: impl Fn(usize) -> f64) -> Vec<f64> {
+        let result = |test| TestResult {
+            verdict: if share(test) == 1.0 {
+                Verdict::Accepted
+            } else {
+                Verdict::WrongAnswer
+            },
+            reason: String::new(),
+            usage: Default::default(),
+            points: Some(share(test)).filter(|share| share.fract() > 0.0),
+        };
+        let results: Vec<_> = (0..7).map(result).map(Some).collect();
+        score(&set(), &results)
+            .1
             .iter()
             .map(|group| group.points)
             .collect()
+    }
+
+    fn points(passed: impl Fn(usize) -> bool) -> Vec<f64> {
+        shares(|test| f64::from(passed(test)))
     }
 
     #[test]
@@ -90,6 +232,14 @@ mod tests {
         assert_eq!(points(|test| test != 2), [0.0, 30.0, 50.0]);
         assert_eq!(points(|test| test != 4), [20.0, 0.0, 0.0]);
         assert_eq!(points(|test| test != 5), [20.0, 30.0, 25.0]);
+    }
+
+    #[test]
+    fn a_whole_group_earns_its_worst_tests_share() {
+        assert_eq!(
+            shares(|test| [1.0, 0.5, 0.25, 1.0, 1.0, 0.5, 1.0][test]),
+            [5.0, 30.0, 37.5]
+        );
     }
 
     #[test]

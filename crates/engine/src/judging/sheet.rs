@@ -1,6 +1,6 @@
 //! One submission's results as they come in, in any order, and what they add up to.
 
-use super::score::{is_moot, round_points, score_groups};
+use super::score::{is_moot, score};
 use super::timeouts::Doubt;
 use super::{Judged, Outcome, TestResult};
 use crate::Error;
@@ -105,17 +105,13 @@ impl Sheet {
         let verdict = failure
             .as_ref()
             .map_or(Verdict::Accepted, |(_, failure)| failure.verdict);
-        let groups = score_groups(set, |test| {
-            tests[test]
-                .as_ref()
-                .is_some_and(|result| result.verdict == Verdict::Accepted)
-        });
+        let (points, groups) = score(set, &tests);
         let scored = verdict != Verdict::JudgeError && !groups.is_empty();
         Outcome::Judged(Box::new(Judged {
             language: built.program.language().to_owned(),
             limits: built.limits,
             verdict,
-            score: scored.then(|| round_points(groups.iter().map(|group| group.points).sum())),
+            score: scored.then_some(points),
             groups,
             tests,
             failure,

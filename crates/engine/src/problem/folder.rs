@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::manifest::{CheckTable, Manifest, PathOr, ReferenceTable, Text, ValidatorTable};
+use super::manifest::{CheckTable, Manifest, PathOr, ProgramTable, ReferenceTable, Text};
 use super::{InputFormat, Problem};
-use crate::Result;
 use crate::check::{Check, Comparison, Protocol};
 use crate::config::{Workspace, toml_file};
 use crate::diagnostic::{Diagnostic, Document, suggest};
 use crate::files::{self, FileError};
-use crate::program::{GeneratorProgram, Reference, Validator};
+use crate::program::{GeneratorProgram, Interactor, Reference, Validator};
+use crate::{Result, package};
 
 pub(super) const MANIFEST: &str = "problem.toml";
 pub(super) const FORMAT: &str = "input.format";
@@ -24,68 +24,38 @@ pub(super) struct Folder<'a> {
 }
 
 impl Problem {
-    /// Reads the problem in `path`. Every file there is optional.
+    /// Reads the problem or the package in `path`. Every file there is optional.
     pub fn read(workspace: &Workspace, path: &Path) -> Result<Self> {
-        let folder = Folder::open(path)?;
-        let manifest = folder.manifest()?;
         let whole = path.canonicalize().map_err(FileError::reading(path))?;
-        let named = if path.file_name().is_some() {
-            path
-        } else {
-            &whole
-        };
-        let name = named
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = path.file_name().or(whole.file_name()).unwrap_or_default();
+        Self::read_named(workspace, path, name.to_string_lossy().into_owned())
+    }
+
+    fn read_named(workspace: &Workspace, path: &Path, name: String) -> Result<Self> {
         let format_file = path.join(FORMAT);
         let mut problem = Self {
-            title: manifest.title.unwrap_or_else(|| name.clone()),
+            title: name.clone(),
             name,
             folder: Some(path.to_owned()),
-            limits: manifest.limits.over(workspace.limits),
-            check: manifest
-                .check
-                .map(|table| folder.check(table))
-                .transpose()?
-                .unwrap_or_default(),
-            reference: match manifest.reference {
-                Some(reference) => Some(folder.reference(reference)?),
-                None => folder.find_reference(workspace)?,
-            },
             format: match format_file.exists() {
                 true => Some(InputFormat::parse(Document::read(&format_file)?)?),
                 false => None,
             },
-            validator: manifest
-                .validator
-                .map(|entry| folder.validator(entry))
-                .transpose()?,
-            generator: manifest
-                .generator
-                .map(|path| folder.generator(&path))
-                .transpose()?,
-            supplied: manifest
-                .supplied
-                .iter()
-                .map(|path| folder.file(path))
-                .collect::<Result<_, _>>()?,
-            groups: Vec::new(),
+            ..Self::blank(workspace)
         };
-        problem.groups = folder.groups(&problem, &manifest.groups)?;
-        Ok(problem)
+        if package::is_package(path) && !path.join(MANIFEST).exists() {
+            package::read(workspace, path, &mut problem)?;
+            return Ok(problem);
+        }
+        Folder::open(path)?.describe(workspace, problem)
     }
+}
 
-    /// The programs in one folder of `submissions/`, such as `accepted`.
-    pub fn submissions(&self, verdict_folder: &str) -> Result<Vec<PathBuf>> {
-        Ok(files::list(
-            &self
-                .require_folder()?
-                .join("submissions")
-                .join(verdict_folder),
-        )?)
-    }
+/// Whether a name is that of a file in a folder, and no path.
+pub fn is_file_name(name: &str) -> bool {
+    name.len() <= 255
+        && !name.contains('\0')
+        && Path::new(name).file_name().is_some_and(|last| last == name)
 }
 
 impl<'a> Folder<'a> {
@@ -100,6 +70,67 @@ impl<'a> Folder<'a> {
 
     pub(super) fn manifest(&self) -> Result<Manifest, Diagnostic> {
         toml_file::parse(&self.document)
+    }
+
+    /// Fills in what `problem.toml` says.
+    fn describe(&self, workspace: &Workspace, bare: Problem) -> Result<Problem> {
+        let manifest = self.manifest()?;
+        let validator = manifest
+            .validator
+            .map(|entry| self.program(entry))
+            .transpose()?;
+        let interactor = manifest
+            .interactor
+            .map(|entry| self.program(entry))
+            .transpose()?;
+        let mut problem = Problem {
+            title: manifest.title.unwrap_or(bare.title),
+            limits: manifest.limits.over(workspace.limits),
+            check: manifest
+                .check
+                .map(|table| self.check(table))
+                .transpose()?
+                .unwrap_or_default(),
+            reference: match manifest.reference {
+                Some(reference) => Some(self.reference(reference)?),
+                None => self.find_reference(workspace)?,
+            },
+            validator: validator.map(|(program, protocol)| Validator::new(program, protocol)),
+            interactor: interactor.map(|(program, protocol)| Interactor {
+                program,
+                calling: protocol.into(),
+            }),
+            needs_interactor: manifest.interactive,
+            input_file: manifest
+                .input_file
+                .map(|name| self.file_name(name))
+                .transpose()?,
+            output_file: manifest
+                .output_file
+                .map(|name| self.file_name(name))
+                .transpose()?,
+            generator: manifest
+                .generator
+                .map(|path| self.generator(&path))
+                .transpose()?,
+            supplied: manifest
+                .supplied
+                .iter()
+                .map(|path| self.file(path))
+                .collect::<Result<_, _>>()?,
+            ..bare
+        };
+        problem.groups = self.groups(&problem, &manifest.groups)?;
+        Ok(problem)
+    }
+
+    fn file_name(&self, name: Text) -> Result<String, Diagnostic> {
+        match is_file_name(name.get_ref()) {
+            true => Ok(name.into_inner()),
+            false => Err(self
+                .document
+                .mistake(name.span(), "expected a file's name, with no folder")),
+        }
     }
 
     /// The file or folder that a key names, which must exist.
@@ -169,13 +200,15 @@ impl<'a> Folder<'a> {
             .map(Reference::Program))
     }
 
-    fn validator(&self, entry: Spanned<PathOr<ValidatorTable>>) -> Result<Validator, Diagnostic> {
+    fn program(
+        &self,
+        entry: Spanned<PathOr<ProgramTable>>,
+    ) -> Result<(PathBuf, Protocol), Diagnostic> {
         let span = entry.span();
-        let (program, protocol) = match entry.into_inner() {
+        Ok(match entry.into_inner() {
             PathOr::Path(path) => (self.file_at(&path, span)?, Protocol::default()),
             PathOr::Table(table) => (self.file(&table.program)?, table.protocol),
-        };
-        Ok(Validator { program, protocol })
+        })
     }
 
     fn check(&self, table: Spanned<CheckTable>) -> Result<Check, Diagnostic> {
@@ -188,12 +221,13 @@ impl<'a> Folder<'a> {
                 unit: table.compare.unwrap_or_default(),
                 ignore_case: table.ignore_case.unwrap_or(false),
                 tolerance: table.tolerance,
+                icpc: None,
             })),
             (false, Some(name), None, None) => self
                 .builtin(name, judge_core::checkers(), judge_core::Checker::name)
                 .map(Check::Builtin),
             (false, None, Some(path), protocol) => {
-                Ok(Check::Program(self.file(path)?, protocol.unwrap_or_default()))
+                Ok(Check::Program(self.file(path)?, protocol.unwrap_or_default().into()))
             }
             _ => Err(self.document.mistake(span, "these keys do not go together").with_help(Some(
                 "give `compare`, `ignore_case` and `tolerance`; or `builtin`; or `program` and `protocol`",

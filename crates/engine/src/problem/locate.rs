@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{FORMAT, Folder, MANIFEST};
 use super::{Problem, ProblemError};
-use crate::Result;
 use crate::config::Workspace;
 use crate::diagnostic::suggest;
 use crate::files::{self, relative_name};
+use crate::{Result, package};
 
 impl Problem {
     /// The problem with this name, alias or folder; with no name, the one that we are inside.
@@ -49,6 +49,7 @@ fn is_described(folder: &Path) -> bool {
     [MANIFEST, FORMAT]
         .iter()
         .any(|file| folder.join(file).is_file())
+        || package::is_package(folder)
 }
 
 fn holds_tests(folder: &Path) -> bool {
@@ -79,7 +80,11 @@ fn enclosing() -> Option<PathBuf> {
 }
 
 fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
-    if name.is_file() && name.ends_with(MANIFEST) {
+    if name.is_file()
+        && [MANIFEST, "problem.yaml", "problem.xml"]
+            .iter()
+            .any(|file| name.ends_with(file))
+    {
         return Ok(name
             .parent()
             .filter(|parent| parent.is_dir())

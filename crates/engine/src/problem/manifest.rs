@@ -20,13 +20,20 @@ pub(super) struct Manifest {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
     pub(super) title: Option<String>,
+    #[serde(rename = "url")]
+    _url: Option<String>,
     #[serde(default)]
     pub(super) aliases: Vec<String>,
     pub(super) reference: Option<Spanned<PathOr<ReferenceTable>>>,
     #[serde(default)]
     pub(super) limits: LimitSettings,
     pub(super) check: Option<Spanned<CheckTable>>,
-    pub(super) validator: Option<Spanned<PathOr<ValidatorTable>>>,
+    pub(super) validator: Option<Spanned<PathOr<ProgramTable>>>,
+    pub(super) interactor: Option<Spanned<PathOr<ProgramTable>>>,
+    #[serde(default)]
+    pub(super) interactive: bool,
+    pub(super) input_file: Option<Text>,
+    pub(super) output_file: Option<Text>,
     pub(super) generator: Option<Text>,
     #[serde(default)]
     pub(super) supplied: Vec<Text>,
@@ -43,7 +50,7 @@ pub(super) struct ReferenceTable {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct ValidatorTable {
+pub(super) struct ProgramTable {
     pub(super) program: Text,
     #[serde(default)]
     pub(super) protocol: Protocol,

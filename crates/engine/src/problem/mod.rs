@@ -1,24 +1,41 @@
 //! A problem: its limits, its programs, its format and its tests.
 
+mod error;
+mod expectation;
 mod folder;
 mod format;
 mod group;
 mod locate;
 mod manifest;
+mod pattern;
+mod settings;
+mod submission;
 mod test_set;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use judge_runner::Limits;
+use judge_runner::{Languages, Limits, Source};
 
+pub use error::ProblemError;
+pub use expectation::Expectation;
+pub(crate) use expectation::{FAILURES, Rule};
+pub use folder::is_file_name;
 pub use format::InputFormat;
 pub use group::{FixedInput, Group, Scoring};
-pub(crate) use test_set::{REGRESSION, SAMPLE, SECRET, find_tests};
+pub(crate) use pattern::Pattern;
+pub use settings::TestSettings;
+pub(crate) use settings::{ValidatorArgs, read_files};
+pub use submission::Submission;
+pub(crate) use submission::{PYTHON_2, find_submissions, is_python_2, language_of, program_files};
+pub(crate) use test_set::{NO_ANSWER, REGRESSION, SAMPLE, SECRET, find_tests};
 pub use test_set::{ScoredGroup, Test, TestSet};
 
 use crate::check::Check;
 use crate::config::{LimitSettings, Workspace};
-use crate::program::{GeneratorProgram, Reference, Validator};
+use crate::package::Package;
+pub use crate::package::TIME_LIMIT_FILE;
+use crate::program::{GeneratorProgram, Interactor, Reference, Validator};
 
 /// Everything that is known of a problem before any program runs. The flags of a command are laid
 /// over it by changing its fields.
@@ -46,58 +63,18 @@ pub struct Problem {
     pub supplied: Vec<PathBuf>,
     /// Its test groups, in test order.
     pub groups: Vec<Group>,
-}
-
-/// A problem that cannot be found, or that lacks a part that the job needs.
-#[derive(Debug, thiserror::Error)]
-pub enum ProblemError {
-    /// Nothing goes by this name.
-    #[error("there is no problem `{name}`: {help}")]
-    Unknown {
-        /// What was asked for.
-        name: String,
-        /// What there is.
-        help: String,
-    },
-    /// Two problems go by this alias.
-    #[error("`{0}` names both {1} and {2}: give the folder")]
-    Ambiguous(String, String, String),
-    /// No problem was named, and none is implied.
-    #[error("which problem? Give -p with its name or folder, or run judge inside its folder")]
-    Unnamed,
-    /// The job needs right answers.
-    #[error("there is no reference: give --reference FILE, or set `reference` in problem.toml")]
-    NoReference,
-    /// The job needs to make or read inputs.
-    #[error(
-        "there is no input format: give --format TEXT, or write input.format in the problem's folder"
-    )]
-    NoFormat,
-    /// The job needs a place to keep files.
-    #[error("this needs a problem's folder: give -p")]
-    NoFolder,
-    /// There is nothing to run.
-    #[error("{0} has no tests: add x.in with x.ans, or run `judge gen`")]
-    NoTests(String),
-    /// An input has no answer.
-    #[error("{} has no answer: put a .ans file beside it, or run `judge gen`", .0.display())]
-    NoAnswer(PathBuf),
-    /// Marks on part of a suite would be wrong marks.
-    #[error("the suite of {problem} is not whole: {missing}; run `judge gen`")]
-    Incomplete {
-        /// The problem's name.
-        problem: String,
-        /// What is missing.
-        missing: String,
-    },
-    /// `--only` matches nothing.
-    #[error("no test is named `{name}`: {help}")]
-    UnknownTest {
-        /// What was asked for.
-        name: String,
-        /// What there is.
-        help: String,
-    },
+    /// What the solution talks with, in place of reading the input.
+    pub interactor: Option<Interactor>,
+    /// Whether it must not be judged without one.
+    pub(crate) needs_interactor: bool,
+    /// How often a solution may be run on one test.
+    pub(crate) passes: usize,
+    /// The name under which a solution finds the input, beside standard input.
+    pub(crate) input_file: Option<String>,
+    /// The file that a solution writes in place of standard output.
+    pub(crate) output_file: Option<String>,
+    /// The rest of the ICPC or Polygon package that it was read from.
+    pub(crate) package: Option<Arc<Package>>,
 }
 
 impl Problem {
@@ -115,12 +92,84 @@ impl Problem {
             generator: None,
             supplied: Vec::new(),
             groups: Vec::new(),
+            interactor: None,
+            needs_interactor: false,
+            passes: 1,
+            input_file: None,
+            output_file: None,
+            package: None,
         }
     }
 
     /// The base limits.
     pub fn limits(&self) -> Limits {
         self.limits.resolve()
+    }
+
+    /// Whether it was read from an ICPC or a Polygon package.
+    pub fn is_package(&self) -> bool {
+        self.package.is_some()
+    }
+
+    /// Whether a solution just reads its standard input once and prints, so that any executor can
+    /// run it, warm or cold. Other problems need a referee.
+    pub fn is_plain(&self) -> bool {
+        self.interactor.is_none()
+            && self.passes == 1
+            && self.input_file.is_none()
+            && self.output_file.is_none()
+            && self.package.as_ref().is_none_or(|package| {
+                package.admission.files().is_empty() && !package.has_side_inputs()
+            })
+    }
+
+    /// The sources of its reference, checker, interactor, validators and generator.
+    pub fn programs(&self) -> Vec<&Path> {
+        let mut programs = Vec::new();
+        if let Some(Reference::Program(reference)) = &self.reference {
+            programs.push(reference);
+        }
+        if let Check::Program(checker, _) = &self.check {
+            programs.push(checker);
+        }
+        programs.extend(self.interactor.iter().map(|interactor| &interactor.program));
+        programs.extend(
+            self.validator
+                .iter()
+                .flat_map(|validator| &validator.programs),
+        );
+        let generators = self
+            .generator
+            .iter()
+            .chain(self.groups.iter().flat_map(|group| &group.generator));
+        programs.extend(generators.map(|generator| &generator.program));
+        programs.into_iter().map(PathBuf::as_path).collect()
+    }
+
+    /// The files that are built with a solution.
+    pub(crate) fn supplied_to(&self, source: &Source, languages: &Languages) -> Vec<PathBuf> {
+        let included = self
+            .package
+            .as_ref()
+            .and_then(|package| package.admission.included_with(source, languages));
+        self.supplied
+            .iter()
+            .cloned()
+            .chain(included.map(Path::to_owned))
+            .collect()
+    }
+
+    /// The folder, for a job that saves tests in it.
+    pub fn writable_folder(&self) -> Result<&Path, ProblemError> {
+        self.require_folder()
+    }
+
+    /// Refuses a problem that says that it is interactive, and no more.
+    pub(crate) fn require_interactor_if_due(&self) -> Result<(), ProblemError> {
+        match self.needs_interactor && self.interactor.is_none() {
+            true => Err(ProblemError::NoInteractor),
+            false => Ok(()),
+        }
     }
 
     /// The reference, for a job that needs one.

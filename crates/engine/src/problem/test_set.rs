@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Problem, ProblemError, Scoring};
+use super::{Problem, ProblemError, Scoring, TestSettings};
 use crate::diagnostic::suggest;
 use crate::files::{self, relative_name};
+use crate::judging::Marking;
 use crate::{Result, suite};
 
 pub(crate) const SAMPLE: &str = "sample";
 pub(crate) const SECRET: &str = "secret";
 pub(crate) const REGRESSION: &str = "regression";
+
+/// Stands for the answer of an interactive test that has none.
+pub(crate) const NO_ANSWER: &str = "/dev/null";
 
 /// An input with its answer.
 #[derive(Clone, Debug)]
@@ -20,9 +24,21 @@ pub struct Test {
     pub input: PathBuf,
     /// The answer's file.
     pub answer: PathBuf,
+    /// Its own arguments and files, if it is a package's.
+    pub settings: TestSettings,
 }
 
 impl Test {
+    /// A test with no settings of its own.
+    pub fn new(name: String, input: PathBuf, answer: PathBuf) -> Self {
+        Self {
+            name,
+            input,
+            answer,
+            settings: TestSettings::default(),
+        }
+    }
+
     /// Whether this test is, or lies below, `name`.
     pub fn is_in(&self, name: &str) -> bool {
         let rest = self.name.strip_prefix(name);
@@ -52,12 +68,21 @@ pub struct TestSet {
     pub tests: Vec<Test>,
     /// The groups. A set with none gives verdicts and no scores.
     pub groups: Vec<ScoredGroup>,
+    pub(crate) marking: Marking,
 }
 
 impl TestSet {
-    /// What a submission can earn.
-    pub fn max_score(&self) -> f64 {
-        crate::judging::round_points(self.groups.iter().map(|group| group.points).sum())
+    /// Tests that give verdicts and no scores.
+    pub fn unscored(tests: Vec<Test>) -> Self {
+        Self::scored(tests, Vec::new())
+    }
+
+    pub(crate) fn scored(tests: Vec<Test>, groups: Vec<ScoredGroup>) -> Self {
+        Self {
+            marking: Marking::of_groups(&groups),
+            tests,
+            groups,
+        }
     }
 }
 
@@ -65,11 +90,18 @@ impl Problem {
     /// The whole suite. A suite with a test or a group missing is refused.
     pub fn test_set(&self) -> Result<TestSet> {
         let tests = self.answered(self.tests_on_disk()?)?;
+        if let Some(package) = &self.package {
+            return Ok(TestSet {
+                tests,
+                groups: package.marking.groups(),
+                marking: package.marking.clone(),
+            });
+        }
         if let Some(file) = suite::missing_file(self.require_folder()?)? {
             return Err(self.incomplete(format!("{file} is missing")).into());
         }
         let groups = self.scored_groups(&tests)?;
-        Ok(TestSet { tests, groups })
+        Ok(TestSet::scored(tests, groups))
     }
 
     /// The tests that `names` pick: each is a test, a folder of tests or a group. They have no score.
@@ -97,10 +129,7 @@ impl Problem {
             .into());
         }
         tests.retain(|test| names.iter().any(|name| picks(test, name)));
-        Ok(TestSet {
-            tests: self.answered(tests)?,
-            groups: Vec::new(),
-        })
+        Ok(TestSet::unscored(self.answered(tests)?))
     }
 
     /// Samples, then the secret tests group by group, then regression tests. A folder with no
@@ -108,6 +137,13 @@ impl Problem {
     pub(crate) fn tests_on_disk(&self) -> Result<Vec<Test>> {
         let folder = self.require_folder()?;
         let data = folder.join("data");
+        if let Some(package) = &self.package {
+            return Ok([
+                package.tests_under(&self.check),
+                find_tests(&data.join(REGRESSION), &data)?,
+            ]
+            .concat());
+        }
         let mut tests = find_tests(&data, &data)?;
         if !tests.iter().any(|test| !test.is_in(REGRESSION)) && self.groups.is_empty() {
             let bare = find_tests(folder, folder)?.into_iter();
@@ -129,14 +165,18 @@ impl Problem {
         Ok(tests)
     }
 
-    fn answered(&self, tests: Vec<Test>) -> Result<Vec<Test>, ProblemError> {
+    fn answered(&self, mut tests: Vec<Test>) -> Result<Vec<Test>, ProblemError> {
+        self.require_interactor_if_due()?;
         if tests.is_empty() {
             return Err(ProblemError::NoTests(self.name.clone()));
         }
-        match tests.iter().find(|test| !test.answer.is_file()) {
-            Some(test) => Err(ProblemError::NoAnswer(test.input.clone())),
-            None => Ok(tests),
+        for test in tests.iter_mut().filter(|test| !test.answer.is_file()) {
+            if self.interactor.is_none() {
+                return Err(ProblemError::NoAnswer(test.input.clone()));
+            }
+            test.answer = NO_ANSWER.into();
         }
+        Ok(tests)
     }
 
     fn scored_groups(&self, tests: &[Test]) -> Result<Vec<ScoredGroup>, ProblemError> {
@@ -199,15 +239,16 @@ pub(crate) fn find_tests(folder: &Path, base: &Path) -> Result<Vec<Test>> {
     inputs.retain(|path| path.extension().is_some_and(|ending| ending == "in"));
     let test = |input: PathBuf| {
         let (usual, other) = (input.with_extension("ans"), input.with_extension("out"));
-        Test {
-            name: relative_name(&input.with_extension(""), base),
-            answer: if !usual.exists() && other.exists() {
-                other
-            } else {
-                usual
-            },
+        let answer = if !usual.exists() && other.exists() {
+            other
+        } else {
+            usual
+        };
+        Test::new(
+            relative_name(&input.with_extension(""), base),
             input,
-        }
+            answer,
+        )
     };
     Ok(inputs.into_iter().map(test).collect())
 }

@@ -59,10 +59,31 @@ impl Engine {
         source: &Source,
         start: Start,
     ) -> Result<Result<Built, CompileError>> {
-        let source = self.complete(source.clone(), &problem.supplied);
+        let source = match self.solution_source(problem, source) {
+            Ok(source) => source,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
         self.build(Role::Solution, &source, start, |program| {
-            program.limits(problem.limits())
+            // A package's limits are a contest's, the same for every language.
+            if problem.is_package() && !source.sanitize {
+                problem.limits()
+            } else {
+                program.limits(problem.limits())
+            }
         })
+    }
+
+    /// A solution's source with all that the problem adds to it, unless the problem refuses it.
+    pub(crate) fn solution_source(
+        &self,
+        problem: &Problem,
+        source: &Source,
+    ) -> Result<Source, CompileError> {
+        let languages = self.runner.languages();
+        if let Some(package) = &problem.package {
+            package.admission.admit(source, languages)?;
+        }
+        Ok(self.complete(source.clone(), &problem.supplied_to(source, languages)))
     }
 
     /// Builds one of the problem's own programs.

@@ -22,6 +22,8 @@ pub(crate) enum Start {
 pub(crate) struct Executor {
     pub(crate) built: Built,
     limits: Limits,
+    /// Wall-clock time on top of the limit, in which the program may wait for another.
+    waiting: Duration,
     session: Option<Session>,
     host: Option<Host>,
 }
@@ -30,6 +32,7 @@ impl Executor {
     pub(super) fn new(built: Built) -> Self {
         Self {
             limits: built.limits,
+            waiting: Duration::ZERO,
             built,
             session: None,
             host: None,
@@ -54,6 +57,15 @@ impl Executor {
         }
     }
 
+    /// Leaves the wall-clock limit of later cold runs to the caller, for this much longer, and gives
+    /// the limits that are to hold.
+    pub(crate) fn allow_waiting(&mut self, waiting: Duration) -> Limits {
+        if std::mem::replace(&mut self.waiting, waiting) != waiting {
+            self.session = None;
+        }
+        self.limits
+    }
+
     pub(crate) fn run_on(&mut self, input: &Blob, start: Start) -> Result<Run> {
         let input = input.clone();
         self.run(
@@ -76,9 +88,16 @@ impl Executor {
 
     /// The sandbox for cold runs.
     pub(crate) fn session(&mut self) -> Result<&mut Session> {
+        let wall = self.limits.wall.saturating_add(self.waiting);
         Ok(match &mut self.session {
             Some(session) => session,
-            empty => empty.insert(self.built.runner.open(&self.built.program, self.limits)?),
+            empty => empty.insert(self.built.runner.open(
+                &self.built.program,
+                Limits {
+                    wall,
+                    ..self.limits
+                },
+            )?),
         })
     }
 

@@ -3,6 +3,7 @@
 mod built;
 mod executor;
 mod generator;
+mod interactor;
 mod reference;
 mod role;
 mod single;
@@ -11,6 +12,7 @@ mod validator;
 pub(crate) use built::Built;
 pub(crate) use executor::{Executor, Start};
 pub use generator::GeneratorProgram;
+pub use interactor::Interactor;
 pub use reference::Reference;
 pub use role::{ProgramError, Role};
 pub(crate) use role::{describe_ending, first_lines};

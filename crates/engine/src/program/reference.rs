@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use judge_core::Solver;
-use judge_runner::{Blob, Ending, Job, Run, Usage};
+use judge_runner::{Blob, Ending, Job, Run, Source, Usage};
 
 use super::{Built, Executor, ProgramError, Role, Start, describe_ending};
 use crate::problem::Problem;
@@ -28,7 +28,8 @@ impl Engine {
         Ok(match problem.require_reference()? {
             Reference::Builtin(solver) => Reference::Builtin(solver),
             Reference::Program(path) => {
-                let mut built = self.build_own(Role::Reference, path, &problem.supplied, start)?;
+                let supplied = problem.supplied_to(&Source::new(path), self.runner.languages());
+                let mut built = self.build_own(Role::Reference, path, &supplied, start)?;
                 let allowed = built.program.limits(problem.limits());
                 built.limits.cpu = built.limits.cpu.max(allowed.cpu);
                 built.limits.wall = built.limits.wall.max(allowed.wall);
@@ -106,6 +107,7 @@ fn solve(solver: &Solver, input: &[u8]) -> Run {
         stderr: Blob::default(),
         usage: Usage::default(),
         collected: Vec::new(),
+        folder: Vec::new(),
         reason,
         hint: None,
         uncaught: false,

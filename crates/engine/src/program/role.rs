@@ -15,6 +15,8 @@ pub enum Role {
     Reference,
     /// Rules on outputs.
     Checker,
+    /// Talks with the solution.
+    Interactor,
     /// Rules on inputs.
     Validator,
     /// Makes inputs.
@@ -27,6 +29,7 @@ impl fmt::Display for Role {
             Self::Solution => "solution",
             Self::Reference => "reference",
             Self::Checker => "checker",
+            Self::Interactor => "interactor",
             Self::Validator => "validator",
             Self::Generator => "generator",
         })

@@ -4,6 +4,7 @@ use judge_runner::{Blob, CompileError, Run, Source};
 
 use super::{Reference, Start};
 use crate::inputs::Invalid;
+use crate::judging::Jury;
 use crate::problem::Problem;
 use crate::verdict::{Decision, decide_ending};
 use crate::{Engine, Phase, Result};
@@ -61,7 +62,18 @@ impl Problem {
         if let Some(Err(error)) = self.format.as_ref().map(|format| format.format.read(input)) {
             return Ok(Err(Invalid::from(&error)));
         }
-        let reference = engine()?.build_reference(self, Start::Cold)?;
-        reference.executor().answer(input, "the input").map(Ok)
+        let engine = engine()?;
+        let reference = engine.build_reference(self, Start::Cold)?;
+        match reference.executor() {
+            Reference::Program(mut program) if !self.is_plain() => Jury::build(
+                engine,
+                self,
+                Start::Cold,
+            )?
+            .referee()
+            .answer(&mut program, input, None, "the input"),
+            mut reference => reference.answer(input, "the input"),
+        }
+        .map(Ok)
     }
 }

@@ -2,73 +2,145 @@
 
 use std::path::PathBuf;
 
-use judge_runner::{Blob, Ending};
+use judge_runner::{Blob, Ending, Job};
 
 use super::{Built, Executor, Role, Start, describe_ending, first_lines};
 use crate::check::Protocol;
+use crate::problem::{TestSettings, ValidatorArgs, read_files};
 use crate::{Engine, Result};
 
 /// `assert` in C and C++ raises this signal, and is a usual way to refuse an input.
 const SIGABRT: i32 = 6;
 
-/// A validator. `P` is the program: its path, then its build, then one worker's executor.
+/// A problem's validators. `P` is a program: its path, then its build, then one worker's executor.
 #[derive(Clone, Debug)]
 pub struct Validator<P = PathBuf> {
-    /// The program. It reads the input on standard input.
-    pub program: P,
+    /// Each reads the input on standard input, and all must accept it.
+    pub(crate) programs: Vec<P>,
     /// Which exit code means valid.
-    pub protocol: Protocol,
+    protocol: Protocol,
+    /// For an input that has no settings of its own.
+    args: ValidatorArgs,
 }
 
 /// `Err` holds the reason why an input is invalid.
 pub(crate) type Validation = Result<(), String>;
 
 impl Validator {
-    pub(crate) fn build(&self, engine: &Engine, start: Start) -> Result<Validator<Built>> {
-        Ok(Validator {
-            program: engine.build_own(Role::Validator, &self.program, &[], start)?,
-            protocol: self.protocol,
+    /// One program, with no arguments.
+    pub fn new(program: PathBuf, protocol: Protocol) -> Self {
+        Self {
+            programs: vec![program],
+            protocol,
+            args: ValidatorArgs::default(),
+        }
+    }
+
+    pub(crate) fn of_several(
+        programs: Vec<PathBuf>,
+        protocol: Protocol,
+        args: ValidatorArgs,
+    ) -> Option<Self> {
+        (!programs.is_empty()).then_some(Self {
+            programs,
+            protocol,
+            args,
         })
+    }
+
+    pub(crate) fn build(&self, engine: &Engine, start: Start) -> Result<Validator<Built>> {
+        let programs = self
+            .programs
+            .iter()
+            .map(|program| engine.build_own(Role::Validator, program, &[], start));
+        Ok(self.with(programs.collect::<Result<_>>()?))
+    }
+}
+
+impl<P> Validator<P> {
+    fn with<Q>(&self, programs: Vec<Q>) -> Validator<Q> {
+        Validator {
+            programs,
+            protocol: self.protocol,
+            args: self.args.clone(),
+        }
     }
 }
 
 impl Validator<Built> {
     pub(crate) fn executor(&self) -> Validator<Executor> {
-        Validator {
-            program: self.program.executor(),
-            protocol: self.protocol,
-        }
+        self.with(self.programs.iter().map(Built::executor).collect())
     }
 }
 
 impl Validator<Executor> {
-    /// A validator that hangs or crashes is an error: its silence must not thin out the inputs.
     pub(crate) fn validate(&mut self, input: &Blob, start: Start) -> Result<Validation> {
-        let run = self.program.run_on(input, start)?;
-        match run.ending {
-            Ending::Exited(code) if code == self.protocol.success() => Ok(Ok(())),
-            Ending::Exited(_) | Ending::Signalled(SIGABRT) => {
-                let said = if run.stderr.is_empty() {
-                    first_lines(&run.stdout)
-                } else {
-                    String::new()
-                };
-                let reason = if said.is_empty() {
-                    describe_ending(&run)
-                } else {
-                    said
-                };
-                Ok(Err(format!("the validator refuses it: {reason}")))
+        self.consult(&TestSettings::default(), input, start)
+    }
+
+    /// As [`Validator::validate`], for a test with settings of its own.
+    pub(crate) fn validate_test(
+        &mut self,
+        settings: &TestSettings,
+        input: &Blob,
+    ) -> Result<Validation> {
+        self.consult(settings, input, Start::Cold)
+    }
+
+    fn consult(
+        &mut self,
+        settings: &TestSettings,
+        input: &Blob,
+        start: Start,
+    ) -> Result<Validation> {
+        for program in &mut self.programs {
+            let own = settings
+                .validator_args
+                .as_ref()
+                .unwrap_or(&self.args)
+                .of(program.built.name.as_ref());
+            let (args, files) = ([own, &settings.args].concat(), read_files(&settings.files)?);
+            let validation = ask(
+                program,
+                self.protocol,
+                &Job {
+                    input: input.clone(),
+                    args,
+                    files,
+                    ..Job::default()
+                },
+                start,
+            )?;
+            if validation.is_err() {
+                return Ok(validation);
             }
-            _ if start == Start::Warm => self.validate(input, Start::Cold),
-            _ => {
-                let subject = format!("the input `{}`", first_lines(input));
-                Err(self
-                    .program
-                    .built
-                    .failed(subject, describe_ending(&run))
-                    .into())
-            }
+        }
+        Ok(Ok(()))
+    }
+}
+
+/// A validator that hangs or crashes is an error: its silence must not thin out the inputs.
+fn ask(program: &mut Executor, protocol: Protocol, job: &Job, start: Start) -> Result<Validation> {
+    let run = program.run(job, start)?;
+    match run.ending {
+        Ending::Exited(code) if code == protocol.success() => Ok(Ok(())),
+        Ending::Exited(_) | Ending::Signalled(SIGABRT) => {
+            let said = if run.stderr.is_empty() {
+                first_lines(&run.stdout)
+            } else {
+                String::new()
+            };
+            let reason = if said.is_empty() {
+                describe_ending(&run)
+            } else {
+                said
+            };
+            Ok(Err(format!("the validator refuses it: {reason}")))
+        }
+        _ if start == Start::Warm => ask(program, protocol, job, Start::Cold),
+        _ => {
+            let subject = format!("the input `{}`", first_lines(&job.input));
+            Err(program.built.failed(subject, describe_ending(&run)).into())
         }
     }
 }

@@ -172,11 +172,14 @@ impl Search<'_> {
             let again = rig.trial(question, Start::Cold)?;
             count.runs += 1;
             count.failures += u32::from(again.kind() == kind);
-            if let (Some(before), Some(now), false) =
-                (&trial.answer, &again.answer, self.panel.check.allows_many())
-                && let Ruling::Wrong { reason, place } =
-                    rig.checker
-                        .rule(&question.input, now, before, Start::Cold)?
+            if let (Some(before), Some(now), false) = (
+                &trial.answer,
+                &again.answer,
+                self.panel.jury.check.allows_many() || self.panel.jury.interactor.is_some(),
+            ) && let Ruling::Wrong { reason, place } =
+                rig.referee
+                    .checker
+                    .rule(&question.input, now, before, Start::Cold)?
             {
                 let reason = format!("it is flaky: two runs on one input differ ({reason})");
                 let decision = Decision {

@@ -102,6 +102,11 @@ pub enum StressError {
         "nothing makes inputs: give --format TEXT or --generator FILE, or write input.format in the problem's folder"
     )]
     NoInputs,
+    /// An input alone is not a whole test.
+    #[error(
+        "this package's tests give the solution arguments or files, which judge cannot generate"
+    )]
+    SideInputs,
     /// The input given is not one of the problem's.
     #[error("{} is not a valid input: {reason}", path.display())]
     InvalidInput {
@@ -131,7 +136,10 @@ pub enum StressError {
 impl StressError {
     pub(crate) fn fault(&self) -> Fault {
         match self {
-            Self::NoInputs | Self::InvalidInput { .. } | Self::Enumeration(_) => Fault::User,
+            Self::NoInputs
+            | Self::SideInputs
+            | Self::InvalidInput { .. }
+            | Self::Enumeration(_) => Fault::User,
             Self::Misfit { .. } | Self::NothingChecked(_) => Fault::Judge,
         }
     }
@@ -146,7 +154,16 @@ impl Engine {
         source: &Source,
         options: &StressOptions,
     ) -> Result<StressReport> {
-        problem.require_reference()?;
+        if problem.interactor.is_none() {
+            problem.require_reference()?;
+        }
+        if problem
+            .package
+            .as_ref()
+            .is_some_and(|package| package.has_side_inputs())
+        {
+            return Err(StressError::SideInputs.into());
+        }
         if options.exhaustive {
             problem.require_format()?;
         } else if problem.format.is_none() && problem.generator.is_none() && options.input.is_none()

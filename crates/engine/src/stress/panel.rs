@@ -1,20 +1,23 @@
 //! The programs of a stress test: built once, and opened by each worker.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use judge_runner::{CompileError, Mode, Source};
 
 use super::StressOptions;
-use crate::check::{Check, Checker};
+use crate::check::Check;
+use crate::judging::{Jury, Referee};
 use crate::problem::Problem;
-use crate::program::{Built, Executor, GeneratorProgram, Reference, Role, Validator};
+use crate::program::{Built, Executor, GeneratorProgram, Reference, Role, Start, Validator};
 use crate::{Engine, Result};
 
 /// The builds.
 pub(super) struct Panel {
     pub(super) solution: Built,
-    reference: Reference<Built>,
-    pub(super) check: Check<Built>,
+    reference: Option<Reference<Built>>,
+    pub(super) jury: Jury,
+    plain: bool,
     validator: Option<Validator<Built>>,
     generator: Option<GeneratorProgram<Built>>,
 }
@@ -22,8 +25,11 @@ pub(super) struct Panel {
 /// One worker's executors.
 pub(super) struct Rig {
     pub(super) solution: Executor,
-    pub(super) reference: Reference<Executor>,
-    pub(super) checker: Checker,
+    /// An interactive problem may do without one.
+    pub(super) reference: Option<Reference<Executor>>,
+    pub(super) referee: Referee,
+    /// Whether the programs can be run without the referee, and so warm.
+    pub(super) plain: bool,
     pub(super) validator: Option<Validator<Executor>>,
     pub(super) generator: Option<GeneratorProgram<Executor>>,
 }
@@ -35,35 +41,42 @@ impl Panel {
         source: &Source,
         options: &StressOptions,
     ) -> Result<Result<Self, CompileError>> {
-        let start = options.start();
+        let (start, plain) = (options.start(), problem.is_plain());
+        let played = if plain { start } else { Start::Cold };
         let generator = problem.generator.as_ref().filter(|_| !options.exhaustive);
         let others = || -> Result<_> {
-            let (reference, (check, (validator, generator))) = rayon::join(
-                || engine.build_reference(problem, start),
+            let (reference, (jury, (validator, generator))) = rayon::join(
+                || {
+                    problem
+                        .reference
+                        .as_ref()
+                        .map(|_| engine.build_reference(problem, played))
+                },
                 || {
                     let validator = || problem.validator.as_ref().map(|it| it.build(engine, start));
                     let generator = || generator.map(|it| it.build(engine, start));
                     rayon::join(
-                        || problem.check.build(engine, start),
+                        || Jury::build(engine, problem, played),
                         || rayon::join(validator, generator),
                     )
                 },
             );
             Ok((
-                reference?,
-                check?,
+                reference.transpose()?,
+                jury?,
                 validator.transpose()?,
                 generator.transpose()?,
             ))
         };
         let (solution, others) = engine
             .pool
-            .join(|| engine.build_solution(problem, source, start), others);
-        let (solution, (reference, check, validator, generator)) = (solution?, others?);
+            .join(|| engine.build_solution(problem, source, played), others);
+        let (solution, (reference, jury, validator, generator)) = (solution?, others?);
         Ok(solution.map(|solution| Self {
             solution,
             reference,
-            check,
+            jury,
+            plain,
             validator,
             generator,
         }))
@@ -72,8 +85,9 @@ impl Panel {
     pub(super) fn rig(&self) -> Rig {
         Rig {
             solution: self.solution.executor(),
-            reference: self.reference.executor(),
-            checker: self.check.checker(),
+            reference: self.reference.as_ref().map(Reference::executor),
+            referee: self.jury.referee(),
+            plain: self.plain,
             validator: self.validator.as_ref().map(Validator::executor),
             generator: self.generator.as_ref().map(GeneratorProgram::executor),
         }
@@ -81,13 +95,23 @@ impl Panel {
 
     pub(super) fn modes(&self) -> BTreeMap<Role, Mode> {
         let mut programs = vec![&self.solution];
-        if let Reference::Program(reference) = &self.reference {
+        if let Some(Reference::Program(reference)) = &self.reference {
             programs.push(reference);
         }
-        if let Check::Program(checker, _) = &self.check {
+        if let Check::Program(checker, _) = &self.jury.check {
             programs.push(checker);
         }
-        programs.extend(self.validator.as_ref().map(|validator| &validator.program));
+        programs.extend(
+            self.jury
+                .interactor
+                .as_ref()
+                .map(|interactor| &interactor.program),
+        );
+        programs.extend(
+            self.validator
+                .iter()
+                .flat_map(|validator| &validator.programs),
+        );
         programs.extend(self.generator.as_ref().map(|generator| &generator.program));
         programs
             .iter()
@@ -97,12 +121,24 @@ impl Panel {
 }
 
 impl Rig {
+    /// Ends the reference's later runs after this much CPU time.
+    pub(super) fn stop_reference_after(&mut self, cpu: Duration) {
+        if let Some(reference) = &mut self.reference {
+            reference.stop_after(cpu);
+        }
+    }
+
+    /// The reference, if it can be run by itself, with no referee.
+    pub(super) fn plain_reference(&mut self) -> Option<&mut Reference<Executor>> {
+        self.reference.as_mut().filter(|_| self.plain)
+    }
+
     /// The executor of a program that takes part in a trial.
     pub(super) fn executor(&self, role: Role) -> Option<&Executor> {
         match (role, &self.reference) {
             (Role::Solution, _) => Some(&self.solution),
-            (Role::Reference, Reference::Program(executor)) => Some(executor),
-            (Role::Checker, _) => self.checker.executor(),
+            (Role::Reference, Some(Reference::Program(executor))) => Some(executor),
+            (Role::Checker, _) => self.referee.checker.executor(),
             _ => None,
         }
     }

@@ -12,7 +12,7 @@ impl Problem {
     /// Adds an input to `data/regression`, unless it is there already, and gives its file. The
     /// name is `prefix` and a hash of the input, so that two people's finds never collide.
     pub fn save_regression(&self, prefix: &str, input: &[u8], answer: &[u8]) -> Result<PathBuf> {
-        let folder = self.require_folder()?.join("data").join(REGRESSION);
+        let folder = self.writable_folder()?.join("data").join(REGRESSION);
         for test in find_tests(&folder, &folder)? {
             if text::read_test(&test.input)?[..] == *input {
                 return Ok(test.input);

@@ -277,7 +277,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             if self.queue.is_empty() || (search.is_out_of_time() && !has_failed && self.cases > 0) {
                 return Ok(());
             }
-            self.rig.reference.stop_after(patience);
+            self.rig.stop_reference_after(patience);
             let trials = self.run_slice()?;
             let before = self.cases;
             for trial in trials {
@@ -292,6 +292,12 @@ impl<'s, 'a> Worker<'s, 'a> {
     /// The trials of the first few cases of the queue.
     fn run_slice(&mut self) -> Result<Vec<Trial>> {
         let _running = self.search.machine.read();
+        let (Some(reference), true) = (&mut self.rig.reference, self.rig.plain) else {
+            let first = self.queue.iter().take(1);
+            return first
+                .map(|dealt| self.rig.trial(&dealt.case.question, Start::Cold))
+                .collect();
+        };
         let job = |dealt: &Dealt| Job {
             input: dealt.case.question.input.clone(),
             ..Job::default()
@@ -302,7 +308,7 @@ impl<'s, 'a> Worker<'s, 'a> {
         // A reference that is outgrown lowers the cap, which may spare it the cases after.
         while answers.len() < outputs.len() && !answers.last().is_some_and(is_outgrown) {
             let rest = &jobs[answers.len()..outputs.len()];
-            answers.extend(self.rig.reference.run_some(rest, Instant::now() + SLICE)?);
+            answers.extend(reference.run_some(rest, Instant::now() + SLICE)?);
             if self.search.is_out_of_time() {
                 break;
             }
@@ -371,14 +377,13 @@ impl<'s, 'a> Worker<'s, 'a> {
         };
         if is_owed || is_first {
             self.rig
-                .reference
-                .stop_after(if case.origin == Origin::Given {
+                .stop_reference_after(if case.origin == Origin::Given {
                     Duration::MAX
                 } else {
                     patience * 8
                 });
             trial = self.rig.trial(&case.question, Start::Cold)?;
-            self.rig.reference.stop_after(patience);
+            self.rig.stop_reference_after(patience);
         }
         let Some(run) = &trial.reference else {
             return Ok(trial);
@@ -409,8 +414,9 @@ impl<'s, 'a> Worker<'s, 'a> {
         if known.is_none()
             && let Some(twin) =
                 supply.twin(slow.extent, pace::twin_cap(slow.extent), &mut self.rig)?
+            && let Some(reference) = self.rig.plain_reference()
         {
-            let run = self.rig.reference.run_on(&twin, Start::Warm)?;
+            let run = reference.run_on(&twin, Start::Warm)?;
             if !is_outgrown(&run) && !pace.lock().is_costly(run.usage.cpu) {
                 cause = Cause::Magnitude;
             }

@@ -111,7 +111,7 @@ impl<'s, 'a> Shrinker<'s, 'a> {
         let patience = search.pace.lock().patience;
         let [quick, exact] = [(); 2].map(|()| {
             let mut rig = search.panel.rig();
-            rig.reference.stop_after(patience);
+            rig.stop_reference_after(patience);
             rig
         });
         let unanswered = question.alone || trial.outgrew_reference();
@@ -266,12 +266,12 @@ impl<'s, 'a> Shrinker<'s, 'a> {
         }
         self.runs += 1;
         self.search.engine.advance(1);
-        match self.kind {
-            (Role::Reference, verdict) => {
-                let run = rig.reference.run_on(input, Start::Warm)?;
+        match (self.kind, rig.reference.as_mut().filter(|_| rig.plain)) {
+            ((Role::Reference, verdict), Some(reference)) => {
+                let run = reference.run_on(input, Start::Warm)?;
                 Ok(reference_crash(&run).is_some_and(|crash| crash.verdict == verdict))
             }
-            (Role::Solution, verdict) if verdict != Verdict::WrongAnswer => {
+            ((Role::Solution, verdict), Some(reference)) if verdict != Verdict::WrongAnswer => {
                 let run = rig.solution.run_on(input, Start::Warm)?;
                 if decide_ending(&run, Duration::MAX).is_none_or(|ending| ending.verdict != verdict)
                 {
@@ -280,13 +280,13 @@ impl<'s, 'a> Shrinker<'s, 'a> {
                 if input.len() >= self.too_long {
                     return Ok(true);
                 }
-                let run = rig.reference.run_on(input, Start::Warm)?;
+                let run = reference.run_on(input, Start::Warm)?;
                 if is_outgrown(&run) {
                     self.too_long = input.len() / 16;
                 }
                 Ok(reference_crash(&run).is_none())
             }
-            kind => Ok(rig.trial(&input.clone().into(), Start::Warm)?.kind() == Some(kind)),
+            (kind, _) => Ok(rig.trial(&input.clone().into(), Start::Warm)?.kind() == Some(kind)),
         }
     }
 

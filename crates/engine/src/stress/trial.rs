@@ -8,7 +8,9 @@ use super::panel::Rig;
 use crate::Result;
 use crate::check::Ruling;
 use crate::failure::Failure;
-use crate::program::{Role, Start};
+use crate::judging::Ruled;
+use crate::problem::TestSettings;
+use crate::program::{Reference, Role, Start};
 use crate::verdict::{Decision, Verdict, decide, decide_ending};
 
 /// An input, with what is known of it beforehand.
@@ -86,12 +88,59 @@ pub(super) fn reference_crash(run: &Run) -> Option<Decision> {
 
 impl Rig {
     pub(super) fn trial(&mut self, question: &Question, start: Start) -> Result<Trial> {
+        let (Some(reference), true) = (&mut self.reference, self.plain) else {
+            return self.refereed_trial(question);
+        };
         let solution = self.solution.run_on(&question.input, start)?;
         let reference = match question.alone {
             true => None,
-            false => Some(self.reference.run_on(&question.input, start)?),
+            false => Some(reference.run_on(&question.input, start)?),
         };
         self.assess(question, solution, reference, start)
+    }
+
+    /// A trial for a problem that is not plain. The reference goes first, since an interactor may
+    /// need its answer.
+    fn refereed_trial(&mut self, question: &Question) -> Result<Trial> {
+        let Question {
+            input,
+            stored,
+            alone,
+        } = question;
+        let settings = TestSettings::default();
+        let (mut answer, mut reference, mut fault) = (stored.clone(), None, None);
+        match &mut self.reference {
+            None => answer = Some(answer.unwrap_or_default()),
+            Some(_) if *alone => {}
+            Some(Reference::Program(program)) => {
+                let Ruled {
+                    run,
+                    decision,
+                    output,
+                } = self
+                    .referee
+                    .rule(program, &settings, input, stored.as_ref())?;
+                if !is_outgrown(&run) {
+                    fault = blame(Role::Reference, decision);
+                    answer.get_or_insert(output);
+                }
+                reference = Some(run);
+            }
+            Some(solver) => drop(answer.get_or_insert(solver.answer(input, "a drawn input")?)),
+        }
+        let Ruled { run, decision, .. } =
+            self.referee
+                .rule(&mut self.solution, &settings, input, answer.as_ref())?;
+        // With no answer, only the way that the solution ended says anything.
+        let is_sure = answer.is_some()
+            || !matches!(decision.verdict, Verdict::WrongAnswer | Verdict::JudgeError);
+        let fault = fault.or(blame(Role::Solution, decision).filter(|_| is_sure));
+        Ok(Trial {
+            solution: run,
+            reference,
+            answer,
+            fault,
+        })
     }
 
     /// The reference's failure outranks the solution's: it casts doubt on the input itself.
@@ -115,7 +164,7 @@ impl Rig {
         if let (Some(stored), Some(run)) = (stored, reference.as_ref().filter(|_| fresh.is_some()))
         {
             let decision = decide(run, Duration::MAX, |output| {
-                self.checker.rule(input, output, stored, start)
+                self.referee.checker.rule(input, output, stored, start)
             })?;
             fault = blame(Role::Reference, decision);
         }
@@ -124,7 +173,7 @@ impl Rig {
                 &solution,
                 self.solution.built.limits.cpu,
                 |output| match &answer {
-                    Some(answer) => self.checker.rule(input, output, answer, start),
+                    Some(answer) => self.referee.checker.rule(input, output, answer, start),
                     None => Ok(Ruling::Right),
                 },
             )?;
@@ -142,6 +191,7 @@ impl Rig {
 fn blame(role: Role, decision: Decision) -> Option<(Role, Decision)> {
     match decision.verdict {
         Verdict::Accepted => None,
+        Verdict::JudgeError if decision.transcript.is_some() => Some((Role::Interactor, decision)),
         Verdict::JudgeError => Some((Role::Checker, decision)),
         _ => Some((role, decision)),
     }

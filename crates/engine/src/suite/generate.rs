@@ -13,13 +13,13 @@ use super::draw::{draw_group, groups_of};
 use super::lock::{Hashes, LOCK, Lock};
 use super::staging::Staging;
 use super::survey::hash_kept;
-use crate::check::{Checker, Ruling};
+use crate::check::Ruling;
 use crate::config::toml_file;
 use crate::files::relative_name;
 use crate::inputs::InputCheck;
-use crate::judging::Outcome;
+use crate::judging::{Jury, Outcome, Referee};
 use crate::problem::{
-    Group, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests,
+    Group, NO_ANSWER, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests,
 };
 use crate::program::{Executor, Reference, Start};
 use crate::verdict::Verdict;
@@ -144,6 +144,8 @@ impl Engine {
                 let is_ours = kind == REGRESSION && (staging.owns(&name) || !test.answer.exists());
                 if is_ours {
                     test.answer = staging.path(&name);
+                } else if !test.answer.exists() && problem.interactor.is_some() {
+                    test.answer = NO_ANSWER.into();
                 } else if !test.answer.exists() {
                     return Err(SuiteError::UnansweredExample(test.input).into());
                 }
@@ -194,11 +196,7 @@ impl Engine {
             }
             for (hash, name) in inputs {
                 let (input, answer) = (format!("data/{name}.in"), format!("data/{name}.ans"));
-                let test = Test {
-                    name,
-                    input: staging.path(&input),
-                    answer: staging.path(&answer),
-                };
+                let test = Test::new(name, staging.path(&input), staging.path(&answer));
                 lock.written.insert(input, hash);
                 plan.push(Planned {
                     test,
@@ -217,14 +215,14 @@ impl Engine {
     /// Stages the answers, and gives their hashes. The error is that of the first failing test.
     fn answer_all(&self, problem: &Problem, staging: &Staging, plan: &[Planned]) -> Result<Hashes> {
         self.begin(Phase::Answering, Some(plan.len() as u64));
-        let (reference, check) = self.pool.join(
+        let (reference, jury) = self.pool.join(
             || self.build_reference(problem, Start::Cold),
-            || problem.check.build(self, Start::Cold),
+            || Jury::build(self, problem, Start::Cold),
         );
-        let (reference, check) = (reference?, check?);
+        let (reference, jury, plain) = (reference?, jury?, problem.is_plain());
         let next = AtomicUsize::new(0);
         let lanes = self.lanes(plan.len(), || {
-            let (mut reference, mut checker) = (reference.executor(), check.checker());
+            let (mut reference, mut referee) = (reference.executor(), jury.referee());
             let mut done = Vec::new();
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
@@ -233,7 +231,7 @@ impl Engine {
                 };
                 let answered = self
                     .carry_on()
-                    .and_then(|()| answer(planned, staging, &mut reference, &mut checker));
+                    .and_then(|()| answer(planned, staging, &mut reference, &mut referee, plain));
                 if answered.is_err() {
                     next.store(plan.len(), Ordering::Relaxed);
                 }
@@ -251,19 +249,15 @@ impl Engine {
     /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
     /// or a slow machine says nothing against the answers, so it is only a warning.
     fn hold_submissions(&self, problem: &Problem, tests: Vec<Test>) -> Result<usize> {
-        let mut paths = problem.submissions("accepted")?;
-        paths.retain(|path| {
-            let is_reference = matches!(&problem.reference, Some(Reference::Program(reference)) if reference == path);
-            !is_reference && (path.is_dir() || self.runner.languages().detect(path).is_some())
-        });
+        let accepted = problem.submissions(self.runner.languages())?.into_iter();
+        let accepted = accepted.filter(|it| it.expectation.is_correct() && it.unrunnable.is_none());
+        let mut paths: Vec<_> = accepted.map(|it| it.source.path).collect();
+        paths.retain(|path| !matches!(&problem.reference, Some(Reference::Program(reference)) if reference == path));
         let sources: Vec<_> = paths
             .iter()
             .map(|path| self.own_source(path, &[]))
             .collect();
-        let set = TestSet {
-            tests,
-            groups: Vec::new(),
-        };
+        let set = TestSet::unscored(tests);
         let mut agreeing = 0;
         for (submission, outcome) in paths.into_iter().zip(self.judge(problem, &set, &sources)?) {
             let reason = match outcome {
@@ -307,30 +301,51 @@ fn answer(
     planned: &Planned,
     staging: &Staging,
     reference: &mut Reference<Executor>,
-    checker: &mut Checker,
+    referee: &mut Referee,
+    plain: bool,
 ) -> Result<Option<(String, String)>> {
     let test = &planned.test;
     let input = text::read_test(&test.input)?;
-    let output = reference.answer(
-        &input,
-        &format!("{} (`{}`)", test.name, crate::program::first_lines(&input)),
-    )?;
-    let answer = match planned.answer_name {
-        Some(_) => output.clone(),
-        None => text::read_raw(&test.answer)?,
-    };
-    match (
-        checker.rule(&input, &output, &answer, Start::Cold)?,
-        &planned.answer_name,
-    ) {
-        (Ruling::Right, Some(name)) => Ok(Some((name.clone(), staging.write(name, &output)?))),
-        (Ruling::Right, None) => Ok(None),
-        (Ruling::Wrong { reason, .. }, None) => Err(SuiteError::Contradicted {
-            answer: test.answer.clone(),
-            reason,
+    let subject = format!("{} (`{}`)", test.name, crate::program::first_lines(&input));
+    let stored = planned
+        .answer_name
+        .is_none()
+        .then(|| text::read_raw(&test.answer))
+        .transpose()?;
+    let (ruling, output) = match reference {
+        Reference::Program(program) if !plain => (
+            Ruling::Right,
+            referee.answer(program, &input, stored.as_ref(), &subject)?,
+        ),
+        _ => {
+            let output = reference.answer(&input, &subject)?;
+            (
+                referee.checker.rule(
+                    &input,
+                    &output,
+                    stored.as_ref().unwrap_or(&output),
+                    Start::Cold,
+                )?,
+                output,
+            )
         }
-        .into()),
-        (Ruling::Wrong { reason, .. } | Ruling::Broken(reason), _) => Err(SuiteError::Unchecked {
+    };
+    match (ruling, &planned.answer_name) {
+        (ruling, Some(name)) if ruling.is_right() => {
+            Ok(Some((name.clone(), staging.write(name, &output)?)))
+        }
+        (Ruling::Right | Ruling::Scored { right: true, .. }, _) => Ok(None),
+        (Ruling::Wrong { reason, .. } | Ruling::Scored { reason, .. }, None) => {
+            Err(SuiteError::Contradicted {
+                answer: test.answer.clone(),
+                reason,
+            }
+            .into())
+        }
+        (
+            Ruling::Wrong { reason, .. } | Ruling::Scored { reason, .. } | Ruling::Broken(reason),
+            _,
+        ) => Err(SuiteError::Unchecked {
             test: test.name.clone(),
             reason,
         }

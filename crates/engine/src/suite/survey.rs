@@ -7,7 +7,7 @@ use super::draw::{fixed_input, groups_of};
 use super::lock::{Hashes, LOCK, Lock, hash, hash_file};
 use crate::check::Check;
 use crate::files::{self, relative_name};
-use crate::problem::{Group, Problem, REGRESSION, SAMPLE, find_tests};
+use crate::problem::{Group, Problem, ProblemError, REGRESSION, SAMPLE, find_tests};
 use crate::program::Reference;
 use crate::{Engine, Result};
 
@@ -34,6 +34,9 @@ impl Engine {
     }
 
     pub(super) fn hash_sources(&self, problem: &Problem) -> Result<Hashes> {
+        if problem.is_package() {
+            return Err(ProblemError::Packaged(problem.name.clone()).into());
+        }
         let mut hashes = Hashes::new();
         if let Some(format) = &problem.format {
             hashes.insert(
@@ -53,8 +56,15 @@ impl Engine {
         if let Check::Program(path, _) = &problem.check {
             hashes.insert("checker".into(), self.hash_program(path)?);
         }
-        if let Some(validator) = &problem.validator {
-            hashes.insert("validator".into(), self.hash_program(&validator.program)?);
+        if let Some(validator) = problem
+            .validator
+            .as_ref()
+            .and_then(|validator| validator.programs.first())
+        {
+            hashes.insert("validator".into(), self.hash_program(validator)?);
+        }
+        if let Some(interactor) = &problem.interactor {
+            hashes.insert("interactor".into(), self.hash_program(&interactor.program)?);
         }
         for path in &problem.supplied {
             let name = relative_name(path, problem.require_folder()?);

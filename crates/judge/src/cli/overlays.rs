@@ -7,7 +7,7 @@ use judge_engine::check::{Check, Comparison, Protocol, Tolerance, Unit};
 use judge_engine::config::{LimitSettings, Mebibytes, Seconds};
 use judge_engine::diagnostic::Document;
 use judge_engine::problem::{InputFormat, Problem};
-use judge_engine::program::{GeneratorProgram, Reference, Validator};
+use judge_engine::program::{GeneratorProgram, Interactor, Reference, Validator};
 
 use crate::status::Result;
 
@@ -60,6 +60,12 @@ pub(crate) struct CheckFlags {
     /// How the checker is called [default: testlib]
     #[arg(long, value_enum, value_name = "NAME", requires = "checker")]
     checker_protocol: Option<ProtocolName>,
+    /// A program that talks with the solution, for an interactive problem
+    #[arg(long, value_name = "FILE")]
+    pub(crate) interactor: Option<PathBuf>,
+    /// How the interactor is called [default: testlib]
+    #[arg(long, value_enum, value_name = "NAME", requires = "interactor")]
+    interactor_protocol: Option<ProtocolName>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -84,8 +90,14 @@ fn protocol(name: Option<ProtocolName>) -> Protocol {
 
 impl Overlay for CheckFlags {
     fn apply(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(program) = self.interactor.clone() {
+            problem.interactor = Some(Interactor {
+                program,
+                calling: protocol(self.interactor_protocol).into(),
+            });
+        }
         if let Some(checker) = &self.checker {
-            problem.check = Check::Program(checker.clone(), protocol(self.checker_protocol));
+            problem.check = Check::Program(checker.clone(), protocol(self.checker_protocol).into());
         } else if self.compare.is_some() || self.ignore_case || self.tolerance.is_some() {
             let below = match problem.check {
                 Check::Compare(comparison) => comparison,
@@ -100,6 +112,7 @@ impl Overlay for CheckFlags {
                 },
                 ignore_case: self.ignore_case || below.ignore_case,
                 tolerance: self.tolerance.or(below.tolerance),
+                icpc: below.icpc,
             });
         }
         Ok(())
@@ -177,10 +190,10 @@ impl Overlay for InputFlags {
             });
         }
         if let Some(path) = &self.validator {
-            problem.validator = Some(Validator {
-                program: path.clone(),
-                protocol: protocol(self.validator_protocol),
-            });
+            problem.validator = Some(Validator::new(
+                path.clone(),
+                protocol(self.validator_protocol),
+            ));
         }
         Ok(())
     }

@@ -76,8 +76,9 @@ impl Stress {
         let options = self.options();
         let console = &context.console;
         console.record(|| json!({ "seed": options.seed, "cases": 0, "cold_cases": 0, "seconds": 0.0, "failure": null }));
-        let standalone =
-            self.reference.reference.is_some() && self.inputs.are_complete() && !self.save;
+        let standalone = (self.reference.reference.is_some() || self.check.interactor.is_some())
+            && self.inputs.are_complete()
+            && !self.save;
         let flags = [
             &self.reference as _,
             &self.inputs as _,
@@ -89,6 +90,9 @@ impl Stress {
             return Err(Stop::mistake(
                 "--save needs a problem's folder to save in: give -p",
             ));
+        }
+        if self.save {
+            problem.writable_folder()?;
         }
         let mut report =
             context

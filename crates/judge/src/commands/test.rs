@@ -78,7 +78,9 @@ impl Test {
         };
         if self.shrink {
             problem.require_format()?;
-            problem.require_reference()?;
+            if problem.interactor.is_none() {
+                problem.require_reference()?;
+            }
         }
         let outcomes = context.engine()?.judge(&problem, &set, sources)?;
         let mut entries = Vec::new();

@@ -70,28 +70,54 @@ fn evidence(failure: &Failure) -> Vec<String> {
         );
     }
     let mut parts = vec![input];
-    match failure
-        .expected
-        .as_ref()
-        .and_then(|expected| diff::render(expected, &failure.actual))
-    {
-        Some(rows) => parts.push(format!("{}\n{}", paint(STRONG, "Output:"), rows.join("\n"))),
-        None => {
-            parts.extend(
-                failure
-                    .expected
-                    .iter()
-                    .map(|expected| section("Expected", expected, FOR_OUTPUT)),
-            );
-            if failure.verdict == Verdict::WrongAnswer || !failure.actual.bytes.is_empty() {
-                parts.push(section("Actual", &failure.actual, FOR_OUTPUT));
-            }
-        }
+    match &failure.transcript {
+        Some(transcript) => parts.push(ending_of(transcript)),
+        None => parts.extend(outputs(failure)),
     }
     if !failure.stderr.bytes.is_empty() {
         parts.push(section("Standard error", &failure.stderr, FOR_STDERR));
     }
     parts
+}
+
+fn outputs(failure: &Failure) -> Vec<String> {
+    let expected = failure.expected.as_ref();
+    if let Some(rows) = expected.and_then(|expected| diff::render(expected, &failure.actual)) {
+        return vec![format!("{}\n{}", paint(STRONG, "Output:"), rows.join("\n"))];
+    }
+    let mut parts =
+        Vec::from_iter(expected.map(|expected| section("Expected", expected, FOR_OUTPUT)));
+    if failure.verdict == Verdict::WrongAnswer || !failure.actual.bytes.is_empty() {
+        parts.push(section("Actual", &failure.actual, FOR_OUTPUT));
+    }
+    parts
+}
+
+/// The last lines of a transcript, each cut to a width that can be read.
+fn ending_of(transcript: &Excerpt) -> String {
+    const WIDTH: usize = 200;
+    let lines: Vec<&[u8]> = transcript
+        .bytes
+        .split_inclusive(|&byte| byte == b'\n')
+        .collect();
+    let (hidden, shown) = lines.split_at(lines.len().saturating_sub(FOR_INPUT.lines));
+    let mut rows = vec![format!(
+        "{} (> the solution, < the interactor)",
+        paint(STRONG, "Transcript:")
+    )];
+    match transcript.lines_before + hidden.len() {
+        0 if shown.is_empty() => rows.push(paint(FAINT, "(empty)")),
+        0 => {}
+        earlier => rows.push(paint(
+            FAINT,
+            format_args!("… ({})", words::count(earlier, "earlier line")),
+        )),
+    }
+    rows.extend(shown.iter().map(|line| match line.trim_ascii_end() {
+        long if long.len() > WIDTH => format!("{}{}", inline(&long[..WIDTH]), paint(FAINT, "…")),
+        line => inline(line),
+    }));
+    rows.join("\n")
 }
 
 /// An input under a title, with no indent, so that it can be pasted.

@@ -60,6 +60,7 @@ pub(crate) fn failure(failure: &Failure) -> Value {
         "reason": failure.reason,
         "hint": failure.hint,
         "stderr": excerpt(&failure.stderr),
+        "transcript": failure.transcript.as_ref().map(excerpt),
     })
 }
 

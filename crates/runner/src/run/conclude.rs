@@ -45,6 +45,7 @@ impl Program {
             stderr: outcome.stderr,
             usage: outcome.usage,
             collected: outcome.collected,
+            folder: outcome.folder,
             reason: outcome.reason,
             hint: None,
             uncaught: false,

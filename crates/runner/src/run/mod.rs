@@ -21,6 +21,8 @@ pub struct Job {
     pub files: Vec<(String, Blob)>,
     /// Relative paths that it may write, read back after the run. Their folders exist.
     pub collect: Vec<String>,
+    /// A folder whose files are read back after a cold run, whatever their names.
+    pub collect_folder: Option<String>,
 }
 
 /// What came of one run.
@@ -36,6 +38,8 @@ pub struct Run {
     pub usage: Usage,
     /// The files of [`Job::collect`], where it wrote them.
     pub collected: Vec<Option<Blob>>,
+    /// The files of [`Job::collect_folder`], by their names there.
+    pub folder: Vec<(String, Blob)>,
     /// The ending in words, unless it exited with 0.
     pub reason: Option<String>,
     /// A likely cause to show if the run fails, which it may do by a wrong answer.
@@ -96,6 +100,7 @@ impl Session {
         command.input = job.input.clone();
         command.files = job.files.clone();
         command.collect = job.collect.clone();
+        command.collect_folder = job.collect_folder.clone();
         command
     }
 }

@@ -1,0 +1,175 @@
+//! Problems in other systems' formats, judged where they lie: ICPC (Kattis, DOMjudge) and Polygon.
+//!
+//! A package is read into an ordinary [`Problem`], so no job knows where its problem came from.
+//! What it asks for and we lack is never passed over: if a verdict could depend on it the package
+//! is refused, and otherwise it becomes one of the package's gaps, which every run repeats.
+
+mod admission;
+
+mod icpc;
+mod polygon;
+mod prepare;
+mod probe;
+mod store;
+mod timing;
+
+use std::path::{Path, PathBuf};
+
+use judge_runner::{Bytes, Languages};
+
+use admission::Admission;
+pub use icpc::TIME_LIMIT_FILE;
+pub(crate) use probe::Probe;
+
+use crate::Result;
+use crate::check::{Check, Comparison};
+use crate::config::{Mebibytes, Workspace};
+use crate::judging::Marking;
+use crate::problem::{PYTHON_2, Problem, ProblemError, Submission, Test, is_python_2, language_of};
+
+/// What a package holds beyond the fields of a [`Problem`].
+#[derive(Debug, Default)]
+pub(crate) struct Package {
+    tests: Vec<Test>,
+    pub(crate) marking: Marking,
+    pub(crate) submissions: Vec<Submission>,
+    /// The comparison that the tests' own comparisons are variations of.
+    comparison: Option<Comparison>,
+    pub(crate) admission: Admission,
+    pub(crate) probes: Vec<Probe>,
+    /// What it asks for that is not done, in words.
+    gaps: Vec<String>,
+    /// How to derive the time limit, if it states none.
+    timing: Option<timing::Timing>,
+    /// The tests that it describes but does not hold.
+    recipes: Option<polygon::Recipes>,
+    /// The copy of its programs with its constants filled in, kept for as long as they may be built.
+    _filled_in: Option<store::Place>,
+}
+
+impl Package {
+    /// Whether some test gives the solution arguments or files.
+    pub(crate) fn has_side_inputs(&self) -> bool {
+        self.tests
+            .iter()
+            .any(|test| !test.settings.args.is_empty() || !test.settings.files.is_empty())
+    }
+
+    /// Its tests. Once a flag has replaced its check, their own comparisons have no say.
+    pub(crate) fn tests_under(&self, check: &Check) -> Vec<Test> {
+        let mut tests = self.tests.clone();
+        if !matches!(check, Check::Compare(comparison) if Some(*comparison) == self.comparison) {
+            tests
+                .iter_mut()
+                .for_each(|test| test.settings.comparison = None);
+        }
+        tests
+    }
+}
+
+/// Whether a folder says that it is a package.
+pub(crate) fn is_package(folder: &Path) -> bool {
+    icpc::is_package(folder) || polygon::is_package(folder)
+}
+
+/// Reads the package in `folder` into `problem`, which has its name and its format already.
+pub(crate) fn read(workspace: &Workspace, folder: &Path, problem: &mut Problem) -> Result<()> {
+    let origin = Origin {
+        folder,
+        name: &problem.name.clone(),
+        languages: &workspace.languages,
+    };
+    let package = match polygon::is_package(folder) {
+        true => polygon::read(&origin, problem)?,
+        false => icpc::read(&origin, problem)?,
+    };
+    problem.package = Some(package.into());
+    Ok(())
+}
+
+/// The package that is being read.
+struct Origin<'a> {
+    folder: &'a Path,
+    name: &'a str,
+    languages: &'a Languages,
+}
+
+impl Origin<'_> {
+    fn lacking(&self, feature: impl Into<String>) -> ProblemError {
+        ProblemError::Lacking {
+            package: self.name.to_owned(),
+            feature: feature.into(),
+        }
+    }
+
+    fn malformed(&self, fault: impl Into<String>) -> ProblemError {
+        ProblemError::Malformed {
+            package: self.name.to_owned(),
+            fault: fault.into(),
+        }
+    }
+
+    /// Why one of the package's own programs cannot be run, if it cannot.
+    fn obstacle(&self, program: &Path) -> Option<String> {
+        let name = program.file_name().unwrap_or_default().display();
+        if ["build", "run"]
+            .iter()
+            .any(|script| program.join(script).is_file())
+        {
+            Some(format!("`build` and `run` scripts ({name})"))
+        } else if is_python_2(program) && self.languages.find(PYTHON_2).is_none() {
+            Some(format!("Python 2 ({name})"))
+        } else if language_of(program, self.languages).is_some() {
+            None
+        } else {
+            Some(
+                match program.extension().and_then(|ending| ending.to_str()) {
+                    Some("ctd") => format!("Checktestdata ({name})"),
+                    Some("viva") => format!("VIVA ({name})"),
+                    _ => format!("the language of {name}"),
+                },
+            )
+        }
+    }
+
+    /// A program that verdicts depend on.
+    fn vital(&self, program: PathBuf) -> Result<PathBuf, ProblemError> {
+        self.obstacle(&program)
+            .map_or(Ok(program), |obstacle| Err(self.lacking(obstacle)))
+    }
+
+    /// The input validators that can be run. Each of the others is a gap.
+    fn validators(&self, mut programs: Vec<PathBuf>, gaps: &mut Vec<String>) -> Vec<PathBuf> {
+        programs.retain(|program| {
+            let obstacle = self.obstacle(program);
+            gaps.extend(
+                obstacle.iter().map(|obstacle| {
+                    format!("an input validator is not run: judge lacks {obstacle}")
+                }),
+            );
+            obstacle.is_none()
+        });
+        programs
+    }
+}
+
+/// The output limit of a package that states none: the usual one, unless its answers need more.
+fn room_for_answers(tests: &[Test], usual: Bytes) -> Mebibytes {
+    let sizes = tests
+        .iter()
+        .filter_map(|test| Some(test.answer.metadata().ok()?.len()));
+    Mebibytes(usual.max(Bytes::new(sizes.max().unwrap_or(0).saturating_mul(2))))
+}
+
+/// The accepted submission that makes the best reference: the first in C or C++, or else the first.
+fn best_reference(submissions: &[Submission], languages: &Languages) -> Option<PathBuf> {
+    let right = submissions
+        .iter()
+        .filter(|it| it.expectation.is_correct() && it.unrunnable.is_none());
+    let right = right
+        .map(|submission| &submission.source.path)
+        .filter(|path| !is_python_2(path));
+    right
+        .min_by_key(|path| !matches!(language_of(path, languages), Some("c" | "cpp")))
+        .cloned()
+}

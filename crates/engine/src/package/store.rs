@@ -1,0 +1,115 @@
+//! Where the things made from a package are kept, since nothing is written into the package itself:
+//! its unpacked zip, its generated tests, its derived time limit.
+
+use std::fs::{self, DirBuilder, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempDir;
+
+use crate::Result;
+use crate::engine::cache_folder;
+use crate::files::FileError;
+
+/// What has not been used for this long is removed when something new is stored.
+const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+
+/// A folder that is named by all that its contents depend on. It is either whole or absent.
+#[derive(Debug)]
+pub(super) struct Place {
+    path: PathBuf,
+    /// Holds the folder when the cache cannot.
+    _temporary: Option<TempDir>,
+}
+
+/// What a [`Place`] depends on.
+pub(super) struct Key(blake3::Hasher);
+
+impl Key {
+    pub(super) fn new(purpose: &str) -> Self {
+        let mut key = Self(blake3::Hasher::new());
+        key.text(env!("CARGO_PKG_VERSION")).text(purpose);
+        key
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
+        self.0.update(blake3::hash(text.as_bytes()).as_bytes());
+        self
+    }
+
+    pub(super) fn file(&mut self, path: &Path) -> Result<&mut Self, FileError> {
+        let mut contents = blake3::Hasher::new();
+        File::open(path)
+            .and_then(|file| contents.update_reader(file).map(drop))
+            .map_err(FileError::reading(path))?;
+        self.0.update(contents.finalize().as_bytes());
+        Ok(self)
+    }
+
+    pub(super) fn place(&self) -> Result<Place, FileError> {
+        let usable = |root: &PathBuf| {
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(root)
+                .is_ok()
+                && tempfile::tempfile_in(root).is_ok()
+        };
+        let (root, temporary) = match cache_folder()
+            .map(|cache| cache.join("packages"))
+            .filter(usable)
+        {
+            Some(root) => (root, None),
+            None => {
+                let folder = TempDir::with_prefix("judge-")
+                    .map_err(FileError::writing(&std::env::temp_dir()))?;
+                (folder.path().to_owned(), Some(folder))
+            }
+        };
+        Ok(Place {
+            path: root.join(&self.0.finalize().to_hex()[..24]),
+            _temporary: temporary,
+        })
+    }
+}
+
+impl Place {
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Has `write` fill the folder, unless it is there already.
+    pub(super) fn fill(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        if let Ok(folder) = File::open(&self.path) {
+            // Its age only decides when it is removed.
+            let _ = folder.set_modified(SystemTime::now());
+            return Ok(());
+        }
+        let root = self.path.parent().unwrap_or(&self.path);
+        remove_unused(root);
+        let draft = TempDir::with_prefix_in("draft-", root).map_err(FileError::writing(root))?;
+        write(draft.path())?;
+        match fs::rename(draft.path(), &self.path) {
+            // Another judge was quicker.
+            Err(_) if self.path.is_dir() => Ok(()),
+            renamed => Ok(renamed.map_err(FileError::writing(&self.path))?),
+        }
+    }
+}
+
+fn remove_unused(root: &Path) {
+    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
+        let age = entry
+            .metadata()
+            .and_then(|status| status.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
+        // It is moved away first, so that nobody finds half of it.
+        if age.is_some_and(|age| age > KEPT_FOR)
+            && let Ok(bin) = TempDir::with_prefix_in("draft-", root)
+        {
+            let _ = fs::rename(entry.path(), bin.path().join("old"));
+        }
+    }
+}
