@@ -1,6 +1,6 @@
 //! What the tests share.
 
-use judge_generator::{Format, Input};
+use judge_generator::{Coverage, Format, Input};
 
 pub(crate) const REMOTE: &str = "N: 0..500_000\nM: 0..10\nif M > 0 { broken[M]: 0..9 distinct }\n";
 pub(crate) const DSLR: &str = "T: 1..10_000\nrepeat T { A: 0..9999, B: 0..9999; require A != B }\n";
@@ -38,4 +38,9 @@ pub(crate) fn check_round_trip(format: &Format, input: &Input) {
         panic!("{}\nline {}: {error}", shown(), error.line());
     }
     assert!(format.read(&text).as_ref() == Ok(input), "{}", shown());
+}
+
+pub(crate) fn unreached(coverage: &Coverage) -> Vec<String> {
+    let goals = coverage.goals().into_iter().filter(|goal| !goal.reached());
+    goals.map(|goal| goal.to_string()).collect()
 }
