@@ -19,14 +19,29 @@ const TINY_CASES: u32 = 1_000_000;
 const LARGE: [(&str, &str, bool); 6] = [
     ("integers", "n: 1..N; a[n]: -1e9..1e9", true),
     ("tree", "n: 1..N; edges: tree(n)", true),
-    ("distinct integers", "n: 1..N; a[n]: -1e9..1e9 distinct", false),
+    (
+        "distinct integers",
+        "n: 1..N; a[n]: -1e9..1e9 distinct",
+        false,
+    ),
     ("permutation", "n: 1..N; p[n]: permutation", false),
-    ("connected graph", "n: 1..N/2, m: 0..N; edges: graph(n, m) connected", false),
-    ("rounds", "n: 1..N/2; repeat n { l: 1..1e9, r: l..1e9 }", false),
+    (
+        "connected graph",
+        "n: 1..N/2, m: 0..N; edges: graph(n, m) connected",
+        false,
+    ),
+    (
+        "rounds",
+        "n: 1..N/2; repeat n { l: 1..1e9, r: l..1e9 }",
+        false,
+    ),
 ];
 
 const TINY: [(&str, &str); 2] = [
-    ("remote", "N: 0..500_000; M: 0..10; if M > 0 { broken[M]: 0..9 distinct }"),
+    (
+        "remote",
+        "N: 0..500_000; M: 0..10; if M > 0 { broken[M]: 0..9 distinct }",
+    ),
     ("array of up to 8", "n: 1..8; a[n]: -1e9..1e9"),
 ];
 
@@ -41,7 +56,10 @@ fn large(template: &str, size: &str) -> Outcome<[Duration; 2]> {
         let text = format.write(&format.largest(seed, 0)?);
         let generated = start.elapsed();
         format.validate(&text)?;
-        best = [best[0].min(generated), best[1].min(start.elapsed() - generated)];
+        best = [
+            best[0].min(generated),
+            best[1].min(start.elapsed() - generated),
+        ];
     }
     Ok(best)
 }
@@ -69,13 +87,24 @@ fn main() -> Outcome<ExitCode> {
         for ((step, small), big) in ["generate", "validate"].into_iter().zip(small).zip(big) {
             let growth = big.as_secs_f64() / small.as_secs_f64();
             let misses = has_target && (small > TARGET || growth > MOST_GROWTH);
-            let (small, big, note) = (small.as_millis(), big.as_millis(), if misses { "  MISSED" } else { "" });
-            writeln!(out, "{name:19}{step:9}{small:>7} ms{big:>7} ms{growth:>7.1}x{note}")?;
+            let (small, big, note) = (
+                small.as_millis(),
+                big.as_millis(),
+                if misses { "  MISSED" } else { "" },
+            );
+            writeln!(
+                out,
+                "{name:19}{step:9}{small:>7} ms{big:>7} ms{growth:>7.1}x{note}"
+            )?;
             is_met &= !misses;
         }
     }
     for (name, text) in TINY {
         writeln!(out, "{name:19}a case   {:>7} ns", tiny(text)?.as_nanos())?;
     }
-    Ok(if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_met {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

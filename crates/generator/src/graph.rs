@@ -81,7 +81,7 @@ pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result
         Some(renamed) => (2 * renamed.len(), &renamed[..]),
         None => (vertices as usize, edges),
     };
-    let mut forest = None;
+    let (mut forest, mut first_cycle) = (None, None);
     if traits.connected || traits.is_forest() || traits.bipartite {
         let mut components = Components::new(vertices);
         let mut joined = 0;
@@ -95,7 +95,7 @@ pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result
                         "closes a cycle of odd length, so the graph is not bipartite",
                     );
                 }
-                _ => {}
+                _ => first_cycle = first_cycle.or(Some(edge)),
             }
         }
         forest = Some(joined);
@@ -109,6 +109,9 @@ pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result
         return breach(Some(edge), "repeats an earlier edge");
     }
     if traits.connected && forest.is_some_and(|joined| joined + 1 < vertices) {
+        if edges.len() + 1 == vertices {
+            return breach(first_cycle, "closes a cycle, so the edges are not a tree");
+        }
         return breach(None, "is not connected");
     }
     if traits.acyclic && traits.directed && has_cycle(vertices, edges) {

@@ -2,7 +2,7 @@
 
 mod targets;
 
-pub(crate) use targets::{Aim, Targets};
+pub(crate) use targets::{End, Targets};
 
 use crate::env::Env;
 use crate::format::Format;
@@ -162,8 +162,8 @@ impl<'w> Walk<'w> {
     #[inline]
     fn note(&mut self, name: NameId, has: impl Fn(i128) -> bool) {
         for target in self.targets.of_name[name].clone() {
-            if let (false, Aim::End { expr, .. }) =
-                (self.reached[target], &self.targets.all[target].aim)
+            if let (false, Some(End { expr, .. })) =
+                (self.reached[target], &self.targets.all[target].end)
             {
                 self.reached[target] = self.env.eval(expr).is_ok_and(&has);
             }

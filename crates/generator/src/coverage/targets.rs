@@ -1,10 +1,11 @@
 //! The boundaries of a format that an input could reach.
 
 use crate::domain::Domain;
-use crate::draw::Pin;
 use crate::draw::forecast::{Facts, Forecast, Interval, Unknown};
+use crate::draw::{Pin, Turn};
 use crate::syntax::{
-    Block, Bound, Choice, Expr, Item, NameId, Notation, Range, Rounds, Statement, Syntax,
+    Block, Bound, Choice, Expr, Item, NameId, Notation, Place, Quantifier, Range, Rounds,
+    Statement, Syntax,
 };
 use crate::write::spell;
 
@@ -21,21 +22,18 @@ pub(crate) struct Targets {
 #[derive(Debug)]
 pub(crate) struct Target {
     pub text: String,
-    pub aim: Aim,
+    /// None for a branch.
+    pub end: Option<End>,
+    /// The branches that lead to it, a branch's own included.
+    pub way: Vec<Turn>,
 }
 
+/// Reached when some number of the name, or the length of some string, equals the expression.
 #[derive(Debug)]
-pub(crate) enum Aim {
-    /// Some number of the name, or the length of some string, equals the expression.
-    End {
-        name: NameId,
-        expr: Expr,
-        pin: Pin,
-    },
-    Branch {
-        choice: usize,
-        branch: usize,
-    },
+pub(crate) struct End {
+    pub name: NameId,
+    pub expr: Expr,
+    pub pin: Pin,
 }
 
 impl Targets {
@@ -44,6 +42,7 @@ impl Targets {
             syntax,
             facts,
             forecast: Forecast::new(syntax, facts),
+            way: Vec::new(),
             targets: Self {
                 all: Vec::new(),
                 of_name: vec![0..0; syntax.names.len()],
@@ -63,6 +62,7 @@ struct Survey<'s> {
     syntax: &'s Syntax,
     facts: &'s Facts,
     forecast: Forecast<'s>,
+    way: Vec<Turn>,
     targets: Targets,
 }
 
@@ -115,12 +115,17 @@ impl<'s> Survey<'s> {
                 (None, _) => format!("alternative {} of line {line}", branch + 1),
             };
             self.targets.of_branch[choice.id][branch] = Some(self.targets.all.len());
-            let aim = Aim::Branch {
+            self.way.push(Turn {
                 choice: choice.id,
                 branch,
-            };
-            self.targets.all.push(Target { text, aim });
+            });
+            self.targets.all.push(Target {
+                text,
+                end: None,
+                way: self.way.clone(),
+            });
             self.block(&choice.branches[branch]);
+            self.way.pop();
         }
     }
 
@@ -153,10 +158,10 @@ impl<'s> Survey<'s> {
             for (Bound { expr, text }, pin) in [(&range.low, Pin::Low), (&range.high, Pin::High)] {
                 ends.push(match expr.constant() {
                     Some(value) => {
-                        let value = if axes == 0 && ranges.len() == 1 {
-                            self.tightened(name, value, pin)
-                        } else {
-                            value
+                        let value = match (axes, ranges.len(), is_text) {
+                            (0, 1, _) => self.tightened(Unknown::Name(name), name, value, pin),
+                            (1, 1, false) => self.tightened_element(name, value, pin),
+                            _ => value,
                         };
                         (
                             Expr::Const(value),
@@ -174,14 +179,15 @@ impl<'s> Survey<'s> {
             .all
             .extend(ends.into_iter().map(|(expr, pin, text)| Target {
                 text: format!("{subject} = {text}{suffix}"),
-                aim: Aim::End { name, expr, pin },
+                end: Some(End { name, expr, pin }),
+                way: self.way.clone(),
             }));
         self.targets.of_name[name] = first..self.targets.all.len();
     }
 
     /// The value nearest to a declared end that the rest of the format does not rule out: a simple
     /// graph on 100 vertices never has 10,000 edges, whatever its range says.
-    fn tightened(&mut self, name: NameId, end: i128, pin: Pin) -> i128 {
+    fn tightened(&mut self, unknown: Unknown, name: NameId, end: i128, pin: Pin) -> i128 {
         let facts = &self.facts.names[name];
         let domain = Domain::new(facts.hull.low, facts.hull.high);
         if !(facts.is_watched || facts.may_fail) || !domain.contains(end) {
@@ -192,8 +198,24 @@ impl<'s> Survey<'s> {
         } else {
             domain.low
         };
-        self.forecast
-            .first_admitted(Unknown::Name(name), &domain, end, other)
-            .unwrap_or(end)
+        let nearest = self.forecast.first_admitted(unknown, &domain, end, other);
+        self.forecast.release();
+        nearest.unwrap_or(end)
+    }
+
+    /// The same for an array, by the conditions that `all` puts on each of its elements.
+    fn tightened_element(&mut self, name: NameId, mut end: i128, pin: Pin) -> i128 {
+        let block = self.forecast.frame().block;
+        for statement in &block.statements {
+            if let Statement::Require(condition) = statement
+                && let Expr::Over(Quantifier::All, index, parts) = &condition.expr
+                && let [Expr::Const(0), _, condition] = &**parts
+            {
+                let subscripts = vec![Expr::Name(*index)];
+                let part = &Expr::Cell(Place { name, subscripts });
+                end = self.tightened(Unknown::Part { part, condition }, name, end, pin);
+            }
+        }
+        end
     }
 }

@@ -111,7 +111,7 @@ impl<'f> Drawer<'f, '_> {
                 _ => numbers[self.random.index(own)],
             });
         }
-        if habit != Habit::Uniform && self.random.one_in(4) {
+        if habit != Habit::Uniform && !self.is_extreme() && self.random.one_in(4) {
             // One odd value among its like.
             let outlier = self.landmark(window);
             numbers[self.random_position(count)] = outlier;

@@ -13,6 +13,8 @@ const ROUND_TRIES: u32 = 200;
 /// Nearly every possible round may be wanted, and the last few take many tries to hit.
 const DISTINCT_ROUND_TRIES: u32 = 5000;
 const BRANCH_TRIES: u32 = 12;
+/// Half of what the reader allows for rounds that print nothing.
+const MAX_SILENCE: u64 = 500_000;
 
 /// How the room for a `repeat` is divided between its rounds.
 #[derive(Clone, Copy)]
@@ -151,8 +153,7 @@ impl<'f> Drawer<'f, '_> {
         } else {
             ROUND_TRIES
         };
-        let mut rounds =
-            Vec::with_capacity(count.min(self.cap.size.try_into().unwrap_or(usize::MAX)));
+        let mut rounds = Vec::with_capacity(count.min(1 << 16));
         let mut seen = HashSet::new();
         for position in 0..count {
             let left = (count - position) as i128;
@@ -175,7 +176,13 @@ impl<'f> Drawer<'f, '_> {
             }
             let used = self.used;
             rounds.push(self.retrying(tries, |it| it.round(repeat, &mut seen))?);
-            self.spend(0, usize::from(self.used == used), &repeat.origin)?;
+            if self.used == used {
+                self.silence += 1 + repeat.body.statements.len();
+                if self.silence as u64 > MAX_SILENCE + 8 * self.size {
+                    return Err(Stop::TooLarge(&repeat.origin));
+                }
+                self.spend(0, 1, &repeat.origin)?;
+            }
         }
         Ok(rounds)
     }
@@ -233,16 +240,17 @@ impl<'f> Drawer<'f, '_> {
             .holds(&condition.expr)
             .map_err(|_| Obstacle::Condition(condition))?;
         // Once is enough: in later rounds the other branches get their turn.
-        if self.forecast.wish == Some((choice.id, usize::from(!holds))) {
-            self.forecast.wish = None;
-        }
+        self.forecast
+            .wishes
+            .retain(|wish| wish.choice != choice.id || wish.branch == usize::from(holds));
         self.retrying(BRANCH_TRIES, |it| branch(it, usize::from(!holds)))
     }
 
     /// Some inputs use every alternative evenly, some leave a few out, and some favour one.
     fn alternative(&mut self, choice: &Choice) -> usize {
-        if let Some((_, wished)) = self.forecast.wish.take_if(|wish| wish.0 == choice.id) {
-            return wished;
+        let wishes = &mut self.forecast.wishes;
+        if let Some(at) = wishes.iter().position(|wish| wish.choice == choice.id) {
+            return wishes.remove(at).branch;
         }
         let count = choice.branches.len();
         let taste = mix(self.salt ^ choice.id as u64);

@@ -36,7 +36,7 @@ impl<'f> Drawer<'f, '_> {
             let obstacle = drawer.repair(field);
             if obstacle.is_some() {
                 drawer.forecast.env.take(field.name);
-                drawer.forecast.wish = None;
+                drawer.forecast.stop_wishing();
             }
             obstacle.map_or(Ok(()), |obstacle| Err(obstacle.into()))
         })

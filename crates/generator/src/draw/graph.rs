@@ -155,6 +155,9 @@ impl<'f> Drawer<'f, '_> {
     }
 
     fn shape(&mut self, vertices: u32) -> Shape {
+        if self.is_extreme() {
+            return Shape::Deep(1);
+        }
         let some = 1 + self.random.scaled((vertices / 2).into()) as u32;
         if !self.leans_to(Leanings::SHAPES) && !self.leans_to(Leanings::CORNERS) {
             return self

@@ -8,6 +8,23 @@ use crate::syntax::{NameId, Notation};
 /// A range of no more numbers than this is rarely narrowed to make an input small.
 const SHORT_RANGE: u128 = 32;
 
+/// Where integer types and doubles end, where squares outgrow them, and the usual moduli.
+const MACHINE_LIMITS: [i128; 13] = [
+    1 << 7,
+    1 << 8,
+    1 << 15,
+    46_341,
+    1 << 16,
+    1 << 24,
+    998_244_353,
+    1_000_000_007,
+    1 << 31,
+    3_037_000_500,
+    1 << 32,
+    1 << 53,
+    1 << 63,
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Habit {
     Uniform,
@@ -69,9 +86,16 @@ impl Drawer<'_, '_> {
         self.plan.leanings.has(leaning) && self.leans()
     }
 
+    pub(super) fn is_extreme(&self) -> bool {
+        self.plan.is_extreme && self.strain == 0
+    }
+
     pub(super) fn new_habit(&mut self) -> Habit {
+        if self.is_extreme() {
+            return Habit::High;
+        }
         if self.leans() {
-            for _ in 0..if self.plan.leanings == Leanings::CORNERS {
+            for _ in 0..if self.plan.leanings.is_single() {
                 64
             } else {
                 3
@@ -214,7 +238,7 @@ impl Drawer<'_, '_> {
     }
 
     fn nudged(&mut self, value: i128) -> i128 {
-        value.saturating_add(self.random.pick(&[0, 0, 0, -1, -1, 1]))
+        value.saturating_add(self.random.pick(&[0, 0, 0, -1, -1, 1, 1]))
     }
 
     /// A number of the window at or next to one where programs tend to change their behaviour.
@@ -226,7 +250,7 @@ impl Drawer<'_, '_> {
             .clamp(1, i128::MAX as u128 / 10);
         for _ in 0..3 {
             let digits = self.random.below(u64::from(size.ilog10()) + 1) as u32;
-            let mark = match self.random.below(14) {
+            let mark = match self.random.below(16) {
                 0 => window.low,
                 1 => window.high,
                 2 => 0,
@@ -236,6 +260,11 @@ impl Drawer<'_, '_> {
                 10 => (10i128.pow(digits + 1) - 1) / 9 * self.random.between(1, 9),
                 11 => (self.random.up_to(size.isqrt()) as i128).pow(2),
                 12 => window.low.midpoint(window.high),
+                13 | 14 => {
+                    let within =
+                        MACHINE_LIMITS.partition_point(|limit| limit.unsigned_abs() <= size + 1);
+                    self.random.pick(&MACHINE_LIMITS[..within.max(1)])
+                }
                 _ if self.facts.constants.is_empty() => 1,
                 _ => self.random.pick(&self.facts.constants),
             };

@@ -22,7 +22,7 @@ mod repair;
 mod size;
 mod text;
 
-pub(crate) use plan::{Fill, Leanings, Pin, Plan};
+pub(crate) use plan::{Fill, Leanings, Pin, Plan, Turn};
 pub(crate) use random::{Random, digest, mix};
 
 use crate::error::GenerateError;
@@ -31,15 +31,16 @@ use crate::input::{Extent, Input};
 use crate::syntax::{Origin, Syntax};
 use forecast::{Facts, Forecast, Obstacle, RESOURCES};
 use habit::Memory;
+use repair::Mending;
 
 /// The most values in a drawn input.
 const MAX_SIZE: u64 = 25_000_000;
 /// The size that inputs are held to when their format allows more than [`MAX_SIZE`].
 const HELD_SIZE: u64 = 4_000_000;
 /// How often the whole input is started afresh.
-const ATTEMPTS: u32 = 120;
+const ATTEMPTS: u32 = 5000;
 /// The work that all those attempts may waste, beyond a few inputs of the planned size.
-const PATIENCE: u64 = 20_000_000;
+const PATIENCE: u64 = 5_000_000;
 
 /// The largest budget that is of any use for this format.
 pub(crate) fn ceiling(facts: &Facts) -> u64 {
@@ -89,8 +90,9 @@ struct Drawer<'f, 'p> {
     /// How many failures the current choices follow; the more, the plainer they are.
     strain: u32,
     wasted: u64,
-    /// The work at which the current repair gives up.
-    deadline: u64,
+    mending: Mending,
+    /// The statements of rounds that printed nothing, which a reader has limited patience for.
+    silence: usize,
     /// The largest size so far. Values up to it add nothing to the input's magnitude.
     largest_size: u128,
     memories: Vec<Memory>,
@@ -145,12 +147,18 @@ fn attempts<'f>(
             Err(stop @ Stop::OverCap(_)) => return Err(stop),
             Err(stop) => stop,
         };
+        if attempt == 0
+            && let Some(obstacle) = Forecast::new(syntax, facts).first_obstacle(&syntax.root)
+        {
+            return Err(obstacle.into());
+        }
         patience = patience.saturating_sub(drawer.forecast.work);
         attempt += 1;
-        if attempt == ATTEMPTS || (patience == 0 && attempt > 6) {
+        if attempt == ATTEMPTS || (patience == 0 && attempt > 12) {
             return Err(stop);
         }
-        eased = ease(plan, attempt, patience > 0, facts, random);
+        let is_patient = patience > 0 && !matches!(stop, Stop::TooLarge(_));
+        eased = ease(plan, attempt, is_patient, facts, random);
         current = &eased;
     }
 }
@@ -158,7 +166,7 @@ fn attempts<'f>(
 /// The plan for another attempt: first with other leanings, then with other sizes too.
 fn ease(plan: &Plan, attempt: u32, is_patient: bool, facts: &Facts, random: &mut Random) -> Plan {
     let mut eased = plan.clone();
-    eased.wish = None;
+    eased.wishes.clear();
     eased.leanings = Leanings::any(random);
     eased.temper = random.pick(&[0, 8, 16]);
     if attempt >= 2 {
@@ -167,8 +175,12 @@ fn ease(plan: &Plan, attempt: u32, is_patient: bool, facts: &Facts, random: &mut
         eased.reach = plan.reach.saturating_mul(1 << attempt.min(100));
     }
     if attempt >= 6 || !is_patient || (attempt >= 3 && plan.fill.is_none()) {
-        let most = (plan.budget >> attempt.min(63)).max(4 << (attempt / 4).min(10));
+        let most = (plan.budget >> attempt.min(63)).max(4 << (attempt / 2).min(10));
         eased.fill = None;
+        if attempt % 3 == 2 {
+            // An equation is far more often met among small numbers.
+            eased.reach = 2 << random.below(facts.bits.clamp(1, 120).into());
+        }
         eased.budget = (random.scaled(most.into()) as u64).min(ceiling(facts));
     }
     eased
@@ -201,7 +213,7 @@ impl<'f, 'p> Drawer<'f, 'p> {
         let mut allowance = [i128::MAX; RESOURCES];
         allowance[0] = facts.size[0].saturating_add(plan.budget.into());
         let mut forecast = Forecast::new(syntax, facts);
-        forecast.wish = plan.wish;
+        forecast.wishes.clone_from(&plan.wishes);
         Self {
             syntax,
             facts,
@@ -215,7 +227,8 @@ impl<'f, 'p> Drawer<'f, 'p> {
             allowance,
             strain: 0,
             wasted: 0,
-            deadline: 0,
+            mending: Mending::default(),
+            silence: 0,
             largest_size: 0,
             memories: vec![Memory::default(); syntax.names.len()],
             recent: [0; 4],
@@ -264,10 +277,11 @@ impl<'f, 'p> Drawer<'f, 'p> {
             left -= 1;
             if matches!(drawn, Err(Stop::Blocked(_) | Stop::Misread(_))) {
                 self.wasted = wasted + 1 + self.forecast.work - work;
+                let reached = self.used;
                 (self.size, self.used) = (size, used);
                 self.forecast.env.totals.clone_from(&totals);
-                // What has been kept earns the right to waste in proportion.
-                if left > 0 && self.wasted < 30_000 + 400 * used.min(5000) + 40 * used {
+                // A larger input may waste more.
+                if left > 0 && self.wasted < 30_000 + 400 * reached.min(5000) + 40 * reached {
                     self.strain += 1;
                     continue;
                 }

@@ -1,6 +1,7 @@
 //! What a caller asks of one drawn input.
 
-use super::Random;
+use super::forecast::Facts;
+use super::{Random, ceiling};
 use crate::syntax::NameId;
 
 #[derive(Clone, Debug)]
@@ -14,9 +15,18 @@ pub(crate) struct Plan {
     pub leanings: Leanings,
     /// Out of 16, how often a name takes up one of the leanings rather than being uniform.
     pub temper: u64,
+    /// Every number at the top of its range, one letter, a tree as a path: what overflows.
+    pub is_extreme: bool,
     pub pins: Vec<(NameId, Pin)>,
-    /// A choice, and the branch of it to steer toward.
-    pub wish: Option<(usize, usize)>,
+    /// Branches to steer toward, if that turns out to be possible.
+    pub wishes: Vec<Turn>,
+}
+
+/// A branch of a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub choice: usize,
+    pub branch: usize,
 }
 
 /// Who wins when sizes cannot all be at their limits at once.
@@ -32,7 +42,7 @@ pub(crate) enum Fill {
 }
 
 impl Fill {
-    /// Each shape in turn, then mixtures and those shapes alternately.
+    /// Each shape in turn.
     pub(crate) fn nth(index: u64) -> Self {
         [
             Self::Later,
@@ -63,7 +73,7 @@ impl Leanings {
     /// Values at and next to the ends, and zero.
     pub(super) const ENDS: Self = Self(2);
     /// Powers of two and ten, the format's constants, and their neighbours.
-    pub(super) const ROUND: Self = Self(4);
+    pub(crate) const ROUND: Self = Self(4);
     /// Values equal or next to earlier ones.
     pub(super) const ECHOES: Self = Self(8);
     /// A handful of different values or letters.
@@ -80,6 +90,10 @@ impl Leanings {
         Self(random.next() as u8)
     }
 
+    pub(super) fn is_single(self) -> bool {
+        self.0.is_power_of_two()
+    }
+
     pub(super) fn has(self, leaning: Self) -> bool {
         self.0 & leaning.0 != 0
     }
@@ -94,8 +108,19 @@ impl Plan {
             reach: u128::MAX,
             leanings: Leanings::NONE,
             temper: 0,
+            is_extreme: false,
             pins: Vec::new(),
-            wish: None,
+            wishes: Vec::new(),
         }
+    }
+
+    /// Uniform values, with every size at its limit and the branches that hold the most.
+    pub(crate) fn filled(facts: &Facts, fill: Fill) -> Self {
+        let mut plan = Self::plain(ceiling(facts));
+        plan.fill = Some(fill);
+        if fill != Fill::Mixed {
+            plan.wishes.clone_from(&facts.heaviest);
+        }
+        plan
     }
 }

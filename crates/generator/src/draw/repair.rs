@@ -7,17 +7,30 @@
 use std::cmp::Reverse;
 
 use super::Drawer;
+use super::array::sort;
 use super::cells::Cell;
 use super::forecast::{Obstacle, Unknown};
 use crate::domain::Domain;
 use crate::input::Value;
-use crate::syntax::{Block, Distinct, Expr, Field, Fold, NameId, Op, Place, Quantifier, Statement};
+use crate::syntax::{
+    Block, Distinct, Expr, Field, Fold, NameId, Op, Order, Place, Quantifier, Statement,
+};
 
 /// Mending one condition can break another, so they are gone through a few times.
 const PASSES: u32 = 4;
 const WITNESS_TRIES: u32 = 8;
 /// The work that repairing one field may take, beyond a share for each value in the input.
 const EFFORT: u64 = 100_000;
+
+/// The terms of the repair that is under way.
+#[derive(Default)]
+pub(super) struct Mending {
+    /// The work at which it gives up.
+    deadline: u64,
+    /// Whether values move no further than they must.
+    is_gentle: bool,
+    is_first_pass: bool,
+}
 
 fn reads(expr: &Expr, name: NameId) -> bool {
     let mut found = false;
@@ -51,17 +64,35 @@ impl<'f> Drawer<'f, '_> {
     pub(super) fn repair(&mut self, field: &'f Field) -> Option<Obstacle<'f>> {
         let outward = self.facts.names[field.name].feeds_total;
         let mut obstacle = self.forecast.obstacle(outward)?;
-        self.deadline = self.forecast.work + EFFORT + 2000 * self.used;
         let frame = self.forecast.frame();
         let (block, at) = (frame.block, frame.at);
-        for _ in 0..PASSES {
-            let is_mended = self.mend_block(field, block, at + 1);
-            if !is_mended || !self.keeps_promises(field) {
-                break;
+        let is_sortable = field.order == Order::Any && field.axes.len() == 1 && !field.positional;
+        let drawn = is_sortable.then(|| self.forecast.env.get(field.name).clone());
+        // A chain of comparisons between neighbours runs out of room, unless it starts in order.
+        for order in [Order::Any, Order::Ascending, Order::Descending] {
+            match &drawn {
+                _ if order == Order::Any => {}
+                Some(Value::Numbers(numbers)) => {
+                    let mut numbers = numbers.clone();
+                    sort(&mut numbers, order);
+                    self.forecast.env.set(field.name, Value::Numbers(numbers));
+                }
+                _ => break,
             }
-            obstacle = self.forecast.obstacle(outward)?;
+            self.mending = Mending {
+                deadline: self.forecast.work + EFFORT + 2000 * self.used,
+                is_gentle: order != Order::Any,
+                is_first_pass: true,
+            };
+            for _ in 0..PASSES {
+                if !self.mend_block(field, block, at + 1) || !self.keeps_promises(field) {
+                    break;
+                }
+                obstacle = self.forecast.obstacle(outward)?;
+                self.mending.is_first_pass = false;
+            }
+            self.forget_indexes(field);
         }
-        self.forget_indexes(field);
         Some(obstacle)
     }
 
@@ -84,7 +115,7 @@ impl<'f> Drawer<'f, '_> {
 
     /// Whether the condition held, or was edited toward holding.
     fn mend(&mut self, field: &'f Field, condition: &Expr) -> bool {
-        if self.forecast.work > self.deadline {
+        if self.forecast.work > self.mending.deadline {
             return false;
         }
         match condition {
@@ -158,7 +189,7 @@ impl<'f> Drawer<'f, '_> {
                 .and_then(|sides| self.forecast.exactly(sides.1).ok())
                 .unwrap_or(now);
         }
-        let is_exact = window.is_empty() || self.random.one_in(3);
+        let is_exact = self.mending.is_gentle || window.is_empty() || self.random.one_in(3);
         let target = self.solve(
             Unknown::Part { part, condition },
             domain,
@@ -213,7 +244,21 @@ impl<'f> Drawer<'f, '_> {
                 );
                 let counts = Domain::new(0, cells.len() as i128);
                 let target = self.target(part, condition, &counts, &counts, now)?;
-                self.adjust_count(field, cells, wanted, target - now)
+                let mut parts = Vec::new();
+                handles(condition, field.name, &mut parts);
+                // What one count gains, the count that it is compared with may lose.
+                let meets_halfway = parts.len() > 1 && self.mending.is_first_pass;
+                let change = target - now;
+                self.adjust_count(
+                    field,
+                    cells,
+                    wanted,
+                    if meets_halfway {
+                        change - change / 2
+                    } else {
+                        change
+                    },
+                )
             }
             Expr::Over(_, index, parts) => {
                 let (first, last) = self.span(parts)?;

@@ -26,7 +26,7 @@ impl<'f> Drawer<'f, '_> {
         let Some(capped) = slot.checked_sub(1) else {
             // A draw that keeps failing may need more than was planned for.
             let eased = self.allowance[0].saturating_add(i128::from(self.strain.min(64) / 2));
-            return Some((Resource::Size, spent, eased - spent));
+            return Some((Resource::Size, spent, eased.saturating_sub(spent)));
         };
         let (total, limit) = &self.facts.capped[capped];
         self.forecast.owner(*total)?;
@@ -128,7 +128,7 @@ impl<'f> Drawer<'f, '_> {
         };
         let wanted = window.nearest(wanted);
         let mut size = self.settle(name, domain, &window, wanted, is_exact)?;
-        if size > window.high && self.forecast.wish.take().is_some() {
+        if size > window.high && self.forecast.stop_wishing() {
             size = self.settle(name, domain, &window, wanted, is_exact)?;
         }
         self.largest_size = self.largest_size.max(size.unsigned_abs());
@@ -217,7 +217,7 @@ impl<'f> Drawer<'f, '_> {
         if let Some(value) = self.solve(Unknown::Name(name), domain, window, wanted, is_exact) {
             return Ok(value);
         }
-        if self.forecast.wish.take().is_some() {
+        if self.forecast.stop_wishing() {
             return self.settle(name, domain, window, wanted, is_exact);
         }
         let outward = self.facts.names[name].feeds_total;
@@ -229,7 +229,7 @@ impl<'f> Drawer<'f, '_> {
 
     pub(super) fn is_watched(&self, name: NameId) -> bool {
         let facts = &self.facts.names[name];
-        facts.is_watched || (facts.steers && self.forecast.wish.is_some())
+        facts.is_watched || (facts.steers && !self.forecast.wishes.is_empty())
     }
 
     /// An admissible member of the domain: `wanted`, one in the window, or the nearest.

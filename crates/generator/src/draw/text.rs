@@ -114,7 +114,13 @@ impl<'f> Drawer<'f, '_> {
     fn palette(&mut self, text: &Text) -> Palette {
         let mut letters = text.alphabet.clone();
         let (first, last) = (letters[0], letters[letters.len() - 1]);
-        if self.leans_to(Leanings::CORNERS) && self.random.one_in(2) {
+        if self.is_extreme() {
+            letters = vec![if text.kind == TextKind::Digits {
+                last
+            } else {
+                first
+            }];
+        } else if self.leans_to(Leanings::CORNERS) && self.random.one_in(2) {
             letters = self
                 .random
                 .pick::<&[u8]>(&[&[first], &[last], &[first, last], &[last, first]])
@@ -210,7 +216,9 @@ impl<'f> Drawer<'f, '_> {
 
     fn brackets(&mut self, pairs: &[u8], length: usize) -> Vec<u8> {
         // Out of 16, the odds of opening when either would do: flat, even, deep or one nest.
-        let eagerness = if self.leans() {
+        let eagerness = if self.is_extreme() {
+            16
+        } else if self.leans() {
             self.random.pick(&[0, 4, 8, 12, 16])
         } else {
             8
@@ -299,9 +307,13 @@ fn length_within(text: &Text, lengths: &Domain, wanted: i128) -> Option<usize> {
     let is_possible = |length: &i128| {
         lengths.contains(*length) && (text.kind != TextKind::Brackets || length % 2 == 0)
     };
-    let length = [nearest, nearest - 1, nearest.saturating_add(1)]
-        .into_iter()
-        .find(is_possible)?;
+    let length = [
+        nearest,
+        nearest.saturating_sub(1),
+        nearest.saturating_add(1),
+    ]
+    .into_iter()
+    .find(is_possible)?;
     Some(usize::try_from(length).unwrap_or(usize::MAX))
 }
 

@@ -140,6 +140,9 @@ impl<'t> Parser<'t> {
             Kind::Symbol("=") => error.with_help(
                 "compare with `==`; declare with a colon, as in `n: 1..100` (both ends included)",
             ),
+            Kind::Symbol("[") => {
+                error.with_help("a range is written `1..100`, and includes both ends")
+            }
             _ => error,
         }
     }

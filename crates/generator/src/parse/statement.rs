@@ -148,10 +148,25 @@ impl Parser<'_> {
                 return Err(self.unexpected("a name and its range, such as `n: 1..100`"));
             });
             is_weight = self.eat("with");
+            if matches!(entries.last(), Some(Entry::Field(_))) {
+                self.refuse_thousands()?;
+            }
             if !is_weight && !self.eat(",") {
                 return Ok(Statement::Line(entries));
             }
         }
+    }
+
+    /// `1..200,000` would otherwise be a range and then the literal 0.
+    fn refuse_thousands(&self) -> Result<(), FormatError> {
+        let comma = self.peek().span.clone();
+        if let [b'0'..=b'9', b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] =
+            self.text.as_bytes()[comma.start.saturating_sub(1)..]
+        {
+            let error = FormatError::new(&comma, "a comma separates values, not thousands");
+            return Err(error.with_help("write `200_000` or `2e5`"));
+        }
+        Ok(())
     }
 
     fn starts_literal(&self) -> bool {

@@ -33,6 +33,21 @@ impl Resolver<'_> {
         {
             return words(options);
         }
+        if let [
+            Term {
+                kind: TermKind::Binary(Op::Sub, low, high),
+                span,
+            },
+        ] = options
+            && let (TermKind::Number { units: from, .. }, TermKind::Number { units: to, .. }) =
+                (&low.kind, &high.kind)
+            && from < to
+        {
+            let help = format!("write `{}..{}`", self.spelling(low), self.spelling(high));
+            return Err(
+                FormatError::new(span, "this is a subtraction, not a range").with_help(help)
+            );
+        }
         let ranges = options.iter().map(|option| self.range(option, None));
         Ok(Item::Number(Number {
             ranges: ranges.collect::<Resolved<_>>()?,

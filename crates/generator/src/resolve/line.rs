@@ -157,7 +157,7 @@ impl Resolver<'_> {
             .flat_map(Expr::names)
             .any(|name| indexes.contains(&name));
         let mut field = Field {
-            name: self.declare(
+            name: self.declare_field(
                 &written.name,
                 Shape {
                     unit,

@@ -73,12 +73,12 @@ impl Resolver<'_> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    /// The names that can be seen at the end of `scope`.
+    /// The names that can be seen at the end of `scope`, the nearest first.
     fn visible(&self, scope: ScopeId) -> impl Iterator<Item = NameId> {
         let end = self.scopes[scope].end.unwrap_or(NameId::MAX);
         let outer = self.ancestry(scope).skip(1);
-        let outer = outer.flat_map(|scope| &self.scopes[scope].names);
-        let own = self.scopes[scope].names.iter();
+        let outer = outer.flat_map(|scope| self.scopes[scope].names.iter().rev());
+        let own = self.scopes[scope].names.iter().rev();
         own.chain(outer.filter(move |&&name| name < end)).copied()
     }
 
@@ -91,15 +91,24 @@ impl Resolver<'_> {
         self.find_from(self.scope, text)
     }
 
-    pub(super) fn declare(&mut self, word: &Word, shape: Shape) -> Resolved<NameId> {
-        // The count of a `repeat … until` goes by a phrase, which nothing can refer to.
-        let is_anonymous = word.text == "_" || word.text.contains(' ');
-        if let Some(earlier) = self.find(&word.text).filter(|_| !is_anonymous) {
-            let line = self.names[earlier].origin.line;
-            let message = format!("`{}` is already declared on line {line}", word.text);
+    /// Declares a field. It may hide a name of an outer block, but not one of its own.
+    pub(super) fn declare_field(&mut self, word: &Word, shape: Shape) -> Resolved<NameId> {
+        let mut own = self.scopes[self.scope]
+            .names
+            .iter()
+            .map(|&name| &self.names[name]);
+        if let Some(earlier) = own.find(|name| name.text == word.text && name.text != "_") {
+            let message = format!(
+                "`{}` is already declared on line {}",
+                word.text, earlier.origin.line
+            );
             let help = format!("give this one a name of its own, such as `{}2`", word.text);
             return Err(FormatError::new(&word.span, message).with_help(help));
         }
+        self.declare(word, shape)
+    }
+
+    pub(super) fn declare(&mut self, word: &Word, shape: Shape) -> Resolved<NameId> {
         if self.names.len() == MAX_NAMES {
             let message = format!("the format has more than {MAX_NAMES} names");
             return Err(
@@ -147,10 +156,12 @@ impl Resolver<'_> {
         let mut mentioned = Vec::new();
         term.names(&mut mentioned);
         let inner: Vec<_> = mentioned
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|it| self.find(it).is_none())
             .collect();
-        let feeders = self.feeders(&inner);
+        // If every name can be seen from here too, the rounds may have hidden one with their own.
+        let feeders = self.feeders(if inner.is_empty() { &mentioned } else { &inner });
         let Some(&(_, owner)) = feeders.first() else {
             // An unknown name is the better complaint, when there is one.
             self.number(term)?;

@@ -7,9 +7,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::aim::{aim, is_bottom, is_top, toward_top};
 use super::varied;
-use crate::coverage::{Aim, Coverage};
-use crate::draw::{Fill, Leanings, Pin, Plan, Random, ceiling, digest, draw_uncapped};
+use crate::coverage::Coverage;
+use crate::draw::{Fill, Plan, Random, ceiling, digest, draw_uncapped};
 use crate::error::GenerateError;
 use crate::format::Format;
 
@@ -21,6 +22,8 @@ const MAX_REFUSALS: usize = 300;
 const MAX_REPEATS: usize = 4000;
 /// Inputs up to this size are cheap enough for the ramp to go all the way.
 const SMALL: u64 = 2048;
+/// The most sizes that get a maximal input drawn for them alone.
+const MAX_TOPS: usize = 16;
 /// Pairs are tracked for this many boundaries.
 const PAIRED: usize = 128;
 
@@ -146,19 +149,34 @@ impl<'f> Group<'f> {
         round: u64,
         random: &mut Random,
     ) -> Result<Vec<Candidate>, GenerateError> {
-        let facts = self.format.facts();
+        let (facts, reached) = (self.format.facts(), self.coverage.reached());
         let cost = budget + self.least_size() + 1;
-        let wanted = (EFFORT / cost).clamp(if rank.is_some() { 3 } else { 2 }, 24);
+        let wanted = (EFFORT / cost).clamp(if rank.is_some() { 4 } else { 2 }, 24);
         let drawn = (0..wanted).map(|number| {
             let mut plan = varied(facts, budget, random);
             if let Some(rank) = rank {
-                (plan.budget, plan.reach) = (ceiling(facts), u128::MAX);
-                plan.fill = Some(Fill::nth((rank as u64 + number) % 3));
+                let missed =
+                    || (0..reached.len()).filter(|&it| !reached[it] && is_top(self.format, it));
+                let top = missed()
+                    .nth(random.index(missed().count()))
+                    .filter(|_| number % 4 == 3);
+                let shaped = || Plan::filled(facts, Fill::nth((rank as u64 + number) % 3));
+                let Plan {
+                    leanings, temper, ..
+                } = plan;
+                plan = Plan {
+                    leanings,
+                    temper,
+                    ..top.map_or_else(shaped, |top| toward_top(self.format, top))
+                };
             }
             if round > 0 && random.one_in(2) {
                 (plan.temper, plan.reach) = (0, u128::MAX);
+            } else if rank.is_some() && self.count - self.made <= 2 && self.has_small_ends() {
+                // The last test is uniform, and the one before it holds the largest values there are.
+                (plan.temper, plan.is_extreme) = (0, self.count - self.made == 2);
             } else if round < 2 && !self.rests() {
-                self.aim(&mut plan, number, random);
+                aim(&mut plan, self.format, reached, number, random);
             }
             self.candidate(&plan, random)
         });
@@ -185,23 +203,24 @@ impl<'f> Group<'f> {
     fn survey(&self) -> Result<Summit, GenerateError> {
         let (facts, mut random) = (self.format.facts(), Random::new(self.seed, u64::MAX - 1));
         let (mut reached, mut largest, mut shapes) = (Coverage::new(self.format), 0, 0);
-        for shape in 0..3 {
-            let plan = Plan {
-                fill: Some(Fill::nth(shape)),
-                ..Plan::plain(ceiling(facts))
+        let tops = (0..reached.reached().len()).filter(|&target| is_top(self.format, target));
+        for (shape, top) in [None; 3]
+            .into_iter()
+            .chain(tops.take(MAX_TOPS).map(Some))
+            .enumerate()
+        {
+            let plan = match top {
+                None => Plan::filled(facts, Fill::nth(shape as u64)),
+                Some(top) if reached.reached()[top] => continue,
+                Some(top) => toward_top(self.format, top),
             };
             let Candidate { coverage, size, .. } = self.candidate(&plan, &mut random)?;
-            shapes += usize::from(
-                shape == 0 || news(&reached, &coverage).any(|target| self.is_top_of_size(target)),
-            );
+            let adds = news(&reached, &coverage).any(|target| is_top(self.format, target));
+            shapes += usize::from(shape == 0 || adds);
             reached.merge(&coverage);
             largest = largest.max(size);
         }
-        let plenty = if largest <= SMALL {
-            self.count / 10
-        } else {
-            (self.count / 12).min(4)
-        };
+        let plenty = (1 + self.count / 8).min(if largest <= 64 { 2 } else { 3 });
         Ok(Summit {
             budget: largest
                 .saturating_sub(self.least_size())
@@ -226,77 +245,46 @@ impl<'f> Group<'f> {
         }
     }
 
-    /// Aims a candidate at what has not been reached, and every other one at corners too.
-    fn aim(&self, plan: &mut Plan, number: u64, random: &mut Random) {
-        let (targets, reached) = (&self.format.targets().all, self.coverage.reached());
-        let mut order: Vec<usize> = (0..targets.len()).collect();
-        random.shuffle(&mut order);
-        order.sort_by_key(|&target| reached[target]);
-        for target in order {
-            match targets[target].aim {
-                _ if reached[target] && (number.is_multiple_of(2) || random.one_in(2)) => {}
-                Aim::Branch { choice, branch } => plan.wish = plan.wish.or(Some((choice, branch))),
-                // A size is pinned low in few candidates, and in no maximal one: it would undo the ramp.
-                Aim::End { name, .. } if self.is_size(name) && plan.fill.is_some() => {}
-                Aim::End { name, .. }
-                    if self.is_size(name) && self.made > 0 && random.one_in(2) => {}
-                Aim::End { name, .. }
-                    if self.is_size(name) && self.made == 0 && self.is_top_of_size(target) => {}
-                Aim::End { name, pin, .. } => plan.pins.push((name, pin)),
-            }
-        }
-        if number % 8 == 7 && plan.fill.is_none() {
-            (plan.leanings, plan.temper, plan.reach) = (Leanings::CORNERS, 16, u128::MAX);
-        }
-    }
-
     /// Whether this test is left to chance. Every other one is, once the boundaries that a test of
     /// its size can reach have been, since most bugs lie at no boundary.
     fn rests(&self) -> bool {
+        (self.count - self.made) % 2 == 1 && self.has_small_ends()
+    }
+
+    /// Whether every boundary but the upper ends of sizes has been reached.
+    fn has_small_ends(&self) -> bool {
         let mut targets = self.coverage.reached().iter().enumerate();
-        (self.count - self.made) % 2 == 1
-            && targets.all(|(target, &reached)| reached || self.is_top_of_size(target))
+        targets.all(|(target, &reached)| reached || is_top(self.format, target))
     }
 
-    fn is_size(&self, name: usize) -> bool {
-        let facts = &self.format.facts().names[name];
-        self.format.syntax().names[name].is_size || facts.letters.is_some()
-    }
-
-    fn is_top_of_size(&self, target: usize) -> bool {
-        match self.format.targets().all[target].aim {
-            Aim::End { name, pin, .. } if self.is_size(name) => {
-                let own = &self.format.targets().of_name[name];
-                pin != Pin::Low && target + 1 == own.end && own.len() > 1
-            }
-            _ => false,
-        }
-    }
-
-    /// Higher is better, field by field.
-    fn worth(
-        &self,
-        candidate: &Candidate,
-        is_maximal: bool,
-        budget: u64,
-    ) -> (usize, usize, u64, u32) {
+    /// Higher is better, element by element.
+    fn worth(&self, candidate: &Candidate, is_maximal: bool, budget: u64) -> [i64; 4] {
         let news = || news(&self.coverage, &candidate.coverage);
         let tops = news()
-            .filter(|&target| is_maximal && self.is_top_of_size(target))
-            .count();
+            .filter(|&target| is_maximal && is_top(self.format, target))
+            .count() as i64;
         let beyond = candidate.size.saturating_sub(self.least_size());
-        let fullness = match () {
-            () if is_maximal => 2 * beyond / (budget + 1),
-            () => u64::from(self.rests() && beyond >= budget / 3),
+        let fullness = if is_maximal {
+            (2 * beyond / (budget + 1)) as i64
+        } else {
+            0
         };
-        if self.rests() {
-            return (tops, 0, fullness, 0);
-        }
         let reached = paired(&candidate.coverage);
-        let fresh = |target: usize| {
-            (reached & !self.pairs[target]).count_ones() * (reached >> target & 1) as u32
-        };
-        (tops, news().count(), fullness, (0..PAIRED).map(fresh).sum())
+        let targets = || (0..PAIRED).filter(|target| reached >> target & 1 == 1);
+        if self.rests() {
+            // A grid of one row is a boundary; these tests are for everything else.
+            let is_degenerate = targets().any(|target| is_bottom(self.format, target));
+            return [
+                tops,
+                fullness,
+                (beyond >= budget / 3).into(),
+                -i64::from(is_degenerate),
+            ];
+        }
+        let pairs: u32 = targets()
+            .map(|target| (reached & !self.pairs[target]).count_ones())
+            .sum();
+        [tops, news().count() as i64, fullness, pairs.into()]
     }
 
     fn record(&mut self, coverage: &Coverage) {

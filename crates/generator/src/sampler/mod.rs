@@ -3,6 +3,7 @@
 //! The first version is this folder together with `draw` and the targets of `coverage`. Pinned
 //! vectors in the tests hold all three still.
 
+mod aim;
 mod group;
 
 pub use group::Group;
@@ -79,7 +80,7 @@ fn varied(facts: &Facts, budget: u64, random: &mut Random) -> Plan {
     let mut plan = Plan::plain(budget);
     plan.leanings = Leanings::any(random);
     plan.temper = random.pick(&[0, 4, 8, 12]);
-    if random.one_in(3) {
+    if random.one_in(4) {
         plan.reach = 4 << random.below(facts.bits.clamp(1, 120).into());
     }
     plan

@@ -1,10 +1,13 @@
 //! The format language, through the crate's public interface.
 
+mod cookbook;
 mod editing;
 mod enumerating;
 mod mistakes;
 mod properties;
 mod random_format;
 mod reading;
+mod sampling;
+mod searching;
 mod shrinking;
 mod support;

@@ -126,6 +126,9 @@ fn a_mistake_in_a_format_is_pointed_at() {
             ["g", "shares its line", "new line"],
         ),
         ("version 2\nn: 1..9", ["2", "not known", "version 1"]),
+        ("n: 1..200,000", [",", "not thousands", "200_000"]),
+        ("n: 1-100", ["1-100", "subtraction", "`1..100`"]),
+        ("n: [1, 100]", ["[", "expected a number", "1..100"]),
         ("# nothing", ["", "empty", "n: 1..100"]),
     ];
     let wrong = mistakes.into_iter().filter_map(|(text, expected)| {

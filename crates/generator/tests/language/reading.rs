@@ -65,6 +65,10 @@ fn valid_inputs_are_written_back_unchanged() {
         ),
         ("repeat i in 3..4 { x: i }", "3/4/"),
         (
+            "i: 7; repeat 2 { i: 1..i }; a[i in 1..2]: i; require total(i) == i",
+            "7/3/4/1 2/",
+        ),
+        (
             "repeat 0..9 until \"0 0\" { a: 0..9, b: 0..9 }; 7",
             "0 1/0 0/7/",
         ),
@@ -224,7 +228,11 @@ fn an_invalid_input_is_told_where_and_why() {
             "1 2/2 1/3 4/",
             "2:1 e[1] repeats an earlier edge",
         ),
-        ("e: tree(4)", "1 2/2 3/3 1/", "1:1 e is not connected"),
+        (
+            "e: tree(4)",
+            "1 2/2 3/3 1/",
+            "3:1 e[2] closes a cycle, so the edges are not a tree",
+        ),
         (
             "e: graph(3, 1)",
             "2 2/",

@@ -44,3 +44,15 @@ pub(crate) fn unreached(coverage: &Coverage) -> Vec<String> {
     let goals = coverage.goals().into_iter().filter(|goal| !goal.reached());
     goals.map(|goal| goal.to_string()).collect()
 }
+
+/// The numbers on each line, leaving out any other words.
+pub(crate) fn number_lines(text: &[u8]) -> Vec<Vec<i128>> {
+    let lines = std::str::from_utf8(text).unwrap().lines();
+    lines
+        .map(|line| {
+            line.split(' ')
+                .filter_map(|word| word.parse().ok())
+                .collect()
+        })
+        .collect()
+}

@@ -7,6 +7,8 @@ use crate::syntax::{Expr, Fold, NameId, Op, Place, Quantifier, TotalId};
 
 /// How many declarations are followed before the bounds that hold for every input are used.
 const MAX_DEPTH: u32 = 3;
+/// The most positions of an `all` that are looked at one by one.
+const MAX_STEPS: i128 = 10_000_000;
 
 impl Forecast<'_> {
     #[inline]
@@ -176,7 +178,23 @@ impl Forecast<'_> {
         index: NameId,
         [first, last, body]: &[Expr; 3],
     ) -> Option<Interval> {
-        let span = self.estimate(last)?.apply(Op::Sub, self.estimate(first)?)?;
+        let (first, last) = (self.estimate(first)?, self.estimate(last)?);
+        let span = last.apply(Op::Sub, first)?;
+        if quantifier == Quantifier::All && span.low == span.high && self.reads_drawn_array(body) {
+            // The array that is there can be held to the condition before the others are drawn.
+            let steps = span.low.saturating_add(1).clamp(0, MAX_STEPS);
+            self.work += steps as u64;
+            let may_hold = (0..steps).all(|step| {
+                self.env.set(index, Value::Number(first.low + step));
+                self.may_hold(body)
+            });
+            self.env.take(index);
+            return Some(if may_hold {
+                Interval::MAYBE
+            } else {
+                Interval::ZERO
+            });
+        }
         let count = span.plus(Interval::ONE).at_least(0);
         self.env.take(index);
         let vacuous = Interval::point((quantifier == Quantifier::All).into());
@@ -188,6 +206,17 @@ impl Forecast<'_> {
             _ if count.low == 0 => body.hull(vacuous),
             _ => body,
         })
+    }
+
+    fn reads_drawn_array(&self, expr: &Expr) -> bool {
+        let (mut reads, mut loops) = (false, false);
+        expr.walk(&mut |part| {
+            reads |= part
+                .places()
+                .any(|place| *self.env.get(place.name) != Value::Empty);
+            loops |= matches!(part, Expr::Over(..));
+        });
+        reads && !loops
     }
 
     /// The open block that a total belongs to.

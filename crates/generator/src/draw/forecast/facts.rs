@@ -1,10 +1,12 @@
 //! What holds for every input of a format, worked out once.
 
+use super::influence::can_fault;
 use super::{Forecast, Interval, Resource};
 use crate::domain::Domain;
+use crate::draw::Turn;
 use crate::syntax::{
-    Axis, Block, Distinct, Expr, Field, Item, NameId, Notation, Op, Origin, Rounds, Statement,
-    Syntax, TextKind, TotalId,
+    Axis, Block, Distinct, Expr, Field, Item, NameId, Notation, Op, Origin, Quantifier, Rounds,
+    Statement, Syntax, TextKind, TotalId,
 };
 
 /// How many resources are shared out between rounds: the size, and the first few capped totals.
@@ -26,6 +28,10 @@ pub(crate) struct Facts {
     pub size: [i128; 2],
     /// The bits of the widest range of numbers.
     pub bits: u32,
+    /// The same, among ranges that no size bounds.
+    pub free_bits: u32,
+    /// For the choices outside any `repeat`, the branches that can hold the most.
+    pub heaviest: Vec<Turn>,
     /// A `one of` whose drawn alternative might be read back as an earlier one.
     pub ambiguity: Option<Origin>,
 }
@@ -88,6 +94,7 @@ impl Facts {
         let mut forecast = Forecast::new(syntax, &facts);
         forecast.open(&syntax.root);
         let size = forecast.usage(&syntax.root, 0, Resource::Size);
+        facts.heaviest = heaviest(&mut forecast, &syntax.root);
         facts.size = [size.low, size.high];
         facts
     }
@@ -207,7 +214,11 @@ impl Facts {
                     0
                 };
                 let width = facts.hull.high.abs_diff(facts.hull.low) / 10u128.pow(places);
-                self.bits = self.bits.max(128 - width.leading_zeros());
+                let bits = 128 - width.leading_zeros();
+                self.bits = self.bits.max(bits);
+                if facts.ends.is_empty() && !syntax.names[field.name].is_size {
+                    self.free_bits = self.free_bits.max(bits + 3 * places);
+                }
             }
             Item::Graph(_) => {}
         }
@@ -258,91 +269,32 @@ impl Facts {
             _ => {}
         }
     }
+}
 
-    /// Goes backwards, so that what matters of a name passes to the names in its bounds.
-    fn trace(&mut self, syntax: &Syntax, block: &Block, size_follows: &mut bool) {
-        for (_, addend) in &block.tallies {
-            self.mark(addend, [true, false, true]);
-        }
-        for statement in block.statements.iter().rev() {
-            for inner in statement.blocks().iter().rev() {
-                self.trace(syntax, inner, size_follows);
-            }
-            let feeds = statement.blocks().iter().any(feeds_total);
-            match statement {
-                Statement::Field(field) => {
-                    let facts = &mut self.names[field.name];
-                    facts.has_rivals = *size_follows;
-                    *size_follows |= facts.hull.low < facts.hull.high
-                        && (syntax.names[field.name].is_size || facts.letters.is_some());
-                    let marks = [
-                        facts.is_watched || facts.may_fail,
-                        facts.steers,
-                        facts.feeds_total,
-                    ];
-                    let mut bounds: Vec<_> = field.axes.iter().map(|axis| &axis.length).collect();
-                    bounds.extend(field.item.ranges().iter().flat_map(|range| range.ends()));
-                    if let Item::Graph(graph) = &field.item {
-                        bounds.extend([&graph.vertices, &graph.edges]);
-                    }
-                    bounds.into_iter().for_each(|bound| self.mark(bound, marks));
-                }
-                Statement::Literal(_) => {}
-                Statement::Require(condition) => self.mark(&condition.expr, [true, false, false]),
-                Statement::Repeat(repeat) => match &repeat.rounds {
-                    Rounds::Counted(axis) => self.mark(&axis.length, [true, false, feeds]),
-                    Rounds::Until { name, count, .. } => {
-                        self.names[*name].has_rivals = std::mem::replace(size_follows, true);
-                        let name = Expr::Name(*name);
-                        for bound in count.ends().into_iter().chain([&name]) {
-                            self.mark(bound, [true, false, feeds]);
-                        }
-                    }
-                },
-                Statement::Choice(choice) => {
-                    if let Some(condition) = &choice.condition {
-                        let is_risky = feeds
-                            || can_fault(&condition.expr)
-                            || choice.branches.iter().any(|it| self.may_fail(it));
-                        self.mark(&condition.expr, [is_risky, true, feeds]);
-                    }
-                }
+fn heaviest(forecast: &mut Forecast, block: &Block) -> Vec<Turn> {
+    let mut turns = Vec::new();
+    for statement in &block.statements {
+        if let Statement::Choice(choice) = statement {
+            let open = forecast.open_branches(choice);
+            let sizes = open.map(|it| {
+                (
+                    forecast.usage(&choice.branches[it], 0, Resource::Size).high,
+                    it,
+                )
+            });
+            let sizes: Vec<_> = sizes.collect();
+            if let (Some(least), Some(&(most, branch))) = (sizes.iter().min(), sizes.iter().max())
+                && least.0 < most / 2
+            {
+                turns.push(Turn {
+                    choice: choice.id,
+                    branch,
+                });
+                turns.extend(heaviest(forecast, &choice.branches[branch]));
             }
         }
     }
-
-    fn may_fail(&self, block: &Block) -> bool {
-        block.statements.iter().any(|statement| match statement {
-            Statement::Field(field) => self.names[field.name].may_fail,
-            Statement::Literal(_) => false,
-            _ => true,
-        })
-    }
-
-    fn mark(&mut self, expr: &Expr, [is_watched, steers, feeds_total]: [bool; 3]) {
-        for name in expr.names() {
-            let facts = &mut self.names[name];
-            facts.is_watched |= is_watched;
-            facts.steers |= steers;
-            facts.feeds_total |= feeds_total;
-        }
-    }
-}
-
-fn feeds_total(block: &Block) -> bool {
-    let mut inner = block.statements.iter().flat_map(Statement::blocks);
-    !block.tallies.is_empty() || inner.any(feeds_total)
-}
-
-fn can_fault(expr: &Expr) -> bool {
-    let mut can = false;
-    expr.walk(&mut |part| {
-        can |= matches!(
-            part,
-            Expr::Cell(_) | Expr::Fold(..) | Expr::Binary(Op::Div | Op::Rem | Op::Pow, ..)
-        );
-    });
-    can
+    turns
 }
 
 /// Whether it is built from sizes by adding and multiplying alone.
@@ -350,6 +302,7 @@ fn only_grows(expr: &Expr) -> bool {
     match expr {
         Expr::Const(value) => *value >= 0,
         Expr::Name(_) | Expr::Len(_) => true,
+        Expr::Over(Quantifier::Sum, _, parts) => only_grows(&parts[2]),
         Expr::Binary(Op::Add | Op::Mul | Op::Pow | Op::Max, left, right) => {
             only_grows(left) && only_grows(right)
         }

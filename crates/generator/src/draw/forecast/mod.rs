@@ -5,6 +5,7 @@
 
 mod estimate;
 mod facts;
+mod influence;
 mod interval;
 mod prospect;
 mod solve;
@@ -14,6 +15,7 @@ pub(crate) use interval::Interval;
 pub(crate) use prospect::{Obstacle, Resource};
 pub(crate) use solve::Unknown;
 
+use super::Turn;
 use crate::env::Env;
 use crate::syntax::{Block, Expr, NameId, Syntax};
 
@@ -22,8 +24,8 @@ pub(crate) struct Forecast<'f> {
     pub env: Env<'static>,
     /// The blocks that are open, outermost first.
     pub frames: Vec<Frame<'f>>,
-    /// A choice that is treated as if it had only this branch.
-    pub wish: Option<(usize, usize)>,
+    /// Choices that are treated as if they had only these branches.
+    pub wishes: Vec<Turn>,
     /// Steps taken so far, as a clock for giving up.
     pub work: u64,
     /// What a name without a value is supposed to hold: each of its numbers, or of its lengths.
@@ -52,7 +54,7 @@ impl<'f> Forecast<'f> {
             facts,
             env: Env::new(syntax),
             frames: Vec::new(),
-            wish: None,
+            wishes: Vec::new(),
             work: 0,
             supposed: None,
             overridden: None,
@@ -69,6 +71,11 @@ impl<'f> Forecast<'f> {
             per_round: Vec::new(),
             ahead: false,
         });
+    }
+
+    /// Gives up the wishes, and says whether there were any.
+    pub(crate) fn stop_wishing(&mut self) -> bool {
+        !std::mem::take(&mut self.wishes).is_empty()
     }
 
     /// The innermost open block.

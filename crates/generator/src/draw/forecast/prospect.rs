@@ -3,8 +3,8 @@
 use super::{Forecast, Interval};
 use crate::graph::MAX_VERTICES;
 use crate::syntax::{
-    Block, Choice, Distinct, Field, Graph, Item, NameId, Origin, Repeat, Rounds, Statement, Text,
-    TextKind, TotalId,
+    Axis, Block, Choice, Condition, Distinct, Expr, Field, Graph, Item, NameId, Origin, Repeat,
+    Rounds, Statement, Text, TextKind, TotalId,
 };
 
 /// Vertices cost a program time though they take no room in the input, up to about this many.
@@ -22,7 +22,7 @@ pub(crate) enum Resource {
 pub(crate) enum Obstacle<'f> {
     Field(NameId),
     Rounds(&'f Origin),
-    Condition(&'f crate::syntax::Condition),
+    Condition(&'f Condition),
 }
 
 impl<'f> Forecast<'f> {
@@ -33,10 +33,15 @@ impl<'f> Forecast<'f> {
             sum = sum.plus(match (statement, resource) {
                 (Statement::Field(field), Resource::Size) => self.field_size(field),
                 (Statement::Literal(_), Resource::Size) => Interval::ONE,
+                (Statement::Repeat(repeat), Resource::Size) => {
+                    let round = |it: &mut Self| it.usage(&repeat.body, 0, resource).at_least(1);
+                    let round = match &repeat.rounds {
+                        Rounds::Counted(axis) => self.midway(axis, round),
+                        Rounds::Until { .. } => round(self),
+                    };
+                    self.rounds(repeat).times(round)
+                }
                 (Statement::Repeat(repeat), _) => match self.usage(&repeat.body, 0, resource) {
-                    round if resource == Resource::Size => {
-                        self.rounds(repeat).times(round.at_least(1))
-                    }
                     Interval::ZERO => continue,
                     round => self.rounds(repeat).times(round),
                 },
@@ -61,7 +66,7 @@ impl<'f> Forecast<'f> {
     pub(crate) fn rounds(&mut self, repeat: &Repeat) -> Interval {
         match &repeat.rounds {
             Rounds::Counted(axis) => self.count(&axis.length),
-            Rounds::Until { name, .. } => self.count(&crate::syntax::Expr::Name(*name)),
+            Rounds::Until { name, .. } => self.count(&Expr::Name(*name)),
         }
     }
 
@@ -74,8 +79,38 @@ impl<'f> Forecast<'f> {
         }
     }
 
+    /// Looks at the middle of an axis whose ends are known: rows that grow with their index are
+    /// on average as long as that one.
+    fn midway(&mut self, axis: &Axis, look: impl FnOnce(&mut Self) -> Interval) -> Interval {
+        let Some((index, _)) = &axis.index else {
+            return look(self);
+        };
+        let before = self.env.take(*index);
+        let length = self.count(&axis.length);
+        if let (true, Ok(middle)) = (length.low == length.high, usize::try_from(length.low / 2)) {
+            // An index that cannot be worked out stays unknown.
+            self.env.step(axis, middle).unwrap_or_default();
+        }
+        let seen = look(self);
+        self.env.set(*index, before);
+        seen
+    }
+
     fn field_size(&mut self, field: &Field) -> Interval {
-        let each = match &field.item {
+        let Some((outer, inner)) = field.axes.split_first() else {
+            return self.item_size(field);
+        };
+        let each = self.midway(outer, |it| {
+            let columns = inner
+                .first()
+                .map_or(Interval::ONE, |axis| it.count(&axis.length));
+            columns.times(it.item_size(field)).at_least(1)
+        });
+        self.count(&outer.length).times(each)
+    }
+
+    fn item_size(&mut self, field: &Field) -> Interval {
+        match &field.item {
             Item::Number(_) => Interval::ONE,
             Item::Text(_) => self.declared(field.name).at_least(1),
             Item::Graph(graph) => {
@@ -92,14 +127,6 @@ impl<'f> Forecast<'f> {
                     cost(edges.high, vertices.high),
                 )
             }
-        };
-        match &field.axes[..] {
-            [] => each,
-            [axis] => self.count(&axis.length).times(each),
-            [rows, columns, ..] => {
-                let row = self.count(&columns.length).times(each).at_least(1);
-                self.count(&rows.length).times(row)
-            }
         }
     }
 
@@ -114,7 +141,13 @@ impl<'f> Forecast<'f> {
         })
     }
 
-    /// The same for a block that has not been opened.
+    /// What rules out every input of a format, before anything has been drawn.
+    pub(crate) fn first_obstacle(mut self, root: &'f Block) -> Option<Obstacle<'f>> {
+        self.open(root);
+        self.obstacle(false)
+    }
+
+    /// Like [`Self::obstacle`], for a block that has not been opened.
     pub(crate) fn obstacle_in(&mut self, block: &'f Block) -> Option<Obstacle<'f>> {
         if block.resets.is_empty() {
             return self.obstacle_from(block, 0);
@@ -144,9 +177,9 @@ impl<'f> Forecast<'f> {
                 Statement::Choice(choice) => {
                     let mut obstacle = choice.condition.as_ref().map(Obstacle::Condition);
                     for branch in self.open_branches(choice) {
-                        let unwished = self
-                            .wish
-                            .is_some_and(|it| it.0 == choice.id && it.1 != branch);
+                        let mut wishes = self.wishes.iter();
+                        let unwished =
+                            wishes.any(|it| it.choice == choice.id && it.branch != branch);
                         if !unwished {
                             obstacle = Some(self.obstacle_in(&choice.branches[branch])?);
                         }

@@ -4,14 +4,16 @@
 //! [`Env::finish`], which moves the fields into the tree. A walk over an existing input calls
 //! [`Env::enter`], [`Env::lend`] and [`Env::leave`], and copies nothing.
 
+mod part;
+
 use std::borrow::Cow;
 
 use crate::domain::Domain;
 use crate::input::Value;
 use crate::syntax::{
-    Axis, Block, Expr, Fold, Item, NameId, Op, Place, Quantifier, Range, Statement, Syntax,
-    TextExpr,
+    Axis, Block, Expr, Item, NameId, Op, Place, Quantifier, Range, Statement, Syntax, TextExpr,
 };
+use part::{Part, Summary};
 
 /// The steps that one walk may spend in `all`, `sum` and their like.
 const FUEL: u64 = 200_000_000;
@@ -39,12 +41,6 @@ pub(crate) enum Fault {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Summary {
-    Fold(Fold),
-    Count(i128),
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Env<'v> {
     slots: Vec<Cow<'v, Value>>,
@@ -53,14 +49,6 @@ pub(crate) struct Env<'v> {
     summaries: Vec<(NameId, Summary, i128)>,
     /// The steps that are left.
     pub fuel: u64,
-}
-
-/// What a place refers to.
-#[derive(Clone, Copy)]
-enum Part<'p> {
-    Number(i128),
-    Text(&'p [u8]),
-    Many(&'p Value),
 }
 
 /// Evaluated subscripts: a grid of strings takes the most, three.
@@ -331,55 +319,5 @@ impl<'v> Env<'v> {
                 _ => Err(Fault::Unknown),
             },
         }
-    }
-}
-
-impl Part<'_> {
-    fn at(self, position: usize) -> Option<Self> {
-        Some(match self {
-            Self::Text(text) => Self::Number((*text.get(position)?).into()),
-            Self::Many(Value::Numbers(numbers)) => Self::Number(*numbers.get(position)?),
-            Self::Many(Value::Texts(texts)) => Self::Text(texts.get(position)?),
-            Self::Many(Value::Rows(rows)) => Self::Many(rows.get(position)?),
-            _ => return None,
-        })
-    }
-
-    fn each_text(self, mut visit: impl FnMut(&[u8])) {
-        match self {
-            Self::Text(text) => visit(text),
-            Self::Many(value) => {
-                let texts = value.rows().iter().flat_map(Value::texts);
-                texts.for_each(|text| visit(text));
-            }
-            Self::Number(_) => {}
-        }
-    }
-
-    /// The summary, and how many values went into it.
-    fn summarise(self, summary: Summary) -> Result<(i128, usize), Fault> {
-        let rows = match self {
-            Self::Many(value) => value.rows(),
-            _ => &[],
-        };
-        let mut steps = rows.iter().map(|row| 1 + row.numbers().len()).sum();
-        let mut numbers = rows.iter().flat_map(Value::numbers).copied();
-        let value = match summary {
-            Summary::Fold(Fold::Sum) => {
-                let sum = numbers.try_fold(0, i128::checked_add);
-                sum.ok_or(Fault::Overflow)?
-            }
-            Summary::Fold(Fold::Min) => numbers.min().ok_or(Fault::NoElements)?,
-            Summary::Fold(Fold::Max) => numbers.max().ok_or(Fault::NoElements)?,
-            Summary::Count(wanted) => {
-                let mut found = numbers.filter(|&number| number == wanted).count();
-                self.each_text(|text| {
-                    found += text.iter().filter(|&&it| wanted == it.into()).count();
-                    steps += text.len();
-                });
-                found as i128
-            }
-        };
-        Ok((value, steps))
     }
 }
