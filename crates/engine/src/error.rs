@@ -5,6 +5,7 @@ use judge_runner::RunnerError;
 use crate::diagnostic::Diagnostic;
 use crate::engine::SetupError;
 use crate::files::FileError;
+use crate::grading::GradeError;
 use crate::problem::ProblemError;
 use crate::program::ProgramError;
 use crate::stress::StressError;
@@ -37,6 +38,9 @@ pub enum Error {
     /// A suite could not be generated.
     #[error(transparent)]
     Suite(#[from] SuiteError),
+    /// A class could not be graded.
+    #[error(transparent)]
+    Grade(#[from] GradeError),
     /// A source was refused, or a toolchain or the sandbox failed.
     #[error(transparent)]
     Runner(RunnerError),
@@ -65,6 +69,7 @@ impl Error {
             Self::Mistake(_) | Self::Problem(_) | Self::Runner(RunnerError::Source(_)) => {
                 Fault::User
             }
+            Self::Grade(_) => Fault::User,
             Self::File(error) => error.fault(),
             Self::Stress(error) => error.fault(),
             Self::Suite(error) => error.fault(),

@@ -38,4 +38,10 @@ pub enum Phase {
     Generating,
     /// Running the reference on a suite. A step is one test.
     Answering,
+    /// Reading a class. A step is one student.
+    Unpacking,
+    /// Looking for small failing inputs. A step is one submission.
+    Explaining,
+    /// Stress-testing accepted submissions. A step is one submission.
+    Auditing,
 }

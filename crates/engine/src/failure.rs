@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use judge_runner::{CompileError, Run};
+use serde::{Deserialize, Serialize};
 
 use crate::verdict::{Decision, Verdict};
 
@@ -12,9 +13,10 @@ const KEPT: usize = 64 * 1024;
 const KEPT_STDERR: usize = 4 * 1024;
 
 /// A text, or the part of a long one around the place that matters.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
     /// The bytes kept.
+    #[serde(with = "latin1")]
     pub bytes: Vec<u8>,
     /// How many line ends were cut before them.
     pub lines_before: usize,
@@ -46,6 +48,17 @@ impl Excerpt {
         }
     }
 
+    /// At most `most` bytes of this excerpt.
+    pub(crate) fn within(&self, most: usize) -> Self {
+        let inner = Self::around(&self.bytes, self.mark, most);
+        Self {
+            lines_before: self.lines_before + inner.lines_before,
+            bytes_before: self.bytes_before + inner.bytes_before,
+            bytes_after: self.bytes_after + inner.bytes_after,
+            ..inner
+        }
+    }
+
     /// Whether any of the text is missing.
     pub fn is_cut(&self) -> bool {
         self.bytes_before + self.bytes_after > 0
@@ -53,7 +66,7 @@ impl Excerpt {
 }
 
 /// Everything that a person needs to see why a run failed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     /// How it failed.
     pub verdict: Verdict,
@@ -106,11 +119,39 @@ impl Failure {
         }
     }
 
+    /// The same failure, with at most `most` bytes of each text.
+    pub(crate) fn within(&self, most: usize) -> Self {
+        Self {
+            input: self.input.within(most),
+            expected: self.expected.as_ref().map(|text| text.within(most)),
+            actual: self.actual.within(most),
+            stderr: self.stderr.within(most),
+            transcript: self.transcript.as_ref().map(|text| text.within(most)),
+            ..self.clone()
+        }
+    }
+
     /// Whether the input or either output was cut.
     pub fn is_cut(&self) -> bool {
         self.input.is_cut()
             || self.actual.is_cut()
             || self.expected.as_ref().is_some_and(Excerpt::is_cut)
+    }
+}
+
+/// Stores any bytes as a string with a letter for each, which is short for the usual ASCII.
+mod latin1 {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&encoding_rs::mem::decode_latin1(bytes))
+    }
+
+    pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<u8>, D::Error> {
+        Ok(String::deserialize(from)?
+            .chars()
+            .map(|letter| letter as u8)
+            .collect())
     }
 }
 

@@ -111,6 +111,14 @@ pub(crate) fn relative_name(path: &Path, base: &Path) -> String {
     below.to_string_lossy().into_owned()
 }
 
+/// The hash of a file's bytes.
+pub(crate) fn hash(path: &Path) -> Result<blake3::Hash, FileError> {
+    let hash = |file| Ok(blake3::Hasher::new().update_reader(file)?.finalize());
+    fs::File::open(path)
+        .and_then(hash)
+        .map_err(FileError::reading(path))
+}
+
 /// Writes a file so that a reader, or a crash, finds either the old one or the whole new one.
 /// Missing folders are made.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

@@ -6,6 +6,7 @@
 //! on them, [`check`] rules on the outputs, and [`verdict`] turns each run into one verdict.
 //! Progress leaves as [`Event`]s and results as plain values. Nothing here prints.
 
+mod archive;
 pub mod check;
 pub mod config;
 pub mod diagnostic;
@@ -14,6 +15,7 @@ mod error;
 mod event;
 pub mod failure;
 pub mod files;
+pub mod grading;
 pub mod inputs;
 mod interaction;
 pub mod judging;

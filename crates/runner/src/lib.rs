@@ -29,6 +29,6 @@ pub use language::{Language, LanguageError, LanguageSettings, Languages};
 pub use program::Program;
 pub use run::{Job, Run, Running, Session};
 pub use runner::{Runner, Settings};
-pub use source::{Source, SourceError};
+pub use source::{Source, SourceError, decode_source};
 pub use toolchain::{FoundToolchain, ToolchainReport};
 pub use warm::{Host, Mode, Warmed};

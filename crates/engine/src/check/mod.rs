@@ -29,6 +29,15 @@ pub enum Check<P = PathBuf> {
 }
 
 impl<P> Check<P> {
+    /// All that bears on a ruling, as text to hash. `program` stands for a checker program.
+    pub(crate) fn fingerprint(&self, program: impl FnOnce(&P) -> String) -> String {
+        match self {
+            Self::Compare(comparison) => format!("{comparison:?}"),
+            Self::Builtin(checker) => checker.name().to_owned(),
+            Self::Program(checker, calling) => format!("{} {calling:?}", program(checker)),
+        }
+    }
+
     /// Whether the answer may be only one of several right outputs.
     pub fn allows_many(&self) -> bool {
         !matches!(self, Self::Compare(_))

@@ -33,6 +33,11 @@ impl Examiner {
         })
     }
 
+    /// All that bears on a verdict, apart from the submission and the test.
+    pub(super) fn fingerprint(&self) -> String {
+        self.jury.fingerprint()
+    }
+
     pub(super) fn attempt(
         &self,
         submission: &mut Executor,

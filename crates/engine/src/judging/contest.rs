@@ -13,9 +13,11 @@ use rayon::prelude::*;
 
 use super::Outcome;
 use super::attempt::Examiner;
+use super::journal::{EVIDENCE, Journal, Kept, Store, test_key};
 use super::sheet::Sheet;
 use super::shelf::Shelf;
 use super::timeouts::{Doubt, with_grace};
+use crate::failure::Failure;
 use crate::problem::{Problem, TestSet};
 use crate::program::{Built, Executor, Start};
 use crate::verdict::Verdict;
@@ -30,6 +32,17 @@ impl Engine {
         set: &TestSet,
         sources: &[Source],
     ) -> Result<Vec<Outcome>> {
+        self.judge_keeping(problem, set, sources, None)
+    }
+
+    /// As [`Engine::judge`], but results that `store` has are taken from it, and new ones go to it.
+    pub(crate) fn judge_keeping(
+        &self,
+        problem: &Problem,
+        set: &TestSet,
+        sources: &[Source],
+        store: Option<&Store>,
+    ) -> Result<Vec<Outcome>> {
         self.begin(
             Phase::Judging,
             Some((set.tests.len() * sources.len()) as u64),
@@ -40,6 +53,8 @@ impl Engine {
             set,
             examiner: Examiner::new(self, problem)?,
             shelf: Shelf::new(&set.tests),
+            store,
+            keys: store.map_or(Ok(Vec::new()), |_| set.tests.iter().map(test_key).collect())?,
         };
         let entries: Vec<Entered> = self.pool.install(|| {
             let sources = sources.par_iter().with_max_len(1);
@@ -69,6 +84,9 @@ struct Contest<'a> {
     set: &'a TestSet,
     examiner: Examiner,
     shelf: Shelf<'a>,
+    store: Option<&'a Store>,
+    /// What the store knows each test by.
+    keys: Vec<String>,
 }
 
 enum Entered {
@@ -89,6 +107,7 @@ impl Entered {
 struct Entry {
     built: Built,
     sheet: Mutex<Sheet>,
+    journal: Option<Journal>,
 }
 
 impl Entry {
@@ -105,8 +124,16 @@ impl Contest<'_> {
             .and_then(|()| engine.build_solution(problem, source, Start::Cold))
         {
             Ok(Ok(built)) => {
-                let sheet = Mutex::new(Sheet::new(self.set));
-                let entry = Box::new(Entry { built, sheet });
+                let mut sheet = Sheet::new(self.set);
+                let journal = self
+                    .store
+                    .and_then(|store| self.recall(store, &built, &mut sheet));
+                let sheet = Mutex::new(sheet);
+                let entry = Box::new(Entry {
+                    built,
+                    sheet,
+                    journal,
+                });
                 self.run_rest(&entry);
                 return Entered::Running(entry);
             }
@@ -115,6 +142,31 @@ impl Contest<'_> {
         };
         engine.advance(self.set.tests.len() as u64);
         Entered::Done(outcome)
+    }
+
+    /// Puts the kept results on the sheet.
+    fn recall(&self, store: &Store, built: &Built, sheet: &mut Sheet) -> Option<Journal> {
+        let opened = store.journal(built, &self.examiner.fingerprint());
+        let (journal, lines) = opened.map_err(|error| sheet.give_up(error.into())).ok()?;
+        let mut settling = None;
+        for (test, key) in self.keys.iter().enumerate() {
+            let Some(kept) = lines.get(key).cloned() else {
+                continue;
+            };
+            store.recalled.fetch_add(1, Ordering::Relaxed);
+            settling = settling.or(kept.settles_runaways.then_some(test));
+            let file = Some(self.set.tests[test].input.clone());
+            sheet.record(
+                test,
+                kept.result,
+                kept.doubt,
+                kept.failure.map(|failure| Failure { file, ..failure }),
+            );
+        }
+        if let Some(test) = settling {
+            sheet.believe_runaways_after(test);
+        }
+        Some(journal)
     }
 
     /// Runs, in order, each test that has no result and still matters.
@@ -130,7 +182,7 @@ impl Contest<'_> {
                     return;
                 }
                 if entry.sheet.lock().awaits(self.set, test) {
-                    self.run(entry, &mut executor, test, true);
+                    self.run(entry, &mut executor, test, None);
                 }
                 self.engine.advance(1);
             }
@@ -141,7 +193,7 @@ impl Contest<'_> {
     fn recheck(&self, entry: &Entry) {
         let mut executor = entry.built.executor();
         while let Some((test, doubt)) = entry.next_doubt(self.set) {
-            self.run(entry, &mut executor, test, false);
+            self.run(entry, &mut executor, test, Some(doubt));
             if doubt == Doubt::Runaway {
                 entry.sheet.lock().believe_runaways_after(test);
             }
@@ -149,22 +201,40 @@ impl Contest<'_> {
         }
     }
 
-    /// `crowded` says that other programs may be running.
-    fn run(&self, entry: &Entry, executor: &mut Executor, test: usize, crowded: bool) {
-        let attempt = self
-            .shelf
-            .get(test)
-            .and_then(|data| self.examiner.attempt(executor, &self.set.tests[test], data));
-        let mut sheet = entry.sheet.lock();
-        match attempt {
-            Ok(attempt) => {
-                let doubtful = crowded && attempt.decision.verdict == Verdict::TimeLimit;
-                let doubt = doubtful.then(|| Doubt::of_timeout(attempt.run.ending));
-                sheet.record(test, attempt.result(), doubt, || {
-                    attempt.failure(&self.set.tests[test])
-                });
+    /// `settling` is the doubt that a run on a quiet machine is to settle.
+    fn run(&self, entry: &Entry, executor: &mut Executor, test: usize, settling: Option<Doubt>) {
+        let mut run = || {
+            let attempt =
+                self.examiner
+                    .attempt(executor, &self.set.tests[test], self.shelf.get(test)?)?;
+            let verdict = attempt.decision.verdict;
+            let doubtful = settling.is_none() && verdict == Verdict::TimeLimit;
+            let doubt = doubtful.then(|| Doubt::of_timeout(attempt.run.ending));
+            let mut failure =
+                (verdict != Verdict::Accepted).then(|| attempt.failure(&self.set.tests[test]));
+            if let Some((store, journal)) = self.store.zip(entry.journal.as_ref()) {
+                failure = failure.map(|failure| failure.within(EVIDENCE));
+                store.made.fetch_add(1, Ordering::Relaxed);
+                journal.keep(&Kept {
+                    test: self.keys[test].clone(),
+                    result: attempt.result(),
+                    doubt,
+                    settles_runaways: settling == Some(Doubt::Runaway)
+                        && verdict == Verdict::TimeLimit,
+                    failure: failure.clone().map(|failure| Failure {
+                        file: None,
+                        ..failure
+                    }),
+                })?;
             }
-            Err(error) => sheet.give_up(error),
+            entry
+                .sheet
+                .lock()
+                .record(test, attempt.result(), doubt, failure);
+            Ok(())
+        };
+        if let Err(error) = run() {
+            entry.sheet.lock().give_up(error);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod contest;
+mod journal;
 mod outcome;
 mod referee;
 mod rubric;
@@ -10,6 +11,7 @@ mod sheet;
 mod shelf;
 mod timeouts;
 
+pub(crate) use journal::{EVIDENCE, Store, key_of, test_key};
 pub use outcome::{GroupScore, Judged, Outcome, TestResult};
 pub(crate) use referee::{Jury, Referee, Ruled};
 pub(crate) use rubric::{Blame, Leaf, Part, Policy, Rubric, Total};

@@ -1,6 +1,7 @@
 //! What judging a submission yields.
 
 use judge_runner::{CompileError, Limits, Usage};
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::failure::Failure;
@@ -56,6 +57,8 @@ impl Outcome {
 pub struct Judged {
     /// Its language.
     pub language: String,
+    /// A hash of all that it was built from.
+    pub program: String,
     /// The limits that held, with the language's allowance.
     pub limits: Limits,
     /// The verdict of its first failing test; `JE` if the judge failed on any.
@@ -85,7 +88,7 @@ impl Judged {
 }
 
 /// One cold run, decided.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     /// The verdict.
     pub verdict: Verdict,

@@ -60,6 +60,33 @@ struct Pass<'a> {
 }
 
 impl Jury {
+    /// All that bears on a ruling, apart from the solution and the test, as text to hash.
+    pub(super) fn fingerprint(&self) -> String {
+        let key = |built: &Built| built.program.key().to_owned();
+        let interactor = self
+            .interactor
+            .as_ref()
+            .map(|it| (key(&it.program), &it.calling));
+        let Procedure {
+            passes,
+            wall,
+            input_file,
+            output_file,
+            ..
+        } = &*self.procedure;
+        format!(
+            "{:?}",
+            (
+                self.check.fingerprint(key),
+                interactor,
+                passes,
+                wall,
+                input_file,
+                output_file
+            )
+        )
+    }
+
     /// `start` is for a checker, which a search may also call by itself.
     pub(crate) fn build(engine: &Engine, problem: &Problem, start: Start) -> Result<Self> {
         problem.require_interactor_if_due()?;

@@ -39,7 +39,7 @@ impl Sheet {
         test: usize,
         result: TestResult,
         doubt: Option<Doubt>,
-        evidence: impl FnOnce() -> Failure,
+        evidence: Option<Failure>,
     ) {
         self.timeouts.retain(|&other| other != test);
         self.doubts.retain(|&(other, _)| other != test);
@@ -57,8 +57,8 @@ impl Sheet {
                     _ => !self.doubts.iter().any(|(doubted, _)| doubted == other),
                 }
         };
-        if result.verdict != Verdict::Accepted && !self.evidence.iter().any(hides) {
-            self.evidence.push((test, evidence()));
+        if let Some(failure) = evidence.filter(|_| !self.evidence.iter().any(hides)) {
+            self.evidence.push((test, failure));
         }
         self.results[test] = Some(result);
     }
@@ -109,6 +109,7 @@ impl Sheet {
         let scored = verdict != Verdict::JudgeError && !groups.is_empty();
         Outcome::Judged(Box::new(Judged {
             language: built.program.language().to_owned(),
+            program: built.program.key().to_owned(),
             limits: built.limits,
             verdict,
             score: scored.then_some(points),

@@ -8,6 +8,7 @@
 use std::time::Duration;
 
 use judge_runner::Ending;
+use serde::{Deserialize, Serialize};
 
 /// The time after which a run in the parallel phase is ended.
 pub(super) fn with_grace(limit: Duration) -> Duration {
@@ -15,7 +16,7 @@ pub(super) fn with_grace(limit: Duration) -> Duration {
 }
 
 /// How far a timeout from the parallel phase is to be doubted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Doubt {
     /// It ended by itself, within the grace. It is always run again.
     NearMiss,

@@ -36,6 +36,7 @@ impl Problem {
         let mut problem = Self {
             title: name.clone(),
             name,
+            aliases: manifest.aliases,
             folder: Some(path.to_owned()),
             format: match format_file.exists() {
                 true => Some(InputFormat::parse(Document::read(&format_file)?)?),

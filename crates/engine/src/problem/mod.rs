@@ -45,6 +45,8 @@ pub struct Problem {
     pub name: String,
     /// Its title, for people.
     pub title: String,
+    /// Its other names.
+    pub aliases: Vec<String>,
     /// Its folder. A problem given by flags alone has none.
     pub folder: Option<PathBuf>,
     /// Its limits, before a language's allowance.
@@ -83,6 +85,7 @@ impl Problem {
         Self {
             name: String::new(),
             title: String::new(),
+            aliases: Vec::new(),
             folder: None,
             limits: workspace.limits,
             check: Check::default(),

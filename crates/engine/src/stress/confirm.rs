@@ -54,6 +54,9 @@ impl Search<'_> {
             Some((Role::Reference, Verdict::TimeLimit)) if first.outgrew_reference() => {
                 return Ok(found(case, first, None));
             }
+            Some((_, Verdict::TimeLimit)) if self.options.hurry.is_some() => {
+                return Ok(found(case, first, None));
+            }
             None | Some((_, Verdict::TimeLimit)) => 1,
             Some(_) => CONFIRMATIONS,
         };
@@ -160,7 +163,9 @@ impl Search<'_> {
     ) -> Result<Option<Flakiness>> {
         let kind = trial.kind();
         // A timeout has been seen twice by now, and each repeat would cost the whole limit.
-        if kind.is_none_or(|(_, verdict)| verdict == Verdict::TimeLimit) {
+        if kind.is_none_or(|(_, verdict)| verdict == Verdict::TimeLimit)
+            || self.options.hurry.is_some()
+        {
             return Ok(None);
         }
         let began = Instant::now();

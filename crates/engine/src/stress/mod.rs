@@ -7,6 +7,7 @@
 
 mod confirm;
 mod dealer;
+mod input_set;
 mod pace;
 mod panel;
 mod report;
@@ -18,11 +19,13 @@ mod supply;
 mod trial;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use judge_generator::Extent;
 use judge_runner::Source;
 
+pub use input_set::InputSet;
 pub use report::{Disagreement, End, Finding, Flakiness, Origin, Shrinking, StressReport};
 pub use save::keep_input;
 
@@ -55,6 +58,11 @@ pub struct StressOptions {
     pub exhaustive: bool,
     /// How many workers to use, at most.
     pub workers: usize,
+    /// Inputs that are never drawn, and that nothing is shrunk to.
+    pub shunned: Arc<InputSet>,
+    /// The time for the search and the shrinking together. With it no run may take long, a timeout
+    /// is neither confirmed nor shrunk, and flakiness is not looked for.
+    pub hurry: Option<Duration>,
 }
 
 impl StressOptions {
@@ -71,6 +79,8 @@ impl StressOptions {
             cold: false,
             exhaustive: false,
             workers: usize::MAX,
+            shunned: Arc::default(),
+            hurry: None,
         }
     }
 
@@ -186,6 +196,7 @@ impl Engine {
         if self.cancel.is_raised() {
             report.end = End::Interrupted;
         }
+        report.total = started.elapsed();
         report.modes = panel.modes();
         report.disagreements = search.take_disagreements();
         Ok(report)

@@ -1,11 +1,12 @@
 //! The programs of a stress test: built once, and opened by each worker.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_runner::{CompileError, Mode, Source};
 
-use super::StressOptions;
+use super::{InputSet, StressOptions};
 use crate::check::Check;
 use crate::judging::{Jury, Referee};
 use crate::problem::Problem;
@@ -20,6 +21,7 @@ pub(super) struct Panel {
     plain: bool,
     validator: Option<Validator<Built>>,
     generator: Option<GeneratorProgram<Built>>,
+    shunned: Arc<InputSet>,
 }
 
 /// One worker's executors.
@@ -32,6 +34,7 @@ pub(super) struct Rig {
     pub(super) plain: bool,
     pub(super) validator: Option<Validator<Executor>>,
     pub(super) generator: Option<GeneratorProgram<Executor>>,
+    pub(super) shunned: Arc<InputSet>,
 }
 
 impl Panel {
@@ -71,7 +74,17 @@ impl Panel {
         let (solution, others) = engine
             .pool
             .join(|| engine.build_solution(problem, source, played), others);
-        let (solution, (reference, jury, validator, generator)) = (solution?, others?);
+        let (mut solution, (mut reference, jury, validator, generator)) = (solution?, others?);
+        if let Some(hurry) = options.hurry {
+            let reference = match &mut reference {
+                Some(Reference::Program(built)) => Some(built),
+                _ => None,
+            };
+            for built in solution.iter_mut().chain(reference) {
+                built.limits.cpu = built.limits.cpu.min(hurry / 2);
+                built.limits.wall = built.limits.wall.min(hurry);
+            }
+        }
         Ok(solution.map(|solution| Self {
             solution,
             reference,
@@ -79,6 +92,7 @@ impl Panel {
             plain,
             validator,
             generator,
+            shunned: Arc::clone(&options.shunned),
         }))
     }
 
@@ -90,6 +104,7 @@ impl Panel {
             plain: self.plain,
             validator: self.validator.as_ref().map(Validator::executor),
             generator: self.generator.as_ref().map(GeneratorProgram::executor),
+            shunned: Arc::clone(&self.shunned),
         }
     }
 

@@ -21,6 +21,8 @@ pub struct StressReport {
     pub cold_cases: u64,
     /// The time of the search, without the builds and the shrinking.
     pub elapsed: Duration,
+    /// The time of the search and the shrinking.
+    pub total: Duration,
     /// The size of the largest checked input.
     pub largest: u64,
     /// The bounds and branches of the format that no checked input reached.
@@ -48,6 +50,7 @@ impl StressReport {
             cases: 0,
             cold_cases: 0,
             elapsed: Duration::ZERO,
+            total: Duration::ZERO,
             largest: 0,
             unreached: Vec::new(),
             held: None,

@@ -38,7 +38,7 @@ pub(super) fn conclude(search: &Search<'_>, found: Found) -> Result<Finding> {
     let is_fixed = matches!(
         shrinker.kind,
         (Role::Reference, Verdict::WrongAnswer | Verdict::TimeLimit)
-    );
+    ) || (search.options.hurry.is_some() && shrinker.kind.1 == Verdict::TimeLimit);
     let mut shrinking = Shrinking::Partial;
     let mut work = || {
         search.engine.begin(Phase::Shrinking, None);
@@ -130,7 +130,10 @@ impl<'s, 'a> Shrinker<'s, 'a> {
             best: (question, trial),
             improved: false,
             runs: 0,
-            deadline: Instant::now() + search.options.shrink_budget,
+            deadline: match search.options.hurry {
+                Some(hurry) => search.started + hurry,
+                None => Instant::now() + search.options.shrink_budget,
+            },
         }
     }
 

@@ -236,9 +236,10 @@ impl<'a> Supply<'a> {
 }
 
 impl Rig {
-    /// Whether the validator, if there is one, accepts the input.
+    /// Whether the input is not shunned, and the validator, if there is one, accepts it.
     pub(super) fn admits(&mut self, input: &Blob, start: Start) -> Result<bool> {
         match &mut self.validator {
+            _ if self.shunned.contains(input) => Ok(false),
             Some(validator) => Ok(validator.validate(input, start)?.is_ok()),
             None => Ok(true),
         }

@@ -33,6 +33,19 @@ impl Engine {
         Ok(changes)
     }
 
+    /// As [`Engine::staleness`], except that a suite that `gen` never wrote is not stale.
+    pub(crate) fn staleness_if_generated(&self, problem: &Problem) -> Vec<String> {
+        if !problem
+            .folder
+            .as_ref()
+            .is_some_and(|folder| folder.join(LOCK).exists())
+        {
+            return Vec::new();
+        }
+        self.staleness(problem)
+            .unwrap_or_else(|error| vec![error.to_string()])
+    }
+
     pub(super) fn hash_sources(&self, problem: &Problem) -> Result<Hashes> {
         if problem.is_package() {
             return Err(ProblemError::Packaged(problem.name.clone()).into());
@@ -109,7 +122,7 @@ impl Engine {
     }
 
     /// The program's own files, and not the toolchain: a lock must hold on another machine.
-    fn hash_program(&self, path: &Path) -> Result<String> {
+    pub(crate) fn hash_program(&self, path: &Path) -> Result<String> {
         hash_files(&self.runner.dependencies(&self.own_source(path, &[]))?)
     }
 }

@@ -2,6 +2,8 @@
 
 mod doctor;
 mod generate;
+mod grade;
+mod merge;
 mod random;
 mod run;
 mod solve;
@@ -19,6 +21,8 @@ use crate::status::{Result, Status, Stop};
 pub(crate) enum Command {
     Test(test::Test),
     Stress(stress::Stress),
+    Grade(Box<grade::Grade>),
+    Merge(merge::Merge),
     Gen(generate::Gen),
     Random(random::Random),
     Validate(validate::Validate),
@@ -32,6 +36,8 @@ impl Command {
         match self {
             Self::Test(command) => command.run(context),
             Self::Stress(command) => command.run(context),
+            Self::Grade(command) => command.run(context),
+            Self::Merge(command) => command.run(context),
             Self::Gen(command) => command.run(context),
             Self::Random(command) => command.run(context),
             Self::Validate(command) => command.run(context),

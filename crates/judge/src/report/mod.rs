@@ -1,5 +1,6 @@
 //! What the user sees: text on a terminal, or JSON. Only this module prints.
 
+pub(crate) mod class;
 mod console;
 mod diff;
 mod escape;

@@ -20,6 +20,9 @@ impl Progress {
             Phase::Searching => ("searching", "cases"),
             Phase::Shrinking => ("shrinking", "runs"),
             Phase::Generating => ("drawing inputs", "inputs"),
+            Phase::Unpacking => ("reading the class", "students"),
+            Phase::Explaining => ("finding counterexamples", "programs"),
+            Phase::Auditing => ("auditing", "programs"),
             Phase::Answering => ("running the reference", "tests"),
         };
         let (bar, template) = match steps {

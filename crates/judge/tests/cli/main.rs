@@ -2,6 +2,7 @@
 
 mod checking;
 mod configuration;
+mod grading;
 mod inputs;
 mod stress;
 mod suites;

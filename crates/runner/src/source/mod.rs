@@ -17,6 +17,7 @@ use std::path::PathBuf;
 
 use crate::{Language, Languages};
 pub(crate) use bundle::Bundle;
+pub use encoding::decode as decode_source;
 pub(crate) use gather::gather;
 pub(crate) use names::Names;
 pub(crate) use outline::Habits;

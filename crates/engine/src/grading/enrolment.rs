@@ -1,0 +1,180 @@
+//! Joins the people who handed something in with the people who should have.
+
+use std::collections::{HashMap, HashSet};
+
+use super::GradeError;
+use super::intake::HandIn;
+use super::names::fold;
+use super::report::Student;
+use super::sheets::{Identity, Person, Roster};
+use crate::diagnostic::suggest;
+
+/// One student for each hand-in, in the same order, and after them one for each person on the
+/// roster who sent nothing.
+pub(super) fn enrol(hand_ins: &[HandIn], roster: Option<&Roster>) -> Vec<Student> {
+    let new = |hand_in: &HandIn| Student {
+        student: hand_in.student.clone(),
+        name: hand_in.name.clone(),
+        id: hand_in.id.clone(),
+        late: hand_in.late,
+        notes: hand_in.notes.clone(),
+        ..Student::default()
+    };
+    let mut students: Vec<Student> = hand_ins.iter().map(new).collect();
+    if let Some(roster) = roster {
+        let missing = call_roll(&mut students, hand_ins, roster);
+        students.extend(missing);
+    }
+    tell_namesakes_apart(&mut students);
+    students
+}
+
+/// Gives the students their roster's names, and returns those who are missing.
+fn call_roll(students: &mut [Student], hand_ins: &[HandIn], roster: &Roster) -> Vec<Student> {
+    let identities: Vec<Identity> = hand_ins.iter().map(HandIn::identity).collect();
+    let owners = roster.find_owners(&identities);
+    let mut claims = vec![0; roster.people.len()];
+    for found in &owners {
+        if let &[person] = &found[..] {
+            claims[person] += 1;
+        }
+    }
+    for (student, found) in students.iter_mut().zip(&owners) {
+        match found[..] {
+            [] => student.notes.push("not on the roster".into()),
+            [person] => {
+                recognise(student, &roster.people[person]);
+                student.notes.extend(
+                    (claims[person] > 1).then(|| "another submission is the same person's".into()),
+                );
+            }
+            _ => student
+                .notes
+                .push(format!("fits {} people on the roster", found.len())),
+        }
+    }
+    let absent = |person: &Person| {
+        let mut student = Student {
+            student: person.label().to_owned(),
+            ..Student::default()
+        };
+        recognise(&mut student, person);
+        student
+    };
+    roster
+        .people
+        .iter()
+        .zip(claims)
+        .filter(|(_, claims)| *claims == 0)
+        .map(|(person, _)| absent(person))
+        .collect()
+}
+
+fn recognise(student: &mut Student, person: &Person) {
+    student.name = person.name.clone().or(student.name.take());
+    student.roster_id = person.ids.first().cloned();
+    student.late |= person.late;
+}
+
+/// Two people called Ann Lee become `Ann Lee (101)` and `Ann Lee (102)`.
+fn tell_namesakes_apart(students: &mut [Student]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for student in students.iter() {
+        *counts.entry(student.student.clone()).or_default() += 1;
+    }
+    let mut taken = HashSet::new();
+    for student in students {
+        if let Some(id) = student
+            .id
+            .as_ref()
+            .or(student.roster_id.as_ref())
+            .filter(|_| counts[&student.student] > 1)
+        {
+            student.student = format!("{} ({id})", student.student);
+        }
+        let name = student.student.clone();
+        let mut number = 1;
+        while !taken.insert(student.student.clone()) {
+            number += 1;
+            student.student = format!("{name} ({number})");
+        }
+    }
+}
+
+/// For each student, whether `--only` asks for them. An exact name means that student alone.
+pub(super) fn pick(students: &[Student], only: &[String]) -> Result<Vec<bool>, GradeError> {
+    let mut wanted = vec![only.is_empty(); students.len()];
+    for name in only {
+        let fitting = |fits: &dyn Fn(&Student) -> bool| -> Vec<usize> {
+            (0..students.len())
+                .filter(|&place| fits(&students[place]))
+                .collect()
+        };
+        let mut found = fitting(&|student| student.student == *name);
+        if found.is_empty() {
+            found = fitting(&|student| student.known_as().any(|known| fold(known) == fold(name)));
+        }
+        if found.is_empty() {
+            return Err(GradeError::Argument(no_such_student(name, students)));
+        }
+        found.into_iter().for_each(|place| wanted[place] = true);
+    }
+    Ok(wanted)
+}
+
+pub(super) fn no_such_student(name: &str, students: &[Student]) -> String {
+    let help = suggest(
+        name,
+        students.iter().map(|student| student.student.as_str()),
+    );
+    format!(
+        "no student is called `{name}`: {}",
+        help.as_deref()
+            .unwrap_or("use the `student` column of grades.csv")
+    )
+}
+
+/// Names each student's page after them, in letters that are safe in a path and in a link. Names
+/// that would be one file where case does not count each get a mark of their own.
+pub(super) fn name_pages(students: &mut [Student]) {
+    let plain = |student: &Student| {
+        let keep = |letter: char| {
+            if letter.is_alphanumeric() || "-.".contains(letter) {
+                letter
+            } else {
+                '_'
+            }
+        };
+        let name: String = student.student.chars().map(keep).take(48).collect();
+        name.trim_matches(['.', '-', '_']).to_owned()
+    };
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for student in students.iter() {
+        *counts.entry(plain(student).to_lowercase()).or_default() += 1;
+    }
+    for student in students {
+        let name = plain(student);
+        student.page = match counts[&name.to_lowercase()] {
+            1 if !name.is_empty() => format!("{name}.html"),
+            _ => format!(
+                "{name}~{}.html",
+                &blake3::hash(student.student.as_bytes()).to_hex()[..12]
+            ),
+        };
+    }
+}
+
+impl Student {
+    /// Every name and ID by which a teacher may mean them.
+    pub fn known_as(&self) -> impl Iterator<Item = &str> {
+        [
+            Some(&self.student),
+            self.name.as_ref(),
+            self.id.as_ref(),
+            self.roster_id.as_ref(),
+        ]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+    }
+}

@@ -1,0 +1,177 @@
+//! What a folder or an archive holds, as a flat list.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use judge_runner::Bytes;
+
+use crate::Result;
+use crate::archive::{Content, DEEPEST, Quota, archive_stem, name_members};
+use crate::files::FileError;
+use crate::grading::GradeError;
+use crate::grading::output::is_output_folder;
+
+/// For the archive of a whole class.
+pub(super) const CLASS: Quota = Quota {
+    bytes: Bytes::mib(4096),
+    members: 200_000,
+    largest,
+    skips: is_litter,
+};
+/// For all the archives of one student together.
+pub(super) const STUDENT: Quota = Quota {
+    bytes: Bytes::mib(256),
+    members: 20_000,
+    ..CLASS
+};
+
+/// The most that a file of this name may hold.
+pub(super) fn largest(name: &str) -> Bytes {
+    Bytes::mib(if archive_stem(name).is_some() {
+        256
+    } else {
+        16
+    })
+}
+
+/// One file or folder.
+#[derive(Clone, Debug)]
+pub(super) struct Item {
+    /// Its place, which loses its leading parts as it is sorted to a student and a problem.
+    pub(super) path: String,
+    /// Its place in the class, as the teacher would find it.
+    pub(super) origin: String,
+    pub(super) content: Content,
+}
+
+impl Item {
+    pub(super) fn new((path, content): (String, Content)) -> Self {
+        Self {
+            origin: path.clone(),
+            path,
+            content,
+        }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The first part of the path, and the rest.
+    pub(super) fn split(&self) -> (&str, &str) {
+        self.path.split_once('/').unwrap_or((&self.path, ""))
+    }
+
+    pub(super) fn is_folder(&self) -> bool {
+        matches!(self.content, Content::Folder)
+    }
+
+    pub(super) fn moved_to(self, path: String) -> Self {
+        Self { path, ..self }
+    }
+}
+
+/// Whether a file or folder of this name was left by an operating system, an editor or a tool.
+pub(super) fn is_litter(name: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "__macosx",
+        "__pycache__",
+        "node_modules",
+        "site-packages",
+        "thumbs.db",
+        "desktop.ini",
+        "icon\r",
+    ];
+    const STARTS: [&str; 3] = [".", "~$", "tempcoderunnerfile."];
+    const ENDINGS: [&str; 8] = [
+        "~",
+        ".swp",
+        ".swo",
+        ".bak",
+        ".orig",
+        ".tmp",
+        ".dsym",
+        ":zone.identifier",
+    ];
+    let name = name.to_ascii_lowercase();
+    NAMES.contains(&name.as_str())
+        || STARTS.iter().any(|start| name.starts_with(start))
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || (name.starts_with('#') && name.ends_with('#'))
+}
+
+/// Lists a folder without following any link, leaving out litter and the canonical paths in `skip`.
+pub(super) fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Item>> {
+    let mut found = Vec::new();
+    let top = root.canonicalize().map_err(FileError::reading(root))?;
+    // A folder that is there for the sake of a skipped file is not an empty submission.
+    let on_the_way: HashSet<&Path> = skip.iter().flat_map(|path| path.ancestors()).collect();
+    let skip: HashSet<&PathBuf> = skip.iter().collect();
+    let mut waiting = vec![(top.clone(), 0)];
+    let relative = |path: &Path| {
+        path.strip_prefix(&top)
+            .unwrap_or(path)
+            .as_os_str()
+            .as_encoded_bytes()
+            .to_vec()
+    };
+    while let Some((folder, depth)) = waiting.pop() {
+        let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+            Ok(entries) => entries,
+            Err(cause) if depth == 0 => return Err(FileError::reading(root)(cause).into()),
+            Err(cause) => {
+                found.push((
+                    relative(&folder),
+                    Content::Refused(format!("cannot be read: {cause}")),
+                ));
+                continue;
+            }
+        };
+        for entry in entries {
+            let path = entry.path();
+            if is_litter(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
+                continue;
+            }
+            let content = match entry.file_type() {
+                Ok(kind) if kind.is_symlink() => Content::Link(
+                    fs::read_link(&path)
+                        .unwrap_or_default()
+                        .display()
+                        .to_string(),
+                ),
+                Ok(kind) if kind.is_file() => Content::File(path.clone()),
+                Ok(kind) if !kind.is_dir() => Content::Refused("is not a regular file".into()),
+                Ok(_) if depth == 0 && is_output_folder(&path) => continue,
+                Ok(_) if depth >= DEEPEST => {
+                    Content::Refused(format!("lies more than {DEEPEST} folders deep"))
+                }
+                Ok(_) => {
+                    if !is_made_by_a_tool(&path) {
+                        waiting.push((path.clone(), depth + 1));
+                    }
+                    if on_the_way.contains(path.as_path()) {
+                        continue;
+                    }
+                    Content::Folder
+                }
+                Err(cause) => Content::Refused(format!("cannot be read: {cause}")),
+            };
+            found.push((relative(&path), content));
+        }
+        if found.len() > CLASS.members {
+            let reason = format!("holds more than {} files and folders", CLASS.members);
+            return Err(GradeError::Class {
+                path: root.to_owned(),
+                reason,
+            }
+            .into());
+        }
+    }
+    Ok(name_members(found).into_iter().map(Item::new).collect())
+}
+
+/// Cargo's `target` folder marks itself as a cache.
+fn is_made_by_a_tool(folder: &Path) -> bool {
+    folder.join("CACHEDIR.TAG").is_file()
+}

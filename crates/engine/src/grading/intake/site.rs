@@ -1,0 +1,217 @@
+//! The names that Canvas, Moodle and Blackboard give to the files of a download.
+
+use std::str::FromStr;
+
+/// A date and a time on the course site's own clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment([u32; 6]);
+
+impl FromStr for Moment {
+    type Err = &'static str;
+
+    /// A day with no time lasts to its end, and a minute to its last second.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const WANTED: &str = "expected a date and a time such as \"2026-03-14 23:59\"";
+        let parts: Result<Vec<u32>, _> = text
+            .trim()
+            .split(['-', ' ', 'T', ':'])
+            .map(str::parse)
+            .collect();
+        let parts = parts
+            .ok()
+            .filter(|parts| [3, 5, 6].contains(&parts.len()))
+            .ok_or(WANTED)?;
+        let mut moment = [0, 0, 0, 23, 59, 59];
+        moment[..parts.len()].copy_from_slice(&parts);
+        match moment {
+            [1970..=9999, 1..=12, 1..=31, 0..=23, 0..=59, 0..=60] => Ok(Self(moment)),
+            _ => Err(WANTED),
+        }
+    }
+}
+
+/// What a name at the top of a download says. `file` is the student's own name for the file.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum SiteName<'a> {
+    Canvas {
+        name: &'a str,
+        late: bool,
+        user: &'a str,
+        attachment: u64,
+        file: &'a str,
+    },
+    Moodle {
+        name: &'a str,
+        participant: &'a str,
+        file: &'a str,
+    },
+    /// `owner` is the assignment's title and the user's name. A receipt has no file.
+    Blackboard {
+        owner: &'a str,
+        at: Moment,
+        file: Option<&'a str>,
+    },
+}
+
+impl<'a> SiteName<'a> {
+    pub(super) fn parse(entry: &'a str) -> Option<Self> {
+        Self::moodle(entry)
+            .or_else(|| Self::blackboard(entry))
+            .or_else(|| Self::canvas(entry))
+    }
+
+    /// `<Full Name>_<participant>_assignsubmission_<kind>[_<file>]`
+    fn moodle(entry: &'a str) -> Option<Self> {
+        let (owner, rest) = entry.split_once("_assignsubmission_")?;
+        let (name, participant) = owner.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+        let file = rest.split_once('_').map_or("", |(_, file)| file);
+        Some(Self::Moodle {
+            name,
+            participant,
+            file,
+        })
+    }
+
+    /// `<Assignment>_<user>_attempt_<YYYY-MM-DD-HH-MM-SS>` and then `_<file>` or `.txt`
+    fn blackboard(entry: &'a str) -> Option<Self> {
+        const MARK: &str = "_attempt_";
+        entry.match_indices(MARK).find_map(|(start, _)| {
+            let (at, rest) =
+                entry[start + MARK.len()..].split_at_checked("YYYY-MM-DD-HH-MM-SS".len())?;
+            let file = match rest {
+                ".txt" => None,
+                _ => Some(rest.strip_prefix('_').unwrap_or(rest)),
+            };
+            Some(Self::Blackboard {
+                owner: &entry[..start],
+                at: at.parse().ok()?,
+                file,
+            })
+        })
+    }
+
+    /// `<lastfirst>[_LATE]_<user>_<attachment>_<file>`, or `_<user>_text.html` for a typed answer
+    fn canvas(entry: &'a str) -> Option<Self> {
+        entry.match_indices('_').find_map(|(start, _)| {
+            let (user, rest) = entry[start + 1..]
+                .split_once('_')
+                .filter(|(user, _)| is_number(user))?;
+            let (attachment, file) = match rest.split_once('_') {
+                Some((attachment, file)) if is_number(attachment) => {
+                    (attachment.parse().ok()?, file)
+                }
+                _ if ["text.html", "link.html"].contains(&rest) => (0, rest),
+                _ => return None,
+            };
+            let owner = &entry[..start];
+            let name = ["_LATE", "_late"]
+                .iter()
+                .find_map(|mark| owner.strip_suffix(mark));
+            Some(Self::Canvas {
+                name: name.unwrap_or(owner),
+                late: name.is_some(),
+                user,
+                attachment,
+                file,
+            })
+        })
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Undoes what Canvas does to a file that is uploaded again: `main-2.py` gives `main.py` and 2.
+pub(super) fn without_upload_count(file: &str) -> (String, u32) {
+    let (stem, ending) = file.split_at(file.find('.').unwrap_or(file.len()));
+    match stem.rsplit_once('-') {
+        Some((own, count)) if !own.is_empty() && count.len() <= 2 && is_number(count) => {
+            (format!("{own}{ending}"), count.parse().unwrap_or_default())
+        }
+        _ => (file.to_owned(), 0),
+    }
+}
+
+/// The full name and the user name in a Blackboard receipt, whose first line is `Name: Ann Lee (alee)`
+/// in the site's language.
+pub(super) fn read_receipt(text: &str) -> Option<(&str, &str)> {
+    let (_, value) = text.lines().next()?.split_once(':')?;
+    let (name, user) = value.trim().strip_suffix(')')?.rsplit_once('(')?;
+    Some((name.trim(), user))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_site_is_known_by_its_names() {
+        assert_eq!(
+            SiteName::parse("de_la_cruzana_LATE_101_5001_hw_1_2_x.py"),
+            Some(SiteName::Canvas {
+                name: "de_la_cruzana",
+                late: true,
+                user: "101",
+                attachment: 5001,
+                file: "hw_1_2_x.py"
+            })
+        );
+        for (entry, file) in [
+            ("_file", ""),
+            ("_file_", ""),
+            ("_file_my_main.c", "my_main.c"),
+            ("_onlinetext", ""),
+        ] {
+            let entry = format!("Ann_B Lee_77_assignsubmission{entry}");
+            assert_eq!(
+                SiteName::parse(&entry),
+                Some(SiteName::Moodle {
+                    name: "Ann_B Lee",
+                    participant: "77",
+                    file
+                })
+            );
+        }
+        let at = "2026-03-14 09:05:00".parse().unwrap();
+        for (ending, file) in [(".txt", None), ("_notes.txt", Some("notes.txt"))] {
+            let entry = format!("HW_1_2_a_lee_attempt_2026-03-14-09-05-00{ending}");
+            assert_eq!(
+                SiteName::parse(&entry),
+                Some(SiteName::Blackboard {
+                    owner: "HW_1_2_a_lee",
+                    at,
+                    file
+                })
+            );
+        }
+        for plain in [
+            "alice.py",
+            "20231234_kim.py",
+            "kim_1107_v2.py",
+            "a_attempt_2.py",
+        ] {
+            assert_eq!(SiteName::parse(plain), None);
+        }
+    }
+
+    #[test]
+    fn only_a_small_count_before_the_first_dot_is_canvas_s() {
+        assert_eq!(
+            without_upload_count("hw-1-2.tar.gz"),
+            ("hw-1.tar.gz".into(), 2)
+        );
+        assert_eq!(
+            without_upload_count("boj-1107.py"),
+            ("boj-1107.py".into(), 0)
+        );
+    }
+
+    #[test]
+    fn a_deadline_includes_its_last_second() {
+        let moment = |text: &str| text.parse::<Moment>();
+        assert_eq!(moment("2026-03-14"), moment("2026-03-14-23-59-59"));
+        assert_eq!(moment("2026-03-14T12:00"), moment("2026-03-14 12:00:59"));
+        assert!(moment("14-03-2026").is_err() && moment("2026-03-14 12").is_err());
+    }
+}

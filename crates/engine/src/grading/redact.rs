@@ -1,0 +1,77 @@
+//! What a student may see of their own submission.
+//!
+//! A program's output, its standard error, an exception's message and even its exit code can all
+//! echo the input. So of a secret test a student sees the verdict, the time and the memory, and no
+//! words at all.
+
+use super::report::{Report, State, Student, Submission, Task};
+use super::sheets::show_mark;
+
+impl Report {
+    /// The submission without anything that tells of a secret test or of the teacher's machine.
+    /// Everything that goes to a student is made from this.
+    pub fn for_student(&self, task: &Task, submission: &Submission) -> Submission {
+        let mut shown = Submission {
+            path: None,
+            ..submission.clone()
+        };
+        if shown.state == State::Undecided {
+            // A checker's last words can quote the test.
+            shown.reason =
+                Some("The judge could not grade this. That says nothing of the program.".into());
+        }
+        for evidence in shown.failure.iter_mut().chain(&mut shown.counterexample) {
+            evidence.file = None;
+        }
+        if self.basis.reveal_secret && shown.state != State::Undecided {
+            return shown;
+        }
+        // A failed example is also the counterexample, unless a smaller one was found.
+        shown.failure = None;
+        for (result, test) in shown.tests.iter_mut().zip(&task.tests) {
+            result
+                .reason
+                .take_if(|_| test.secret || shown.state == State::Undecided);
+        }
+        shown
+    }
+
+    /// How lateness and the teacher changed a student's mark, in sentences for the student.
+    pub fn remarks(&self, student: &Student) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if student.penalty > 0.0 {
+            let (share, points) = (
+                show_mark(self.basis.late_penalty),
+                show_mark(student.penalty),
+            );
+            remarks.push(format!(
+                "Handed in late, which costs {share}%: {points} points."
+            ));
+        }
+        for correction in &student.corrections {
+            let mark = correction
+                .problem
+                .as_ref()
+                .map_or("the mark".to_owned(), |problem| {
+                    format!("the mark for {problem}")
+                });
+            remarks.extend(
+                correction
+                    .score
+                    .map(|score| format!("The teacher set {mark} to {}.", show_mark(score))),
+            );
+            remarks.extend(
+                correction
+                    .adjust
+                    .map(|points| format!("The teacher changed {mark} by {}.", show_mark(points))),
+            );
+            remarks.extend(
+                correction
+                    .comment
+                    .as_ref()
+                    .map(|comment| format!("The teacher writes: {comment}")),
+            );
+        }
+        remarks
+    }
+}

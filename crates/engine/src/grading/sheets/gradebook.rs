@@ -1,0 +1,389 @@
+//! A course site's own export, with one column filled in.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::roster::{Columns, Identity, Roster, participant_number, plain_id};
+use super::table::{Row, Table, parse_number};
+use super::{as_text, show_mark};
+use crate::Result;
+use crate::grading::GradeError;
+use crate::grading::names::{fold, mentions, words};
+use crate::grading::report::{Report, Student};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Site {
+    Canvas,
+    Moodle,
+    Blackboard,
+}
+
+/// An export from Canvas, Moodle or Blackboard.
+#[derive(Clone, Debug)]
+pub struct Gradebook {
+    table: Table,
+    header: Row,
+    site: Site,
+    /// The column by which the site knows a student.
+    key: usize,
+    /// The column to fill.
+    column: usize,
+    /// What the site says that the assignment is worth, as it writes it.
+    most: Option<String>,
+    roster: Roster,
+    /// The row of each person in `roster`.
+    places: Vec<usize>,
+}
+
+/// A gradebook that is ready to upload.
+pub struct FilledGradebook {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// The heading of the column that was filled.
+    pub column: String,
+    /// How many marks were put in.
+    pub filled: usize,
+    /// Each mark that could not be put in, with the reason.
+    pub left_out: Vec<String>,
+}
+
+impl Gradebook {
+    /// Reads an export. If it has several assignments, `wanted` picks one by its title or number;
+    /// failing that, the one whose title holds one of `hints` is taken.
+    pub fn read(path: &Path, wanted: Option<&str>, hints: &[&str]) -> Result<Self> {
+        Ok(Self::of(Table::read(path, Self::weigh)?, wanted, hints)?)
+    }
+
+    pub(super) fn weigh(row: &Row, below: &[Row]) -> usize {
+        usize::from(recognise(row, below).is_some())
+    }
+
+    pub(super) fn of(
+        table: Table,
+        wanted: Option<&str>,
+        hints: &[&str],
+    ) -> Result<Self, GradeError> {
+        const UNKNOWN: &str = "it is not a gradebook of Canvas (`ID` and a column like `Title (123)`), Blackboard \
+            (`Username` and a column like `Title |123`) or Moodle (a grading worksheet, with `Identifier` and `Grade`)";
+        let recognised = table
+            .header
+            .clone()
+            .and_then(|header| Some((recognise(&header, &table.rows)?, header)));
+        let ((site, key), header) = recognised.ok_or_else(|| table.mistake(None, UNKNOWN))?;
+        table.check_widths()?;
+        let column = choose_column(&table, &header, site, wanted, hints)?;
+        let most = match site {
+            Site::Canvas => table
+                .rows
+                .iter()
+                .find(|row| row.get(key).is_empty() && parse_number(row.get(column)).is_ok())
+                .map(|row| row.get(column)),
+            Site::Moodle => table
+                .rows
+                .first()
+                .map(|row| row.get(header.find(&["maximumgrade"]).unwrap_or(column + 1))),
+            Site::Blackboard => header.get(column).rsplit_once('[').and_then(|(_, total)| {
+                total
+                    .split([' ', ']'])
+                    .find(|word| parse_number(word).is_ok())
+            }),
+        };
+        let most = most
+            .filter(|most| parse_number(most).is_ok_and(|most| most > 0.0))
+            .map(str::to_owned);
+        let columns = name_columns(&header, site, key);
+        let status = header.find(&["status"]).filter(|_| site == Site::Moodle);
+        let (mut people, mut places) = (Vec::new(), Vec::new());
+        for (place, row) in table
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| !row.get(key).is_empty())
+        {
+            if let Some(mut person) = columns.person(&table, row)? {
+                person.late = status
+                    .is_some_and(|status| words(row.get(status)).iter().any(|word| word == "late"));
+                people.push(person);
+                places.push(place);
+            }
+        }
+        if people.is_empty() {
+            return Err(table.mistake(None, "it lists nobody"));
+        }
+        Ok(Self {
+            table,
+            header,
+            site,
+            key,
+            column,
+            most,
+            roster: Roster { people },
+            places,
+        })
+    }
+
+    /// The people that it lists.
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// The row of each student, by their place in the roster. The site's own ID decides where the
+    /// download gave one; a name is enough only for files that did not come from the site.
+    fn find_rows(&self, students: &[Student]) -> Vec<Vec<usize>> {
+        let identity = |student| Identity {
+            names: Student::known_as(student).collect(),
+            id: None,
+        };
+        let mut rows = self
+            .roster
+            .find_owners(&students.iter().map(identity).collect::<Vec<_>>());
+        let keys = self
+            .places
+            .iter()
+            .map(|&place| plain_id(self.table.rows[place].get(self.key)));
+        let keys = keys.map(|key| {
+            participant_number(key)
+                .filter(|_| self.site == Site::Moodle)
+                .unwrap_or(key)
+                .to_lowercase()
+        });
+        let keys: HashMap<String, usize> = keys
+            .map(|key| key.trim_start_matches('0').to_owned())
+            .zip(0..)
+            .collect();
+        for (student, rows) in students.iter().zip(&mut rows) {
+            if let Some(id) = &student.id {
+                *rows = keys
+                    .get(id.to_lowercase().trim_start_matches('0'))
+                    .copied()
+                    .into_iter()
+                    .collect();
+            }
+        }
+        rows
+    }
+
+    /// Puts in each mark, scaled to the site's maximum. A blank mark leaves its cell as it was.
+    pub fn fill(&self, report: &Report) -> FilledGradebook {
+        let mut rows = self.table.rows.clone();
+        let found = self.find_rows(&report.students);
+        let mut claims = vec![0; self.places.len()];
+        for (student, people) in report.students.iter().zip(&found) {
+            if let (Some(_), &[person]) = (student.score, &people[..]) {
+                claims[person] += 1;
+            }
+        }
+        let most = self
+            .most
+            .as_deref()
+            .and_then(|most| parse_number(most).ok())
+            .filter(|_| report.max_score() > 0.0);
+        let has_decimal_comma = self.most.as_ref().is_some_and(|most| most.contains(','));
+        let (mut filled, mut left_out) = (0, Vec::new());
+        for (student, people) in report.students.iter().zip(&found) {
+            let Some(score) = student.score else { continue };
+            let trouble = match people[..] {
+                [person] if claims[person] == 1 => {
+                    let mark =
+                        show_mark(most.map_or(score, |most| score * most / report.max_score()));
+                    let cells = &mut rows[self.places[person]].cells;
+                    cells.resize(cells.len().max(self.header.cells.len()), String::new());
+                    cells[self.column] = if has_decimal_comma {
+                        mark.replace('.', ",")
+                    } else {
+                        mark
+                    };
+                    filled += 1;
+                    continue;
+                }
+                [] => "has no row in it",
+                [_] => "shares a row with another submission",
+                _ => "fits several of its rows",
+            };
+            left_out.push(format!("`{}` {trouble}", student.student));
+        }
+        let column = self.header.get(self.column).to_owned();
+        FilledGradebook {
+            bytes: self.write(rows, has_decimal_comma),
+            column,
+            filled,
+            left_out,
+        }
+    }
+
+    /// Writes UTF-8 CSV, which all three sites read, whatever a spreadsheet had made of the file.
+    fn write(&self, mut rows: Vec<Row>, has_decimal_comma: bool) -> Vec<u8> {
+        // Students write these cells, and the sites do not read them back.
+        let mut theirs = name_columns(&self.header, self.site, self.key).names;
+        theirs.extend(self.header.find(&["onlinetext"]));
+        for row in &mut rows {
+            row.cells.resize(self.header.cells.len(), String::new());
+            theirs
+                .iter()
+                .for_each(|&column| row.cells[column] = as_text(&row.cells[column]).into_owned());
+        }
+        let delimiter = if has_decimal_comma && self.table.delimiter == b';' {
+            ";"
+        } else {
+            ","
+        };
+        let quote = |cell: &String| match self.site == Site::Blackboard
+            || cell.contains([',', ';', '"', '\n'])
+        {
+            true => format!("\"{}\"", cell.replace('"', "\"\"")),
+            false => cell.clone(),
+        };
+        let line = |row: &Row| {
+            row.cells
+                .iter()
+                .map(quote)
+                .collect::<Vec<_>>()
+                .join(delimiter)
+                + "\n"
+        };
+        let start = if self.table.is_plain { "" } else { "\u{feff}" };
+        [start.to_owned(), line(&self.header)]
+            .into_iter()
+            .chain(rows.iter().map(line))
+            .collect::<String>()
+            .into_bytes()
+    }
+}
+
+/// The site that wrote this header, and its key column. Moodle and Blackboard translate their
+/// headings, so the shapes of the cells count too.
+fn recognise(header: &Row, below: &[Row]) -> Option<(Site, usize)> {
+    let has =
+        |site| (0..header.cells.len()).any(|column| assignment(site, header.get(column)).is_some());
+    let is_participant = |row: &Row| participant_number(row.get(0)).is_some();
+    if has(Site::Blackboard) {
+        let user = header.find(&[
+            "username",
+            "benutzername",
+            "nombredeusuario",
+            "nomdutilisateur",
+            "사용자명",
+            "사용자이름",
+        ]);
+        return user
+            .or((header.filled() > 3).then_some(2))
+            .map(|key| (Site::Blackboard, key));
+    }
+    if let Some(key) = header.find(&["id"]).filter(|_| has(Site::Canvas)) {
+        return Some((Site::Canvas, key));
+    }
+    let by_shape =
+        header.filled() > 3 && !is_participant(header) && below.first().is_some_and(is_participant);
+    let key = header
+        .find(&["identifier"])
+        .filter(|_| header.find(&["grade"]).is_some());
+    key.or(by_shape.then_some(0)).map(|key| (Site::Moodle, key))
+}
+
+fn name_columns(header: &Row, site: Site, key: usize) -> Columns {
+    let mut columns = Columns::of(header).with_id(key);
+    if columns.names.is_empty() {
+        columns.names = match site {
+            Site::Canvas => vec![0],
+            Site::Moodle => vec![1],
+            Site::Blackboard => vec![1, 0],
+        };
+        columns
+            .names
+            .retain(|&column| column != key && column < header.cells.len());
+    }
+    columns
+}
+
+/// The title and the number in an assignment's heading.
+fn assignment(site: Site, heading: &str) -> Option<(&str, &str)> {
+    let (title, number) = match site {
+        Site::Canvas => heading.strip_suffix(')')?.rsplit_once('(')?,
+        Site::Blackboard => heading.rsplit_once('|').map(|(title, number)| {
+            (
+                title.rsplit_once('[').map_or(title, |(title, _)| title),
+                number,
+            )
+        })?,
+        Site::Moodle => return None,
+    };
+    number
+        .trim()
+        .parse::<u64>()
+        .is_ok()
+        .then(|| (title.trim(), number.trim()))
+}
+
+fn choose_column(
+    table: &Table,
+    header: &Row,
+    site: Site,
+    wanted: Option<&str>,
+    hints: &[&str],
+) -> Result<usize, GradeError> {
+    let all = 0..header.cells.len();
+    let parts = |column: usize| assignment(site, header.get(column));
+    // Blackboard marks the totals that it works out itself with "up to".
+    let mut choices: Vec<usize> = all
+        .clone()
+        .filter(|&column| parts(column).is_some() && !header.get(column).contains("Pts: up to"))
+        .collect();
+    if site == Site::Moodle {
+        choices.extend(
+            header
+                .find(&["grade"])
+                .or_else(|| moodle_grade_column(table, header)),
+        );
+    }
+    let picked: Vec<usize> = match wanted.map(fold) {
+        Some(wanted) => {
+            let is_called = |column| {
+                parts(column)
+                    .is_some_and(|(title, number)| fold(title) == wanted || number == wanted)
+            };
+            all.filter(|&column| is_called(column) || fold(header.get(column)) == wanted)
+                .collect()
+        }
+        None if choices.len() == 1 => choices.clone(),
+        None => {
+            let is_hinted = |title: &str| {
+                hints
+                    .iter()
+                    .any(|hint| mentions(&words(title), &words(hint)))
+            };
+            choices
+                .iter()
+                .copied()
+                .filter(|&column| parts(column).is_some_and(|(title, _)| is_hinted(title)))
+                .collect()
+        }
+    };
+    if let [column] = picked[..] {
+        return Ok(column);
+    }
+    let listed: String = choices
+        .iter()
+        .map(|&column| format!("\n  {}", header.get(column)))
+        .collect();
+    Err(table.mistake(Some(header), format!("which column takes the marks? Give --gradebook-column with its heading or number{listed}")))
+}
+
+/// In a translated worksheet the grade stands before the maximum, which is one number in every row.
+fn moodle_grade_column(table: &Table, header: &Row) -> Option<usize> {
+    let first = table.rows.first()?;
+    let is_constant = |column: usize| {
+        parse_number(first.get(column)).is_ok()
+            && table
+                .rows
+                .iter()
+                .all(|row| row.get(column) == first.get(column))
+    };
+    let is_marks = |column: usize| {
+        table
+            .rows
+            .iter()
+            .all(|row| row.get(column).is_empty() || parse_number(row.get(column)).is_ok())
+    };
+    (2..header.cells.len())
+        .find(|&column| is_marks(column) && is_constant(column + 1) && !is_constant(column + 2))
+}

@@ -1,0 +1,259 @@
+//! `judge grade`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use judge_engine::config::Seconds;
+use judge_engine::files;
+use judge_engine::grading::{
+    Assignment, CORRECTIONS, Corrections, GradeOptions, Gradebook, Moment, Roster, Shard,
+};
+use judge_engine::runner::Isolation;
+use serde_json::json;
+
+use crate::cli::{BuildFlags, CheckFlags, LimitFlags};
+use crate::context::Context;
+use crate::report::class::{self, Publisher, gradescope};
+use crate::report::words;
+use crate::status::{Result, Status, Stop};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge grade class.zip -p remote --out marks
+  judge grade class.zip -p remote -p dice --weight remote=40 --weight dice=60 \\
+      --gradebook export.csv --late-penalty 20 --out marks";
+
+/// Grade a class, and give each failing student a small input that breaks their program
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Grade {
+    /// A folder, zip or tar with a file, folder or archive for each student
+    #[arg(value_name = "FOLDER-OR-ARCHIVE")]
+    class: PathBuf,
+    /// A problem's name, alias, folder or package; repeat it for an assignment of several
+    #[arg(short, long, value_name = "PROBLEM")]
+    problem: Vec<PathBuf>,
+    /// Where the report goes, and where results are kept between runs
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// A table of who should have handed in
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Grade only this student, and keep the others' rows from the last report
+    #[arg(long, value_name = "STUDENT")]
+    only: Vec<String>,
+    /// Grade one of N stable shares of the class, for `judge merge` to join
+    #[arg(long, value_name = "K/N", conflicts_with = "only")]
+    shard: Option<Shard>,
+    /// Run everything again, whatever results are kept
+    #[arg(long)]
+    fresh: bool,
+    /// Take the folder as one student's submission, and write Gradescope's results to FILE
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "only", "shard", "gradebook"])]
+    gradescope: Option<PathBuf>,
+    /// What full marks on a problem are worth [default: the problem's own points]
+    #[arg(long, value_name = "PROBLEM=POINTS", value_parser = parse_weight, help_heading = "Marks")]
+    weight: Vec<(String, f64)>,
+    /// The share of their mark that a late student loses
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, help_heading = "Marks")]
+    late_penalty: Option<f64>,
+    /// The deadline, for Blackboard, whose names give times: '2026-03-14 23:59'
+    #[arg(long, value_name = "TIME", help_heading = "Marks")]
+    due: Option<Moment>,
+    #[command(flatten)]
+    sheets: SheetFlags,
+    /// How long to look for each student's counterexample; 0 for not at all
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_budget, help_heading = "Feedback")]
+    feedback_budget: Duration,
+    /// Let students see the secret tests that they fail
+    #[arg(long, help_heading = "Feedback")]
+    reveal_secret: bool,
+    /// Stress-test the accepted submissions, and list those that are wrong all the same
+    #[arg(long, help_heading = "Feedback")]
+    audit: bool,
+    /// How long to stress-test each of them
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value = "2",
+        requires = "audit",
+        help_heading = "Feedback"
+    )]
+    audit_budget: Seconds,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    build: BuildFlags,
+    #[command(flatten)]
+    check: CheckFlags,
+}
+
+/// The tables that `grade` and `merge` both take.
+#[derive(Args)]
+#[command(next_help_heading = "Marks", about = None, long_about = None)]
+pub(super) struct SheetFlags {
+    /// A table of your own changes to marks [default: corrections.csv in --out, if it is there]
+    #[arg(long, value_name = "FILE")]
+    corrections: Option<PathBuf>,
+    /// An export from Canvas, Moodle or Blackboard, to fill in as gradebook.csv
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The title or the number of the column to fill, if the export has several
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    gradebook_column: Option<String>,
+}
+
+impl SheetFlags {
+    fn corrections_file(&self, out: &Path) -> Option<PathBuf> {
+        self.corrections
+            .clone()
+            .or_else(|| Some(out.join(CORRECTIONS)).filter(|usual| usual.exists()))
+    }
+
+    pub(super) fn corrections(&self, out: &Path) -> judge_engine::Result<Option<Corrections>> {
+        self.corrections_file(out)
+            .map(|path| Corrections::read(&path))
+            .transpose()
+    }
+
+    /// `problems` are the names and titles that the wanted column may mention.
+    pub(super) fn gradebook<'a>(
+        &self,
+        problems: impl Iterator<Item = [&'a String; 2]>,
+    ) -> judge_engine::Result<Option<Gradebook>> {
+        let hints: Vec<&str> = problems.flatten().map(String::as_str).collect();
+        self.gradebook
+            .as_ref()
+            .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &hints))
+            .transpose()
+    }
+}
+
+impl Grade {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        context.console.record(|| json!({ "submissions": [] }));
+        // Until there is a mark the file says that there is none, so that no old one stands.
+        self.tell_gradescope(&gradescope::undecided("The judge did not finish."))?;
+        let assignment = self.assignment(context)?;
+        let gradebook = self.sheets.gradebook(
+            assignment
+                .parts
+                .iter()
+                .map(|part| [&part.problem.name, &part.problem.title]),
+        )?;
+        let options = self.options(gradebook.as_ref())?;
+        let engine = context.engine()?;
+        if engine.runner().isolation() == Isolation::None
+            && context.flags.running.sandbox.isolation().is_none()
+        {
+            return Err(Stop::undecided(
+                "no sandbox works here, so students' programs could read and change your files and each other's; \
+                `judge doctor` says how to get one, and `--sandbox none` grades without",
+            ));
+        }
+        self.class
+            .metadata()
+            .map_err(files::FileError::reading(&self.class))?;
+        let publisher = Publisher::open(context, &self.out, gradebook)?;
+        let graded = engine.grade(&assignment, &options, publisher.folder())?;
+        let report = &graded.report;
+        self.tell_gradescope(&gradescope::results(report))?;
+        context
+            .console
+            .record(|| json!({ "new_runs": graded.new_runs, "kept_runs": graded.kept_runs }));
+        let runs = format!(
+            "{} run, {} kept from before",
+            words::count(graded.new_runs, "test"),
+            words::number(graded.kept_runs)
+        );
+        publisher.publish(graded.whole.as_ref().unwrap_or(report), report, Some(&runs))?;
+        if !self.only.is_empty() && graded.whole.is_none() {
+            context
+                .console
+                .say("The report holds only the students named by --only.");
+        }
+        let audits = graded
+            .failed_audits
+            .first()
+            .map(|reason| format!("the audit failed: {reason}"));
+        class::trouble(report)
+            .or(audits)
+            .map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
+    }
+
+    fn assignment(&self, context: &Context) -> Result<Assignment> {
+        let names: Vec<Option<&Path>> = match &self.problem[..] {
+            [] => vec![None],
+            names => names.iter().map(|name| Some(name.as_path())).collect(),
+        };
+        let problems = names
+            .into_iter()
+            .map(|name| context.problem(name, &[&self.limits, &self.check]));
+        Ok(Assignment::new(
+            problems.collect::<Result<_>>()?,
+            &self.weight,
+        )?)
+    }
+
+    fn options(&self, gradebook: Option<&Gradebook>) -> Result<GradeOptions> {
+        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let tables = [
+            self.roster.clone(),
+            self.sheets.gradebook.clone(),
+            self.sheets.corrections_file(&self.out),
+            self.gradescope.clone(),
+        ];
+        Ok(GradeOptions {
+            class: self.class.clone(),
+            single: self.gradescope.is_some(),
+            not_submissions: tables
+                .into_iter()
+                .flatten()
+                .chain([self.class.join("judge.toml")])
+                .collect(),
+            build: self.build.source(&self.class),
+            roster: roster.or_else(|| gradebook.map(|gradebook| gradebook.roster().clone())),
+            corrections: self.sheets.corrections(&self.out)?,
+            late_penalty: self.late_penalty.unwrap_or(0.0),
+            due: self.due,
+            feedback_budget: self.feedback_budget,
+            reveal_secret: self.reveal_secret,
+            audit: self.audit.then_some(self.audit_budget.0),
+            only: self.only.clone(),
+            shard: self.shard,
+            fresh: self.fresh,
+        })
+    }
+
+    fn tell_gradescope(&self, results: &serde_json::Value) -> Result<()> {
+        let write = |path: &PathBuf| files::replace(path, format!("{results:#}\n").as_bytes());
+        Ok(self.gradescope.as_ref().map_or(Ok(()), write)?)
+    }
+}
+
+fn parse_weight(text: &str) -> Result<(String, f64), &'static str> {
+    let parts = text
+        .rsplit_once('=')
+        .and_then(|(name, points)| Some((name.to_owned(), points.parse().ok()?)));
+    parts
+        .filter(|(_, points)| (0.0..=1e9).contains(points))
+        .ok_or("expected a problem and its points, such as remote=40")
+}
+
+fn parse_percentage(text: &str) -> Result<f64, &'static str> {
+    match text.trim_end_matches('%').parse() {
+        Ok(share) if share > 0.0 && share < 1.0 && !text.ends_with('%') => {
+            Err("this is a percentage: write 20 for a fifth, or 0.2% if you mean so little")
+        }
+        Ok(share @ 0.0..=100.0) => Ok(share),
+        _ => Err("expected a percentage from 0 to 100"),
+    }
+}
+
+fn parse_budget(text: &str) -> Result<Duration, &'static str> {
+    match text.parse::<f64>() {
+        Ok(0.0) => Ok(Duration::ZERO),
+        _ => text.parse::<Seconds>().map(|seconds| seconds.0),
+    }
+}

@@ -1,0 +1,52 @@
+//! `judge merge`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use judge_engine::grading::Report;
+use serde_json::json;
+
+use super::grade::SheetFlags;
+use crate::context::Context;
+use crate::report::class::{self, Publisher};
+use crate::status::{Result, Status, Stop};
+
+/// Join the shards of `grade --shard` into the report of the whole class
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge merge shards/1 shards/2 shards/3 --out marks")]
+pub(crate) struct Merge {
+    /// The output folder of every shard
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// Where the report goes
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    sheets: SheetFlags,
+}
+
+impl Merge {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        context.console.record(|| json!({ "submissions": [] }));
+        let is_out = |shard: &&PathBuf| {
+            shard
+                .canonicalize()
+                .is_ok_and(|shard| self.out.canonicalize().is_ok_and(|out| out == shard))
+        };
+        if let Some(shard) = self.shards.iter().find(is_out) {
+            return Err(Stop::mistake(format!(
+                "{} is a shard, and the report would replace it: choose another --out",
+                shard.display()
+            )));
+        }
+        let mut report = Report::merge(&self.shards)?;
+        if let Some(corrections) = self.sheets.corrections(&self.out)? {
+            report.correct(&corrections)?;
+        }
+        let gradebook = self
+            .sheets
+            .gradebook(report.problems.iter().map(|task| [&task.name, &task.title]))?;
+        Publisher::open(context, &self.out, gradebook)?.publish(&report, &report, None)?;
+        class::trouble(&report).map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
+    }
+}

@@ -1,0 +1,83 @@
+//! `grades.csv`: a header, and a row for each student.
+
+use judge_engine::grading::{Report, State, Submission, as_text, show_mark};
+use judge_engine::verdict::Verdict;
+
+use super::notes;
+use crate::report::inline;
+
+pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
+    let text = |cell: &str| as_text(&inline(cell)).into_owned();
+    let mark = |mark: Option<f64>| mark.map(show_mark).unwrap_or_default();
+    let is_split = report.problems.len() > 1;
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let mut header = [
+        "student",
+        "name",
+        "id",
+        "state",
+        "verdict",
+        "score",
+        "max_score",
+        "late",
+        "penalty",
+    ]
+    .map(String::from)
+    .to_vec();
+    for task in report.problems.iter().filter(|_| is_split) {
+        header.extend(["score", "verdict"].map(|what| text(&format!("{} {what}", task.name))));
+    }
+    table.write_record(header.iter().map(String::as_str).chain(["page", "note"]))?;
+    for (student, submissions) in report.rows() {
+        let mut verdicts = submissions
+            .iter()
+            .filter_map(|submission| submission.verdict);
+        let verdict = verdicts
+            .clone()
+            .find(|&verdict| verdict != Verdict::Accepted)
+            .or(verdicts.next());
+        let mut row = vec![
+            text(&student.student),
+            text(student.name.as_deref().unwrap_or_default()),
+            text(
+                student
+                    .id
+                    .as_ref()
+                    .or(student.roster_id.as_ref())
+                    .map_or("", String::as_str),
+            ),
+            submissions
+                .iter()
+                .map(|submission| submission.state)
+                .max()
+                .unwrap_or(State::Missing)
+                .word()
+                .into(),
+            verdict
+                .map(|verdict| verdict.to_string())
+                .unwrap_or_default(),
+            mark(student.score),
+            show_mark(report.max_score()),
+            if student.is_late() { "yes" } else { "no" }.into(),
+            show_mark(student.penalty),
+        ];
+        let parts = submissions.iter().filter(|_| is_split);
+        row.extend(
+            parts.flat_map(|submission| [mark(submission.mark), Submission::outcome(submission)]),
+        );
+        row.extend([
+            format!("students/{}", student.page),
+            text(&notes(student, submissions)),
+        ]);
+        table.write_record(row)?;
+    }
+    let bytes = table
+        .into_inner()
+        .map_err(csv::IntoInnerError::into_error)?;
+    // Without the mark, Excel reads names that are not ASCII in the machine's legacy encoding.
+    Ok(if bytes.is_ascii() {
+        bytes
+    } else {
+        ["\u{feff}".as_bytes(), &bytes].concat()
+    })
+}

@@ -1,0 +1,216 @@
+//! A graded class on the terminal.
+
+use judge_engine::grading::{FailureGroup, Report, State, Submission, show_mark};
+
+use super::spread::Spread;
+use super::{notes, one_line};
+use crate::report::style::{self, STRONG, WARY, paint};
+use crate::report::{Align, Console, Table, inline, words};
+
+const MOST_GROUPS: usize = 8;
+const MOST_HARD_TESTS: usize = 3;
+
+pub(super) fn print(console: &Console, report: &Report, runs: Option<&str>) {
+    console.say(format_args!("{}\n", students(report)));
+    let groups = report.failure_groups();
+    if !groups.is_empty() {
+        let lines: Vec<String> = groups
+            .iter()
+            .take(MOST_GROUPS)
+            .map(|group| failure_group(report, group))
+            .collect();
+        let more = groups
+            .get(MOST_GROUPS..)
+            .filter(|rest| !rest.is_empty())
+            .map(|rest| {
+                format!(
+                    "\n  and {} in the report",
+                    words::count(rest.len(), "smaller group")
+                )
+            });
+        console.say(format_args!(
+            "{}\n{}{}\n",
+            paint(STRONG, "How they fail"),
+            lines.join("\n"),
+            more.unwrap_or_default()
+        ));
+    }
+    if report.basis.audit {
+        audit(console, report);
+    }
+    for task in &report.problems {
+        let mut tests: Vec<_> = task
+            .tests
+            .iter()
+            .filter(|test| test.passed < test.ran)
+            .collect();
+        tests.sort_by(|one, other| (one.passed * other.ran).cmp(&(other.passed * one.ran)));
+        let rates: Vec<String> = tests
+            .iter()
+            .take(MOST_HARD_TESTS)
+            .map(|test| format!("{} {}%", inline(&test.name), 100 * test.passed / test.ran))
+            .collect();
+        if !rates.is_empty() {
+            console.say(format_args!(
+                "Lowest pass rates in {}: {}.",
+                inline(&task.name),
+                rates.join(", ")
+            ));
+        }
+    }
+    console.say(totals(report));
+    console.say(format_args!(
+        "{}Sandbox: {}.",
+        runs.map(|runs| format!("{runs}. ")).unwrap_or_default(),
+        inline(&report.sandbox)
+    ));
+}
+
+fn students(report: &Report) -> Table {
+    let is_split = report.problems.len() > 1;
+    let names: Vec<String> = report
+        .problems
+        .iter()
+        .map(|task| {
+            if is_split {
+                inline(&task.name)
+            } else {
+                "verdict".into()
+            }
+        })
+        .collect();
+    let columns = [("student", Align::Left), ("score", Align::Right)].into_iter();
+    let columns: Vec<_> = columns
+        .chain(names.iter().map(|name| (name.as_str(), Align::Left)))
+        .chain([("note", Align::Left)])
+        .collect();
+    let mut table = Table::new(&columns);
+    for (student, submissions) in report.rows() {
+        let score = student.score.map_or("-".into(), |score| {
+            format!("{}/{}", show_mark(score), show_mark(report.max_score()))
+        });
+        let mut row = vec![inline(&student.student), score];
+        row.extend(submissions.iter().map(outcome));
+        let remarks = [
+            if student.is_late() {
+                "late".into()
+            } else {
+                String::new()
+            },
+            notes(student, submissions),
+        ];
+        row.push(inline(
+            remarks
+                .into_iter()
+                .filter(|remark| !remark.is_empty())
+                .collect::<Vec<_>>()
+                .join("; "),
+        ));
+        table.row(row);
+    }
+    table
+}
+
+fn outcome(submission: &Submission) -> String {
+    match submission
+        .verdict
+        .filter(|_| submission.state == State::Graded)
+    {
+        Some(verdict) => style::verdict(verdict),
+        None => paint(WARY, submission.state.word()),
+    }
+}
+
+fn failure_group(report: &Report, group: &FailureGroup) -> String {
+    let verb = if group.students.len() == 1 {
+        "fails"
+    } else {
+        "fail"
+    };
+    let problem = if report.problems.len() > 1 {
+        format!(" {}", group.problem)
+    } else {
+        String::new()
+    };
+    let how = match (group.input, group.test) {
+        (Some(input), _) => format!("on this input: {}", one_line(input)),
+        (None, Some(test)) => format!("first on {test}"),
+        (None, None) => "to compile".into(),
+    };
+    let students = words::count(group.students.len(), "student");
+    format!(
+        "  {} ({})",
+        inline(format!("{students} {verb}{problem} {how}")),
+        style::verdict(group.verdict)
+    )
+}
+
+fn audit(console: &Console, report: &Report) {
+    let audited = report
+        .submissions
+        .iter()
+        .filter(|submission| submission.audit.is_some())
+        .count();
+    let describe = |submission: &Submission| {
+        let found = submission.caught()?;
+        let line = format!(
+            "{} fails {} on this input: {}",
+            submission.student,
+            submission.problem,
+            one_line(&found.input)
+        );
+        Some(format!(
+            "  {} ({})",
+            inline(line),
+            style::verdict(found.verdict)
+        ))
+    };
+    match report
+        .submissions
+        .iter()
+        .filter_map(describe)
+        .collect::<Vec<_>>()
+    {
+        lines if lines.is_empty() => console.say(format_args!(
+            "The audit found no fault in {}.",
+            words::count(audited, "accepted program")
+        )),
+        lines => console.insist(format_args!(
+            "{}\n{}\n",
+            paint(
+                STRONG,
+                "Accepted, but wrong all the same (no mark was changed)"
+            ),
+            lines.join("\n")
+        )),
+    }
+}
+
+fn totals(report: &Report) -> String {
+    let Spread {
+        mean,
+        median,
+        full,
+        blank,
+    } = Spread::of(report);
+    let shard = report
+        .shard
+        .map(|shard| format!(" in shard {shard}"))
+        .unwrap_or_default();
+    let mut figures = Vec::new();
+    if let Some((mean, median)) = mean.zip(median) {
+        figures.push(format!(
+            "mean {}, median {}, {} with full marks",
+            show_mark(mean),
+            show_mark(median),
+            words::number(full)
+        ));
+    }
+    figures.extend((blank > 0).then(|| format!("{} with no mark", words::number(blank))));
+    let colon = if figures.is_empty() { "" } else { ": " };
+    format!(
+        "{}{shard}{colon}{}.",
+        words::count(report.students.len(), "student"),
+        figures.join(", ")
+    )
+}

@@ -1,0 +1,71 @@
+//! The templates of the pages and of the XML. Every value that they print is escaped.
+
+use judge_engine::grading::show_mark;
+use judge_engine::verdict::Verdict;
+use minijinja::value::ViaDeserialize;
+use minijinja::{AutoEscape, Environment, Value, escape_formatter};
+
+use super::{one_line, unwritable};
+use crate::report::{block, words};
+use crate::status::Result;
+
+const FILES: [(&str, &str); 6] = [
+    ("class.html", include_str!("templates/class.html")),
+    ("class.css", include_str!("templates/class.css")),
+    ("class.js", include_str!("templates/class.js")),
+    ("student.html", include_str!("templates/student.html")),
+    ("style.css", include_str!("templates/style.css")),
+    ("junit.xml", include_str!("templates/junit.xml")),
+];
+
+pub(super) struct Templates(Environment<'static>);
+
+impl Templates {
+    pub(super) fn new() -> Result<Self> {
+        let mut environment = Environment::new();
+        environment.set_trim_blocks(true);
+        environment.set_lstrip_blocks(true);
+        environment.set_keep_trailing_newline(true);
+        environment.set_auto_escape_callback(|_| AutoEscape::Html);
+        // XML cannot hold control codes at all, and in a page they would hide or reorder text.
+        environment.set_formatter(|out, state, value| match value.as_str() {
+            Some(text) if !value.is_safe() => out.write_str(&escape(text)).map_err(Into::into),
+            _ => escape_formatter(out, state, value),
+        });
+        environment.add_filter("mark", |mark: Option<f64>| {
+            mark.map_or("–".into(), show_mark)
+        });
+        environment.add_filter("count", |count: u64, noun: &str| words::count(count, noun));
+        environment.add_filter("words", |verdict: ViaDeserialize<Verdict>| verdict.words());
+        environment.add_filter("one_line", one_line);
+        for (name, text) in FILES {
+            environment
+                .add_template(name, text)
+                .map_err(unwritable(name))?;
+        }
+        Ok(Self(environment))
+    }
+
+    pub(super) fn render(&self, name: &str, values: Value) -> Result<String> {
+        self.0
+            .get_template(name)
+            .and_then(|template| template.render(values))
+            .map_err(unwritable(name))
+    }
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for letter in block(text).chars() {
+        match letter {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,99 @@
+//! `judge grade` and `judge merge`.
+
+mod browser;
+mod feedback;
+mod intake;
+mod kept;
+mod marks;
+mod outputs;
+mod pages;
+mod shards;
+
+use std::io::{Cursor, Write};
+
+use serde_json::Value;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Desk, fixture};
+
+/// Programs for `add`, with the scores that they earn.
+const RIGHT: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
+/// Wrong from a = 1000 on: 40.
+const SMALL_ONLY: &str = "a, b = map(int, input().split())\nprint(a % 1000 + b)\n";
+/// Wrong from a = 50 on, so the least input that shows it is a secret test: 20.
+const TINY_ONLY: &str = "a, b = map(int, input().split())\nprint(a % 50 + b)\n";
+
+/// A desk with the problem `add`, and these files.
+fn desk(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::with(files);
+    desk.copy(fixture("grading/add"), "add");
+    desk
+}
+
+/// The arguments that grade `class` on `add` into `out`, with no search for counterexamples.
+fn args<'a>(class: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    let mut args = [&["grade", class, "-p", "add"], more].concat();
+    for usual in [["--out", "out"], ["--feedback-budget", "0"]] {
+        if !more.contains(&usual[0]) {
+            args.extend(usual);
+        }
+    }
+    args
+}
+
+#[track_caller]
+fn grade(desk: &Desk, class: &str, more: &[&str]) -> Value {
+    desk.json(&args(class, more), 0)
+}
+
+/// Each submission as `student: state score`.
+fn rows(report: &Value) -> Vec<String> {
+    let row = |row: &Value| {
+        let score = row["score"]
+            .as_f64()
+            .map(|score| format!(" {score}"))
+            .unwrap_or_default();
+        format!(
+            "{}: {}{score}",
+            row["student"].as_str().unwrap(),
+            row["state"].as_str().unwrap()
+        )
+    };
+    report["submissions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(row)
+        .collect()
+}
+
+/// The first entry of `submissions` or `students` that is this student's.
+#[track_caller]
+fn entry<'a>(report: &'a Value, list: &str, student: &str) -> &'a Value {
+    let found = report[list]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|entry| entry["student"] == student);
+    found.unwrap_or_else(|| panic!("no {student} in {:?}", rows(report)))
+}
+
+#[track_caller]
+fn assert_reason(report: &Value, student: &str, words: &str) {
+    let reason = &entry(report, "submissions", student)["reason"];
+    assert!(
+        reason.as_str().is_some_and(|reason| reason.contains(words)),
+        "{student}: {reason}"
+    );
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive
+            .start_file(*name, SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
