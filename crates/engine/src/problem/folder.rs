@@ -36,7 +36,6 @@ impl Problem {
         let mut problem = Self {
             title: name.clone(),
             name,
-            aliases: manifest.aliases,
             folder: Some(path.to_owned()),
             format: match format_file.exists() {
                 true => Some(InputFormat::parse(Document::read(&format_file)?)?),
@@ -86,6 +85,7 @@ impl<'a> Folder<'a> {
             .transpose()?;
         let mut problem = Problem {
             title: manifest.title.unwrap_or(bare.title),
+            aliases: manifest.aliases,
             limits: manifest.limits.over(workspace.limits),
             check: manifest
                 .check
