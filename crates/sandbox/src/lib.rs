@@ -33,6 +33,7 @@ mod outcome;
 mod probe;
 mod process;
 mod sandbox;
+mod transfer;
 mod wire;
 
 pub use cancel::Cancel;
@@ -44,7 +45,7 @@ pub use isolation::Isolation;
 pub use layout::Layout;
 pub use limits::{Bytes, Limits, Usage};
 pub use memory::{Blob, BlobWriter, SharedMemory, memory_file};
-pub use outcome::{Ending, Outcome, describe_signal};
+pub use outcome::{Ending, Outcome};
 pub use probe::{Unavailable, probe};
-pub use process::{Event, Killer, Process};
+pub use process::{Event, Process};
 pub use sandbox::Sandbox;

@@ -104,7 +104,7 @@ fn seconds(time: Duration) -> String {
 }
 
 /// A signal's name and what it usually means, as in "SIGFPE: an integer division by zero".
-pub fn describe_signal(signal: i32) -> String {
+fn describe_signal(signal: i32) -> String {
     let known = match signal {
         libc::SIGSEGV => {
             "SIGSEGV: a bad memory access, such as an index out of range, a null pointer or endless recursion"

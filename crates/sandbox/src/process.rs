@@ -2,19 +2,19 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::{FileType, Mode, OFlags};
+use rustix::fs::OFlags;
 use rustix::io::Errno;
 
 use crate::command::{c_string, scratch_name};
-use crate::memory::{memory_file, reopen};
 use crate::outcome::explain;
-use crate::sandbox::{Claim, Link, refusal};
+use crate::sandbox::{Claim, refusal};
+use crate::transfer::{blobs_of, descriptors_of, empty_files, output, share, stock_of, unpack};
 use crate::wire::{Launch, Reply, Request, Stock};
 use crate::{Blob, Command, Error, Limits, Outcome, Streams, Usage};
 
@@ -49,23 +49,6 @@ pub enum Event {
     TimedOut,
 }
 
-/// Kills one [`Process`] from another thread. It does nothing once that has ended.
-#[derive(Clone, Debug)]
-pub struct Killer {
-    link: Weak<Link>,
-    serial: u64,
-}
-
-impl Killer {
-    /// Kills the program and all that it started.
-    pub fn kill(&self) {
-        if let Some(link) = self.link.upgrade() {
-            // Whoever waits for the program will notice a helper that is gone.
-            let _ = link.send(&Request::Kill(self.serial), &[]);
-        }
-    }
-}
-
 impl Process {
     pub(crate) fn launch(
         claim: Claim,
@@ -75,7 +58,6 @@ impl Process {
         announce: bool,
     ) -> Result<Self, Error> {
         let launch = Launch {
-            serial: claim.serial,
             announce,
             arguments: command.arguments()?,
             environment: command.environment(scratch)?,
@@ -163,16 +145,8 @@ impl Process {
 
     /// Kills the program. If it had ended already, that ending stands.
     pub fn kill(self) -> Result<Outcome, Error> {
-        self.killer().kill();
+        self.claim.link.send(&Request::Kill, &[])?;
         self.wait()
-    }
-
-    /// A handle that kills the program while another thread waits for it.
-    pub fn killer(&self) -> Killer {
-        Killer {
-            link: Arc::downgrade(&self.claim.link),
-            serial: self.claim.serial,
-        }
     }
 
     /// What it has used so far, or in all once it has ended.
@@ -193,27 +167,12 @@ impl Process {
         self.claim.link.send(&Request::Renew { cpu, wall }, &[])
     }
 
-    /// Empties the scratch folder.
-    pub fn clear_scratch(&mut self) -> Result<(), Error> {
-        self.stock(&[], &[])
-    }
-
     /// Empties the scratch folder, copies `files` into it, and makes the folders of `collect`.
     pub fn stock(&mut self, files: &[(String, Blob)], collect: &[String]) -> Result<(), Error> {
         let request = Request::Stock(stock_of(files, collect)?);
         let files = descriptors_of(files)?;
         match self.ask(&request, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())? {
             Reply::Stocked => Ok(()),
-            other => Err(refusal(other)),
-        }
-    }
-
-    /// Reads these files of the scratch folder as they are now.
-    pub fn collect(&mut self, names: &[String]) -> Result<Vec<Option<Blob>>, Error> {
-        let request = Request::Collect(stock_of(&[], names)?.collect);
-        let files = empty_files(names.len())?;
-        match self.ask(&request, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())? {
-            Reply::Collected(found) => blobs_of(files, &found),
             other => Err(refusal(other)),
         }
     }
@@ -287,86 +246,8 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if matches!(self.state, State::Running) {
-            self.killer().kill();
+            let _ = self.claim.link.send(&Request::Kill, &[]);
             let _ = self.claim.link.receive();
         }
     }
-}
-
-/// The file that captures a stream, unless one was `given`, and the program's descriptor.
-fn output(given: Option<OwnedFd>, access: OFlags) -> io::Result<(Option<File>, OwnedFd)> {
-    if let Some(given) = given {
-        return Ok((None, share(given)?));
-    }
-    let file = memory_file("output")?;
-    // Appending keeps the order of what goes through the descriptor and through /dev/stdout.
-    let theirs = reopen(&file, access | OFlags::APPEND).or_else(|_| {
-        rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
-        file.try_clone().map(OwnedFd::from)
-    })?;
-    if access == OFlags::WRONLY {
-        rustix::fs::fchmod(&file, Mode::WUSR | Mode::WGRP | Mode::WOTH)?;
-    }
-    Ok((Some(file), theirs))
-}
-
-/// Lets a program that runs as another user open its pipe again as /dev/stdin or /dev/stdout.
-fn share(stream: OwnedFd) -> io::Result<OwnedFd> {
-    const PIPEFS_MAGIC: rustix::fs::FsWord = 0x5049_5045;
-    let is_pipe = FileType::from_raw_mode(rustix::fs::fstat(&stream)?.st_mode) == FileType::Fifo;
-    if is_pipe && rustix::fs::fstatfs(&stream)?.f_type == PIPEFS_MAGIC {
-        // A pipe of somebody else's stays as it is, and still works through the descriptor.
-        let _ = rustix::fs::fchmod(&stream, Mode::from_raw_mode(0o666));
-    }
-    Ok(stream)
-}
-
-fn stock_of(files: &[(String, Blob)], collect: &[String]) -> Result<Stock, Error> {
-    Ok(Stock {
-        folder: None,
-        files: files
-            .iter()
-            .map(|(name, _)| scratch_name(name))
-            .collect::<Result<_, _>>()?,
-        collect: collect
-            .iter()
-            .map(|name| scratch_name(name))
-            .collect::<Result<_, _>>()?,
-    })
-}
-
-fn descriptors_of(files: &[(String, Blob)]) -> Result<Vec<OwnedFd>, Error> {
-    let descriptors = files.iter().map(|(_, blob)| blob.descriptor());
-    descriptors
-        .collect::<io::Result<_>>()
-        .map_err(Error::io("prepare a program's files"))
-}
-
-fn empty_files(count: usize) -> Result<Vec<File>, Error> {
-    (0..count)
-        .map(|_| memory_file("output"))
-        .collect::<io::Result<_>>()
-        .map_err(Error::io("prepare a program's files"))
-}
-
-fn blobs_of(files: Vec<File>, found: &[bool]) -> Result<Vec<Option<Blob>>, Error> {
-    let read =
-        |(file, &found): (File, &bool)| found.then(|| Blob::from_file(file, u64::MAX)).transpose();
-    files
-        .into_iter()
-        .zip(found)
-        .map(read)
-        .collect::<io::Result<_>>()
-        .map_err(Error::io("read a program's files"))
-}
-
-fn unpack(
-    packed: Option<File>,
-    listing: Vec<(String, usize)>,
-) -> Result<Vec<(String, Blob)>, Error> {
-    let packed = packed.map_or(Ok(Blob::default()), |file| Blob::from_file(file, u64::MAX));
-    let packed = packed.map_err(Error::io("read a program's files"))?;
-    let mut rest = &packed[..];
-    let next = |(name, size)| (name, Blob::from(rest.split_off(..size).unwrap_or_default()));
-    Ok(listing.into_iter().map(next).collect())
 }

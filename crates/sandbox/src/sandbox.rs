@@ -8,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::confine::landlock::Abi;
 use crate::wire::{Allowance, Channel, MOST_DESCRIPTORS, Reply, Request, Setup};
@@ -101,7 +101,6 @@ impl Sandbox {
         }
         Ok(Claim {
             link: Arc::clone(&self.link),
-            serial: self.link.runs.fetch_add(1, Ordering::Relaxed),
         })
     }
 }
@@ -132,7 +131,6 @@ fn existing_paths(paths: &[PathBuf]) -> Result<Vec<OsString>, Error> {
 #[derive(Debug)]
 pub(crate) struct Claim {
     pub link: Arc<Link>,
-    pub serial: u64,
 }
 
 impl Drop for Claim {
@@ -148,7 +146,6 @@ pub(crate) struct Link {
     keeper: Child,
     cancel: Cancel,
     busy: AtomicBool,
-    runs: AtomicU64,
 }
 
 impl Link {
@@ -170,7 +167,6 @@ impl Link {
             keeper,
             cancel: cancel.clone(),
             busy: AtomicBool::new(false),
-            runs: AtomicU64::new(0),
         })
     }
 

@@ -1,6 +1,7 @@
 //! The two processes that serve one sandbox: the keeper, and the helper that it forks.
 
 mod files;
+mod footprint;
 mod keeper;
 mod meter;
 mod run;

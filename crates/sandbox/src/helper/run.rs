@@ -11,13 +11,12 @@ use crate::wire::{Allowance, Cause, Launch};
 use crate::{Bytes, Limits, Usage};
 
 /// The time between checks. A core faults in some tens of MiB in this time.
-const TICK: Duration = Duration::from_millis(10);
+pub(super) const TICK: Duration = Duration::from_millis(10);
 
 /// Threads that have been joined linger for a moment.
 const LINGERING_THREADS: u32 = 8;
 
 pub(super) struct Run {
-    pub serial: u64,
     limits: Limits,
     allowance: Allowance,
     tree: Tree,
@@ -40,7 +39,6 @@ impl Run {
         outputs: [Option<OwnedFd>; 2],
     ) -> Self {
         Self {
-            serial: launch.serial,
             limits: launch.limits,
             allowance,
             outputs,

@@ -1,12 +1,12 @@
 //! The helper's loop: it answers the judge, and watches one run at a time.
 
-use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use super::files::{Handover, Scratch, WriteFolders};
-use super::run::Run;
+use super::footprint::Footprint;
+use super::run::{Run, TICK};
 use super::signals;
 use super::spawn::{NotStarted, Spawner};
 use crate::confine::Confinement;
@@ -21,7 +21,9 @@ pub(super) struct Server<'a> {
     spawner: Spawner,
     scratch: Scratch,
     folders: WriteFolders,
-    last_usage: Usage,
+    footprint: Footprint,
+    /// Of the last run that ended by itself or was killed.
+    last_usage: Option<Usage>,
 }
 
 /// Why the helper stopped watching a run.
@@ -45,10 +47,7 @@ impl<'a> Server<'a> {
         // killed; and if the machine runs out of memory, programs go first.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-        let peak = File::options()
-            .write(true)
-            .open("/proc/self/clear_refs")
-            .ok();
+        let footprint = Footprint::new();
 
         let confinement = Confinement::enter(setup, &identity, scratch)?;
         let handover = match setup.isolation {
@@ -63,12 +62,13 @@ impl<'a> Server<'a> {
             scratch: Scratch::new(scratch, setup.isolation, setup.allowance.scratch)
                 .step("open the scratch folder")?,
             folders: WriteFolders::new(&setup.write, handover, confinement.pass),
-            spawner: Spawner::new(confinement, setup.allowance, peak),
-            last_usage: Usage::default(),
+            spawner: Spawner::new(confinement, setup.allowance),
+            footprint,
+            last_usage: None,
         })
     }
 
-    /// Returns, with the error that showed it, when the judge has gone.
+    /// Ends when the judge has gone, with the error that showed it.
     pub(super) fn serve(mut self) -> io::Result<()> {
         self.reply(&Reply::Ready {
             scratch: self.scratch.path().into(),
@@ -104,7 +104,7 @@ impl<'a> Server<'a> {
             Parting::Over => {
                 // A question may be on its way, and would take a failure here for its answer.
                 let (cause, usage) = finished?;
-                self.last_usage = usage;
+                self.last_usage = Some(usage);
                 let collected = self.scratch.collect(&launch.stock.collect, collected)?;
                 let folder = packed.map_or(Ok(Vec::new()), |(folder, target)| {
                     self.scratch.pack(folder, target)
@@ -137,6 +137,15 @@ impl<'a> Server<'a> {
                     .step("keep a program's output")?,
             );
         }
+        // Setting up and checking page in much code. Quick runs do neither, and could not afford
+        // to fault their own back in.
+        if self
+            .last_usage
+            .take()
+            .is_none_or(|usage| usage.wall >= TICK)
+        {
+            self.footprint.shrink();
+        }
         let tree = self.spawner.spawn(launch, descriptors)?;
         Ok(Run::new(launch, self.allowance, tree, outputs))
     }
@@ -158,7 +167,7 @@ impl<'a> Server<'a> {
             }
             if asked {
                 match self.channel.receive()? {
-                    (Request::Kill(serial), _) if serial == run.serial => return Ok(Parting::Over),
+                    (Request::Kill, _) => return Ok(Parting::Over),
                     (request, descriptors) => self.answer(request, descriptors, Some(run))?,
                 }
             }
@@ -180,19 +189,14 @@ impl<'a> Server<'a> {
                 run.renew(cpu, wall);
                 return Ok(());
             }
-            (Request::Renew { .. } | Request::Kill(_), _) => return Ok(()),
+            (Request::Renew { .. } | Request::Kill, _) => return Ok(()),
             (Request::Measure, Some(run)) => Ok(Reply::Usage(run.usage())),
-            (Request::Measure, None) => Ok(Reply::Usage(self.last_usage)),
+            (Request::Measure, None) => Ok(Reply::Usage(self.last_usage.unwrap_or_default())),
             (Request::Stock(stock), _) => self
                 .scratch
                 .stock(&stock, descriptors, None)
                 .map(|()| Reply::Stocked)
                 .step("prepare the scratch folder"),
-            (Request::Collect(names), _) => self
-                .scratch
-                .collect(&names, descriptors)
-                .map(Reply::Collected)
-                .step("copy a program's files"),
             (Request::Start(_), _) => return Err(io::ErrorKind::InvalidData.into()),
         };
         self.reply(&reply.unwrap_or_else(Reply::Failed))

@@ -2,8 +2,7 @@
 
 use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
 use std::ptr;
 use std::time::{Duration, Instant};
@@ -44,8 +43,6 @@ pub(super) struct Spawner {
     watches_memory: bool,
     machine_memory: u64,
     stack: Vec<u128>,
-    /// The helper's `clear_refs`, until it has been used.
-    peak: Option<File>,
 }
 
 /// What the child needs. It runs in the helper's memory while the helper is suspended.
@@ -60,7 +57,7 @@ struct Child<'a> {
 }
 
 impl Spawner {
-    pub(super) fn new(confinement: Confinement, allowance: Allowance, peak: Option<File>) -> Self {
+    pub(super) fn new(confinement: Confinement, allowance: Allowance) -> Self {
         let machine = rustix::system::sysinfo();
         Self {
             counts_threads: confinement.isolation == Isolation::Full && kernel_version() >= (5, 14),
@@ -69,7 +66,6 @@ impl Spawner {
             watches_memory: has_proc(),
             machine_memory: machine.totalram * u64::from(machine.mem_unit),
             stack: Vec::with_capacity(STACK / size_of::<u128>()),
-            peak,
         }
     }
 
@@ -80,9 +76,7 @@ impl Spawner {
         descriptors: Vec<OwnedFd>,
     ) -> Result<Tree, NotStarted> {
         let descriptors = out_of_the_way(descriptors).step("arrange a program's descriptors")?;
-        if let Some(peak) = self.peak.take() {
-            shrink(peak);
-        }
+
         // A file just written stays busy until every fork of its writer has reached `execve`.
         for pause in [1, 10, 100, 1000] {
             match self.attempt(launch, &descriptors) {
@@ -287,36 +281,6 @@ fn out_of_the_way(descriptors: Vec<OwnedFd>) -> rustix::io::Result<Vec<OwnedFd>>
         }
     };
     descriptors.into_iter().map(moved).collect()
-}
-
-/// Drops the code that setting up paged in, and resets the helper's memory peak. The kernel makes
-/// that peak the floor of every program's, because a program starts out in the helper's memory.
-fn shrink(mut peak: File) {
-    extern "C" fn drop_pages(object: *mut libc::dl_phdr_info, _: usize, _: *mut c_void) -> c_int {
-        // SAFETY: the loader passes a valid description with that many headers.
-        let (base, headers) = unsafe {
-            (
-                (*object).dlpi_addr,
-                std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into()),
-            )
-        };
-        let page = rustix::param::page_size() as u64;
-        for segment in headers
-            .iter()
-            .filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0)
-        {
-            let start = (base + segment.p_vaddr).next_multiple_of(page);
-            let len =
-                (base + segment.p_vaddr + segment.p_memsz).saturating_sub(start) / page * page;
-            // SAFETY: the pages were never writable, so they come back from their file unchanged.
-            unsafe { libc::madvise(start as *mut c_void, len as usize, libc::MADV_DONTNEED) };
-        }
-        0
-    }
-    // SAFETY: the callback uses no data pointer and does not unwind.
-    unsafe { libc::dl_iterate_phdr(Some(drop_pages), ptr::null_mut()) };
-    // Failing only raises the floor by a megabyte or two.
-    let _ = peak.write_all(b"5");
 }
 
 fn kernel_version() -> (u32, u32) {

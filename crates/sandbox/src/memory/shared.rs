@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::AtomicU64;
 
-use rustix::fs::{FallocateFlags, SealFlags};
+use rustix::fs::SealFlags;
 use rustix::mm::{MapFlags, ProtFlags};
 
 use super::mapping::Mapping;
@@ -72,15 +72,6 @@ impl SharedMemory {
         })
     }
 
-    /// Gives the range's pages back to the system. It then reads as zeros.
-    pub fn release(&self, offset: usize, len: usize) -> io::Result<()> {
-        if len > 0 {
-            let punch = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
-            rustix::fs::fallocate(&self.file, punch, offset as u64, len as u64)?;
-        }
-        Ok(())
-    }
-
     fn holds(&self, offset: usize, len: usize) -> Option<()> {
         (offset.checked_add(len)? <= self.len()).then_some(())
     }
@@ -98,8 +89,6 @@ mod tests {
         shared.write(8184, &7u64.to_ne_bytes()).unwrap();
         assert_eq!(shared.word(8184).unwrap().swap(9, Ordering::SeqCst), 7);
         assert_eq!(shared.read(8184, 8).unwrap(), 9u64.to_ne_bytes());
-        shared.release(4096, 4096).unwrap();
-        assert_eq!(shared.read(8184, 8).unwrap(), [0; 8]);
 
         assert!(shared.write(8185, &[0; 8]).is_none());
         assert!(shared.read(1, usize::MAX).is_none());

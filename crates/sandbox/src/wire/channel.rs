@@ -5,7 +5,6 @@ use std::mem::MaybeUninit;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::sync::{Mutex, PoisonError};
 
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{
@@ -25,15 +24,11 @@ const HEADER: usize = size_of::<usize>();
 #[derive(Debug)]
 pub(crate) struct Channel {
     socket: UnixStream,
-    sending: Mutex<()>,
 }
 
 impl Channel {
     pub(crate) fn new(socket: UnixStream) -> Self {
-        Self {
-            socket,
-            sending: Mutex::new(()),
-        }
+        Self { socket }
     }
 
     pub(crate) fn send(
@@ -45,7 +40,6 @@ impl Channel {
         let len = frame.len() - HEADER;
         frame[..HEADER].copy_from_slice(&len.to_ne_bytes());
 
-        let _sending = self.sending.lock().unwrap_or_else(PoisonError::into_inner);
         let mut sent = 0;
         // The helper's own filter refuses `sendmsg`, so it is used only where it is needed.
         if !descriptors.is_empty() {

@@ -50,23 +50,20 @@ impl Allowance {
 pub(crate) enum Request {
     /// Answered by `Started` if asked for, and later by `Ended` or `Cancelled`.
     Start(Launch),
-    /// Kills the run with this serial number, if it is still going. Not answered.
-    Kill(u64),
+    /// Kills the run, if it is still going. Not answered.
+    Kill,
     /// Gives the run new allowances of time, counted from now. Not answered.
     Renew { cpu: Duration, wall: Duration },
     /// Answered by `Usage`.
     Measure,
     /// Empties the scratch and fills it again. Comes with each file; answered by `Stocked`.
     Stock(Stock),
-    /// Comes with an empty file for each name; answered by `Collected`.
-    Collect(Vec<String>),
 }
 
 /// Comes with the three standard streams, the extra descriptors, each of the stock's files, an
 /// empty file for each name to collect, and one for the folder to collect, in that order.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Launch {
-    pub serial: u64,
     pub announce: bool,
     pub arguments: Vec<CString>,
     pub environment: Vec<CString>,
@@ -96,8 +93,7 @@ pub(crate) enum Reply {
     NotStarted(i32),
     Usage(Usage),
     Stocked,
-    /// Whether each file was there.
-    Collected(Vec<bool>),
+
     Ended(Report),
     Cancelled,
     Failed(Failure),
@@ -107,6 +103,7 @@ pub(crate) enum Reply {
 pub(crate) struct Report {
     pub cause: Cause,
     pub usage: Usage,
+    /// Whether each file to collect was there.
     pub collected: Vec<bool>,
     /// The name and size of each file of the collected folder. They lie end to end in one file.
     pub folder: Vec<(String, usize)>,

@@ -28,8 +28,11 @@ fn the_time_of_children_counts_whether_or_not_they_are_waited_for() {
         for act in ["abandon-computing", "wait-for-computing"] {
             let outcome = sandbox.run(&family(act, LIMITS)).unwrap();
             assert_eq!(outcome.ending, Ending::Exited(0));
+            let clocks = std::str::from_utf8(&outcome.stdout).unwrap().lines();
+            let known: f64 = clocks.map(|seconds| seconds.parse::<f64>().unwrap()).sum();
+            let ratio = outcome.usage.cpu.as_secs_f64() / known;
             assert!(
-                (300..=315).contains(&outcome.usage.cpu.as_millis()),
+                known >= 0.3 && (0.99..1.05).contains(&ratio),
                 "{act}: {outcome:?}"
             );
         }

@@ -200,30 +200,28 @@ fn a_started_program_talks_and_is_measured_restocked_and_killed() {
         process
             .stock(&[("given".into(), Blob::from(&b"hello\n"[..]))], &[])
             .unwrap();
-        ask.write_all(b"cp given made; cat made >&3\n").unwrap();
+        ask.write_all(b"cat given >&3\n").unwrap();
         assert_eq!(
             process.watch(answers.as_fd(), None).unwrap(),
             Event::Readable
         );
         let mut answers = BufReader::new(answers);
         assert_eq!(answers.fill_buf().unwrap(), b"hello\n");
-        assert_eq!(
-            process.collect(&["made".into()]).unwrap()[0].as_deref(),
-            Some(&b"hello\n"[..])
-        );
-        process.clear_scratch().unwrap();
-        assert_eq!(process.collect(&["made".into()]).unwrap(), [None]);
+        answers.consume(6);
+        process.stock(&[], &["made/later".into()]).unwrap();
+        ask.write_all(b"ls -A >&3\n").unwrap();
+        assert_eq!(answers.fill_buf().unwrap(), b"made\n");
         assert!(process.usage().unwrap().memory > Bytes::kib(100));
 
-        let killer = process.killer();
         assert_eq!(process.kill().unwrap().ending, Ending::Signalled(9));
         // The pipe ends, so neither the judge nor the helper kept a copy.
         answers.read_to_end(&mut Vec::new()).unwrap();
-        let next = sandbox
-            .start(&shell("sleep 0.05"), Streams::default())
-            .unwrap();
-        killer.kill();
-        assert_eq!(next.wait().unwrap().ending, Ending::Exited(0));
+        drop(
+            sandbox
+                .start(&shell("sleep 20"), Streams::default())
+                .unwrap(),
+        );
+        assert_eq!(printed(sandbox, &shell("sleep 0.03; echo next")), "next\n");
     });
 }
 
@@ -280,4 +278,34 @@ fn cancelling_kills_and_clearing_lets_runs_start_again() {
             "again\n"
         );
     }
+}
+
+#[test]
+fn a_large_file_that_is_read_back_can_be_rewritten() {
+    each_sandbox(&Layout::default(), |sandbox| {
+        let mut command = shell("echo >>kept/state");
+        command.files = vec![("kept/state".into(), Blob::from(vec![0; 2 << 20]))];
+        command.collect_folder = Some("kept".into());
+        assert_eq!(
+            sandbox.run(&command).unwrap().folder[0].1.len(),
+            (2 << 20) + 1
+        );
+    });
+}
+
+#[test]
+fn emptying_the_scratch_spares_the_machines_tmp_when_that_is_shown() {
+    each_sandbox(
+        &Layout {
+            read: vec!["/tmp".into()],
+            ..Layout::default()
+        },
+        |sandbox| {
+            let neighbour = tempfile::NamedTempFile::new_in("/tmp").unwrap();
+            for _ in 0..2 {
+                assert_eq!(printed(sandbox, &shell("echo *; echo >left")), "*\n");
+            }
+            assert!(neighbour.path().exists());
+        },
+    );
 }

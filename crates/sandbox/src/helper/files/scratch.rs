@@ -24,15 +24,19 @@ const ALL_COPIES: u64 = 8 << 20;
 pub(crate) struct Scratch {
     path: PathBuf,
     place: Place,
-    /// The most that a program may add, plus the most that is copied in for it.
-    capacity: Bytes,
+    /// The most that a program may add.
+    limit: Bytes,
     /// What it held when it was last stocked.
     stocked: Held,
 }
 
 enum Place {
-    /// A file system of its own, shared with /tmp, where `kept` are the layout's.
-    Mounted { kept: Vec<CString>, bare: Held },
+    /// A file system of its own. It holds /tmp as well, where `kept` are the layout's names,
+    /// unless the layout shows the machine's /tmp itself.
+    Mounted {
+        kept: Option<Vec<CString>>,
+        bare: Held,
+    },
     /// A folder of the machine's. If it is not `guarded`, programs can lock or remove it.
     Folder { device: u64, guarded: bool },
 }
@@ -41,7 +45,10 @@ impl Scratch {
     pub(crate) fn new(path: &Path, isolation: Isolation, limit: Bytes) -> io::Result<Self> {
         let place = match isolation {
             Isolation::Full => Place::Mounted {
-                kept: names(open_folder(CWD, TEMPORARY)?.as_fd()).collect(),
+                kept: match fs::metadata(TEMPORARY)?.dev() == path.metadata()?.dev() {
+                    true => Some(names(open_folder(CWD, TEMPORARY)?.as_fd()).collect()),
+                    false => None,
+                },
                 bare: in_use(path)?,
             },
             _ => Place::Folder {
@@ -51,7 +58,7 @@ impl Scratch {
         };
         Ok(Self {
             path: path.to_owned(),
-            capacity: limit.saturating_add(Bytes::new(ALL_COPIES)),
+            limit,
             place,
             stocked: Held::default(),
         })
@@ -151,7 +158,8 @@ impl Scratch {
             if let Some(file) = open_regular(&folder, &name) {
                 // Sparse files and hard links can add up to far more than the folder may hold.
                 let room = self
-                    .capacity
+                    .limit
+                    .saturating_add(self.stocked.bytes)
                     .saturating_sub(Bytes::new(target.stream_position()?));
                 listing.push((
                     name,
@@ -168,7 +176,9 @@ impl Scratch {
             Place::Mounted { kept, bare } => {
                 if in_use(&self.path)? != *bare {
                     empty(open_folder(CWD, &self.path)?.as_fd(), &[], false)?;
-                    empty(open_folder(CWD, TEMPORARY)?.as_fd(), kept, false)?;
+                    if let Some(kept) = kept {
+                        empty(open_folder(CWD, TEMPORARY)?.as_fd(), kept, false)?;
+                    }
                 }
                 Ok(*bare)
             }

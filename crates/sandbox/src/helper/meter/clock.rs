@@ -74,12 +74,14 @@ impl Clock {
     /// Brings the CPU time up to date. Both sums can only fall short, so the larger is the truer.
     pub(crate) fn read(&mut self, tree: &Tree, members: &[Pid]) {
         // Parents are read first: a child reaped in between is then missed once, not counted twice.
-        let reaped = |&pid| Some(Stat::in_folder(&procfs::folder(pid))?.reaped_cpu);
-        let reaped: Duration = members.iter().filter_map(reaped).sum();
-        let live: BTreeMap<_, _> = members
-            .iter()
-            .filter_map(|&pid| Some((pid.as_raw_pid(), cpu_of(pid)?)))
-            .collect();
+        let (mut reaped, mut live) = (Duration::ZERO, BTreeMap::new());
+        for &pid in members {
+            let stat = Stat::in_folder(&procfs::folder(pid));
+            if !stat.as_ref().is_some_and(|stat| stat.dead) {
+                reaped += stat.map_or(Duration::ZERO, |stat| stat.reaped_cpu);
+                live.extend(cpu_of(pid).map(|cpu| (pid.as_raw_pid(), cpu)));
+            }
+        }
         let gone = self.seen.iter().filter(|(pid, _)| !live.contains_key(pid));
         self.vanished += gone.map(|(_, &cpu)| cpu).sum::<Duration>();
         let own: Duration = live.values().sum();

@@ -85,6 +85,8 @@ impl Status {
 pub(super) struct Stat {
     /// It is running, or waits only for the machine: for a core or a disk.
     pub ready: bool,
+    /// It is being reaped, and its time may be in its parent's already.
+    pub dead: bool,
     /// Page faults, with those of the children that it has reaped.
     pub faults: u64,
     pub reaped_cpu: Duration,
@@ -104,6 +106,7 @@ impl Stat {
         let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
         Some(Self {
             ready: matches!(fields[0], "R" | "D"),
+            dead: fields[0] == "X",
             faults: number(7)? + number(8)?,
             reaped_cpu: Duration::from_millis(
                 (number(13)? + number(14)?) * 1000 / ticks_per_second,
@@ -124,6 +127,7 @@ mod tests {
             stat,
             Stat {
                 ready: false,
+                dead: false,
                 faults: 42,
                 reaped_cpu: Duration::from_millis(500)
             }
