@@ -1,9 +1,11 @@
 //! Tests of the real binary, with real compilers. They are one target, so that it links once.
 
+mod accounting;
 mod checking;
 mod configuration;
 mod grading;
 mod inputs;
+mod isolation;
 mod stress;
 mod suites;
 mod support;

@@ -1,0 +1,7 @@
+//! The sandbox, through the binary: what programs cannot do, at each level and as each user.
+
+mod arena;
+mod endings;
+mod fallback;
+mod misbehaving;
+pub(crate) mod rig;
