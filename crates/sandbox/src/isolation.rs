@@ -30,6 +30,11 @@ impl fmt::Display for Isolation {
 }
 
 impl Isolation {
+    /// Whether programs keep the root user, without its capabilities. A report must say so.
+    pub fn keeps_root(self) -> bool {
+        self != Self::Full && rustix::process::geteuid().is_root()
+    }
+
     /// What this level does not stop, on this machine and as this user.
     pub fn gaps(self) -> Vec<String> {
         let root = rustix::process::geteuid().is_root();
@@ -57,7 +62,7 @@ impl Isolation {
                 "a program can hide time and memory from the judge, or outlive its run, if it tries",
             ]),
         }
-        if root && self != Self::Full {
+        if self.keeps_root() {
             gaps.push("programs keep the root user, though they lose every capability");
         }
         gaps.into_iter().map(str::to_owned).collect()
