@@ -2,11 +2,12 @@
 //!
 //! The cases form one stream: the given input, the saved counterexamples, the examples, and then
 //! whatever the format or the generator makes ([`supply`]). Workers take consecutive stretches of
-//! it ([`dealer`]), run them warm ([`search`]), and confirm what looks wrong cold ([`confirm`]).
+//! it ([`dealer`]), run them warm ([`worker`]), and confirm what looks wrong cold ([`confirm`]).
 //! The failure at the lowest position wins, so the result does not depend on the number of workers.
 
 mod confirm;
 mod dealer;
+mod holding;
 mod input_set;
 mod pace;
 mod panel;
@@ -17,6 +18,7 @@ mod seen;
 mod shrink;
 mod supply;
 mod trial;
+mod worker;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -21,6 +21,42 @@ pub(super) enum Cause {
     Magnitude,
 }
 
+impl Cause {
+    fn measure(self, extent: Extent) -> u128 {
+        match self {
+            Self::Size => extent.size.into(),
+            Self::Magnitude => extent.magnitude,
+        }
+    }
+
+    /// `cap`, with this side of it no higher than `most`.
+    fn lower(self, cap: Extent, most: u128) -> Extent {
+        match self {
+            Self::Size => Extent {
+                size: u128::from(cap.size).min(most) as u64,
+                ..cap
+            },
+            Self::Magnitude => Extent {
+                magnitude: cap.magnitude.min(most),
+                ..cap
+            },
+        }
+    }
+
+    pub(super) fn cap_below(self, slow: Extent, cap: Extent) -> Extent {
+        self.lower(cap, self.measure(slow).saturating_sub(1))
+    }
+
+    /// A step on the way up: every number counts while an exponential cost could bite, and then
+    /// every half of an octave.
+    pub(super) fn rung(self, extent: Extent) -> u128 {
+        match self.measure(extent) {
+            small @ 0..32 => small,
+            large => large >> (large.ilog2() - 1) << (large.ilog2() - 1),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Pace {
     pub(super) cap: Extent,
@@ -98,25 +134,22 @@ impl Pace {
         }
     }
 
+    /// Whether `extent` is past every easy input, on this side.
+    pub(super) fn is_untried(&self, extent: Extent, cause: Cause) -> bool {
+        cause.measure(extent) > cause.measure(self.easy)
+    }
+
     /// Leaves `slow` out from now on. After a timeout nobody knows by how much it was too large,
-    /// so the cap falls to the largest input known to be easy.
+    /// so the cap falls to the largest input known to be easy, or else by a long step.
     pub(super) fn hold_below(&mut self, slow: Extent, cause: Cause, timed_out: bool) {
-        let lower = |slow: u128, easy: u128| match slow {
-            _ if timed_out && easy > 0 && easy < slow => easy,
-            0..256 => slow * 3 / 4,
-            _ if cause == Cause::Magnitude => slow / 8,
-            _ => slow / 2,
+        let easy = cause.measure(self.easy);
+        let most = match cause.measure(slow) {
+            slow if timed_out && (1..slow).contains(&easy) => easy,
+            slow @ 0..256 => slow * 3 / 4,
+            slow if timed_out => slow >> (slow.ilog2() / 4),
+            slow => slow / 2,
         };
-        match cause {
-            Cause::Size => {
-                let size = lower(slow.size.into(), self.easy.size.into());
-                self.cap.size = self.cap.size.min(size as u64);
-            }
-            Cause::Magnitude => {
-                let magnitude = lower(slow.magnitude, self.easy.magnitude);
-                self.cap.magnitude = self.cap.magnitude.min(magnitude);
-            }
-        }
+        self.cap = cause.lower(self.cap, most);
         self.is_held = true;
     }
 

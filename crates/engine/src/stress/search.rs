@@ -1,31 +1,21 @@
-//! The search loop that each worker runs.
+//! What the workers of a search share, and what their work adds up to.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use judge_generator::Coverage;
-use judge_runner::{Ending, Job};
 use parking_lot::{Mutex, RwLock};
 
 use super::confirm::Found;
-use super::dealer::{Dealer, Dealt, Tally};
-use super::pace::{self, Cause, Pace};
-use super::panel::{Panel, Rig};
-use super::supply::{Case, Draw, Supply};
-use super::trial::{Trial, is_outgrown};
-use super::{Disagreement, End, Origin, StressError, StressOptions, StressReport};
+use super::dealer::{Dealer, Tally};
+use super::pace::Pace;
+use super::panel::Panel;
+use super::supply::Supply;
+use super::worker::Worker;
+use super::{Disagreement, End, StressError, StressOptions, StressReport};
 use crate::problem::Problem;
-use crate::program::{Role, Start};
-use crate::verdict::{Decision, Verdict};
+use crate::program::Role;
 use crate::{Engine, Error, Result};
-
-/// Batches grow until one takes about this long: long enough to hide the round trips to the hosts,
-/// and short enough that little is wasted past a failure.
-const BATCH_TIME: Duration = Duration::from_millis(20);
-const LARGEST_BATCH: u64 = 1024;
-/// A host hands back what it has after this long, so that the budget and the cap take effect.
-const SLICE: Duration = Duration::from_millis(100);
 
 /// What the workers share.
 pub(super) struct Search<'a> {
@@ -37,23 +27,12 @@ pub(super) struct Search<'a> {
     /// Held for reading while programs run, and for writing to time one alone.
     pub(super) machine: RwLock<()>,
     pub(super) disagreements: Mutex<Vec<Disagreement>>,
-    dealer: Dealer,
+    pub(super) dealer: Dealer,
     found: Mutex<Option<Found>>,
     /// The position of `found`, for a look that takes no lock.
     lowest_failure: AtomicU64,
-    workers: usize,
+    pub(super) workers: usize,
     pub(super) started: Instant,
-}
-
-/// One worker, and what it has checked.
-struct Worker<'s, 'a> {
-    search: &'s Search<'a>,
-    rig: Rig,
-    queue: VecDeque<Dealt>,
-    coverage: Option<Coverage>,
-    cases: u64,
-    cold_cases: u64,
-    largest: u64,
 }
 
 impl<'a> Search<'a> {
@@ -156,9 +135,6 @@ impl<'a> Search<'a> {
         }
         report.end = match tally.end.transpose()? {
             _ if unfinished => End::Budget,
-            Some(End::Proved) if pace.is_held || pace.cap != judge_generator::Extent::MAX => {
-                End::Dry
-            }
             end => end.unwrap_or(End::Cases),
         };
         let why = match tally.gave_up {
@@ -189,7 +165,7 @@ impl<'a> Search<'a> {
         position < self.lowest_failure.load(Ordering::Relaxed)
     }
 
-    fn offer(&self, failure: Found) {
+    pub(super) fn offer(&self, failure: Found) {
         let mut found = self.found.lock();
         if self.would_win(failure.case.position) {
             self.lowest_failure
@@ -197,259 +173,5 @@ impl<'a> Search<'a> {
             *found = Some(failure);
         }
         self.dealer.close(End::Failure);
-    }
-}
-
-impl<'s, 'a> Worker<'s, 'a> {
-    fn new(search: &'s Search<'a>) -> Self {
-        Self {
-            search,
-            rig: search.panel.rig(),
-            queue: VecDeque::new(),
-            coverage: search.supply.format().map(Coverage::new),
-            cases: 0,
-            cold_cases: 0,
-            largest: 0,
-        }
-    }
-
-    fn work(&mut self) -> Result<()> {
-        let Search { engine, dealer, .. } = self.search;
-        let mut batch = 1;
-        while self.queue.is_empty() {
-            engine.carry_on()?;
-            self.run_alone_if_due()?;
-            if self.search.is_out_of_time() {
-                dealer.close(End::Budget);
-            }
-            let Some(claim) = dealer.claim(batch) else {
-                break;
-            };
-            let began = Instant::now();
-            let draws = self.draw(claim.clone());
-            self.queue = dealer.admit(claim, draws).into();
-            self.drain()?;
-            batch = match began.elapsed() {
-                took if took < BATCH_TIME => LARGEST_BATCH.min(batch * 2),
-                took if took > BATCH_TIME * 4 => (batch / 2).max(1),
-                _ => batch,
-            };
-        }
-        Ok(())
-    }
-
-    fn draw(&mut self, claim: std::ops::Range<u64>) -> Vec<Result<Draw>> {
-        let Search {
-            supply,
-            dealer,
-            pace,
-            machine,
-            ..
-        } = self.search;
-        if supply.is_serial() {
-            drop(dealer.await_turn(claim.start));
-        }
-        let _running = machine.read();
-        let cap = pace.lock().cap;
-        let mut draws = Vec::with_capacity(claim.clone().count());
-        for position in claim {
-            draws.push(supply.draw(position, cap, &mut self.rig));
-            if matches!(draws.last(), Some(Err(_) | Ok(Draw::End))) {
-                break;
-            }
-        }
-        draws
-    }
-
-    /// Runs the queue, except for what the budget leaves no time for while nothing has failed.
-    fn drain(&mut self) -> Result<()> {
-        let search = self.search;
-        loop {
-            let (cap, patience) = {
-                let pace = search.pace.lock();
-                (pace.cap, pace.patience)
-            };
-            let before = self.queue.len();
-            self.queue
-                .retain(|dealt| dealt.case.fits(cap) && search.would_win(dealt.case.position));
-            search.dealer.refund(before - self.queue.len());
-            let has_failed = !search.would_win(u64::MAX - 1);
-            if self.queue.is_empty() || (search.is_out_of_time() && !has_failed && self.cases > 0) {
-                return Ok(());
-            }
-            self.rig.stop_reference_after(patience);
-            let trials = self.run_slice()?;
-            let before = self.cases;
-            for trial in trials {
-                if let Some(dealt) = self.queue.pop_front() {
-                    self.settle(dealt, trial)?;
-                }
-            }
-            search.engine.advance(self.cases - before);
-        }
-    }
-
-    /// The trials of the first few cases of the queue.
-    fn run_slice(&mut self) -> Result<Vec<Trial>> {
-        let _running = self.search.machine.read();
-        let (Some(reference), true) = (&mut self.rig.reference, self.rig.plain) else {
-            let first = self.queue.iter().take(1);
-            return first
-                .map(|dealt| self.rig.trial(&dealt.case.question, Start::Cold))
-                .collect();
-        };
-        let job = |dealt: &Dealt| Job {
-            input: dealt.case.question.input.clone(),
-            ..Job::default()
-        };
-        let jobs: Vec<Job> = self.queue.iter().map(job).collect();
-        let outputs = self.rig.solution.run_some(&jobs, Instant::now() + SLICE)?;
-        let mut answers = Vec::with_capacity(outputs.len());
-        // A reference that is outgrown lowers the cap, which may spare it the cases after.
-        while answers.len() < outputs.len() && !answers.last().is_some_and(is_outgrown) {
-            let rest = &jobs[answers.len()..outputs.len()];
-            answers.extend(reference.run_some(rest, Instant::now() + SLICE)?);
-            if self.search.is_out_of_time() {
-                break;
-            }
-        }
-        let runs = self.queue.iter().zip(outputs.into_iter().zip(answers));
-        runs.map(|(dealt, (output, answer))| {
-            self.rig
-                .assess(&dealt.case.question, output, Some(answer), Start::Warm)
-        })
-        .collect()
-    }
-
-    /// Takes a case from its warm trial to its end: checked, failed, or too large for the reference.
-    fn settle(&mut self, Dealt { case, ordinal }: Dealt, mut trial: Trial) -> Result<()> {
-        let search = self.search;
-        if !search.would_win(case.position) {
-            return Ok(());
-        }
-        let mut cold = self.rig.ran_cold();
-        if trial.fault.is_none() && trial.answer.is_none() {
-            trial = self.try_patiently(&case, trial)?;
-        } else if let Some(run) = trial
-            .reference
-            .as_ref()
-            .filter(|run| run.ending == Ending::Exited(0))
-        {
-            let spent = search.started.elapsed() * search.workers as u32;
-            if search.pace.lock().record(case.extent, run.usage.cpu, spent) && self.may_hold(&case)
-            {
-                self.hold_below(&case, false)?;
-            }
-        }
-        let answered = trial.answer.is_some();
-        if answered {
-            self.cases += 1;
-            self.largest = self.largest.max(case.extent.size);
-            if let (Some(coverage), Some(tree)) = (&mut self.coverage, &case.tree) {
-                coverage.add(tree);
-            }
-        } else {
-            search.dealer.refund(1);
-        }
-        if trial.fault.is_some() || (case.also_cold && answered && !cold) {
-            cold = true;
-            if let Some(found) = search.confirm(&mut self.rig, case, ordinal, trial)? {
-                search.offer(found);
-            }
-        }
-        self.cold_cases += u64::from(cold && answered);
-        Ok(())
-    }
-
-    fn may_hold(&self, case: &Case) -> bool {
-        matches!(case.origin, Origin::Drawn(_)) && !self.search.options.exhaustive
-    }
-
-    /// Deals with an input that outgrew the reference. One that must be answered, or that is the
-    /// first, gets more time; any other lowers the cap.
-    fn try_patiently(&mut self, case: &Case, mut trial: Trial) -> Result<Trial> {
-        let search = self.search;
-        let is_owed =
-            case.origin == Origin::Given || search.options.exhaustive || pace::is_tiny(case.extent);
-        let (patience, is_first) = {
-            let pace = search.pace.lock();
-            (pace.patience, !pace.has_answers())
-        };
-        if is_owed || is_first {
-            self.rig
-                .stop_reference_after(if case.origin == Origin::Given {
-                    Duration::MAX
-                } else {
-                    patience * 8
-                });
-            trial = self.rig.trial(&case.question, Start::Cold)?;
-            self.rig.stop_reference_after(patience);
-        }
-        let Some(run) = &trial.reference else {
-            return Ok(trial);
-        };
-        if !is_outgrown(run) {
-            let mut pace = search.pace.lock();
-            pace.patience = pace.patience.max(run.usage.cpu * 3);
-            pace.record(case.extent, run.usage.cpu, Duration::ZERO);
-        } else if is_owed && trial.fault.is_none() {
-            let reason = run.reason.as_deref().unwrap_or("it does not finish");
-            trial.fault = Some((Role::Reference, Decision::new(Verdict::TimeLimit, reason)));
-        } else if self.may_hold(case) {
-            self.hold_below(case, true)?;
-        }
-        Ok(trial)
-    }
-
-    fn hold_below(&mut self, slow: &Case, timed_out: bool) -> Result<()> {
-        let Search { pace, supply, .. } = self.search;
-        let (cap, known) = {
-            let pace = pace.lock();
-            (pace.cap, pace.cause(slow.extent))
-        };
-        if !slow.fits(cap) {
-            return Ok(());
-        }
-        let mut cause = known.unwrap_or(Cause::Size);
-        if known.is_none()
-            && let Some(twin) =
-                supply.twin(slow.extent, pace::twin_cap(slow.extent), &mut self.rig)?
-            && let Some(reference) = self.rig.plain_reference()
-        {
-            let run = reference.run_on(&twin, Start::Warm)?;
-            if !is_outgrown(&run) && !pace.lock().is_costly(run.usage.cpu) {
-                cause = Cause::Magnitude;
-            }
-        }
-        pace.lock().hold_below(slow.extent, cause, timed_out);
-        Ok(())
-    }
-
-    fn run_alone_if_due(&mut self) -> Result<()> {
-        let search = self.search;
-        let began = search.started.elapsed();
-        let (position, ordinal) = search.dealer.front();
-        let due = search
-            .would_win(position)
-            .then(|| search.pace.lock().begin_alone(began));
-        let Some(index) = due.flatten() else {
-            return Ok(());
-        };
-        let case = search.supply.largest(index, position, &mut self.rig)?;
-        let ran = case.is_some();
-        if let Some(case) = case {
-            let trial = {
-                let _running = search.machine.read();
-                self.rig.trial(&case.question, Start::Cold)?
-            };
-            if trial.fault.is_some()
-                && let Some(found) = search.confirm(&mut self.rig, case, ordinal, trial)?
-            {
-                search.offer(found);
-            }
-        }
-        let now = search.started.elapsed();
-        search.pace.lock().end_alone(now, now - began, ran);
-        Ok(())
     }
 }

@@ -73,6 +73,7 @@ pub(super) enum Draw {
 pub(super) struct Supply<'a> {
     options: &'a StressOptions,
     format: Option<&'a InputFormat>,
+    has_generator: bool,
     known: Vec<Case>,
     enumerator: Option<Mutex<Enumerator<'a>>>,
 }
@@ -87,6 +88,7 @@ impl<'a> Supply<'a> {
         let mut supply = Self {
             options,
             format,
+            has_generator: rig.generator.is_some(),
             known: Vec::new(),
             enumerator: format
                 .filter(|_| options.exhaustive)
@@ -200,7 +202,7 @@ impl<'a> Supply<'a> {
 
     /// One of the format's largest inputs, for the solution alone.
     pub(super) fn largest(&self, index: u64, position: u64, rig: &mut Rig) -> Result<Option<Case>> {
-        let format = self.format().filter(|_| rig.generator.is_none());
+        let format = self.format().filter(|_| !self.has_generator);
         let Some((format, Ok(tree))) = format.map(|it| (it, it.largest(self.options.seed, index)))
         else {
             return Ok(None);
@@ -213,25 +215,20 @@ impl<'a> Supply<'a> {
             .then_some(case))
     }
 
-    /// An input about as long as `slow` whose numbers are small. How the reference does on it tells
-    /// whether sizes or values slow it down.
-    pub(super) fn twin(&self, slow: Extent, cap: Extent, rig: &mut Rig) -> Result<Option<Blob>> {
-        const TRIES: u64 = 3000;
-        let Some(format) = self.format() else {
-            return Ok(None);
-        };
-        let trees = (0..TRIES)
-            .filter_map(|index| format.case(!self.options.seed, index, cap).ok().flatten());
-        for tree in trees
-            .filter(|tree| tree.extent().size >= slow.size)
-            .take(20)
-        {
-            let input = format.write(&tree).into();
-            if rig.admits(&input, self.options.start())? {
-                return Ok(Some(input));
-            }
-        }
-        Ok(None)
+    /// Inputs from beside the stream, for timing the reference: those of `draws` within `cap`.
+    pub(super) fn probes(
+        &self,
+        cap: Extent,
+        draws: u64,
+    ) -> impl Iterator<Item = (Extent, Blob)> + use<'a> {
+        let (format, seed) = (
+            self.format().filter(|_| !self.has_generator),
+            !self.options.seed,
+        );
+        (0..draws).filter_map(move |index| {
+            let tree = format?.case(seed, index, cap).ok()??;
+            Some((tree.extent(), format?.write(&tree).into()))
+        })
     }
 }
 
