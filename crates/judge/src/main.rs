@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod context;
 mod report;
+mod scaffold;
 mod status;
 
 use std::process::ExitCode;

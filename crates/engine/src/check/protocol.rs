@@ -139,7 +139,7 @@ impl Calling {
             .into_iter()
             .flatten();
             messages
-                .map(|text| first_lines(text))
+                .map(|text| gist(role, text))
                 .find(|text| !text.is_empty())
         };
         let wrong = || Ruling::Wrong {
@@ -178,6 +178,15 @@ impl Calling {
             Err(how) => broken(how),
         }
     }
+}
+
+/// A checker says at once what is wrong. An interactor often keeps a log, and says it last.
+fn gist(role: Role, message: &[u8]) -> String {
+    let message = message.trim_ascii();
+    let last_lines = memchr::memrchr_iter(b'\n', message)
+        .nth(2)
+        .filter(|_| role == Role::Interactor);
+    first_lines(&message[last_lines.unwrap_or(0)..])
 }
 
 /// The number after the word `points`, on the last line that starts with it.

@@ -32,6 +32,8 @@ struct Manifest {
 /// Settings that hold for every problem.
 #[derive(Clone)]
 pub struct Workspace {
+    /// Its `judge.toml`, if there is one.
+    pub file: Option<PathBuf>,
     /// The folder that holds the problems.
     pub problems: PathBuf,
     /// The limits of a problem that states none.
@@ -50,11 +52,21 @@ impl Workspace {
         let mut root = PathBuf::new();
         for folder in here.ancestors() {
             if folder.join(FILE).is_file() {
-                return Self::read(&root, &Document::read(&root.join(FILE))?);
+                return Self::at(&root);
             }
             root.push("..");
         }
         Self::read(Path::new(""), &Document::new(FILE, ""))
+    }
+
+    /// Reads the `judge.toml` in `root`.
+    pub fn at(root: &Path) -> Result<Self> {
+        let file = root.join(FILE);
+        let settings = Self::read(root, &Document::read(&file)?)?;
+        Ok(Self {
+            file: Some(file),
+            ..settings
+        })
     }
 
     fn read(root: &Path, document: &Document) -> Result<Self> {
@@ -69,6 +81,7 @@ impl Workspace {
             document.mistake(place.map_or(0..0, Spanned::span), error)
         })?;
         Ok(Self {
+            file: None,
             problems: root.join(manifest.problems.unwrap_or_else(|| "testcases".into())),
             limits: manifest.limits,
             languages,

@@ -1,9 +1,15 @@
 //! One module for each command: its arguments, and the way from them to a status.
 
+mod completions;
 mod doctor;
+mod export;
 mod generate;
 mod grade;
 mod merge;
+mod init;
+mod listen;
+mod man;
+mod new;
 mod random;
 mod run;
 mod solve;
@@ -28,7 +34,13 @@ pub(crate) enum Command {
     Validate(validate::Validate),
     Run(run::Run),
     Solve(solve::Solve),
+    Init(init::Init),
+    New(new::New),
+    Listen(listen::Listen),
+    Export(export::Export),
     Doctor(doctor::Doctor),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
@@ -43,7 +55,13 @@ impl Command {
             Self::Validate(command) => command.run(context),
             Self::Run(command) => command.run(context),
             Self::Solve(command) => command.run(context),
+            Self::Init(command) => command.run(context),
+            Self::New(command) => command.run(context),
+            Self::Listen(command) => command.run(context),
+            Self::Export(command) => command.run(context),
             Self::Doctor(command) => command.run(context),
+            Self::Completions(command) => command.run(context),
+            Self::Man(command) => command.run(context),
         }
     }
 }

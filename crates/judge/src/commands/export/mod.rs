@@ -1,0 +1,232 @@
+//! `judge export`.
+
+mod gradescope;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, ValueEnum};
+use judge_engine::files::{self, FileError};
+use judge_engine::problem::{Problem, TIME_LIMIT_FILE};
+use judge_engine::runner::Source;
+use serde_json::json;
+
+use crate::cli::Cli;
+use crate::context::Context;
+use crate::report::words::count;
+use crate::report::{inline, json};
+use crate::status::{Result, Status, Stop};
+use gradescope::{Autograder, Member};
+
+/// Write a self-contained autograder for a course site
+#[derive(Args)]
+#[command(after_help = "Examples:
+  judge export -p remote --to gradescope --out autograder.zip
+  judge export -p remote -p dice --to gradescope --out week3.zip -- --feedback-budget 5")]
+pub(crate) struct Export {
+    /// A problem's name, alias, folder or package; it may repeat, or be left out inside its folder
+    #[arg(short, long, value_name = "PROBLEM")]
+    problem: Vec<PathBuf>,
+    /// The site
+    #[arg(long, value_enum, value_name = "SITE")]
+    to: Site,
+    /// The zip to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// A language that students may use, whose toolchain the autograder installs; it may repeat
+    #[arg(long, value_name = "NAME", default_values = ["c", "cpp", "java", "python"])]
+    language: Vec<String>,
+    /// The judge binary to pack, if this one would not start on the site's Ubuntu
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Flags for the `judge grade` that the autograder runs
+    #[arg(last = true, value_name = "GRADE-FLAGS")]
+    grade_flags: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Site {
+    Gradescope,
+}
+
+impl Export {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        let Site::Gradescope = self.to;
+        let mut autograder = self.frame(context)?;
+        let mut named: Vec<Option<&Path>> = self
+            .problem
+            .iter()
+            .map(|name| Some(name.as_path()))
+            .collect();
+        named.extend(named.is_empty().then_some(None));
+        let (mut names, mut tests) = (Vec::new(), 0);
+        for name in named {
+            let problem = context.problem(name, &[])?;
+            if names.contains(&problem.name) {
+                return Err(Stop::mistake(format!(
+                    "two problems are named `{}`",
+                    problem.name
+                )));
+            }
+            tests += self.add(context, &problem, &mut autograder)?;
+            names.push(problem.name);
+        }
+        autograder.languages.sort();
+        autograder.languages.dedup();
+        for language in autograder
+            .languages
+            .iter()
+            .filter(|language| !gradescope::can_install(language))
+        {
+            context.console.warn(&format!("setup.sh does not install {language}: add that to it, or choose an image that has it"));
+        }
+        let languages = autograder.languages.clone();
+        context.carry_on()?;
+        autograder.write(&self.out)?;
+        let (shown, tests) = (
+            inline(self.out.as_os_str().as_encoded_bytes()),
+            count(tests, "test"),
+        );
+        context.console.say(format_args!(
+            "Wrote {shown}: {}; {tests}; {}.",
+            inline(names.join(", ")),
+            inline(languages.join(", "))
+        ));
+        context.console.record(
+            || json!({ "file": json::path(&self.out), "problems": names, "languages": languages }),
+        );
+        Ok(Status::Passed)
+    }
+
+    /// The autograder with no problem in it yet.
+    fn frame(&self, context: &Context) -> Result<Autograder> {
+        if !context.flags.running.include.is_empty() {
+            return Err(Stop::mistake(
+                "--include does not carry over to an autograder: put those files in the problem's folder",
+            ));
+        }
+        let trial = [
+            "judge",
+            "grade",
+            "submission",
+            "--problem=p",
+            "--out=marks",
+            "--gradescope=results.json",
+        ];
+        if let Err(error) = Cli::try_parse_from(
+            trial
+                .into_iter()
+                .chain(self.grade_flags.iter().map(String::as_str)),
+        ) {
+            let text = error.render().to_string();
+            let reason = text
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: ");
+            return Err(Stop::mistake(format!(
+                "`judge grade` would refuse the flags after --: {reason}"
+            )));
+        }
+        let workspace = context.workspace()?;
+        let binary = self
+            .binary
+            .clone()
+            .map_or_else(env::current_exe, Ok)
+            .map_err(FileError::reading(Path::new("judge")))?;
+        let settings = workspace
+            .file
+            .clone()
+            .map_or_else(|| Member::Text("version = 1\n".into()), Member::File);
+        let language = |name: &String| {
+            let found = workspace
+                .languages
+                .find(name)
+                .map(|language| language.name().to_owned());
+            found.ok_or_else(|| {
+                Stop::mistake(format!(
+                    "there is no language `{name}`: `judge doctor` lists them"
+                ))
+            })
+        };
+        Ok(Autograder {
+            members: [
+                ("judge".into(), Member::File(binary)),
+                ("judge.toml".into(), settings),
+            ]
+            .into(),
+            problems: Vec::new(),
+            languages: self.language.iter().map(language).collect::<Result<_>>()?,
+            isolation: context.flags.running.sandbox.isolation(),
+            grade_flags: self.grade_flags.clone(),
+        })
+    }
+
+    /// Adds a problem's folder, and whatever its programs need from outside it. Gives the number of tests.
+    fn add(
+        &self,
+        context: &Context,
+        problem: &Problem,
+        autograder: &mut Autograder,
+    ) -> Result<usize> {
+        let set = problem.test_set()?;
+        let whole = |path: &Path| path.canonicalize().map_err(FileError::reading(path));
+        let folder = whole(problem.require_folder()?)?;
+        let mut outside = Vec::new();
+        for program in problem.programs() {
+            let mut source = Source::new(program);
+            source.own = true;
+            let needed = context
+                .engine()?
+                .runner()
+                .dependencies(&source)
+                .map_err(judge_engine::Error::from)?;
+            let languages = needed
+                .iter()
+                .filter_map(|file| context.workspace().ok()?.languages.detect(file));
+            autograder
+                .languages
+                .extend(languages.map(|language| language.name().to_owned()));
+            outside.extend(needed);
+        }
+        outside.extend(
+            problem
+                .supplied
+                .iter()
+                .flat_map(|path| files::walk(path).unwrap_or_else(|_| vec![path.clone()])),
+        );
+        let mut outside = outside
+            .iter()
+            .map(|file| whole(file))
+            .collect::<Result<Vec<_>, _>>()?;
+        // A package holds all that it needs; its programs may be copies with constants filled in.
+        outside.retain(|file| !file.starts_with(&folder) && !problem.is_package());
+        // Paths such as ../lib/check.h keep their meaning below the nearest folder that holds them all.
+        let holds_all = |above: &&Path| outside.iter().all(|file| file.starts_with(above));
+        let base = folder.ancestors().find(holds_all).unwrap_or(&folder);
+        let name = |file: &Path| {
+            let below = file.strip_prefix(base).unwrap_or(file).to_string_lossy();
+            format!("problems/{}/{below}", problem.name)
+                .trim_end_matches('/')
+                .to_owned()
+        };
+        let out = self.out.canonicalize().ok();
+        let files = files::walk(&folder)?
+            .into_iter()
+            .chain(outside.iter().cloned());
+        for file in files.filter(|file| file.is_file() && Some(file) != out.as_ref()) {
+            autograder.members.insert(name(&file), Member::File(file));
+        }
+        if problem.is_package() {
+            // A limit that was derived here is not derived again in each student's container.
+            let seconds = format!("{}\n", problem.limits().cpu.as_secs_f64());
+            autograder
+                .members
+                .insert(name(&folder.join(TIME_LIMIT_FILE)), Member::Text(seconds));
+        }
+        autograder
+            .problems
+            .push((name(&folder), set.tests[0].name.clone()));
+        Ok(set.tests.len())
+    }
+}

@@ -1,0 +1,9 @@
+#include <cstdio>
+
+int main() {
+    int n;
+    long long sum = 0, value;
+    std::scanf("%d", &n);
+    while (n-- > 0 && std::scanf("%lld", &value) == 1) sum += value;
+    std::printf("%lld\n", sum);
+}

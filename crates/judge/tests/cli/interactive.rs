@@ -1,0 +1,175 @@
+//! Solutions against interactors: the verdict whichever side stops first, and the transcript.
+
+use serde_json::Value;
+
+use crate::support::{Desk, fixture, has};
+
+/// A problem with one test, whose interactor speaks `protocol`.
+fn desk(protocol: &str) -> Desk {
+    let manifest = format!(
+        "limits = {{ time = 0.3, output = 1 }}\ninteractor = {{ program = 'interactor.c', protocol = '{protocol}' }}"
+    );
+    let desk = Desk::with(&[
+        ("problem.toml", &manifest),
+        ("data/secret/1.in", "100 75\n"),
+    ]);
+    desk.copy(fixture("interactive/interactor.c"), "interactor.c");
+    desk.copy(fixture("interactive/player.c"), "player.c");
+    desk
+}
+
+fn play(desk: &Desk, fault: &str, code: i32) -> Value {
+    desk.json(
+        &["test", "player.c", "--flags", &format!("-D{fault}")],
+        code,
+    )["submissions"][0]
+        .take()
+}
+
+#[test]
+fn the_verdict_is_right_whichever_side_stops_first() {
+    if !has(&["c"]) {
+        return;
+    }
+    let table = [
+        ("SOUND", "AC"),
+        // The interactor writes to a solution that is gone: no broken pipe may reach it.
+        ("LEAVES", "WA"),
+        // What a solution does after it is rejected follows from the rejection.
+        ("INVALID_THEN_CRASH", "WA"),
+        ("INVALID_THEN_SPIN", "WA"),
+        // What the interactor says after a crash follows from the crash.
+        ("CRASHES", "RE"),
+        ("CRASHES_MIDWAY", "RE"),
+        ("CRASHES_AFTER", "RE"),
+        ("FLOODS_SPACES", "OLE"),
+    ];
+    for protocol in ["testlib", "icpc"] {
+        let desk = desk(protocol);
+        for (fault, verdict) in table {
+            assert_eq!(
+                play(&desk, fault, i32::from(verdict != "AC"))["verdict"],
+                verdict,
+                "{fault}, {protocol}"
+            );
+        }
+    }
+    let desk = desk("icpc");
+    assert_eq!(play(&desk, "SPINS_AFTER", 1)["verdict"], "TLE");
+    assert_eq!(play(&desk, "INVALID_THEN_FLOOD", 1)["verdict"], "WA");
+}
+
+#[test]
+fn a_failure_shows_the_transcript_and_the_interactors_words() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("icpc");
+    let failure = &play(&desk, "INVALID_THEN_CRASH", 1)["failure"];
+    assert_eq!(failure["transcript"], "< 100\n> 0\n< invalid\n");
+    assert_eq!(failure["reason"], "a guess out of range");
+    desk.run(&["test", "player.c", "--flags", "-DCRASHES_AFTER"], 1)
+        .says("< 100\n> 50\n< higher\n> 75\n< right");
+}
+
+#[test]
+fn a_deadlock_ends_and_is_blamed_on_the_side_that_caused_it() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("testlib");
+    let stuck = play(&desk, "NO_FLUSH", 1);
+    assert_eq!(stuck["verdict"], "TLE");
+    assert!(
+        stuck["reason"].as_str().unwrap().contains("flushed"),
+        "{stuck:#}"
+    );
+    desk.write(
+        "interactor.c",
+        "#include <unistd.h>\nint main(void) { pause(); }",
+    );
+    assert_eq!(play(&desk, "SOUND", 3)["verdict"], "JE");
+}
+
+#[test]
+fn an_interactor_that_fails_is_the_judges_failure_and_one_that_is_slow_costs_nothing() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("testlib");
+    let slow = "#include <time.h>\n__attribute__((constructor)) void think(void) { while (clock() < 2 * CLOCKS_PER_SEC) {} }\n";
+    desk.write("interactor.c", desk.read("interactor.c") + slow);
+    assert_eq!(play(&desk, "SOUND", 0)["verdict"], "AC");
+    desk.write("interactor.c", "int main(void) { __builtin_trap(); }");
+    assert_eq!(play(&desk, "SOUND", 3)["verdict"], "JE");
+}
+
+#[test]
+fn a_checker_has_the_last_word_on_what_a_testlib_interactor_wrote() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("testlib");
+    let checker = r#"#include <stdio.h>
+        int main(int argc, char **argv) {
+            int guesses;
+            fscanf(fopen(argv[2], "r"), "%d", &guesses);
+            fprintf(stderr, "points %f\n", 1.0 / guesses);
+            return 7;
+        }"#;
+    desk.write("check.c", checker);
+    let judged = &desk.json(&["test", "player.c", "--checker", "check.c"], 1)["submissions"][0];
+    assert_eq!(
+        (&judged["verdict"], &judged["score"]),
+        (&"WA".into(), &50.0.into())
+    );
+}
+
+#[test]
+fn stress_finds_and_shrinks_a_failure_with_no_reference() {
+    if !has(&["c"]) {
+        return;
+    }
+    let (player, interactor) = (
+        fixture("interactive/player.c"),
+        fixture("interactive/interactor.c"),
+    );
+    let search = [
+        "stress",
+        &player,
+        "--interactor",
+        &interactor,
+        "--format",
+        "n: 1..1000, secret: 1..n",
+        "--seed",
+        "1",
+    ];
+    let desk = Desk::new();
+    assert_eq!(
+        desk.json(&[&search[..], &["--cases", "30"]].concat(), 0)["cases"],
+        30
+    );
+    let faulty = ["--cases", "500", "--flags", "-DNEVER_THE_TOP"];
+    let failure = &desk.json(&[&search[..], &faulty[..]].concat(), 1)["failure"];
+    assert_eq!(
+        (&failure["verdict"], &failure["input"]),
+        (&"WA".into(), &"3 3\n".into())
+    );
+    assert!(
+        failure["transcript"]
+            .as_str()
+            .unwrap()
+            .starts_with("< 3\n> 1\n< higher\n")
+    );
+}
+
+#[test]
+fn a_problem_that_says_it_is_interactive_is_never_judged_plainly() {
+    let desk = Desk::with(&[
+        ("problem.toml", "interactive = true"),
+        ("1.in", "1\n"),
+        ("1.ans", "1\n"),
+        ("a.py", "print(1)"),
+    ]);
+    desk.run(&["test", "a.py"], 2).says("--interactor");
+}
