@@ -6,6 +6,7 @@
 
 mod admission;
 
+mod archive;
 mod icpc;
 mod polygon;
 mod prepare;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use judge_runner::{Bytes, Languages};
 
 use admission::Admission;
+pub(crate) use archive::Archive;
 pub use icpc::TIME_LIMIT_FILE;
 pub(crate) use probe::Probe;
 
@@ -43,8 +45,8 @@ pub(crate) struct Package {
     timing: Option<timing::Timing>,
     /// The tests that it describes but does not hold.
     recipes: Option<polygon::Recipes>,
-    /// The copy of its programs with its constants filled in, kept for as long as they may be built.
-    _filled_in: Option<store::Place>,
+    /// Its folder, as a whole path, and the copy of its programs that has its constants filled in.
+    filled_in: Option<(PathBuf, store::Place)>,
 }
 
 impl Package {
@@ -53,6 +55,13 @@ impl Package {
         self.tests
             .iter()
             .any(|test| !test.settings.args.is_empty() || !test.settings.files.is_empty())
+    }
+
+    /// The copy of one of its own programs that has its constants filled in, if there is one.
+    pub(crate) fn filled_copy(&self, program: &Path) -> Option<PathBuf> {
+        let (folder, copy) = self.filled_in.as_ref()?;
+        let whole = program.canonicalize().ok()?;
+        Some(copy.path().join(whole.strip_prefix(folder).ok()?)).filter(|copy| copy.exists())
     }
 
     /// Its tests. Once a flag has replaced its check, their own comparisons have no say.

@@ -8,7 +8,8 @@ use super::{Problem, ProblemError};
 use crate::config::Workspace;
 use crate::diagnostic::suggest;
 use crate::files::{self, relative_name};
-use crate::{Result, package};
+use crate::Result;
+use crate::package::{self, Archive};
 
 impl Problem {
     /// The problem with this name, alias or folder; with no name, the one that we are inside.
@@ -45,7 +46,7 @@ impl Problem {
 }
 
 /// Whether a folder says that it is a problem, rather than just holding tests.
-fn is_described(folder: &Path) -> bool {
+pub(crate) fn is_described(folder: &Path) -> bool {
     [MANIFEST, FORMAT]
         .iter()
         .any(|file| folder.join(file).is_file())
@@ -93,12 +94,13 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     }
     // A folder here wins if it is plainly a problem. One that only shares the name, such as a
     // folder of the user's own solutions, yields to the workspace.
-    if is_described(name) || holds_tests(name) {
+    if is_described(name) || holds_tests(name) || Archive::stem(name).is_some() {
         return Ok(name.to_owned());
     }
     let wanted = name.to_string_lossy();
     let mut folders = files::list(&workspace.problems)?;
-    folders.retain(|folder| folder.is_dir());
+    let archive = folders.iter().find(|file| Archive::stem(file).is_some_and(|stem| stem == wanted)).cloned();
+folders.retain(|folder| folder.is_dir());
     if let Some(folder) = folders
         .iter()
         .find(|folder| folder.file_name() == Some(name.as_os_str()))
@@ -129,8 +131,7 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
         }
         known.extend(aliases);
     }
-    found
-        .or_else(|| name.is_dir().then(|| name.to_owned()))
+    found.or(archive).or_else(|| name.is_dir().then(|| name.to_owned()))
         .ok_or_else(|| {
             unreadable.unwrap_or_else(|| {
                 let help =

@@ -22,6 +22,7 @@ pub use expectation::Expectation;
 pub(crate) use expectation::{FAILURES, Rule};
 pub use folder::is_file_name;
 pub use format::InputFormat;
+pub(crate) use locate::is_described;
 pub use group::{FixedInput, Group, Scoring};
 pub(crate) use pattern::Pattern;
 pub use settings::TestSettings;
@@ -33,7 +34,7 @@ pub use test_set::{ScoredGroup, Test, TestSet};
 
 use crate::check::Check;
 use crate::config::{LimitSettings, Workspace};
-use crate::package::Package;
+use crate::package::{Archive, Package};
 pub use crate::package::TIME_LIMIT_FILE;
 use crate::program::{GeneratorProgram, Interactor, Reference, Validator};
 
@@ -77,6 +78,8 @@ pub struct Problem {
     pub(crate) output_file: Option<String>,
     /// The rest of the ICPC or Polygon package that it was read from.
     pub(crate) package: Option<Arc<Package>>,
+/// The archive that its folder was unpacked from.
+pub(crate) archive: Option<Archive>,
 }
 
 impl Problem {
@@ -100,7 +103,7 @@ impl Problem {
             passes: 1,
             input_file: None,
             output_file: None,
-            package: None,
+            package: None, archive: None,
         }
     }
 
@@ -163,9 +166,7 @@ impl Problem {
     }
 
     /// The folder, for a job that saves tests in it.
-    pub fn writable_folder(&self) -> Result<&Path, ProblemError> {
-        self.require_folder()
-    }
+    pub fn writable_folder(&self) -> Result<&Path, ProblemError> { match &self.archive { Some(archive) => Err(ProblemError::Archived(archive.file.clone())), None => self.require_folder(), } }
 
     /// Refuses a problem that says that it is interactive, and no more.
     pub(crate) fn require_interactor_if_due(&self) -> Result<(), ProblemError> {

@@ -130,7 +130,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
         gaps,
         timing: Some(manifest.timing),
         recipes: None,
-        _filled_in: filled_in,
+        filled_in: origin.folder.canonicalize().ok().zip(filled_in),
     })
 }
 
