@@ -35,13 +35,21 @@ impl Archive {
     pub(crate) fn unpack(file: &Path) -> Result<Self> {
         let place = Key::new("archive").file(file)?.place()?;
         place.fill(|draft| lay_out(file, draft))?;
-        Ok(Self { file: file.to_owned(), place: place.into() })
+        Ok(Self {
+            file: file.to_owned(),
+            place: place.into(),
+        })
     }
 
     /// The name without its ending, if `file` is an archive.
     pub(crate) fn stem(file: &Path) -> Option<String> {
-        let name = file.file_name().filter(|_| file.is_file())?.to_string_lossy();
-        archive_stem(&name).or(name.strip_suffix(".kpp")).map(String::from)
+        let name = file
+            .file_name()
+            .filter(|_| file.is_file())?
+            .to_string_lossy();
+        archive_stem(&name)
+            .or(name.strip_suffix(".kpp"))
+            .map(String::from)
     }
 
     pub(crate) fn name(&self) -> String {
@@ -56,9 +64,19 @@ impl Archive {
             let mut problems = entries.iter().filter(|entry| is_described(entry));
             folder = match (problems.next(), problems.next(), &entries[..]) {
                 (Some(only), None, _) => only.clone(),
-                (None, _, [only]) if only.is_dir() && !only.is_symlink() && !only.ends_with("data") => only.clone(),
+                (None, _, [only])
+                    if only.is_dir() && !only.is_symlink() && !only.ends_with("data") =>
+                {
+                    only.clone()
+                }
                 (None, ..) if !folder.join("contest.xml").exists() => break,
-                _ => return Err(malformed(&self.file, "it holds several problems: unpack it, and give one of them").into()),
+                _ => {
+                    return Err(malformed(
+                        &self.file,
+                        "it holds several problems: unpack it, and give one of them",
+                    )
+                    .into());
+                }
             };
         }
         Ok(folder)
@@ -66,7 +84,10 @@ impl Archive {
 }
 
 fn malformed(file: &Path, fault: impl Into<String>) -> ProblemError {
-    ProblemError::Malformed { package: file.display().to_string(), fault: fault.into() }
+    ProblemError::Malformed {
+        package: file.display().to_string(),
+        fault: fault.into(),
+    }
 }
 
 fn lay_out(file: &Path, draft: &Path) -> Result<()> {
@@ -78,9 +99,12 @@ fn lay_out(file: &Path, draft: &Path) -> Result<()> {
     let tree = draft.join("tree");
     let mut links = BTreeMap::new();
     let clash = |name: &str, error: io::Error| match error.kind() {
-        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory | io::ErrorKind::IsADirectory => {
-            crate::Error::from(malformed(file, format!("`{name}` is both a file and a folder")))
-        }
+        io::ErrorKind::AlreadyExists
+        | io::ErrorKind::NotADirectory
+        | io::ErrorKind::IsADirectory => crate::Error::from(malformed(
+            file,
+            format!("`{name}` is both a file and a folder"),
+        )),
         _ => FileError::writing(&tree.join(name))(error).into(),
     };
     for (name, content) in &members {
@@ -89,8 +113,13 @@ fn lay_out(file: &Path, draft: &Path) -> Result<()> {
         match content {
             Content::File(bytes) => room().and_then(|()| fs::rename(bytes, &path)),
             Content::Folder => fs::create_dir_all(&path),
-            Content::Link(target) => room().map(|()| drop(links.insert(name.as_str(), target.as_str()))),
-            Content::Refused(words) => return Err(malformed(file, format!("`{name}` {words}")).into()),
+            Content::Link(target) => {
+                links.insert(name.as_str(), target.as_str());
+                room()
+            }
+            Content::Refused(words) => {
+                return Err(malformed(file, format!("`{name}` {words}")).into());
+            }
         }
         .map_err(|error| clash(name, error))?;
     }
@@ -98,7 +127,11 @@ fn lay_out(file: &Path, draft: &Path) -> Result<()> {
     // archive is made to lead nowhere: a test is then missed loudly, and a statement not at all.
     for name in links.keys() {
         let target = resolve(&links, name).unwrap_or_else(|| "../outside".to_owned());
-        symlink("../".repeat(name.matches('/').count()) + "./" + &target, tree.join(name)).map_err(|error| clash(name, error))?;
+        symlink(
+            "../".repeat(name.matches('/').count()) + "./" + &target,
+            tree.join(name),
+        )
+        .map_err(|error| clash(name, error))?;
     }
     Ok(())
 }
@@ -110,7 +143,7 @@ fn resolve(links: &BTreeMap<&str, &str>, name: &str) -> Option<String> {
     while let Some(part) = ahead.pop() {
         match part {
             "" | "." => continue,
-            ".." => drop(reached.pop()?),
+            ".." => reached.truncate(reached.len().checked_sub(1)?),
             _ => reached.push(part),
         }
         if let Some(target) = links.get(reached.join("/").as_str()) {

@@ -7,13 +7,13 @@ use toml::Spanned;
 
 use super::manifest::{CheckTable, Manifest, PathOr, ProgramTable, ReferenceTable, Text};
 use super::{InputFormat, Problem};
+use crate::Result;
 use crate::check::{Check, Comparison, Protocol};
 use crate::config::{Workspace, toml_file};
 use crate::diagnostic::{Diagnostic, Document, suggest};
 use crate::files::{self, FileError};
-use crate::program::{GeneratorProgram, Interactor, Reference, Validator};
-use crate::Result;
 use crate::package::{self, Archive};
+use crate::program::{GeneratorProgram, Interactor, Reference, Validator};
 
 pub(super) const MANIFEST: &str = "problem.toml";
 pub(super) const FORMAT: &str = "input.format";
@@ -28,11 +28,14 @@ impl Problem {
     /// Reads the problem or the package in `path`, a folder or an archive. Every file there is optional.
     pub fn read(workspace: &Workspace, path: &Path) -> Result<Self> {
         if path.is_file() {
- let archive = Archive::unpack(path)?;
- let problem = Self::read_named(workspace, &archive.folder()?, archive.name())?;
- return Ok(Self { archive: Some(archive), ..problem });
- }
- let whole = path.canonicalize().map_err(FileError::reading(path))?;
+            let archive = Archive::unpack(path)?;
+            let problem = Self::read_named(workspace, &archive.folder()?, archive.name())?;
+            return Ok(Self {
+                archive: Some(archive),
+                ..problem
+            });
+        }
+        let whole = path.canonicalize().map_err(FileError::reading(path))?;
         let name = path.file_name().or(whole.file_name()).unwrap_or_default();
         Self::read_named(workspace, path, name.to_string_lossy().into_owned())
     }

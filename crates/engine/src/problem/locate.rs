@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{FORMAT, Folder, MANIFEST};
 use super::{Problem, ProblemError};
+use crate::Result;
 use crate::config::Workspace;
 use crate::diagnostic::suggest;
 use crate::files::{self, relative_name};
-use crate::Result;
 use crate::package::{self, Archive};
 
 impl Problem {
@@ -99,8 +99,11 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     }
     let wanted = name.to_string_lossy();
     let mut folders = files::list(&workspace.problems)?;
-    let archive = folders.iter().find(|file| Archive::stem(file).is_some_and(|stem| stem == wanted)).cloned();
-folders.retain(|folder| folder.is_dir());
+    let archive = folders
+        .iter()
+        .find(|file| Archive::stem(file).is_some_and(|stem| stem == wanted))
+        .cloned();
+    folders.retain(|folder| folder.is_dir());
     if let Some(folder) = folders
         .iter()
         .find(|folder| folder.file_name() == Some(name.as_os_str()))
@@ -131,7 +134,9 @@ folders.retain(|folder| folder.is_dir());
         }
         known.extend(aliases);
     }
-    found.or(archive).or_else(|| name.is_dir().then(|| name.to_owned()))
+    found
+        .or(archive)
+        .or_else(|| name.is_dir().then(|| name.to_owned()))
         .ok_or_else(|| {
             unreadable.unwrap_or_else(|| {
                 let help =

@@ -22,8 +22,8 @@ pub use expectation::Expectation;
 pub(crate) use expectation::{FAILURES, Rule};
 pub use folder::is_file_name;
 pub use format::InputFormat;
-pub(crate) use locate::is_described;
 pub use group::{FixedInput, Group, Scoring};
+pub(crate) use locate::is_described;
 pub(crate) use pattern::Pattern;
 pub use settings::TestSettings;
 pub(crate) use settings::{ValidatorArgs, read_files};
@@ -34,8 +34,8 @@ pub use test_set::{ScoredGroup, Test, TestSet};
 
 use crate::check::Check;
 use crate::config::{LimitSettings, Workspace};
-use crate::package::{Archive, Package};
 pub use crate::package::TIME_LIMIT_FILE;
+use crate::package::{Archive, Package};
 use crate::program::{GeneratorProgram, Interactor, Reference, Validator};
 
 /// Everything that is known of a problem before any program runs. The flags of a command are laid
@@ -78,8 +78,8 @@ pub struct Problem {
     pub(crate) output_file: Option<String>,
     /// The rest of the ICPC or Polygon package that it was read from.
     pub(crate) package: Option<Arc<Package>>,
-/// The archive that its folder was unpacked from.
-pub(crate) archive: Option<Archive>,
+    /// The archive that its folder was unpacked from.
+    pub(crate) archive: Option<Archive>,
 }
 
 impl Problem {
@@ -103,7 +103,8 @@ impl Problem {
             passes: 1,
             input_file: None,
             output_file: None,
-            package: None, archive: None,
+            package: None,
+            archive: None,
         }
     }
 
@@ -166,7 +167,12 @@ impl Problem {
     }
 
     /// The folder, for a job that saves tests in it.
-    pub fn writable_folder(&self) -> Result<&Path, ProblemError> { match &self.archive { Some(archive) => Err(ProblemError::Archived(archive.file.clone())), None => self.require_folder(), } }
+    pub fn writable_folder(&self) -> Result<&Path, ProblemError> {
+        match &self.archive {
+            Some(archive) => Err(ProblemError::Archived(archive.file.clone())),
+            None => self.require_folder(),
+        }
+    }
 
     /// Refuses a problem that says that it is interactive, and no more.
     pub(crate) fn require_interactor_if_due(&self) -> Result<(), ProblemError> {

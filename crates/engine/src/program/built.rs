@@ -81,7 +81,11 @@ impl Engine {
     ) -> Result<Source, CompileError> {
         let languages = self.runner.languages();
         let mut source = self.complete(source.clone(), &problem.supplied_to(source, languages));
-if let Some(package) = &problem.package { package.admission.admit(&source, languages)?; source.path = package.filled_copy(&source.path).unwrap_or(source.path); } Ok(source)
+        if let Some(package) = &problem.package {
+            package.admission.admit(&source, languages)?;
+            source.path = package.filled_copy(&source.path).unwrap_or(source.path);
+        }
+        Ok(source)
     }
 
     /// Builds one of the problem's own programs.

@@ -75,7 +75,8 @@ struct Planned {
 impl Engine {
     /// Regenerates the problem's suite. On any error the old one stays whole.
     pub fn generate(&self, problem: &Problem, options: GenOptions) -> Result<Generated> {
-        let folder = problem.writable_folder()?; let old = Lock::read(&folder.join(LOCK))?;
+        let folder = problem.writable_folder()?;
+        let old = Lock::read(&folder.join(LOCK))?;
         let mut lock = Lock {
             version: toml_file::VERSION,
             seed: options

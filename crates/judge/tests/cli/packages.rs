@@ -164,7 +164,7 @@ fn modern_groups_take_partial_scores_and_wait_for_each_other() {
     let desk = desk("modern");
     assert_eq!(
         column(
-            &judge(&desk, "submissions/partial/drifts.c", 1)["groups"],
+            &judge(&desk, "submissions/partial/drifts.c", 0)["groups"],
             "name"
         ),
         json!(["1-easy", "2-hard"])
