@@ -44,4 +44,10 @@ pub enum Phase {
     Explaining,
     /// Stress-testing accepted submissions. A step is one submission.
     Auditing,
+    /// Checking a problem's tests and programs. A step is one of them.
+    Verifying,
+    /// Attacking a suite. A step is one second of the budget.
+    Hardening,
+    /// Timing solutions, alone. A step is one run.
+    Measuring,
 }

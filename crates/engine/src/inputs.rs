@@ -3,8 +3,8 @@
 use judge_generator::{Format, InputError, Sampler};
 use judge_runner::Blob;
 
-use crate::problem::{Problem, ProblemError};
-use crate::program::{Executor, GeneratorProgram, Start, Validator};
+use crate::problem::{Problem, ProblemError, TestSettings};
+use crate::program::{Executor, GeneratorProgram, Start, Validation, Validator};
 use crate::suite::{SuiteError, derive_seed};
 use crate::{Engine, Result};
 
@@ -64,13 +64,30 @@ impl<'a> InputCheck<'a> {
 
     /// What is wrong with `input`, byte for byte, if anything.
     pub fn fault(&mut self, input: &Blob) -> Result<Option<Invalid>> {
+        self.fault_by(input, |validator| validator.validate(input, Start::Cold))
+    }
+
+    /// The same for a test, which may have its own arguments for the validators.
+    pub(crate) fn fault_in_test(
+        &mut self,
+        settings: &TestSettings,
+        input: &Blob,
+    ) -> Result<Option<Invalid>> {
+        self.fault_by(input, |validator| validator.validate_test(settings, input))
+    }
+
+    fn fault_by(
+        &mut self,
+        input: &Blob,
+        validate: impl FnOnce(&mut Validator<Executor>) -> Result<Validation>,
+    ) -> Result<Option<Invalid>> {
         if let Some(Err(error)) = self.format.map(|format| format.validate(input)) {
             return Ok(Some(Invalid::from(&error)));
         }
         let Some(validator) = &mut self.validator else {
             return Ok(None);
         };
-        let refusal = validator.validate(input, Start::Cold)?.err();
+        let refusal = validate(validator)?.err();
         Ok(refusal.map(|reason| Invalid {
             position: None,
             reason,

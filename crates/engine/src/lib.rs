@@ -8,6 +8,7 @@
 
 mod archive;
 pub mod check;
+pub mod compare;
 pub mod config;
 pub mod diagnostic;
 mod engine;
@@ -16,9 +17,11 @@ mod event;
 pub mod failure;
 pub mod files;
 pub mod grading;
+pub mod harden;
 pub mod inputs;
 mod interaction;
 pub mod judging;
+mod mutant;
 mod package;
 pub mod problem;
 pub mod program;
@@ -26,6 +29,7 @@ pub mod stress;
 pub mod suite;
 pub mod text;
 pub mod verdict;
+pub mod verify;
 
 pub use engine::{Engine, EngineOptions, best_isolation};
 pub use error::{Error, Fault, Result};

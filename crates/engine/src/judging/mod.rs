@@ -16,3 +16,5 @@ pub use outcome::{GroupScore, Judged, Outcome, TestResult};
 pub(crate) use referee::{Jury, Referee, Ruled};
 pub(crate) use rubric::{Blame, Leaf, Part, Policy, Rubric, Total};
 pub(crate) use score::{Marking, round_points};
+pub(crate) use shelf::Shelf;
+pub(crate) use timeouts::with_grace;

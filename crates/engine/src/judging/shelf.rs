@@ -16,19 +16,19 @@ const SMALL: usize = 16 << 10;
 
 /// A test's bytes.
 #[derive(Clone)]
-pub(super) struct TestData {
-    pub(super) input: Blob,
-    pub(super) answer: Blob,
+pub(crate) struct TestData {
+    pub(crate) input: Blob,
+    pub(crate) answer: Blob,
 }
 
-pub(super) struct Shelf<'a> {
+pub(crate) struct Shelf<'a> {
     tests: &'a [Test],
     kept: Vec<OnceLock<TestData>>,
     used: AtomicUsize,
 }
 
 impl<'a> Shelf<'a> {
-    pub(super) fn new(tests: &'a [Test]) -> Self {
+    pub(crate) fn new(tests: &'a [Test]) -> Self {
         Self {
             tests,
             kept: tests.iter().map(|_| OnceLock::new()).collect(),
@@ -36,7 +36,7 @@ impl<'a> Shelf<'a> {
         }
     }
 
-    pub(super) fn get(&self, index: usize) -> Result<TestData> {
+    pub(crate) fn get(&self, index: usize) -> Result<TestData> {
         if let Some(data) = self.kept[index].get() {
             return Ok(data.clone());
         }

@@ -11,7 +11,7 @@ use judge_runner::Ending;
 use serde::{Deserialize, Serialize};
 
 /// The time after which a run in the parallel phase is ended.
-pub(super) fn with_grace(limit: Duration) -> Duration {
+pub(crate) fn with_grace(limit: Duration) -> Duration {
     limit + limit / 2
 }
 

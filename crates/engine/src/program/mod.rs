@@ -17,4 +17,5 @@ pub use reference::Reference;
 pub use role::{ProgramError, Role};
 pub(crate) use role::{describe_ending, first_lines};
 pub use single::SingleRun;
+pub(crate) use validator::Validation;
 pub use validator::Validator;

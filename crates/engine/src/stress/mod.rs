@@ -30,6 +30,9 @@ use judge_runner::Source;
 pub use input_set::InputSet;
 pub use report::{Disagreement, End, Finding, Flakiness, Origin, Shrinking, StressReport};
 pub use save::keep_input;
+pub(crate) use save::regression_name;
+pub(crate) use supply::mix;
+pub(crate) use trial::is_outgrown;
 
 use crate::problem::Problem;
 use crate::program::Start;

@@ -1,12 +1,13 @@
 //! Keeps a counterexample: in the problem for good, or in a temporary file to be looked at.
 
 use std::env;
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::files::{self, FileError};
 use crate::problem::{Problem, REGRESSION, find_tests};
-use crate::{Result, text};
+use crate::{Result, suite, text};
 
 impl Problem {
     /// Adds an input to `data/regression`, unless it is there already, and gives its file. The
@@ -18,15 +19,26 @@ impl Problem {
                 return Ok(test.input);
             }
         }
-        let path = folder.join(format!(
-            "{prefix}-{}.in",
-            &blake3::hash(input).to_hex()[..10]
-        ));
+        let path = folder.join(regression_name(prefix, input) + ".in");
         // The answer goes first: an input with none would stop `test` and `grade`.
         files::replace(&path.with_extension("ans"), answer)?;
         files::replace(&path, input)?;
+        suite::relock_regression(self.require_folder()?, &path)?;
         Ok(path)
     }
+
+    /// Takes away a test that [`Problem::save_regression`] has just added.
+    pub(crate) fn remove_regression(&self, input: &Path) -> Result<()> {
+        for file in [input, &input.with_extension("ans")] {
+            fs::remove_file(file).map_err(FileError::writing(file))?;
+        }
+        suite::relock_regression(self.require_folder()?, input)
+    }
+}
+
+/// What a saved input is called, with no extension.
+pub(crate) fn regression_name(prefix: &str, input: &[u8]) -> String {
+    format!("{prefix}-{}", &blake3::hash(input).to_hex()[..10])
 }
 
 /// Writes an input to a new file in the temporary folder, and gives its path.

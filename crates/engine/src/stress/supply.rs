@@ -248,7 +248,7 @@ fn written(format: &Format, tree: Input) -> (Blob, Option<Input>) {
 }
 
 /// The `index`th output of SplitMix64, started from a scrambled `seed`.
-fn mix(seed: u64, index: u64) -> u64 {
+pub(crate) fn mix(seed: u64, index: u64) -> u64 {
     let scramble = |mut state: u64| {
         state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -74,7 +74,7 @@ impl Trial {
 }
 
 /// A brute force that runs out of time or room has met an input too large for it. It has no bug.
-pub(super) fn is_outgrown(run: &Run) -> bool {
+pub(crate) fn is_outgrown(run: &Run) -> bool {
     matches!(
         run.ending,
         Ending::OutOfTime | Ending::OutOfMemory | Ending::OutOfOutput

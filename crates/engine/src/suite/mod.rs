@@ -3,6 +3,7 @@
 mod draw;
 mod generate;
 mod lock;
+mod regression;
 mod staging;
 mod survey;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 pub(crate) use draw::derive_seed;
 pub use generate::{GenOptions, Generated, GeneratedGroup};
 pub(crate) use lock::missing_file;
+pub(crate) use regression::{has_lock, relock_regression};
 
 use crate::Fault;
 

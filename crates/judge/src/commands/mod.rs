@@ -1,10 +1,12 @@
 //! One module for each command: its arguments, and the way from them to a status.
 
+mod compare;
 mod completions;
 mod doctor;
 mod export;
 mod generate;
 mod grade;
+mod harden;
 mod init;
 mod listen;
 mod man;
@@ -12,15 +14,24 @@ mod merge;
 mod new;
 mod random;
 mod run;
+mod slowest;
 mod solve;
 mod stress;
 mod test;
 mod validate;
+mod verify;
 mod watch;
 
+use std::path::Path;
+
 use clap::Subcommand;
+use judge_engine::failure::Failure;
+use judge_engine::runner::CompileError;
+use serde_json::json;
 
 use crate::context::Context;
+use crate::report::submission::name;
+use crate::report::{failure, json};
 use crate::status::{Result, Status, Stop};
 
 #[derive(Subcommand)]
@@ -30,6 +41,9 @@ pub(crate) enum Command {
     Grade(Box<grade::Grade>),
     Merge(merge::Merge),
     Gen(generate::Gen),
+    Verify(verify::Verify),
+    Harden(harden::Harden),
+    Compare(compare::Compare),
     Random(random::Random),
     Validate(validate::Validate),
     Run(run::Run),
@@ -51,6 +65,9 @@ impl Command {
             Self::Grade(command) => command.run(context),
             Self::Merge(command) => command.run(context),
             Self::Gen(command) => command.run(context),
+            Self::Verify(command) => command.run(context),
+            Self::Harden(command) => command.run(context),
+            Self::Compare(command) => command.run(context),
             Self::Random(command) => command.run(context),
             Self::Validate(command) => command.run(context),
             Self::Run(command) => command.run(context),
@@ -64,6 +81,17 @@ impl Command {
             Self::Man(command) => command.run(context),
         }
     }
+}
+
+/// Shows why the program that a command is about does not build.
+fn unbuilt(context: &Context, file: &Path, error: &CompileError) -> Status {
+    let found = Failure::unbuilt(error);
+    let entry = || json::merged(json!({ "path": json::path(file) }), json::failure(&found));
+    context.console.record(|| json!({ "failure": entry() }));
+    context
+        .console
+        .insist(failure::screen(&name(file), &found, None));
+    Status::Failed
 }
 
 /// Ends a command that went on past its errors: shows them all, and takes the status of the worst.

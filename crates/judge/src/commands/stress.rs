@@ -52,6 +52,9 @@ pub(crate) struct Stress {
     /// Try every input of the format, smallest first, each in a process of its own
     #[arg(long, conflicts_with_all = ["generator", "max_size", "max_value"])]
     exhaustive: bool,
+    /// Climb toward the input that takes the solution longest; this needs no reference
+    #[arg(long, conflicts_with_all = ["exhaustive", "generator", "max_size", "max_value"])]
+    slowest: bool,
     /// Skip generated inputs that hold more values than this
     #[arg(long, value_name = "N")]
     max_size: Option<u64>,
@@ -76,9 +79,10 @@ impl Stress {
         let options = self.options();
         let console = &context.console;
         console.record(|| json!({ "seed": options.seed, "cases": 0, "cold_cases": 0, "seconds": 0.0, "failure": null }));
-        let standalone = (self.reference.reference.is_some() || self.check.interactor.is_some())
-            && self.inputs.are_complete()
-            && !self.save;
+        let standalone =
+            (self.reference.reference.is_some() || self.check.interactor.is_some() || self.slowest)
+                && self.inputs.are_complete()
+                && !self.save;
         let flags = [
             &self.reference as _,
             &self.inputs as _,
@@ -93,6 +97,15 @@ impl Stress {
         }
         if self.save {
             problem.writable_folder()?;
+        }
+        if self.slowest {
+            return super::slowest::run(
+                context,
+                &problem,
+                &self.build.source(&self.file),
+                &options,
+                self.save,
+            );
         }
         let mut report =
             context

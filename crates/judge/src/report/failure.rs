@@ -121,7 +121,7 @@ fn ending_of(transcript: &Excerpt) -> String {
 }
 
 /// An input under a title, with no indent, so that it can be pasted.
-pub(super) fn input_section(title: &str, input: &Excerpt) -> String {
+pub(crate) fn input_section(title: &str, input: &Excerpt) -> String {
     section(title, input, FOR_INPUT)
 }
 

@@ -1,17 +1,21 @@
 //! What the user sees: text on a terminal, or JSON. Only this module prints.
 
 pub(crate) mod class;
+pub(crate) mod compare;
 mod console;
 mod diff;
 mod escape;
 pub(crate) mod failure;
+pub(crate) mod harden;
 pub(crate) mod json;
 mod mistake;
+pub(crate) mod plot;
 mod progress;
 pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod submission;
 mod table;
+pub(crate) mod verify;
 pub(crate) mod words;
 
 pub(crate) use console::Console;

@@ -24,6 +24,9 @@ impl Progress {
             Phase::Explaining => ("finding counterexamples", "programs"),
             Phase::Auditing => ("auditing", "programs"),
             Phase::Answering => ("running the reference", "tests"),
+            Phase::Verifying => ("verifying", "checks"),
+            Phase::Hardening => ("hardening", "seconds"),
+            Phase::Measuring => ("measuring", "runs"),
         };
         let (bar, template) = match steps {
             Some(steps) => (

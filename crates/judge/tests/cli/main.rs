@@ -2,15 +2,19 @@
 
 mod accounting;
 mod checking;
+mod comparing;
 mod configuration;
 mod grading;
+mod hardening;
 mod inputs;
 mod interactive;
 mod isolation;
 mod packages;
+mod setting;
 mod starting;
 mod stress;
 mod suites;
 mod support;
 mod testing;
+mod verifying;
 mod warm;

@@ -1,0 +1,166 @@
+//! Shares the workers' time among kinds of work, and within each kind among its tasks.
+//!
+//! The next task comes from the queue that is furthest behind its share, so no budget is too short
+//! for every kind to get its part, and the time of a kind that has finished goes to the others.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+/// A kind of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Queue {
+    /// Programs that are known to be wrong.
+    Suspects,
+    /// Programs that are known to be too slow. One run of theirs may take as long as all the rest.
+    Laggards,
+    /// Mutants that have not been through the suite.
+    Mutants,
+    /// Targets that are caught, and are tried on the other finds so that fewer tests will do.
+    Sorting,
+    /// Programs of which nothing is known.
+    Guests,
+    /// Mutants and right programs that pass the suite.
+    Survivors,
+    /// Climbs on the answers.
+    Answers,
+    /// Climbs on time and memory.
+    Resources,
+}
+
+impl Queue {
+    const ALL: [Self; 8] = [
+        Self::Suspects,
+        Self::Laggards,
+        Self::Mutants,
+        Self::Sorting,
+        Self::Guests,
+        Self::Survivors,
+        Self::Answers,
+        Self::Resources,
+    ];
+
+    fn share(self) -> u32 {
+        match self {
+            Self::Suspects | Self::Mutants => 20,
+            Self::Laggards | Self::Sorting | Self::Guests => 12,
+            Self::Survivors => 6,
+            Self::Answers => 2,
+            Self::Resources => 1,
+        }
+    }
+}
+
+/// A task, and its place in line.
+pub(super) struct Entry<T> {
+    pub(super) queue: Queue,
+    /// The lowest goes first.
+    pub(super) rank: Duration,
+    pub(super) task: T,
+}
+
+struct State<T> {
+    /// Keyed by rank, then by arrival.
+    waiting: [BTreeMap<(Duration, u64), T>; Queue::ALL.len()],
+    spent: [Duration; Queue::ALL.len()],
+    arrivals: u64,
+    running: usize,
+    closed: bool,
+}
+
+pub(super) struct Agenda<T> {
+    state: Mutex<State<T>>,
+    changed: Condvar,
+}
+
+impl<T> Agenda<T> {
+    pub(super) fn new() -> Self {
+        let state = State {
+            waiting: Default::default(),
+            spent: Default::default(),
+            arrivals: 0,
+            running: 0,
+            closed: false,
+        };
+        Self {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        }
+    }
+
+    pub(super) fn add(&self, queue: Queue, rank: Duration, task: T) {
+        let mut state = self.state.lock();
+        state.arrivals += 1;
+        let key = (rank, state.arrivals);
+        state.waiting[queue as usize].insert(key, task);
+        self.changed.notify_one();
+    }
+
+    /// Waits for a task, which the caller must [`finish`](Self::finish). `None` when none waits and
+    /// none is running that could add one.
+    pub(super) fn take(&self) -> Option<Entry<T>> {
+        let mut state = self.state.lock();
+        while !state.closed {
+            let open = Queue::ALL
+                .into_iter()
+                .filter(|&queue| !state.waiting[queue as usize].is_empty());
+            match open.min_by_key(|&queue| state.spent[queue as usize] / queue.share()) {
+                Some(queue) => {
+                    let ((rank, _), task) = state.waiting[queue as usize].pop_first()?;
+                    state.running += 1;
+                    return Some(Entry { queue, rank, task });
+                }
+                None if state.running == 0 => break,
+                None => self.changed.wait(&mut state),
+            }
+        }
+        None
+    }
+
+    pub(super) fn finish(&self, queue: Queue, took: Duration) {
+        let mut state = self.state.lock();
+        state.running -= 1;
+        state.spent[queue as usize] += took;
+        self.changed.notify_all();
+    }
+
+    /// Hands out no more tasks.
+    pub(super) fn close(&self) {
+        self.state.lock().closed = true;
+        self.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_follows_the_shares_and_tasks_take_turns() {
+        let (agenda, turn) = (Agenda::new(), Duration::from_secs(1));
+        for (queue, task) in [
+            (Queue::Survivors, 0),
+            (Queue::Survivors, 1),
+            (Queue::Answers, 2),
+        ] {
+            agenda.add(queue, Duration::ZERO, task);
+        }
+        let mut turns = [0; 3];
+        for _ in 0..80 {
+            let entry = agenda.take().unwrap();
+            turns[entry.task] += 1;
+            agenda.add(entry.queue, entry.rank + turn, entry.task);
+            agenda.finish(entry.queue, turn);
+        }
+        assert_eq!(turns, [30, 30, 20]);
+    }
+
+    #[test]
+    fn it_ends_when_nothing_waits_or_runs() {
+        let agenda = Agenda::new();
+        agenda.add(Queue::Guests, Duration::ZERO, ());
+        agenda.finish(agenda.take().unwrap().queue, Duration::ZERO);
+        assert!(agenda.take().is_none());
+    }
+}

@@ -1,0 +1,226 @@
+//! One program or mutant: whether an input rejects it, and the smallest input that does.
+
+use std::slice;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use judge_generator::Trial;
+use judge_runner::{Blob, Ending, Mode, Source};
+
+use super::campaign::Campaign;
+use super::control::{Attempt, Control};
+use super::ledger::TargetId;
+use super::rig::{Case, Given, Rig, Variant, start_for};
+use crate::Result;
+use crate::judging::Ruled;
+use crate::mutant::PYTHON_REFUSAL;
+use crate::program::Start;
+use crate::verdict::Verdict;
+
+/// How long a mutant's failure is shrunk, and a program's.
+const MUTANT_SHRINK: Duration = Duration::from_millis(700);
+const PROGRAM_SHRINK: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub(super) struct Quarry {
+    pub(super) id: TargetId,
+    pub(super) variant: Variant,
+    /// A program is its own control.
+    pub(super) control: Arc<Control>,
+    /// Its source, while it is built only for cold runs. Most never get as far as a search.
+    pub(super) unwarmed: Option<Source>,
+    /// How often a warm run has raised a false alarm.
+    pub(super) false_alarms: u32,
+}
+
+impl Quarry {
+    pub(super) fn warm_up(&mut self, campaign: &Campaign<'_>) -> Result<()> {
+        if let Some(source) = self.unwarmed.take()
+            && let Ok(built) = campaign.engine.build_solution(
+                campaign.problem,
+                &source,
+                start_for(campaign.problem),
+            )?
+        {
+            self.variant.built = built;
+        }
+        Ok(())
+    }
+
+    /// A mutant may corrupt its host, which says nothing of the others that share its build, so it
+    /// goes cold alone.
+    pub(super) fn is_warm(&self) -> bool {
+        self.false_alarms < 3 && self.variant.built.mode() != Mode::Cold
+    }
+
+    pub(super) fn runs_warm_on(&self, input: &Blob) -> bool {
+        self.is_warm() && self.control.may_run_warm(input)
+    }
+
+    /// The verdict of a warm run, which is only a reason to look closer.
+    pub(super) fn screen(&self, rig: &mut Rig, case: &Case) -> Result<Verdict> {
+        let runs = rig.run_some(
+            &self.variant,
+            slice::from_ref(case),
+            self.control.warm_leash(),
+            Instant::now(),
+        )?;
+        runs.first().map_or(Ok(Verdict::JudgeError), |run| {
+            rig.screen(&self.variant, run, case)
+        })
+    }
+
+    /// The verdict of a cold run under the true limits, if it is a clear failure and, for a mutant,
+    /// its original passes.
+    pub(super) fn rejection(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        case: &Case,
+    ) -> Result<Option<Verdict>> {
+        let attempt = match self.id.mutant {
+            None => self.control.on_case(campaign, rig, case)?,
+            Some(_) => self.attempt(campaign, rig, case, self.control.full_leash())?,
+        };
+        let Some(attempt) = attempt else {
+            return Ok(None);
+        };
+        if !attempt.fails_clearly() {
+            if !self.control.is_light(attempt.usage.cpu) {
+                self.control.note_heavy(&case.input);
+            }
+            return Ok(None);
+        }
+        let original_passes = |attempt: Attempt| attempt.verdict == Verdict::Accepted;
+        let is_its_own = self.id.mutant.is_none()
+            || self
+                .control
+                .on_case(campaign, rig, case)?
+                .is_some_and(original_passes);
+        Ok(is_its_own.then_some(attempt.verdict))
+    }
+
+    /// A cold run of a mutant; `None` if the budget ended first.
+    pub(super) fn attempt(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        case: &Case,
+        leash: Duration,
+    ) -> Result<Option<Attempt>> {
+        let Some(Ruled { run, decision, .. }) =
+            campaign.run_cold(rig, &self.variant, Given::Case(case), leash)?
+        else {
+            return Ok(None);
+        };
+        let verdict = match decision.verdict {
+            _ if run.stderr.starts_with(PYTHON_REFUSAL) => Verdict::CompileError,
+            Verdict::JudgeError => {
+                campaign.warn_of_checker(&decision.reason);
+                Verdict::JudgeError
+            }
+            verdict => verdict,
+        };
+        Ok(Some(Attempt {
+            verdict,
+            ending: run.ending,
+            usage: run.usage,
+        }))
+    }
+
+    /// Confirms a suspect input cold, shrinks it, and enters it in the ledger. Says whether it held.
+    pub(super) fn catch(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        input: &Blob,
+    ) -> Result<bool> {
+        let Some((case, verdict)) = self.confirm(campaign, rig, input)? else {
+            return Ok(false);
+        };
+        // Each candidate for a smaller timeout would cost the whole limit, and bring the time nearer to it.
+        let shrunk = match verdict {
+            Verdict::TimeLimit => Ok(None),
+            _ => self.shrink(campaign, rig, input, verdict),
+        };
+        let (best, verdict) = shrunk
+            .as_ref()
+            .ok()
+            .and_then(Option::as_ref)
+            .map_or((&case, verdict), |(case, verdict)| (case, *verdict));
+        campaign.enter(best, self.id, verdict)?;
+        shrunk.map(|_| true)
+    }
+
+    fn confirm(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        input: &Blob,
+    ) -> Result<Option<(Case, Verdict)>> {
+        let Some(case) = rig.answer(input, Start::Cold)?.case() else {
+            return Ok(None);
+        };
+        Ok(self
+            .rejection(campaign, rig, &case)?
+            .map(|verdict| (case, verdict)))
+    }
+
+    fn shrink(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        input: &Blob,
+        verdict: Verdict,
+    ) -> Result<Option<(Case, Verdict)>> {
+        let Some((format, Ok(tree))) = campaign.format().map(|format| (format, format.read(input)))
+        else {
+            return Ok(None);
+        };
+        let deadline = campaign.within(if self.id.mutant.is_some() {
+            MUTANT_SHRINK
+        } else {
+            PROGRAM_SHRINK
+        });
+        let mut failure = None;
+        let smallest = format.shrink(tree, campaign.options.seed, &mut |candidate| {
+            if campaign.options.budget.is_some() && Instant::now() >= deadline {
+                return Trial::Stop;
+            }
+            match self.fails_alike(campaign, rig, &candidate.to_vec().into(), verdict) {
+                Ok(true) => Trial::Fails,
+                Ok(false) => Trial::Passes,
+                Err(error) => {
+                    failure = Some(error);
+                    Trial::Stop
+                }
+            }
+        });
+        let smallest = Blob::from(format.write(&smallest));
+        match failure {
+            Some(error) => Err(error),
+            None if smallest[..] == input[..] => Ok(None),
+            None => self.confirm(campaign, rig, &smallest),
+        }
+    }
+
+    fn fails_alike(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        input: &Blob,
+        verdict: Verdict,
+    ) -> Result<bool> {
+        campaign.engine.carry_on()?;
+        let Some(case) = rig.answer(input, Start::Warm)?.case() else {
+            return Ok(false);
+        };
+        if self.runs_warm_on(input) {
+            return Ok(self.screen(rig, &case)? == verdict);
+        }
+        let attempt = self.attempt(campaign, rig, &case, self.variant.built.limits.cpu)?;
+        Ok(attempt.is_some_and(|attempt| {
+            attempt.verdict == verdict && attempt.ending != Ending::OutOfTime
+        }))
+    }
+}

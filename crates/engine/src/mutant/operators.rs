@@ -1,0 +1,233 @@
+//! Wrong comparisons, bounds and operators.
+
+use super::Mistake::{Bound, Comparison, Operator};
+use super::syntax::Vertex;
+use super::{Dialect, Proposals};
+
+pub(super) fn propose(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
+    match vertex.kind() {
+        "binary_expression" | "binary_operator" | "boolean_operator" => {
+            if let [Some(left), Some(operator), Some(right)] =
+                ["left", "operator", "right"].map(|role| vertex.field(role))
+            {
+                comparison(out, operator, right);
+                binary(out, vertex, left, operator, right);
+            }
+        }
+        "comparison_operator" => {
+            let operators = vertex.tokens().filter(|token| token.role() == "operators");
+            for (operator, right) in operators.zip(vertex.children().skip(1)) {
+                comparison(out, operator, right);
+            }
+        }
+        "assignment_expression" | "augmented_assignment" => compound(out, vertex),
+        "update_expression" => step(out, vertex),
+        "unary_expression" | "unary_operator" | "not_operator" => {
+            let sign = vertex.tokens().next().map(Vertex::text);
+            if let (Some("!" | "not" | "-" | "~"), Some(operand)) = (sign, vertex.children().next())
+                && !operand.is_number()
+            {
+                out.replace(Operator, vertex, operand.text());
+            }
+        }
+        "slice" => vertex
+            .children()
+            .for_each(|end| off_by_one(out, end, &["+", "-"])),
+        _ => call(out, vertex),
+    }
+}
+
+fn comparison(out: &mut Proposals<'_>, operator: Vertex<'_>, right: Vertex<'_>) {
+    // The other operator moves the edge one way, and the changed bound moves it the other way.
+    let (edge, reverse, shift) = match operator.text() {
+        "<" => ("<=", ">", "-"),
+        "<=" => ("<", ">=", "+"),
+        ">" => (">=", "<", "+"),
+        ">=" => (">", "<=", "-"),
+        "==" => return out.replace(Comparison, operator, "!="),
+        "!=" => return out.replace(Comparison, operator, "=="),
+        "in" => return out.replace(Comparison, operator, "not in"),
+        "not in" => return out.replace(Comparison, operator, "in"),
+        _ => return,
+    };
+    out.replace(Comparison, operator, edge);
+    if !steers_a_loop(operator) {
+        out.replace(Comparison, operator, reverse);
+    }
+    // Python orders strings and tuples too, and would only crash on a sum of one with a number.
+    if out.syntax.dialect != Dialect::Python
+        || right.callee().is_some_and(|name| name.text() == "len")
+    {
+        off_by_one(out, right, &[shift]);
+    }
+}
+
+/// Whether it is in the head of a loop, where a reversal ends the loop at once or never, which
+/// any test notices.
+pub(super) fn steers_a_loop(vertex: Vertex<'_>) -> bool {
+    let mut outward = std::iter::once(vertex).chain(vertex.ancestors());
+    let part = outward.find(|part| {
+        part.parent()
+            .is_some_and(|parent| parent.kind().ends_with("_statement"))
+    });
+    part.is_some_and(|part| {
+        part.parent().is_some_and(Vertex::is_loop) && ["condition", "update"].contains(&part.role())
+    })
+}
+
+fn off_by_one(out: &mut Proposals<'_>, bound: Vertex<'_>, signs: &[&str]) {
+    // Changing the constant in `n - 1` or in `10` already does the same.
+    let ends_in_a_constant = bound.field("right").is_some_and(Vertex::is_number)
+        && bound
+            .field("operator")
+            .is_some_and(|operator| ["+", "-"].contains(&operator.text()));
+    if ends_in_a_constant || bound.is_literal() || bound.is(&["list_splat", "keyword_argument"]) {
+        return;
+    }
+    for sign in signs {
+        out.replace(Bound, bound, format!("{} {sign} 1", operand(bound)));
+    }
+}
+
+/// Its text, safe to put beside an operator.
+pub(super) fn operand(vertex: Vertex<'_>) -> String {
+    if vertex
+        .field("operator")
+        .is_some_and(|operator| ![".", "->"].contains(&operator.text()))
+        || vertex.is(&["conditional_expression", "ternary_expression"])
+    {
+        format!("({})", vertex.text())
+    } else {
+        vertex.text().to_owned()
+    }
+}
+
+fn binary(
+    out: &mut Proposals<'_>,
+    whole: Vertex<'_>,
+    left: Vertex<'_>,
+    operator: Vertex<'_>,
+    right: Vertex<'_>,
+) {
+    let is_text = |side: Vertex<'_>| side.is(&["string", "string_literal", "list", "tuple"]);
+    if is_text(left)
+        || is_text(right)
+        || left.field("left").is_some_and(is_text)
+        || left.field("right").is_some_and(is_text)
+    {
+        return;
+    }
+    // In C++ the shifts also read and write streams.
+    let is_shift = out.syntax.dialect != Dialect::Cpp
+        || left.is_number()
+        || (right.is_number() && !whole.text().starts_with("cout"));
+    let other = match operator.text() {
+        "+" => "-",
+        "-" | "*" => "+",
+        "/" | "//" => "*",
+        "%" if out.syntax.dialect == Dialect::Python => "//",
+        "%" => "/",
+        "&" | "^" => "|",
+        "|" => "&",
+        "<<" if is_shift => ">>",
+        ">>" if is_shift => "<<",
+        "&&" => "||",
+        "||" => "&&",
+        "and" => "or",
+        "or" => "and",
+        _ => return,
+    };
+    out.replace(Operator, operator, other);
+    match operator.text() {
+        "%" => out.replace(Operator, whole, left.text()),
+        "&&" | "||" | "and" | "or" => {
+            out.replace(Operator, whole, left.text());
+            // In a chain, the link before this one has dropped each of its own operands.
+            if left
+                .field("operator")
+                .is_none_or(|inner| inner.text() != operator.text())
+            {
+                out.replace(Operator, whole, right.text());
+            }
+        }
+        _ => {}
+    }
+}
+
+fn compound(out: &mut Proposals<'_>, assignment: Vertex<'_>) {
+    let Some(operator) = assignment.field("operator") else {
+        return;
+    };
+    let others: &[&str] = match operator.text() {
+        _ if steers_a_loop(assignment) => &[],
+        "+=" => &["-=", "="],
+        "-=" | "*=" => &["+="],
+        "|=" => &["="],
+        "^=" | "&=" => &["|="],
+        _ => &[],
+    };
+    for other in others {
+        out.replace(Operator, operator, *other);
+    }
+}
+
+fn step(out: &mut Proposals<'_>, update: Vertex<'_>) {
+    let (Some(place), Some(sign)) = (
+        update.children().next(),
+        update.tokens().find(|token| token.is(&["++", "--"])),
+    ) else {
+        return;
+    };
+    if !steers_a_loop(update) {
+        out.replace(
+            Operator,
+            sign,
+            if sign.text() == "++" { "--" } else { "++" },
+        );
+    }
+    if !update.is_under(&["expression_statement", "for_statement", "comma_expression"]) {
+        let parts = if sign.range().start < place.range().start {
+            [place, sign]
+        } else {
+            [sign, place]
+        };
+        out.replace(Bound, update, parts.map(Vertex::text).concat());
+    }
+}
+
+fn call(out: &mut Proposals<'_>, call: Vertex<'_>) {
+    const TWINS: [(&str, &str); 7] = [
+        ("min", "max"),
+        ("min_element", "max_element"),
+        ("lower_bound", "upper_bound"),
+        ("bisect_left", "bisect_right"),
+        ("floor", "ceil"),
+        ("front", "back"),
+        ("pollFirst", "pollLast"),
+    ];
+    let (Some(name), Some(arguments)) = (call.callee(), call.field("arguments")) else {
+        return;
+    };
+    for (one, other) in TWINS {
+        if name.text() == one || name.text() == other {
+            out.replace(Operator, name, if name.text() == one { other } else { one });
+        }
+    }
+    match (name.text(), &arguments.children().collect::<Vec<_>>()[..]) {
+        ("abs" | "llabs" | "labs" | "fabs", [value]) => {
+            out.replace(Operator, call, operand(*value))
+        }
+        ("any" | "all", _) if out.syntax.dialect == Dialect::Python => {
+            out.replace(
+                Operator,
+                name,
+                if name.text() == "any" { "all" } else { "any" },
+            );
+        }
+        ("range", [stop]) => off_by_one(out, *stop, &["+", "-"]),
+        ("range", [start, stop, ..]) => [start, stop]
+            .into_iter()
+            .for_each(|end| off_by_one(out, *end, &["+", "-"])),
+        _ => {}
+    }
+}

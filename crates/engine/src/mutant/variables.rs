@@ -1,0 +1,227 @@
+//! What each name refers to, and one variable used in place of its twin.
+//!
+//! Twins are the variables that people confuse: neighbours in one declaration or parameter list,
+//! such as `n, m`, and the counters of nested loops.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::Mistake::SwappedVariable;
+use super::syntax::{Syntax, Vertex};
+use super::{Dialect, Proposals};
+
+pub(super) struct Variable<'a> {
+    name: Vertex<'a>,
+    /// Where it can be used.
+    scope: Range<usize>,
+    /// The type of the variable, or of its elements. Empty in Python.
+    pub(super) kind: &'a str,
+    /// Whether it is a Java local with no initialiser, or a `final` field with none.
+    pub(super) starts_unset: bool,
+    twin: Option<Vertex<'a>>,
+}
+
+pub(super) struct Variables<'a> {
+    by_name: HashMap<&'a str, Vec<Variable<'a>>>,
+}
+
+/// One name of a declaration, with what its twin must share.
+struct Declared<'a> {
+    name: Vertex<'a>,
+    kind: &'a str,
+    shape: usize,
+    starts_unset: bool,
+}
+
+impl<'a> Variables<'a> {
+    pub(super) fn of(syntax: &'a Syntax<'a>) -> Self {
+        let mut variables = Self {
+            by_name: HashMap::new(),
+        };
+        for vertex in syntax.all() {
+            let names = declared_by(vertex, syntax.dialect);
+            if !names.is_empty() {
+                variables.declare(vertex, &names, syntax.dialect);
+            }
+        }
+        variables
+    }
+
+    fn declare(&mut self, declaration: Vertex<'a>, names: &[Declared<'a>], dialect: Dialect) {
+        let is_scope = |outer: &Vertex<'_>| match dialect {
+            Dialect::Python => outer.is(&["function_definition", "module"]),
+            _ => !outer.is(&["function_declarator", "abstract_function_declarator"]),
+        };
+        let Some(scope) = declaration.ancestors().find(is_scope) else {
+            return;
+        };
+        let counts = |outer: Vertex<'a>| match dialect {
+            Dialect::Python => outer
+                .field("left")
+                .filter(|name| name.kind() == "identifier"),
+            _ => outer
+                .field("initializer")
+                .or(outer.field("init"))?
+                .field("declarator")
+                .map(Vertex::declared),
+        };
+        for (place, declared) in names.iter().enumerate() {
+            if dialect == Dialect::Python
+                && self
+                    .resolve(declared.name)
+                    .is_some_and(|known| known.scope == scope.range())
+            {
+                continue;
+            }
+            let alike = |other: &&Declared<'_>| {
+                (other.kind, other.shape) == (declared.kind, declared.shape)
+            };
+            let mut neighbours = [place ^ 1, place.wrapping_sub(1), place + 1]
+                .into_iter()
+                .filter_map(|at| names.get(at));
+            let mut counters = declared
+                .name
+                .ancestors()
+                .filter(|outer| outer.kind() == "for_statement")
+                .map(counts);
+            let outer_counter = (counters.next() == Some(Some(declared.name)))
+                .then(|| counters.next())
+                .flatten()
+                .flatten();
+            self.by_name
+                .entry(declared.name.text())
+                .or_default()
+                .push(Variable {
+                    name: declared.name,
+                    scope: scope.range(),
+                    kind: declared.kind,
+                    starts_unset: declared.starts_unset,
+                    twin: neighbours
+                        .find(alike)
+                        .map(|twin| twin.name)
+                        .or(outer_counter),
+                });
+        }
+    }
+
+    /// The variable that an identifier names.
+    pub(super) fn resolve(&self, name: Vertex<'_>) -> Option<&Variable<'a>> {
+        let at = name.range().start;
+        let known = self.by_name.get(name.text())?;
+        known
+            .iter()
+            .rev()
+            .find(|variable| variable.scope.contains(&at) && variable.name.range().start <= at)
+    }
+
+    pub(super) fn is_declared_at(&self, name: Vertex<'_>) -> bool {
+        self.resolve(name)
+            .is_some_and(|variable| variable.name.range() == name.range())
+    }
+}
+
+fn declared_by<'a>(vertex: Vertex<'a>, dialect: Dialect) -> Vec<Declared<'a>> {
+    let typed = |owner: Vertex<'a>, declarator: Vertex<'a>| {
+        let name = declarator.declared();
+        let layers = name.ancestors().take_while(|&outer| outer != owner);
+        let is_final = owner
+            .children()
+            .any(|child| child.kind() == "modifiers" && child.text().contains("final"));
+        Declared {
+            name,
+            kind: owner.field("type").map_or("", Vertex::text),
+            shape: layers
+                .filter(|layer| {
+                    layer.is(&[
+                        "array_declarator",
+                        "pointer_declarator",
+                        "function_declarator",
+                    ])
+                })
+                .count()
+                + declarator
+                    .field("dimensions")
+                    .map_or(0, |brackets| brackets.text().len()),
+            starts_unset: declarator.field("value").is_none()
+                && (is_final || owner.kind() == "local_variable_declaration"),
+        }
+    };
+    let untyped = |name| Declared {
+        name,
+        kind: "",
+        shape: 0,
+        starts_unset: false,
+    };
+    let is_name = |name: &Vertex<'_>| name.kind() == "identifier";
+    match (vertex.kind(), dialect) {
+        ("assignment" | "for_statement", Dialect::Python) => match vertex.field("left") {
+            Some(names) if names.is(&["pattern_list", "tuple_pattern"]) => {
+                names.children().filter(is_name).map(untyped).collect()
+            }
+            name => name.filter(is_name).map(untyped).into_iter().collect(),
+        },
+        ("parameters", Dialect::Python) => {
+            let names = vertex
+                .children()
+                .filter_map(|parameter| parameter.descendants().find(is_name));
+            names
+                .filter(|name| name.text() != "self")
+                .map(untyped)
+                .collect()
+        }
+        ("parameter_list" | "formal_parameters", _) => {
+            let declare = |owner: Vertex<'a>| {
+                Some(typed(
+                    owner,
+                    owner.field("declarator").or(owner.field("name"))?,
+                ))
+            };
+            vertex.children().filter_map(declare).collect()
+        }
+        _ if vertex.is_declaration() => {
+            let declarators = vertex
+                .children()
+                .filter(|child| child.role() == "declarator");
+            declarators
+                .map(|declarator| typed(vertex, declarator))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn propose(out: &mut Proposals<'_>, name: Vertex<'_>) {
+    let is_written = (name.role() == "left" && name.parent().is_some_and(Vertex::is_assignment))
+        || name.is_under(&[
+            "update_expression",
+            "pointer_expression",
+            "pattern_list",
+            "tuple_pattern",
+            "for_in_clause",
+        ])
+        || name.is_under(&[
+            "global_statement",
+            "nonlocal_statement",
+            "lambda_parameters",
+            "for_statement",
+        ]);
+    let is_other_name =
+        ["name", "field", "attribute", "function", "declarator"].contains(&name.role());
+    if name.kind() != "identifier" || is_written || is_other_name {
+        return;
+    }
+    let twin = out
+        .variables
+        .resolve(name)
+        .filter(|variable| variable.name.range() != name.range())
+        .and_then(|variable| variable.twin);
+    let is_ready = |twin: &Vertex<'_>| {
+        let declarator = twin
+            .parent()
+            .filter(|outer| outer.is(&["init_declarator", "variable_declarator"]));
+        declarator.unwrap_or(*twin).range().end <= name.range().start && twin.text() != "_"
+    };
+    if let Some(twin) = twin.filter(is_ready) {
+        out.replace(SwappedVariable, name, twin.text());
+    }
+}

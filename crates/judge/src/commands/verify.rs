@@ -1,0 +1,94 @@
+//! `judge verify`.
+
+use clap::Args;
+use judge_engine::problem::Problem;
+use judge_engine::verify::{Checked, Health};
+use serde_json::{Value, json};
+
+use crate::cli::{LimitFlags, ProblemFlag};
+use crate::context::Context;
+use crate::report::{json, verify};
+use crate::status::{Result, Status, Stop};
+
+/// Check that a problem is sound: its inputs, answers, bounds, submissions, checker and time limit
+#[derive(Args)]
+#[command(after_help = "Examples:
+  judge verify             every problem
+  judge verify -p remote")]
+pub(crate) struct Verify {
+    #[command(flatten)]
+    problem: ProblemFlag,
+    /// Fail on warnings too, such as a time limit with too little room
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Verify {
+    pub(super) fn run(&self, context: &Context) -> Result {
+        let (mut entries, mut stops, mut status) = (Vec::new(), Vec::new(), Status::Passed);
+        for problem in Problem::locate_all(context.workspace()?, self.problem.name())? {
+            let named = json!({ "problem": problem.name });
+            match context
+                .prepare(problem, &[&self.limits])
+                .and_then(|problem| self.verify(context, &problem))
+            {
+                Ok((checks, entry)) => {
+                    let concerns = checks.iter().flat_map(|check| &check.concerns);
+                    let undecided = concerns
+                        .filter(|concern| concern.health == Health::Undecided)
+                        .take(1);
+                    stops.extend(undecided.map(|concern| Stop::undecided(concern.message.clone())));
+                    status = status.max(Status::passed_if(self.is_sound(&checks)));
+                    entries.push(json::merged(named, entry));
+                }
+                Err(stop) => {
+                    entries.push(json::merged(
+                        named,
+                        json!({ "sound": false, "error": stop.to_string() }),
+                    ));
+                    stops.push(stop);
+                }
+            }
+            if context.carry_on().is_err() {
+                break;
+            }
+        }
+        context.console.record(|| json!({ "problems": entries }));
+        context.carry_on()?;
+        super::worst(context, stops, status)
+    }
+
+    fn verify(&self, context: &Context, problem: &Problem) -> Result<(Vec<Checked>, Value)> {
+        let soundness = context.engine()?.verify(problem)?;
+        let is_sound = self.is_sound(&soundness.checks);
+        let screen = verify::screen(
+            &problem.name,
+            &soundness.checks,
+            is_sound,
+            context.isolation(),
+        );
+        if is_sound {
+            context.console.say(screen)
+        } else {
+            context.console.insist(screen)
+        }
+        let entry = json::merged(
+            json!({ "sound": is_sound }),
+            verify::to_json(problem, &soundness),
+        );
+        Ok((soundness.checks, entry))
+    }
+
+    fn is_sound(&self, checks: &[Checked]) -> bool {
+        checks.iter().all(|check| {
+            check.health()
+                <= if self.strict {
+                    Health::Passed
+                } else {
+                    Health::Warning
+                }
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! The checks of `verify`, as text and as JSON.
+
+use judge_engine::problem::Problem;
+use judge_engine::runner::Isolation;
+use judge_engine::verify::{Checked, Health, Pace, Soundness};
+use serde_json::{Value, json};
+
+use super::style::{BAD, FAINT, GOOD, STRONG, WARY, paint};
+use super::words::count;
+use super::{block, inline, json};
+
+/// How many concerns with one remedy are shown.
+const SHOWN: usize = 8;
+const INDENT: &str = "            ";
+
+pub(crate) fn screen(
+    problem: &str,
+    checks: &[Checked],
+    is_sound: bool,
+    isolation: Isolation,
+) -> String {
+    let with = |health| {
+        checks
+            .iter()
+            .filter(|check| check.health() == health)
+            .count()
+    };
+    let state = match (with(Health::Undecided), is_sound, with(Health::Warning)) {
+        (1.., ..) => paint(WARY, "undecided"),
+        (0, false, _) => paint(BAD, "unsound"),
+        (0, true, 0) => paint(GOOD, "sound"),
+        (0, true, warnings) => format!(
+            "{}, with {}",
+            paint(GOOD, "sound"),
+            count(warnings, "warning")
+        ),
+    };
+    let mut lines = vec![format!(
+        "{}: {state}. Sandbox: {isolation}.",
+        paint(STRONG, inline(problem))
+    )];
+    for check in checks {
+        let (style, word) = match check.health() {
+            Health::Skipped => (FAINT, "skipped"),
+            Health::Passed => (GOOD, "ok"),
+            Health::Warning => (WARY, "warning"),
+            Health::Failed => (BAD.bold(), "FAILED"),
+            Health::Undecided => (WARY.bold(), "undecided"),
+        };
+        lines.push(format!(
+            "  {} {}: {}",
+            paint(style, format_args!("{word:<9}")),
+            paint(STRONG, check.topic.name()),
+            inline(&check.summary)
+        ));
+        let mut concerns: Vec<_> = check.concerns.iter().collect();
+        concerns.sort_by_key(|concern| (std::cmp::Reverse(concern.health), concern.remedy));
+        for alike in concerns.chunk_by(|one, next| one.remedy == next.remedy) {
+            let messages = alike.iter().take(SHOWN).map(|concern| {
+                block(concern.message.trim_end()).replace('\n', &format!("\n{INDENT}  "))
+            });
+            lines.extend(messages.map(|message| format!("{INDENT}- {message}")));
+            lines.extend(
+                (alike.len() > SHOWN)
+                    .then(|| format!("{INDENT}- and {} more", alike.len() - SHOWN)),
+            );
+            lines.push(format!(
+                "{INDENT}{} {}",
+                paint(WARY, "Remedy:"),
+                alike[0].remedy
+            ));
+        }
+    }
+    lines.join("\n")
+}
+
+pub(crate) fn to_json(problem: &Problem, soundness: &Soundness) -> Value {
+    let checks = soundness.checks.iter().map(|check| {
+        let concerns = check.concerns.iter().map(|it| json!({ "status": it.health, "message": it.message, "remedy": it.remedy }));
+        json!({ "name": check.topic.name(), "status": check.health(), "summary": check.summary, "concerns": concerns.collect::<Vec<_>>() })
+    });
+    let submissions = soundness.submissions.iter().map(|held| {
+        let entry = json::submission(&held.submission.source.path, &problem.name, &soundness.set, &held.outcome);
+        json::merged(json!({ "name": held.submission.name, "expected": held.submission.expectation.to_string() }), entry)
+    });
+    let pace = |pace: &Pace| json!({ "name": pace.name, "cpu_ms": pace.cpu.as_millis(), "stopped": pace.stopped, "limit_ms": pace.limit.as_millis() });
+    let timing = &soundness.timing;
+    json!({
+        "checks": checks.collect::<Vec<_>>(),
+        "time_limit": {
+            "seconds": problem.limits().cpu.as_secs_f64(),
+            "suggested_seconds": timing.suggested.map(|limit| limit.as_secs_f64()),
+            "slowest_accepted": timing.slowest_accepted.as_ref().map(pace),
+            "fastest_too_slow": timing.fastest_too_slow.as_ref().map(pace),
+        },
+        "submissions": submissions.collect::<Vec<_>>(),
+    })
+}

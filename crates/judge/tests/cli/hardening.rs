@@ -1,0 +1,303 @@
+//! `judge harden` and `judge stress --slowest`. Searches are bounded by cases and not by time, so
+//! that a busy machine finds the same.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::setting::{named, problem, program};
+use crate::support::{Desk, Ran, bundled, has, signal, wait_until};
+
+fn harden(desk: &Desk, more: &[&str], code: i32) -> Value {
+    desk.json(
+        &[&["harden", "-p", "p", "--seed", "1"], more].concat(),
+        code,
+    )
+}
+
+fn has_saved_a_test(desk: &Desk) -> bool {
+    let files = fs::read_dir(desk.path("p/data/regression"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    files
+        .map(|file| file.path())
+        .any(|path| path.extension().is_some_and(|ending| ending == "in"))
+}
+
+#[test]
+fn from_the_examples_alone_every_wrong_submission_of_remote_is_rejected() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let desk = Desk::with(&[("p/problem.toml", "reference = { builtin = \"remote\" }")]);
+    for part in [
+        "input.format",
+        "data/sample",
+        "submissions/wrong_answer",
+        "submissions/run_time_error",
+    ] {
+        desk.copy(bundled(&format!("remote/{part}")), &format!("p/{part}"));
+    }
+    let report = harden(&desk, &["--cases", "20000", "--no-climb"], 0);
+    assert_eq!(
+        named(&report["programs"], "wrong_answer/same_length.c")["state"],
+        "caught"
+    );
+    for program in report["programs"].as_array().unwrap() {
+        desk.run(
+            &[
+                "test",
+                "-p",
+                "p",
+                &format!("p/submissions/{}", program["name"].as_str().unwrap()),
+            ],
+            1,
+        );
+    }
+}
+
+#[test]
+fn mutants_in_each_language_are_killed_or_listed() {
+    for (language, file) in [
+        ("c", "sum.c"),
+        ("cpp", "sum.cpp"),
+        ("java", "Sum.java"),
+        ("python", "sum.py"),
+    ] {
+        if !has(&["c", language]) {
+            continue;
+        }
+        let desk = problem("", &[("accepted", file)]);
+        let report = harden(&desk, &["--cases", "400", "--no-climb"], 0);
+        let mutants = report["mutants"].as_array().unwrap();
+        let state = |diff: &str| {
+            let mutant = mutants
+                .iter()
+                .find(|mutant| mutant["diff"].as_str().unwrap().contains(diff));
+            mutant.unwrap_or_else(|| panic!("no `{diff}` in {report:#}"))["state"]
+                .as_str()
+                .unwrap()
+        };
+        assert_eq!(state("value [->-]{+<+} 0"), "rejected", "{file}");
+        assert_eq!(state("value > [-0-]{+1+}"), "rejected", "{file}");
+        assert_eq!(state("value [->-]{+>=+} 0"), "survived", "{file}");
+        match language {
+            "python" => assert_eq!(state("[-continue-]{+break+}"), "caught"),
+            _ => assert_eq!(
+                state("{+total = (int) (total + value)+}"),
+                "caught",
+                "{file}"
+            ),
+        }
+        if language == "java" {
+            assert_eq!(state("prefix [-+-]{+-+} total"), "unbuilt");
+        }
+        let count = |key: &str| report["score"][key].as_u64().unwrap();
+        assert_eq!(
+            count("tried") + count("unbuilt"),
+            mutants.len() as u64,
+            "{file}"
+        );
+        assert!(
+            count("killed_before") < count("killed_after")
+                && count("killed_after") + count("survived") == count("tried")
+        );
+    }
+}
+
+#[test]
+fn new_tests_are_few_small_and_leave_the_suite_up_to_date() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = problem(
+        "[[groups]]\nname = \"low\"\ncount = 3\nnarrow = \"a: 1..9\"\n",
+        &[("wrong_answer", "overflows.c")],
+    );
+    desk.run(&["gen", "-p", "p"], 0);
+    desk.copy(program("overflows.c"), "class/ann.c");
+    desk.copy(program("sum.c"), "class/bo.c");
+    desk.write("class/cy.c", "int main( {");
+    let (before, flags) = (
+        desk.snapshot("p"),
+        ["class", "--cases", "2000", "--no-mutants", "--no-climb"],
+    );
+    let dry = harden(&desk, &[&flags[..], &["--dry-run"]].concat(), 1);
+    assert!(dry["added"][0]["file"].is_null() && desk.snapshot("p") == before);
+
+    let report = harden(&desk, &flags, 0);
+    let [added] = &report["added"].as_array().unwrap()[..] else {
+        panic!("{report:#}")
+    };
+    assert!(
+        added["input"].as_str().unwrap().starts_with("3\n"),
+        "{added:#}"
+    );
+    assert_eq!(desk.snapshot("p/data/regression").len(), 2);
+    for (student, state) in [("ann", "caught"), ("bo", "survived"), ("cy", "unbuilt")] {
+        assert_eq!(named(&report["programs"], student)["state"], state);
+    }
+    desk.run(&["gen", "--check", "-p", "p"], 0);
+    desk.run(&["gen", "-p", "p"], 0).says("unchanged");
+    assert_eq!(harden(&desk, &flags, 0)["added"], Value::Array(Vec::new()));
+}
+
+#[test]
+fn a_wrong_accepted_submission_and_an_unbroken_wrong_one_fail_the_run() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = problem(
+        "",
+        &[("accepted", "overflows.c"), ("wrong_answer", "sum.c")],
+    );
+    desk.run(
+        &[
+            "harden",
+            "-p",
+            "p",
+            "--seed",
+            "1",
+            "--cases",
+            "2000",
+            "--no-mutants",
+            "--no-climb",
+        ],
+        1,
+    )
+    .says("accepted/overflows.c should be accepted")
+    .says("wrong_answer/sum.c should be rejected");
+}
+
+#[test]
+fn the_validator_binds_every_new_test() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = problem(
+        "validator = \"valid.c\"\n",
+        &[("wrong_answer", "overflows.c")],
+    );
+    desk.write(
+        "p/valid.c",
+        "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); return n == 3; }",
+    );
+    desk.write("p/data/sample/1.in", "2\n1 5\n");
+    let report = harden(&desk, &["--cases", "300", "--no-mutants"], 0);
+    for test in report["added"].as_array().unwrap() {
+        desk.run(&["validate", "-p", "p", test["file"].as_str().unwrap()], 0);
+    }
+    assert_eq!(
+        named(&report["programs"], "wrong_answer/overflows.c")["state"],
+        "caught"
+    );
+}
+
+#[test]
+fn a_climb_reaches_an_answer_that_drawn_inputs_miss() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        ("p/input.format", "a[6]: 0..9"),
+        ("p/1.in", "0 0 0 0 0 0\n"),
+        ("p/1.ans", "0\n"),
+        ("p/problem.toml", ""),
+    ]);
+    desk.copy(program("lock.c"), "p/reference.c");
+    let report = harden(&desk, &["--cases", "3000", "--no-mutants"], 0);
+    assert!(
+        report["added"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|test| test["input"] == "3 1 4 6 5 2\n"),
+        "{report:#}"
+    );
+}
+
+#[test]
+fn an_interruption_or_a_kill_loses_nothing() {
+    if !has(&["c"]) {
+        return;
+    }
+    for name in ["INT", "KILL"] {
+        let desk = problem("", &[("wrong_answer", "overflows.c")]);
+        let mut command = desk.command(&[
+            "harden",
+            "-p",
+            "p",
+            "--budget",
+            "600",
+            "--no-mutants",
+            "--no-climb",
+            "--json",
+        ]);
+        let child = command.env("TMPDIR", desk.path("")).spawn().unwrap();
+        wait_until("a test is saved", || has_saved_a_test(&desk));
+        signal(&child, name);
+        let ran = Ran::of(child);
+        if name == "INT" {
+            assert_eq!(ran.exits(130).json()["added"].as_array().unwrap().len(), 1);
+        }
+        desk.run(&["test", "-p", "p", &program("overflows.c")], 1);
+    }
+}
+
+#[test]
+fn a_budget_too_short_reports_what_was_not_tried() {
+    if has(&["c"]) {
+        let report = harden(
+            &problem("", &[("accepted", "sum.c")]),
+            &["--budget", "0.001"],
+            0,
+        );
+        assert!(
+            report["score"]["tried"] == 0 && report["score"]["untried"].as_u64() > Some(5),
+            "{report:#}"
+        );
+    }
+}
+
+#[test]
+fn slowest_climbs_until_the_limit_is_passed() {
+    if !has(&["c"]) {
+        return;
+    }
+    let (desk, file) = (Desk::new(), program("spins.c"));
+    let climb = |more: &[&str], code| {
+        let args = [
+            &[
+                "stress",
+                &file,
+                "--slowest",
+                "--format",
+                "n: 0..1000",
+                "--seed",
+                "1",
+                "--json",
+            ],
+            more,
+        ]
+        .concat();
+        Ran::of(
+            desk.command(&args)
+                .env("TMPDIR", desk.path(""))
+                .spawn()
+                .unwrap(),
+        )
+        .exits(code)
+        .json()
+    };
+    let report = climb(&["--cases", "60", "--narrow", "n: 0..30"], 0);
+    let input = fs::read_to_string(report["slowest"]["file"].as_str().unwrap()).unwrap();
+    assert!(
+        input.trim().parse::<u32>().unwrap() >= 25 && report["failure"].is_null(),
+        "{report:#}"
+    );
+    assert_eq!(
+        climb(&["--cases", "200", "--time-limit", "0.2"], 1)["failure"]["verdict"],
+        "TLE"
+    );
+}
