@@ -29,13 +29,7 @@ pub struct Assignment {
 impl Assignment {
     /// `weights` say what full marks on a problem are worth; the others keep their own points.
     pub fn new(problems: Vec<Problem>, weights: &[(String, f64)]) -> Result<Self> {
-        let known_as = |problem: &Problem| {
-            let names = [&problem.name, &problem.title]
-                .into_iter()
-                .chain(&problem.aliases);
-            names.cloned().collect()
-        };
-        let names = ProblemNames::new(problems.iter().map(known_as).collect());
+        let names = ProblemNames::of(&problems);
         let mut parts: Vec<Part> = Vec::new();
         for problem in problems {
             if parts.iter().any(|part| part.problem.name == problem.name) {
@@ -96,6 +90,13 @@ impl Assignment {
 }
 
 impl Part {
+    /// Whether the problem can make inputs and rule on them.
+    pub(super) fn can_search(&self) -> bool {
+        let problem = &self.problem;
+        (problem.reference.is_some() || problem.interactor.is_some())
+            && (problem.format.is_some() || problem.generator.is_some())
+    }
+
     /// A hash of what decides any input, in the suite or not.
     pub(super) fn rules(&self, engine: &Engine) -> String {
         let problem = &self.problem;

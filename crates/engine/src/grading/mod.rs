@@ -7,10 +7,13 @@
 
 mod assignment;
 mod enrolment;
+mod entrants;
+mod evidence;
 mod failure_groups;
 mod feedback;
 mod intake;
 mod marks;
+mod merge;
 mod names;
 mod output;
 mod redact;
@@ -23,15 +26,17 @@ mod submission;
 use std::path::PathBuf;
 
 pub use assignment::{Assignment, Part};
+pub use evidence::Evidence;
 pub use failure_groups::FailureGroup;
 pub use intake::Moment;
+pub use merge::RESULTS;
 pub use output::OutputFolder;
 pub use report::{
-    Audit, Basis, Correction, Evidence, GroupMark, Report, SourceFile, State, Student, Submission,
-    Task, TaskGroup, TaskTest, TestMark,
+    Audit, Basis, Correction, GroupMark, Report, SourceFile, State, Student, Submission, Task,
+    TaskGroup, TaskTest, TestMark,
 };
 pub use run::{GradeOptions, Graded};
-pub use shard::{RESULTS, Shard};
+pub use shard::Shard;
 pub use sheets::{
     CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text, show_mark,
 };

@@ -1,23 +1,23 @@
 //! The steps of one grading run, in order.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use judge_runner::Source;
-use rayon::prelude::*;
+use judge_runner::{Language, Source};
 
 use super::assignment::{Assignment, Part};
 use super::enrolment::{enrol, pick};
-use super::feedback::Tutor;
-use super::intake::{HandIn, Intake, Moment, Staged, shared_folder};
-use super::report::{Basis, Report, State, Student, Submission, VERSION};
+use super::entrants::Entrant;
+use super::feedback::Marked;
+use super::intake::{HandIn, Intake, Moment};
+use super::report::{Basis, Report, State, Submission, VERSION};
 use super::{Corrections, GradeError, OutputFolder, Roster, Shard};
-use crate::files::FileError;
-use crate::judging::{Judged, Outcome, Store};
-use crate::verdict::Verdict;
-use crate::{Engine, Error, Phase, Result};
+use crate::diagnostic::suggest;
+use crate::files::{self, FileError};
+use crate::judging::{Outcome, Store};
+use crate::{Engine, Fault, Phase, Result};
 
 /// What to grade, and how.
 pub struct GradeOptions {
@@ -65,13 +65,11 @@ pub struct Graded {
     pub failed_audits: BTreeSet<String>,
 }
 
-/// A program, with the place of its row among the report's submissions.
-type Entrant = (usize, Source);
-
-struct Run<'a> {
-    engine: &'a Engine,
-    options: &'a GradeOptions,
-    out: &'a OutputFolder,
+/// What the steps share.
+pub(super) struct Run<'a> {
+    pub(super) engine: &'a Engine,
+    pub(super) options: &'a GradeOptions,
+    pub(super) out: &'a OutputFolder,
     store: Store,
 }
 
@@ -116,11 +114,11 @@ impl Engine {
                 others.push(student);
             }
         }
-        let entrants = run.stage(&intake, assignment, &mut report, &theirs)?;
+        let entrants = run.enter(&intake, assignment, &mut report, &theirs)?;
         let mut failed_audits = BTreeSet::new();
         for (part, entrants) in assignment.parts.iter().zip(entrants) {
             let judged = run.judge(part, entrants, &mut report.submissions)?;
-            run.teach(part, &judged, &mut report.submissions, &mut failed_audits)?;
+            failed_audits.extend(run.teach(part, &judged, &mut report.submissions)?);
         }
         report.put_in_order();
         let [new_runs, kept_runs] =
@@ -149,23 +147,23 @@ impl Run<'_> {
             .as_ref()
             .filter(|name| languages.find(name).is_none())
         {
-            let help =
-                crate::diagnostic::suggest(name, languages.iter().map(|language| language.name()))
-                    .unwrap_or_default();
+            let help = suggest(name, languages.iter().map(Language::name)).unwrap_or_default();
             return Err(
                 GradeError::Argument(format!("there is no language `{name}`: {help}")).into(),
             );
         }
         for part in &assignment.parts {
             let name = &part.problem.name;
-            if self.options.audit.is_some() && !Tutor::can_search(part) {
+            if self.options.audit.is_some() && !part.can_search() {
                 return Err(GradeError::Argument(format!(
                     "--audit needs a reference, and a format or a generator, which {name} lacks"
                 ))
                 .into());
             }
             if let Some(change) = self.engine.staleness_if_generated(&part.problem).first() {
-                self.engine.warn(format!("the suite of {name} is stale ({change}); it is used as it is, and `judge gen` renews it"));
+                let advice = "it is used as it is, and `judge gen` renews it";
+                self.engine
+                    .warn(format!("the suite of {name} is stale ({change}); {advice}"));
             }
         }
         Ok(())
@@ -193,7 +191,7 @@ impl Run<'_> {
             .last()
             .zip(options.class.canonicalize().ok())
             .is_some_and(|(out, class)| out.starts_with(&class) && *out != class);
-        if let Some(file) = crate::files::list(self.out.path())?
+        if let Some(file) = files::list(self.out.path())?
             .into_iter()
             .find(|path| is_inside && is_source(path))
         {
@@ -205,7 +203,8 @@ impl Run<'_> {
         let hand_ins = intake.read_class(&options.class, &skip)?;
         match (hand_ins.iter().any(|hand_in| hand_in.is_timed), options.due) {
             (true, None) if options.late_penalty > 0.0 => {
-                return Err(GradeError::Argument("Blackboard says when work came, not whether it was late: --late-penalty needs --due".into()).into());
+                let message = "Blackboard gives times, not lateness: --late-penalty needs --due";
+                return Err(GradeError::Argument(message.into()).into());
             }
             (false, Some(_)) => self
                 .engine
@@ -256,198 +255,35 @@ impl Run<'_> {
         })
     }
 
-    /// Gives every student a row for each problem, and returns each problem's programs.
-    fn stage(
-        &self,
-        intake: &Intake,
-        assignment: &Assignment,
-        report: &mut Report,
-        hand_ins: &[Option<&HandIn>],
-    ) -> Result<Vec<Vec<Entrant>>> {
-        let parts = &assignment.parts;
-        self.engine
-            .begin(Phase::Unpacking, Some(hand_ins.len() as u64));
-        let sort = |(number, (student, hand_in)): (usize, (&Student, &Option<&HandIn>))| {
-            self.engine.carry_on()?;
-            let chosen: Vec<_> = parts
-                .iter()
-                .map(|part| student.chosen_file(&part.problem.name))
-                .collect();
-            let sorted = hand_in
-                .map(|hand_in| intake.sort_files(number, hand_in, &chosen))
-                .transpose();
-            self.engine.advance(1);
-            sorted
-        };
-        let sorted: Vec<_> = self.engine.pool.install(|| {
-            report
-                .students
-                .par_iter()
-                .zip(hand_ins)
-                .enumerate()
-                .map(sort)
-                .collect::<Result<_>>()
-        })?;
-        let mut entrants = vec![Vec::new(); parts.len()];
-        for ((student, hand_in), sorted) in report.students.iter_mut().zip(hand_ins).zip(sorted) {
-            let first = report.submissions.len();
-            report.submissions.extend(
-                parts
-                    .iter()
-                    .map(|part| Submission::missing(&student.student, part)),
-            );
-            let Some((hand_in, sorted)) = hand_in.zip(sorted) else {
-                continue;
-            };
-            student.notes.extend(sorted.notes);
-            for (problem, program) in sorted.programs.into_iter().enumerate() {
-                let submission = &mut report.submissions[first + problem];
-                submission.path = Some(place_in(
-                    &self.options.class,
-                    hand_in,
-                    program.as_ref().ok(),
-                ));
-                match program {
-                    Ok(Staged { source, files, .. }) => {
-                        submission.files = files;
-                        entrants[problem].push((first + problem, source));
-                    }
-                    Err(refusal) => submission.refuse(refusal),
-                }
-                submission
-                    .path
-                    .take_if(|_| submission.state == State::Missing && submission.files.is_empty());
-            }
-        }
-        Ok(entrants)
-    }
-
     /// Fills in the rows, and returns the programs that ran and have a mark.
     fn judge(
         &self,
         part: &Part,
         entrants: Vec<Entrant>,
         rows: &mut [Submission],
-    ) -> Result<Vec<(Entrant, Box<Judged>)>> {
-        let sources: Vec<Source> = entrants.iter().map(|(_, source)| source.clone()).collect();
+    ) -> Result<Vec<Marked>> {
+        let sources: Vec<Source> = entrants.iter().map(|it| it.source.clone()).collect();
         let outcomes =
             match self
                 .engine
                 .judge_keeping(&part.problem, &part.set, &sources, Some(&self.store))
             {
                 Ok(outcomes) => outcomes,
-                Err(error) if error.fault() == crate::Fault::Judge => {
+                Err(error) if error.fault() == Fault::Judge => {
                     entrants
                         .iter()
-                        .for_each(|(row, _)| rows[*row].give_up(error.to_string()));
+                        .for_each(|it| rows[it.row].give_up(error.to_string()));
                     return Ok(Vec::new());
                 }
                 Err(error) => return Err(error),
             };
         let mut marked = Vec::new();
         for (entrant, outcome) in entrants.into_iter().zip(outcomes) {
-            rows[entrant.0].record(part, &outcome);
-            if let (Outcome::Judged(judged), State::Graded) = (outcome, rows[entrant.0].state) {
+            rows[entrant.row].record(part, &outcome);
+            if let (Outcome::Judged(judged), State::Graded) = (outcome, rows[entrant.row].state) {
                 marked.push((entrant, judged));
             }
         }
         Ok(marked)
     }
-
-    fn teach(
-        &self,
-        part: &Part,
-        marked: &[(Entrant, Box<Judged>)],
-        rows: &mut [Submission],
-        failed_audits: &mut BTreeSet<String>,
-    ) -> Result<()> {
-        let (engine, options) = (self.engine, self.options);
-        let (right, wrong): (Vec<_>, Vec<_>) = marked
-            .iter()
-            .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
-        // Until something better is found, the failed test itself serves, if the student may see it.
-        for ((row, _), judged) in &wrong {
-            let is_public = judged
-                .failure
-                .as_ref()
-                .is_some_and(|(test, _)| part.set.tests[*test].is_in(crate::problem::SAMPLE));
-            rows[*row].counterexample = rows[*row]
-                .failure
-                .clone()
-                .filter(|_| is_public || options.reveal_secret);
-        }
-        let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
-        if !Tutor::can_search(part) || !(wants_examples || options.audit.is_some()) {
-            return Ok(());
-        }
-        let tutor = Tutor::new(
-            engine,
-            part,
-            self.out.private("feedback"),
-            options.fresh,
-            options.reveal_secret,
-        )?;
-        if wants_examples {
-            engine.begin(Phase::Explaining, Some(wrong.len() as u64));
-            let next = AtomicUsize::new(0);
-            let found = engine.lanes(wrong.len(), || {
-                let turns = std::iter::from_fn(|| {
-                    wrong
-                        .get(next.fetch_add(1, Ordering::Relaxed))
-                        .filter(|_| engine.carry_on().is_ok())
-                });
-                let found = turns.map(|((row, source), judged)| {
-                    (
-                        *row,
-                        tutor.counterexample(source, judged, options.feedback_budget),
-                    )
-                });
-                found.inspect(|_| engine.advance(1)).collect::<Vec<_>>()
-            });
-            engine.carry_on()?;
-            let mut troubles = Vec::new();
-            for (row, found) in found.into_iter().flatten() {
-                match found {
-                    Ok(example) => {
-                        rows[row].counterexample = example.or(rows[row].counterexample.take())
-                    }
-                    Err(error) => troubles.push(error),
-                }
-            }
-            if let Some(first) = troubles.first() {
-                engine.warn(format!(
-                    "the search for a counterexample failed for {} of the programs: {first}",
-                    troubles.len()
-                ));
-            }
-        }
-        if let Some(budget) = options.audit {
-            engine.begin(Phase::Auditing, Some(right.len() as u64));
-            for ((row, source), judged) in right {
-                match tutor.audit(source, judged, budget) {
-                    Ok(audit) => rows[*row].audit = Some(audit),
-                    Err(Error::Interrupted) => return Err(Error::Interrupted),
-                    Err(error) => _ = failed_audits.insert(error.to_string()),
-                }
-                engine.advance(1);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Where the teacher finds a submission: its one file, or the folder of its files.
-fn place_in(class: &Path, hand_in: &HandIn, program: Option<&Staged>) -> String {
-    let place = match program.map_or(&[][..], |program| &program.origins) {
-        [file] => file,
-        files => Some(shared_folder(files.iter().map(String::as_str)))
-            .filter(|folder| !folder.is_empty())
-            .unwrap_or(&hand_in.origin),
-    };
-    class
-        .join(place)
-        .components()
-        .collect::<PathBuf>()
-        .display()
-        .to_string()
 }

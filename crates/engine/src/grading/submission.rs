@@ -5,8 +5,9 @@ use std::time::Duration;
 use judge_runner::RunnerError;
 
 use super::assignment::Part;
+use super::evidence::Evidence;
 use super::intake::Refusal;
-use super::report::{Evidence, GroupMark, State, Submission, TestMark};
+use super::report::{GroupMark, State, Submission, TestMark};
 use crate::Error;
 use crate::judging::{Judged, Outcome};
 use crate::verdict::Verdict;

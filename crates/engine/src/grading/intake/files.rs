@@ -15,6 +15,7 @@ use crate::grading::report::State;
 const MOST_NESTED: usize = 3;
 /// Folders that build tools fill, often with sources of their own.
 const BUILD_FOLDERS: [&str; 6] = ["build", "target", "venv", "CMakeFiles", "dist", "obj"];
+const TEST_FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "alz", "egg", "gz", "zst"];
 
 /// What a hand-in gives for the problems.
@@ -36,17 +37,7 @@ impl Intake<'_> {
         let folder = self.work.join(number.to_string());
         let unpacked = folder.join("unpacked");
         let mut items = self.open_archives(&hand_in.items, &unpacked)?;
-        let is_built = |item: &Item| {
-            item.path
-                .split('/')
-                .any(|part| BUILD_FOLDERS.contains(&part) || part.starts_with("cmake-build-"))
-        };
-        if items
-            .iter()
-            .any(|item| self.is_source(item) && !is_built(item))
-        {
-            items.retain(|item| !is_built(item));
-        }
+        let mut notes = Vec::from_iter(self.drop_scaffolding(&mut items, chosen));
         self.drop_copies(&mut items);
         let named: Vec<Option<usize>> = items
             .iter()
@@ -96,14 +87,9 @@ impl Intake<'_> {
         // The staged files are links or copies, and what is left may be large.
         fs::remove_dir_all(unpacked).ok();
         let is_graded = programs.iter().any(Result::is_ok);
-        let notes = items
-            .iter()
-            .filter(|_| is_graded)
-            .filter_map(|item| Some(format!("left out: {}", trouble(item)?)));
-        Ok(Sorted {
-            notes: notes.take(5).collect(),
-            programs,
-        })
+        let troubles = items.iter().filter(|_| is_graded).filter_map(trouble);
+        notes.extend(troubles.take(5).map(|it| format!("left out: {it}")));
+        Ok(Sorted { programs, notes })
     }
 
     /// The files of a hand-in, with each archive replaced by its members.
@@ -157,6 +143,34 @@ impl Intake<'_> {
             .languages()
             .detect(Path::new(item.name()))
             .is_some()
+    }
+
+    /// Leaves out what a project holds beside its program, unless that is all there is or the
+    /// teacher chose it. A unit test would pass for the program, since it imports that. Returns a
+    /// note if a student's own source was left out.
+    fn drop_scaffolding(&self, items: &mut Vec<Item>, chosen: &[Option<&str>]) -> Option<String> {
+        let is_in = |item: &Item, folders: &[&str]| {
+            let fits = |part: &str| folders.contains(&part) && self.problems.find(part).is_none();
+            item.path.split('/').any(fits)
+        };
+        let is_built =
+            |item: &Item| is_in(item, &BUILD_FOLDERS) || item.path.contains("cmake-build-");
+        let is_test = |item: &Item| is_in(item, &TEST_FOLDERS) || is_named_as_a_test(item.name());
+        let stays = |item: &Item| {
+            let is_chosen = chosen
+                .iter()
+                .flatten()
+                .any(|place| is_at(&item.path, place));
+            is_chosen || !(is_built(item) || is_test(item))
+        };
+        if !items.iter().any(|item| self.is_source(item) && stays(item)) {
+            return None;
+        }
+        let is_own_test = |item: &&Item| self.is_source(item) && !stays(item) && !is_built(item);
+        let tests: Vec<&Item> = items.iter().filter(is_own_test).collect();
+        let note = (!tests.is_empty()).then(|| format!("left out as tests: {}", listed(&tests)));
+        items.retain(stays);
+        note
     }
 
     /// A program that was sent both loose and in a zip is one program, not two.
@@ -246,6 +260,22 @@ impl Intake<'_> {
             }
         }
     }
+}
+
+/// The names that pytest, JUnit, Jest and Go look for. `test.py` is often the program itself.
+fn is_named_as_a_test(name: &str) -> bool {
+    const ENDINGS: [&str; 6] = [
+        "_test.py",
+        "_test.go",
+        "Test.java",
+        "Tests.java",
+        "Test.kt",
+        ".test.js",
+    ];
+    let has_ending = ENDINGS
+        .iter()
+        .any(|ending| name.ends_with(ending) && name != *ending);
+    has_ending || name == "conftest.py" || (name.starts_with("test_") && name.ends_with(".py"))
 }
 
 /// Whether `path` is, ends in, or lies below `place`.

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use judge_runner::Bytes;
+use judge_runner::{Bytes, Languages};
 
 use crate::Result;
 use crate::archive::{Content, DEEPEST, Quota, archive_stem, name_members};
-use crate::files::FileError;
+use crate::files::{self, FileError};
 use crate::grading::GradeError;
 use crate::grading::output::is_output_folder;
 
@@ -102,7 +102,11 @@ pub(super) fn is_litter(name: &str) -> bool {
 }
 
 /// Lists a folder without following any link, leaving out litter and the canonical paths in `skip`.
-pub(super) fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Item>> {
+pub(super) fn list_folder(
+    root: &Path,
+    skip: &[PathBuf],
+    languages: &Languages,
+) -> Result<Vec<Item>> {
     let mut found = Vec::new();
     let top = root.canonicalize().map_err(FileError::reading(root))?;
     // A folder that is there for the sake of a skipped file is not an empty submission.
@@ -142,7 +146,7 @@ pub(super) fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Item>> {
                 ),
                 Ok(kind) if kind.is_file() => Content::File(path.clone()),
                 Ok(kind) if !kind.is_dir() => Content::Refused("is not a regular file".into()),
-                Ok(_) if depth == 0 && is_output_folder(&path) => continue,
+                Ok(_) if is_old_report(&path, languages) => continue,
                 Ok(_) if depth >= DEEPEST => {
                     Content::Refused(format!("lies more than {DEEPEST} folders deep"))
                 }
@@ -169,6 +173,13 @@ pub(super) fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Item>> {
         }
     }
     Ok(name_members(found).into_iter().map(Item::new).collect())
+}
+
+/// A student may have graded into their own folder, which then still holds their program.
+fn is_old_report(folder: &Path, languages: &Languages) -> bool {
+    let has_source =
+        |files: Vec<PathBuf>| files.iter().any(|file| languages.detect(file).is_some());
+    is_output_folder(folder) && files::walk(folder).is_ok_and(|files| !has_source(files))
 }
 
 /// Cargo's `target` folder marks itself as a cache.

@@ -109,7 +109,10 @@ impl Intake<'_> {
             .map_err(FileError::reading(class))?
             .is_dir()
         {
-            self.find_students(item::list_folder(class, skip)?, None)
+            self.find_students(
+                item::list_folder(class, skip, self.runner.languages())?,
+                None,
+            )
         } else if !class.is_file() {
             return Err(refuse("is neither a folder nor an archive".into()).into());
         } else {
@@ -138,7 +141,7 @@ impl Intake<'_> {
             .unwrap_or("submission".as_ref())
             .to_string_lossy();
         let items = match path.metadata().map_err(FileError::reading(path))?.is_dir() {
-            true => item::list_folder(path, skip)?,
+            true => item::list_folder(path, skip, self.runner.languages())?,
             false => vec![Item::new((
                 name.to_string(),
                 Content::File(path.canonicalize().map_err(FileError::reading(path))?),

@@ -1,13 +1,21 @@
 //! Tells from a file's path which problem it is for.
 
 use crate::grading::names::{fold, mentions, words};
+use crate::problem::Problem;
 
 /// What each problem of the assignment may be called: its name, its aliases and its title.
 pub(in crate::grading) struct ProblemNames(Vec<Vec<String>>);
 
 impl ProblemNames {
-    pub(in crate::grading) fn new(names: Vec<Vec<String>>) -> Self {
-        Self(names)
+    pub(in crate::grading) fn of<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Self {
+        let names = |problem: &Problem| {
+            [
+                &[problem.name.clone(), problem.title.clone()],
+                &problem.aliases[..],
+            ]
+            .concat()
+        };
+        Self(problems.into_iter().map(names).collect())
     }
 
     pub(super) fn count(&self) -> usize {
@@ -89,7 +97,7 @@ mod tests {
 
     fn names() -> ProblemNames {
         let problems = [vec!["dice", "14499"], vec!["dice-2"], vec!["c"]];
-        ProblemNames::new(
+        ProblemNames(
             problems
                 .map(|names| names.into_iter().map(String::from).collect())
                 .into(),

@@ -189,7 +189,7 @@ impl Stage<'_> {
         }
     }
 
-    fn staged(&self, source: Source, placed: &[Placed], used: &[PathBuf]) -> Staged {
+    fn staged(&self, mut source: Source, placed: &[Placed], used: &[PathBuf]) -> Staged {
         let used: HashSet<&Path> = used
             .iter()
             .filter_map(|path| path.strip_prefix(&self.folder).ok())
@@ -199,6 +199,10 @@ impl Stage<'_> {
             .copied()
             .filter(|(_, name)| used.contains(Path::new(name)))
             .collect();
+        if let [(_, name)] = used[..] {
+            // A file's name tells the runner ahead which builds are to come.
+            source.path = self.folder.join(name);
+        }
         Staged {
             source,
             origins: used.iter().map(|(item, _)| item.origin.clone()).collect(),

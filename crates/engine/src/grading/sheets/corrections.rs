@@ -21,7 +21,7 @@ const SCORE: &[&str] = &["score", "mark", "grade"];
 const ADJUST: &[&str] = &["adjust", "adjustment"];
 const LATE: &[&str] = &["late"];
 const FILE: &[&str] = &["file"];
-const COMMENT: &[&str] = &["comment", "comments", "reason"];
+const COMMENT: &[&str] = &["comment", "comments"];
 const CHANGES: [&[&str]; 5] = [SCORE, ADJUST, LATE, FILE, COMMENT];
 
 /// A table of corrections.

@@ -124,7 +124,8 @@ impl<'a> Publisher<'a> {
         )?;
         let out = self.folder.path().to_owned();
         self.folder.finish()?;
-        console.record(|| json!(Results::of(shown)));
+        console.record(|| json!(shown));
+        console.record(|| json!({ "failure_groups": shown.failure_groups() }));
         summary::print(console, shown, runs);
         let place = |name: &str| inline(out.join(name).as_os_str().as_encoded_bytes());
         console.say(format_args!(

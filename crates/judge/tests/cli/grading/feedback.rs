@@ -159,3 +159,17 @@ fn the_audit_lists_a_program_that_is_wrong_all_the_same_and_changes_no_mark() {
     )
     .says("--audit needs a reference");
 }
+
+#[test]
+fn a_reference_that_crashes_is_a_warning_for_feedback_and_an_error_for_the_audit() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[("class/ann.py", SMALL_ONLY), ("class/bob.py", RIGHT)]);
+    desk.write("add/add.py", "raise SystemExit(1)\n");
+    desk.run(&args("class", &AMPLE), 0)
+        .says("the search for a counterexample failed")
+        .says("40/100");
+    let report = desk.json(&args("class", &["--audit"]), 3);
+    assert_eq!(entry(&report, "students", "bob")["score"], 100.0);
+}

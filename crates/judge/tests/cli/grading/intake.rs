@@ -29,6 +29,8 @@ fn a_folder_of_files_folders_archives_and_checkouts_drops_nobody() {
         ("class/bob/tempCodeRunnerFile.py", "print(0)"),
         ("class/bob/.git/hooks/check.py", "print(0)"),
         ("class/bob/build/generated.py", "print(0)"),
+        ("class/bob/src/test_main.py", "import main\nassert False\n"),
+        ("class/bob/.judge/written", ""),
         ("class/cy.pdf", "%PDF"),
         ("class/di/.DS_Store", ""),
         ("class/ed/one.py", RIGHT),

@@ -1,7 +1,7 @@
 //! Weights, corrections, and the judge's own failures.
 
 use super::{RIGHT, SMALL_ONLY, TINY_ONLY, args, assert_reason, desk, entry, grade, rows};
-use crate::support::has;
+use crate::support::{Desk, fixture, has};
 
 const ECHO: &str = "print(input())\n";
 const ECHO_TESTS: [(&str, &str); 2] = [("echo/1.in", "hello\n"), ("echo/1.ans", "hello\n")];
@@ -132,7 +132,7 @@ fn a_stale_suite_is_graded_with_a_warning() {
     if !has(&["python"]) {
         return;
     }
-    let desk = crate::support::Desk::with(&[
+    let desk = Desk::with(&[
         ("class/ann.py", RIGHT),
         ("add/add.py", RIGHT),
         ("add/input.format", "a: 0..9, b: 0..9\n"),
@@ -146,4 +146,19 @@ fn a_stale_suite_is_graded_with_a_warning() {
     desk.write("add/input.format", "a: 0..99, b: 0..9\n");
     desk.run(&args("class", &[]), 0)
         .says("the suite of add is stale");
+}
+
+#[test]
+fn with_no_sandbox_it_grades_only_when_told_to() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let desk = desk(&[("class/ann.py", RIGHT)]);
+    desk.copy(fixture("grading/no_seccomp.c"), "no_seccomp.c");
+    let line = "./no_seccomp judge grade class -p add --out out";
+    desk.shell(&format!("cc -o no_seccomp no_seccomp.c && {line}"), 3)
+        .says("`--sandbox none` grades without");
+    assert!(!desk.path("out").exists());
+    desk.shell(&format!("{line} --sandbox none"), 0)
+        .says("100/100");
 }

@@ -86,9 +86,9 @@ fn the_output_folder_may_lie_in_the_class_and_keeps_the_teacher_s_files() {
         ("class/term/marks/students/mine.html", "mine"),
         ("taken/index.html", "mine"),
     ]);
-    for out in ["class/term/marks", "class/term/marks"] {
+    for _ in 0..2 {
         assert_eq!(
-            rows(&grade(&desk, "class", &["--out", out])),
+            rows(&grade(&desk, "class", &["--out", "class/term/marks"])),
             ["ann: graded 100"]
         );
     }
@@ -98,6 +98,13 @@ fn the_output_folder_may_lie_in_the_class_and_keeps_the_teacher_s_files() {
     let kept = ["notes.txt", "students/mine.html", "grades.edited-1.csv"]
         .map(|name| desk.read(&format!("class/term/marks/{name}")));
     assert_eq!(kept, ["mine", "mine", "edited"]);
+    // Another run's report is no submission, though the folder around it is not known to be ours.
+    assert_eq!(
+        rows(&grade(&desk, "class", &[])),
+        ["ann: graded 100", "term: unreadable"]
+    );
+    fs::rename(desk.path("class/term/marks"), desk.path("class/marks")).unwrap();
+    fs::remove_dir(desk.path("class/term")).unwrap();
     for _ in 0..2 {
         assert_eq!(
             rows(&grade(&desk, "class", &["--out", "class"])),

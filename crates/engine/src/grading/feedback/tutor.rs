@@ -1,0 +1,224 @@
+//! The searches for one problem. None may end on an input that equals a secret test.
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_runner::Source;
+use serde::{Deserialize, Serialize};
+
+use crate::grading::assignment::Part;
+use crate::grading::evidence::Evidence;
+use crate::grading::report::Audit;
+use crate::grading::run::Run;
+use crate::judging::{Judged, TestResult, key_of, test_key};
+use crate::problem::{SAMPLE, Test};
+use crate::program::{ProgramError, Role, first_lines};
+use crate::stress::{
+    Finding, InputSet, Origin, Shrinking, StressError, StressOptions, StressReport,
+};
+use crate::verdict::Verdict;
+use crate::{Engine, Error, Result, files, text};
+
+/// The same for everybody, so that like bugs shrink to like inputs.
+const SEED: u64 = 1;
+/// A failing test of up to this many bytes is shrunk at once. For a larger one a search among small
+/// inputs goes first, since the budget may not suffice to shrink it.
+const SMALL_TEST: u64 = 2048;
+/// With less time left than this, no second search is begun.
+const LEAST_TIME: Duration = Duration::from_millis(50);
+
+pub(super) struct Tutor<'a> {
+    engine: Engine,
+    part: &'a Part,
+    secrets: Arc<InputSet>,
+    rules: String,
+    folder: PathBuf,
+    fresh: bool,
+}
+
+/// The outcome of a search, as it is kept.
+#[derive(Default, Serialize, Deserialize)]
+struct Lesson {
+    cases: u64,
+    evidence: Option<Evidence>,
+    /// Tells later whether the input has become a secret test.
+    digest: Option<String>,
+}
+
+impl<'a> Tutor<'a> {
+    pub(super) fn new(run: &Run, part: &'a Part) -> Result<Self> {
+        let mut secrets = InputSet::default();
+        for test in &part.set.tests {
+            if !run.options.reveal_secret && !test.is_in(SAMPLE) {
+                secrets.insert(&text::read_test(&test.input)?);
+            }
+        }
+        Ok(Self {
+            engine: run.engine.hushed(),
+            part,
+            secrets: Arc::new(secrets),
+            rules: part.rules(run.engine),
+            folder: run.out.private("feedback"),
+            fresh: run.options.fresh,
+        })
+    }
+
+    /// A small input on which a program fails, found within `budget`. One that only times out gets none.
+    pub(super) fn counterexample(
+        &self,
+        source: &Source,
+        judged: &Judged,
+        budget: Duration,
+    ) -> Result<Option<Evidence>> {
+        let is_failure = |result: &Option<TestResult>| {
+            result.as_ref().is_some_and(|it| is_shrinkable(it.verdict))
+        };
+        let Some(first) = judged.tests.iter().position(is_failure) else {
+            return Ok(None);
+        };
+        let test = &self.part.set.tests[first];
+        let facts = (&judged.program, judged.limits, test_key(test)?, budget);
+        Ok(self
+            .remember(facts, || self.hunt(source, test, budget))?
+            .evidence)
+    }
+
+    /// Shrinks `test`, or searches afresh; and if the one gives nothing to show, tries the other.
+    fn hunt(&self, source: &Source, test: &Test, budget: Duration) -> Result<Lesson> {
+        let shrink = StressOptions::shrinking(test.input.clone());
+        let search = StressOptions::new(SEED);
+        let plans = match test.input.metadata() {
+            _ if self.part.problem.format.is_none() => vec![(search, 0.5)],
+            Ok(file) if file.len() <= SMALL_TEST => vec![(shrink, 1.0), (search, 0.8)],
+            _ => vec![(search, 0.4), (shrink, 1.0)],
+        };
+        let (mut left, mut trouble) = (budget, None);
+        for (plan, share) in plans {
+            let options = StressOptions {
+                budget: Some(left.mul_f64(share)),
+                hurry: Some(left),
+                workers: 1,
+                ..plan
+            };
+            let report = match self.stress(source, options) {
+                Err(Error::Stress(
+                    StressError::NothingChecked(_) | StressError::InvalidInput { .. },
+                )) => continue,
+                report => report?,
+            };
+            trouble = trouble.or(self.own_failure(&report));
+            left = left.saturating_sub(report.total);
+            let lesson = self.lesson(report);
+            if lesson
+                .evidence
+                .as_ref()
+                .is_some_and(|found| is_shrinkable(found.verdict))
+            {
+                return Ok(lesson);
+            }
+            if left < LEAST_TIME {
+                break;
+            }
+        }
+        trouble.map_or(Ok(Lesson::default()), Err)
+    }
+
+    /// Stress-tests an accepted program.
+    pub(super) fn audit(
+        &self,
+        source: &Source,
+        judged: &Judged,
+        budget: Duration,
+    ) -> Result<Audit> {
+        let lesson = self.remember(("audit", &judged.program, judged.limits, budget), || {
+            let options = StressOptions {
+                budget: Some(budget),
+                shrink_budget: budget,
+                ..StressOptions::new(SEED)
+            };
+            let report = self.stress(source, options)?;
+            self.own_failure(&report)
+                .map_or_else(|| Ok(self.lesson(report)), Err)
+        })?;
+        Ok(Audit {
+            cases: lesson.cases,
+            failure: lesson.evidence,
+        })
+    }
+
+    fn stress(&self, source: &Source, options: StressOptions) -> Result<StressReport> {
+        // The saved counterexamples, which would run with the examples, are secret tests.
+        let options = StressOptions {
+            seed: SEED,
+            examples: false,
+            shunned: Arc::clone(&self.secrets),
+            ..options
+        };
+        let report = self.engine.stress(&self.part.problem, source, &options)?;
+        self.engine.carry_on()?;
+        Ok(report)
+    }
+
+    /// The failure of the reference or the checker, if that is what a search found.
+    fn own_failure(&self, report: &StressReport) -> Option<Error> {
+        let finding = report
+            .finding
+            .as_ref()
+            .filter(|it| it.culprit != Role::Solution)?;
+        Some(Error::from(ProgramError::Run {
+            role: finding.culprit,
+            name: format!("of {}", self.part.problem.name),
+            subject: format!("the input `{}`", first_lines(&finding.input)),
+            reason: finding.failure.reason.clone(),
+        }))
+    }
+
+    fn lesson(&self, report: StressReport) -> Lesson {
+        let finding = report.finding.filter(|finding| self.may_show(finding));
+        Lesson {
+            cases: report.cases,
+            evidence: finding.as_ref().map(|it| Evidence::new(&it.failure, None)),
+            digest: finding.map(|it| InputSet::digest(&it.input)),
+        }
+    }
+
+    fn may_show(&self, finding: &Finding) -> bool {
+        // What is left of a large secret test after half a shrink is too much like it.
+        let is_half_done = finding.origin == Origin::Given
+            && finding.shrinking != Shrinking::Complete
+            && finding.input.len() as u64 > SMALL_TEST;
+        finding.culprit == Role::Solution
+            && finding.origin != Origin::Build
+            && !self.secrets.contains(&finding.input)
+            && (self.secrets.is_empty() || !is_half_done)
+    }
+
+    /// The lesson kept under these facts, or else the one that `learn` gives, which is then kept.
+    fn remember(
+        &self,
+        facts: impl Debug,
+        learn: impl FnOnce() -> Result<Lesson>,
+    ) -> Result<Lesson> {
+        let key = key_of((facts, &self.rules, self.secrets.is_empty()));
+        let path = self.folder.join(key);
+        let bytes = fs::read(&path).unwrap_or_default();
+        if let Ok(lesson) = serde_json::from_slice::<Lesson>(&bytes)
+            && !self.fresh
+            && !lesson.digest.iter().any(|it| self.secrets.has_digest(it))
+        {
+            return Ok(lesson);
+        }
+        let lesson = learn()?;
+        if let Ok(bytes) = serde_json::to_vec(&lesson) {
+            files::replace(&path, &bytes)?;
+        }
+        Ok(lesson)
+    }
+}
+
+fn is_shrinkable(verdict: Verdict) -> bool {
+    !matches!(verdict, Verdict::Accepted | Verdict::TimeLimit)
+}
