@@ -10,8 +10,12 @@ use super::sheets::{Identity, Person, Roster};
 use crate::diagnostic::suggest;
 
 /// One student for each hand-in, in the same order, and after them one for each person on the
-/// roster who sent nothing.
-pub(super) fn enrol(hand_ins: &[HandIn], roster: Option<&Roster>) -> Vec<Student> {
+/// roster who sent nothing. `listed` is the gradebook's people, who are the roster if there is no other.
+pub(super) fn enrol(
+    hand_ins: &[HandIn],
+    roster: Option<&Roster>,
+    listed: Option<&Roster>,
+) -> Vec<Student> {
     let new = |hand_in: &HandIn| Student {
         student: hand_in.student.clone(),
         name: hand_in.name.clone(),
@@ -21,8 +25,14 @@ pub(super) fn enrol(hand_ins: &[HandIn], roster: Option<&Roster>) -> Vec<Student
         ..Student::default()
     };
     let mut students: Vec<Student> = hand_ins.iter().map(new).collect();
-    if let Some(roster) = roster {
-        let missing = call_roll(&mut students, hand_ins, roster);
+    let identities: Vec<Identity> = hand_ins.iter().map(HandIn::identity).collect();
+    if let Some(listed) = listed {
+        for (student, found) in students.iter_mut().zip(listed.find_owners(&identities)) {
+            student.late |= matches!(found[..], [person] if listed.people[person].late);
+        }
+    }
+    if let Some(roster) = roster.or(listed) {
+        let missing = call_roll(&mut students, &identities, roster);
         students.extend(missing);
     }
     tell_namesakes_apart(&mut students);
@@ -30,9 +40,8 @@ pub(super) fn enrol(hand_ins: &[HandIn], roster: Option<&Roster>) -> Vec<Student
 }
 
 /// Gives the students their roster's names, and returns those who are missing.
-fn call_roll(students: &mut [Student], hand_ins: &[HandIn], roster: &Roster) -> Vec<Student> {
-    let identities: Vec<Identity> = hand_ins.iter().map(HandIn::identity).collect();
-    let owners = roster.find_owners(&identities);
+fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster) -> Vec<Student> {
+    let owners = roster.find_owners(identities);
     let mut claims = vec![0; roster.people.len()];
     for found in &owners {
         if let &[person] = &found[..] {
@@ -73,7 +82,6 @@ fn call_roll(students: &mut [Student], hand_ins: &[HandIn], roster: &Roster) -> 
 fn recognise(student: &mut Student, person: &Person) {
     student.name = person.name.clone().or(student.name.take());
     student.roster_id = person.ids.first().cloned();
-    student.late |= person.late;
 }
 
 /// Two people called Ann Lee become `Ann Lee (101)` and `Ann Lee (102)`.

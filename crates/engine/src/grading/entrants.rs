@@ -95,7 +95,7 @@ impl Engine {
         };
         let hand_ins = intake.read_class(class, &[])?;
         let mut programs = Vec::new();
-        for (number, student) in enrol(&hand_ins, None).into_iter().enumerate() {
+        for (number, student) in enrol(&hand_ins, None, None).into_iter().enumerate() {
             self.carry_on()?;
             for program in intake
                 .sort_files(number, &hand_ins[number], &[None])?

@@ -12,7 +12,7 @@ use super::enrolment::{enrol, pick};
 use super::entrants::Entrant;
 use super::feedback::Marked;
 use super::intake::{HandIn, Intake, Moment};
-use super::report::{Basis, Report, State, Submission, VERSION};
+use super::report::{Basis, Report, State, Student, Submission, VERSION};
 use super::{Corrections, GradeError, OutputFolder, Roster, Shard};
 use crate::diagnostic::suggest;
 use crate::files::{self, FileError};
@@ -31,6 +31,8 @@ pub struct GradeOptions {
     pub build: Source,
     /// Who should have handed in.
     pub roster: Option<Roster>,
+    /// Whom the gradebook lists, and whether it calls them late.
+    pub listed: Option<Roster>,
     /// The teacher's changes to marks.
     pub corrections: Option<Corrections>,
     /// The percentage that a late student loses.
@@ -218,12 +220,18 @@ impl Run<'_> {
     fn open_report(&self, assignment: &Assignment, hand_ins: &[HandIn]) -> Result<Report> {
         let options = self.options;
         let problems: Vec<_> = assignment.parts.iter().map(Part::task).collect();
-        let mut students = enrol(hand_ins, options.roster.as_ref());
+        let mut students = enrol(hand_ins, options.roster.as_ref(), options.listed.as_ref());
         let corrections = options
             .corrections
             .as_ref()
             .map(|file| file.hand_out(&mut students, &problems))
             .transpose()?;
+        if options.late_penalty > 0.0 && !students.iter().any(Student::is_late) {
+            let advice =
+                "Canvas's names, --due, a Moodle --gradebook or the corrections say who is";
+            self.engine
+                .warn(format!("--late-penalty finds nobody late; {advice}"));
+        }
         let class = options.shard.map(|_| {
             let mut hasher = blake3::Hasher::new();
             students.iter().for_each(|student| {

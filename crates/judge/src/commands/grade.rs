@@ -213,7 +213,8 @@ impl Grade {
                 .chain([self.class.join("judge.toml")])
                 .collect(),
             build: self.build.source(&self.class),
-            roster: roster.or_else(|| gradebook.map(|gradebook| gradebook.roster().clone())),
+            roster,
+            listed: gradebook.map(|gradebook| gradebook.roster().clone()),
             corrections: self.sheets.corrections(&self.out)?,
             late_penalty: self.late_penalty.unwrap_or(0.0),
             due: self.due,

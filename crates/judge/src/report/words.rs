@@ -40,7 +40,7 @@ pub(crate) fn memory(bytes: Bytes) -> String {
 
 /// `40`, `33.33`.
 pub(crate) fn points(value: f64) -> String {
-    ((value * 100.0).round() / 100.0).to_string()
+    judge_engine::grading::show_mark(value)
 }
 
 /// The first few of `items`, and how many more there are.

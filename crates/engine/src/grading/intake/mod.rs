@@ -50,7 +50,8 @@ pub(super) struct HandIn {
 impl HandIn {
     fn new(student: &str, origin: String) -> Self {
         Self {
-            student: student.to_owned(),
+            // A wide or unbreakable space would look plain, and match nothing that is typed.
+            student: student.replace(char::is_whitespace, " "),
             origin,
             ..Self::default()
         }

@@ -41,6 +41,8 @@ pub struct FilledGradebook {
     pub bytes: Vec<u8>,
     /// The heading of the column that was filled.
     pub column: String,
+    /// What they are out of.
+    pub maximum: f64,
     /// How many marks were put in.
     pub filled: usize,
     /// Each mark that could not be put in, with the reason.
@@ -72,25 +74,7 @@ impl Gradebook {
         let ((site, key), header) = recognised.ok_or_else(|| table.mistake(None, UNKNOWN))?;
         table.check_widths()?;
         let column = choose_column(&table, &header, site, wanted, hints)?;
-        let most = match site {
-            Site::Canvas => table
-                .rows
-                .iter()
-                .find(|row| row.get(key).is_empty() && parse_number(row.get(column)).is_ok())
-                .map(|row| row.get(column)),
-            Site::Moodle => table
-                .rows
-                .first()
-                .map(|row| row.get(header.find(&["maximumgrade"]).unwrap_or(column + 1))),
-            Site::Blackboard => header.get(column).rsplit_once('[').and_then(|(_, total)| {
-                total
-                    .split([' ', ']'])
-                    .find(|word| parse_number(word).is_ok())
-            }),
-        };
-        let most = most
-            .filter(|most| parse_number(most).is_ok_and(|most| most > 0.0))
-            .map(str::to_owned);
+        let most = maximum(&table, &header, site, key, column)?;
         let columns = name_columns(&header, site, key);
         let status = header.find(&["status"]).filter(|_| site == Site::Moodle);
         let (mut people, mut places) = (Vec::new(), Vec::new());
@@ -206,6 +190,7 @@ impl Gradebook {
         FilledGradebook {
             bytes: self.write(rows, has_decimal_comma),
             column,
+            maximum: most.unwrap_or(report.max_score()),
             filled,
             left_out,
         }
@@ -366,6 +351,47 @@ fn choose_column(
         .map(|&column| format!("\n  {}", header.get(column)))
         .collect();
     Err(table.mistake(Some(header), format!("which column takes the marks? Give --gradebook-column with its heading or number{listed}")))
+}
+
+/// What the site says that the assignment is worth, as it writes it. One that is there and cannot
+/// be read is an error, since unscaled marks would be wrong marks.
+fn maximum(
+    table: &Table,
+    header: &Row,
+    site: Site,
+    key: usize,
+    column: usize,
+) -> Result<Option<String>, GradeError> {
+    let stated = match site {
+        // The points stand in the last of the rows above the first student.
+        Site::Canvas => {
+            let above = table.rows.iter().take_while(|row| row.get(key).is_empty());
+            let cells = above.map(|row| (row, row.get(column)));
+            let is_points = |(row, cell): &(&Row, &str)| !row.get(0).is_empty() && !cell.is_empty();
+            cells.filter(is_points).last()
+        }
+        Site::Moodle => {
+            let column = header.find(&["maximumgrade"]).unwrap_or(column + 1);
+            table.rows.first().map(|row| (row, row.get(column)))
+        }
+        Site::Blackboard => header.get(column).rsplit_once('[').and_then(|(_, total)| {
+            let mut words = total.split([' ', ']']);
+            Some((
+                header,
+                words.find(|word| word.starts_with(char::is_numeric))?,
+            ))
+        }),
+    };
+    let Some((row, text)) = stated else {
+        return Ok(None);
+    };
+    let unreadable = |cause| {
+        table.mistake(
+            Some(row),
+            format!("the assignment's maximum cannot be read: {cause}"),
+        )
+    };
+    Ok((parse_number(text).map_err(unreadable)? > 0.0).then(|| text.to_owned()))
 }
 
 /// In a translated worksheet the grade stands before the maximum, which is one number in every row.

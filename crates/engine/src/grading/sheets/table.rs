@@ -230,8 +230,12 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
             cells: record.iter().map(String::from).collect(),
         }
     });
-    // `sep=;` is a note to Excel, and `#` starts a typist's comment.
-    let is_note = |row: &Row| row.get(0).starts_with("sep=") || row.get(0).starts_with("# ");
+    // `sep=;` is a note to Excel, `#` starts a typist's comment, and a fence comes with a paste.
+    let is_note = |row: &Row| {
+        ["sep=", "# ", "```"]
+            .iter()
+            .any(|it| row.get(0).starts_with(it))
+    };
     rows.filter(|row| row.filled() > 0 && !is_note(row))
         .collect()
 }
@@ -255,7 +259,8 @@ fn without_space_before_quotes(text: &str, delimiter: char) -> String {
 
 /// Reads `12.5` or `12,5`. `1,250` could be either of two numbers, and is refused.
 pub(super) fn parse_number(text: &str) -> Result<f64, String> {
-    let plain = text.trim().replace(['\u{2212}', '\u{2013}'], "-");
+    let plain: String = text.trim().nfkc().collect();
+    let plain = plain.replace(['\u{2212}', '\u{2013}'], "-");
     if let Some((whole, rest)) = plain.split_once(',')
         && rest.len() == 3
         && rest.bytes().all(|byte| byte.is_ascii_digit())

@@ -21,7 +21,8 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[test]
 fn a_roster_reads_the_same_however_it_was_saved() {
     let plain = "id,name\n20261,김민수\n20262,\"Lee, Ann\"\n";
-    let saved: [Vec<u8>; 12] = [
+    let saved: [Vec<u8>; 13] = [
+        format!("```csv\n{plain}```\n").into(),
         "id;name\r\n20261;김민수\r\n20262;Lee, Ann".into(),
         "\u{feff}ID\tNAME\n20261\t김민수\n20262\tLee, Ann\n".into(),
         "sep=;\nStudent ID;Full name\n20261;김민수\n20262;Lee, Ann\n".into(),
@@ -167,6 +168,12 @@ fn a_translated_moodle_worksheet_is_filled() {
     let export = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,Zuletzt geändert (Bewertung)\n\
         Teilnehmer/in77,Ann Lee,Abgegeben,,\"20,00\",Ja,-\nTeilnehmer/in78,Bob Ray,Keine Abgabe,,\"20,00\",Ja,-\n";
     let class = report(&[("Ann Lee", Some("77"), Some(62.5))]);
+    let damaged = b"Identifier,Grade,Maximum Grade\nParticipant 77,,n/a\n";
+    assert!(
+        gradebook(damaged, None)
+            .unwrap_err()
+            .contains("book.csv:2: the assignment's maximum")
+    );
     assert_eq!(
         filled(export.as_bytes(), None, &class),
         export.replace("Abgegeben,,", "Abgegeben,\"12,5\",")

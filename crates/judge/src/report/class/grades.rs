@@ -4,10 +4,9 @@ use judge_engine::grading::{Report, State, Submission, as_text, show_mark};
 use judge_engine::verdict::Verdict;
 
 use super::notes;
-use crate::report::inline;
 
 pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
-    let text = |cell: &str| as_text(&inline(cell)).into_owned();
+    let text = |cell: &str| as_text(&cell.replace(char::is_control, " ")).into_owned();
     let mark = |mark: Option<f64>| mark.map(show_mark).unwrap_or_default();
     let is_split = report.problems.len() > 1;
     let mut table = csv::Writer::from_writer(Vec::new());

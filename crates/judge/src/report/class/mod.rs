@@ -135,9 +135,10 @@ impl<'a> Publisher<'a> {
             place("students")
         ));
         if let Some(filled) = filled {
+            let most = words::points(filled.maximum);
             let (marks, column) = (words::count(filled.filled, "mark"), inline(&filled.column));
             console.say(format_args!(
-                "To upload: {}, with {marks} in the column \"{column}\".",
+                "To upload: {}, with {marks} out of {most} in the column \"{column}\".",
                 place(GRADEBOOK)
             ));
         }

@@ -157,6 +157,18 @@ fn a_moodle_worksheet_is_the_roster_and_is_filled_in() {
             .replace("grading,,", "grading,4,")
     );
     assert_eq!(desk.read("sheet.csv"), sheet);
+    desk.write("roster.csv", "name\nAnn Lee\nBob Ray\n");
+    let flags = [
+        "--gradebook",
+        "sheet.csv",
+        "--late-penalty",
+        "20",
+        "--roster",
+        "roster.csv",
+    ];
+    assert_eq!(grade(&desk, "class", &flags)["students"][0]["score"], 80.0);
+    desk.run(&args("class", &flags[2..]), 0)
+        .says("finds nobody late");
 }
 
 #[test]
