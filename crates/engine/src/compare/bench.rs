@@ -27,7 +27,7 @@ const SMALL: Extent = Extent {
 /// How many inputs of each size are measured, at most.
 const SHAPES: u64 = 5;
 /// A spread needs this many runs, whatever the budget.
-const FEWEST_RUNS: usize = 3;
+const FEWEST_RUNS: usize = 5;
 
 /// Why the runs end early.
 pub(super) enum Halt {

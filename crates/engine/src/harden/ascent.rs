@@ -19,6 +19,9 @@ use crate::verdict::decide_ending;
 /// A climb that has measured nothing in this many steps is on a gauge that the problem lacks.
 const BARREN: u64 = 100;
 
+/// A step on time or memory takes a cold run, and counts as this many cases.
+const COLD_STEP: u64 = 10;
+
 pub(super) struct Ascent<'a> {
     gauge: Gauge,
     /// The program that is measured, unless it is the answers.
@@ -57,10 +60,8 @@ impl<'a> Ascent<'a> {
         loop {
             campaign.engine.carry_on()?;
             let is_barren = self.climber.best.is_none() && self.climber.steps >= BARREN;
-            let is_spent = campaign
-                .options
-                .cases
-                .is_some_and(|cases| self.climber.steps >= cases);
+            let steps = self.climber.steps * if self.quarry.is_some() { COLD_STEP } else { 1 };
+            let is_spent = campaign.options.cases.is_some_and(|cases| steps >= cases);
             if is_barren
                 || is_spent
                 || self
@@ -129,6 +130,10 @@ impl<'a> Ascent<'a> {
         let Some(case) = rig.answer(&summit.input, Start::Cold)?.case() else {
             return Ok(());
         };
+        // The climb trusted warm runs of the reference.
+        if quarry.is_none() && gauge.of_answer(&case.answer) != Some(summit.height) {
+            return Ok(());
+        }
         let record = Hardness {
             gauge,
             program: quarry.map(|quarry| quarry.id.program),

@@ -188,33 +188,33 @@ impl<'a> Climber<'a> {
         if !self.gauge.is_local() || point.tree.extent().size <= enough {
             return Ok(point);
         }
-        let (deadline, mut height, mut failure) = (Instant::now() + TRIM_TIME, point.height, None);
-        let mut is_short = false;
+        let deadline = Instant::now() + TRIM_TIME;
+        let (mut is_short, mut higher, mut failure) = (false, None, None);
         let tree = self.format.shrink(point.tree, self.seed, &mut |candidate| {
             if is_short || Instant::now() >= deadline {
                 return Trial::Stop;
             }
             match measure(&candidate.to_vec().into()) {
-                Ok(Some(found)) if found >= height => {
-                    height = found;
+                Ok(Some(height)) if height > point.height => {
+                    higher = self.format.read(candidate).ok().zip(Some(height))
+                }
+                Ok(Some(height)) if height == point.height => {
                     is_short = crate::text::count_tokens(candidate) as u64 <= enough / 4;
-                    Trial::Fails
+                    return Trial::Fails;
                 }
-                Ok(_) => Trial::Passes,
-                Err(error) => {
-                    failure = Some(error);
-                    Trial::Stop
-                }
+                Ok(_) => return Trial::Passes,
+                Err(error) => failure = Some(error),
             }
+            Trial::Stop
         });
-        failure.map_or_else(
-            || {
-                Ok(Point {
-                    input: self.format.write(&tree).into(),
-                    tree,
-                    height,
-                })
-            },
+        let (tree, height) = higher.unwrap_or((tree, point.height));
+        let input = self.format.write(&tree).into();
+        failure.map_or(
+            Ok(Point {
+                tree,
+                input,
+                height,
+            }),
             Err,
         )
     }

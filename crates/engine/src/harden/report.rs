@@ -131,6 +131,15 @@ impl Score {
 }
 
 impl HardenReport {
+    /// Whether the budget ended before any program had run on the suite.
+    pub fn tried_nothing(&self) -> bool {
+        let standings = || self.programs.iter().map(|program| &program.tally.standing);
+        standings().any(|standing| *standing == Standing::Untried)
+            && standings()
+                .all(|standing| matches!(standing, Standing::Untried | Standing::Unbuilt(_)))
+            && self.score(None).tried() == 0
+    }
+
     /// The score of one program's mutants, or of all.
     pub fn score(&self, program: Option<usize>) -> Score {
         let mut score = Score::default();

@@ -1,12 +1,15 @@
 //! `judge harden`.
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 
 use clap::Args;
 use judge_engine::config::Seconds;
+use judge_engine::files::FileError;
 use judge_engine::harden::{Claim, Entrant, HardenOptions, ProgramReport};
+use judge_engine::problem::Problem;
 use serde_json::json;
 
 use crate::cli::{
@@ -14,8 +17,7 @@ use crate::cli::{
 };
 use crate::context::Context;
 use crate::report::harden;
-use crate::report::submission::name;
-use crate::status::{Result, Status};
+use crate::status::{Result, Status, Stop};
 
 const USUAL_BUDGET: Duration = Duration::from_secs(60);
 
@@ -33,7 +35,7 @@ pub(crate) struct Harden {
     /// How long to take, builds included [default: 60, unless --cases is given]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<Seconds>,
-    /// How many inputs each program, mutant and climb gets
+    /// How many inputs each program, mutant and climb gets, at most
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroU64>,
     /// Decides the inputs and the order of the mutants [default: a new one]
@@ -79,15 +81,8 @@ impl Harden {
             self.problem.name(),
             &[&self.reference, &self.inputs, &self.limits, &self.check],
         )?;
-        let guests = self
-            .guests
-            .iter()
-            .map(|path| Entrant {
-                name: name(path),
-                source: self.build.source(path),
-                claim: Claim::Unknown,
-            })
-            .collect();
+        let work = tempfile::tempdir().map_err(FileError::writing(&env::temp_dir()))?;
+        let guests = self.guests(context, &problem, work.path())?;
         let report = context.engine()?.harden(&problem, guests, options)?;
         console.record(|| harden::to_json(&problem.name, &report));
         console.say(harden::screen(
@@ -97,6 +92,11 @@ impl Harden {
             context.isolation(),
         ));
         harden::faults(&report).for_each(|fault| console.insist(fault));
+        if !report.interrupted && report.tried_nothing() {
+            return Err(Stop::undecided(
+                "no program was tried, so nothing is known of the suite: give a longer --budget",
+            ));
+        }
         let is_weak = self.dry_run && !report.added.is_empty();
         Ok(match report.interrupted {
             true => Status::Interrupted,
@@ -104,5 +104,38 @@ impl Harden {
                 !is_weak && !report.programs.iter().any(ProgramReport::belies_its_claim),
             ),
         })
+    }
+
+    /// The programs given. Those of a class are unpacked in `work`.
+    fn guests(&self, context: &Context, problem: &Problem, work: &Path) -> Result<Vec<Entrant>> {
+        let (engine, mut guests) = (context.engine()?, Vec::new());
+        let mut admit = |name, source| {
+            guests.push(Entrant {
+                name,
+                source,
+                claim: Claim::Unknown,
+            })
+        };
+        for (number, path) in self.guests.iter().enumerate() {
+            let source = self.build.source(path);
+            let is_file = path.metadata().map_err(FileError::reading(path))?.is_file();
+            if is_file
+                && (source.language.is_some() || engine.runner().languages().detect(path).is_some())
+            {
+                admit(path.display().to_string(), source);
+                continue;
+            }
+            let folder = work.join(number.to_string());
+            fs::create_dir(&folder).map_err(FileError::writing(&folder))?;
+            for (student, program) in engine.gather(problem, path, &source, &folder)? {
+                match program {
+                    Ok(source) => admit(student, source),
+                    Err(reason) => context
+                        .console
+                        .warn(&format!("{student} is left out: {reason}")),
+                }
+            }
+        }
+        Ok(guests)
     }
 }

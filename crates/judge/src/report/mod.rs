@@ -19,5 +19,5 @@ pub(crate) mod verify;
 pub(crate) mod words;
 
 pub(crate) use console::Console;
-pub(crate) use escape::{block, inline};
+pub(crate) use escape::{block, inline, markup};
 pub(crate) use table::{Align, Table};

@@ -251,7 +251,7 @@ fn a_budget_too_short_reports_what_was_not_tried() {
         let report = harden(
             &problem("", &[("accepted", "sum.c")]),
             &["--budget", "0.001"],
-            0,
+            3,
         );
         assert!(
             report["score"]["tried"] == 0 && report["score"]["untried"].as_u64() > Some(5),

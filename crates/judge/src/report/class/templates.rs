@@ -6,7 +6,7 @@ use minijinja::value::ViaDeserialize;
 use minijinja::{AutoEscape, Environment, Value, escape_formatter};
 
 use super::{one_line, unwritable};
-use crate::report::{block, words};
+use crate::report::{markup, words};
 use crate::status::Result;
 
 const FILES: [(&str, &str); 6] = [
@@ -29,7 +29,7 @@ impl Templates {
         environment.set_auto_escape_callback(|_| AutoEscape::Html);
         // XML cannot hold control codes at all, and in a page they would hide or reorder text.
         environment.set_formatter(|out, state, value| match value.as_str() {
-            Some(text) if !value.is_safe() => out.write_str(&escape(text)).map_err(Into::into),
+            Some(text) if !value.is_safe() => out.write_str(&markup(text)).map_err(Into::into),
             _ => escape_formatter(out, state, value),
         });
         environment.add_filter("mark", |mark: Option<f64>| {
@@ -52,20 +52,4 @@ impl Templates {
             .and_then(|template| template.render(values))
             .map_err(unwritable(name))
     }
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for letter in block(text).chars() {
-        match letter {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }

@@ -158,7 +158,7 @@ mod tests {
     fn a_name_stays_text_in_the_svg() {
         let svg = plot().to_svg();
         assert!(
-            svg.contains("&lt;b&gt;&amp;\".py") && !svg.contains("<b>"),
+            svg.contains("&lt;b&gt;&amp;&quot;.py") && !svg.contains("<b>"),
             "{svg}"
         );
         assert_eq!(svg.matches("<polyline").count(), 2);

@@ -1,6 +1,7 @@
 //! The plot as an SVG image. Each line differs in its dashes and its letter as well as its colour.
 
 use super::{Plot, marker, size_label, time_label};
+use crate::report::markup;
 
 const LEFT: f64 = 70.0;
 const TOP: f64 = 40.0;
@@ -14,11 +15,7 @@ const COLOURS: [&str; 6] = [
 const DASHES: [&str; 4] = ["none", "7 3", "2 3", "9 3 2 3"];
 
 fn text(x: f64, y: f64, anchor: &str, content: &str) -> String {
-    let content = content
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let content = markup(content);
     format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{content}</text>"#)
 }
 
