@@ -47,11 +47,11 @@ const TINY: [(&str, &str); 2] = [
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// The best of three times to generate and write the uniform largest input, and to validate it.
-fn large(template: &str, size: &str) -> Outcome<[Duration; 2]> {
+/// The best of `runs` times to generate and write the uniform largest input, and to validate it.
+fn large(template: &str, size: &str, runs: u64) -> Outcome<[Duration; 2]> {
     let format = Format::parse(&template.replace('N', size))?;
     let mut best = [Duration::MAX; 2];
-    for seed in 0..3 {
+    for seed in 0..runs {
         let start = Instant::now();
         let text = format.write(&format.largest(seed, 0)?);
         let generated = start.elapsed();
@@ -83,7 +83,10 @@ fn main() -> Outcome<ExitCode> {
     let mut is_met = true;
     writeln!(out, "{:28}{:>10}{:>10}{:>8}", "", "1e6", "1e7", "growth")?;
     for (name, template, has_target) in LARGE {
-        let (small, big) = (large(template, "1e6")?, large(template, "1e7")?);
+        let (small, big) = (
+            large(template, "1e6", 3)?,
+            large(template, "1e7", 1 + u64::from(has_target))?,
+        );
         for ((step, small), big) in ["generate", "validate"].into_iter().zip(small).zip(big) {
             let growth = big.as_secs_f64() / small.as_secs_f64();
             let misses = has_target && (small > TARGET || growth > MOST_GROWTH);

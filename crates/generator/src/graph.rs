@@ -76,6 +76,10 @@ pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result
     if traits.connected && edges.len() + 1 < vertices as usize {
         return breach(None, "is not connected");
     }
+    // A tree keeps every promise that a graph can make.
+    if edges.len() + 1 == vertices as usize && is_tree(edges) {
+        return Ok(());
+    }
     let renamed = (vertices as usize > 4 * edges.len() + 64).then(|| compact(edges));
     let (vertices, edges) = match &renamed {
         Some(renamed) => (2 * renamed.len(), &renamed[..]),
@@ -118,6 +122,34 @@ pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result
         return breach(None, "has a cycle");
     }
     Ok(())
+}
+
+/// Whether the edges span one more vertex than their number: peeling leaves off a tree leaves none.
+/// Unlike those of disjoint sets, most of its reads of memory need not wait for the one before.
+fn is_tree(edges: &[[u32; 2]]) -> bool {
+    // Each vertex's degree, and the exclusive or of its neighbours: of a leaf, the neighbour itself.
+    let mut vertices = vec![[0u32; 2]; edges.len() + 1];
+    for &[from, to] in edges {
+        for (vertex, neighbour) in [(from, to), (to, from)] {
+            let [degree, neighbours] = &mut vertices[vertex as usize];
+            (*degree, *neighbours) = (degree.wrapping_add(1), *neighbours ^ neighbour);
+        }
+    }
+    let mut leaves: Vec<u32> = (0..)
+        .zip(&vertices)
+        .filter_map(|(vertex, [degree, _])| (*degree == 1).then_some(vertex))
+        .collect();
+    let (mut next, mut peeled) = (0, 0);
+    while let Some(&leaf) = leaves.get(next) {
+        next += 1;
+        if let [1, parent] = std::mem::take(&mut vertices[leaf as usize]) {
+            let [degree, neighbours] = &mut vertices[parent as usize];
+            (*degree, *neighbours) = (degree.wrapping_sub(1), *neighbours ^ leaf);
+            leaves.extend((*degree == 1).then_some(parent));
+            peeled += 1;
+        }
+    }
+    peeled == edges.len()
 }
 
 /// The same edges, with the vertices that they touch numbered from 0.

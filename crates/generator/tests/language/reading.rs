@@ -304,6 +304,18 @@ fn an_invalid_input_is_told_where_and_why() {
 }
 
 #[test]
+fn the_trees_on_four_vertices_are_as_many_as_cayley_says() {
+    let format = parse("e: tree(4)");
+    let is_tree = |code: &u32| {
+        let vertex = |place: u32| 1 + (code >> (2 * place)) % 4;
+        let lines = [0, 2, 4].map(|place| format!("{} {}\n", vertex(place), vertex(place + 1)));
+        format.validate(lines.concat().as_bytes()).is_ok()
+    };
+    // 4^2 trees, each with its edges in any order and either way round.
+    assert_eq!((0..4096).filter(is_tree).count(), 16 * 6 * 8);
+}
+
+#[test]
 fn reading_forgives_any_spacing() {
     for (format, input, strict) in [
         (REMOTE, "\u{feff} 5457\t\r//3 6/7   8", "5457/3/6 7 8/"),
