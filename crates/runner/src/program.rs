@@ -32,6 +32,9 @@ const SANITIZER_MEMORY: Allowance = Allowance {
     extra: 512.0,
 };
 
+/// What even a static program reads: `std::locale("")` throws without the first.
+const C_LIBRARY_DATA: [&str; 2] = ["/usr/lib/locale", "/etc/localtime"];
+
 /// How many processes a language with `processes = true` may start.
 const PROCESSES: u32 = 32;
 
@@ -190,9 +193,10 @@ impl Program {
             ..
         } = &*self.0;
         let mut layout = if product.is_static && !language.processes {
-            // It needs no file but itself, and each folder that is shown costs time to set up.
+            // It needs no toolchain, and each folder that is shown costs time to set up.
+            let data = C_LIBRARY_DATA.iter().map(PathBuf::from);
             Layout {
-                toolchain: language.paths.clone(),
+                toolchain: data.chain(language.paths.iter().cloned()).collect(),
                 ..Layout::default()
             }
         } else {

@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers. They are one target, so that it links once.
 
 mod accounting;
+mod cache;
 mod checking;
 mod comparing;
 mod configuration;
@@ -9,8 +10,10 @@ mod hardening;
 mod inputs;
 mod interactive;
 mod isolation;
+mod languages;
 mod packages;
 mod setting;
+mod sources;
 mod starting;
 mod stress;
 mod suites;

@@ -13,6 +13,8 @@ const SANITIZERS: &[&str] = &[
     "-g",
     "-O1",
     "-fsanitize=address,undefined",
+    // AddressSanitizer finds the same faults, and says more about them.
+    "-fno-sanitize=object-size",
     "-fno-sanitize-recover=all",
     "-fno-omit-frame-pointer",
     "-D_GLIBCXX_ASSERTIONS",
@@ -75,7 +77,8 @@ impl Attempt {
             && refusal.says(&["relocation truncated", "GOTPCREL", "out of range: "])
         {
             // Static arrays above 2 GiB: the program should run, and meet the memory limit.
-            next.with_large_data = true;
+            // The static C library cannot reach past such arrays.
+            (next.with_large_data, next.is_static) = (true, false);
         } else if !self.with_spares && !bundle.spare_units.is_empty() {
             next.with_spares = true;
         } else if !self.with_fallback

@@ -67,14 +67,17 @@ const MACHINE_WORDS: &[&str] = &[
 ];
 
 fn is_error(line: &str) -> bool {
-    [
-        "error:",
-        "error[",
-        "undefined reference",
-        "multiple definition",
-    ]
-    .iter()
-    .any(|sign| line.contains(sign))
+    // This line only sums up what the linker said before it.
+    !line.starts_with("collect2:")
+        && !line.contains("linker command failed")
+        && [
+            "error:",
+            "error[",
+            "undefined reference",
+            "multiple definition",
+        ]
+        .iter()
+        .any(|sign| line.contains(sign))
 }
 
 /// Whether a second try's messages say more about the source than the first's.

@@ -79,7 +79,7 @@ impl Program {
             } else {
                 [&[describe(&crash)], &crash.report[..]].concat().join("\n")
             });
-        } else if run.ending == Ending::Signalled(SIGSEGV) && product.image > limits.memory.get() {
+        } else if run.ending == Ending::Signalled(SIGSEGV) && is_unmappable(product.image, limits) {
             // The kernel reports an image that it cannot map as this signal.
             run.ending = Ending::OutOfMemory;
             let image = Bytes::mib(product.image.div_ceil(1 << 20));
@@ -141,6 +141,13 @@ impl Program {
             None
         }
     }
+}
+
+/// Untouched arrays cost nothing, so only an image that is large for the whole machine can be to blame.
+fn is_unmappable(image: u64, limits: Limits) -> bool {
+    let machine = rustix::system::sysinfo();
+    image > limits.memory.get()
+        && image > machine.totalram.saturating_mul(machine.mem_unit.into()) / 2
 }
 
 fn describe(crash: &Crash) -> String {

@@ -106,7 +106,7 @@ impl Bundle {
             origins: tree
                 .files
                 .values()
-                .map(|file| file.origin.clone())
+                .map(|file| file.origin.canonicalize().unwrap_or(file.origin.clone()))
                 .collect(),
             local_headers: local_headers(&tree),
             files: tree
@@ -176,6 +176,10 @@ fn renamings(tree: &Tree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBu
     for (index, unit) in units.iter().enumerate() {
         let name = match (language.family, &tree.files[unit].outline.public_class) {
             (Family::Java, Some(class)) if class.len() < 240 => format!("{class}.java"),
+            // A source with no class around its `main` makes a class of the file's name.
+            (Family::Java, _) if !is_identifier(&place::stem(unit)) => {
+                format!("Source{index}.java")
+            }
             // Go skips `_a.go`, `a_test.go` and `a_windows.go`.
             (Family::Go, _) => format!("source{index}.go"),
             // A script named `heapq.py` would import itself.
@@ -204,6 +208,10 @@ fn renamings(tree: &Tree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBu
         renamed.insert(unit.clone(), place);
     }
     renamed
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 /// The folders that `#include <...>` looks in before the system's.

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+const MAX_NAME: usize = 230;
+
 /// Resolves `.` and `..`, and replaces what a compiler or a terminal would stumble on.
 pub(super) fn tidy(path: &Path) -> PathBuf {
     let mut place = PathBuf::new();
@@ -11,6 +13,8 @@ pub(super) fn tidy(path: &Path) -> PathBuf {
             Component::ParentDir => _ = place.pop(),
             other => {
                 let name = other.as_os_str().to_string_lossy();
+                // The end is kept, for the extension; the rest leaves room for a prefix.
+                let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME))..];
                 place.push(name.replace(|c: char| c.is_control() || c == '\\', "_"));
             }
         }

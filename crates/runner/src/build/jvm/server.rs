@@ -68,8 +68,8 @@ impl Compilers {
                 .or_insert_with(Pool::new),
         );
         let number = pool.builds.fetch_add(1, Ordering::Relaxed);
-        // A server takes longer to start than `javac` does, so a lone build goes without.
-        let is_alone = number == 0 && runner.expected(language) < 2;
+        // A server takes longer to start than `javac` does, so a build or two go without.
+        let is_alone = number < 2 && runner.expected(language) < 3;
         if is_alone || pool.failures.load(Ordering::Relaxed) >= MAX_FAILURES {
             return Ok(None);
         }

@@ -1,0 +1,5 @@
+//! Sources are judged as people save them, with no editing.
+
+mod folders;
+mod libraries;
+mod saved;
