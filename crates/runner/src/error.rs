@@ -4,7 +4,8 @@ use std::io;
 
 use crate::SourceError;
 
-/// The runner could not build or run a program. All but [`Self::Source`] are the judge's own failure.
+/// The runner could not build or run a program. All but [`Self::Source`] are the judge's own
+/// failure.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunnerError {

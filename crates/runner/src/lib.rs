@@ -1,11 +1,12 @@
 //! From a source file to its outputs: languages, builds and runs for judge (internal).
 //!
-//! A [`Source`] is gathered into a self-contained copy, compiled in the sandbox by the toolchain of its
-//! [`Language`], and kept in a cache that several judges may share. The result is a [`Program`], which a
-//! [`Session`] runs on one input after another. This crate knows nothing of problems or answers.
+//! A [`Source`] is gathered into a self-contained copy, compiled in the sandbox by the toolchain of
+//! its [`Language`], and kept in a cache that several judges may share. The result is a
+//! [`Program`], which a [`Session`] runs on one input after another. This crate knows nothing of
+//! problems or answers.
 //!
-//! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a [`Run`]. A
-//! [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
+//! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a
+//! [`Run`]. A [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
 
 mod build;
 mod cache;

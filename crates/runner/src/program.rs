@@ -26,7 +26,8 @@ const SANITIZER_TIME: Allowance = Allowance {
     factor: 3.0,
     extra: 1.0,
 };
-/// A small allocation takes several times its size with its red zones, and shadow memory comes on top.
+/// A small allocation takes several times its size with its red zones, and shadow memory comes on
+/// top.
 const SANITIZER_MEMORY: Allowance = Allowance {
     factor: 4.0,
     extra: 512.0,
@@ -89,7 +90,8 @@ impl Program {
         self.0.language.name()
     }
 
-    /// A problem's limits with the allowances of its language, and of the sanitizers if it has them.
+    /// A problem's limits with the allowances of its language, and of the sanitizers if it has
+    /// them.
     pub fn limits(&self, base: Limits) -> Limits {
         let limits = widen(base, self.0.language.time, self.0.language.memory);
         if self.0.product.sanitized {

@@ -106,7 +106,8 @@ impl Runner {
         Ok(bundle.origins)
     }
 
-    /// Announces builds, so that work which pays off only over several of them starts with the first.
+    /// Announces builds, so that work which pays off only over several of them starts with the
+    /// first.
     pub fn expect(&self, sources: &[Source]) {
         let mut expected = lock(&self.0.expected);
         for source in sources {

@@ -5,7 +5,8 @@ use std::process::Child;
 
 use crate::support::{Desk, Ran, wait_until};
 
-/// A language whose every build prints another number, and which compiles by running the source as a script.
+/// A language whose every build prints another number, and which compiles by running the source as
+/// a script.
 const SETTINGS: &str = r#"
 [languages.stamp]
 extensions = ["stamp"]

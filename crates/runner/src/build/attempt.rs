@@ -31,7 +31,8 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    /// All the flags, where one of the user's replaces the language's flag of the same name (`-std=`).
+    /// All the flags, where one of the user's replaces the language's flag of the same name
+    /// (`-std=`).
     pub(super) fn flags(&self, tools: Tools<'_>, bundle: &Bundle) -> Vec<String> {
         let mut flags = tools.language.flags.clone();
         let mut add = |more: &[String]| {

@@ -1,4 +1,5 @@
-//! Tells a wrong source from a broken toolchain, by giving the compiler a program that is known to be right.
+//! Tells a wrong source from a broken toolchain, by giving the compiler a program that is known to
+//! be right.
 
 use std::collections::HashSet;
 use std::path::Path;

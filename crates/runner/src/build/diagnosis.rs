@@ -47,7 +47,8 @@ const HINTS: &[(&[&str], &str)] = &[
     ),
 ];
 
-/// What a compiler says when the machine fails it. A source can say the same with `#error`, so these prove nothing.
+/// What a compiler says when the machine fails it. A source can say the same with `#error`, so
+/// these prove nothing.
 const MACHINE_WORDS: &[&str] = &[
     "No such file",
     "not found",

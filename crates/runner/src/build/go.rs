@@ -1,6 +1,8 @@
-//! Go's build cache. Since Go 1.20 the standard library comes uncompiled, which would cost every build many seconds.
+//! Go's build cache. Since Go 1.20 the standard library comes uncompiled, which would cost every
+//! build many seconds.
 //!
-//! The common packages are compiled once, and each build gets a copy of the result: no build can write to another's.
+//! The common packages are compiled once, and each build gets a copy of the result: no build can
+//! write to another's.
 
 use std::ffi::OsString;
 use std::fs;

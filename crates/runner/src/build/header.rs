@@ -1,8 +1,8 @@
 //! A precompiled `bits/stdc++.h`, which is most of the time that a C++ solution takes to compile.
 //!
-//! It is offered only to a file whose very first line of code includes that header, and is made with
-//! that build's own flags. So no macro or pragma can come before it, and the compiler's state after
-//! it is the same either way.
+//! It is offered only to a file whose very first line of code includes that header, and is made
+//! with that build's own flags. So no macro or pragma can come before it, and the compiler's state
+//! after it is the same either way.
 
 use std::ffi::OsString;
 use std::fs;

@@ -83,7 +83,8 @@ impl Runner {
         })
     }
 
-    /// An entry whose `program` is this one, linked with `args` after its own objects. `args` may name files in `extra`.
+    /// An entry whose `program` is this one, linked with `args` after its own objects. `args` may
+    /// name files in `extra`.
     pub(crate) fn relink(&self, program: &Program, extra: &[&Entry], args: &[OsString]) -> Made {
         let tools = self.tools_of(program);
         let (language, product) = (tools.language, program.product());

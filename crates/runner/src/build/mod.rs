@@ -1,7 +1,7 @@
 //! From a bundle of sources to an entry in the cache.
 //!
-//! An entry holds the copy of the sources, what the compiler wrote, and a record of the result. A refusal is recorded
-//! too, unless it might go another way next time.
+//! An entry holds the copy of the sources, what the compiler wrote, and a record of the result. A
+//! refusal is recorded too, unless it might go another way next time.
 
 mod attempt;
 mod blame;
@@ -59,7 +59,8 @@ pub struct CompileError {
 type Record = Result<Product, CompileError>;
 
 impl Runner {
-    /// Builds a source, or finds it in the cache. Threads that build the same source wait for one compiler.
+    /// Builds a source, or finds it in the cache. Threads that build the same source wait for one
+    /// compiler.
     pub fn build(&self, source: &Source) -> Result<Build, RunnerError> {
         let (language, bundle) = source::gather(source, self.languages())?;
         let toolchain = self.toolchain(language, source.own)?;
@@ -155,7 +156,8 @@ fn make(
         io::Write::flush(&mut file)
     });
     match written {
-        // Only the compiler can have put something there, which is no way to be the judge's failure.
+        // Only the compiler can have put something there, which is no way to be the judge's
+        // failure.
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(Err(failed(
             "compiling it wrote outside its own folder".into(),
             None,

@@ -61,7 +61,8 @@ impl Product {
         };
         let mut habits = bundle.habits.clone();
         if objects > 0 {
-            // What the preprocessor dropped, as under `#ifndef ONLINE_JUDGE`, is not in the objects.
+            // What the preprocessor dropped, as under `#ifndef ONLINE_JUDGE`, is not in the
+            // objects.
             let is_compiled = |name: &String| {
                 let mut files =
                     (0..objects).filter_map(|index| fs::read(output.join(object_name(index))).ok());
@@ -88,7 +89,8 @@ impl Product {
     }
 }
 
-/// The sum of the loaded segments of a 64-bit little-endian ELF file; 0 for another ELF file, `None` for anything else.
+/// The sum of the loaded segments of a 64-bit little-endian ELF file; 0 for another ELF file,
+/// `None` for anything else.
 fn image_size(program: &Path) -> Option<u64> {
     const LOAD: u64 = 1;
     let mut head = Vec::new();

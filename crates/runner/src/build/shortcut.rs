@@ -1,5 +1,5 @@
-//! Entries that only save time, such as a precompiled header. Each costs a few builds' time to make,
-//! so it is made once that many have wanted it, or when that many are announced.
+//! Entries that only save time, such as a precompiled header. Each costs a few builds' time to
+//! make, so it is made once that many have wanted it, or when that many are announced.
 
 use std::path::Path;
 

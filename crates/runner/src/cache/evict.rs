@@ -28,7 +28,8 @@ impl Cache {
         growth.headroom = self.cap.checked_sub(size).unwrap_or(share).min(share);
     }
 
-    /// Removes the entries that were used longest ago and are in no judge's use. Returns the size that is left.
+    /// Removes the entries that were used longest ago and are in no judge's use. Returns the size
+    /// that is left.
     fn sweep(&self) -> io::Result<u64> {
         let mut entries = Vec::new();
         for entry in fs::read_dir(self.root.join(ENTRIES))? {

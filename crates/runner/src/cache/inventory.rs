@@ -1,4 +1,5 @@
-//! The list of an entry's files, which shows whether the entry is whole, how large it is and when it was last used.
+//! The list of an entry's files, which shows whether the entry is whole, how large it is and when
+//! it was last used.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -20,8 +21,8 @@ pub(super) fn write(folder: &Path) -> io::Result<u64> {
     Ok(size(&stamps))
 }
 
-/// A compiler may have run a stranger's code, as another user and without leave to change modes. So only plain files
-/// and folders are kept, and they become the judge's own.
+/// A compiler may have run a stranger's code, as another user and without leave to change modes. So
+/// only plain files and folders are kept, and they become the judge's own.
 fn settle(
     folder: &Path,
     inner: &Path,

@@ -1,13 +1,14 @@
 //! The build cache, which any number of judges may share.
 //!
 //! ```text
-//! v1/entries/KEY/    what one build made. It appears by a rename, whole or not at all, and never changes
-//! v1/judges/ID/      one running judge: its drafts, a file that it keeps locked, and a pin for each entry in use
+//! v1/entries/KEY/    what one build made. It appears whole, by a rename, and never changes
+//! v1/judges/ID/      a running judge: its drafts, a file that it keeps locked, and its pins
 //! v1/notes/KEY       small facts, such as where a toolchain is
 //! v1/gate            locked shared to pin an entry, and alone to evict
 //! ```
 //!
-//! The lock of a judge that is killed goes with it, which frees its pins and drafts for the next sweep.
+//! The lock of a judge that is killed goes with it, which frees its pins and drafts for the next
+//! sweep.
 
 mod evict;
 mod inventory;
@@ -100,8 +101,8 @@ impl Cache {
         Ok(inventory::check(entry.path()).then_some(entry))
     }
 
-    /// The entry with this key, made by `make` in an empty folder if need be. Threads that want the same entry wait
-    /// for the first. When `make` gives the inner error, nothing is stored.
+    /// The entry with this key, made by `make` in an empty folder if need be. Threads that want the
+    /// same entry wait for the first. When `make` gives the inner error, nothing is stored.
     pub(crate) fn obtain<E>(
         self: &Arc<Self>,
         key: &Key,
@@ -131,7 +132,8 @@ impl Cache {
         size.get() <= self.cap
     }
 
-    /// An empty folder on the cache's file system, removed when dropped or after this judge's death.
+    /// An empty folder on the cache's file system, removed when dropped or after this judge's
+    /// death.
     pub(crate) fn draft(&self) -> Result<TempDir, RunnerError> {
         self.temporary().map_err(|cause| self.failure(cause))
     }

@@ -60,8 +60,9 @@ pub(crate) fn widen(base: Limits, time: Allowance, memory: Allowance) -> Limits 
 
 /// Sets the placeholders that size a garbage-collected heap.
 ///
-/// A full heap plus the runtime's own `overhead` stays under `limit`, so the collector runs before the sandbox would
-/// stop the program. The young generation is small, because one large array must fit in the rest.
+/// A full heap plus the runtime's own `overhead` stays under `limit`, so the collector runs before
+/// the sandbox would stop the program. The young generation is small, because one large array must
+/// fit in the rest.
 pub(crate) fn size_heap(values: &mut Values, limit: Bytes, overhead: Bytes) {
     // Past 1 TiB a runtime may fail to reserve its heap, and the JVM refuses a stack above 1 GiB.
     let memory = (limit.get() / MIB).min(1 << 20);

@@ -19,8 +19,8 @@ pub use settings::LanguageSettings;
 use template::Word;
 pub(crate) use template::{Template, Values};
 
-/// What the judge knows of a language beyond its commands: how its sources refer to each other, where its toolchain
-/// lives, and how its failures read.
+/// What the judge knows of a language beyond its commands: how its sources refer to each other,
+/// where its toolchain lives, and how its failures read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Family {
@@ -70,7 +70,8 @@ pub struct Language {
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) flags: Vec<String>,
     pub(crate) fallback_flags: Vec<String>,
-    /// Words in a refusal that make the fallback worth trying; any refusal does when there are none.
+    /// Words in a refusal that make the fallback worth trying; any refusal does when there are
+    /// none.
     pub(crate) fallback_signs: Vec<String>,
     pub(crate) static_flags: Vec<String>,
     pub(crate) run_flags: Vec<String>,
@@ -189,7 +190,8 @@ impl LanguageError {
     }
 }
 
-/// The languages that the judge knows. Of two that share an extension, the earlier one takes the file.
+/// The languages that the judge knows. Of two that share an extension, the earlier one takes the
+/// file.
 #[derive(Clone, Debug)]
 pub struct Languages(Arc<[Language]>);
 

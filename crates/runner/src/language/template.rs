@@ -1,4 +1,5 @@
-//! Command lines with `{placeholders}`. They are split into words once, and no shell ever sees them.
+//! Command lines with `{placeholders}`. They are split into words once, and no shell ever sees
+//! them.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -9,7 +9,8 @@ use crate::language::Family;
 use crate::{Program, Run};
 
 const SIGSEGV: i32 = 11;
-/// How much of the end of standard error is read: enough for the deepest trace that a runtime prints.
+/// How much of the end of standard error is read: enough for the deepest trace that a runtime
+/// prints.
 const TAIL: usize = 256 << 10;
 
 /// How runtimes say that a file does not exist.
@@ -96,7 +97,8 @@ impl Program {
         run
     }
 
-    /// The end of standard error as text. After a crash the run's own copy is replaced too, unless it is large.
+    /// The end of standard error as text. After a crash the run's own copy is replaced too, unless
+    /// it is large.
     fn restore_names(&self, run: &mut Run) -> String {
         let product = self.product();
         let tail = &run.stderr[run.stderr.len().saturating_sub(TAIL)..];
@@ -143,7 +145,8 @@ impl Program {
     }
 }
 
-/// Untouched arrays cost nothing, so only an image that is large for the whole machine can be to blame.
+/// Untouched arrays cost nothing, so only an image that is large for the whole machine can be to
+/// blame.
 fn is_unmappable(image: u64, limits: Limits) -> bool {
     let machine = rustix::system::sysinfo();
     image > limits.memory.get()

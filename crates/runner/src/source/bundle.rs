@@ -1,4 +1,5 @@
-//! A self-contained copy of a program's sources. The compiler sees this alone, so its hash covers the whole build.
+//! A self-contained copy of a program's sources. The compiler sees this alone, so its hash covers
+//! the whole build.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -20,7 +21,8 @@ pub(crate) struct Bundle {
     pub(crate) base: PathBuf,
     pub(crate) main: String,
     pub(crate) units: Vec<String>,
-    /// Classes that lie nearby and may be needed. They are compiled only when the program fails without them.
+    /// Classes that lie nearby and may be needed. They are compiled only when the program fails
+    /// without them.
     pub(crate) spare_units: Vec<String>,
     /// The units whose first line a precompiled `bits/stdc++.h` can stand for.
     pub(crate) precompilable: BTreeSet<String>,

@@ -16,7 +16,8 @@ pub fn decode(bytes: &[u8]) -> String {
     }
 }
 
-/// The bytes that Python should see. A coding line that is true is Python's to act on; one that is not is corrected.
+/// The bytes that Python should see. A coding line that is true is Python's to act on; one that is
+/// not is corrected.
 pub(super) fn decode_python(bytes: &[u8]) -> Vec<u8> {
     let ascii = String::from_utf8_lossy(bytes);
     if let Some(label) = coding_line(&ascii).filter(|_| Encoding::for_bom(bytes).is_none()) {
@@ -88,8 +89,9 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
         text.is_some()
     };
-    // A short comment gives the detector little to go on, and one mistake changes the program: the second byte of a
-    // character, taken for a backslash, joins the next line to a comment or keeps a string open.
+    // A short comment gives the detector little to go on, and one mistake changes the program: the
+    // second byte of a character, taken for a backslash, joins the next line to a comment or keeps
+    // a string open.
     let ends_in_backslash = |w: &[u8]| w[0] >= 0x80 && w[1] == b'\\' && b"\r\n\"".contains(&w[2]);
     if bytes.windows(3).any(ends_in_backslash) && ![SHIFT_JIS, GBK, BIG5].contains(&guess) {
         return [SHIFT_JIS, GBK, BIG5]

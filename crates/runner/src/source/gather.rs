@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::listing::{self, unreadable};
+use super::submission::{take_file, take_folder};
 use super::tree::{Role, Root, Tree};
 use super::{Bundle, Source, SourceError, entry, place};
 use crate::RunnerError;
@@ -51,7 +52,8 @@ pub(crate) fn gather<'a>(
         take_file(path, &folder, base, chosen, languages)?
     };
 
-    // A supplied file replaces a copy of itself in a folder, but never a file that is the whole submission.
+    // A supplied file replaces a copy of itself in a folder, but never a file that is the whole
+    // submission.
     let lone = if is_folder {
         None
     } else {
@@ -97,131 +99,8 @@ pub(crate) fn gather<'a>(
     ))
 }
 
-fn take_file<'a>(
-    path: &Path,
-    folder: &Path,
-    base: PathBuf,
-    chosen: Option<&'a Language>,
-    languages: &'a Languages,
-) -> Result<(Tree<'a>, PathBuf), SourceError> {
-    let language = chosen.or_else(|| detect(path, languages));
-    let language = language.ok_or_else(|| SourceError::UnknownLanguage {
-        path: path.to_owned(),
-    })?;
-    let name = path.file_name().unwrap_or_default();
-    let place = place::tidy(&base.join(name));
-    let mut tree = Tree::new(language, base);
-    tree.add_code(&folder.join(name), place.clone(), Role::Submitted, true)?;
-    Ok((tree, place))
-}
-
-/// `A.C` is C++ by Unix custom, and C to someone whose system ignores case, so its text decides.
-fn detect<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Language> {
-    let is_cpp = path.extension().is_some_and(|ending| ending == "C") && {
-        let bytes = listing::Reader::default().read(path).unwrap_or_default();
-        let text = super::encoding::decode(&bytes);
-        ["std::", "namespace std", "<iostream>", "<cstdio>", "stdc++"]
-            .iter()
-            .any(|sign| text.contains(sign))
-    };
-    languages.detect(if is_cpp { Path::new("a.cpp") } else { path })
-}
-
-fn take_folder<'a>(
-    source: &Source,
-    folder: &Path,
-    base: &Path,
-    chosen: Option<&'a Language>,
-    languages: &'a Languages,
-) -> Result<(Tree<'a>, PathBuf), SourceError> {
-    let mut files = listing::list(folder, source.own)?;
-    // An editor's project file: with it, the classes could not be run from a class path.
-    files.retain(|file| !file.ends_with("module-info.java"));
-    let mut present: Vec<&Language> = match chosen {
-        Some(language) => vec![language],
-        None => files
-            .iter()
-            .filter_map(|file| detect(&folder.join(file), languages))
-            .collect(),
-    };
-    present.sort_by_key(|language| language.name());
-    present.dedup_by_key(|language| language.name());
-    if present
-        .iter()
-        .filter(|language| language.family == Family::C)
-        .count()
-        > 1
-    {
-        present.retain(|language| !language.is_source(Path::new("a.c")));
-    }
-
-    let mut trees = Vec::new();
-    let mut programs = Vec::new();
-    for language in present {
-        let mut tree = Tree::new(language, base.to_owned());
-        for file in &files {
-            let place = place::tidy(&base.join(file));
-            if tree.takes(file)
-                || language.family == Family::C && file.extension().is_some_and(|end| end == "C")
-            {
-                tree.add_code(&folder.join(file), place, Role::Submitted, true)?;
-            } else if language.is_header(file) {
-                tree.add(&folder.join(file), place, Role::Submitted)?;
-            }
-        }
-        entry::drop_tests(&mut tree);
-        programs.extend(
-            entry::programs(&tree)
-                .into_iter()
-                .map(|main| (trees.len(), main)),
-        );
-        trees.push(tree);
-    }
-    if programs.len() > 1 {
-        let inner =
-            |(_, main): &(usize, PathBuf)| main.strip_prefix(base).unwrap_or(main).to_owned();
-        return Err(SourceError::Ambiguous {
-            path: source.path.clone(),
-            candidates: programs.iter().map(inner).collect(),
-        });
-    }
-    // With no `main` anywhere, a supplied file may have one, or else the compiler says what is missing.
-    let any_unit = trees.iter().enumerate().find_map(|(index, tree)| {
-        let (place, _) = tree.files.iter().find(|(_, file)| file.is_unit)?;
-        Some((index, place.clone()))
-    });
-    let (index, main) = programs
-        .pop()
-        .or(any_unit)
-        .ok_or_else(|| SourceError::NoProgram {
-            path: source.path.clone(),
-        })?;
-    let mut tree = trees.swap_remove(index);
-    for file in &files {
-        let (name, place) = (place::name(file), place::tidy(&base.join(file)));
-        let is_named = name == "package.json"
-            || tree
-                .files
-                .values()
-                .any(|user| user.outline.mentions.contains(&name));
-        let is_included = || {
-            tree.files.values().any(|user| {
-                user.outline
-                    .references
-                    .iter()
-                    .any(|reference| !reference.data && reference.paths[0].ends_with(&name))
-            })
-        };
-        // A local test input is named too, and may be of any size.
-        let is_small = || fs::metadata(folder.join(file)).is_ok_and(|file| file.len() < 1 << 20);
-        if is_named && !tree.files.contains_key(&place) && !is_included() && is_small() {
-            tree.add_data(&folder.join(file), place, Role::Submitted)?;
-        }
-    }
-    Ok((tree, main))
-}
-
-/// Adds the problem's own files, which replace submitted ones of the same name. Those of other languages stay out.
+/// Adds the problem's own files, which replace submitted ones of the same name. Those of other
+/// languages stay out.
 fn supply(
     tree: &mut Tree<'_>,
     supplied: &[PathBuf],
@@ -288,7 +167,8 @@ fn split_flags(source: &Source, family: Family) -> (Vec<String>, Vec<PathBuf>) {
     (kept, include)
 }
 
-/// The `--include` folders. Their jars are added at once; other files only when something refers to them.
+/// The `--include` folders. Their jars are added at once; other files only when something refers to
+/// them.
 fn libraries(
     tree: &mut Tree<'_>,
     include: &[PathBuf],

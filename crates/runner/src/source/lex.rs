@@ -1,6 +1,7 @@
 //! A rough tokenizer for all the families: enough to tell code from comments and strings.
 //!
-//! It serves to find includes, imports and `main`. Whether a program is right is always left to its compiler.
+//! It serves to find includes, imports and `main`. Whether a program is right is always left to its
+//! compiler.
 
 use std::ops::Range;
 

@@ -19,7 +19,8 @@ const LITTER: &[&str] = &["__MACOSX", "__pycache__", "node_modules", "CMakeFiles
 /// Files that mark the folder that holds them as a virtual environment or a build's output.
 const MARKERS: &[&str] = &["pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"];
 
-/// The files under a folder, relative to it and in order. Unless it is `trusted`, links that lead out are left out.
+/// The files under a folder, relative to it and in order. Unless it is `trusted`, links that lead
+/// out are left out.
 pub(super) fn list(root: &Path, trusted: bool) -> Result<Vec<PathBuf>, SourceError> {
     let mut files = Vec::new();
     let mut folders = vec![PathBuf::new()];

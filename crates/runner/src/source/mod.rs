@@ -1,4 +1,5 @@
-//! Sources as people save them: from a file or folder on disk to a [`Bundle`] that a compiler accepts.
+//! Sources as people save them: from a file or folder on disk to a [`Bundle`] that a compiler
+//! accepts.
 
 mod bundle;
 mod encoding;
@@ -10,6 +11,7 @@ mod names;
 mod outline;
 mod place;
 mod references;
+mod submission;
 mod tree;
 
 use std::io;
@@ -37,8 +39,8 @@ pub struct Source {
     pub supplied: Vec<PathBuf>,
     /// Whether C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
-    /// Whether this is the user's own program, whose includes, sibling modules, links and virtual environment are
-    /// followed wherever they lead. Never set it for a student's.
+    /// Whether this is the user's own program, whose includes, sibling modules, links and virtual
+    /// environment are followed wherever they lead. Never set it for a student's.
     pub own: bool,
 }
 

@@ -33,7 +33,8 @@ impl Names {
     pub(crate) fn locate(&self, line: &str) -> Option<String> {
         self.files.iter().find_map(|(_, name)| {
             let at = whole_matches(line, name).next()?;
-            // The user's paths are relative by now, so an absolute one is a library's file of the same name.
+            // The user's paths are relative by now, so an absolute one is a library's file of the
+            // same name.
             let folder = line[..at].rsplit([' ', '\t', '"', '(']).next()?;
             let after = Some(&line[at + name.len()..]).filter(|_| !folder.starts_with('/'))?;
             let number = [":", "\", line ", " line ", ", line "]

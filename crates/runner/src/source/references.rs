@@ -66,7 +66,8 @@ pub(super) fn find(
     }
 }
 
-/// Every `#include` counts, whatever `#if` it is under. So does a macro that stands for a header's name.
+/// Every `#include` counts, whatever `#if` it is under. So does a macro that stands for a header's
+/// name.
 fn include(text: &str, tail: &[Token<'_>]) -> Option<Reference> {
     let is_define = begins(tail, &["#", "define"]);
     if !is_define && !begins(tail, &["#", "include"]) && !begins(tail, &["#", "embed"]) {
@@ -176,7 +177,8 @@ pub(super) fn declares_class(token: &Token<'_>) -> bool {
         .any(|word| token.is(word))
 }
 
-/// Any name that the file does not declare may be a class in a file of that name, beside it or in an imported package.
+/// Any name that the file does not declare may be a class in a file of that name, beside it or in
+/// an imported package.
 fn classes(tokens: &[Token<'_>], ending: &str) -> Vec<Reference> {
     let declarations = tokens.windows(2).filter(|pair| declares_class(&pair[0]));
     let declared: BTreeSet<&str> = declarations.map(|pair| pair[1].text).collect();

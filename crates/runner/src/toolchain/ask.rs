@@ -1,4 +1,5 @@
-//! Asks an installed tool a question. This runs outside the sandbox, and never on anything from a submission.
+//! Asks an installed tool a question. This runs outside the sandbox, and never on anything from a
+//! submission.
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Seek};

@@ -1,4 +1,5 @@
-//! The installed tools of each language: found once, remembered in the cache, and checked by their files' stamps.
+//! The installed tools of each language: found once, remembered in the cache, and checked by their
+//! files' stamps.
 
 mod ask;
 mod probe;

@@ -24,7 +24,8 @@ const VERSION_FILES: &[&str] = &[
     ".perl-version",
 ];
 
-/// Variables by which a shell chooses among installed versions, apart from those that end in `_VERSION`.
+/// Variables by which a shell chooses among installed versions, apart from those that end in
+/// `_VERSION`.
 const VERSION_VARIABLES: &[&str] = &[
     "RUSTUP_TOOLCHAIN",
     "RUSTUP_HOME",
@@ -58,7 +59,8 @@ pub(super) fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-/// Follows links while they keep the tool's name: `clang++` is a link to `clang`, which acts on the name it is given.
+/// Follows links while they keep the tool's name: `clang++` is a link to `clang`, which acts on the
+/// name it is given.
 pub(super) fn follow(path: &Path) -> PathBuf {
     let name = |path: &Path| {
         path.file_name()

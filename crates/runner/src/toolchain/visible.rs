@@ -1,4 +1,5 @@
-//! Works out which files a tool needs, so that the sandbox shows those and nothing else of a home folder.
+//! Works out which files a tool needs, so that the sandbox shows those and nothing else of a home
+//! folder.
 
 use std::env;
 use std::fs;
@@ -57,8 +58,8 @@ pub(super) fn prefix(root: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// A folder that is all toolchain, with the targets of the links that lead out of it: Debian keeps a JDK's settings
-/// in `/etc`, and Go's sources in `/usr/share`.
+/// A folder that is all toolchain, with the targets of the links that lead out of it: Debian keeps
+/// a JDK's settings in `/etc`, and Go's sources in `/usr/share`.
 pub(super) fn whole(folder: &Path) -> Vec<PathBuf> {
     if is_personal(folder) {
         return Vec::new();

@@ -20,7 +20,8 @@ const PROGRAMS: [(&str, &str); 9] = [
     ("node", "sum.js"),
 ];
 
-/// A `PATH` on which the rig's user finds the tool. One that lies in our private home is copied to the rig's.
+/// A `PATH` on which the rig's user finds the tool. One that lies in our private home is copied to
+/// the rig's.
 fn reach(rig: &Rig, tool: &Path) -> String {
     let mut bin = tool.parent().unwrap().to_owned();
     let is_reachable = rig.command(["test".as_ref(), "-x".as_ref(), tool.as_os_str()]).status().unwrap().success();
@@ -47,7 +48,8 @@ fn try_all_as(user: User) {
         let mut entries = toolchains.as_array().unwrap().iter();
         let entry = entries.find(|entry| entry["language"] == language).unwrap();
         let path = reach(&rig, Path::new(entry["path"].as_str().unwrap()));
-        // `full` and `basic` share builds, so the two users take them in opposite orders: each level compiles.
+        // `full` and `basic` share builds, so the two users take them in opposite orders: each
+        // level compiles.
         let mut levels = levels.clone();
         if user == User::Ordinary {
             levels.reverse();

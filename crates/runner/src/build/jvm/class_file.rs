@@ -15,7 +15,8 @@ struct MainClass {
     source_file: String,
 }
 
-/// Of several classes with a `main`, prefers one from the main file, at its top level, and likeliest by its name.
+/// Of several classes with a `main`, prefers one from the main file, at its top level, and
+/// likeliest by its name.
 pub(crate) fn main_class(classes: &Path, bundle: &Bundle) -> Option<String> {
     let mut found = Vec::new();
     let mut folders = vec![classes.to_owned()];
@@ -32,7 +33,8 @@ pub(crate) fn main_class(classes: &Path, bundle: &Bundle) -> Option<String> {
     let best = found.into_iter().min_by_key(|class| {
         let simple = class.name.rsplit('.').next().unwrap_or_default();
         let outermost = simple.split('$').next().unwrap_or_default();
-        // Kotlin puts a top-level `main` into a class that the source does not declare, which ranks first.
+        // Kotlin puts a top-level `main` into a class that the source does not declare, which ranks
+        // first.
         let rank = bundle
             .classes
             .iter()

@@ -1,7 +1,8 @@
-//! Compiles Java in a sandboxed JVM that is already running, which is several times quicker than starting `javac`.
+//! Compiles Java in a sandboxed JVM that is already running, which is several times quicker than
+//! starting `javac`.
 //!
-//! The server is only a short cut. Whenever it does anything but answer in good time, it is dropped and the build goes
-//! to `javac`, which then decides under the usual limits.
+//! The server is only a short cut. Whenever it does anything but answer in good time, it is dropped
+//! and the build goes to `javac`, which then decides under the usual limits.
 
 use std::collections::HashMap;
 use std::fs;
@@ -46,7 +47,8 @@ struct Pool {
 }
 
 impl Compilers {
-    /// Writes the classes to `output`. `None` when this build is left to the language's own command.
+    /// Writes the classes to `output`. `None` when this build is left to the language's own
+    /// command.
     pub(in crate::build) fn compile(
         &self,
         tools: Tools<'_>,
@@ -90,7 +92,8 @@ impl Compilers {
         *slot = Some(server);
         pool.failures.store(0, Ordering::Relaxed);
         if !answer.compiled {
-            // Anything but an error in a source, such as a crash of the compiler, is for `javac` to confirm.
+            // Anything but an error in a source, such as a crash of the compiler, is for `javac` to
+            // confirm.
             return Ok(answer
                 .messages
                 .contains(": error: ")

@@ -12,6 +12,7 @@ use crate::cache::{Entry, Key};
 /// The archive's name in its entry.
 pub(crate) const ARCHIVE: &str = "classes.jsa";
 const REHEARSAL: &str = include_str!("Rehearsal.java");
+const JAVAC_OPTIONS: &str = "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -XDstringConcat=inline";
 const OPTIONS: &str = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m";
 
 /// The archive for this toolchain's JVM. It is made only if `may_make`, so that opening a cached
@@ -33,16 +34,31 @@ pub(in crate::build) fn archive(
     }
     shortcut::obtain(tools, &key, |draft| {
         fs::write(draft.join("Rehearsal.java"), REHEARSAL).map_err(|cause| cache.failure(cause))?;
+        let archive = format!("-XX:SharedArchiveFile={ARCHIVE}");
         let steps = [
-            (&javac, "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -XDstringConcat=inline -d classes Rehearsal.java".into()),
-            (&java.path, format!("{OPTIONS} -XX:DumpLoadedClassList=list -cp classes Rehearsal")),
+            (&javac, [JAVAC_OPTIONS, "-d classes", "Rehearsal.java"]),
+            (
+                &java.path,
+                [
+                    OPTIONS,
+                    "-XX:DumpLoadedClassList=list",
+                    "-cp classes Rehearsal",
+                ],
+            ),
             // With nothing on its class path, the archive fits a program with any.
-            (&java.path, format!("{OPTIONS} -Xshare:dump -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}")),
+            (
+                &java.path,
+                [
+                    OPTIONS,
+                    "-Xshare:dump -XX:SharedClassListFile=list",
+                    &archive,
+                ],
+            ),
         ];
         let mut workshop = tools.workshop(draft, draft, &[])?;
         for (tool, arguments) in steps {
-            let words = std::iter::once(OsString::from(tool))
-                .chain(arguments.split(' ').map(OsString::from));
+            let words = arguments.iter().flat_map(|part| part.split(' '));
+            let words = std::iter::once(tool.into()).chain(words.map(OsString::from));
             if let Err(refusal) = workshop.run(words.collect())? {
                 return Ok(Err(refusal));
             }
