@@ -24,12 +24,21 @@ const PROGRAMS: [(&str, &str); 9] = [
 /// the rig's.
 fn reach(rig: &Rig, tool: &Path) -> String {
     let mut bin = tool.parent().unwrap().to_owned();
-    let is_reachable = rig.command(["test".as_ref(), "-x".as_ref(), tool.as_os_str()]).status().unwrap().success();
+    let is_reachable = rig
+        .command(["test".as_ref(), "-x".as_ref(), tool.as_os_str()])
+        .status()
+        .unwrap()
+        .success();
     if !is_reachable && tool.ends_with("rustc") {
         let prefix = rig.path("arena/home/rust");
         fs::create_dir_all(&prefix).unwrap();
         let parts = [bin.clone(), bin.with_file_name("lib")];
-        let linked = Command::new("cp").arg("-rl").args(&parts).arg(&prefix).output().unwrap();
+        let linked = Command::new("cp")
+            .arg("-rl")
+            .args(&parts)
+            .arg(&prefix)
+            .output()
+            .unwrap();
         if !linked.status.success() {
             succeed(Command::new("cp").arg("-r").args(&parts).arg(&prefix));
         }
@@ -43,8 +52,14 @@ fn try_all_as(user: User) {
     let toolchains = Desk::new().json(&["doctor"], 0)["toolchains"].take();
     let levels = rig.levels();
     rig.write("input", "3 4\n");
-    for (language, file) in PROGRAMS.into_iter().filter(|(language, _)| has(&[language])) {
-        rig.write(file, &fs::read_to_string(fixture(&format!("languages/sum/{file}"))).unwrap());
+    for (language, file) in PROGRAMS
+        .into_iter()
+        .filter(|(language, _)| has(&[language]))
+    {
+        rig.write(
+            file,
+            &fs::read_to_string(fixture(&format!("languages/sum/{file}"))).unwrap(),
+        );
         let mut entries = toolchains.as_array().unwrap().iter();
         let entry = entries.find(|entry| entry["language"] == language).unwrap();
         let path = reach(&rig, Path::new(entry["path"].as_str().unwrap()));
@@ -56,8 +71,13 @@ fn try_all_as(user: User) {
         }
         for level in levels {
             let mut command = rig.command(["./judge", "run", file, "--json", "--input", "input"]);
-            command.args(["--language", language, "--sandbox", level]).env("PATH", &path);
-            Report(json_of(&mut command)).prints("7").has("sandbox", level).has("language", language);
+            command
+                .args(["--language", language, "--sandbox", level])
+                .env("PATH", &path);
+            Report(json_of(&mut command))
+                .prints("7")
+                .has("sandbox", level)
+                .has("language", language);
         }
     }
 }

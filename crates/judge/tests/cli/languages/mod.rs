@@ -1,6 +1,6 @@
 //! Each language, through the binary: it runs, keeps to its limits, and explains its failures.
 
-//mod everywhere;
+mod everywhere;
 mod failures;
 mod memory;
 mod toolchains;
