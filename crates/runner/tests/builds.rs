@@ -39,7 +39,8 @@ impl Bench {
             .map(|cause| cause.remedy().to_owned()))
         {
             assert!(std::env::var_os("CI").is_none(), "{remedy}");
-            writeln!(std::io::stderr(), "skipped: {remedy}").unwrap();
+            // Written past the test harness, which would hide it for a test that passes.
+            let _ = writeln!(std::io::stderr(), "skipped: {remedy}");
             return None;
         }
         Some(Self { runner, folder })
