@@ -50,6 +50,10 @@ impl Atom {
         matches!(self.family.kind, Kind::Size | Kind::Length)
     }
 
+    pub(crate) fn can_fall(&self) -> bool {
+        self.value != self.simplest()
+    }
+
     pub(crate) fn can_grow(&self) -> bool {
         self.is_count() && self.value < self.high
     }

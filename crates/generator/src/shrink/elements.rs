@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::groups::reset_family;
 use super::shrinker::{Shrinker, Step};
-use super::sweep::sweep;
-use crate::draft::{Cut, Family, Kind, Links};
+use super::sweep::{SHORT, largest_step, sweep};
+use crate::draft::{Atom, Cut, Family, Kind, Links};
 
 /// A name with more counts than this has them lowered in bulk before they are cut one by one.
 const MANY_COUNTS: usize = 8;
@@ -15,15 +15,8 @@ const CONTRACTED_EDGES: usize = 16;
 /// Cuts every count, the outermost first. `5 / 3 9 -1 4 4` becomes `1 / -1`, and
 /// `4 / 1 2 / 2 3 / 3 4` becomes `3 / 1 2 / 2 3` by contracting an edge.
 pub(super) fn remove(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    let families = shrinker.specimen().families(|atom| atom.spare() > 0);
-    let families: Vec<_> = families
-        .iter()
-        .map(|atoms| shrinker.atoms()[atoms[0]].family)
-        .collect();
-    // Each gets its own allowance, so that an n that has to stay does not starve a q that need not.
-    families
-        .into_iter()
-        .try_for_each(|family| shrinker.pass(|shrinker| cut_family(shrinker, family)))
+    // Each name gets its own allowance, so an n that has to stay does not starve a q that need not.
+    shrinker.cut_once(|shrinker| shrinker.for_each_family(|atom| atom.spare() > 0, cut_family))
 }
 
 fn cut_family(shrinker: &mut Shrinker<'_>, family: Family) -> Step<()> {
@@ -57,12 +50,37 @@ fn cut_count(shrinker: &mut Shrinker<'_>, atom: usize) -> Step<()> {
     cut(shrinker, atom, 0..length(shrinker))?;
     sweep(shrinker, length, |shrinker, stretch| {
         cut(shrinker, atom, stretch)
-    })
+    })?;
+    // The sweep only samples a long sequence, and would miss a few idle elements at one end.
+    for is_head in [true, false] {
+        let whole = length(shrinker);
+        largest_step(if whole > SHORT { whole as u128 } else { 0 }, |amount| {
+            let left = length(shrinker);
+            let count = (amount as usize)
+                .saturating_sub(whole.saturating_sub(left))
+                .min(left);
+            Ok(count > 0
+                && cut(
+                    shrinker,
+                    atom,
+                    if is_head {
+                        0..count
+                    } else {
+                        left - count..left
+                    },
+                )?)
+        })?;
+    }
+    Ok(())
 }
 
 /// Removes as much of the end of `stretch` as the count's lower bound allows.
 fn cut(shrinker: &mut Shrinker<'_>, atom: usize, stretch: Range<usize>) -> Step<bool> {
-    let count = stretch.len().min(shrinker.atoms()[atom].spare());
+    let spare = shrinker.atoms().get(atom).map_or(0, Atom::spare);
+    let count = stretch.len().min(spare);
+    if count == 0 {
+        return Ok(false);
+    }
     let cut = Cut {
         atom,
         start: stretch.end - count,

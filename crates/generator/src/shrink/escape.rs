@@ -9,45 +9,63 @@ use super::cost::weight;
 use super::elements;
 use super::shrinker::{Shrinker, Step};
 use crate::draft::mutation::Random;
-use crate::draft::{Atom, Draft, Family, Kind, Specimen};
+use crate::draft::{Atom, Change, Draft, Family, Kind, Specimen};
 
 /// The last search has this many runs for each atom, within the limits below and the effort left.
 const RUNS_PER_ATOM: usize = 30;
 const MOST_RUNS: usize = 400;
 const LEAST_RUNS: usize = 30;
-/// It also ends when this many drafts in a row bring nothing new to run.
+/// Among more atoms than this, a random change is all but sure to miss.
+const MOST_ATOMS: usize = 1000;
+/// A search also ends when this many drafts in a row bring nothing new to run.
 const STALE_DRAFTS: usize = 200;
 
-/// Pushes values to their bounds, so that fewer of them do the same harm: seven numbers whose sum
-/// overflows become three of 10⁹.
+/// Pushes values to their extremes, so that fewer of them do the same harm: seven numbers whose sum
+/// overflows become three of 10⁹, and a bushy tree that is too deep becomes a path.
 pub(super) fn saturate(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    let is_number = |atom: &Atom| atom.is_content() && atom.family.kind != Kind::Vertex;
-    let mut collections = shrinker.specimen().families(is_number);
-    collections.insert(0, shrinker.specimen().select(is_number));
+    if shrinker.atoms().iter().all(|atom| atom.spare() == 0) {
+        return Ok(());
+    }
+    let is_amount = |atom: &Atom| atom.is_content() && atom.family.kind != Kind::Vertex;
+    let mut collections = shrinker.specimen().families(Atom::is_content);
+    collections.insert(0, shrinker.specimen().select(is_amount));
     collections.dedup();
-    let shape = shrinker.best_shape();
     for atoms in collections {
-        let is_signed = atoms.iter().any(|&index| shrinker.atoms()[index].low < 0);
-        for bound in [i128::MAX, i128::MIN]
-            .into_iter()
-            .take(1 + usize::from(is_signed))
-        {
-            if shrinker.atoms().iter().all(|atom| atom.spare() == 0) {
-                return Ok(());
-            }
-            let changes: Vec<_> = atoms.iter().map(|&index| (index, bound)).collect();
+        for changes in extremes(shrinker.atoms(), &atoms) {
             let has_improved = shrinker.improves(|shrinker| {
                 if shrinker.detour(shrinker.specimen().with(&changes))? {
                     elements::remove(shrinker)?;
                 }
                 Ok(())
             })?;
-            if has_improved || shrinker.best_shape() < shape {
+            if has_improved {
                 return Ok(());
             }
         }
     }
     Ok(())
+}
+
+/// The highest values and, if they have signs, the lowest; for graphs, a path and a star.
+fn extremes(atoms: &[Atom], chosen: &[usize]) -> Vec<Vec<Change>> {
+    let by_place = |value: fn(i128) -> i128| {
+        let rows = chosen.chunk_by(|&left, &right| atoms[left].row == atoms[right].row);
+        rows.flat_map(|row| row.iter().copied().zip((0..).map(value)))
+            .collect()
+    };
+    if chosen
+        .iter()
+        .all(|&index| atoms[index].family.kind == Kind::Vertex)
+    {
+        vec![
+            by_place(|end| end / 2 + end % 2),
+            by_place(|end| (end / 2 + 1) * (end % 2)),
+        ]
+    } else if chosen.iter().any(|&index| atoms[index].low < 0) {
+        vec![by_place(|_| i128::MAX), by_place(|_| i128::MIN)]
+    } else {
+        vec![by_place(|_| i128::MAX)]
+    }
 }
 
 /// A short search, made while the values are still large enough to be merged and shuffled. Without
@@ -58,16 +76,16 @@ pub(super) fn glance(shrinker: &mut Shrinker<'_>) -> Step<()> {
 
 /// The search that ends a shrink, unless it finds something.
 pub(super) fn search(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    let runs = match shrinker.atoms().len() {
-        atoms @ ..=super::READABLE => (RUNS_PER_ATOM * atoms).min(shrinker.effort()),
-        _ => 0,
-    };
+    let runs = (RUNS_PER_ATOM * shrinker.atoms().len()).min(shrinker.effort());
     search_for(shrinker, runs.clamp(LEAST_RUNS, MOST_RUNS))
 }
 
 /// Tries random smaller inputs near the best one. Now and then it moves to another failing input
 /// of the same shape, which has other neighbours. It ends at the first token saved.
 fn search_for(shrinker: &mut Shrinker<'_>, runs: usize) -> Step<()> {
+    if shrinker.atoms().len() > MOST_ATOMS {
+        return Ok(());
+    }
     let (shape, last_run) = (shrinker.best_shape(), shrinker.runs() + runs);
     let mut random = shrinker.random.clone();
     shrinker.random = rand::SeedableRng::from_rng(&mut random);

@@ -10,10 +10,6 @@ const PARTNERS: usize = 3;
 /// This many of the widest gaps between values are closed in one pass.
 const GAPS: usize = 4;
 
-fn can_fall(atom: &Atom) -> bool {
-    atom.value != atom.simplest()
-}
-
 fn is_number(atom: &Atom) -> bool {
     atom.family.kind == Kind::Number && !atom.is_fixed()
 }
@@ -40,22 +36,13 @@ fn nearer(value: i128, amount: u128) -> i128 {
 pub(super) fn reset(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let content = shrinker.specimen().select(Atom::is_content);
     shrinker.change(&map(shrinker, &content, |_| 0))?;
-    let families = shrinker
-        .specimen()
-        .families(|atom| atom.is_content() && can_fall(atom));
-    let families: Vec<_> = families
-        .iter()
-        .map(|atoms| shrinker.atoms()[atoms[0]].family)
-        .collect();
-    families
-        .into_iter()
-        .try_for_each(|family| shrinker.pass(|shrinker| reset_family(shrinker, family)))
+    shrinker.for_each_family(|atom| atom.is_content() && atom.can_fall(), reset_family)
 }
 
 pub(super) fn reset_family(shrinker: &mut Shrinker<'_>, family: Family) -> Step<()> {
     let atoms = shrinker
         .specimen()
-        .select(|atom| atom.family == family && can_fall(atom));
+        .select(|atom| atom.family == family && atom.can_fall());
     if shrinker.change(&map(shrinker, &atoms, |_| 0))? {
         return Ok(());
     }
@@ -67,7 +54,7 @@ pub(super) fn reset_family(shrinker: &mut Shrinker<'_>, family: Family) -> Step<
                 shrinker
                     .atoms()
                     .get(index)
-                    .is_none_or(|atom| !can_fall(atom))
+                    .is_none_or(|atom| !atom.can_fall())
             };
             let stretch = &atoms[stretch];
             Ok(!stretch.iter().all(is_moot) && shrinker.change(&map(shrinker, stretch, |_| 0))?)
@@ -124,7 +111,7 @@ pub(super) fn compress(shrinker: &mut Shrinker<'_>) -> Step<()> {
 /// their order and their other differences: `7 5001 5003` becomes `0 1 3`.
 pub(super) fn lower_together(shrinker: &mut Shrinker<'_>) -> Step<()> {
     for mut atoms in collections(shrinker) {
-        atoms.retain(|&index| shrinker.atoms().get(index).is_some_and(can_fall));
+        atoms.retain(|&index| shrinker.atoms().get(index).is_some_and(Atom::can_fall));
         if atoms.len() < 2 {
             continue;
         }
@@ -215,7 +202,7 @@ pub(super) fn trade(shrinker: &mut Shrinker<'_>) -> Step<()> {
         for &second in numbers.iter().skip(position + 1).take(partners) {
             if [first, second]
                 .iter()
-                .all(|&index| shrinker.atoms().get(index).is_some_and(can_fall))
+                .all(|&index| shrinker.atoms().get(index).is_some_and(Atom::can_fall))
             {
                 shift(shrinker, &[first, second], u128::MAX)?;
             }

@@ -13,12 +13,13 @@ mod shrinker;
 mod sweep;
 mod values;
 
+use crate::draft::Atom;
 use crate::{Format, Input};
 use shrinker::{Shrinker, Step};
 
 /// Values that lean on each other can fall by turns for very long; this many turns are taken.
 const VALUE_ROUNDS: usize = 6;
-/// Nobody reads the values of an input with more atoms than this, so they get one turn.
+/// Nobody reads more values than this, so beyond it they are lowered only in bulk, and once.
 const READABLE: usize = 200;
 
 /// What happened when an input was tried.
@@ -93,7 +94,7 @@ fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
     }
 }
 
-/// Runs passes, the cheapest first, until one saves something, and says whether one did.
+/// Runs the passes that aim at the shape, and says whether they saved anything.
 fn save_tokens(shrinker: &mut Shrinker<'_>) -> Step<bool> {
     let shape = shrinker.best_shape();
     for pass in [
@@ -101,26 +102,27 @@ fn save_tokens(shrinker: &mut Shrinker<'_>) -> Step<bool> {
         values::switch,
         elements::contract,
         escape::saturate,
-        escape::glance,
     ] {
-        if shrinker.improves(pass)? && shrinker.best_shape() < shape {
-            return Ok(true);
-        }
+        shrinker.improves(pass)?;
     }
-    Ok(false)
+    if shrinker.best_shape() == shape {
+        shrinker.improves(escape::glance)?;
+    }
+    Ok(shrinker.best_shape() < shape)
 }
 
 fn lower_values(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    for pass in [
+    shrinker.pass(groups::compress)?;
+    shrinker.pass(groups::lower_together)?;
+    if shrinker.specimen().select(Atom::can_fall).len() > READABLE {
+        return Ok(());
+    }
+    let passes = [
         values::switch,
-        groups::compress,
-        groups::lower_together,
         values::lower_equals,
         values::lower_each,
         groups::sort,
         groups::trade,
-    ] {
-        shrinker.pass(pass)?;
-    }
-    Ok(())
+    ];
+    passes.into_iter().try_for_each(|pass| shrinker.pass(pass))
 }

@@ -1,8 +1,8 @@
 //! The state that the passes share: the best input so far, what has been tried, and the budgets.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rand::SeedableRng;
 
@@ -18,7 +18,7 @@ const MOST_RUNS: usize = 5_000;
 const EFFORT: usize = 700;
 /// A large input is dear to run: this many of its atoms use as much effort as one more run.
 const ATOMS_PER_RUN: usize = 200;
-/// A pass that saves no token ends after this much work, counted in atoms walked over, plus enough
+/// A pass that gets nowhere ends after this much work, counted in atoms walked over, plus enough
 /// for [`LEAST_TRIES`] candidates of any size.
 const PASS_WORK: usize = 100_000;
 const LEAST_TRIES: usize = 80;
@@ -62,6 +62,8 @@ pub(super) struct Shrinker<'f> {
     best: Rc<Failure<'f>>,
     /// What the passes edit: the best input, except during a detour.
     current: Rc<Failure<'f>>,
+    /// The last input that the cuts started from. If it is still the current one, they all failed.
+    uncuttable: Weak<Failure<'f>>,
     effort: usize,
     work: usize,
 }
@@ -91,6 +93,7 @@ impl<'f> Shrinker<'f> {
             outcomes: HashMap::from([(hash(&first.text), true)]),
             current: Rc::clone(&best),
             best,
+            uncuttable: Weak::new(),
             effort: EFFORT,
             work: 0,
         })
@@ -135,16 +138,35 @@ impl<'f> Shrinker<'f> {
         }
     }
 
+    /// Runs a pass for each family that has an atom that `is_wanted`, in the order of the format.
+    pub(super) fn for_each_family(
+        &mut self,
+        is_wanted: fn(&Atom) -> bool,
+        pass: fn(&mut Self, Family) -> Step<()>,
+    ) -> Step<()> {
+        let wanted = self.atoms().iter().filter(|atom| is_wanted(atom));
+        let families: BTreeSet<_> = wanted.map(|atom| atom.family).collect();
+        families
+            .into_iter()
+            .try_for_each(|family| self.pass(|shrinker| pass(shrinker, family)))
+    }
+
     /// Runs `passes`, goes back to the best input, and says whether that is a new one.
     pub(super) fn improves(&mut self, passes: impl FnOnce(&mut Self) -> Step<()>) -> Step<bool> {
         let before = Rc::clone(&self.best);
         self.pass(passes)?;
-        self.end_detour();
+        self.current = Rc::clone(&self.best);
         Ok(!Rc::ptr_eq(&before, &self.best))
     }
 
-    pub(super) fn end_detour(&mut self) {
-        self.current = Rc::clone(&self.best);
+    /// Runs the cuts, unless they have already come to nothing on this very input.
+    pub(super) fn cut_once(&mut self, cuts: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
+        let before = Rc::downgrade(&self.current);
+        if !before.ptr_eq(&self.uncuttable) {
+            cuts(self)?;
+            self.uncuttable = before;
+        }
+        Ok(())
     }
 
     pub(super) fn renew_work(&mut self) {
@@ -185,7 +207,8 @@ impl<'f> Shrinker<'f> {
             return Ok(false);
         };
         let shape = Shape::of(&candidate);
-        let saves_tokens = shape < self.current.shape;
+        // A pass that nibbles at a large input has to make way for the others.
+        let saves_a_share = shape.size + shape.size / 50 < self.current.shape.size;
         let is_best = self.best.is_beaten_by(self.format, &candidate);
         self.current = Rc::new(Failure {
             input: candidate.input,
@@ -195,7 +218,7 @@ impl<'f> Shrinker<'f> {
         if is_best {
             self.best = Rc::clone(&self.current);
         }
-        if saves_tokens {
+        if saves_a_share {
             self.renew_work();
         }
         Ok(true)

@@ -7,7 +7,7 @@ use rand::Rng;
 use super::shrinker::{Shrinker, Step};
 
 /// A sequence up to this long has every stretch tried, with no short cuts.
-const SHORT: usize = 16;
+pub(super) const SHORT: usize = 16;
 
 /// Offers `discard` stretches of a sequence from its end to its start, halving them down to single
 /// elements. When k elements matter out of n, that takes about 1.5 k log₂ n runs.

@@ -85,7 +85,7 @@ pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) -> Step<()> {
         |atom: &Atom| atom.is_content() || (atom.family.kind == Kind::Size && atom.spare() == 0);
     let atoms = shrinker
         .specimen()
-        .select(|atom| is_open(atom) && atom.value != atom.simplest());
+        .select(|atom| is_open(atom) && atom.can_fall());
     atoms
         .into_iter()
         .try_for_each(|index| lower(shrinker, &[index]))
@@ -109,7 +109,7 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
         set(shrinker, atom.value.saturating_neg())?;
     }
     let mut is_first_turn = true;
-    while let Some(atom) = leader(shrinker).filter(|atom| atom.value != atom.simplest()) {
+    while let Some(atom) = leader(shrinker).filter(Atom::can_fall) {
         let (origin, distance) = (atom.simplest(), atom.value.abs_diff(atom.simplest()));
         let at = |distance| {
             if atom.value > origin {
