@@ -13,6 +13,7 @@ mod isolation;
 mod languages;
 mod packages;
 mod setting;
+mod shrinking;
 mod sources;
 mod starting;
 mod stress;
