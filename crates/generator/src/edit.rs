@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 
-use crate::draft::mutation::Random;
+use crate::draft::mutation::Chance;
 use crate::draft::{Draft, Specimen};
 use crate::{Format, Input};
 
@@ -20,7 +20,7 @@ impl Format {
     pub fn edit(&self, input: &Input, seed: u64) -> Option<Input> {
         let specimen = Specimen::new(self, input)?;
         let room = 2 * specimen.atoms.len() + GROWTH;
-        let mut random = Random::seed_from_u64(seed);
+        let mut random = Chance::seed_from_u64(seed);
         let neighbour = (0..TRIES).find_map(|_| {
             some_edit(&specimen, room, &mut random)?.settle(room, &|edited| edited.input != *input)
         });
@@ -28,7 +28,7 @@ impl Format {
     }
 }
 
-fn some_edit<'f>(specimen: &Specimen<'f>, room: usize, random: &mut Random) -> Option<Draft<'f>> {
+fn some_edit<'f>(specimen: &Specimen<'f>, room: usize, random: &mut Chance) -> Option<Draft<'f>> {
     match random.random_range(0..20) {
         0..=7 => specimen.change_one(random),
         8..=12 => specimen.rearrange(random),

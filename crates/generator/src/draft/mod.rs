@@ -18,7 +18,7 @@ pub(crate) use cut::{Cut, Links};
 pub(crate) use wiring::Wiring;
 
 use crate::input::Value;
-use crate::read::{Spacing, read};
+
 use crate::{Format, Input};
 use fit::{Fitter, Report};
 
@@ -41,11 +41,8 @@ impl Candidate {
     /// an earlier alternative of a `one of` fits too.
     pub(crate) fn read_back(format: &Format, tree: &Input) -> Option<Self> {
         let text = format.write(tree);
-        let values = read(format.syntax(), &text, Spacing::Strict).ok()?;
-        Some(Self {
-            input: Input::new(format.syntax(), values),
-            text,
-        })
+        let input = format.read_strict(&text).ok()?;
+        Some(Self { input, text })
     }
 }
 

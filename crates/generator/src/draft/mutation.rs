@@ -7,16 +7,16 @@ use super::{Atom, Change, Cut, Draft, Kind, Links, Specimen};
 use crate::input::Value;
 
 /// The source of every random choice in shrinking and editing.
-pub(crate) type Random = rand_pcg::Pcg64Mcg;
+pub(crate) type Chance = rand_pcg::Pcg64Mcg;
 
 /// A length up to `most`, each order of magnitude as likely as the next.
-fn some_length(most: usize, random: &mut Random) -> usize {
+fn some_length(most: usize, random: &mut Chance) -> usize {
     let halvings = random.random_range(0..=most.ilog2());
     random.random_range(1..=most >> halvings)
 }
 
 /// A stretch of a sequence that is not empty.
-fn some_stretch(length: usize, random: &mut Random) -> std::ops::Range<usize> {
+fn some_stretch(length: usize, random: &mut Chance) -> std::ops::Range<usize> {
     let count = if random.random_ratio(1, 4) {
         length
     } else {
@@ -39,7 +39,7 @@ enum Palette {
 }
 
 impl Palette {
-    fn pick(random: &mut Random) -> Self {
+    fn pick(random: &mut Chance) -> Self {
         match random.random_range(0..10) {
             0..=3 => Self::Small([1, 2, 4, 9][random.random_range(0..4)]),
             4 => Self::High(random.random_range(1..4)),
@@ -56,7 +56,7 @@ impl<'f> Specimen<'f> {
     pub(crate) fn some_atom(
         &self,
         is_wanted: impl Fn(&Atom) -> bool,
-        random: &mut Random,
+        random: &mut Chance,
     ) -> Option<usize> {
         self.families(is_wanted)
             .choose(random)?
@@ -65,7 +65,7 @@ impl<'f> Specimen<'f> {
     }
 
     /// A cut, most often of one element.
-    pub(crate) fn some_cut(&self, random: &mut Random) -> Option<Cut> {
+    pub(crate) fn some_cut(&self, random: &mut Chance) -> Option<Cut> {
         let atom = self.some_atom(|atom| atom.spare() > 0, random)?;
         let (length, spare) = (self.atoms[atom].value as usize, self.atoms[atom].spare());
         let count = if random.random() {
@@ -87,14 +87,14 @@ impl<'f> Specimen<'f> {
     }
 
     /// Gives one value, letter, end of an edge or alternative a new value.
-    pub(crate) fn change_one(&self, random: &mut Random) -> Option<Draft<'f>> {
+    pub(crate) fn change_one(&self, random: &mut Chance) -> Option<Draft<'f>> {
         let is_free = |atom: &Atom| atom.is_content() || atom.family.kind == Kind::Branch;
         let index = self.some_atom(is_free, random)?;
         Some(self.with(&[(index, self.notable_value(&self.atoms[index], random))]))
     }
 
     /// Draws every value anew, keeping the shape.
-    pub(crate) fn redraw(&self, random: &mut Random) -> Draft<'f> {
+    pub(crate) fn redraw(&self, random: &mut Chance) -> Draft<'f> {
         let mut changes = Vec::new();
         let mut palette = Palette::pick(random);
         for family in self.families(Atom::is_content) {
@@ -111,7 +111,7 @@ impl<'f> Specimen<'f> {
     }
 
     /// Sorts, reverses, fills, redraws, shifts or relabels a stretch of one name's values, or swaps its ends.
-    pub(crate) fn rearrange(&self, random: &mut Random) -> Option<Draft<'f>> {
+    pub(crate) fn rearrange(&self, random: &mut Chance) -> Option<Draft<'f>> {
         let families = self.families(Atom::is_content);
         let family = families.choose(random)?;
         let stretch = &family[some_stretch(family.len(), random)];
@@ -164,7 +164,7 @@ impl<'f> Specimen<'f> {
     }
 
     /// Raises a count by one, or if `may_leap` by much more. The new elements repeat the old ones.
-    pub(crate) fn grow(&self, may_leap: bool, random: &mut Random) -> Option<Draft<'f>> {
+    pub(crate) fn grow(&self, may_leap: bool, random: &mut Chance) -> Option<Draft<'f>> {
         let index = self.some_atom(Atom::can_grow, random)?;
         let atom = &self.atoms[index];
         let value = match random.random_range(0..4) {
@@ -176,12 +176,12 @@ impl<'f> Specimen<'f> {
     }
 
     /// Copies one round, row or string over a stretch of its fellows.
-    pub(crate) fn duplicate(&self, random: &mut Random) -> Option<Draft<'f>> {
+    pub(crate) fn duplicate(&self, random: &mut Chance) -> Option<Draft<'f>> {
         let mut draft = self.with(&[]);
         duplicate_within(&mut draft.values, random).then_some(draft)
     }
 
-    fn draw(&self, index: usize, palette: Palette, random: &mut Random) -> i128 {
+    fn draw(&self, index: usize, palette: Palette, random: &mut Chance) -> i128 {
         let atom = &self.atoms[index];
         let mut around = |centre: i128, reach: i128| {
             let [low, high] = [-reach, reach].map(|step| atom.clamp(centre.saturating_add(step)));
@@ -201,7 +201,7 @@ impl<'f> Specimen<'f> {
     }
 
     /// A bound, a neighbour, another value of the input, a sum, or a number such as 99 or 128.
-    fn notable_value(&self, atom: &Atom, random: &mut Random) -> i128 {
+    fn notable_value(&self, atom: &Atom, random: &mut Chance) -> i128 {
         if atom.high.abs_diff(atom.low) < 8 {
             return random.random_range(atom.low..=atom.high);
         }
@@ -234,8 +234,8 @@ impl<'f> Specimen<'f> {
 }
 
 /// Goes down one random path of the tree, and says whether it found something to copy.
-fn duplicate_within(values: &mut [Value], random: &mut Random) -> bool {
-    fn spread<T: Clone>(items: &mut [T], random: &mut Random) -> bool {
+fn duplicate_within(values: &mut [Value], random: &mut Chance) -> bool {
+    fn spread<T: Clone>(items: &mut [T], random: &mut Chance) -> bool {
         let Some(model) = items.choose(random).filter(|_| items.len() > 1).cloned() else {
             return false;
         };

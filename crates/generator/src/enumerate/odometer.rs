@@ -80,11 +80,13 @@ impl Odometer {
     pub(super) fn advance(&mut self, mut causes: Causes) -> bool {
         self.read = 0;
         while let Some(wheel) = self.wheels.last() {
-            let (had_a_part, earlier) = (wheel.owner.0 & causes.0 != 0, wheel.causes);
-            if had_a_part && self.refuse(causes).is_some() {
-                return true;
+            // The other options of a decision that had no part would all end the same way.
+            if wheel.owner.0 & causes.0 != 0 {
+                causes = causes | wheel.causes;
+                if self.refuse(causes).is_some() {
+                    return true;
+                }
             }
-            causes = causes | earlier;
             self.wheels.pop();
         }
         false

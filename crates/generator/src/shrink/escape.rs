@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::cost::weight;
 use super::elements;
 use super::shrinker::{Shrinker, Step};
-use crate::draft::mutation::Random;
+use crate::draft::mutation::Chance;
 use crate::draft::{Atom, Change, Draft, Family, Kind, Specimen};
 
 /// The last search has this many runs for each atom, within the limits below and the effort left.
@@ -120,7 +120,7 @@ fn search_for(shrinker: &mut Shrinker<'_>, runs: usize) -> Step<()> {
 }
 
 /// A cut or two, and something to make up for it.
-fn smaller_shape<'f>(whole: &Specimen<'f>, room: usize, random: &mut Random) -> Option<Draft<'f>> {
+fn smaller_shape<'f>(whole: &Specimen<'f>, room: usize, random: &mut Chance) -> Option<Draft<'f>> {
     let mut rest = whole.without(whole.some_cut(random)?).into_specimen(room)?;
     // Two moves that undo each other can go only together, as can a vertex and an edge.
     if random.random_ratio(1, 4)
@@ -146,7 +146,7 @@ fn reshape<'f>(
     whole: &Specimen<'f>,
     rest: &Specimen<'f>,
     room: usize,
-    random: &mut Random,
+    random: &mut Chance,
 ) -> Option<Specimen<'f>> {
     let index = rest.some_atom(Atom::can_grow, random)?;
     let removed = whole.atoms.len().saturating_sub(rest.atoms.len()).max(1);
@@ -175,7 +175,7 @@ fn reshape<'f>(
 
 /// Hands what a cut removed to a value that is left: `2 3 4` becomes `5 4`, or `6 4` by its product,
 /// or a target sum falls by as much.
-fn merge<'f>(whole: &Specimen<'f>, rest: &Specimen<'f>, random: &mut Random) -> Option<Draft<'f>> {
+fn merge<'f>(whole: &Specimen<'f>, rest: &Specimen<'f>, random: &mut Chance) -> Option<Draft<'f>> {
     let total = |specimen: &Specimen<'_>, family: Family| {
         let members = specimen.atoms.iter().filter(|atom| atom.family == family);
         members.fold(0i128, |sum, atom| sum.saturating_add(atom.value))
@@ -207,7 +207,7 @@ fn merge<'f>(whole: &Specimen<'f>, rest: &Specimen<'f>, random: &mut Random) -> 
 }
 
 /// New values in the same shape.
-fn vary<'f>(specimen: &Specimen<'f>, room: usize, random: &mut Random) -> Option<Draft<'f>> {
+fn vary<'f>(specimen: &Specimen<'f>, room: usize, random: &mut Chance) -> Option<Draft<'f>> {
     match random.random_range(0..8) {
         0..=2 => specimen.change_one(random),
         3 => specimen

@@ -8,7 +8,7 @@ use rand::SeedableRng;
 
 use super::Trial;
 use super::cost::{Shape, is_lighter};
-use crate::draft::mutation::Random;
+use crate::draft::mutation::Chance;
 use crate::draft::{Atom, Candidate, Change, Draft, Family, Specimen};
 use crate::{Format, Input};
 
@@ -52,7 +52,7 @@ impl Failure<'_> {
 
 pub(super) struct Shrinker<'f> {
     pub format: &'f Format,
-    pub random: Random,
+    pub random: Chance,
     /// Values that every guess has been tried on, and how many copies moved together. Later they get
     /// only the quick check.
     pub settled: HashSet<(Family, i128, usize)>,
@@ -87,7 +87,7 @@ impl<'f> Shrinker<'f> {
         });
         Some(Self {
             format,
-            random: Random::seed_from_u64(seed),
+            random: Chance::seed_from_u64(seed),
             settled: HashSet::new(),
             test,
             outcomes: HashMap::from([(hash(&first.text), true)]),

@@ -1,8 +1,9 @@
 //! Edits, judged by whether a simple climb gets somewhere with them.
 
-use judge_generator::Input;
+use judge_generator::{Input, Trial};
 
-use crate::support::{DSLR, numbers, parse};
+use crate::random_format::random_format;
+use crate::support::{DSLR, check_round_trip, numbers, parse, random_inputs};
 
 /// The best score that a greedy climb reaches from the smallest input.
 fn climb(format: &str, steps: u64, score: fn(&[i128]) -> i128) -> i128 {
@@ -68,4 +69,34 @@ fn a_climb_grows_distinct_rounds_and_graphs() {
 fn the_only_input_has_no_neighbour() {
     let format = parse("n: 2; a[n]: 7");
     assert_eq!(format.edit(&format.read(b"2 7 7").unwrap(), 1), None);
+}
+
+#[test]
+fn whatever_is_edited_validates_and_reads_back_the_same() {
+    let (mut tries, mut edits) = (0, 0);
+    for (seed, format, mut input) in random_inputs(1) {
+        for step in 0..20 {
+            let edited = format.edit(&input, seed * 20 + step);
+            tries += 1;
+            if let Some(edited) = edited {
+                check_round_trip(&format, &edited);
+                (input, edits) = (edited, edits + 1);
+            }
+        }
+    }
+    assert!(edits * 100 >= tries * 97, "{edits} of {tries}");
+}
+
+#[test]
+fn an_input_of_another_format_is_edited_or_shrunk_without_harm() {
+    for (seed, _, input) in random_inputs(4) {
+        let other = parse(&random_format(seed + 1));
+        other
+            .edit(&input, seed)
+            .inspect(|edited| check_round_trip(&other, edited));
+        other.shrink(input, seed, &mut |text| {
+            assert_eq!(other.validate(text), Ok(()));
+            Trial::Fails
+        });
+    }
 }

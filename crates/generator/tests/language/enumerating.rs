@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use judge_generator::{EnumerateError, Format};
+use judge_generator::{EnumerateError, Extent, Format};
 
-use crate::support::parse;
+use crate::support::{check_round_trip, is_dense, parse, random_inputs};
 
 /// Every text of a small format, checked to be valid, new and no smaller than the one before.
-pub(crate) fn all_texts(format: &Format) -> BTreeSet<Vec<u8>> {
+fn all_texts(format: &Format) -> BTreeSet<Vec<u8>> {
     let (mut texts, mut size) = (BTreeSet::new(), 0);
     for input in format.enumerate() {
         let input = input.unwrap_or_else(|error| panic!("{format:?}: {error}"));
@@ -158,6 +158,10 @@ fn huge_formats_start_at_once_with_their_smallest_inputs() {
         first("T: 1..1e9; repeat T { s: string(1..1e9, \"a\") }", 3),
         ["1/a", "1/aa", "2/a/a"]
     );
+    assert_eq!(
+        first("a[2]: 1..1e18 increasing; n: 2..3; b[n]: 0", 1),
+        ["1 2/2/0 0"]
+    );
     assert_eq!(first("repeat 50_000 { x: 0..1 }", 2).len(), 2);
 }
 
@@ -173,4 +177,31 @@ fn it_says_when_it_cannot_finish() {
     let large = parse("n: 1 | 1e9; a[n]: 0");
     let outcomes: Vec<_> = large.enumerate().map(Result::err).collect();
     assert_eq!(outcomes, [None, Some(EnumerateError::TooLarge)]);
+}
+
+#[test]
+fn no_generated_input_is_left_out() {
+    const TAKEN: usize = 300;
+    let mut checked = 0;
+    for (seed, format, _) in random_inputs(2).filter(|it| is_dense(&it.1)) {
+        let inputs: Vec<_> = format.enumerate().take(TAKEN).map(Result::unwrap).collect();
+        inputs
+            .iter()
+            .for_each(|input| check_round_trip(&format, input));
+        let texts: BTreeSet<_> = inputs.iter().map(|input| format.write(input)).collect();
+        assert_eq!(texts.len(), inputs.len(), "{format:?}");
+        let unfinished = inputs
+            .get(TAKEN - 1)
+            .map_or(u64::MAX, |last| last.extent().size);
+        let cases =
+            (0..40).filter_map(|index| format.case(seed, index, Extent::MAX).ok().flatten());
+        for case in cases.filter(|case| case.extent().size < unfinished) {
+            assert!(
+                texts.contains(&format.write(&case)),
+                "{format:?} lacks {case:?}"
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked > 100, "{checked}");
 }

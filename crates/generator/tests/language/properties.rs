@@ -6,7 +6,7 @@ use crate::random_format::{Dice, random_format};
 use crate::support::{check_round_trip, parse};
 
 /// How many formats each property is tried on; `JUDGE_FUZZ_FORMATS` asks for a longer run.
-fn formats() -> u64 {
+pub(crate) fn formats() -> u64 {
     std::env::var("JUDGE_FUZZ_FORMATS").map_or(400, |count| count.parse().unwrap())
 }
 

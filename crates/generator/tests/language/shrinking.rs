@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use judge_generator::{Format, Input, Trial};
 
-use crate::support::{DICE, DSLR, REMOTE, numbers, parse};
+use crate::support::{DICE, DSLR, REMOTE, is_dense, numbers, parse, random_inputs};
 
 /// The result and the runs that it took, each checked to be valid and new.
-pub(crate) fn shrink(
+fn shrink(
     format: &Format,
     input: Input,
     seed: u64,
@@ -338,4 +338,47 @@ fn stopping_gives_the_best_so_far_at_once() {
         }
     });
     assert_eq!((calls, format.write(&result)), (4, best));
+}
+
+#[test]
+fn whatever_is_shrunk_is_valid_and_the_same_for_the_same_seed() {
+    for (seed, format, input) in random_inputs(16) {
+        let first = format.write(&input);
+        // Failures that follow no pattern lead the passes into every corner.
+        let fails = |text: &[u8]| {
+            text == first
+                || text
+                    .iter()
+                    .fold(seed, |hash, &byte| hash * 31 % 1009 + u64::from(byte))
+                    % 5
+                    == 0
+        };
+        let shrunk = shrink(&format, input.clone(), seed, &fails);
+        assert!(
+            shrunk
+                .0
+                .split([' ', '/'])
+                .filter(|token| !token.is_empty())
+                .count()
+                <= tokens(&first)
+        );
+        assert_eq!(shrink(&format, input, seed, &fails), shrunk, "{format:?}");
+    }
+}
+
+fn tokens(text: &[u8]) -> usize {
+    str::from_utf8(text).unwrap().split_whitespace().count()
+}
+
+#[test]
+fn when_everything_fails_the_result_is_as_short_as_the_first_input_enumerated() {
+    let (mut tried, mut longer) = (0, Vec::new());
+    for (seed, format, input) in random_inputs(2).filter(|it| is_dense(&it.1)) {
+        let shrunk = format.write(&format.shrink(input, seed, &mut |_| Trial::Fails));
+        let least = format.write(&format.enumerate().next().unwrap().unwrap());
+        tried += 1;
+        longer.extend((tokens(&shrunk) > tokens(&least)).then_some(format));
+    }
+    // The last search is random, and can miss a change of several choices at once.
+    assert!(longer.len() * 50 <= tried, "{longer:#?}");
 }

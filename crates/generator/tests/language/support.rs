@@ -2,6 +2,9 @@
 
 use judge_generator::{Coverage, Format, Input};
 
+use crate::properties::formats;
+use crate::random_format::random_format;
+
 pub(crate) const REMOTE: &str = "N: 0..500_000\nM: 0..10\nif M > 0 { broken[M]: 0..9 distinct }\n";
 pub(crate) const DSLR: &str = "T: 1..10_000\nrepeat T { A: 0..9999, B: 0..9999; require A != B }\n";
 pub(crate) const DICE: &str = "N: 1..20, M: 1..20, x: 0..N-1, y: 0..M-1, K: 1..1000
@@ -55,4 +58,20 @@ pub(crate) fn number_lines(text: &[u8]) -> Vec<Vec<i128>> {
                 .collect()
         })
         .collect()
+}
+
+/// A seed, a random format and a largest input of it, for one format in `every`.
+pub(crate) fn random_inputs(every: usize) -> impl Iterator<Item = (u64, Format, Input)> {
+    (0..formats()).step_by(every).filter_map(|seed| {
+        let format = parse(&random_format(seed));
+        let input = format.largest(seed, seed).ok()?;
+        Some((seed, format, input))
+    })
+}
+
+/// Whether nothing but its ranges restricts the format. Beside a wide range, a condition or a closing
+/// line can make valid inputs too rare to enumerate.
+pub(crate) fn is_dense(format: &Format) -> bool {
+    let text = format.fingerprint();
+    !text.contains("require") && !text.contains("until \"")
 }
