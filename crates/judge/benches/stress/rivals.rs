@@ -62,6 +62,8 @@ impl Programs {
             .current_dir(workshop())
             .env("XDG_CACHE_HOME", skip_update_check()?)
             .stdout(Stdio::piped())
+            // The programs that it is running complain when it is killed.
+            .stderr(Stdio::null())
             .spawn()?;
         let log = BufReader::new(child.stdout.take().ok_or("oj has no output")?);
         let (mut first, mut cases, mut rate) = (None, 0.0, None);
@@ -77,7 +79,7 @@ impl Programs {
         }
         child.kill()?;
         child.wait()?;
-        Ok(rate.ok_or("oj stopped early")?)
+        Ok(rate.ok_or("oj stopped early; it needs Python 3.11, or pass --no-oj")?)
     }
 }
 
