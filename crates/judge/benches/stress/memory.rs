@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::process::Stdio;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::workload::Workload;
 use crate::{Outcome, Summary};
@@ -37,10 +37,11 @@ pub(crate) fn sample(workloads: &[&Workload], seconds: f64) -> Outcome<()> {
         );
     }
     let period = seconds / PERIODS as f64;
+    let started = Instant::now();
     let mut before = processes()?;
     for number in 1..=PERIODS {
         let mut highest = vec![(0.0f64, 0.0f64); judges.len()];
-        for _ in 0..(period / SAMPLE_EVERY.as_secs_f64()).max(1.0) as u32 {
+        while started.elapsed().as_secs_f64() < period * number as f64 {
             sleep(SAMPLE_EVERY);
             let now = processes()?;
             for (judge, (own, hosts)) in judges.iter().zip(&mut highest) {

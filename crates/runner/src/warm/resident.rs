@@ -20,8 +20,10 @@ const LOOK: Duration = Duration::from_millis(20);
 const START_UP: Duration = Duration::from_secs(10);
 /// No case can fill a memory limit and give it back in less.
 const MEASURE_EVERY: Duration = Duration::from_millis(10);
-/// A host has its working size by this age, and is replaced once it is far beyond it.
-const SETTLED: Duration = Duration::from_secs(2);
+/// A host has its working size after this many cases or this long, and is replaced once it is far
+/// beyond it. A JVM takes that long to fill its young generation and to compile what it needs.
+const SETTLED_CASES: usize = 20_000;
+const SETTLED_AGE: Duration = Duration::from_secs(60);
 const GROWTH: Bytes = Bytes::mib(48);
 
 /// What jobs must share to run in one process.
@@ -263,8 +265,8 @@ impl Resident {
         if self.measured.elapsed() >= MEASURE_EVERY {
             self.peak = self.process.usage()?.memory;
             self.measured = Instant::now();
-            if self.settled_peak.is_none() && self.started.elapsed() >= SETTLED {
-                self.settled_peak = Some(self.peak);
+            if self.served >= SETTLED_CASES || self.started.elapsed() >= SETTLED_AGE {
+                self.settled_peak.get_or_insert(self.peak);
             }
         }
         Ok(())
