@@ -1,19 +1,18 @@
 //! The runs of a comparison.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use judge_generator::Extent;
 use judge_runner::{Blob, Ending, Run, Source, Usage};
 
 use super::axis::Axis;
-use super::fit::{Growth, fit};
-use super::{CompareOptions, Disagreement, Measured, Measurements, Point, Spread};
+use super::lane::{Lane, Load, conclude};
+use super::{CompareOptions, Disagreement, Measurements, Spread};
 use crate::failure::Failure;
 use crate::inputs::{InputCheck, RandomInputs};
 use crate::judging::{Jury, Outcome, Referee, Ruled};
 use crate::problem::{Problem, TestSet, TestSettings};
-use crate::program::{Built, Executor, ProgramError, Role, Start};
+use crate::program::{Built, ProgramError, Role, Start};
 use crate::stress::{StressError, mix};
 use crate::verdict::Verdict;
 use crate::{Engine, Error, Phase, Result, text};
@@ -41,26 +40,6 @@ impl<E: Into<Error>> From<E> for Halt {
     }
 }
 
-/// An input to time the solutions on.
-#[derive(Clone)]
-struct Load {
-    name: String,
-    input: Blob,
-    settings: TestSettings,
-    /// An interactor may need it.
-    answer: Option<Blob>,
-}
-
-/// One solution on the bench.
-struct Lane {
-    executor: Executor,
-    empty: Option<Executor>,
-    measured: Measured,
-    by_size: BTreeMap<u128, Vec<Usage>>,
-    /// Its slowest input among those that all solutions finish.
-    slowest: Option<(Duration, Load)>,
-}
-
 pub(super) struct Bench<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
@@ -77,34 +56,18 @@ impl<'a> Bench<'a> {
         engine: &'a Engine,
         problem: &'a Problem,
         options: &'a CompareOptions,
-        builds: Vec<(Built, Option<Built>)>,
+        builds: &[(Built, Option<Built>)],
     ) -> Result<Self> {
-        let lane = |(built, empty): (Built, Option<Built>)| Lane {
-            executor: built.executor(),
-            empty: empty.as_ref().map(Built::executor),
-            measured: Measured {
-                language: built.program.language().to_owned(),
-                limits: built.limits,
-                cpu: None,
-                memory: None,
-                start_up: None,
-                ratio: None,
-                net_ratio: None,
-                points: Vec::new(),
-                growth: Growth::Unknown,
-                exceeded: None,
-                ceiling: None,
-            },
-            by_size: BTreeMap::new(),
-            slowest: None,
-        };
         Ok(Self {
             engine,
             problem,
             options,
             referee: Jury::build(engine, problem, Start::Cold)?.referee(),
             valid: InputCheck::new(problem, || Ok(engine))?,
-            lanes: builds.into_iter().map(lane).collect(),
+            lanes: builds
+                .iter()
+                .map(|(built, empty)| Lane::new(built, empty.as_ref()))
+                .collect(),
             results: Measurements::default(),
         })
     }
@@ -394,51 +357,7 @@ impl<'a> Bench<'a> {
     }
 
     pub(super) fn into_measurements(self) -> Measurements {
-        let mut solutions: Vec<Measured> = self.lanes.into_iter().map(Lane::conclude).collect();
-        let mean = |index: &usize| solutions[*index].cpu.map_or(f64::INFINITY, |cpu| cpu.mean);
-        let fastest = (0..solutions.len())
-            .min_by(|one, other| mean(one).total_cmp(&mean(other)))
-            .unwrap_or(0);
-        let whole = |measured: &Measured| measured.cpu.map(Spread::estimate);
-        let net = |measured: &Measured| whole(measured)?.less(measured.start_up?.estimate());
-        let (base, net_base) = (whole(&solutions[fastest]), net(&solutions[fastest]));
-        for measured in &mut solutions {
-            measured.ratio = whole(measured).zip(base).map(|(own, base)| own.over(base));
-            measured.net_ratio = net(measured)
-                .zip(net_base)
-                .map(|(own, base)| own.over(base));
-        }
-        Measurements {
-            solutions,
-            fastest,
-            ..self.results
-        }
-    }
-}
-
-impl Lane {
-    fn conclude(self) -> Measured {
-        let below = self
-            .by_size
-            .range(..self.measured.ceiling.unwrap_or(u128::MAX));
-        let point = |(&size, usages): (&u128, &Vec<Usage>)| {
-            let times: Vec<f64> = usages.iter().map(|usage| usage.cpu.as_secs_f64()).collect();
-            Some(Point {
-                size,
-                cpu: Spread::of(&times)?,
-                memory: usages.iter().map(|usage| usage.memory).max()?,
-            })
-        };
-        let points: Vec<Point> = below.filter_map(point).collect();
-        let growth = fit(&points
-            .iter()
-            .map(|point| (point.size as f64, point.cpu.mean))
-            .collect::<Vec<_>>());
-        Measured {
-            points,
-            growth,
-            ..self.measured
-        }
+        conclude(self.lanes, self.results)
     }
 }
 

@@ -6,6 +6,8 @@
 
 /// The exponents that are tried, in hundredths. Past the last, growth is likely exponential.
 const HUNDREDTHS: std::ops::RangeInclusive<u32> = 10..=800;
+/// Only this many of the largest sizes count. Below them, a JIT compiler's warming up looks like growth.
+const FITTED: usize = 8;
 /// Times are blurred by about this many seconds, so shorter ones weigh no more.
 const BLUR: f64 = 0.001;
 /// Time grows if the fit rises by this share, and by twice the blur.
@@ -44,8 +46,9 @@ impl Power {
     }
 }
 
-/// Each point is a positive size and a time in seconds.
+/// Each point is a positive size and a time in seconds, and the sizes rise.
 pub(super) fn fit(points: &[(f64, f64)]) -> Growth {
+    let points = &points[points.len().saturating_sub(FITTED)..];
     if points.len() < 4 {
         return Growth::Unknown;
     }
@@ -108,7 +111,7 @@ mod tests {
 
     fn ladder(time: impl Fn(usize, f64) -> f64) -> Vec<(f64, f64)> {
         (0..14)
-            .map(|step| 2f64.powi(step as i32))
+            .map(|step| 2f64.powi(step))
             .enumerate()
             .map(|(step, size)| (size, time(step, size / 8192.0)))
             .collect()
@@ -124,7 +127,7 @@ mod tests {
             let Growth::Power(power) = fit(&ladder(|step, share| (start_up + 2.0 * share.powf(exponent)) * noise[step])) else {
                 panic!("no growth was found");
             };
-            prop_assert!((power.exponent - exponent).abs() < 0.15, "{power:?}");
+            prop_assert!((power.exponent - exponent).abs() < 0.2, "{power:?}");
         }
 
         #[test]

@@ -7,6 +7,7 @@
 mod axis;
 mod bench;
 mod fit;
+mod lane;
 mod start_up;
 mod statistics;
 
@@ -167,7 +168,7 @@ impl Engine {
         {
             return Err(StressError::NoInputs.into());
         }
-        let mut bench = Bench::new(self, problem, options, builds)?;
+        let mut bench = Bench::new(self, problem, options, &builds)?;
         let measure = || {
             match &set {
                 Some(set) => bench.agree_on_suite(set, sources)?,

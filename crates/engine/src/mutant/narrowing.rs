@@ -81,15 +81,14 @@ fn written_type(out: &mut Proposals<'_>, kind: Vertex<'_>) {
         declarators()
             .any(|declarator| scope.contains(&format!("&{}", declarator.declared().text())))
     };
+    // Java refuses to narrow any other initial value without a cast.
+    let starts_small =
+        |declarator: Vertex<'_>| declarator.field("value").is_none_or(Vertex::is_number);
     match narrower(kind.text()) {
         Some(narrow) if cast => out.replace(NarrowerType, kind, narrow),
         Some(narrow) if native && !is_scanned() => out.rebuild(NarrowerType, kind.range(), narrow),
-        Some(narrow) if !native && owner.is_declaration() => {
-            if declarators()
-                .all(|declarator| declarator.field("value").is_none_or(Vertex::is_number))
-            {
-                out.rebuild(NarrowerType, kind.range(), narrow);
-            }
+        Some(narrow) if !native && owner.is_declaration() && declarators().all(starts_small) => {
+            out.rebuild(NarrowerType, kind.range(), narrow);
         }
         None if native
             && kind.text() == "int"

@@ -6,4 +6,4 @@ try:
     judge_mutant = compile(sys.argv.pop(), "mutant.py", "exec")
 except SyntaxError:
     sys.exit("judge: this mutant does not compile")
-exec(judge_mutant, globals())
+exec(judge_mutant, globals())  # noqa: S102
