@@ -100,6 +100,11 @@ impl Context {
             self.console
                 .warn("programs run with no isolation here; `judge doctor` says how to get it");
         }
+        if engine.runner().isolation().keeps_root() {
+            self.console.warn(
+                "programs keep the root user under this sandbox, though they lose every capability",
+            );
+        }
         Ok(self.engine.get_or_init(|| engine))
     }
 

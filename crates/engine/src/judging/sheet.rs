@@ -86,10 +86,12 @@ impl Sheet {
         if let Some(error) = self.error {
             return Outcome::Undecided(error);
         }
-        // A moot test that another worker had already started is dropped, as if it never ran.
+        // A moot test that another worker had already started is dropped, as if it never ran. The
+        // judge's own failure stays, since it may have hidden the evidence of a later one.
         let mut timeouts = Vec::new();
         for (test, result) in self.results.iter_mut().enumerate() {
-            if is_moot(set, &timeouts, test) {
+            let is_undecided = matches!(result, Some(it) if it.verdict == Verdict::JudgeError);
+            if is_moot(set, &timeouts, test) && !is_undecided {
                 *result = None;
             } else if self.timeouts.contains(&test) {
                 timeouts.push(test);

@@ -85,6 +85,9 @@ impl Search<'_> {
                 break cold;
             }
         };
+        if let Some(run) = &cold.reference {
+            self.pace.lock().record_cold(run.usage.cpu);
+        }
         let case = Case { question, ..case };
         let flakiness = |runs| Some(Flakiness { runs, failures: 1 });
         Ok(match (first.fault.is_some(), cold.fault.is_some()) {

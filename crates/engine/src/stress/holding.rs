@@ -68,6 +68,13 @@ impl Worker<'_, '_> {
         if !slow.fits(pace.cap) {
             return Ok(());
         }
+        if !timed_out {
+            let cpu = self.time_cold(&pace, &slow.question.input)?;
+            if !pace.is_costly(cpu) {
+                pace.record(slow.extent, cpu, Duration::ZERO);
+                return Ok(());
+            }
+        }
         let cause = match pace.cause(slow.extent) {
             Some(cause) => cause,
             None => self.try_twin(&pace, slow.extent)?,
@@ -87,7 +94,7 @@ impl Worker<'_, '_> {
             .filter(|(extent, _)| extent.size >= slow.size)
             .take(20)
         {
-            if let Some(cpu) = self.time_reference(&twin)? {
+            if let Some(cpu) = self.time_reference(pace, &twin)? {
                 return Ok(if pace.is_costly(cpu) {
                     Cause::Size
                 } else {
@@ -112,7 +119,7 @@ impl Worker<'_, '_> {
             }
         }
         for (extent, input) in rungs.into_values() {
-            match self.time_reference(&input)? {
+            match self.time_reference(pace, &input)? {
                 Some(cpu) if pace.is_costly(cpu) => break,
                 Some(cpu) => drop(pace.record(extent, cpu, Duration::ZERO)),
                 None => {}
@@ -122,19 +129,30 @@ impl Worker<'_, '_> {
     }
 
     /// The reference's time on an input, if it is valid. One that outgrows it takes for ever.
-    fn time_reference(&mut self, input: &Blob) -> Result<Option<Duration>> {
+    fn time_reference(&mut self, pace: &Pace, input: &Blob) -> Result<Option<Duration>> {
         if !self.rig.admits(input, Start::Warm)? {
             return Ok(None);
         }
         let Some(reference) = self.rig.plain_reference() else {
             return Ok(None);
         };
-        let run = reference.run_on(input, Start::Warm)?;
-        Ok(Some(if is_outgrown(&run) {
-            Duration::MAX
-        } else {
-            run.usage.cpu
+        Ok(Some(match reference.run_on(input, Start::Warm)? {
+            run if is_outgrown(&run) => Duration::MAX,
+            run if pace.is_costly(run.usage.cpu) => self.time_cold(pace, input)?,
+            run => run.usage.cpu,
         }))
+    }
+
+    /// A warm run is timed by the clock, which a busy machine inflates. So the cap is lowered only
+    /// on the CPU time of a cold run, less the start-up.
+    fn time_cold(&mut self, pace: &Pace, input: &Blob) -> Result<Duration> {
+        let Some(reference) = self.rig.plain_reference() else {
+            return Ok(Duration::MAX);
+        };
+        Ok(match reference.run_on(input, Start::Cold)? {
+            run if is_outgrown(&run) => Duration::MAX,
+            run => pace.without_start_up(run.usage.cpu),
+        })
     }
 
     /// While inputs are held back, the solution now and then meets a largest one.

@@ -65,6 +65,7 @@ pub(super) struct Pace {
     /// How long the reference may run.
     pub(super) patience: Duration,
     quickest: Option<Duration>,
+    quickest_cold: Option<Duration>,
     /// The largest size, and apart from it the largest magnitude, of the runs that were not costly.
     easy: Extent,
     least_size: u64,
@@ -81,6 +82,7 @@ impl Pace {
             is_held: false,
             patience: patience.clamp(Duration::from_secs(1), Duration::from_secs(10)),
             quickest: None,
+            quickest_cold: None,
             easy: Extent {
                 size: 0,
                 magnitude: 0,
@@ -99,6 +101,17 @@ impl Pace {
     pub(super) fn is_costly(&self, cpu: Duration) -> bool {
         self.quickest
             .is_some_and(|quickest| cpu > quickest * 2 + COSTLY)
+    }
+
+    /// Notes a cold run of the reference. The quickest one is nearly all start-up.
+    pub(super) fn record_cold(&mut self, cpu: Duration) {
+        self.quickest_cold = Some(self.quickest_cold.map_or(cpu, |least| least.min(cpu)));
+    }
+
+    /// What a cold run would have taken in the reference's own mode.
+    pub(super) fn without_start_up(&self, cold: Duration) -> Duration {
+        let own = self.quickest.unwrap_or_default();
+        cold.saturating_sub(self.quickest_cold.unwrap_or_default().saturating_sub(own))
     }
 
     /// Notes an answered case, and says whether costly runs have now passed their share of `spent`,

@@ -11,6 +11,7 @@ mod inputs;
 mod interactive;
 mod isolation;
 mod languages;
+mod manual;
 mod packages;
 mod setting;
 mod shrinking;

@@ -1,0 +1,90 @@
+//! The README and the guides are true: their `sh` blocks run, and their links lead somewhere.
+//!
+//! A page's blocks run in order, in one shell, beside a copy of the bundled problems. A command
+//! that is meant to fail ends in `# exit code N`. Blocks marked `bash` are not run.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::support::{Desk, has, repository};
+
+fn follow(page: &str) -> Option<String> {
+    if !has(&["c", "cpp", "python", "java"]) {
+        return None;
+    }
+    let text = fs::read_to_string(repository().join(page)).unwrap();
+    let blocks = text
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split("\n```").next().unwrap());
+    let lines = blocks.flat_map(str::lines).map(|line| {
+        let line = line.replace("cargo run --release --", "judge");
+        match line.rsplit_once("# exit code ") {
+            Some((command, code)) => format!("code=0; {command} || code=$?; test $code = {code}"),
+            None => line,
+        }
+    });
+    let script = lines.collect::<Vec<_>>().join("\n");
+    assert!(script.contains("judge "), "{page} shows no command");
+    let desk = Desk::new();
+    for name in ["judge.toml", "testcases"] {
+        desk.copy(repository().join(name), name);
+    }
+    Some(desk.shell(&format!("set -x\n{script}"), 0).stdout)
+}
+
+#[test]
+fn the_readme_runs() {
+    assert!(follow("README.md").is_none_or(|shown| shown.contains("first difference")));
+}
+
+#[test]
+fn the_stress_guide_runs() {
+    assert!(
+        follow("docs/stress.md")
+            .is_none_or(|shown| shown.contains("Input:\n1\n-1\n") && shown.contains("Proved"))
+    );
+}
+
+#[test]
+fn the_grading_guide_runs() {
+    assert!(follow("docs/grading.md").is_none_or(|shown| shown.contains("missing")));
+}
+
+#[test]
+fn the_setting_guide_runs() {
+    assert!(follow("docs/setting.md").is_none_or(|shown| shown.contains("up to date")));
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_every_page_is_in_the_readme() {
+    let docs = fs::read_dir(repository().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages: Vec<PathBuf> = docs.filter(|path| path.is_file()).collect();
+    let readme = repository().join("README.md");
+    let contents = fs::read_to_string(&readme).unwrap();
+    for page in pages.iter().chain([&readme]) {
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(
+            *page == readme || contents.contains(&format!("(docs/{name})")),
+            "{name} is not listed"
+        );
+        let text = fs::read_to_string(page).unwrap();
+        // Every other piece between backticks is code.
+        for prose in text.split('`').step_by(2) {
+            for target in prose
+                .split("](")
+                .skip(1)
+                .filter_map(|rest| rest.split([')', '#']).next())
+            {
+                assert!(
+                    target.contains("://")
+                        || page.with_file_name(target).exists()
+                        || target.is_empty(),
+                    "{name}: {target}"
+                );
+            }
+        }
+    }
+}
