@@ -54,7 +54,7 @@ pub(crate) fn lacks(remedy: &str) -> bool {
     );
     // Written past the test harness, which would hide it for a test that passes.
     let name = thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "skipped {name}: {remedy}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {name}: {remedy}");
     false
 }
 
