@@ -172,6 +172,9 @@ pub(crate) fn subject(solution: &str, finding: &Finding) -> String {
         count(finding.shrink_runs, "run"),
     );
     match finding.shrinking {
+        Shrinking::Complete if count_tokens(&finding.input) == finding.original_tokens => {
+            format!("{who} fails on {what}, shrunk in {runs}")
+        }
         Shrinking::Complete => {
             format!("{who} fails on {what}, shrunk from {from} to {tokens} in {runs}")
         }
