@@ -10,12 +10,7 @@ const DOS_LETTERS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖ�
 /// The encoding of a text that is not UTF-8.
 pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     // A few syllables are too little for the detector, which often takes them for Chinese.
-    let is_korean = |text: &str| {
-        text.chars()
-            .all(|letter| letter.is_ascii() || ('가'..='힣').contains(&letter))
-    };
-    let korean = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
-    if !is_latin(bytes) && korean.is_some_and(|text| is_korean(&text)) {
+    if is_korean(bytes) {
         return EUC_KR;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -24,6 +19,22 @@ pub(crate) fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
         guess if is_latin(bytes) && (!guess.is_single_byte() || bytes.len() < 1024) => WINDOWS_1252,
         guess => guess,
     }
+}
+
+/// Much Japanese and Latin text is valid CP949 too, but only as the rare syllables that Windows
+/// added to EUC-KR. Korean is mostly made of the common ones.
+fn is_korean(bytes: &[u8]) -> bool {
+    let Some(text) = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes) else {
+        return false;
+    };
+    let letters = || text.chars().filter(|letter| !letter.is_ascii());
+    let is_common = |letter: &char| {
+        matches!(
+            EUC_KR.encode(&letter.to_string()).0[..],
+            [0xb0..=0xc8, 0xa1..=0xfe]
+        )
+    };
+    3 * letters().filter(is_common).count() >= 2 * letters().count()
 }
 
 /// Accents stand alone among ASCII letters, while other scripts come in runs of high bytes.
@@ -86,6 +97,7 @@ mod tests {
             decode_paths(&paths),
             ["김민수/풀이.py", "김민수/José.py", "Müller.c", "Renée.c"]
         );
+        assert_eq!(decode_paths(&[&EUC_KR.encode("김똠수").0]), ["김똠수"]);
         let japanese = encoding_rs::SHIFT_JIS.encode("やまだ太郎/かだい.c").0;
         assert_eq!(decode_paths(&[&japanese]), ["やまだ太郎/かだい.c"]);
     }
