@@ -18,6 +18,9 @@ const SETTLED: Duration = Duration::from_millis(100);
 /// An interactor that was waiting for the solution stirs within this time of its end.
 const STIRS_WITHIN: Duration = Duration::from_secs(3);
 
+/// The most bytes in a tick that a solution may print and still count as idle.
+const TRICKLE: u64 = 1024;
+
 /// Whose ending gives the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decider {
@@ -62,7 +65,7 @@ pub(crate) fn converse(
         )?),
         limits,
         ticked: Instant::now(),
-        carried: 0,
+        carried: (0, 0),
         idle: Duration::ZERO,
         still: Duration::ZERO,
     };
@@ -142,8 +145,8 @@ struct Talk {
     interactor: Side,
     limits: Limits,
     ticked: Instant,
-    /// The bytes carried, as of the last tick.
-    carried: u64,
+    /// The bytes carried from the solution and from the interactor, as of the last tick.
+    carried: (u64, u64),
     /// The time in all in which neither side worked.
     idle: Duration,
     /// The time since either side last worked or spoke.
@@ -187,17 +190,23 @@ impl Talk {
         let passed = self.ticked.elapsed().min(2 * TICK);
         self.ticked = Instant::now();
         // A JVM that waits for input still uses a little time.
-        let works = self.solution.worked()? + self.interactor.worked()? > passed / 50;
-        let carried = self.relay.from_solution.carried + self.relay.from_interactor.carried;
-        if !works {
+        let computes = self.solution.worked()? + self.interactor.worked()? > passed / 50;
+        let carried = (
+            self.relay.from_solution.carried,
+            self.relay.from_interactor.carried,
+        );
+        let before = std::mem::replace(&mut self.carried, carried);
+        // On a busy machine a brisk exchange is nearly all waiting for a core. A trickle from the
+        // solution alone is no exchange.
+        let converses = carried.1 > before.1 || carried.0 - before.0 > TRICKLE;
+        if !computes && !converses {
             self.idle += passed;
         }
-        self.still = if works || carried != self.carried {
+        self.still = if computes || carried != before {
             Duration::ZERO
         } else {
             self.still + passed
         };
-        self.carried = carried;
         Ok(())
     }
 

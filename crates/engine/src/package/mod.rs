@@ -92,6 +92,9 @@ pub(crate) fn read(workspace: &Workspace, folder: &Path, problem: &mut Problem) 
         true => polygon::read(&origin, problem)?,
         false => icpc::read(&origin, problem)?,
     };
+    if package.tests.is_empty() {
+        return Err(origin.malformed("it has no tests").into());
+    }
     problem.package = Some(package.into());
     Ok(())
 }

@@ -9,6 +9,8 @@ use crate::problem::TestSettings;
 pub(crate) struct Probe {
     pub(crate) name: String,
     pub(crate) input: PathBuf,
+    /// Whether the input is meant byte for byte.
+    pub(crate) is_verbatim: bool,
     /// The output and the answer, if it is the checker that is tested.
     pub(crate) checked: Option<(PathBuf, PathBuf)>,
     pub(crate) must_pass: bool,

@@ -4,6 +4,7 @@ mod answers;
 mod bounds;
 mod checker;
 mod inputs;
+mod probes;
 mod submissions;
 mod timing;
 
@@ -173,7 +174,10 @@ impl Engine {
             ),
             Err(error) => return Err(error),
         };
-        let mut checks = vec![settle(Topic::Inputs, audit.inputs())?];
+        let inputs = audit
+            .inputs()
+            .and_then(|checked| audit.probe_validators(checked));
+        let mut checks = vec![settle(Topic::Inputs, inputs)?];
         let [mut answers, examples] = audit.answers(&set)?;
         if let Some(gap) = gap {
             answers.add(Health::Failed, gap.to_string(), answers::REGENERATE);
@@ -184,7 +188,10 @@ impl Engine {
             Topic::Submissions,
             audit.submissions(&set, &mut submissions),
         )?);
-        checks.push(settle(Topic::Checker, audit.checker(&set))?);
+        let checker = audit
+            .checker(&set)
+            .and_then(|checked| audit.probe_checker(checked));
+        checks.push(settle(Topic::Checker, checker)?);
         checks.push(settle(
             Topic::TimeLimit,
             audit.time_limit(&set, &submissions, &mut timing),

@@ -75,6 +75,10 @@ impl Audit<'_> {
                 .first_failure()
                 .map(|(test, failure)| (&set.tests[test].name, failure));
             match (outcome, failure) {
+                // A source that is refused may be just what is expected of it.
+                (Outcome::Undecided(_), _)
+                    if outcome.verdict().is_none()
+                        && submission.expectation.check(set, outcome).is_ok() => {}
                 (Outcome::Undecided(error), _) => {
                     let health = if error.fault() == Fault::Judge {
                         Health::Undecided

@@ -110,6 +110,9 @@ impl Audit<'_> {
         );
         let mut checked = Checked::new(Topic::TimeLimit, facts.join("; "));
         let remedy = match timing.suggested {
+            Some(_) if self.problem.is_package() => {
+                "set the package's time limit to the suggested one"
+            }
             Some(_) => "set `limits.time` in problem.toml to the suggested limit",
             None => {
                 "no limit has room on both sides: `judge harden` may find harder tests, or change the bounds"
@@ -180,11 +183,11 @@ impl Audit<'_> {
         } else {
             1.0 / ROOM_BELOW
         };
-        let edge = base_for(
-            &built.program,
-            self.problem.limits(),
-            cpu.as_secs_f64() * room,
-        );
+        let edge = match cpu.as_secs_f64() * room {
+            // A package gives no language an allowance.
+            seconds if self.problem.is_package() => seconds,
+            seconds => base_for(&built.program, self.problem.limits(), seconds),
+        };
         Ok(Some(Pace {
             name: held.submission.name.clone(),
             cpu,

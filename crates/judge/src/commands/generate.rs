@@ -37,7 +37,12 @@ pub(crate) struct Gen {
 impl Gen {
     pub(super) fn run(&self, context: &Context) -> Result {
         let (mut entries, mut stops, mut status) = (Vec::new(), Vec::new(), Status::Passed);
-        for problem in Problem::locate_all(context.workspace()?, self.problem.name())? {
+        let mut problems = Problem::locate_all(context.workspace()?, self.problem.name())?;
+        // Packages have no suite to generate, which is no error unless nothing else was asked for.
+        if !problems.iter().all(Problem::is_package) {
+            problems.retain(|problem| !problem.is_package());
+        }
+        for problem in problems {
             let named = json!({ "problem": problem.name });
             let name = problem.name.clone();
             let done = context

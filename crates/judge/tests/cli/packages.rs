@@ -498,4 +498,42 @@ fn the_other_jobs_take_a_package_too() {
         column(&graded["submissions"], "score"),
         json!([100.0, 80.0, 0.0])
     );
+    desk.run(
+        &["compare", "p/solutions/main.c", "class/main.c", "-p", "p"],
+        0,
+    );
+}
+
+#[test]
+fn harden_adds_to_a_package_the_test_that_it_lacks() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("polygon");
+    desk.write("p/input.format", "n: 1..100\n");
+    desk.write(
+        "top.c",
+        desk.read("p/solutions/seven.c")
+            .replace("n == 7", "n == 100"),
+    );
+    desk.run(&["test", "top.c", "-p", "p"], 0);
+    desk.run(
+        &[
+            "harden",
+            "top.c",
+            "-p",
+            "p",
+            "--no-mutants",
+            "--no-climb",
+            "--cases",
+            "300",
+            "--seed",
+            "1",
+        ],
+        0,
+    );
+    assert_eq!(
+        desk.json(&["test", "top.c", "-p", "p"], 1)["submissions"][0]["failure"]["input"],
+        "100\n"
+    );
 }

@@ -70,7 +70,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
     };
     let root = reader.root(&[SAMPLE, SECRET])?;
     let mut tests = std::mem::take(&mut reader.tests);
-    let probes = probes(reader, &manifest, &tests)?;
+    let mut probes = probes(reader, &manifest, &tests)?;
     let marking = marking(origin, &manifest, &root, &mut tests)?;
     if !marking.bounded {
         gaps.push("its score has no maximum, so the one shown is only nominal".into());
@@ -94,7 +94,10 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
             false => problem.check = Check::Program(program, calling),
         }
     }
-    let validators = origin.validators(input_validators(origin, programs)?, &mut gaps);
+    let stated = input_validators(origin, programs)?;
+    let validators = origin.validators(stated.clone(), &mut gaps);
+    // It may be the validator that cannot be run that refuses an invalid input.
+    probes.retain(|probe| probe.checked.is_some() || validators.len() == stated.len());
     problem.validator = Validator::of_several(
         validators,
         Protocol::Icpc,
@@ -226,6 +229,7 @@ fn probes(mut reader: Reader<'_>, manifest: &Manifest, tests: &[Test]) -> Result
     let probe = |test: &Test| Probe {
         name: test.name.clone(),
         input: test.input.clone(),
+        is_verbatim: true,
         checked: (!test.name.starts_with("invalid_input"))
             .then(|| (test.input.with_extension("out"), test.answer.clone())),
         must_pass: !test.name.starts_with("invalid"),

@@ -336,6 +336,7 @@ fn probes(root: Element<'_>) -> Result<Vec<Probe>> {
                 probes.push(Probe {
                     name: format!("{role} test {number}"),
                     input: file("input-path-pattern")?,
+                    is_verbatim: false,
                     checked: checked.transpose()?,
                     must_pass,
                     settings: validated_in(test.attribute("testset"), test.attribute("group")),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use judge_engine::files::{self, FileError};
-use judge_engine::problem::{Problem, TIME_LIMIT_FILE};
+use judge_engine::problem::{FixedInput, Problem, TIME_LIMIT_FILE};
 use judge_engine::runner::Source;
 use serde_json::json;
 
@@ -195,6 +195,11 @@ impl Export {
                 .iter()
                 .flat_map(|path| files::walk(path).unwrap_or_else(|_| vec![path.clone()])),
         );
+        for input in problem.groups.iter().flat_map(|group| &group.inputs) {
+            if let FixedInput::File(file) = input {
+                outside.push(file.clone());
+            }
+        }
         let mut outside = outside
             .iter()
             .map(|file| whole(file))

@@ -2,6 +2,7 @@
 # Gradescope runs this once, as root, when it builds the autograder's image.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
+[[ -f settings.sh ]] || cd source || cd /autograder/source
 . ./settings.sh
 
 chmod +x judge
@@ -20,7 +21,8 @@ if ((${#missing[@]})); then
 fi
 
 # Each submission gets a fresh container, so the checkers are built now, into the image. The empty
-# program is meant to fail its test.
+# program is meant to fail its test; only a problem that cannot be read stops the build.
 for index in "${!problems[@]}"; do
-    ./judge test empty.py --problem "${problems[index]}" --only "${first_tests[index]}" "${sandbox[@]}" >/dev/null || true
+    ./judge test empty.py --problem "${problems[index]}" --only "${first_tests[index]}" "${sandbox[@]}" >/dev/null ||
+        (($? != 2))
 done
