@@ -46,7 +46,8 @@ fn mark(
         let share = if task.max_score > 0.0 {
             task.weight / task.max_score
         } else {
-            0.0
+            // A package's score may have no maximum. Its points count as they are.
+            1.0
         };
         submission.mark = correct(
             submission.score.map(|score| score * share),

@@ -537,3 +537,27 @@ fn harden_adds_to_a_package_the_test_that_it_lacks() {
         "100\n"
     );
 }
+
+#[test]
+fn a_score_with_no_maximum_is_the_mark_as_it_is() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        (
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 1}",
+        ),
+        ("p/data/secret/test_group.yaml", "max_score: unbounded"),
+        ("p/data/secret/1.in", ""),
+        ("p/data/secret/1.ans", ""),
+        (
+            "p/output_validator/v.c",
+            "#include <stdio.h>\nint main(void) { fputs(\"37.5\", fopen(\"feedback/score.txt\", \"w\")); return 42; }",
+        ),
+        ("class/a.c", "int main(void) {}"),
+    ]);
+    desk.run(&["grade", "class", "-p", "p", "--out", "marks"], 0)
+        .says("no maximum");
+    assert!(desk.read("marks/grades.csv").contains(",AC,37.5,"));
+}
