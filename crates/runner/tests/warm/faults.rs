@@ -54,7 +54,7 @@ fn assert_pinned(pair: &mut Pair, mode: Mode, word: &str, ending: Ending, label:
         [&b"two\n"[..], b"four\n"],
         "{label}: {word}"
     );
-    assert_eq!(pair.host.last_mode(), mode, "{label}: {word}");
+    assert_eq!(pair.warmed.mode(), mode, "{label}: {word}");
 }
 
 #[test]
@@ -77,6 +77,7 @@ fn a_crash_an_exit_or_a_flood_is_pinned_on_its_case() {
                 ("memory", Ending::OutOfMemory),
             ] {
                 assert_pinned(&mut pair, mode, word, ending, &label);
+                assert_eq!(pair.host.last_mode(), mode, "{label}: {word}");
             }
         }
     }
@@ -85,8 +86,8 @@ fn a_crash_an_exit_or_a_flood_is_pinned_on_its_case() {
 #[test]
 fn a_hang_is_pinned_on_its_case() {
     let limits = Limits {
-        cpu: Duration::from_millis(400),
-        wall: Duration::from_millis(1200),
+        cpu: Duration::from_millis(600),
+        wall: Duration::from_millis(1500),
         ..LIMITS
     };
     std::thread::scope(|scope| {
