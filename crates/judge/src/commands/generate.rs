@@ -5,11 +5,12 @@ use judge_engine::problem::Problem;
 use judge_engine::suite::GenOptions;
 use serde_json::{Value, json};
 
+use super::each_problem::each_problem;
 use crate::cli::{ProblemFlag, Seed};
 use crate::context::Context;
+use crate::report::inline;
 use crate::report::style::{BAD, GOOD, paint};
 use crate::report::words::{count, some_of};
-use crate::report::{inline, json};
 use crate::status::{Result, Status};
 
 /// Regenerate test suites from their formats and references
@@ -36,45 +37,17 @@ pub(crate) struct Gen {
 
 impl Gen {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let (mut entries, mut stops, mut status) = (Vec::new(), Vec::new(), Status::Passed);
-        let mut problems = Problem::locate_all(context.workspace()?, self.problem.name())?;
-        // Packages have no suite to generate, which is no error unless nothing else was asked for.
-        if !problems.iter().all(Problem::is_package) {
-            problems.retain(|problem| !problem.is_package());
-        }
-        for problem in problems {
-            let named = json!({ "problem": problem.name });
-            let name = problem.name.clone();
-            let done = context
-                .prepare(problem, &[])
-                .and_then(|problem| match self.check {
-                    true => check(context, &problem),
-                    false => self
-                        .generate(context, &problem)
-                        .map(|entry| (Status::Passed, entry)),
-                });
-            match done {
-                Ok((own, entry)) => {
-                    status = status.max(own);
-                    entries.push(json::merged(named, entry));
-                }
-                Err(stop) => {
-                    context.console.insist(format_args!(
-                        "{}: {}",
-                        inline(name),
-                        paint(BAD, "left as it was")
-                    ));
-                    entries.push(json::merged(named, json!({ "error": stop.to_string() })));
-                    stops.push(stop);
-                }
-            }
-            if context.carry_on().is_err() {
-                break;
-            }
-        }
-        context.console.record(|| json!({ "problems": entries }));
-        context.carry_on()?;
-        super::worst(context, stops, status)
+        let job = |problem: &Problem| match self.check {
+            true => check(context, problem).map(|(status, entry)| (Ok(status), entry)),
+            false => Ok((Ok(Status::Passed), self.generate(context, problem)?)),
+        };
+        each_problem(context, &self.problem, &[], job, |name| {
+            let state = paint(BAD, "left as it was");
+            context
+                .console
+                .insist(format_args!("{}: {state}", inline(name)));
+            json!({})
+        })
     }
 
     fn generate(&self, context: &Context, problem: &Problem) -> Result<Value> {

@@ -3,6 +3,7 @@
 mod compare;
 mod completions;
 mod doctor;
+mod each_problem;
 mod export;
 mod generate;
 mod grade;

@@ -5,6 +5,7 @@ use judge_engine::problem::Problem;
 use judge_engine::verify::{Checked, Health};
 use serde_json::{Value, json};
 
+use super::each_problem::each_problem;
 use crate::cli::{LimitFlags, ProblemFlag};
 use crate::context::Context;
 use crate::report::{json, verify};
@@ -27,37 +28,22 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let (mut entries, mut stops, mut status) = (Vec::new(), Vec::new(), Status::Passed);
-        for problem in Problem::locate_all(context.workspace()?, self.problem.name())? {
-            let named = json!({ "problem": problem.name });
-            match context
-                .prepare(problem, &[&self.limits])
-                .and_then(|problem| self.verify(context, &problem))
-            {
-                Ok((checks, entry)) => {
-                    let concerns = checks.iter().flat_map(|check| &check.concerns);
-                    let undecided = concerns
-                        .filter(|concern| concern.health == Health::Undecided)
-                        .take(1);
-                    stops.extend(undecided.map(|concern| Stop::undecided(concern.message.clone())));
-                    status = status.max(Status::passed_if(self.is_sound(&checks)));
-                    entries.push(json::merged(named, entry));
-                }
-                Err(stop) => {
-                    entries.push(json::merged(
-                        named,
-                        json!({ "sound": false, "error": stop.to_string() }),
-                    ));
-                    stops.push(stop);
-                }
-            }
-            if context.carry_on().is_err() {
-                break;
-            }
-        }
-        context.console.record(|| json!({ "problems": entries }));
-        context.carry_on()?;
-        super::worst(context, stops, status)
+        let job = |problem: &Problem| {
+            let (checks, entry) = self.verify(context, problem)?;
+            let mut concerns = checks.iter().flat_map(|check| &check.concerns);
+            let ending = match concerns.find(|concern| concern.health == Health::Undecided) {
+                Some(concern) => Err(Stop::undecided(concern.message.clone())),
+                None => Ok(Status::passed_if(self.is_sound(&checks))),
+            };
+            Ok((ending, entry))
+        };
+        each_problem(
+            context,
+            &self.problem,
+            &[&self.limits],
+            job,
+            |_| json!({ "sound": false }),
+        )
     }
 
     fn verify(&self, context: &Context, problem: &Problem) -> Result<(Vec<Checked>, Value)> {
