@@ -105,13 +105,13 @@ pub(super) struct Folder {
 pub(super) enum Entry {
     /// An index into [`Reader::tests`].
     Test(usize),
-    Folder(Folder),
+    Folder(Box<Folder>),
 }
 
 impl Folder {
     pub(super) fn folders(&self) -> impl Iterator<Item = &Self> {
         self.entries.iter().filter_map(|entry| match entry {
-            Entry::Folder(folder) => Some(folder),
+            Entry::Folder(folder) => Some(&**folder),
             Entry::Test(_) => None,
         })
     }
@@ -184,7 +184,7 @@ impl Reader<'_> {
             let ending = path.extension().and_then(|ending| ending.to_str());
             if path.is_dir() && ending != Some("files") {
                 let below = self.folder(&path, &keys, in_lexicographic_order(&path)?, depth + 1)?;
-                entries.extend((!below.entries.is_empty()).then_some(Entry::Folder(below)));
+                entries.extend((!below.entries.is_empty()).then(|| Entry::Folder(Box::new(below))));
             } else if ending == Some("in") {
                 entries.push(Entry::Test(self.tests.len()));
                 let test = self.test(path, &yaml, &keys)?;
