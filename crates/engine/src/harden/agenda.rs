@@ -65,7 +65,7 @@ struct State<T> {
     waiting: [BTreeMap<(Duration, u64), T>; Queue::ALL.len()],
     spent: [Duration; Queue::ALL.len()],
     arrivals: u64,
-    running: usize,
+    running: [usize; Queue::ALL.len()],
     closed: bool,
 }
 
@@ -80,7 +80,7 @@ impl<T> Agenda<T> {
             waiting: Default::default(),
             spent: Default::default(),
             arrivals: 0,
-            running: 0,
+            running: Default::default(),
             closed: false,
         };
         Self {
@@ -105,13 +105,18 @@ impl<T> Agenda<T> {
             let open = Queue::ALL
                 .into_iter()
                 .filter(|&queue| !state.waiting[queue as usize].is_empty());
-            match open.min_by_key(|&queue| state.spent[queue as usize] / queue.share()) {
+            // A queue is charged only when a task ends, so laggards could take every worker at once.
+            let standing = |&queue: &Queue| {
+                let is_crowding = queue == Queue::Laggards && state.running[queue as usize] > 0;
+                (is_crowding, state.spent[queue as usize] / queue.share())
+            };
+            match open.min_by_key(standing) {
                 Some(queue) => {
                     let ((rank, _), task) = state.waiting[queue as usize].pop_first()?;
-                    state.running += 1;
+                    state.running[queue as usize] += 1;
                     return Some(Entry { queue, rank, task });
                 }
-                None if state.running == 0 => break,
+                None if state.running.iter().all(|&count| count == 0) => break,
                 None => self.changed.wait(&mut state),
             }
         }
@@ -120,7 +125,7 @@ impl<T> Agenda<T> {
 
     pub(super) fn finish(&self, queue: Queue, took: Duration) {
         let mut state = self.state.lock();
-        state.running -= 1;
+        state.running[queue as usize] -= 1;
         state.spent[queue as usize] += took;
         self.changed.notify_all();
     }
@@ -154,6 +159,16 @@ mod tests {
             agenda.finish(entry.queue, turn);
         }
         assert_eq!(turns, [30, 30, 20]);
+    }
+
+    #[test]
+    fn a_second_laggard_waits_while_there_is_other_work() {
+        let agenda = Agenda::new();
+        for queue in [Queue::Laggards, Queue::Laggards, Queue::Mutants] {
+            agenda.add(queue, Duration::ZERO, ());
+        }
+        let taken = [(); 3].map(|()| agenda.take().unwrap().queue);
+        assert_eq!(taken, [Queue::Laggards, Queue::Mutants, Queue::Laggards]);
     }
 
     #[test]
