@@ -14,7 +14,7 @@ use crate::support::wait_until;
 /// A judge whose program is running, and the processes below it, each before its children.
 fn judging(rig: &Rig, level: &str) -> (Started, Vec<u32>) {
     let line = format!(
-        "./judge test programs/sleep.c -p arena/problem --time-limit 30 --json --sandbox {level}"
+        "./judge test programs/sleep.c -p arena/problem --time-limit 30 -j 1 --json --sandbox {level}"
     );
     let judge = Started(
         rig.command(line.split(' '))
