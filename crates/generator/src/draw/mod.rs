@@ -280,8 +280,10 @@ impl<'f, 'p> Drawer<'f, 'p> {
                 let reached = self.used;
                 (self.size, self.used) = (size, used);
                 self.forecast.env.totals.clone_from(&totals);
-                // A larger input may waste more.
-                if left > 0 && self.wasted < 30_000 + 400 * reached.min(5000) + 40 * reached {
+                // A larger input may waste more. Values that are all at the top can defeat any
+                // repair, so such a try is always followed by a plain one.
+                let allowed = 30_000 + 400 * reached.min(5000) + 40 * reached;
+                if left > 0 && (self.wasted < allowed || self.is_extreme()) {
                     self.strain += 1;
                     continue;
                 }
