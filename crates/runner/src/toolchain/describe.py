@@ -6,7 +6,7 @@ import sys
 version = "Python {}.{}.{}".format(*sys.version_info)
 pypy = getattr(sys, "pypy_version_info", None)
 if pypy:
-    version = "PyPy {}.{}.{} ({})".format(pypy[0], pypy[1], pypy[2], version)
+    version = "PyPy {1}.{2}.{3} ({0})".format(version, *pypy)
 facts = {
     "version": version,
     "executable": sys.executable,
