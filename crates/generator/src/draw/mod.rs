@@ -171,6 +171,7 @@ fn ease(plan: &Plan, attempt: u32, is_patient: bool, facts: &Facts, random: &mut
     eased.temper = random.pick(&[0, 8, 16]);
     if attempt >= 2 {
         eased.pins.clear();
+        eased.is_extreme = false;
         eased.fill = plan.fill.map(|_| Fill::Mixed);
         eased.reach = plan.reach.saturating_mul(1 << attempt.min(100));
     }
