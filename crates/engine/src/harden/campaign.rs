@@ -29,6 +29,8 @@ const RESERVE: Duration = Duration::from_secs(4);
 pub(super) struct OldTest {
     test: Test,
     pub(super) bytes: u64,
+    /// A program that fails only such tests keeps full marks, so it is still pursued.
+    pub(super) is_scoreless: bool,
 }
 
 pub(super) struct Campaign<'a> {
@@ -86,9 +88,11 @@ impl<'a> Campaign<'a> {
             broods: Vec::new(),
             suite: tests
                 .iter()
-                .map(|test| OldTest {
+                .zip(problem.scoreless(tests))
+                .map(|(test, is_scoreless)| OldTest {
                     test: test.clone(),
                     bytes: length(test),
+                    is_scoreless,
                 })
                 .collect(),
             tools: Tools::build(engine, problem)?,
@@ -194,8 +198,12 @@ impl<'a> Campaign<'a> {
     pub(super) fn enter(&self, case: &Case, id: TargetId, verdict: Verdict) -> Result<()> {
         // A flaky program may fail on an old test that it had passed, and that test is no new one.
         if let Some(test) = self.old_test_of(&case.input)? {
-            self.ledger.lock().tallies.entry(id).or_default().standing =
-                self.rejected(test, verdict, false);
+            let (mut ledger, standing) = (self.ledger.lock(), self.rejected(test, verdict, false));
+            if self.suite[test].is_scoreless {
+                ledger.near_misses.insert(id, standing);
+            } else {
+                ledger.tallies.entry(id).or_default().standing = standing;
+            }
             return Ok(());
         }
         if let Some(format) = self.format() {

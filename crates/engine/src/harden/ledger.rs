@@ -36,7 +36,7 @@ pub(super) struct Ledger<'a> {
     pub(super) finds: Vec<Find>,
     /// How each target has fared on the old suite and in the search.
     pub(super) tallies: BTreeMap<TargetId, Tally>,
-    /// The old tests that targets fail by too little for the failure to be relied on.
+    /// The old tests that targets fail by too little to be relied on, or at no cost in points.
     pub(super) near_misses: BTreeMap<TargetId, Standing>,
     pub(super) unmutated: BTreeMap<usize, String>,
 }

@@ -200,6 +200,8 @@ impl Quarry {
         match failure {
             Some(error) => Err(error),
             None if smallest[..] == input[..] => Ok(None),
+            // An example that costs no points cannot be added again.
+            None if campaign.old_test_of(&smallest)?.is_some() => Ok(None),
             None => self.confirm(campaign, rig, &smallest),
         }
     }

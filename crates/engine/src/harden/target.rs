@@ -151,6 +151,12 @@ impl Target {
 
     fn run_test(&mut self, campaign: &Campaign<'_>, rig: &mut Rig, test: usize) -> Result<Need> {
         let (began, quarry) = (Instant::now(), &self.quarry);
+        let is_final = !campaign.suite[test].is_scoreless
+            || (self.claim == Claim::Right && quarry.id.mutant.is_none());
+        if !is_final && campaign.ledger.lock().near_misses.contains_key(&quarry.id) {
+            self.tally.passed += 1;
+            return Ok(Need::Screening);
+        }
         let Some(original) = quarry.control.on_test(campaign, rig, test)? else {
             return Ok(Need::Nothing);
         };
@@ -177,14 +183,21 @@ impl Target {
             let leashed = quarry.id.mutant.is_some()
                 && attempt.verdict == Verdict::TimeLimit
                 && leash < quarry.variant.built.limits.cpu;
-            self.tally.standing = match attempt.verdict {
+            let standing = match attempt.verdict {
                 Verdict::CompileError => Standing::Unbuilt("it does not compile".into()),
                 verdict => campaign.rejected(test, verdict, leashed),
             };
-            return Ok(Need::Nothing);
-        }
-        // On a busy machine a near miss is no proof against a program that is said to be right.
-        if attempt.is_some_and(|attempt| attempt.verdict == Verdict::TimeLimit)
+            if is_final || attempt.verdict == Verdict::CompileError {
+                self.tally.standing = standing;
+                return Ok(Need::Nothing);
+            }
+            campaign
+                .ledger
+                .lock()
+                .near_misses
+                .insert(quarry.id, standing);
+        } else if attempt.is_some_and(|attempt| attempt.verdict == Verdict::TimeLimit)
+            // On a busy machine a near miss is no proof against a program that is said to be right.
             && self.claim != Claim::Right
         {
             campaign.ledger.lock().near_misses.insert(

@@ -165,6 +165,29 @@ impl Problem {
         Ok(tests)
     }
 
+    /// For each of `tests`, whether failing it costs no points although failing a new regression
+    /// test would.
+    pub(crate) fn scoreless(&self, tests: &[Test]) -> Vec<bool> {
+        let new = Test::new(format!("{REGRESSION}/new"), PathBuf::new(), PathBuf::new());
+        let groups = self.scored_groups(&[tests, &[new]].concat());
+        let groups = groups.unwrap_or_default();
+        let mut matters: Vec<bool> = groups.iter().map(|group| group.points > 0.0).collect();
+        let mut scoreless = vec![true; tests.len() + 1];
+        for (index, group) in groups.iter().enumerate().rev() {
+            if matters[index] {
+                group
+                    .depends
+                    .iter()
+                    .for_each(|&other| matters[other] = true);
+                group.tests.iter().for_each(|&test| scoreless[test] = false);
+            }
+        }
+        if scoreless.pop() == Some(true) {
+            scoreless.fill(false);
+        }
+        scoreless
+    }
+
     fn answered(&self, mut tests: Vec<Test>) -> Result<Vec<Test>, ProblemError> {
         self.require_interactor_if_due()?;
         if tests.is_empty() {

@@ -144,6 +144,29 @@ fn new_tests_are_few_small_and_leave_the_suite_up_to_date() {
 }
 
 #[test]
+fn a_program_that_fails_only_an_example_gets_a_test_that_costs_points() {
+    if !has(&["c"]) {
+        return;
+    }
+    let group = "[[groups]]\nname = \"low\"\npoints = 10\ncount = 3\nnarrow = \"a: 1..9\"\n\
+        [[groups]]\nname = \"hard\"\npoints = 10\ninclude = [\"low\", \"regression\"]\ncount = 0\n";
+    let desk = problem(group, &[("wrong_answer", "overflows.c")]);
+    desk.write(
+        "p/data/sample/2.in",
+        "3\n1000000000 1000000000 1000000000\n",
+    );
+    desk.write("p/data/sample/2.ans", "3000000000\n");
+    desk.run(&["gen", "-p", "p"], 0);
+    let score = || {
+        desk.json(&["test", "-p", "p", &program("overflows.c")], 1)["submissions"][0]["score"]
+            .as_f64()
+    };
+    assert_eq!(score(), Some(20.0));
+    harden(&desk, &["--cases", "2000", "--no-mutants", "--no-climb"], 0);
+    assert_eq!(score(), Some(10.0));
+}
+
+#[test]
 fn a_wrong_accepted_submission_and_an_unbroken_wrong_one_fail_the_run() {
     if !has(&["c"]) {
         return;
