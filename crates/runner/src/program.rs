@@ -106,6 +106,11 @@ impl Program {
         self.0.entry.key().as_str()
     }
 
+    /// Whether it is a Python program that starts without the installed packages, and so sooner.
+    pub fn skips_site(&self) -> bool {
+        self.0.product.skips_site
+    }
+
     pub(crate) fn definition(&self) -> &Language {
         &self.0.language
     }
@@ -215,23 +220,22 @@ impl Program {
 
     /// The command of a cold run, without its input and arguments.
     pub(crate) fn command(&self, limits: Limits) -> Command {
-        self.expand(self.0.language.run.as_ref(), limits)
+        let own = self.skips_site().then_some("-S");
+        self.expand(self.0.language.run.as_ref(), own, limits)
     }
 
-    /// That command up to the words that name the program.
+    /// The command of a warm host up to the words that name the program.
     pub(crate) fn launcher(&self, limits: Limits) -> Command {
-        self.expand(
-            self.0
-                .language
-                .run
-                .as_ref()
-                .map(Template::launcher)
-                .as_ref(),
-            limits,
-        )
+        let launcher = self.0.language.run.as_ref().map(Template::launcher);
+        self.expand(launcher.as_ref(), None, limits)
     }
 
-    fn expand(&self, template: Option<&Template>, limits: Limits) -> Command {
+    fn expand(
+        &self,
+        template: Option<&Template>,
+        run_flag: Option<&str>,
+        limits: Limits,
+    ) -> Command {
         let Built {
             language,
             toolchain,
@@ -247,10 +251,12 @@ impl Program {
             flag.push(entry.path().join(ARCHIVE));
             flag
         });
-        values.set_all(
-            "run_flags",
-            archive.chain(language.run_flags.iter().map(OsString::from)),
-        );
+        let run_flags = language
+            .run_flags
+            .iter()
+            .map(String::as_str)
+            .chain(run_flag);
+        values.set_all("run_flags", archive.chain(run_flags.map(OsString::from)));
         values.set("main", self.main());
         values.set("program", self.executable());
         values.set("folder", self.output());

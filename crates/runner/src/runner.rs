@@ -1,6 +1,6 @@
 //! The runner: what all builds and runs of one judge share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -8,6 +8,7 @@ use judge_sandbox::{Bytes, Cancel, Isolation, Layout, Sandbox};
 
 use crate::build::{Compilers, Proven};
 use crate::cache::{Cache, lock};
+use crate::language::Family;
 use crate::toolchain::{Toolchain, Toolchains};
 use crate::{Language, Languages, RunnerError, Source, ToolchainReport, source};
 
@@ -107,14 +108,27 @@ impl Runner {
     }
 
     /// Announces builds, so that work which pays off only over several of them starts with the
-    /// first.
-    pub fn expect(&self, sources: &[Source]) {
+    /// first. Gives the best order to start them in, as indices: the first of each language sets
+    /// that work going, and those that gain most by it come last, when it is done.
+    pub fn expect(&self, sources: &[Source]) -> Vec<usize> {
         let mut expected = lock(&self.0.expected);
-        for source in sources {
-            if let Some(language) = source.likely_language(self.languages()) {
-                *expected.entry(language.name().to_owned()).or_default() += 1;
-            }
+        let mut seen = HashSet::new();
+        let mut order: Vec<(i8, usize)> = Vec::new();
+        for (index, source) in sources.iter().enumerate() {
+            let Some(language) = source.likely_language(self.languages()) else {
+                order.push((0, index));
+                continue;
+            };
+            *expected.entry(language.name().to_owned()).or_default() += 1;
+            let gain = match language.family {
+                Family::C => 2,
+                family => i8::from(family.is_jvm()),
+            };
+            let is_first = seen.insert(language.name());
+            order.push((if is_first { -gain } else { gain }, index));
         }
+        order.sort_unstable();
+        order.into_iter().map(|(_, index)| index).collect()
     }
 
     pub(crate) fn expected(&self, language: &Language) -> usize {

@@ -152,7 +152,7 @@ impl Engine {
             match self.build_solution(problem, source, Start::Cold)? {
                 Ok(built) => builds.push((
                     built.clone(),
-                    start_up::empty_like(self, problem, source, built.program.language())?,
+                    start_up::empty_like(self, problem, source, &built.program)?,
                 )),
                 Err(error) => return Ok(Compared::Unbuilt(index, error)),
             }

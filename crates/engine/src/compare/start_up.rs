@@ -2,7 +2,7 @@
 
 use std::env;
 
-use judge_runner::Source;
+use judge_runner::{Program, Source};
 
 use crate::files::{self, FileError};
 use crate::problem::Problem;
@@ -14,14 +14,16 @@ pub(super) fn empty_like(
     engine: &Engine,
     problem: &Problem,
     solution: &Source,
-    language: &str,
+    program: &Program,
 ) -> Result<Option<Built>> {
+    let language = program.language();
     let (name, text) = match language {
         "c" => ("empty.c", include_str!("empty/empty.c")),
         "cpp" => ("empty.cpp", include_str!("empty/empty.cpp")),
         "java" => ("Main.java", include_str!("empty/Main.java")),
         "kotlin" => ("empty.kt", include_str!("empty/empty.kt")),
-        "python" | "pypy" => ("empty.py", include_str!("empty/empty.py")),
+        "python" | "pypy" if program.skips_site() => ("empty.py", include_str!("empty/empty.py")),
+        "python" | "pypy" => ("empty.py", include_str!("empty/with_site.py")),
         "rust" => ("empty.rs", include_str!("empty/empty.rs")),
         "go" => ("empty.go", include_str!("empty/empty.go")),
         "node" => ("empty.js", include_str!("empty/empty.js")),

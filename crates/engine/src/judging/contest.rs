@@ -5,6 +5,8 @@
 //! A serial phase runs doubtful timeouts again. If one of them passes, the tests that it spared
 //! matter again, and the two phases repeat. The results do not depend on the number of workers.
 
+use std::collections::BTreeMap;
+use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_runner::Source;
@@ -47,7 +49,7 @@ impl Engine {
             Phase::Judging,
             Some((set.tests.len() * sources.len()) as u64),
         );
-        self.runner.expect(sources);
+        let order = Mutex::new(self.runner.expect(sources).into_iter());
         let contest = Contest {
             engine: self,
             set,
@@ -56,14 +58,14 @@ impl Engine {
             store,
             keys: store.map_or(Ok(Vec::new()), |_| set.tests.iter().map(test_key).collect())?,
         };
-        let entries: Vec<Entered> = self.pool.install(|| {
-            let sources = sources.par_iter().with_max_len(1);
-            sources
-                .map(|source| contest.enter(problem, source))
-                .collect()
+        let lanes = self.lanes(sources.len(), || {
+            iter::from_fn(|| order.lock().next())
+                .map(|index| (index, contest.enter(problem, &sources[index])))
+                .collect::<Vec<_>>()
         });
+        let entries: BTreeMap<usize, Entered> = lanes.into_iter().flatten().collect();
         self.carry_on()?;
-        let running: Vec<&Entry> = entries.iter().filter_map(Entered::running).collect();
+        let running: Vec<&Entry> = entries.values().filter_map(Entered::running).collect();
         while running.iter().any(|entry| entry.next_doubt(set).is_some()) {
             self.begin(Phase::Rechecking, None);
             running.iter().for_each(|entry| contest.recheck(entry));
@@ -75,7 +77,7 @@ impl Engine {
             Entered::Running(entry) => entry.sheet.into_inner().conclude(set, &entry.built),
             Entered::Done(outcome) => outcome,
         };
-        Ok(entries.into_iter().map(conclude).collect())
+        Ok(entries.into_values().map(conclude).collect())
     }
 }
 

@@ -12,6 +12,7 @@ mod host;
 mod jvm;
 mod product;
 mod shortcut;
+mod site;
 mod workshop;
 
 use std::ffi::OsString;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attempt::Attempt;
 use super::workshop::Tools;
-use super::{OUTPUT, PROGRAM, jvm, object_name};
+use super::{OUTPUT, PROGRAM, jvm, object_name, site};
 use crate::language::Family;
 use crate::source::{Bundle, Habits, Names};
 
@@ -26,6 +26,8 @@ pub(crate) struct Product {
     pub(crate) flags: Vec<String>,
     pub(crate) is_static: bool,
     pub(crate) sanitized: bool,
+    /// Whether it is a Python program that needs nothing of the `site` module.
+    pub(crate) skips_site: bool,
     /// The bytes of memory that its code and static arrays span.
     pub(crate) image: u64,
     pub(crate) names: Names,
@@ -80,6 +82,7 @@ impl Product {
             jars: bundle.jars.clone(),
             objects,
             sanitized: flags.iter().any(|flag| flag.starts_with("-fsanitize=")),
+            skips_site: language.family == Family::Python && site::is_needless(bundle),
             flags,
             is_static: attempt.is_static,
             image: image.unwrap_or(0),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 /// Raised whenever the same inputs would be built or stored in another way.
-const RECIPE_VERSION: u32 = 2;
+const RECIPE_VERSION: u32 = 3;
 
 /// A hash of everything that an entry was made from.
 #[derive(Clone, PartialEq, Eq, Hash)]

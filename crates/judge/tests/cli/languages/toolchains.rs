@@ -126,3 +126,21 @@ fn an_active_virtual_environment_is_used() {
         .prints("5");
     }
 }
+
+#[test]
+fn start_up_hooks_run_only_for_a_program_that_may_need_them() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        ("plain.py", "import sys, heapq\nprint(1)\nsys.exit()"),
+        ("exits.py", "print(1)\nexit()"),
+    ]);
+    let hook = "python3 -m venv --without-pip env && \
+        echo 'import os; os.write(1, b\"hook \")' > $(echo env/lib/*/site-packages)/hook.pth";
+    desk.shell(hook, 0);
+    let environment = desk.path("env").display().to_string();
+    let run = |file| run_with(&desk, &[file], "", &[("VIRTUAL_ENV", &environment)]);
+    run("plain.py").prints("1");
+    run("exits.py").has("stdout", "hook 1");
+}

@@ -1,6 +1,10 @@
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -55,6 +59,10 @@ public final class Rehearsal {
                 new ArrayDeque<>(list), new Stack<Integer>(), new BitSet(), queue, new Random(1).nextInt(),
                 new StringTokenizer("1 2").nextToken(), new BigInteger("12").pow(40), new BigDecimal("1.5"),
                 Arrays.stream(numbers).sum(), Arrays.stream(numbers).max(), Double.parseDouble("1.5")));
+        // A class is loaded even if it is only thrown or caught, and the first that the archive lacks is dear.
+        out.println(Arrays.asList(
+                new IOException(), new FileNotFoundException(), new NumberFormatException(), new InterruptedException(),
+                new DataInputStream(new BufferedInputStream(System.in))));
         out.close();
         System.exit(0);
     }

@@ -1,0 +1,1 @@
+"""Starts as a program does that calls exit()."""
