@@ -3,13 +3,11 @@
 use rand::{Rng, SeedableRng};
 
 use crate::draft::mutation::Chance;
-use crate::draft::{Draft, Specimen};
+use crate::draft::{Draft, GROWTH, Specimen};
 use crate::{Format, Input};
 
 /// How many edits are tried before giving up.
 const TRIES: usize = 40;
-/// One edit adds at most this many elements, or else doubles the input.
-const GROWTH: usize = 1 << 20;
 
 impl Format {
     /// A valid input that differs from `input` by one random edit: a value changed, nudged or

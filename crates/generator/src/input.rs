@@ -63,6 +63,17 @@ impl Value {
         }
     }
 
+    /// The same, with those of everything inside it.
+    pub(crate) fn elements(&self) -> usize {
+        let inner = match self {
+            Self::Texts(texts) => texts.iter().map(Vec::len).sum(),
+            Self::Rows(values) | Self::Branch(_, values) => values.iter().map(Self::elements).sum(),
+            Self::Rounds(rounds) => rounds.iter().flatten().map(Self::elements).sum(),
+            _ => 0,
+        };
+        self.len() + inner
+    }
+
     /// The rows of a grid; anything else is its own only row.
     pub(crate) fn rows(&self) -> &[Self] {
         match self {

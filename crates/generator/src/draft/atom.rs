@@ -1,5 +1,6 @@
 //! An input as a flat list of its decisions, so that one edit serves every form of the language.
 
+use super::stretch::{Element, GROWTH, stretch};
 use crate::input::Value;
 use crate::syntax::{Block, Item, NameId, Rounds, Statement};
 
@@ -101,17 +102,6 @@ pub(super) fn assign(root: &Block, values: &mut [Value], atoms: &[Atom], changes
     .block(root, values);
 }
 
-/// Makes `items` as long as `length`, repeating what it has, or else `blank`.
-pub(super) fn stretch<T: Clone>(items: &mut Vec<T>, length: usize, blank: T) {
-    if items.is_empty() && length > 0 {
-        items.push(blank);
-    }
-    while items.len() < length {
-        items.extend_from_within(..items.len().min(length - items.len()));
-    }
-    items.truncate(length);
-}
-
 struct Assigner<'a> {
     atoms: &'a [Atom],
     changes: &'a [Change],
@@ -135,6 +125,13 @@ impl Assigner<'_> {
         usize::try_from(self.atoms[self.next - 1].clamp(value)).ok()
     }
 
+    /// A length that there is no room for is left as it was.
+    fn resize<T: Element>(&self, items: &mut Vec<T>, length: Option<usize>, blank: T) {
+        if let Some(length) = length {
+            let _ = stretch(items, length, blank, 2 * self.atoms.len() + GROWTH);
+        }
+    }
+
     fn block(&mut self, block: &Block, values: &mut [Value]) {
         for (statement, value) in block.statements.iter().zip(values) {
             if self.changes.is_empty() {
@@ -148,9 +145,7 @@ impl Assigner<'_> {
                     rounds
                         .iter_mut()
                         .for_each(|round| self.block(&repeat.body, round));
-                    if let Some(length) = length {
-                        stretch(rounds, length, Vec::new());
-                    }
+                    self.resize(rounds, length, Vec::new());
                 }
                 (Statement::Choice(choice), Value::Branch(taken, values)) => {
                     let is_free = choice.condition.is_none();
@@ -191,8 +186,6 @@ impl Assigner<'_> {
                 .take_position()
                 .map_or(*letter, |rank| spec.alphabet[rank]);
         }
-        if let Some(length) = length {
-            stretch(text, length, spec.alphabet[0]);
-        }
+        self.resize(text, length, spec.alphabet[0]);
     }
 }

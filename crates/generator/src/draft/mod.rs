@@ -9,16 +9,17 @@ mod blame;
 mod cut;
 mod fit;
 pub(crate) mod mutation;
+mod stretch;
 mod wiring;
 
 use std::collections::BTreeMap;
 
 pub(crate) use atom::{Atom, Change, Family, Kind};
 pub(crate) use cut::{Cut, Links};
+pub(crate) use stretch::GROWTH;
 pub(crate) use wiring::Wiring;
 
 use crate::input::Value;
-
 use crate::{Format, Input};
 use fit::{Fitter, Report};
 
@@ -57,12 +58,13 @@ pub(crate) struct Specimen<'f> {
 impl<'f> Specimen<'f> {
     /// None when `input` belongs to some quite different format.
     pub(crate) fn new(format: &'f Format, input: &Input) -> Option<Self> {
+        let elements: usize = input.values().iter().map(Value::elements).sum();
         Draft {
             format,
             values: input.values().to_vec(),
             cut: None,
         }
-        .into_specimen(usize::MAX)
+        .into_specimen(elements + GROWTH)
     }
 
     pub(crate) fn with(&self, changes: &[Change]) -> Draft<'f> {

@@ -66,6 +66,32 @@ fn a_climb_grows_distinct_rounds_and_graphs() {
 }
 
 #[test]
+fn growth_is_weighed_before_it_is_made() {
+    let one_long_row = format!("1\n5000\n{}\n", "7 ".repeat(5000));
+    for (format, input) in [
+        ("s: string(1..1e18, \"ab\")", "ab"),
+        ("repeat 1..1e18 until eof { x: 1..9 }", "1"),
+        (
+            "t: 1..1e6; repeat t { n: 1..1e4; a[n]: 1..9 }",
+            &one_long_row,
+        ),
+        ("n: 1..1e6; m: 1..1e4; g[n][m]: 1..9", &one_long_row),
+    ] {
+        let format = parse(format);
+        let input = format.read(input.as_bytes()).unwrap();
+        for edited in (0..100).filter_map(|seed| format.edit(&input, seed)) {
+            assert!(edited.extent().size < 3_000_000, "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn a_count_from_another_format_is_not_believed() {
+    let input = parse("n: 1..1e18").read(b"1000000000000000").unwrap();
+    assert_eq!(parse("n: 1..1e18; a[n]: 1..9").edit(&input, 1), None);
+}
+
+#[test]
 fn the_only_input_has_no_neighbour() {
     let format = parse("n: 2; a[n]: 7");
     assert_eq!(format.edit(&format.read(b"2 7 7").unwrap(), 1), None);

@@ -198,6 +198,12 @@ fn strings_keep_their_kind() {
             .windows(3)
             .any(|run| run[0] == run[2] && run[0] != run[1])
     });
+    assert_text_shrinks(
+        "s: string(1..1e18, \"ab\"); if len(s) > 5 { 0 }",
+        "abba",
+        "bb",
+        |text| text.contains("bb"),
+    );
     assert_text_shrinks("x: digits(1..99)", "987000123", "1000", |text| {
         text.contains("000")
     });

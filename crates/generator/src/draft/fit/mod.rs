@@ -8,9 +8,10 @@ mod graph;
 mod numbers;
 mod texts;
 
-use super::atom::{Atom, Family, Kind, stretch};
+use super::atom::{Atom, Family, Kind};
 use super::blame::Blame;
 use super::cut::{Cut, Opening};
+use super::stretch::{Element, stretch};
 use crate::env::{Env, Fault};
 use crate::input::Value;
 use crate::syntax::{
@@ -219,7 +220,7 @@ impl<'f> Fitter<'f> {
         Ok(Value::Rows(rows))
     }
 
-    fn resize_along<T: Clone>(
+    fn resize_along<T: Element>(
         &mut self,
         axis: &Axis,
         items: &mut Vec<T>,
@@ -230,20 +231,22 @@ impl<'f> Fitter<'f> {
     }
 
     /// A surplus goes from where the cut is, or else from the end.
-    fn resize<T: Clone>(
+    fn resize<T: Element>(
         &mut self,
         items: &mut Vec<T>,
         length: usize,
         blank: T,
     ) -> Result<(), Misfit> {
-        self.room = self.room.checked_sub(length).ok_or(Misfit)?;
+        let room = self.room;
+        self.room = room.checked_sub(length).ok_or(Misfit)?;
         if let Some(opening) = &self.opening
             && items.len() > length
         {
             items.drain(opening.place(items.len(), items.len() - length));
         }
-        stretch(items, length, blank);
-        Ok(())
+        stretch(items, length, blank, room)
+            .then_some(())
+            .ok_or(Misfit)
     }
 
     /// The cut, if it is aimed at the next atom.
