@@ -47,7 +47,8 @@ impl Resolver<'_> {
                     return Err(crowded(&word.span));
                 }
                 Entry::Literal(word) => {
-                    statements.push(literal(word, ends_line)?);
+                    let text = literal(word)?;
+                    statements.push(Statement::Literal(Literal { text, ends_line }));
                     continue;
                 }
             };
@@ -99,6 +100,9 @@ impl Resolver<'_> {
             if position > 0 && field.takes_lines() {
                 return Err(crowded(span));
             }
+            if field.layout == Layout::Beside {
+                self.check_column(&field, &statements, span)?;
+            }
             settle_text(&mut field, ends_line, span)?;
             if let Item::Graph(graph) = &mut field.item {
                 // A graph's modifiers may also come after its weights.
@@ -108,6 +112,31 @@ impl Resolver<'_> {
             statements.push(Statement::Field(field));
         }
         Ok(statements)
+    }
+
+    /// Columns are read a row at a time, so a bound cannot wait for the rest of one to its left.
+    fn check_column(&self, field: &Field, left: &[Statement], span: &Span) -> Resolved<()> {
+        let is_left = |name| {
+            left.iter()
+                .filter_map(Statement::field)
+                .any(|it| it.name == name)
+        };
+        let mut unread = None;
+        for bound in field.item.ranges().iter().flat_map(Range::ends) {
+            bound.walk(&mut |part| {
+                for place in part.places().filter(|place| is_left(place.name)) {
+                    let row = place.subscripts.first();
+                    if !row.is_some_and(|row| is_read_by_now(row, &field.axes[0])) {
+                        unread = Some(&self.names[place.name].text);
+                    }
+                }
+            });
+        }
+        unread.map_or(Ok(()), |name| {
+            let message = format!("this range may need a later row of `{name}`");
+            let help = "use its own row, as in `y[i in 0..n-1]: x[i]..9`, or a name from an earlier line; or state the promise in a `require`";
+            Err(FormatError::new(span, message).with_help(help))
+        })
     }
 
     /// `edges` is the number of edges, when the field is a graph's weight.
@@ -205,6 +234,22 @@ fn has(field: &ast::Field, modifier: &str) -> bool {
     field.modifiers.iter().any(|it| it.text == modifier)
 }
 
+/// Whether a subscript plainly names the current row of the axis, or an earlier one.
+fn is_read_by_now(row: &Expr, axis: &Axis) -> bool {
+    let is_behind = |name, steps| matches!(&axis.index, Some((index, Expr::Const(first))) if *index == name && *first <= steps);
+    match row {
+        Expr::Const(row) => *row == 0,
+        Expr::Name(name) => is_behind(*name, 0),
+        Expr::Binary(Op::Sub, left, right) => {
+            matches!((&**left, &**right), (Expr::Name(name), Expr::Const(steps)) if is_behind(*name, *steps))
+        }
+        Expr::Binary(Op::Max, left, right) => {
+            is_read_by_now(left, axis) && is_read_by_now(right, axis)
+        }
+        _ => false,
+    }
+}
+
 fn crowded(span: &Span) -> FormatError {
     let error = FormatError::new(
         span,
@@ -215,14 +260,14 @@ fn crowded(span: &Span) -> FormatError {
     )
 }
 
-fn literal(word: &Word, ends_line: bool) -> Resolved<Statement> {
+/// The text of a literal or of a closing line.
+pub(super) fn literal(word: &Word) -> Resolved<String> {
     let is_word = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte > b' ');
     if !word.text.is_empty() && !word.text.split(' ').all(is_word) {
         let message = "a literal is words with one space between them";
         return Err(FormatError::new(&word.span, message).with_help("write \"\" for an empty line"));
     }
-    let text = word.text.clone();
-    Ok(Statement::Literal(Literal { text, ends_line }))
+    Ok(word.text.clone())
 }
 
 fn permutation(axis: &Axis, from_zero: bool) -> Item {
@@ -287,6 +332,12 @@ fn modify(field: &mut Field, modifier: &Word) -> Resolved<()> {
     if field.axes.len() == 2 && word == "lines" {
         return Err(refuse("a grid already has a line for each row".to_owned()));
     }
+    if word == "distinct" && field.distinct == Distinct::Rows {
+        let error = refuse("each row of this grid is distinct already".to_owned());
+        return Err(error.with_help(
+            "drop it; for the whole grid, give a range and put it first: `distinct increasing`",
+        ));
+    }
     let order = match word {
         "sorted" | "increasing" => Order::Ascending,
         "descending" | "decreasing" => Order::Descending,
@@ -297,7 +348,7 @@ fn modify(field: &mut Field, modifier: &Word) -> Resolved<()> {
     }
     field.order = order;
     field.distinct = match word {
-        "distinct" if field.distinct == Distinct::No => Distinct::All,
+        "distinct" => Distinct::All,
         "increasing" | "decreasing" if field.axes.len() == 1 => Distinct::All,
         "increasing" | "decreasing" if field.distinct == Distinct::No => Distinct::Rows,
         _ => field.distinct,

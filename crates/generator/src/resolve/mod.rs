@@ -190,7 +190,7 @@ impl Resolver<'_> {
         self.names[name].is_size = true;
         let sentinel = match until {
             Until::Eof => None,
-            Until::Sentinel(line) => Some(line.text.clone()),
+            Until::Sentinel(closing) => Some(line::literal(closing)?),
         };
         Ok(Rounds::Until {
             name,

@@ -12,6 +12,8 @@ use crate::syntax::{Bound, Expr, Item, Notation, Number, Op, Range, Text, TextKi
 
 /// The most ranges that narrowing may leave a name with.
 const MAX_RANGES: usize = 1000;
+/// How often one name may be narrowed. Each time nests its bounds a level deeper.
+const MAX_REPEATS: usize = 32;
 
 pub(super) struct Narrowing<'d> {
     text: &'d str,
@@ -53,10 +55,16 @@ pub(super) fn collect(documents: &[Arc<Document>]) -> Resolved<Vec<Narrowing<'_>
 
 impl Resolver<'_> {
     pub(super) fn narrow(&mut self, name: &str, item: &mut Item) -> Resolved<()> {
+        let mut repeats = 0;
         for position in 0..self.narrowings.len() {
             let Narrowing { text, field, .. } = self.narrowings[position];
             if field.name.text != name {
                 continue;
+            }
+            repeats += 1;
+            if repeats > MAX_REPEATS {
+                let message = format!("`{name}` is narrowed more than {MAX_REPEATS} times");
+                return Err(FormatError::new(&field.name.span, message));
             }
             self.narrowings[position].used = true;
             let own_text = std::mem::replace(&mut self.text, text);

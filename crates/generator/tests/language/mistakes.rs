@@ -125,6 +125,26 @@ fn a_mistake_in_a_format_is_pointed_at() {
             "n: 1..9, g[n][n]: 0..1",
             ["g", "shares its line", "new line"],
         ),
+        (
+            "x[3]: 1..9, y[3]: 1..max(x) columns",
+            ["y", "a later row of `x`", "x[i]"],
+        ),
+        (
+            "x[3]: 1..9, y[i in 0..2]: 1..x[2-i] columns",
+            ["y", "a later row of `x`", "x[i]"],
+        ),
+        (
+            "e: tree(4) with w: 1..len(e)",
+            ["w", "a later row of `e`", "earlier line"],
+        ),
+        (
+            "g[2][2]: 1..9 increasing distinct",
+            ["distinct", "each row", "`distinct increasing`"],
+        ),
+        (
+            "repeat 1..9 until \"0\\n0\" { x: 0..9 }",
+            ["\"0\\n0\"", "one space between", ""],
+        ),
         ("version 2\nn: 1..9", ["2", "not known", "version 1"]),
         ("n: 1..200,000", [",", "not thousands", "200_000"]),
         ("n: 1-100", ["1-100", "subtraction", "`1..100`"]),
@@ -176,4 +196,8 @@ fn a_format_past_a_limit_is_refused() {
         let error = Format::parse(&text).unwrap_err();
         assert!(error.to_string().contains(message), "{error}");
     }
+    let error = parse("n: 1..9, k: 1..9")
+        .narrow(&"k:n;".repeat(9000))
+        .unwrap_err();
+    assert!(error.to_string().contains("more than 32 times"), "{error}");
 }

@@ -63,6 +63,7 @@ fn valid_inputs_are_written_back_unchanged() {
             "l[2]: 1..9 sorted, r[i in 0..1]: l[i]..9 columns",
             "1 5/3 3/",
         ),
+        ("l[2]: 1..9, r[i in 1..2]: l[0]..l[i-1] columns", "2 2/5 4/"),
         ("repeat i in 3..4 { x: i }", "3/4/"),
         (
             "i: 7; repeat 2 { i: 1..i }; a[i in 1..2]: i; require total(i) == i",
