@@ -23,11 +23,12 @@ pub struct Format {
     derived: Arc<Derived>,
 }
 
-/// What follows from the text. Only generating and covering need the last two.
+/// What follows from the text. Only generating and covering need more than the syntax.
 struct Derived {
     syntax: Syntax,
     facts: OnceLock<Facts>,
-    targets: OnceLock<Targets>,
+    targets: OnceLock<Arc<Targets>>,
+    reported_targets: OnceLock<Arc<Targets>>,
 }
 
 impl Format {
@@ -62,6 +63,7 @@ impl Format {
             syntax: resolve(&document, &narrowings)?,
             facts: OnceLock::new(),
             targets: OnceLock::new(),
+            reported_targets: OnceLock::new(),
         });
         Ok(Self {
             document,
@@ -114,10 +116,15 @@ impl Format {
         self.derived.facts.get_or_init(|| Facts::new(self.syntax()))
     }
 
-    pub(crate) fn targets(&self) -> &Targets {
-        self.derived
-            .targets
-            .get_or_init(|| Targets::new(self.syntax(), self.facts()))
+    /// The boundaries that the sampler steers by.
+    pub(crate) fn targets(&self) -> &Arc<Targets> {
+        let survey = || Arc::new(Targets::steering(self.syntax(), self.facts()));
+        self.derived.targets.get_or_init(survey)
+    }
+
+    pub(crate) fn reported_targets(&self) -> &Arc<Targets> {
+        let survey = || Arc::new(Targets::reported(self.syntax(), self.facts()));
+        self.derived.reported_targets.get_or_init(survey)
     }
 
     /// Where to point when the format as a whole is at fault.

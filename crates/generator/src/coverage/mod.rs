@@ -4,6 +4,8 @@ mod targets;
 
 pub(crate) use targets::{End, Targets};
 
+use std::sync::Arc;
+
 use crate::env::Env;
 use crate::format::Format;
 use crate::input::{Input, Value};
@@ -13,6 +15,7 @@ use crate::syntax::{Block, Field, NameId, Rounds, Statement};
 #[derive(Clone, Debug)]
 pub struct Coverage {
     format: Format,
+    targets: Arc<Targets>,
     reached: Vec<bool>,
     unreached: usize,
 }
@@ -40,9 +43,19 @@ impl std::fmt::Display for Goal {
 impl Coverage {
     /// Coverage with nothing reached yet.
     pub fn new(format: &Format) -> Self {
-        let unreached = format.targets().all.len();
+        Self::of(format, format.reported_targets())
+    }
+
+    /// The same, of the boundaries that the sampler steers by.
+    pub(crate) fn steering(format: &Format) -> Self {
+        Self::of(format, format.targets())
+    }
+
+    fn of(format: &Format, targets: &Arc<Targets>) -> Self {
+        let unreached = targets.all.len();
         Self {
             format: format.clone(),
+            targets: Arc::clone(targets),
             reached: vec![false; unreached],
             unreached,
         }
@@ -55,7 +68,7 @@ impl Coverage {
         }
         let syntax = self.format.syntax();
         let mut walk = Walk {
-            targets: self.format.targets(),
+            targets: &self.targets,
             env: Env::new(syntax),
             reached: &mut self.reached,
         };
@@ -78,7 +91,7 @@ impl Coverage {
     /// Every goal, in the order of the format. Ends and branches that the format plainly rules
     /// out are moved to what is possible, or left out.
     pub fn goals(&self) -> Vec<Goal> {
-        let targets = self.format.targets().all.iter().zip(&self.reached);
+        let targets = self.targets.all.iter().zip(&self.reached);
         targets
             .map(|(target, &reached)| Goal {
                 text: target.text.clone(),

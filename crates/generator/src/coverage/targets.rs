@@ -4,12 +4,14 @@ use crate::domain::Domain;
 use crate::draw::forecast::{Facts, Forecast, Interval, Unknown};
 use crate::draw::{Pin, Turn};
 use crate::syntax::{
-    Block, Bound, Choice, Expr, Item, NameId, Notation, Place, Quantifier, Range, Rounds,
+    Block, Bound, Choice, Expr, Item, Layout, NameId, Notation, Place, Quantifier, Range, Rounds,
     Statement, Syntax,
 };
 use crate::write::spell;
 
-/// Part of `Sampler::V1`, which steers by it: the targets and their order are frozen.
+/// The longest chain of conditions that reported targets follow.
+const MAX_SURVEYS: usize = 8;
+
 #[derive(Debug, Default)]
 pub(crate) struct Targets {
     pub all: Vec<Target>,
@@ -37,11 +39,37 @@ pub(crate) struct End {
 }
 
 impl Targets {
-    pub(crate) fn new(syntax: &Syntax, facts: &Facts) -> Self {
+    /// Part of `Sampler::V1`, which steers by them: these targets and their order are frozen.
+    pub(crate) fn steering(syntax: &Syntax, facts: &Facts) -> Self {
+        Self::within(syntax, facts, &mut vec![Interval::ANY; syntax.names.len()])
+    }
+
+    /// The targets that are reported, which may sharpen in any release. What one survey learns of a
+    /// name holds in the next, so each follows a chain such as `a < b < c` one link further.
+    pub(crate) fn reported(syntax: &Syntax, facts: &Facts) -> Self {
+        let mut facts = facts.clone();
+        let mut limits: Vec<_> = facts.names.iter().map(|name| name.hull).collect();
+        avoid_closing_lines(&syntax.root, &mut limits);
+        let mut targets = Self::default();
+        for _ in 0..MAX_SURVEYS {
+            for (name, limit) in facts.names.iter_mut().zip(&limits) {
+                name.hull = *limit;
+            }
+            targets = Self::within(syntax, &facts, &mut limits);
+            if facts.names.iter().map(|name| &name.hull).eq(&limits) {
+                break;
+            }
+        }
+        targets
+    }
+
+    /// `limits` holds what each single value is known to lie in, and gains what the survey finds.
+    fn within(syntax: &Syntax, facts: &Facts, limits: &mut [Interval]) -> Self {
         let mut survey = Survey {
             syntax,
             facts,
             forecast: Forecast::new(syntax, facts),
+            limits,
             way: Vec::new(),
             targets: Self {
                 all: Vec::new(),
@@ -58,10 +86,35 @@ impl Targets {
     }
 }
 
+/// A number that is alone on the first line of a round never spells the closing line.
+fn avoid_closing_lines(block: &Block, limits: &mut [Interval]) {
+    for statement in &block.statements {
+        if let Statement::Repeat(repeat) = statement
+            && let Rounds::Until {
+                sentinel: Some(closing),
+                ..
+            } = &repeat.rounds
+            && let Some(Statement::Field(field)) = repeat.body.statements.first()
+            && let Item::Number(number) = &field.item
+            && field.axes.is_empty()
+            && field.layout == (Layout::Inline { ends_line: true })
+            && let Interval { low, high } = &mut limits[field.name]
+            && low < high
+        {
+            *low += i128::from(spell(&number.notation, *low) == *closing);
+            *high -= i128::from(spell(&number.notation, *high) == *closing);
+        }
+        for inner in statement.blocks() {
+            avoid_closing_lines(inner, limits);
+        }
+    }
+}
+
 struct Survey<'s> {
     syntax: &'s Syntax,
     facts: &'s Facts,
     forecast: Forecast<'s>,
+    limits: &'s mut [Interval],
     way: Vec<Turn>,
     targets: Targets,
 }
@@ -159,7 +212,7 @@ impl<'s> Survey<'s> {
                 ends.push(match expr.constant() {
                     Some(value) => {
                         let value = match (axes, ranges.len(), is_text) {
-                            (0, 1, _) => self.tightened(Unknown::Name(name), name, value, pin),
+                            (0, 1, _) => self.tightened_single(name, value, pin),
                             (1, 1, false) => self.tightened_element(name, value, pin),
                             _ => value,
                         };
@@ -201,6 +254,22 @@ impl<'s> Survey<'s> {
         let nearest = self.forecast.first_admitted(unknown, &domain, end, other);
         self.forecast.release();
         nearest.unwrap_or(end)
+    }
+
+    /// The same for a single value, whose limits it moves.
+    fn tightened_single(&mut self, name: NameId, end: i128, pin: Pin) -> i128 {
+        let Interval { low, high } = self.limits[name];
+        let end = if pin == Pin::Low {
+            end.max(low)
+        } else {
+            end.min(high)
+        };
+        let end = self.tightened(Unknown::Name(name), name, end, pin);
+        self.limits[name] = match pin {
+            Pin::Low => Interval::new(end.min(high), high),
+            _ => Interval::new(low, end.max(low)),
+        };
+        end
     }
 
     /// The same for an array, by the conditions that `all` puts on each of its elements.

@@ -65,7 +65,7 @@ impl<'f> Group<'f> {
             count,
             made: 0,
             summit: None,
-            coverage: Coverage::new(format),
+            coverage: Coverage::steering(format),
             pairs: vec![0; PAIRED],
             seen: HashSet::new(),
         }
@@ -189,7 +189,7 @@ impl<'f> Group<'f> {
 
     fn candidate(&self, plan: &Plan, random: &mut Random) -> Result<Candidate, GenerateError> {
         let input = draw_uncapped(self.format, plan, random)?;
-        let mut coverage = Coverage::new(self.format);
+        let mut coverage = Coverage::steering(self.format);
         coverage.add(&input);
         Ok(Candidate {
             text: self.format.write(&input),
@@ -202,7 +202,7 @@ impl<'f> Group<'f> {
     /// takes to bring every size to its limit.
     fn survey(&self) -> Result<Summit, GenerateError> {
         let (facts, mut random) = (self.format.facts(), Random::new(self.seed, u64::MAX - 1));
-        let (mut reached, mut largest, mut shapes) = (Coverage::new(self.format), 0, 0);
+        let (mut reached, mut largest, mut shapes) = (Coverage::steering(self.format), 0, 0);
         let tops = (0..reached.reached().len()).filter(|&target| is_top(self.format, target));
         for (shape, top) in [None; 3]
             .into_iter()

@@ -1,6 +1,6 @@
 //! Inputs that stay the same for good, for suites that are regenerated from a seed.
 //!
-//! The first version is this folder together with `draw` and the targets of `coverage`. Pinned
+//! The first version is this folder together with `draw` and `Targets::steering`. Pinned
 //! vectors in the tests hold all three still.
 
 mod aim;

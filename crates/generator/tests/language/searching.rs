@@ -323,3 +323,38 @@ fn coverage_asks_only_for_what_is_possible() {
         ]
     );
 }
+
+#[test]
+fn coverage_follows_chains_of_conditions_and_closing_lines() {
+    for (format, goals) in [
+        (
+            "a: 1..9, b: 1..9, c: 1..9, d: 1..9; require a < b < c < d",
+            "a = 1, a = 6, b = 2, b = 7, c = 3, c = 8, d = 4, d = 9",
+        ),
+        (
+            "repeat 5 until \"0\" { n: 0..9; a[n]: 7 }",
+            "the rounds of line 1 = 5, n = 1, n = 9, a[…] = 7",
+        ),
+        (
+            "repeat 5 until \"0\" { n: 0..9, 7 }",
+            "the rounds of line 1 = 5, n = 0, n = 9",
+        ),
+    ] {
+        assert_eq!(unreached(&Coverage::new(&parse(format))).join(", "), goals);
+    }
+}
+
+#[test]
+fn every_goal_of_a_small_format_is_reached_by_some_input() {
+    for text in [
+        "a: 0..6, b: 0..6; require a + b == 9; c: 0..6; require c * 2 < a",
+        "t: 0..1; repeat t { a: 0..6, b: 0..6; require a > b + 2 }; c: 0..6; require c > t",
+    ] {
+        let format = parse(text);
+        let mut coverage = Coverage::new(&format);
+        for input in format.enumerate().map(Result::unwrap) {
+            coverage.add(&input);
+        }
+        assert_eq!(unreached(&coverage), [""; 0], "{text}");
+    }
+}

@@ -15,7 +15,7 @@ pub(crate) const RESOURCES: usize = 5;
 /// Bounds of more parts than this are not followed by estimates, whose time would multiply.
 const MAX_FOLLOWED: usize = 40;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
     pub names: Vec<NameFacts>,
     /// The totals that a `require` limits, each with its limit.
