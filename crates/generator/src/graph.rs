@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use crate::syntax::Traits;
 
+/// Its two ends, counted from 0.
+pub(crate) type Edge = [u32; 2];
+
 /// Vertices are held in 32 bits.
 pub(crate) const MAX_VERTICES: i128 = u32::MAX as i128;
 
@@ -28,7 +31,7 @@ impl Traits {
     }
 
     /// The same for two edges exactly when they count as one edge repeated.
-    pub(crate) fn key(self, [from, to]: [u32; 2]) -> u64 {
+    pub(crate) fn key(self, [from, to]: Edge) -> u64 {
         let [from, to] = if self.directed || from < to {
             [from, to]
         } else {
@@ -66,7 +69,7 @@ pub(crate) struct Breach {
 }
 
 /// Checks edges whose ends are below `vertices`. Memory follows the edges, not the vertices.
-pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result<(), Breach> {
+pub(crate) fn check(traits: Traits, vertices: u32, edges: &[Edge]) -> Result<(), Breach> {
     let breach = |edge, problem| Err(Breach { edge, problem });
     if !traits.allows_loops()
         && let Some(edge) = edges.iter().position(|[from, to]| from == to)
@@ -126,7 +129,7 @@ pub(crate) fn check(traits: Traits, vertices: u32, edges: &[[u32; 2]]) -> Result
 
 /// Whether the edges span one more vertex than their number: peeling leaves off a tree leaves none.
 /// Unlike those of disjoint sets, most of its reads of memory need not wait for the one before.
-fn is_tree(edges: &[[u32; 2]]) -> bool {
+fn is_tree(edges: &[Edge]) -> bool {
     // Each vertex's degree, and the exclusive or of its neighbours: of a leaf, the neighbour itself.
     let mut vertices = vec![[0u32; 2]; edges.len() + 1];
     for &[from, to] in edges {
@@ -153,14 +156,14 @@ fn is_tree(edges: &[[u32; 2]]) -> bool {
 }
 
 /// The same edges, with the vertices that they touch numbered from 0.
-fn compact(edges: &[[u32; 2]]) -> Vec<[u32; 2]> {
+fn compact(edges: &[Edge]) -> Vec<Edge> {
     let mut touched = edges.as_flattened().to_vec();
     touched.sort_unstable();
     let rank = |vertex| touched.partition_point(|&it| it < vertex) as u32;
     edges.iter().map(|edge| edge.map(rank)).collect()
 }
 
-fn first_repeat(traits: Traits, edges: &[[u32; 2]]) -> Option<usize> {
+fn first_repeat(traits: Traits, edges: &[Edge]) -> Option<usize> {
     let mut keys: Vec<_> = edges.iter().map(|&edge| traits.key(edge)).collect();
     keys.sort_unstable();
     keys.windows(2).find(|pair| pair[0] == pair[1])?;
@@ -171,7 +174,7 @@ fn first_repeat(traits: Traits, edges: &[[u32; 2]]) -> Option<usize> {
 }
 
 /// Kahn's algorithm: a cycle is whatever never runs out of incoming edges.
-fn has_cycle(vertices: usize, edges: &[[u32; 2]]) -> bool {
+fn has_cycle(vertices: usize, edges: &[Edge]) -> bool {
     const NONE: usize = usize::MAX;
     let (mut incoming, mut head) = (vec![0u32; vertices], vec![NONE; vertices]);
     let mut next = Vec::with_capacity(edges.len());

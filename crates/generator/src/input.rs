@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::graph::Edge;
 use crate::syntax::{Block, Item, Notation, Statement, Syntax};
 
 /// One input of a format, as a tree of values. [`Format::write`](crate::Format::write) gives its
@@ -34,7 +35,7 @@ pub(crate) enum Value {
     /// A grid: each row is `Numbers` or `Texts`.
     Rows(Vec<Value>),
     /// Vertices count from 0 here, however they are printed.
-    Edges(Vec<[u32; 2]>),
+    Edges(Vec<Edge>),
     Rounds(Vec<Vec<Value>>),
     /// Which branch was taken (for an `if`, 0 when it holds), and that block's values.
     Branch(u32, Vec<Value>),

@@ -64,6 +64,11 @@ impl Atom {
         matches!(self.family.kind, Kind::Number | Kind::Letter | Kind::Vertex) && !self.is_fixed()
     }
 
+    /// Whether it is content that can be more or less, which a vertex cannot.
+    pub(crate) fn is_amount(&self) -> bool {
+        self.is_content() && self.family.kind != Kind::Vertex
+    }
+
     /// How many elements a cut can take from this atom.
     pub(crate) fn spare(&self) -> usize {
         match usize::try_from(self.value) {

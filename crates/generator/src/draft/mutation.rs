@@ -121,18 +121,6 @@ impl<'f> Specimen<'f> {
             .collect();
         match random.random_range(0..9) {
             0 => values.sort_unstable(),
-            8 => {
-                // Two labels, such as vertices or letters, trade places.
-                let [first, second] =
-                    [(); 2].map(|()| values[random.random_range(0..values.len())]);
-                for value in values
-                    .iter_mut()
-                    .filter(|value| [first, second].contains(value))
-                {
-                    *value = if *value == first { second } else { first };
-                }
-            }
-
             1 => values.sort_unstable_by(|left, right| right.cmp(left)),
             2 => values.reverse(),
             3 => values.swap(0, stretch.len() - 1),
@@ -151,6 +139,17 @@ impl<'f> Specimen<'f> {
                 values
                     .iter_mut()
                     .for_each(|value| *value = value.saturating_add(step));
+            }
+            8 => {
+                // Two labels, such as vertices or letters, trade places.
+                let [first, second] =
+                    [(); 2].map(|()| values[random.random_range(0..values.len())]);
+                for value in values
+                    .iter_mut()
+                    .filter(|value| [first, second].contains(value))
+                {
+                    *value = if *value == first { second } else { first };
+                }
             }
             _ => {
                 let palette = Palette::pick(random);

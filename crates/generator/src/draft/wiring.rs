@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::graph::Edge;
 use crate::syntax::Traits;
-
-pub(crate) type Edge = [u32; 2];
 
 pub(crate) struct Wiring {
     traits: Traits,

@@ -76,7 +76,7 @@ impl<'f> Drawer<'f, '_> {
             for row in rows_of(&mut numbers, lengths) {
                 match field.order {
                     Order::Any if is_arranged => self.arrange(row, may_repeat),
-                    order => sort(row, order),
+                    order => order.sort(row),
                 }
             }
         }
@@ -263,7 +263,7 @@ impl<'f> Drawer<'f, '_> {
                 count - 1 - rank
             }
         };
-        sort(numbers, field.order);
+        field.order.sort(numbers);
         let mut ceiling = i128::MAX;
         for at in (0..count).rev().map(position) {
             let domain = self.domain_at(field, row, at)?;
@@ -282,13 +282,5 @@ impl<'f> Drawer<'f, '_> {
             floor = numbers[at].checked_add(gap);
         }
         Ok(())
-    }
-}
-
-pub(super) fn sort(row: &mut [i128], order: Order) {
-    match order {
-        Order::Any => {}
-        Order::Ascending => row.sort_unstable(),
-        Order::Descending => row.sort_unstable_by(|left, right| right.cmp(left)),
     }
 }

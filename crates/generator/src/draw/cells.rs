@@ -1,6 +1,6 @@
 //! Single numbers and letters of a field that is in the environment, for repairs to edit.
 
-use super::{Drawer, array, text};
+use super::Drawer;
 use crate::domain::Domain;
 use crate::input::{Value, first_repeat};
 use crate::syntax::{Distinct, Field, Item, Place};
@@ -110,10 +110,8 @@ impl<'f> Drawer<'f, '_> {
         let mut is_kept = true;
         for (row, elements) in value.rows_mut().iter_mut().enumerate() {
             match (&field.item, &mut *elements) {
-                (Item::Text(item), Value::Texts(texts)) => {
-                    text::sort(texts, item.kind, field.order)
-                }
-                (_, Value::Numbers(numbers)) => array::sort(numbers, field.order),
+                (Item::Text(item), Value::Texts(texts)) => field.order.sort_texts(item.kind, texts),
+                (_, Value::Numbers(numbers)) => field.order.sort(numbers),
                 _ => {}
             }
             let mut fits = |position, size: i128| {

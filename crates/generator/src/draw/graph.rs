@@ -9,10 +9,8 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use super::forecast::Obstacle;
 use super::{Drawer, Drawn, Leanings, Random, mix};
-use crate::graph::MAX_VERTICES;
+use crate::graph::{Edge, MAX_VERTICES};
 use crate::syntax::{Graph, NameId, Traits};
-
-type Edge = [u32; 2];
 
 #[derive(Clone, Copy)]
 enum Shape {

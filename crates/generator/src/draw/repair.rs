@@ -7,7 +7,6 @@
 use std::cmp::Reverse;
 
 use super::Drawer;
-use super::array::sort;
 use super::cells::Cell;
 use super::forecast::{Obstacle, Unknown};
 use crate::domain::Domain;
@@ -74,7 +73,7 @@ impl<'f> Drawer<'f, '_> {
                 _ if order == Order::Any => {}
                 Some(Value::Numbers(numbers)) => {
                     let mut numbers = numbers.clone();
-                    sort(&mut numbers, order);
+                    order.sort(&mut numbers);
                     self.forecast.env.set(field.name, Value::Numbers(numbers));
                 }
                 _ => break,

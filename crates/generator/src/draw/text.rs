@@ -77,7 +77,7 @@ impl<'f> Drawer<'f, '_> {
             }
         }
         if field.order != Order::Any {
-            rows_of(&mut texts, lengths).for_each(|row| sort(row, text.kind, field.order));
+            rows_of(&mut texts, lengths).for_each(|row| field.order.sort_texts(text.kind, row));
         } else if !field.positional
             && field.distinct != Distinct::Rows
             && self.leans_to(Leanings::ORDER)
@@ -315,12 +315,4 @@ fn length_within(text: &Text, lengths: &Domain, wanted: i128) -> Option<usize> {
     .into_iter()
     .find(is_possible)?;
     Some(usize::try_from(length).unwrap_or(usize::MAX))
-}
-
-pub(super) fn sort(texts: &mut [Vec<u8>], kind: TextKind, order: Order) {
-    match order {
-        Order::Any => {}
-        Order::Ascending => texts.sort_unstable_by(|left, right| kind.compare(left, right)),
-        Order::Descending => texts.sort_unstable_by(|left, right| kind.compare(right, left)),
-    }
 }

@@ -136,10 +136,11 @@ impl Walk<'_> {
         for position in 0..length {
             self.step(axis, position)?;
             let text = self.text(field, spec)?;
-            let is_in_order = texts.last().is_none_or(|previous| match field.order {
-                Order::Any => true,
-                Order::Ascending => spec.kind.compare(previous, &text).is_le(),
-                Order::Descending => spec.kind.compare(previous, &text).is_ge(),
+            let is_in_order = texts.last().is_none_or(|previous| {
+                field
+                    .order
+                    .compare_texts(spec.kind, previous, &text)
+                    .is_le()
             });
             if !is_in_order || (field.distinct != Distinct::No && !used.insert(text.clone())) {
                 return self.refuse(field);

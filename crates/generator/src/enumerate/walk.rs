@@ -79,9 +79,9 @@ impl<'w> Walk<'w> {
                 Statement::Repeat(repeat) => *value = self.repeat(repeat)?,
                 Statement::Choice(choice) => *value = self.choice(choice)?,
                 Statement::Require(condition) => {
-                    let (before, causes) = (self.env.fuel(), self.analysis.causes(&condition.expr));
+                    let (before, causes) = (self.env.fuel, self.analysis.causes(&condition.expr));
                     let holds = self.env.holds(&condition.expr);
-                    self.take_steps(before - self.env.fuel())?;
+                    self.take_steps(before - self.env.fuel)?;
                     if !self.defined(holds, causes)? {
                         return Err(self.invalid(causes));
                     }

@@ -230,11 +230,6 @@ impl<'v> Env<'v> {
         }
     }
 
-    /// The steps that this walk may still spend.
-    pub(crate) fn fuel(&self) -> u64 {
-        self.fuel
-    }
-
     /// Takes `steps` from what this walk may spend.
     pub(crate) fn spend(&mut self, steps: u128) -> Result<(), Fault> {
         let left = u128::from(self.fuel).checked_sub(steps);

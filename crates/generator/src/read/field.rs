@@ -7,7 +7,7 @@ use super::cursor::{Read, excerpt, misfit};
 use super::value::{Label, integer};
 use crate::domain::Domain;
 use crate::env::Fault;
-use crate::graph::{self, MAX_VERTICES};
+use crate::graph::{self, Edge, MAX_VERTICES};
 use crate::input::{Value, first_repeat};
 use crate::syntax::{Axis, Distinct, Field, Graph, Item, Layout, Order, Statement};
 
@@ -282,7 +282,7 @@ impl Reader<'_> {
         Ok(usize::try_from(edges).unwrap_or(usize::MAX))
     }
 
-    fn check_graph(&self, column: &Column, graph: &Graph, edges: &[[u32; 2]]) -> Read<()> {
+    fn check_graph(&self, column: &Column, graph: &Graph, edges: &[Edge]) -> Read<()> {
         let Some(vertices) = &column.domain else {
             return Ok(());
         };

@@ -26,9 +26,8 @@ pub(super) fn saturate(shrinker: &mut Shrinker<'_>) -> Step<()> {
     if shrinker.atoms().iter().all(|atom| atom.spare() == 0) {
         return Ok(());
     }
-    let is_amount = |atom: &Atom| atom.is_content() && atom.family.kind != Kind::Vertex;
     let mut collections = shrinker.specimen().families(Atom::is_content);
-    collections.insert(0, shrinker.specimen().select(is_amount));
+    collections.insert(0, shrinker.specimen().select(Atom::is_amount));
     collections.dedup();
     for atoms in collections {
         for changes in extremes(shrinker.atoms(), &atoms) {
@@ -180,12 +179,11 @@ fn merge<'f>(whole: &Specimen<'f>, rest: &Specimen<'f>, random: &mut Chance) -> 
         let members = specimen.atoms.iter().filter(|atom| atom.family == family);
         members.fold(0i128, |sum, atom| sum.saturating_add(atom.value))
     };
-    let is_amount = |atom: &Atom| atom.is_content() && atom.family.kind != Kind::Vertex;
-    let family = whole.atoms[whole.some_atom(is_amount, random)?].family;
+    let family = whole.atoms[whole.some_atom(Atom::is_amount, random)?].family;
     let removed = total(whole, family).saturating_sub(total(rest, family));
     let stays_within = random.random_ratio(3, 4);
     let index = rest.some_atom(
-        |atom| is_amount(atom) && (atom.family == family) == stays_within,
+        |atom| atom.is_amount() && (atom.family == family) == stays_within,
         random,
     )?;
     let value = rest.atoms[index].value;

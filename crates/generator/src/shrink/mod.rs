@@ -24,6 +24,7 @@ const READABLE: usize = 200;
 
 /// What happened when an input was tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Trial {
     /// It fails in the same way as the input being shrunk.
     Fails,

@@ -6,6 +6,8 @@
 
 mod expr;
 
+use std::cmp::Ordering;
+
 pub(crate) use expr::{Expr, Fold, Op, Place, Quantifier, TextExpr};
 
 /// Bytes of a format's text.
@@ -138,6 +140,31 @@ pub(crate) enum Order {
     Descending,
 }
 
+impl Order {
+    pub(crate) fn sort(self, numbers: &mut [i128]) {
+        match self {
+            Self::Any => {}
+            Self::Ascending => numbers.sort_unstable(),
+            Self::Descending => numbers.sort_unstable_by(|left, right| right.cmp(left)),
+        }
+    }
+
+    pub(crate) fn sort_texts(self, kind: TextKind, texts: &mut [Vec<u8>]) {
+        if self != Self::Any {
+            texts.sort_unstable_by(|left, right| self.compare_texts(kind, left, right));
+        }
+    }
+
+    /// `Greater` when `left` cannot stand before `right`.
+    pub(crate) fn compare_texts(self, kind: TextKind, left: &[u8], right: &[u8]) -> Ordering {
+        match self {
+            Self::Any => Ordering::Equal,
+            Self::Ascending => kind.compare(left, right),
+            Self::Descending => kind.compare(right, left),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
     /// On the current line.
@@ -228,7 +255,7 @@ pub(crate) enum TextKind {
 
 impl TextKind {
     /// The order that `sorted` means: by value for big numbers, else as in a dictionary.
-    pub(crate) fn compare(self, left: &[u8], right: &[u8]) -> std::cmp::Ordering {
+    pub(crate) fn compare(self, left: &[u8], right: &[u8]) -> Ordering {
         match self {
             Self::Digits => (left.len(), left).cmp(&(right.len(), right)),
             _ => left.cmp(right),

@@ -3,12 +3,7 @@
 use judge_generator::{Coverage, Extent, Format, Sampler};
 
 use crate::random_format::{Dice, random_format};
-use crate::support::{check_round_trip, parse};
-
-/// How many formats each property is tried on; `JUDGE_FUZZ_FORMATS` asks for a longer run.
-pub(crate) fn formats() -> u64 {
-    std::env::var("JUDGE_FUZZ_FORMATS").map_or(400, |count| count.parse().unwrap())
-}
+use crate::support::{check_round_trip, formats, parse};
 
 #[test]
 fn whatever_is_generated_validates_and_reads_back_the_same() {

@@ -2,7 +2,6 @@
 
 use judge_generator::{Coverage, Format, Input};
 
-use crate::properties::formats;
 use crate::random_format::random_format;
 
 pub(crate) const REMOTE: &str = "N: 0..500_000\nM: 0..10\nif M > 0 { broken[M]: 0..9 distinct }\n";
@@ -12,6 +11,11 @@ map[N][M]: 0..9
 moves[K]: 1..4
 require map[x][y] == 0
 ";
+
+/// How many formats each property is tried on; `JUDGE_FUZZ_FORMATS` asks for a longer run.
+pub(crate) fn formats() -> u64 {
+    std::env::var("JUDGE_FUZZ_FORMATS").map_or(400, |count| count.parse().unwrap())
+}
 
 #[track_caller]
 pub(crate) fn parse(text: &str) -> Format {

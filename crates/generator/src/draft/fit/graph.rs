@@ -3,7 +3,8 @@
 use super::{Fitter, Misfit};
 use crate::draft::atom::{Family, Kind};
 use crate::draft::cut::{Links, Opening};
-use crate::draft::wiring::{Edge, Wiring};
+use crate::draft::wiring::Wiring;
+use crate::graph::Edge;
 use crate::input::Value;
 use crate::syntax::{Expr, Graph, NameId, Traits};
 

@@ -37,11 +37,7 @@ impl Fitter<'_> {
         self.renumber(field, number, &mut values);
         self.resize_along(axis, &mut values, 0)?;
         self.cut_size(field.name, &mut values);
-        match field.order {
-            Order::Any => {}
-            Order::Ascending => values.sort_unstable(),
-            Order::Descending => values.sort_unstable_by(|left, right| right.cmp(left)),
-        }
+        field.order.sort(&mut values);
         let family = self.family(field);
         if field.positional {
             for (position, value) in values.iter_mut().enumerate() {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Fitter, Misfit, nearest_length};
 use crate::draft::atom::{Family, Kind};
 use crate::input::Value;
-use crate::syntax::{Axis, Distinct, Field, Order, Text, TextKind};
+use crate::syntax::{Axis, Distinct, Field, Text, TextKind};
 
 /// How many following strings are tried in the place of a repeated one.
 const SUCCESSORS: usize = 64;
@@ -44,13 +44,10 @@ impl Fitter<'_> {
         if field.distinct != Distinct::No {
             self.report.is_unsettled |= separate(&mut texts, &spec.alphabet);
         }
-        let compare = |left: &Vec<u8>, right: &Vec<u8>| match field.order {
-            Order::Any => std::cmp::Ordering::Equal,
-            Order::Ascending => spec.kind.compare(left, right),
-            Order::Descending => spec.kind.compare(right, left),
-        };
-        if !texts.is_sorted_by(|left, right| compare(left, right).is_le()) {
-            texts.sort_by(compare);
+        if !texts
+            .is_sorted_by(|left, right| field.order.compare_texts(spec.kind, left, right).is_le())
+        {
+            field.order.sort_texts(spec.kind, &mut texts);
             self.report.is_unsettled = true;
         }
         Ok(Value::Texts(texts))
