@@ -61,7 +61,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// Adds advice, if there is any.
-    pub fn with_help(mut self, help: Option<impl Into<String>>) -> Self {
+    pub(crate) fn with_help(mut self, help: Option<impl Into<String>>) -> Self {
         self.help = help.map(Into::into);
         self
     }

@@ -97,7 +97,7 @@ impl Engine {
 
     /// The same engine, with only its warnings let through: for a job inside another one, whose
     /// progress is the one that is shown.
-    pub fn hushed(&self) -> Self {
+    pub(crate) fn hushed(&self) -> Self {
         let sink = Arc::clone(&self.sink);
         let sink: Sink = Arc::new(move |event| {
             if matches!(event, Event::Warning(_)) {

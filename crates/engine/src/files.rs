@@ -49,7 +49,7 @@ impl FileError {
     }
 }
 
-/// The entries of a folder that are not hidden, in [`natural_order`]. A missing folder has none.
+/// The entries of a folder that are not hidden, as people count. A missing folder has none.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -66,7 +66,7 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(names.into_iter().map(|name| folder.join(name)).collect())
 }
 
-/// Every file below a folder that is not hidden, in [`natural_order`].
+/// Every file below a folder that is not hidden, in the order of [`list`].
 pub fn walk(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     fn descend(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), FileError> {
         if depth > DEEPEST {
@@ -89,7 +89,7 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 }
 
 /// Orders names as people count: `2.in` comes before `10.in`.
-pub fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
+pub(crate) fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
     fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
             .map(|piece| match piece {

@@ -9,7 +9,7 @@ use judge_runner::{Blob, BlobWriter, Bytes};
 use crate::files::FileError;
 
 /// The largest input or answer.
-pub const LARGEST_TEST: Bytes = Bytes::mib(1024);
+pub(crate) const LARGEST_TEST: Bytes = Bytes::mib(1024);
 /// The largest configuration file, format or lock.
 const LARGEST_DOCUMENT: Bytes = Bytes::mib(16);
 

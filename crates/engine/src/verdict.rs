@@ -134,7 +134,7 @@ pub(crate) fn decide(
 
 /// The verdict of a run that fails whatever it printed. The run may have been given more time than
 /// `time_limit`, to learn by how much it misses.
-pub fn decide_ending(run: &Run, time_limit: Duration) -> Option<Decision> {
+pub(crate) fn decide_ending(run: &Run, time_limit: Duration) -> Option<Decision> {
     if run.ending == Ending::OutOfTime || run.usage.cpu > time_limit {
         let reason = format!(
             "out of CPU time: the limit is {} s",

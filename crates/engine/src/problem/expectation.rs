@@ -82,20 +82,20 @@ impl Expectation {
     }
 
     /// Whether it must pass every test.
-    pub fn is_correct(&self) -> bool {
+    pub(crate) fn is_correct(&self) -> bool {
         let mut everywhere = self.rules.iter().filter(|rule| rule.scope.is_none());
         self.verdicts.as_deref() == Some(&[Accepted])
             || everywhere.any(|rule| rule.permitted.as_deref() == Some(&[Accepted]))
     }
 
     /// Whether it must fail some test.
-    pub fn is_wrong(&self) -> bool {
+    pub(crate) fn is_wrong(&self) -> bool {
         self.demands()
             .any(|verdicts| !verdicts.contains(&Accepted) && !verdicts.contains(&CompileError))
     }
 
     /// Whether it must run out of time, and so bounds the time limit from above.
-    pub fn is_too_slow(&self) -> bool {
+    pub(crate) fn is_too_slow(&self) -> bool {
         let timed = self
             .rules
             .iter()

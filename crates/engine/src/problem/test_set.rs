@@ -40,7 +40,7 @@ impl Test {
     }
 
     /// Whether this test is, or lies below, `name`.
-    pub fn is_in(&self, name: &str) -> bool {
+    pub(crate) fn is_in(&self, name: &str) -> bool {
         let rest = self.name.strip_prefix(name);
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
@@ -73,7 +73,7 @@ pub struct TestSet {
 
 impl TestSet {
     /// Tests that give verdicts and no scores.
-    pub fn unscored(tests: Vec<Test>) -> Self {
+    pub(crate) fn unscored(tests: Vec<Test>) -> Self {
         Self::scored(tests, Vec::new())
     }
 

@@ -103,10 +103,10 @@ impl Executor {
 
     /// Runs a prefix of `jobs` warm, at least one. No run starts after `deadline`.
     pub(crate) fn run_some(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>> {
-        let host = match &mut self.host {
-            Some(host) => host,
-            empty => empty.insert(self.built.runner.host(&self.built.warmed, self.limits)?),
-        };
+        let Built { runner, warmed, .. } = &self.built;
+        let host = self
+            .host
+            .get_or_insert_with(|| runner.host(warmed, self.limits));
         Ok(host.run(jobs, deadline)?)
     }
 

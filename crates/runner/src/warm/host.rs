@@ -29,8 +29,8 @@ pub struct Host {
 
 impl Runner {
     /// A host for `warmed`, under limits that are final.
-    pub fn host(&self, warmed: &Warmed, limits: Limits) -> Result<Host, RunnerError> {
-        Ok(Host {
+    pub fn host(&self, warmed: &Warmed, limits: Limits) -> Host {
+        Host {
             runner: self.clone(),
             warmed: warmed.clone(),
             limits,
@@ -39,7 +39,7 @@ impl Runner {
             cold: None,
             short_lives: 0,
             last_mode: Mode::Cold,
-        })
+        }
     }
 }
 
@@ -64,12 +64,7 @@ impl Host {
             }
             self.resident
                 .take_if(|resident| !resident.shape.matches(job));
-            let waiting = self.resident.is_some();
-            match self.run_warm(mode, job, &mut progress) {
-                // A cancellation that is over by now killed it while it waited.
-                Err(RunnerError::Cancelled) if waiting && !self.runner.cancel().is_raised() => {}
-                result => result?,
-            }
+            self.run_warm(mode, job, &mut progress)?;
         }
         Ok(progress.runs)
     }

@@ -167,22 +167,16 @@ fn cases_too_large_for_a_batch_still_run() {
 }
 
 #[test]
-fn a_cancelled_host_works_again_once_the_cancellation_is_cleared() {
+fn a_cancellation_is_an_error_and_costs_no_mode() {
     let Some(mut pair) = Pair::open(&program("faults.c"), isolations()[0], LIMITS) else {
         return;
     };
-    for run_meanwhile in [true, false] {
-        pair.compare(&[job("one")], "before");
-        pair.cancel.raise();
-        if run_meanwhile {
-            let cancelled = pair.host.run(&[job("sleep")], no_deadline());
-            assert!(
-                matches!(cancelled, Err(RunnerError::Cancelled)),
-                "{cancelled:?}"
-            );
-        }
-        pair.cancel.clear();
-        pair.compare(&[job("two")], "after");
-        assert_eq!(pair.warmed.mode(), Mode::Reset);
-    }
+    pair.compare(&[job("one")], "before");
+    pair.cancel.raise();
+    let cancelled = pair.host.run(&[job("sleep")], no_deadline());
+    assert!(
+        matches!(cancelled, Err(RunnerError::Cancelled)),
+        "{cancelled:?}"
+    );
+    assert_eq!(pair.warmed.mode(), Mode::Reset);
 }

@@ -92,7 +92,7 @@ impl Pair {
         };
         let warmed = runner.warm(&program).unwrap();
         Some(Self {
-            host: runner.host(&warmed, limits).unwrap(),
+            host: runner.host(&warmed, limits),
             cold: runner.open(&program, limits).unwrap(),
             warmed,
             cancel,

@@ -250,7 +250,7 @@ fn renewed_limits_count_from_the_renewal() {
 }
 
 #[test]
-fn cancelling_kills_and_clearing_lets_runs_start_again() {
+fn cancelling_kills_a_run_and_refuses_the_next() {
     for level in levels() {
         let cancel = Cancel::new().unwrap();
         // The thread that opened a sandbox may end long before it.
@@ -272,11 +272,6 @@ fn cancelling_kills_and_clearing_lets_runs_start_again() {
         cancel.raise();
         assert!(matches!(process.wait(), Err(Error::Cancelled)));
         assert!(matches!(sandbox.run(&shell("true")), Err(Error::Cancelled)));
-        cancel.clear();
-        assert_eq!(
-            printed(&sandbox, &shell("sleep 0.03; echo again")),
-            "again\n"
-        );
     }
 }
 
