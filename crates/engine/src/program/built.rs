@@ -40,6 +40,11 @@ impl Built {
         self.warmed.mode()
     }
 
+    /// Gives up `mode`, on every worker.
+    pub(crate) fn demote(&self, mode: Mode) {
+        self.warmed.demote(mode);
+    }
+
     /// The error for a run on `subject` that ended badly.
     pub(crate) fn failed(&self, subject: impl Into<String>, reason: String) -> ProgramError {
         ProgramError::Run {

@@ -26,6 +26,7 @@ pub(crate) struct Executor {
     waiting: Duration,
     session: Option<Session>,
     host: Option<Host>,
+    last_mode: Mode,
 }
 
 impl Executor {
@@ -36,6 +37,7 @@ impl Executor {
             built,
             session: None,
             host: None,
+            last_mode: Mode::Cold,
         }
     }
 
@@ -78,12 +80,16 @@ impl Executor {
     }
 
     pub(crate) fn run(&mut self, job: &Job, start: Start) -> Result<Run> {
-        if start == Start::Warm
-            && let Some(run) = self.run_some(slice::from_ref(job), Instant::now())?.pop()
-        {
-            return Ok(run);
-        }
-        Ok(self.session()?.run(job)?)
+        let warm = match start {
+            Start::Warm => self.run_some(slice::from_ref(job), Instant::now())?.pop(),
+            Start::Cold => None,
+        };
+        let run = match warm {
+            Some(run) => run,
+            None => self.session()?.run(job)?,
+        };
+        self.last_mode = run.mode;
+        Ok(run)
     }
 
     /// The sandbox for cold runs.
@@ -110,13 +116,8 @@ impl Executor {
         Ok(host.run(jobs, deadline)?)
     }
 
-    /// The mode of the last warm runs.
+    /// The mode of the last [`Executor::run`], for a caller that is given a ruling and not the run.
     pub(crate) fn last_mode(&self) -> Mode {
-        self.host.as_ref().map_or(Mode::Cold, Host::last_mode)
-    }
-
-    /// Gives up the mode of the last warm runs, on every worker.
-    pub(crate) fn demote(&self) {
-        self.built.warmed.demote(self.last_mode());
+        self.last_mode
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use judge_core::Solver;
-use judge_runner::{Blob, Ending, Job, Run, Source, Usage};
+use judge_runner::{Blob, Ending, Job, Mode, Run, Source};
 
 use super::{Built, Executor, ProgramError, Role, Start, describe_ending};
 use crate::problem::Problem;
@@ -93,23 +93,15 @@ impl Reference<Executor> {
 
 /// Calls a solver as if it were a program that takes no time and exits with 1 on a bad input.
 fn solve(solver: &Solver, input: &[u8]) -> Run {
-    let (code, stdout, reason) = match solver.solve(input) {
-        Ok(answer) => (0, Blob::from(answer), None),
-        Err(error) => (
-            1,
-            Blob::default(),
-            Some(format!("line {}: {error}", error.line())),
-        ),
-    };
-    Run {
-        ending: Ending::Exited(code),
-        stdout,
-        stderr: Blob::default(),
-        usage: Usage::default(),
-        collected: Vec::new(),
-        folder: Vec::new(),
-        reason,
-        hint: None,
-        uncaught: false,
+    let exited = |code| Run::bare(Ending::Exited(code), Mode::Cold);
+    match solver.solve(input) {
+        Ok(answer) => Run {
+            stdout: answer.into(),
+            ..exited(0)
+        },
+        Err(error) => Run {
+            reason: Some(format!("line {}: {error}", error.line())),
+            ..exited(1)
+        },
     }
 }

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use judge_runner::{Blob, Mode, Run};
 
+use super::pace::INDULGENCE;
 use super::panel::Rig;
 use super::search::Search;
 use super::supply::Case;
 use super::trial::{Question, Trial};
-use super::{Disagreement, Flakiness};
+use super::{Disagreement, Flakiness, Origin};
 use crate::Result;
 use crate::check::Ruling;
 use crate::failure::Excerpt;
@@ -49,6 +50,9 @@ impl Search<'_> {
                 flakiness,
             })
         };
+        if first.fault.is_some() && !self.is_valid(rig, &case)? {
+            return Ok(None);
+        }
         let tries = match first.kind() {
             // That the reference does not finish was already seen in a long, cold run.
             Some((Role::Reference, Verdict::TimeLimit)) if first.outgrew_reference() => {
@@ -68,7 +72,7 @@ impl Search<'_> {
             let mut cold = None;
             if !is_timeout(&first) {
                 let _running = self.machine.read();
-                cold = Some(rig.trial(&question, Start::Cold)?).filter(|cold| !is_timeout(cold));
+                cold = Some(self.repeat(rig, &question)?).filter(|cold| !is_timeout(cold));
             }
             let cold = match cold {
                 Some(cold) => cold,
@@ -77,7 +81,7 @@ impl Search<'_> {
                     if !self.would_win(case.position) {
                         return Ok(None);
                     }
-                    rig.trial(&question, Start::Cold)?
+                    self.repeat(rig, &question)?
                 }
             };
             passes += u32::from(cold.fault.is_none());
@@ -96,20 +100,78 @@ impl Search<'_> {
             (false, true) => {
                 // A cold run is slower than a warm one, so a timeout contradicts nothing.
                 if !is_timeout(&cold) {
-                    self.demote_liars(rig, &case.question.input, &first, &cold);
+                    self.demote_liars(&case.question.input, &first, &cold);
                 }
-                found(case, cold, None)
+                let is_valid = self.is_valid(rig, &case)?;
+                found(case, cold, None).filter(|_| is_valid)
             }
-            (true, false) if self.demote_liars(rig, &case.question.input, &first, &cold) => None,
+            (true, false) if self.demote_liars(&case.question.input, &first, &cold) => None,
             // It missed the limit only while other programs ran beside it.
             (true, false) if is_timeout(&first) => None,
-            (true, false) => found(case, first, flakiness(passes + 1)),
+            (true, false) => self
+                .recheck(rig, &case.question, first)?
+                .and_then(|first| found(case, first, flakiness(passes + 1))),
         })
     }
 
+    /// A cold trial of an input that has been tried before. A reference that only just answered
+    /// then may need longer now, and an output that is not checked must not count as a pass.
+    pub(super) fn repeat(&self, rig: &mut Rig, question: &Question) -> Result<Trial> {
+        let trial = rig.trial(question, Start::Cold)?;
+        if question.alone || !trial.is_open() {
+            return Ok(trial);
+        }
+        let patience = self.pace.lock().patience;
+        self.trial_within(rig, question, patience * INDULGENCE)
+    }
+
+    /// A cold trial in which the reference has `time`, in place of its patience.
+    pub(super) fn trial_within(
+        &self,
+        rig: &mut Rig,
+        question: &Question,
+        time: Duration,
+    ) -> Result<Trial> {
+        rig.stop_reference_after(time);
+        let trial = rig.trial(question, Start::Cold);
+        let patience = self.pace.lock().patience;
+        rig.stop_reference_after(patience);
+        trial
+    }
+
+    /// Whether a cold validator accepts a case that a warm one let in.
+    fn is_valid(&self, rig: &mut Rig, case: &Case) -> Result<bool> {
+        let _running = self.machine.read();
+        let input = &case.question.input;
+        if !matches!(case.origin, Origin::Drawn(_) | Origin::Largest)
+            || rig.admits(input, Start::Cold)?
+        {
+            return Ok(true);
+        }
+        if let Some(&mode) = self.panel.modes().get(&Role::Validator) {
+            self.demote(Role::Validator, mode, input);
+        }
+        Ok(false)
+    }
+
+    /// A failure whose outputs will not come again, if a cold checker rejects them too.
+    fn recheck(&self, rig: &mut Rig, question: &Question, trial: Trial) -> Result<Option<Trial>> {
+        let mode = trial.mode(Role::Checker);
+        if mode == Mode::Cold {
+            return Ok(Some(trial));
+        }
+        let _running = self.machine.read();
+        let cold = rig.assess(question, trial.solution, trial.reference, Start::Cold)?;
+        if cold.fault.is_some() {
+            return Ok(Some(cold));
+        }
+        self.demote(Role::Checker, mode, &question.input);
+        Ok(None)
+    }
+
     /// Moves each program whose warm run differs from its cold one to a slower mode, and says
-    /// whether there was any. `rig` made the warm runs.
-    pub(super) fn demote_liars(&self, rig: &Rig, input: &Blob, warm: &Trial, cold: &Trial) -> bool {
+    /// whether there was any.
+    pub(super) fn demote_liars(&self, input: &Blob, warm: &Trial, cold: &Trial) -> bool {
         let differ = |one: &Run, other: &Run| {
             one.ending != other.ending || one.stdout[..] != other.stdout[..]
         };
@@ -130,21 +192,19 @@ impl Search<'_> {
         }
         let mut demoted = false;
         for role in suspects {
-            demoted |= self.demote(rig, role, input);
+            demoted |= self.demote(role, warm.mode(role), input);
         }
         demoted
     }
 
-    /// Takes from a program the mode of its last warm runs on `rig`, unless that was cold already.
-    pub(super) fn demote(&self, rig: &Rig, role: Role, input: &Blob) -> bool {
-        let Some(executor) = rig
-            .executor(role)
-            .filter(|executor| executor.last_mode() != Mode::Cold)
-        else {
+    /// Takes from a program the mode that it lied in, and says whether that was a warm one.
+    pub(super) fn demote(&self, role: Role, mode: Mode, input: &Blob) -> bool {
+        if mode == Mode::Cold {
             return false;
-        };
-        executor.demote();
-        let mode = executor.last_mode();
+        }
+        for program in self.panel.programs().filter(|built| built.role == role) {
+            program.demote(mode);
+        }
         let mut known = self.disagreements.lock();
         if !known
             .iter()
@@ -177,7 +237,7 @@ impl Search<'_> {
             failures: 1,
         };
         while count.runs <= 2 || (count.runs <= MOST_REPEATS && began.elapsed() < REPEAT_TIME) {
-            let again = rig.trial(question, Start::Cold)?;
+            let again = self.repeat(rig, question)?;
             count.runs += 1;
             count.failures += u32::from(again.kind() == kind);
             if let (Some(before), Some(now), false) = (

@@ -36,14 +36,12 @@ impl Worker<'_, '_> {
             (pace.patience, !pace.has_answers())
         };
         if is_owed || is_first {
-            self.rig
-                .stop_reference_after(if case.origin == Origin::Given {
-                    Duration::MAX
-                } else {
-                    patience * 8
-                });
-            trial = self.rig.trial(&case.question, Start::Cold)?;
-            self.rig.stop_reference_after(patience);
+            let time = match case.origin {
+                Origin::Given => Duration::MAX,
+                _ => patience * pace::INDULGENCE,
+            };
+            let _running = search.machine.read();
+            trial = search.trial_within(&mut self.rig, &case.question, time)?;
         }
         let Some(run) = &trial.reference else {
             return Ok(trial);
@@ -64,6 +62,7 @@ impl Worker<'_, '_> {
     /// Lowers the cap below a case that the reference is slow on. The pace stays locked meanwhile,
     /// so that the other workers wait rather than run into the same wall.
     pub(super) fn hold_below(&mut self, slow: &Case, timed_out: bool) -> Result<()> {
+        let _running = self.search.machine.read();
         let mut pace = self.search.pace.lock();
         if !slow.fits(pace.cap) {
             return Ok(());
@@ -166,13 +165,12 @@ impl Worker<'_, '_> {
         let Some(index) = due.flatten() else {
             return Ok(());
         };
+        let running = search.machine.read();
         let case = search.supply.largest(index, position, &mut self.rig)?;
         let ran = case.is_some();
         if let Some(case) = case {
-            let trial = {
-                let _running = search.machine.read();
-                self.rig.trial(&case.question, Start::Cold)?
-            };
+            let trial = self.rig.trial(&case.question, Start::Cold)?;
+            drop(running);
             if trial.fault.is_some()
                 && let Some(found) = search.confirm(&mut self.rig, case, ordinal, trial)?
             {

@@ -13,6 +13,8 @@ use judge_generator::Extent;
 const COSTLY: Duration = Duration::from_millis(50);
 /// The least time between two runs of the solution alone.
 const ALONE_GAP: Duration = Duration::from_millis(200);
+/// The reference gets this many times its patience for an answer that cannot be done without.
+pub(super) const INDULGENCE: u32 = 8;
 
 /// What makes an input slow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

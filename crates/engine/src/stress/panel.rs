@@ -109,6 +109,12 @@ impl Panel {
     }
 
     pub(super) fn modes(&self) -> BTreeMap<Role, Mode> {
+        self.programs()
+            .map(|built| (built.role, built.mode()))
+            .collect()
+    }
+
+    pub(super) fn programs(&self) -> impl Iterator<Item = &Built> {
         let mut programs = vec![&self.solution];
         if let Some(Reference::Program(reference)) = &self.reference {
             programs.push(reference);
@@ -128,10 +134,7 @@ impl Panel {
                 .flat_map(|validator| &validator.programs),
         );
         programs.extend(self.generator.as_ref().map(|generator| &generator.program));
-        programs
-            .iter()
-            .map(|built| (built.role, built.mode()))
-            .collect()
+        programs.into_iter()
     }
 }
 
@@ -146,25 +149,5 @@ impl Rig {
     /// The reference, if it can be run by itself, with no referee.
     pub(super) fn plain_reference(&mut self) -> Option<&mut Reference<Executor>> {
         self.reference.as_mut().filter(|_| self.plain)
-    }
-
-    /// The executor of a program that takes part in a trial.
-    pub(super) fn executor(&self, role: Role) -> Option<&Executor> {
-        match (role, &self.reference) {
-            (Role::Solution, _) => Some(&self.solution),
-            (Role::Reference, Some(Reference::Program(executor))) => Some(executor),
-            (Role::Checker, _) => self.referee.checker.executor(),
-            _ => None,
-        }
-    }
-
-    /// Whether the last warm runs of the solution and the reference were in fact cold ones.
-    pub(super) fn ran_cold(&self) -> bool {
-        let executors =
-            [Role::Solution, Role::Reference, Role::Checker].map(|role| self.executor(role));
-        executors
-            .iter()
-            .flatten()
-            .all(|executor| executor.last_mode() == Mode::Cold)
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Search<'a> {
     pub(super) options: &'a StressOptions,
     pub(super) supply: Supply<'a>,
     pub(super) pace: Mutex<Pace>,
-    /// Held for reading while programs run, and for writing to time one alone.
+    /// Held for reading while programs run, and for writing to time one alone. Taken before `pace`.
     pub(super) machine: RwLock<()>,
     pub(super) disagreements: Mutex<Vec<Disagreement>>,
     pub(super) dealer: Dealer,

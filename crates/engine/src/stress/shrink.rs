@@ -160,10 +160,10 @@ impl<'s, 'a> Shrinker<'s, 'a> {
                 Pass::Misled(input) => {
                     let question = Question::from(input);
                     let warm = self.quick.trial(&question, Start::Warm)?;
-                    let cold = self.exact.trial(&question, Start::Cold)?;
-                    let search = self.search;
-                    if !search.demote_liars(&self.quick, &question.input, &warm, &cold)
-                        && !search.demote(&self.quick, self.kind.0, &question.input)
+                    let cold = self.search.repeat(&mut self.exact, &question)?;
+                    let (search, (culprit, _)) = (self.search, self.kind);
+                    if !search.demote_liars(&question.input, &warm, &cold)
+                        && !search.demote(culprit, warm.mode(culprit), &question.input)
                     {
                         // It failed cold and passed cold: the check for flakiness will say so.
                         self.improved = true;
@@ -300,7 +300,7 @@ impl<'s, 'a> Shrinker<'s, 'a> {
             alone: !needs_answer && input.len() >= self.too_long,
             ..input.clone().into()
         };
-        let trial = self.exact.trial(&question, Start::Cold)?;
+        let trial = self.search.repeat(&mut self.exact, &question)?;
         let holds = trial.kind() == Some(self.kind) && self.exact.admits(input, Start::Cold)?;
         if holds {
             self.best = (question, trial);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_runner::{Blob, Ending, Run};
+use judge_runner::{Blob, Ending, Mode, Run};
 
 use super::panel::Rig;
 use crate::Result;
@@ -10,7 +10,7 @@ use crate::check::Ruling;
 use crate::failure::Failure;
 use crate::judging::Ruled;
 use crate::problem::TestSettings;
-use crate::program::{Reference, Role, Start};
+use crate::program::{Executor, Reference, Role, Start};
 use crate::verdict::{Decision, Verdict, decide, decide_ending};
 
 /// An input, with what is known of it beforehand.
@@ -42,6 +42,7 @@ pub(super) struct Trial {
     /// What the output was held against. With none, it was not checked.
     pub(super) answer: Option<Blob>,
     pub(super) fault: Option<(Role, Decision)>,
+    checker: Mode,
 }
 
 impl Trial {
@@ -49,6 +50,27 @@ impl Trial {
         self.fault
             .as_ref()
             .map(|(role, decision)| (*role, decision.verdict))
+    }
+
+    /// How the program in this role was started.
+    pub(super) fn mode(&self, role: Role) -> Mode {
+        match (role, &self.reference) {
+            (Role::Solution, _) => self.solution.mode,
+            (Role::Reference, Some(run)) => run.mode,
+            (Role::Checker, _) => self.checker,
+            _ => Mode::Cold,
+        }
+    }
+
+    pub(super) fn is_cold(&self) -> bool {
+        [Role::Solution, Role::Reference, Role::Checker]
+            .into_iter()
+            .all(|role| self.mode(role) == Mode::Cold)
+    }
+
+    /// Whether it says nothing: no program failed, and the output was not checked.
+    pub(super) fn is_open(&self) -> bool {
+        self.fault.is_none() && self.answer.is_none()
     }
 
     /// Whether the input was too much for the reference.
@@ -140,6 +162,7 @@ impl Rig {
             reference,
             answer,
             fault,
+            checker: Mode::Cold,
         })
     }
 
@@ -193,11 +216,13 @@ impl Rig {
                 "it rejects the reference's own output, so that cannot serve as its answer file";
             fault = Some((Role::Checker, Decision::new(Verdict::JudgeError, reason)));
         }
+        let checker = self.referee.checker.executor();
         Ok(Trial {
             solution,
             reference,
             answer,
             fault,
+            checker: checker.map_or(Mode::Cold, Executor::last_mode),
         })
     }
 }

@@ -161,8 +161,7 @@ impl<'s, 'a> Worker<'s, 'a> {
         if !search.would_win(case.position) {
             return Ok(());
         }
-        let mut cold = self.rig.ran_cold();
-        if trial.fault.is_none() && trial.answer.is_none() {
+        if trial.is_open() {
             trial = self.try_patiently(&case, trial)?;
         } else if let Some(run) = trial
             .reference
@@ -175,7 +174,7 @@ impl<'s, 'a> Worker<'s, 'a> {
                 self.hold_below(&case, false)?;
             }
         }
-        let answered = trial.answer.is_some();
+        let (answered, mut cold) = (trial.answer.is_some(), trial.is_cold());
         if answered {
             self.cases += 1;
             self.largest = self.largest.max(case.extent.size);

@@ -255,6 +255,32 @@ fn a_reference_that_is_slow_in_a_value_holds_the_values() {
 }
 
 #[test]
+fn a_failure_that_the_reference_is_slow_to_show_is_confirmed() {
+    // The reference needs more than the second that this budget gives it for one input.
+    let desk = desk("sum++;", "while (clock() < CLOCKS_PER_SEC * 1.2);");
+    desk.write("one.in", "1\n0\n");
+    let flags = [
+        "--input",
+        "one.in",
+        "--cases",
+        "1",
+        "--budget",
+        "1",
+        "--format",
+        "n: 1..1; a[n]: 0..0",
+    ];
+    let report = stress(&desk, &flags, 1);
+    assert_eq!(
+        json!([
+            report["failure"]["verdict"],
+            report["flaky"],
+            report["disagreements"]
+        ]),
+        json!(["WA", false, []])
+    );
+}
+
+#[test]
 fn a_flaky_program_is_called_flaky() {
     let report = stress(&desk(COIN, ""), &["--cases", "500"], 1);
     assert_eq!(

@@ -160,6 +160,47 @@ fn a_disagreement_is_shown_and_moves_the_program_to_a_slower_mode() {
 }
 
 #[test]
+fn no_failure_rests_on_a_warm_validator_or_checker() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let warm = "import sys\nwarm = sys._getframe().f_back is not None\n";
+    let desk = Desk::with(&[
+        ("noise.py", "import os\nprint(os.urandom(8).hex())"),
+        (
+            "judge.toml",
+            "languages.slow = { like = 'python', warm = 'none' }",
+        ),
+        ("lax.py", &format!("{warm}sys.exit(0 if warm else 1)")),
+        ("harsh.py", &format!("{warm}sys.exit(1 if warm else 0)")),
+    ]);
+    let reference = fixture("warm/sum.c");
+    let common = [
+        "stress",
+        "noise.py",
+        "--language",
+        "slow",
+        "--reference",
+        &reference,
+        "--format",
+        FORMAT,
+        "--budget",
+        "60",
+        "--cases",
+        "2",
+        "-j",
+        "1",
+    ];
+    for (flag, program, role) in [
+        ("--validator", "lax.py", "validator"),
+        ("--checker", "harsh.py", "checker"),
+    ] {
+        let report = desk.json(&[&common[..], &[flag, program]].concat(), 0);
+        assert_eq!(report["disagreements"][0]["program"], role, "{report:#}");
+    }
+}
+
+#[test]
 fn a_generator_and_a_checker_run_warm_too() {
     if !has(&["c", "python"]) {
         return;

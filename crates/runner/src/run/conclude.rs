@@ -6,7 +6,7 @@ use judge_sandbox::{Bytes, Ending, Limits, Outcome};
 
 use super::crash::{self, Crash};
 use crate::language::Family;
-use crate::{Program, Run};
+use crate::{Mode, Program, Run};
 
 const SIGSEGV: i32 = 11;
 /// How much of the end of standard error is read: enough for the deepest trace that a runtime
@@ -50,6 +50,7 @@ impl Program {
             reason: outcome.reason,
             hint: None,
             uncaught: false,
+            mode: Mode::Cold,
         };
         let (family, product) = (self.definition().family, self.product());
         let is_quiet = run.stderr.is_empty() || run.ending == Ending::Exited(0) && !family.is_jvm();

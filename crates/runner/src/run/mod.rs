@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use judge_sandbox::{Blob, Command, Ending, Limits, Process, Sandbox, Streams, Usage};
 
-use crate::{Program, Runner, RunnerError};
+use crate::{Mode, Program, Runner, RunnerError};
 
 /// What one run is given.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,26 @@ pub struct Run {
     pub hint: Option<String>,
     /// Whether an exception or a panic ended it, rather than an exit of its own.
     pub uncaught: bool,
+    /// How it was started.
+    pub mode: Mode,
+}
+
+impl Run {
+    /// A run of which only the ending is known.
+    pub fn bare(ending: Ending, mode: Mode) -> Self {
+        Self {
+            ending,
+            stdout: Blob::default(),
+            stderr: Blob::default(),
+            usage: Usage::default(),
+            collected: Vec::new(),
+            folder: Vec::new(),
+            reason: None,
+            hint: None,
+            uncaught: false,
+            mode,
+        }
+    }
 }
 
 /// One program in its sandbox, ready for any number of runs.

@@ -7,7 +7,7 @@ use judge_sandbox::Sandbox;
 use super::board::{Board, Record};
 use super::resident::{End, Resident, is_fault};
 use super::{Mode, Warmed};
-use crate::{Blob, Ending, Job, Limits, Run, Runner, RunnerError, Session, Usage};
+use crate::{Ending, Job, Limits, Run, Runner, RunnerError, Session, Usage};
 
 /// A process that serves fewer cases than this has not paid for its start.
 const SHORT_LIFE: usize = 8;
@@ -24,7 +24,6 @@ pub struct Host {
     sandbox: Option<(Mode, Sandbox)>,
     cold: Option<Session>,
     short_lives: u32,
-    last_mode: Mode,
 }
 
 impl Runner {
@@ -38,7 +37,6 @@ impl Runner {
             sandbox: None,
             cold: None,
             short_lives: 0,
-            last_mode: Mode::Cold,
         }
     }
 }
@@ -54,7 +52,6 @@ impl Host {
             deadline,
             runs: Vec::with_capacity(jobs.len()),
         };
-        self.last_mode = Mode::Cold;
         while let Some(job) = progress.next() {
             let mode = self.warmed.mode();
             self.resident.take_if(|resident| resident.mode != mode);
@@ -67,11 +64,6 @@ impl Host {
             self.run_warm(mode, job, &mut progress)?;
         }
         Ok(progress.runs)
-    }
-
-    /// The fastest mode among the runs last returned.
-    pub fn last_mode(&self) -> Mode {
-        self.last_mode
     }
 
     fn run_warm(
@@ -92,8 +84,8 @@ impl Host {
             self.warmed.demote(mode);
         }
         for record in batch.records {
-            match self.believe(record) {
-                Some(run) => self.add_warm(mode, run, progress),
+            match self.believe(record, mode) {
+                Some(run) => progress.add_warm(run),
                 None => self.run_cold(progress)?,
             }
             if progress.has_failed() {
@@ -104,7 +96,7 @@ impl Host {
             End::Replied(reply) => (usize::from(reply.undecided()), reply.retires()),
             End::Lost(cases) => (cases, true),
             End::Failed(ending) if !progress.rest().is_empty() => {
-                self.add_warm(mode, failed_run(ending, self.limits), progress);
+                progress.add_warm(failed_run(ending, mode, self.limits));
                 (0, false)
             }
             End::Failed(_) => (0, true),
@@ -142,7 +134,7 @@ impl Host {
     }
 
     /// The run that a record stands for. `None` if it takes a cold run to say how it ended.
-    fn believe(&self, record: Record) -> Option<Run> {
+    fn believe(&self, record: Record, mode: Mode) -> Option<Run> {
         let ending = match record.status {
             code @ 0..=255 => Ending::Exited(code),
             status => Ending::Signalled(status.checked_neg().filter(|&signal| is_fault(signal))?),
@@ -153,26 +145,15 @@ impl Host {
             && record.peak <= limits.memory
             && output <= limits.output.get();
         within.then(|| Run {
-            ending,
             stdout: record.stdout,
-            stderr: Blob::default(),
             usage: Usage {
                 cpu: record.cpu,
                 wall: record.cpu,
                 memory: record.peak,
             },
             collected: record.collected,
-            folder: Vec::new(),
-            reason: None,
-            hint: None,
-            uncaught: false,
+            ..Run::bare(ending, mode)
         })
-    }
-
-    fn add_warm(&mut self, mode: Mode, mut run: Run, progress: &mut Progress<'_>) {
-        run.collected.resize(progress.rest()[0].collect.len(), None);
-        self.last_mode = self.last_mode.max(mode);
-        progress.runs.push(run);
     }
 
     fn run_cold(&mut self, progress: &mut Progress<'_>) -> Result<(), RunnerError> {
@@ -210,6 +191,11 @@ impl<'a> Progress<'a> {
         &self.jobs[self.runs.len()..]
     }
 
+    fn add_warm(&mut self, mut run: Run) {
+        run.collected.resize(self.rest()[0].collect.len(), None);
+        self.runs.push(run);
+    }
+
     fn has_failed(&self) -> bool {
         self.runs
             .last()
@@ -224,7 +210,7 @@ impl<'a> Progress<'a> {
     }
 }
 
-fn failed_run(ending: Ending, limits: Limits) -> Run {
+fn failed_run(ending: Ending, mode: Mode, limits: Limits) -> Run {
     let usage = match ending {
         Ending::OutOfTime => Usage {
             cpu: limits.cpu,
@@ -238,14 +224,7 @@ fn failed_run(ending: Ending, limits: Limits) -> Run {
         _ => Usage::default(),
     };
     Run {
-        ending,
-        stdout: Blob::default(),
-        stderr: Blob::default(),
         usage,
-        collected: Vec::new(),
-        folder: Vec::new(),
-        reason: None,
-        hint: None,
-        uncaught: false,
+        ..Run::bare(ending, mode)
     }
 }

@@ -77,7 +77,8 @@ fn a_crash_an_exit_or_a_flood_is_pinned_on_its_case() {
                 ("memory", Ending::OutOfMemory),
             ] {
                 assert_pinned(&mut pair, mode, word, ending, &label);
-                assert_eq!(pair.host.last_mode(), mode, "{label}: {word}");
+                let runs = pair.compare(&[job("next")], &label);
+                assert_eq!(runs[0].mode, mode, "{label}: {word}");
             }
         }
     }
@@ -111,8 +112,7 @@ fn a_thread_moves_a_program_to_the_fork_server_where_it_still_cannot_fork() {
             let Some(mut pair) = Pair::open(&program(name), isolation, LIMITS) else {
                 continue;
             };
-            pair.compare(&[job("one")], name);
-            assert_eq!(pair.host.last_mode(), Mode::Reset);
+            assert_eq!(pair.compare(&[job("one")], name)[0].mode, Mode::Reset);
             let runs = pair.compare(&["two", "thread", "fork", "five"].map(job), name);
             assert_eq!((runs.len(), pair.warmed.mode()), (4, Mode::Fork));
         }
@@ -131,8 +131,8 @@ fn demotion_goes_down_the_modes_that_a_program_has() {
             (Mode::Fork, Mode::Cold),
         ] {
             pair.warmed.clone().demote(from);
-            pair.compare(&[job("one")], name);
-            assert_eq!((pair.warmed.mode(), pair.host.last_mode()), (mode, mode));
+            let runs = pair.compare(&[job("one")], name);
+            assert_eq!((pair.warmed.mode(), runs[0].mode), (mode, mode));
         }
     }
 }
