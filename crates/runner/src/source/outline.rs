@@ -50,6 +50,10 @@ const READERS: &[&[&str]] = &[
     &["input", "("],
     &["stdin", ".", "readline"],
     &["stdin", ".", "read"],
+    &["stdin", ".", "readlines"],
+    &["stdin", ".", "buffer"],
+    &["in", "sys", ".", "stdin"],
+    &["open", "(", "0"],
     &["System", ".", "in"],
     &["cin"],
     &["scanf"],
@@ -142,6 +146,10 @@ impl Outline {
                 }
             }
         }
+        // With no class around `main`, the others are members of one that has the file's name.
+        if top_level(tokens).any(|tail| begins(tail, &["void", "main", "("])) {
+            self.public_class = None;
+        }
     }
 }
 
@@ -202,4 +210,42 @@ fn habits(family: Family, tokens: &[Token<'_>]) -> Habits {
         }
     }
     habits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(family: Family, text: &str) -> Outline {
+        Outline::of(family, Path::new("a"), text)
+    }
+
+    #[test]
+    fn a_java_source_with_no_class_around_main_has_no_public_class() {
+        for (text, class) in [
+            ("public class A { void main() {} } class B {}", Some("A")),
+            ("public static void main(String[] a) {} class B {}", None),
+            ("public record B() {} void main() {}", None),
+        ] {
+            assert_eq!(
+                outline(Family::Java, text).public_class.as_deref(),
+                class,
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_script_that_reads_its_input_is_no_unit_test() {
+        let is_test = |rest| outline(Family::Python, &format!("import unittest\n{rest}")).is_test;
+        assert!(is_test("sys.stdin = io.StringIO('1')"));
+        for reader in [
+            "open(0)",
+            "sys.stdin.buffer.read()",
+            "sys.stdin.readlines()",
+            "for line in sys.stdin: pass",
+        ] {
+            assert!(!is_test(reader), "{reader}");
+        }
+    }
 }

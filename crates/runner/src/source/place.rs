@@ -1,5 +1,6 @@
 //! Paths within the copy of a submission. They are worked out from their spelling alone.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 const MAX_NAME: usize = 230;
@@ -12,14 +13,30 @@ pub(super) fn tidy(path: &Path) -> PathBuf {
             Component::CurDir => {}
             Component::ParentDir => _ = place.pop(),
             other => {
-                let name = other.as_os_str().to_string_lossy();
+                let name = escape(other.as_os_str());
                 // The end is kept, for the extension; the rest leaves room for a prefix.
-                let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME))..];
-                place.push(name.replace(|c: char| c.is_control() || c == '\\', "_"));
+                place.push(&name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME))..]);
             }
         }
     }
     place
+}
+
+/// Each awkward byte is spelled out. With one stand-in for all, two names in a legacy encoding would
+/// become the same, and one file would replace the other.
+fn escape(name: &OsStr) -> String {
+    let mut escaped = String::new();
+    for chunk in name.as_encoded_bytes().utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            if letter.is_control() || letter == '\\' {
+                escaped += &format!("_{:02x}", u32::from(letter));
+            } else {
+                escaped.push(letter);
+            }
+        }
+        escaped.extend(chunk.invalid().iter().map(|byte| format!("_{byte:02x}")));
+    }
+    escaped
 }
 
 pub(super) fn folder(place: &Path) -> &Path {

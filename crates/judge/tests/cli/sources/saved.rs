@@ -56,6 +56,15 @@ fn a_name_that_is_not_unicode_will_do() {
         .says("ok");
 }
 
+#[test]
+fn two_names_that_are_not_unicode_stay_two_files() {
+    let desk = Desk::with(&[("program/notes.txt", "")]);
+    for name in [b"\xb0\xa1.c", b"\xb3\xaa.c"] {
+        std::fs::write(desk.path("program").join(OsStr::from_bytes(name)), C).unwrap();
+    }
+    run(&desk, &["program"], "").has("error", "more than one program");
+}
+
 /// A word in some encodings, and as it should be printed.
 const WORDS: [(&[u8], &str); 4] = [
     (b"\xc1\xa4\xb4\xe4\xc0\xd4\xb4\xcf\xb4\xd9", "정답입니다"),
