@@ -147,7 +147,9 @@ impl Problem {
         let mut tests = find_tests(&data, &data)?;
         if !tests.iter().any(|test| !test.is_in(REGRESSION)) && self.groups.is_empty() {
             let bare = find_tests(folder, folder)?.into_iter();
-            tests.extend(bare.filter(|test| !test.is_in("data") && !test.is_in("submissions")));
+            // By path, since `data.in` is a test like any other.
+            let apart = [data, folder.join("submissions")];
+            tests.extend(bare.filter(|test| !apart.iter().any(|it| test.input.starts_with(it))));
         }
         let folders: Vec<String> = self
             .groups

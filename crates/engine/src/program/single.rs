@@ -3,9 +3,10 @@
 use judge_runner::{Blob, CompileError, Run, Source};
 
 use super::{Reference, Start};
+use crate::check::Check;
 use crate::inputs::Invalid;
 use crate::judging::Jury;
-use crate::problem::Problem;
+use crate::problem::{Problem, TestSettings};
 use crate::verdict::{Decision, decide_ending};
 use crate::{Engine, Phase, Result};
 
@@ -33,7 +34,19 @@ impl Engine {
             Ok(built) => built,
             Err(error) => return Ok(Err(error)),
         };
-        let run = built.executor().run_on(&input()?, Start::Cold)?;
+        // The referee lays out the problem's files, and has nobody to rule on the output.
+        let unchecked = Problem {
+            check: Check::default(),
+            interactor: None,
+            needs_interactor: false,
+            passes: 1,
+            ..problem.clone()
+        };
+        let mut referee = Jury::build(self, &unchecked, Start::Cold)?.referee();
+        let settings = TestSettings::default();
+        let run = referee
+            .rule(&mut built.executor(), &settings, &input()?, None)?
+            .run;
         Ok(Ok(SingleRun {
             language: built.program.language().to_owned(),
             fault: decide_ending(&run, built.limits.cpu),

@@ -280,6 +280,32 @@ fn a_suite_that_is_not_whole_gives_no_verdict() {
 }
 
 #[test]
+fn a_test_may_be_named_like_one_of_a_problems_folders() {
+    let desk = Desk::with(&[
+        ("p/1.in", "1\n"),
+        ("p/1.out", "2\n"),
+        ("p/data.in", "3\n"),
+        ("p/data.out", "6\n"),
+    ]);
+    desk.write("wrong.c", doubler("n++;"));
+    desk.run(&["test", "wrong.c", "-p", "p"], 1);
+}
+
+#[test]
+fn run_gives_a_solution_the_problems_files() {
+    let desk = Desk::with(&[("p/problem.toml", "input_file = 'in.txt'\n")]);
+    let source = "#include <stdio.h>\nint main(void) { putchar(fgetc(fopen(\"in.txt\", \"r\"))); }";
+    desk.write("a.c", source);
+    let report = desk
+        .feed(&["run", "a.c", "-p", "p", "--json"], "7\n", 0)
+        .json();
+    assert_eq!(
+        json!([report["stdout"], report["hint"]]),
+        json!(["7", null])
+    );
+}
+
+#[test]
 fn a_source_that_is_refused_does_not_stop_the_others() {
     let desk = doubling(GROUPS);
     desk.write("right.c", doubler(""));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_sandbox::{Bytes, Ending, Limits, Outcome};
+use judge_sandbox::{Blob, Bytes, Ending, Limits, Outcome};
 
 use super::crash::{self, Crash};
 use crate::language::Family;
@@ -39,7 +39,13 @@ const HINTS: &[(&[&str], &str)] = &[
 ];
 
 impl Program {
-    pub(crate) fn conclude(&self, outcome: Outcome, limits: Limits) -> Run {
+    /// `files` are those that the run was given.
+    pub(crate) fn conclude(
+        &self,
+        outcome: Outcome,
+        limits: Limits,
+        files: &[(String, Blob)],
+    ) -> Run {
         let mut run = Run {
             ending: outcome.ending,
             stdout: outcome.stdout,
@@ -94,7 +100,7 @@ impl Program {
             run.hint =
                 crash.map(|crash| format!("one of its threads died of {}", describe(&crash)));
         }
-        run.hint = self.habit(&run, &stderr).or(run.hint.take());
+        run.hint = self.habit(&run, &stderr, files).or(run.hint.take());
         run
     }
 
@@ -118,7 +124,7 @@ impl Program {
         text
     }
 
-    fn habit(&self, run: &Run, stderr: &str) -> Option<String> {
+    fn habit(&self, run: &Run, stderr: &str, files: &[(String, Blob)]) -> Option<String> {
         let habits = &self.product().habits;
         // In C and Go, a file that fails to open is seldom noticed.
         let is_unchecked = matches!(self.definition().family, Family::C | Family::Go);
@@ -126,6 +132,7 @@ impl Program {
         let reads = habits
             .reads
             .as_ref()
+            .filter(|name| files.iter().all(|(given, _)| given != *name))
             .filter(|_| is_unchecked || misses_file);
         let is_mute = run.stdout.is_empty() && run.ending == Ending::Exited(0);
         if let Some(name) = reads {

@@ -92,7 +92,9 @@ impl Session {
     /// Runs the program once, in a new process.
     pub fn run(&self, job: &Job) -> Result<Run, RunnerError> {
         let outcome = self.sandbox.run(&self.command_for(job))?;
-        Ok(self.program.conclude(outcome, self.command.limits))
+        Ok(self
+            .program
+            .conclude(outcome, self.command.limits, &job.files))
     }
 
     /// Starts the program on the given streams, to talk to another. The job's input is not used.
@@ -111,6 +113,7 @@ impl Session {
             process: self.sandbox.start(&self.command_for(job), streams)?,
             program: self.program.clone(),
             limits: self.command.limits,
+            files: job.files.clone(),
         })
     }
 
@@ -131,6 +134,7 @@ pub struct Running {
     process: Process,
     program: Program,
     limits: Limits,
+    files: Vec<(String, Blob)>,
 }
 
 impl Running {
@@ -146,11 +150,15 @@ impl Running {
 
     /// Stops it. If it had already ended, the run has its own ending.
     pub fn kill(self) -> Result<Run, RunnerError> {
-        Ok(self.program.conclude(self.process.kill()?, self.limits))
+        Ok(self
+            .program
+            .conclude(self.process.kill()?, self.limits, &self.files))
     }
 
     /// Waits until the program ends or passes a limit.
     pub fn wait(self) -> Result<Run, RunnerError> {
-        Ok(self.program.conclude(self.process.wait()?, self.limits))
+        Ok(self
+            .program
+            .conclude(self.process.wait()?, self.limits, &self.files))
     }
 }
