@@ -120,10 +120,16 @@ pub(crate) fn hash(path: &Path) -> Result<blake3::Hash, FileError> {
 }
 
 /// Writes a file so that a reader, or a crash, finds either the old one or the whole new one.
-/// Missing folders are made.
+/// Missing folders are made. A pipe or a device, such as `/dev/stdout`, is written to instead.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     use std::os::unix::fs::PermissionsExt;
     let write = || {
+        if is_stream(path) {
+            return fs::File::options()
+                .append(true)
+                .open(path)?
+                .write_all(bytes);
+        }
         let folder = match path.parent() {
             Some(parent) if !parent.as_os_str().is_empty() => parent,
             _ => Path::new("."),
@@ -139,9 +145,28 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write().map_err(FileError::writing(path))
 }
 
+/// Links are followed only where the system keeps them: one in a stranger's problem could lead anywhere.
+fn is_stream(path: &Path) -> bool {
+    let is_systems = |folder| path.parent() == Some(Path::new(folder));
+    path.symlink_metadata()
+        .is_ok_and(|file| match file.is_symlink() {
+            true => is_systems("/dev") || is_systems("/dev/fd"),
+            false => !file.is_file() && !file.is_dir(),
+        })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pipe_is_written_to_and_not_replaced() {
+        use std::os::fd::AsRawFd;
+        let (reader, writer) = io::pipe().unwrap();
+        replace(format!("/dev/fd/{}", writer.as_raw_fd()).as_ref(), b"sent").unwrap();
+        drop(writer);
+        assert_eq!(io::read_to_string(reader).unwrap(), "sent");
+    }
 
     #[test]
     fn names_sort_as_people_count() {
