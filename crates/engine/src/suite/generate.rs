@@ -2,7 +2,6 @@
 //! replaces the old suite.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_generator::Sampler;
 use judge_runner::RunnerError;
@@ -21,7 +20,7 @@ use crate::judging::{Jury, Outcome, Referee};
 use crate::problem::{
     Group, NO_ANSWER, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests,
 };
-use crate::program::{Executor, Reference, Start};
+use crate::program::{Executor, Reference, Start, first_lines};
 use crate::verdict::Verdict;
 use crate::{Engine, Error, Phase, Result, text};
 
@@ -220,30 +219,12 @@ impl Engine {
             || Jury::build(self, problem, Start::Cold),
         );
         let (reference, jury, plain) = (reference?, jury?, problem.is_plain());
-        let next = AtomicUsize::new(0);
-        let lanes = self.lanes(plan.len(), || {
-            let (mut reference, mut referee) = (reference.executor(), jury.referee());
-            let mut done = Vec::new();
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(planned) = plan.get(index) else {
-                    return done;
-                };
-                let answered = self
-                    .carry_on()
-                    .and_then(|()| answer(planned, staging, &mut reference, &mut referee, plain));
-                if answered.is_err() {
-                    next.store(plan.len(), Ordering::Relaxed);
-                }
-                done.push((index, answered));
-                self.advance(1);
-            }
-        });
-        let mut done: Vec<_> = lanes.into_iter().flatten().collect();
-        done.sort_by_key(|(index, _)| *index);
-        done.into_iter()
-            .filter_map(|(_, answered)| answered.transpose())
-            .collect()
+        let hashes = self.map_in_order(
+            plan,
+            || Ok((reference.executor(), jury.referee())),
+            |(reference, referee), planned| answer(planned, staging, reference, referee, plain),
+        )?;
+        Ok(hashes.into_iter().flatten().collect())
     }
 
     /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
@@ -306,7 +287,7 @@ fn answer(
 ) -> Result<Option<(String, String)>> {
     let test = &planned.test;
     let input = text::read_test(&test.input)?;
-    let subject = format!("{} (`{}`)", test.name, crate::program::first_lines(&input));
+    let subject = format!("{} (`{}`)", test.name, first_lines(&input));
     let stored = planned
         .answer_name
         .is_none()

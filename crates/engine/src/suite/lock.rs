@@ -61,6 +61,11 @@ pub(super) fn hash_file(path: &Path) -> Result<String> {
     Ok(hash(&text::read_test(path)?))
 }
 
+/// Whether `gen` has made the suite in `folder`.
+pub(crate) fn has_lock(folder: &Path) -> bool {
+    folder.join(LOCK).exists()
+}
+
 /// A secret test's file that the lock in `folder` lists, and that is gone.
 pub(crate) fn missing_file(folder: &Path) -> Result<Option<String>> {
     let names = Lock::read(&folder.join(LOCK))?

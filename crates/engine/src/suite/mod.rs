@@ -2,6 +2,7 @@
 
 mod draw;
 mod generate;
+mod in_order;
 mod lock;
 mod regression;
 mod staging;
@@ -11,8 +12,8 @@ use std::path::PathBuf;
 
 pub(crate) use draw::derive_seed;
 pub use generate::{GenOptions, Generated, GeneratedGroup};
-pub(crate) use lock::missing_file;
-pub(crate) use regression::{has_lock, relock_regression};
+pub(crate) use lock::{has_lock, missing_file};
+pub(crate) use regression::relock_regression;
 
 use crate::Fault;
 

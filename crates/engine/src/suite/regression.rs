@@ -7,11 +7,6 @@ use super::lock::{LOCK, Lock, hash_file};
 use crate::Result;
 use crate::files::{self, FileError, relative_name};
 
-/// Whether `gen` has made the suite in `folder`.
-pub(crate) fn has_lock(folder: &Path) -> bool {
-    folder.join(LOCK).exists()
-}
-
 /// Makes the lock, if there is one, say what is now on disk of the test with this input. Its answer
 /// is the reference's, so `gen` may write it again.
 pub(crate) fn relock_regression(folder: &Path, input: &Path) -> Result<()> {

@@ -12,8 +12,8 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::SuiteError;
 use super::lock::{Hashes, LOCK, Lock, hash_file};
-use crate::Result;
 use crate::files::{self, FileError, relative_name};
+use crate::{Result, text};
 
 const SECRET: &str = "data/secret";
 
@@ -107,7 +107,7 @@ impl Staging {
             self.exchange().map_err(FileError::writing(&self.secret))?;
         }
         for name in changed.iter().filter(|name| !name.starts_with(SECRET)) {
-            let bytes = crate::text::read_raw(&self.path(name))?;
+            let bytes = text::read_raw(&self.path(name))?;
             files::replace(&self.folder.join(name), &bytes)?;
         }
         if lock_changed {
@@ -183,5 +183,5 @@ impl Drop for Staging {
 }
 
 fn same_bytes(one: &Path, other: &Path) -> bool {
-    matches!((crate::text::read_raw(one), crate::text::read_raw(other)), (Ok(one), Ok(other)) if one[..] == other[..])
+    matches!((text::read_raw(one), text::read_raw(other)), (Ok(one), Ok(other)) if one[..] == other[..])
 }

@@ -1,10 +1,10 @@
 //! Hashes what a suite depends on, and holds that against its lock. What is hashed here, and how,
 //! is part of the lock's format: a change would make every released lock stale.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::draw::{fixed_input, groups_of};
-use super::lock::{Hashes, LOCK, Lock, hash, hash_file};
+use super::lock::{Hashes, LOCK, Lock, has_lock, hash, hash_file};
 use crate::check::Check;
 use crate::files::{self, relative_name};
 use crate::problem::{Group, Problem, ProblemError, REGRESSION, SAMPLE, find_tests};
@@ -35,11 +35,7 @@ impl Engine {
 
     /// As [`Engine::staleness`], except that a suite that `gen` never wrote is not stale.
     pub(crate) fn staleness_if_generated(&self, problem: &Problem) -> Vec<String> {
-        if !problem
-            .folder
-            .as_ref()
-            .is_some_and(|folder| folder.join(LOCK).exists())
-        {
+        if !problem.folder.as_deref().is_some_and(has_lock) {
             return Vec::new();
         }
         self.staleness(problem)
@@ -127,7 +123,7 @@ impl Engine {
     }
 }
 
-fn hash_files(paths: &[std::path::PathBuf]) -> Result<String> {
+fn hash_files(paths: &[PathBuf]) -> Result<String> {
     let mut hashes = paths
         .iter()
         .map(|path| hash_file(path))

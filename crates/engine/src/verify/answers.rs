@@ -2,20 +2,29 @@
 
 use super::{Audit, Checked, Health, Topic, counted, settle};
 use crate::judging::Jury;
-use crate::problem::{SAMPLE, Test, TestSet};
+use crate::problem::{ProblemError, SAMPLE, Test, TestSet};
 use crate::program::{Reference, Start};
 use crate::verdict::{Decision, Verdict};
 use crate::{Phase, Result, suite, text};
 
-pub(super) const REGENERATE: &str = "run `judge gen`";
+const REGENERATE: &str = "run `judge gen`";
 
 impl Audit<'_> {
-    pub(super) fn answers(&self, set: &TestSet) -> Result<[Checked; 2]> {
+    /// `gap` is what the suite lacks to be whole.
+    pub(super) fn answers(&self, set: &TestSet, gap: Option<ProblemError>) -> Result<[Checked; 2]> {
         let (examples, others): (Vec<&Test>, Vec<&Test>) =
             set.tests.iter().partition(|test| test.is_in(SAMPLE));
         self.engine
             .begin(Phase::Answering, Some(set.tests.len() as u64));
-        let remedy = "mend the reference, or run `judge gen`; delete a regression test's .ans file to have it written again";
+        // `gen` refuses a package.
+        let (remedy, remedy_for_gap) = if self.problem.is_package() {
+            ("mend the reference or the answer", "add the missing file")
+        } else {
+            (
+                "mend the reference, or run `judge gen`; delete a regression test's .ans file to have it written again",
+                REGENERATE,
+            )
+        };
         let mut answers = settle(
             Topic::Answers,
             self.hold_reference(Topic::Answers, &others, "answer", remedy),
@@ -26,6 +35,9 @@ impl Audit<'_> {
                 format!("the suite is stale: {change}"),
                 REGENERATE,
             );
+        }
+        if let Some(gap) = gap {
+            answers.add(Health::Failed, gap.to_string(), remedy_for_gap);
         }
         let remedy = "mend the example or the reference, whichever is wrong";
         let mut checked = settle(
@@ -74,7 +86,7 @@ impl Audit<'_> {
             engine.build_reference(problem, Start::Cold)?,
             Jury::build(engine, problem, Start::Cold)?,
         );
-        let rulings = self.each(
+        let rulings = engine.map_in_order(
             tests,
             || Ok((reference.executor(), jury.referee())),
             |(reference, referee), test| {

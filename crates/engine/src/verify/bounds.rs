@@ -43,10 +43,20 @@ impl Audit<'_> {
         } else {
             self.reachable(format)?
         };
+        let remedy = if self.problem.is_package() {
+            "add such an input to the package, or tighten this range in the format"
+        } else {
+            "raise the `count` of a group that allows it and run `judge gen`, or add such an input"
+        };
         for goal in missed {
-            match reachable.contains(&goal) {
-                true => checked.add(Health::Failed, format!("no test reaches {goal}"), "raise the `count` of a group that allows it and run `judge gen`, or add such an input"),
-                false => checked.add(Health::Warning, format!("no test reaches {goal}, and no valid input was found that does"), "tighten this range in the format, or add such an input"),
+            if reachable.contains(&goal) {
+                checked.add(Health::Failed, format!("no test reaches {goal}"), remedy);
+            } else {
+                checked.add(
+                    Health::Warning,
+                    format!("no test reaches {goal}, and no valid input was found that does"),
+                    "tighten this range in the format, or add such an input",
+                );
             }
         }
         Ok(checked)
@@ -75,16 +85,11 @@ impl Audit<'_> {
                 .iter()
                 .for_each(|input| coverage.add(input));
         }
-        failure.map_or_else(
-            || {
-                Ok(coverage
-                    .goals()
-                    .iter()
-                    .filter(|goal| goal.reached())
-                    .map(ToString::to_string)
-                    .collect())
-            },
-            Err,
-        )
+        if let Some(error) = failure {
+            return Err(error);
+        }
+        let goals = coverage.goals();
+        let reached = goals.iter().filter(|goal| goal.reached());
+        Ok(reached.map(ToString::to_string).collect())
     }
 }

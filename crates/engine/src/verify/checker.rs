@@ -106,7 +106,7 @@ impl Audit<'_> {
         self.engine
             .begin(Phase::Verifying, Some(tests.len() as u64));
         let check = self.problem.check.build(self.engine, Start::Cold)?;
-        let faults = self.each(
+        let faults = self.engine.map_in_order(
             &tests,
             || Ok(check.checker()),
             |checker, test| {

@@ -29,7 +29,7 @@ impl Audit<'_> {
             ),
         );
         let tools = || InputCheck::new(problem, || Ok(self.engine));
-        let faults = self.each(self.tests, tools, |check, test| {
+        let faults = self.engine.map_in_order(self.tests, tools, |check, test| {
             let input = text::read_test(&test.input)?;
             if let Some(invalid) = check.fault_in_test(&test.settings, &input)? {
                 return Ok(Some((

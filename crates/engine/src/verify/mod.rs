@@ -8,8 +8,6 @@ mod probes;
 mod submissions;
 mod timing;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use serde::Serialize;
 
 pub use submissions::Held;
@@ -178,10 +176,7 @@ impl Engine {
             .inputs()
             .and_then(|checked| audit.probe_validators(checked));
         let mut checks = vec![settle(Topic::Inputs, inputs)?];
-        let [mut answers, examples] = audit.answers(&set)?;
-        if let Some(gap) = gap {
-            answers.add(Health::Failed, gap.to_string(), answers::REGENERATE);
-        }
+        let [answers, examples] = audit.answers(&set, gap)?;
         checks.extend([answers, examples, settle(Topic::Bounds, audit.bounds())?]);
         let (mut submissions, mut timing) = (Vec::new(), Timing::default());
         checks.push(settle(
@@ -218,41 +213,6 @@ fn settle(topic: Topic, checked: Result<Checked>) -> Result<Checked> {
             Ok(checked)
         }
         other => other,
-    }
-}
-
-impl Audit<'_> {
-    /// Maps `items` on all workers, each with tools of its own, and keeps their order.
-    fn each<I: Sync, K, T: Send>(
-        &self,
-        items: &[I],
-        tools: impl Fn() -> Result<K> + Sync,
-        work: impl Fn(&mut K, &I) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let next = AtomicUsize::new(0);
-        let lanes = self.engine.lanes(items.len(), || {
-            let (mut tools, mut done) = (tools()?, Vec::new());
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(item) = items.get(index) else {
-                    return Ok(done);
-                };
-                let result = self.engine.carry_on().and_then(|()| work(&mut tools, item));
-                done.push((
-                    index,
-                    result.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))?,
-                ));
-                self.engine.advance(1);
-            }
-        });
-        let mut done: Vec<_> = lanes
-            .into_iter()
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect();
-        done.sort_by_key(|(index, _)| *index);
-        Ok(done.into_iter().map(|(_, result)| result).collect())
     }
 }
 

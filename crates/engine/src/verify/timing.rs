@@ -75,7 +75,9 @@ impl Audit<'_> {
         };
         let held: Vec<&Held> = held.iter().filter(timed).collect();
         self.engine.begin(Phase::Verifying, Some(held.len() as u64));
-        let paces = self.each(&held, || Ok(()), |(), held| self.pace(set, held))?;
+        let paces = self
+            .engine
+            .map_in_order(&held, || Ok(()), |(), held| self.pace(set, held))?;
         let side = |right: bool| {
             held.iter()
                 .zip(&paces)

@@ -2,7 +2,7 @@
 
 use judge_engine::problem::Problem;
 use judge_engine::runner::Isolation;
-use judge_engine::verify::{Checked, Health, Pace, Soundness};
+use judge_engine::verify::{Checked, Concern, Health, Pace, Soundness};
 use serde_json::{Value, json};
 
 use super::style::{BAD, FAINT, GOOD, STRONG, WARY, paint};
@@ -75,15 +75,30 @@ pub(crate) fn screen(
 }
 
 pub(crate) fn to_json(problem: &Problem, soundness: &Soundness) -> Value {
+    let concern = |concern: &Concern| json!({ "status": concern.health, "message": concern.message, "remedy": concern.remedy });
     let checks = soundness.checks.iter().map(|check| {
-        let concerns = check.concerns.iter().map(|it| json!({ "status": it.health, "message": it.message, "remedy": it.remedy }));
-        json!({ "name": check.topic.name(), "status": check.health(), "summary": check.summary, "concerns": concerns.collect::<Vec<_>>() })
+        json!({
+            "name": check.topic.name(),
+            "status": check.health(),
+            "summary": check.summary,
+            "concerns": check.concerns.iter().map(concern).collect::<Vec<_>>(),
+        })
     });
     let submissions = soundness.submissions.iter().map(|held| {
-        let entry = json::submission(&held.submission.source.path, &problem.name, &soundness.set, &held.outcome);
-        json::merged(json!({ "name": held.submission.name, "expected": held.submission.expectation.to_string() }), entry)
+        let (own, set) = (&held.submission, &soundness.set);
+        json::merged(
+            json!({ "name": own.name, "expected": own.expectation.to_string() }),
+            json::submission(&own.source.path, &problem.name, set, &held.outcome),
+        )
     });
-    let pace = |pace: &Pace| json!({ "name": pace.name, "cpu_ms": pace.cpu.as_millis(), "stopped": pace.stopped, "limit_ms": pace.limit.as_millis() });
+    let pace = |pace: &Pace| {
+        json!({
+            "name": pace.name,
+            "cpu_ms": pace.cpu.as_millis(),
+            "stopped": pace.stopped,
+            "limit_ms": pace.limit.as_millis(),
+        })
+    };
     let timing = &soundness.timing;
     json!({
         "checks": checks.collect::<Vec<_>>(),
