@@ -8,6 +8,9 @@ use crate::problem::TestSettings;
 use crate::program::{Built, Executor, Role, Start};
 use crate::{Engine, Result, text};
 
+const UNFIT_ANSWER: &str = "the checker also rejects the output that stands as the answer, \
+    so a solution's output cannot serve as its answer file";
+
 impl Check {
     /// Builds the checker program, if there is one.
     pub(crate) fn build(&self, engine: &Engine, start: Start) -> Result<Check<Built>> {
@@ -85,9 +88,18 @@ impl Checker {
                 Err(error) => Ruling::Broken(format!("the checker failed: {error}")),
             },
             Check::Program(executor, calling) => {
-                let run =
-                    executor.run(&calling.job(settings, input, Some(output), &answer), start)?;
-                calling.ruling(Role::Checker, settings, &run)
+                let mut ask = |output: &Blob| -> Result<Ruling> {
+                    let job = calling.job(settings, input, Some(output), &answer);
+                    Ok(calling.ruling(Role::Checker, settings, &executor.run(&job, start)?))
+                };
+                match ask(output)? {
+                    Ruling::Wrong { .. }
+                        if calling.may_misread(settings, &answer) && !ask(&answer)?.is_right() =>
+                    {
+                        Ruling::Broken(UNFIT_ANSWER.into())
+                    }
+                    ruling => ruling,
+                }
             }
         })
     }

@@ -39,7 +39,7 @@ impl<P> Check<P> {
     }
 
     /// Whether the answer may be only one of several right outputs.
-    pub fn allows_many(&self) -> bool {
+    pub(crate) fn allows_many(&self) -> bool {
         !matches!(self, Self::Compare(_))
     }
 }

@@ -31,7 +31,7 @@ pub enum Protocol {
 
 impl Protocol {
     /// The name that users write.
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Testlib => "testlib",
             Self::Icpc => "icpc",
@@ -54,6 +54,8 @@ pub struct Calling {
     /// They follow the protocol's own arguments.
     pub(crate) args: Vec<String>,
     pub(crate) worth: Worth,
+    /// Whether its answer files may be of a kind that no solution prints, as an ICPC package's may.
+    pub(crate) has_own_answers: bool,
 }
 
 impl From<Protocol> for Calling {
@@ -62,6 +64,7 @@ impl From<Protocol> for Calling {
             protocol,
             args: Vec::new(),
             worth: Worth::default(),
+            has_own_answers: false,
         }
     }
 }
@@ -99,6 +102,12 @@ impl Calling {
             }
         }
         job
+    }
+
+    /// Whether the checker may be unable to read `answer`. Only a package's own tests bring arguments
+    /// for it, and the answer to any other input is what some solution printed.
+    pub(super) fn may_misread(&self, settings: &TestSettings, answer: &[u8]) -> bool {
+        self.has_own_answers && settings.checker_args.is_none() && !answer.trim_ascii().is_empty()
     }
 
     /// What an interactor wrote for the checker to read.

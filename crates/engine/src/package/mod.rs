@@ -5,12 +5,14 @@
 //! is refused, and otherwise it becomes one of the package's gaps, which every run repeats.
 
 mod admission;
-
 mod archive;
 mod icpc;
+mod origin;
 mod polygon;
+mod position;
 mod prepare;
 mod probe;
+mod stopwatch;
 mod store;
 mod timing;
 
@@ -21,13 +23,14 @@ use judge_runner::{Bytes, Languages};
 use admission::Admission;
 pub(crate) use archive::Archive;
 pub use icpc::TIME_LIMIT_FILE;
+use origin::Origin;
 pub(crate) use probe::Probe;
 
 use crate::Result;
 use crate::check::{Check, Comparison};
 use crate::config::{Mebibytes, Workspace};
 use crate::judging::Marking;
-use crate::problem::{PYTHON_2, Problem, ProblemError, Submission, Test, is_python_2, language_of};
+use crate::problem::{Problem, Submission, Test, is_python_2, language_of};
 
 /// What a package holds beyond the fields of a [`Problem`].
 #[derive(Debug, Default)]
@@ -50,6 +53,11 @@ pub(crate) struct Package {
 }
 
 impl Package {
+    /// Whether it states no time limit, so that one is derived from its submissions.
+    pub(crate) fn derives_time_limit(&self) -> bool {
+        self.timing.is_some()
+    }
+
     /// Whether some test gives the solution arguments or files.
     pub(crate) fn has_side_inputs(&self) -> bool {
         self.tests
@@ -97,72 +105,6 @@ pub(crate) fn read(workspace: &Workspace, folder: &Path, problem: &mut Problem) 
     }
     problem.package = Some(package.into());
     Ok(())
-}
-
-/// The package that is being read.
-struct Origin<'a> {
-    folder: &'a Path,
-    name: &'a str,
-    languages: &'a Languages,
-}
-
-impl Origin<'_> {
-    fn lacking(&self, feature: impl Into<String>) -> ProblemError {
-        ProblemError::Lacking {
-            package: self.name.to_owned(),
-            feature: feature.into(),
-        }
-    }
-
-    fn malformed(&self, fault: impl Into<String>) -> ProblemError {
-        ProblemError::Malformed {
-            package: self.name.to_owned(),
-            fault: fault.into(),
-        }
-    }
-
-    /// Why one of the package's own programs cannot be run, if it cannot.
-    fn obstacle(&self, program: &Path) -> Option<String> {
-        let name = program.file_name().unwrap_or_default().display();
-        if ["build", "run"]
-            .iter()
-            .any(|script| program.join(script).is_file())
-        {
-            Some(format!("`build` and `run` scripts ({name})"))
-        } else if is_python_2(program) && self.languages.find(PYTHON_2).is_none() {
-            Some(format!("Python 2 ({name})"))
-        } else if language_of(program, self.languages).is_some() {
-            None
-        } else {
-            Some(
-                match program.extension().and_then(|ending| ending.to_str()) {
-                    Some("ctd") => format!("Checktestdata ({name})"),
-                    Some("viva") => format!("VIVA ({name})"),
-                    _ => format!("the language of {name}"),
-                },
-            )
-        }
-    }
-
-    /// A program that verdicts depend on.
-    fn vital(&self, program: PathBuf) -> Result<PathBuf, ProblemError> {
-        self.obstacle(&program)
-            .map_or(Ok(program), |obstacle| Err(self.lacking(obstacle)))
-    }
-
-    /// The input validators that can be run. Each of the others is a gap.
-    fn validators(&self, mut programs: Vec<PathBuf>, gaps: &mut Vec<String>) -> Vec<PathBuf> {
-        programs.retain(|program| {
-            let obstacle = self.obstacle(program);
-            gaps.extend(
-                obstacle.iter().map(|obstacle| {
-                    format!("an input validator is not run: judge lacks {obstacle}")
-                }),
-            );
-            obstacle.is_none()
-        });
-        programs
-    }
 }
 
 /// The output limit of a package that states none: the usual one, unless its answers need more.

@@ -2,6 +2,7 @@
 //! its unpacked zip, its generated tests, its derived time limit.
 
 use std::fs::{self, DirBuilder, File};
+use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -10,7 +11,7 @@ use tempfile::TempDir;
 
 use crate::Result;
 use crate::engine::cache_folder;
-use crate::files::FileError;
+use crate::files::{self, FileError};
 
 /// What has not been used for this long is removed when something new is stored.
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
@@ -39,11 +40,7 @@ impl Key {
     }
 
     pub(super) fn file(&mut self, path: &Path) -> Result<&mut Self, FileError> {
-        let mut contents = blake3::Hasher::new();
-        File::open(path)
-            .and_then(|file| contents.update_reader(file).map(drop))
-            .map_err(FileError::reading(path))?;
-        self.0.update(contents.finalize().as_bytes());
+        self.0.update(files::hash(path)?.as_bytes());
         Ok(self)
     }
 
@@ -79,11 +76,25 @@ impl Place {
         &self.path
     }
 
+    /// Whether the folder is there. Asking counts as a use of it.
+    pub(super) fn is_filled(&self) -> bool {
+        // Its age only decides when it is removed.
+        File::open(&self.path)
+            .map(|folder| drop(folder.set_modified(SystemTime::now())))
+            .is_ok()
+    }
+
+    /// Removes the folder, if it is there.
+    pub(super) fn empty(&self) -> Result<(), FileError> {
+        match remove(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.map_err(FileError::writing(&self.path)),
+        }
+    }
+
     /// Has `write` fill the folder, unless it is there already.
     pub(super) fn fill(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        if let Ok(folder) = File::open(&self.path) {
-            // Its age only decides when it is removed.
-            let _ = folder.set_modified(SystemTime::now());
+        if self.is_filled() {
             return Ok(());
         }
         let root = self.path.parent().unwrap_or(&self.path);
@@ -105,11 +116,14 @@ fn remove_unused(root: &Path) {
             .and_then(|status| status.modified())
             .ok()
             .and_then(|time| time.elapsed().ok());
-        // It is moved away first, so that nobody finds half of it.
-        if age.is_some_and(|age| age > KEPT_FOR)
-            && let Ok(bin) = TempDir::with_prefix_in("draft-", root)
-        {
-            let _ = fs::rename(entry.path(), bin.path().join("old"));
+        if age.is_some_and(|age| age > KEPT_FOR) {
+            let _ = remove(&entry.path());
         }
     }
+}
+
+/// The folder is moved away first, so that nobody finds half of it.
+fn remove(folder: &Path) -> io::Result<()> {
+    let bin = TempDir::with_prefix_in("draft-", folder.parent().unwrap_or(folder))?;
+    fs::rename(folder, bin.path().join("old"))
 }

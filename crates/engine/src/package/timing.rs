@@ -1,24 +1,24 @@
-//! The time limit of a package that states none, from the times of its own submissions.
+//! The time limit of a package that states none. It is derived once and kept, so that marks do not
+//! move from one run to the next; one that was measured on a busy machine serves a single run.
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_runner::{Build, RunnerError, Source};
 use rayon::prelude::*;
 
 use super::Package;
-use super::store::Key;
+use super::stopwatch::Stopwatch;
+use super::store::{Key, Place};
 use crate::config::Seconds;
-use crate::files::{self, FileError};
-use crate::judging::Outcome;
-use crate::problem::{Problem, Submission, TestSet};
-use crate::verdict::Verdict;
+use crate::files;
+use crate::problem::{Problem, Submission, Test};
 use crate::{Engine, Phase, Result};
 
-/// The limit under which the submissions are timed.
-const AMPLE: Duration = Duration::from_secs(20);
-const SLOWEST: &str = "slowest-microseconds";
+/// The file that holds a kept limit.
+const KEPT: &str = "seconds";
 
 /// The limit is the slowest time times `multiplier`, rounded up to a multiple of `resolution`.
 #[derive(Clone, Copy, Debug)]
@@ -28,31 +28,83 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    fn limit(self, slowest: Duration) -> Duration {
+    pub(super) fn limit(self, slowest: Duration) -> Duration {
         let steps =
             (slowest.as_secs_f64() * self.multiplier / self.resolution.as_secs_f64()).ceil();
         self.resolution * (steps as u32).max(1)
     }
 }
 
+/// Submissions that build here, and the tests on which they must all be in time.
+pub(super) struct Round<'a> {
+    pub(super) tests: Vec<&'a Test>,
+    pub(super) submissions: Vec<&'a Submission>,
+}
+
 impl Engine {
-    /// `None` if no submission that sets the limit can be run. The measurement is kept, so that
-    /// marks do not move from one run to the next.
+    /// Drops the time limit that is kept for a package, so that it is derived again.
+    pub fn forget_time_limit(&self, problem: &Problem) -> Result<()> {
+        if let Some(package) = &problem.package
+            && let Some(timing) = package.timing
+        {
+            self.plan_timing(problem, package, timing)?.1.empty()?;
+        }
+        Ok(())
+    }
+
+    /// `None` if no submission that sets the limit can be run.
     pub(super) fn derive_limit(
         &self,
         problem: &Problem,
         package: &Package,
         timing: Timing,
     ) -> Result<Option<Seconds>> {
+        let (rounds, place) = self.plan_timing(problem, package, timing)?;
+        if rounds.is_empty() {
+            return Ok(None);
+        }
+        let kept = || {
+            fs::read_to_string(place.path().join(KEPT))
+                .ok()?
+                .parse()
+                .ok()
+        };
+        if place.is_filled() {
+            match kept() {
+                Some(limit) => return Ok(Some(limit)),
+                None => place.empty()?,
+            }
+        }
+        let slowest = Stopwatch::new(self, problem).slowest(&rounds, timing)?;
+        let limit = timing.limit(slowest.cpu);
+        let seconds = limit.as_secs_f64().to_string();
+        if slowest.is_doubtful {
+            self.warn(format!(
+                "{}: the time limit of {seconds} s was derived on a busy machine, so it may be wrong \
+                 and is not kept; run again when the machine is quiet, or give --time-limit",
+                problem.name
+            ));
+        } else {
+            place.fill(|draft| Ok(files::replace(&draft.join(KEPT), seconds.as_bytes())?))?;
+        }
+        // Another judge may have been quicker, and all must use one limit.
+        Ok(kept().or(Some(Seconds(limit))))
+    }
+
+    /// The runs that set the limit, and the place where it is kept.
+    fn plan_timing<'a>(
+        &self,
+        problem: &Problem,
+        package: &'a Package,
+        timing: Timing,
+    ) -> Result<(Vec<Round<'a>>, Place)> {
         let timed_tests = |submission: &Submission| -> Vec<usize> {
-            let tests = 0..package.tests.len();
-            tests
-                .filter(|&test| {
-                    submission
-                        .expectation
-                        .must_be_in_time(&package.tests[test].name)
-                })
-                .collect()
+            let is_timed = |&test: &usize| {
+                submission
+                    .expectation
+                    .must_be_in_time(&package.tests[test].name)
+            };
+            (0..package.tests.len()).filter(is_timed).collect()
         };
         let mut timed: Vec<&Submission> = package.submissions.iter().collect();
         timed.retain(|submission| {
@@ -65,37 +117,38 @@ impl Engine {
                 .map(|submission| self.key_of(problem, &submission.source))
                 .collect()
         });
-        let mut key = Key::new("time");
-        let mut rounds: BTreeMap<Vec<usize>, Vec<&Submission>> = BTreeMap::new();
-        for (submission, build) in timed.into_iter().zip(builds) {
-            if let Some(build) = build? {
-                key.text(&format!("{build} {:?}", timed_tests(submission)));
-                rounds
-                    .entry(timed_tests(submission))
-                    .or_default()
-                    .push(submission);
-            }
-        }
-        if rounds.is_empty() {
-            return Ok(None);
-        }
+        let mut key = Key::new("time limit");
+        key.text(&format!("{timing:?} {}", self.conditions(problem)));
         for test in &package.tests {
             key.file(&test.input)?.text(&test.settings.fingerprint()?);
         }
-        let place = key.place()?;
-        place.fill(|draft| {
-            let slowest = self.slowest(problem, package, &rounds)?;
-            Ok(files::replace(
-                &draft.join(SLOWEST),
-                slowest.as_micros().to_string().as_bytes(),
-            )?)
-        })?;
-        let file = place.path().join(SLOWEST);
-        let micros =
-            fs::read_to_string(&file).and_then(|text| text.parse().map_err(std::io::Error::other));
-        Ok(Some(Seconds(timing.limit(Duration::from_micros(
-            micros.map_err(FileError::reading(&file))?,
-        )))))
+        let mut rounds: BTreeMap<Vec<usize>, Vec<&Submission>> = BTreeMap::new();
+        for (submission, build) in timed.into_iter().zip(builds) {
+            if let Some(build) = build? {
+                let tests = timed_tests(submission);
+                key.text(&format!("{build} {tests:?}"));
+                rounds.entry(tests).or_default().push(submission);
+            }
+        }
+        let rounds = rounds.into_iter().map(|(tests, submissions)| Round {
+            tests: tests.iter().map(|&test| &package.tests[test]).collect(),
+            submissions,
+        });
+        Ok((rounds.collect(), key.place()?))
+    }
+
+    /// All that can cut a run short. A flag may change these, and the time that is measured then
+    /// must not hold for runs without that flag.
+    fn conditions(&self, problem: &Problem) -> String {
+        // A program that cannot be read is reported when it is built.
+        let hash = |program: &PathBuf| self.hash_program(program).unwrap_or_default();
+        let interactor = problem.interactor.as_ref().map(|it| hash(&it.program));
+        let later_passes = (problem.passes > 1).then(|| problem.check.fingerprint(hash));
+        let limits = problem.limits();
+        format!(
+            "{:?}",
+            (limits.memory, limits.output, interactor, later_passes)
+        )
     }
 
     /// What identifies a submission's build, if it builds here.
@@ -109,50 +162,6 @@ impl Engine {
             | Err(RunnerError::Source(_) | RunnerError::ToolchainMissing { .. }) => Ok(None),
             Err(error) => Err(error.into()),
         }
-    }
-
-    fn slowest(
-        &self,
-        problem: &Problem,
-        package: &Package,
-        rounds: &BTreeMap<Vec<usize>, Vec<&Submission>>,
-    ) -> Result<Duration> {
-        let mut unhurried = problem.clone();
-        unhurried.limits.time = Some(Seconds(AMPLE));
-        let mut slowest = Duration::ZERO;
-        for (tests, submissions) in rounds {
-            let set = TestSet::unscored(
-                tests
-                    .iter()
-                    .map(|&test| package.tests[test].clone())
-                    .collect(),
-            );
-            let sources: Vec<Source> = submissions
-                .iter()
-                .map(|submission| submission.source.clone())
-                .collect();
-            for (submission, outcome) in submissions
-                .iter()
-                .zip(self.judge(&unhurried, &set, &sources)?)
-            {
-                let judged = match outcome {
-                    Outcome::Judged(judged) => judged,
-                    Outcome::Unbuilt(_) => continue,
-                    Outcome::Undecided(error) => return Err(error),
-                };
-                for result in judged.tests.iter().flatten() {
-                    match result.verdict {
-                        Verdict::TimeLimit => self.warn(format!(
-                            "{} does not finish in {} s, and has no say in the time limit",
-                            submission.name,
-                            AMPLE.as_secs()
-                        )),
-                        _ => slowest = slowest.max(result.usage.cpu),
-                    }
-                }
-            }
-        }
-        Ok(slowest)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Does each submission get the verdict that is expected of it?
 
-use super::{Audit, Checked, Health, Topic, counted};
+use super::{Audit, Checked, Concern, Health, Topic, counted};
 use crate::judging::Outcome;
+use crate::package::Package;
 use crate::problem::{Submission, TestSet};
+use crate::program::first_lines;
 use crate::verdict::Verdict;
 use crate::{Fault, Result};
 
@@ -38,7 +40,7 @@ impl Audit<'_> {
             checked.add(
                 Health::Warning,
                 format!("{name} was not run: {}", unrunnable.unwrap_or_default()),
-                "add its language under [languages] in judge.toml",
+                "if only its language is lacking, add that under [languages] in judge.toml",
             );
         }
         if !runnable
@@ -65,68 +67,71 @@ impl Audit<'_> {
                     outcome,
                 }),
         );
-        for Held {
-            submission,
-            outcome,
-        } in held.iter()
-        {
-            let name = &submission.name;
-            let failure = outcome
-                .first_failure()
-                .map(|(test, failure)| (&set.tests[test].name, failure));
-            match (outcome, failure) {
-                // A source that is refused may be just what is expected of it.
-                (Outcome::Undecided(_), _)
-                    if outcome.verdict().is_none()
-                        && submission.expectation.check(set, outcome).is_ok() => {}
-                (Outcome::Undecided(error), _) => {
-                    let health = if error.fault() == Fault::Judge {
-                        Health::Undecided
-                    } else {
-                        Health::Failed
-                    };
-                    checked.add(
-                        health,
-                        format!("{name} could not be judged: {error}"),
-                        "mend the cause, or take the file out of submissions/",
-                    );
-                }
-                (_, Some((test, failure))) if failure.verdict == Verdict::JudgeError => {
-                    checked.add(
-                        Health::Undecided,
-                        format!("{name} could not be judged on {test}: {}", failure.reason),
-                        "mend the checker",
-                    );
-                }
-                _ => {
-                    let Err(mismatch) = submission.expectation.check(set, outcome) else {
-                        continue;
-                    };
-                    let (detail, remedy) = match (outcome, failure) {
-                        (Outcome::Unbuilt(error), _) => (
-                            format!(
-                                ": {}",
-                                crate::program::first_lines(error.message.as_bytes())
-                            ),
-                            "mend the source",
-                        ),
-                        (_, Some((test, failure))) => (
-                            format!(" ({test}: {})", failure.reason),
-                            "mend it, or move it to the folder of its verdict; `judge test FILE` shows the failure",
-                        ),
-                        (_, None) => (
-                            String::new(),
-                            "run `judge harden` to find a test that rejects it",
-                        ),
-                    };
-                    checked.add(
-                        Health::Failed,
-                        format!("{name}: {mismatch}{detail}"),
-                        remedy,
-                    );
-                }
-            }
-        }
+        checked
+            .concerns
+            .extend(held.iter().filter_map(|held| self.concern_with(set, held)));
         Ok(checked)
+    }
+
+    /// What is wrong with one submission's outcome, if anything.
+    fn concern_with(&self, set: &TestSet, held: &Held) -> Option<Concern> {
+        let (name, outcome) = (&held.submission.name, &held.outcome);
+        let expected = held.submission.expectation.check(set, outcome);
+        let failure = outcome
+            .first_failure()
+            .map(|(test, failure)| (&set.tests[test].name, failure));
+        let (health, message, remedy) = match (outcome, failure, expected) {
+            // A source that is refused may be just what is expected of it.
+            (Outcome::Undecided(_), _, Ok(())) if outcome.verdict().is_none() => return None,
+            (Outcome::Undecided(error), ..) => (
+                match error.fault() {
+                    Fault::Judge => Health::Undecided,
+                    _ => Health::Failed,
+                },
+                format!("{name} could not be judged: {error}"),
+                "mend the cause, or take the file out of submissions/",
+            ),
+            (_, Some((test, failure)), _) if failure.verdict == Verdict::JudgeError => (
+                Health::Undecided,
+                format!("{name} could not be judged on {test}: {}", failure.reason),
+                match self.problem.interactor {
+                    Some(_) => "mend the interactor",
+                    None => "mend the checker",
+                },
+            ),
+            (.., Ok(())) => return None,
+            (Outcome::Unbuilt(error), _, Err(mismatch)) => (
+                Health::Failed,
+                format!(
+                    "{name}: {mismatch}: {}",
+                    first_lines(error.message.as_bytes())
+                ),
+                "mend the source",
+            ),
+            (_, Some((test, failure)), Err(mismatch)) => (
+                Health::Failed,
+                format!("{name}: {mismatch} ({test}: {})", failure.reason),
+                self.remedy_for(failure.verdict),
+            ),
+            (_, None, Err(mismatch)) => (
+                Health::Failed,
+                format!("{name}: {mismatch}"),
+                "run `judge harden` to find a test that rejects it",
+            ),
+        };
+        Some(Concern {
+            health,
+            message,
+            remedy,
+        })
+    }
+
+    fn remedy_for(&self, unexpected: Verdict) -> &'static str {
+        let package = self.problem.package.as_deref();
+        if unexpected == Verdict::TimeLimit && package.is_some_and(Package::derives_time_limit) {
+            "derive the time limit again with `judge verify --retime`, or state one in the package"
+        } else {
+            "mend it, or move it to the folder of its verdict; `judge test FILE` shows the failure"
+        }
     }
 }

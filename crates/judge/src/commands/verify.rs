@@ -6,7 +6,7 @@ use judge_engine::verify::{Checked, Health};
 use serde_json::{Value, json};
 
 use super::each_problem::each_problem;
-use crate::cli::{LimitFlags, ProblemFlag};
+use crate::cli::{LimitFlags, Overlay, ProblemFlag};
 use crate::context::Context;
 use crate::report::{json, verify};
 use crate::status::{Result, Status, Stop};
@@ -22,8 +22,20 @@ pub(crate) struct Verify {
     /// Fail on warnings too, such as a time limit with too little room
     #[arg(long)]
     strict: bool,
+    /// Derive a package's time limit again, in place of the one that is kept
+    #[arg(long, conflicts_with = "time_limit")]
+    retime: bool,
     #[command(flatten)]
     limits: LimitFlags,
+}
+
+/// `--retime`. It is laid over a problem last, just before its time limit is looked up.
+struct Retime<'a>(&'a Context);
+
+impl Overlay for Retime<'_> {
+    fn apply(&self, problem: &mut Problem) -> Result<()> {
+        Ok(self.0.engine()?.forget_time_limit(problem)?)
+    }
 }
 
 impl Verify {
@@ -37,13 +49,13 @@ impl Verify {
             };
             Ok((ending, entry))
         };
-        each_problem(
-            context,
-            &self.problem,
-            &[&self.limits],
-            job,
-            |_| json!({ "sound": false }),
-        )
+        let retime = Retime(context);
+        let mut flags: Vec<&dyn Overlay> = vec![&self.limits];
+        if self.retime {
+            flags.push(&retime);
+        }
+        let failed = |_: &str| json!({ "sound": false });
+        each_problem(context, &self.problem, &flags, job, failed)
     }
 
     fn verify(&self, context: &Context, problem: &Problem) -> Result<(Vec<Checked>, Value)> {

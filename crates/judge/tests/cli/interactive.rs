@@ -173,3 +173,31 @@ fn a_problem_that_says_it_is_interactive_is_never_judged_plainly() {
     ]);
     desk.run(&["test", "a.py"], 2).says("--interactor");
 }
+
+#[test]
+fn the_other_jobs_talk_with_the_interactor_too() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("testlib");
+    for (name, fault) in [
+        ("submissions/accepted/sound.c", "SOUND"),
+        ("submissions/run_time_error/crashes.c", "CRASHES_MIDWAY"),
+        ("submissions/wrong_answer/leaves.c", "LEAVES"),
+        ("class/crashes.c", "CRASHES_MIDWAY"),
+        ("class/rare.c", "NEVER_THE_TOP"),
+    ] {
+        desk.write(name, format!("#define {fault}\n{}", desk.read("player.c")));
+    }
+    desk.shell("judge verify", 0).says("3 submissions judged");
+    let graded = desk.json(&["grade", "class", "--out", "marks"], 0);
+    let verdict = |student: usize| &graded["submissions"][student]["verdict"];
+    assert_eq!([verdict(0), verdict(1)], ["RE", "AC"]);
+    desk.shell("judge compare player.c class/rare.c --runs 3", 0);
+    desk.write("input.format", "n: 1..1000, secret: 1..n");
+    desk.shell("judge compare player.c class/rare.c --runs 3", 1)
+        .says("too many guesses");
+    let flags = "--reference player.c --no-mutants --no-climb --cases 60 --seed 1";
+    desk.shell(&format!("judge harden class/rare.c {flags}"), 0);
+    desk.shell("judge test class/rare.c", 1).says("regression/");
+}

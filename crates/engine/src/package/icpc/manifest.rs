@@ -1,4 +1,4 @@
-//! `problem.yaml`, in either generation, and the files in which DOMjudge keeps the time limit.
+//! `problem.yaml`, in either generation.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,17 +7,14 @@ use judge_runner::Bytes;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::domjudge;
 use super::yaml::{Loose, Yaml, words};
 use crate::Result;
 use crate::config::{LimitSettings, Mebibytes, Seconds};
-use crate::diagnostic::Document;
 use crate::package::Origin;
 use crate::package::timing::Timing;
 
 pub(super) const FILE: &str = "problem.yaml";
-pub(super) const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
-/// The file of an ICPC package that holds its time limit, in seconds.
-pub const TIME_LIMIT_FILE: &str = ".timelimit";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
     rights_owner embargo_until embargo-until limits validation validator_flags grading scoring keywords languages \
@@ -187,7 +184,7 @@ impl Manifest {
             limits: LimitSettings {
                 time: limits
                     .time_limit
-                    .map_or_else(|| domjudge_time_limit(origin), |time| Ok(Some(time)))?,
+                    .map_or_else(|| domjudge::time_limit(origin), |time| Ok(Some(time)))?,
                 memory: limits.memory.or(Some(Mebibytes(USUAL_MEMORY))),
                 output: limits.output,
             },
@@ -250,31 +247,4 @@ fn title(name: Loose) -> Option<String> {
             .or_else(|| names.into_values().next())
             .and_then(title),
     }
-}
-
-fn domjudge_time_limit(origin: &Origin<'_>) -> Result<Option<Seconds>> {
-    for file in [TIME_LIMIT_FILE, DOMJUDGE_FILE] {
-        let path = origin.folder.join(file);
-        if !path.is_file() {
-            continue;
-        }
-        let document = Document::read(&path)?;
-        let mut settings = document
-            .text
-            .lines()
-            .filter_map(|line| line.split_once('='));
-        let value = match file {
-            TIME_LIMIT_FILE => Some(&*document.text),
-            _ => settings
-                .find(|(key, _)| key.trim() == "timelimit")
-                .map(|(_, value)| value),
-        };
-        if let Some(value) = value.map(|value| value.trim().trim_matches(['\'', '"'])) {
-            let start = document.text.find(value).unwrap_or(0);
-            return Ok(Some(value.parse().map_err(|fault| {
-                document.mistake(start..start + value.len(), fault)
-            })?));
-        }
-    }
-    Ok(None)
 }

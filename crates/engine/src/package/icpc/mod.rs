@@ -2,22 +2,25 @@
 
 mod constants;
 mod data;
+mod domjudge;
 mod legacy_scores;
 mod manifest;
 mod modern_scores;
 mod submissions;
 mod yaml;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_runner::Bytes;
 
 use constants::Constants;
 use data::{Folder, Reader};
-pub use manifest::TIME_LIMIT_FILE;
+pub use domjudge::TIME_LIMIT_FILE;
 use manifest::{Manifest, Version};
 
-use super::admission::Admission;
+use super::admission::{Admission, language_named};
+use super::origin::{SCRIPTS, has_scripts};
 use super::{Origin, Package, Probe, room_for_answers};
 use crate::Result;
 use crate::check::{Calling, Check, Comparison, Protocol, Worth};
@@ -33,7 +36,7 @@ const USUAL_OUTPUT: Bytes = Bytes::mib(8);
 pub(super) fn is_package(folder: &Path) -> bool {
     let signs = [
         manifest::FILE,
-        manifest::DOMJUDGE_FILE,
+        domjudge::FILE,
         "problem_statement",
         "input_validators",
         "output_validators",
@@ -55,6 +58,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
     let output_validator = output_validator(origin, programs, &manifest, &mut gaps)?;
     let compares = output_validator.is_none();
     if compares {
+        domjudge::refuse_server_programs(origin)?;
         Comparison::icpc(&manifest.validator_flags)
             .map_err(|fault| origin.malformed(format!("`validator_flags`: {fault}")))?;
     }
@@ -88,6 +92,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
             protocol: Protocol::Icpc,
             args: usual.checker_args.unwrap_or_default(),
             worth: Worth::Ignored,
+            has_own_answers: true,
         };
         match manifest.interactive {
             true => problem.interactor = Some(Interactor { program, calling }),
@@ -114,11 +119,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
         .output
         .get_or_insert_with(|| room_for_answers(&tests, USUAL_OUTPUT));
 
-    let include = programs.join("include");
-    let included = files::list(&include)?
-        .into_iter()
-        .map(|folder| (relative_name(&folder, &include), folder))
-        .collect();
+    let included = included(origin, programs)?;
     Ok(Package {
         tests,
         marking,
@@ -131,10 +132,25 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
         },
         probes,
         gaps,
-        timing: Some(manifest.timing),
+        timing: manifest.limits.time.is_none().then_some(manifest.timing),
         recipes: None,
         filled_in: origin.folder.canonicalize().ok().zip(filled_in),
     })
+}
+
+/// The folders of `include/`, by their names.
+fn included(origin: &Origin<'_>, programs: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let include = programs.join("include");
+    let mut included = BTreeMap::new();
+    for folder in files::list(&include)? {
+        let code = relative_name(&folder, &include);
+        let is_used = code == "default" || origin.languages.find(language_named(&code)).is_some();
+        if is_used && has_scripts(&folder) {
+            return Err(origin.lacking(format!("{SCRIPTS} (include/{code})")).into());
+        }
+        included.insert(code, folder);
+    }
+    Ok(included)
 }
 
 fn marking(
@@ -192,11 +208,7 @@ fn output_validator(
     );
     let folder = if single.is_dir() { &single } else { &several };
     let mut found = programs_in(origin, folder)?;
-    if ["build", "run"]
-        .iter()
-        .any(|script| folder.join(script).is_file())
-        || (*folder == single && found.len() > 1)
-    {
+    if has_scripts(folder) || (*folder == single && found.len() > 1) {
         found = vec![folder.clone()];
     }
     match (found.pop(), manifest.custom) {

@@ -9,6 +9,7 @@ use super::manifest::Version;
 use super::yaml::Yaml;
 use crate::package::Origin;
 use crate::package::admission::language_named;
+use crate::package::origin::{SCRIPTS, has_scripts};
 use crate::problem::{Expectation, Pattern, Rule, Submission, find_submissions, program_files};
 use crate::verdict::Verdict::{self, *};
 use crate::{Result, text};
@@ -65,6 +66,7 @@ pub(super) fn read(
             true => by_rules(&folder, &matching),
             false => tagged(&path)?.unwrap_or_else(|| Expectation::of_folder(&folder, class)),
         };
+        let is_scripted = has_scripts(&path);
         let entry_point = matching
             .iter()
             .rev()
@@ -75,13 +77,11 @@ pub(super) fn read(
             .rev()
             .find_map(|entry| entry.language.as_deref())
             .map(language_named);
-        submissions.push(Submission::new(
-            name,
-            &path,
-            language,
-            expectation,
-            origin.languages,
-        ));
+        let mut submission = Submission::new(name, &path, language, expectation, origin.languages);
+        if is_scripted {
+            submission.unrunnable = Some(format!("judge lacks {SCRIPTS}"));
+        }
+        submissions.push(submission);
     }
     Ok(submissions)
 }

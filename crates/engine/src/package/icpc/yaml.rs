@@ -9,6 +9,7 @@ use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, Seq
 
 use crate::Result;
 use crate::diagnostic::{Diagnostic, Document};
+use crate::package::position::mistake_at;
 
 /// A YAML file. One that is missing reads as an empty one.
 pub(super) struct Yaml(Document);
@@ -27,25 +28,16 @@ impl Yaml {
     }
 
     pub(super) fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, Diagnostic> {
-        let text = &self.0.text;
-        let parsed = serde_saphyr::from_str::<Option<T>>(text).map_err(|error| {
-            let at = error.location().map_or(0, |at| {
-                let line: usize = text
-                    .split_inclusive('\n')
-                    .take((at.line() as usize).saturating_sub(1))
-                    .map(str::len)
-                    .sum();
-                let column = text[line..]
-                    .chars()
-                    .take((at.column() as usize).saturating_sub(1));
-                line + column.map(char::len_utf8).sum::<usize>()
-            });
+        let parsed = serde_saphyr::from_str::<Option<T>>(&self.0.text).map_err(|error| {
+            let at = error
+                .location()
+                .map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
             let message = error.without_snippet().to_string();
-            self.0.mistake(
-                at..at + 1,
-                message
-                    .rsplit_once(" at line ")
-                    .map_or(&*message, |(message, _)| message),
+            let placed = message.rsplit_once(" at line ");
+            mistake_at(
+                &self.0,
+                at,
+                placed.map_or(&*message, |(message, _)| message),
             )
         });
         Ok(parsed?.unwrap_or_default())

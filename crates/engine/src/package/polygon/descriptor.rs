@@ -6,6 +6,7 @@ use std::str::FromStr;
 use roxmltree::Node;
 
 use crate::diagnostic::{Diagnostic, Document};
+use crate::package::position::mistake_at;
 
 /// An element of `problem.xml`.
 #[derive(Clone, Copy)]
@@ -17,13 +18,8 @@ pub(super) struct Element<'a> {
 
 pub(super) fn parse(document: &Document) -> Result<roxmltree::Document<'_>, Diagnostic> {
     roxmltree::Document::parse(&document.text).map_err(|error| {
-        let lines = document
-            .text
-            .split_inclusive('\n')
-            .take((error.pos().row as usize).saturating_sub(1));
-        let start =
-            lines.map(str::len).sum::<usize>() + (error.pos().col as usize).saturating_sub(1);
-        document.mistake(start..start + 1, format!("this is not XML: {error}"))
+        let at = (error.pos().row as usize, error.pos().col as usize);
+        mistake_at(document, at, format!("this is not XML: {error}"))
     })
 }
 

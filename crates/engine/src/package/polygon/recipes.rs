@@ -19,7 +19,7 @@ use crate::{Engine, Phase, Result, text};
 type Command = (PathBuf, Vec<String>);
 
 #[derive(Debug)]
-pub(crate) struct Recipes {
+pub(in crate::package) struct Recipes {
     place: Place,
     /// What each command makes: an input, from its standard output or from a file that it writes.
     inputs: BTreeMap<Command, Vec<(PathBuf, Option<String>)>>,
@@ -55,6 +55,9 @@ impl Recipes {
                 key.text(&relative_name(&path, origin.folder)).file(&path)?;
             }
         }
+        // Only what is missing is made.
+        let answered: Vec<bool> = tests.iter().map(|test| test.answer.is_file()).collect();
+        key.text(&format!("{answered:?}"));
         let mut recipes = Self {
             place: key.place()?,
             inputs: BTreeMap::new(),
@@ -95,7 +98,7 @@ impl Recipes {
     }
 
     /// Makes the missing files, unless an earlier run has.
-    pub(crate) fn cook(&self, engine: &Engine, problem: &Problem) -> Result<()> {
+    pub(in crate::package) fn cook(&self, engine: &Engine, problem: &Problem) -> Result<()> {
         self.place.fill(|draft| {
             let drafted = |path: &Path| {
                 path.strip_prefix(self.place.path())
@@ -148,7 +151,7 @@ fn command(origin: &Origin<'_>, root: Element<'_>, test: Element<'_>) -> Result<
         .find(is_named);
     let source =
         source.ok_or_else(|| test.mistake(format!("the package has no generator `{name}`")))?;
-    Ok((super::vital(origin, source)?, args.to_vec()))
+    Ok((super::assets::vital(origin, source)?, args.to_vec()))
 }
 
 fn generate(
