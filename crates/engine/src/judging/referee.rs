@@ -123,10 +123,6 @@ impl Jury {
 }
 
 impl Referee {
-    pub(crate) fn is_for_package(&self) -> bool {
-        self.procedure.package.is_some()
-    }
-
     /// Runs the solution and decides. With no `answer`, only an interactor rules on what it says.
     pub(crate) fn rule(
         &mut self,

@@ -150,6 +150,12 @@ impl Rubric {
         )
     }
 
+    /// Adds a part that comes after all of its tests.
+    pub(crate) fn push(&mut self, part: Part) {
+        self.tests.extend(part.tests());
+        self.parts.push(part);
+    }
+
     /// Makes this group wait for `other`, and for all that `other` waits for.
     pub(crate) fn wait_for(&mut self, other: &Self) {
         self.needs = ascending(

@@ -1,6 +1,7 @@
 //! From verdicts to points, and from a timeout to the tests that no longer matter.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::rubric::{Leaf, Mark, Part, Rubric, Total};
 use super::{GroupScore, TestResult};
@@ -72,6 +73,16 @@ impl Marking {
         root.policy.total = Total::Whole(FULL);
         let shown = vec![root.name.clone()];
         Self::new(root, shown)
+    }
+
+    /// This marking with tests that were added to its package. They count only where it is all or
+    /// nothing, since no group has points for them.
+    pub(crate) fn with_added(&self, tests: Range<usize>) -> Self {
+        let mut marking = self.clone();
+        if matches!(self.rubric.policy.total, Total::Whole(_)) {
+            tests.for_each(|test| marking.rubric.push(Part::Test(Leaf::worth(test, 0.0))));
+        }
+        marking
     }
 
     /// A package's tree. The groups directly below `secret` are the ones reported.

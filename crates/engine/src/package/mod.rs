@@ -65,6 +65,14 @@ impl Package {
             .any(|test| !test.settings.args.is_empty() || !test.settings.files.is_empty())
     }
 
+    /// Whether `test` is checked as an input from a format is.
+    pub(crate) fn checks_as_usual(&self, test: &Test) -> bool {
+        let (own, last) = (&test.settings, self.tests.last());
+        let usual_args = last.and_then(|last| last.settings.checker_args.as_ref());
+        own.comparison.is_none_or(|it| Some(it) == self.comparison)
+            && (own.checker_args.is_none() || own.checker_args.as_ref() == usual_args)
+    }
+
     /// The copy of one of its own programs that has its constants filled in, if there is one.
     pub(crate) fn filled_copy(&self, program: &Path) -> Option<PathBuf> {
         let (folder, copy) = self.filled_in.as_ref()?;

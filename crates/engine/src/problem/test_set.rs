@@ -91,10 +91,12 @@ impl Problem {
     pub fn test_set(&self) -> Result<TestSet> {
         let tests = self.answered(self.tests_on_disk()?)?;
         if let Some(package) = &self.package {
+            let own = tests.partition_point(|test| !test.is_in(REGRESSION));
+            let marking = package.marking.with_added(own..tests.len());
             return Ok(TestSet {
                 tests,
-                groups: package.marking.groups(),
-                marking: package.marking.clone(),
+                groups: marking.groups(),
+                marking,
             });
         }
         if let Some(file) = suite::missing_file(self.require_folder()?)? {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_runner::{Build, Bytes, CompileError, Limits, Mode, Program, Runner, Source, Warmed};
 
 use super::{Executor, ProgramError, Role, Start};
-use crate::problem::Problem;
+use crate::problem::{PYTHON_2, Problem, is_python_2};
 use crate::{Engine, Result, text};
 
 /// The limits of the problem's own programs. They are there to end a runaway, and to be far from
@@ -113,6 +113,9 @@ impl Engine {
     pub(crate) fn own_source(&self, path: &Path, supplied: &[PathBuf]) -> Source {
         let mut source = Source::new(path);
         source.own = true;
+        if self.runner.languages().find(PYTHON_2).is_some() && is_python_2(path) {
+            source.language = Some(PYTHON_2.into());
+        }
         self.complete(source, supplied)
     }
 

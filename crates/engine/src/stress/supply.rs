@@ -126,7 +126,11 @@ impl<'a> Supply<'a> {
 
     /// Saved counterexamples, then examples. One that a narrowed format leaves out is left out.
     fn add_tests(&mut self, problem: &Problem) -> Result<()> {
-        let tests = problem.tests_on_disk()?;
+        let mut tests = problem.tests_on_disk()?;
+        if let Some(package) = &problem.package {
+            // A search checks every input in one way.
+            tests.retain(|test| package.checks_as_usual(test));
+        }
         for folder in [REGRESSION, SAMPLE] {
             for test in tests.iter().filter(|test| test.is_in(folder)) {
                 let input = text::read_test(&test.input)?;

@@ -202,20 +202,6 @@ impl Rig {
             )?;
             fault = blame(Role::Solution, decision);
         }
-        // A package's checker may want an answer file of its own kind, which no reference prints.
-        if let (Some((Role::Solution, decision)), Some(fresh), None) = (&fault, fresh, stored)
-            && decision.verdict == Verdict::WrongAnswer
-            && self.referee.is_for_package()
-            && !self
-                .referee
-                .checker
-                .rule(input, fresh, fresh, start)?
-                .is_right()
-        {
-            let reason =
-                "it rejects the reference's own output, so that cannot serve as its answer file";
-            fault = Some((Role::Checker, Decision::new(Verdict::JudgeError, reason)));
-        }
         let checker = self.referee.checker.executor();
         Ok(Trial {
             solution,

@@ -40,8 +40,13 @@ pub(super) fn read_programs(
     problem: &mut Problem,
     gaps: &mut Vec<String>,
 ) -> Result<()> {
+    // A share means the same on any input, but points have a scale only on a test of the package.
+    let worth = match tests.last().and_then(|test| test.settings.worth) {
+        Some(share @ (Worth::Share | Worth::Percent(_))) => share,
+        _ => Worth::Ignored,
+    };
     let calling = Calling {
-        worth: Worth::Ignored,
+        worth,
         ..Protocol::Testlib.into()
     };
     if let Some(checker) = root.find("assets/checker") {

@@ -148,3 +148,27 @@ fn a_score_with_no_maximum_is_the_mark_as_it_is() {
         .says("no maximum");
     assert!(desk.read("marks/grades.csv").contains(",AC,37.5,"));
 }
+
+#[test]
+fn a_validator_in_python_2_is_never_run_as_python_3() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let validator = "#!/usr/bin/env python2\nimport os\nexit(42 if 'OLD' in os.environ else 43)";
+    let desk = Desk::with(&[
+        (
+            "p/problem.yaml",
+            "validation: custom\nlimits: {time_limit: 5}",
+        ),
+        ("p/data/secret/1.in", ""),
+        ("p/data/secret/1.ans", ""),
+        ("p/output_validators/v.py", validator),
+        ("a.c", "int main(void) {}"),
+    ]);
+    desk.run(&["test", "a.c", "-p", "p"], 2).says("Python 2");
+    desk.write(
+        "judge.toml",
+        "[languages.python2]\nlike = 'python'\nenv = { OLD = '1' }",
+    );
+    desk.run(&["test", "a.c", "-p", "p"], 0);
+}

@@ -1,13 +1,13 @@
 //! `grade`, `compare`, `stress` and `harden` on packages.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{column, desk, edit, judge, zip_up};
 use crate::support::{Desk, fixture, has};
 
 /// Runs a command line, whose words have no spaces, and asserts its exit code.
 #[track_caller]
-fn run(desk: &Desk, line: &str, code: i32) -> serde_json::Value {
+fn run(desk: &Desk, line: &str, code: i32) -> Value {
     desk.json(&line.split(' ').collect::<Vec<_>>(), code)
 }
 
@@ -15,8 +15,9 @@ const COMPARE: &str = "compare --runs 3 --budget 0.2";
 const HARDEN: &str = "harden --no-mutants --no-climb --cases 60 --seed 1";
 
 /// Takes the package `p`, as a zip and as a folder, through each job. `class/right.c` is right,
-/// and `class/rare.c` passes the suite, but fails on `smallest` and on larger inputs.
-fn try_every_job(desk: &Desk, format: &str, smallest: &str) {
+/// and `class/rare.c` passes the suite, but fails on `smallest` and on larger inputs. Gives its
+/// score once the suite is hardened.
+fn try_every_job(desk: &Desk, format: &str, smallest: &str) -> Value {
     desk.write("p/input.format", format);
     desk.write("class/silent.c", "int main(void) {}");
     zip_up(desk, "", &[]);
@@ -43,8 +44,8 @@ fn try_every_job(desk: &Desk, format: &str, smallest: &str) {
         1,
     );
     run(desk, &format!("{HARDEN} class/rare.c -p p"), 0);
-    run(desk, "test class/rare.c -p p", 1);
     run(desk, "test class/right.c -p p", 0);
+    run(desk, "test class/rare.c -p p", 1)["submissions"][0]["score"].take()
 }
 
 /// Puts one of the package's programs in the class twice: as it is, and with a rare fault.
@@ -66,7 +67,7 @@ fn every_job_takes_a_package_with_an_output_validator_and_included_files() {
         "FACTOR * n",
         "n > 900 ? 0 : FACTOR * n",
     );
-    try_every_job(&desk, "n: 1..1000", "901\n");
+    assert_eq!(try_every_job(&desk, "n: 1..1000", "901\n"), 100.0);
 }
 
 #[test]
@@ -81,7 +82,8 @@ fn every_job_takes_a_multi_pass_package() {
         "n - 1",
         "n - (n <= 500)",
     );
-    try_every_job(&desk, "\"hide\", n: 1..1000", "hide 500\n");
+    let score = try_every_job(&desk, "\"hide\", n: 1..1000", "hide 500\n");
+    assert_eq!(score, 0.0, "all or nothing covers the added tests too");
 }
 
 #[test]
@@ -109,6 +111,83 @@ fn every_job_takes_an_interactive_package() {
     );
     desk.run(&["verify", "-p", "p"], 0);
     try_every_job(&desk, "n: 1..1000, secret: 1..n", "3 3\n");
+}
+
+#[test]
+fn every_job_takes_a_package_with_the_default_validator() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("legacy");
+    enrol(
+        &desk,
+        "p/submissions/accepted/near.c",
+        "0.25",
+        "(n > 100 && n < 900)",
+    );
+    try_every_job(&desk, "n: 1..1000", "101\n");
+}
+
+#[test]
+fn every_job_takes_a_polygon_package() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("polygon");
+    enrol(&desk, "p/solutions/main.c", "n * n", "n > 60 ? 0 : n * n");
+    try_every_job(&desk, "n: 1..100", "61\n");
+}
+
+#[test]
+fn every_job_takes_an_interactive_polygon_package() {
+    if !has(&["c"]) {
+        return;
+    }
+    let descriptor = "<problem><judging><testset>
+        <time-limit>1000</time-limit><memory-limit>67108864</memory-limit>
+        <test-count>1</test-count><input-path-pattern>tests/%02d</input-path-pattern>
+        </testset></judging><assets>
+        <interactor><source path='interactor.c'/></interactor>
+        <solutions><solution tag='main'><source path='player.c'/></solution></solutions>
+        </assets></problem>";
+    let desk = Desk::with(&[("p/problem.xml", descriptor), ("p/tests/01", "100 75\n")]);
+    desk.copy(fixture("interactive"), "p");
+    enrol(&desk, "p/player.c", "defined NEVER_THE_TOP", "1");
+    desk.run(&["verify", "-p", "p"], 0);
+    assert_eq!(
+        try_every_job(&desk, "n: 1..1000, secret: 1..n", "3 3\n"),
+        0.0
+    );
+}
+
+#[test]
+fn stress_finds_an_input_that_earns_only_a_percentage() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("polygon");
+    desk.write("p/input.format", "n: 1..100");
+    let percent = "<judging treat-points-from-checker-as-percent='true' ";
+    edit(&desk, "p/problem.xml", "<judging ", percent);
+    let found = run(&desk, "stress p/solutions/near.c -p p --exhaustive", 1);
+    assert_eq!(found["failure"]["input"], "43\n");
+}
+
+#[test]
+fn stress_never_holds_an_example_to_another_tests_flags() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("legacy");
+    desk.write("p/input.format", "n: 1..1000");
+    // Only the last group is case-sensitive.
+    let answer = desk.read("p/data/sample/1.ans").to_uppercase();
+    desk.write("p/data/sample/1.ans", answer);
+    run(
+        &desk,
+        "stress p/submissions/accepted/near.c -p p --cases 5",
+        0,
+    );
 }
 
 #[test]
@@ -150,88 +229,4 @@ fn no_job_blames_a_solution_when_an_output_cannot_stand_as_the_answer() {
         }
     }
     assert!(!desk.path("p/data/regression").exists());
-}
-
-#[test]
-fn stress_grade_and_compare_take_a_polygon_package() {
-    if !has(&["c"]) {
-        return;
-    }
-    let desk = desk("polygon");
-    desk.write("p/input.format", "n: 1..100\n");
-    let found = desk.json(
-        &[
-            "stress",
-            "p/solutions/seven.c",
-            "-p",
-            "p",
-            "--exhaustive",
-            "--save",
-        ],
-        1,
-    );
-    assert_eq!(found["failure"]["input"], "7\n");
-    let tests = &judge(&desk, "solutions/main.c", 0)["tests"];
-    assert!(
-        tests[5]["name"]
-            .as_str()
-            .unwrap()
-            .starts_with("regression/")
-    );
-    desk.copy(desk.path("p/solutions"), "class");
-    let graded = desk.json(
-        &[
-            "grade",
-            "class",
-            "-p",
-            "p",
-            "--out",
-            "marks",
-            "--feedback-budget",
-            "0",
-        ],
-        0,
-    );
-    assert_eq!(
-        column(&graded["submissions"], "score"),
-        json!([100.0, 80.0, 0.0])
-    );
-    desk.run(
-        &["compare", "p/solutions/main.c", "class/main.c", "-p", "p"],
-        0,
-    );
-}
-
-#[test]
-fn harden_adds_to_a_package_the_test_that_it_lacks() {
-    if !has(&["c"]) {
-        return;
-    }
-    let desk = desk("polygon");
-    desk.write("p/input.format", "n: 1..100\n");
-    desk.write(
-        "top.c",
-        desk.read("p/solutions/seven.c")
-            .replace("n == 7", "n == 100"),
-    );
-    desk.run(&["test", "top.c", "-p", "p"], 0);
-    desk.run(
-        &[
-            "harden",
-            "top.c",
-            "-p",
-            "p",
-            "--no-mutants",
-            "--no-climb",
-            "--cases",
-            "300",
-            "--seed",
-            "1",
-        ],
-        0,
-    );
-    assert_eq!(
-        desk.json(&["test", "top.c", "-p", "p"], 1)["submissions"][0]["failure"]["input"],
-        "100\n"
-    );
 }
