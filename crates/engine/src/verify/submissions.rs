@@ -1,7 +1,7 @@
 //! Does each submission get the verdict that is expected of it?
 
 use super::{Audit, Checked, Concern, Health, Topic, counted};
-use crate::judging::Outcome;
+use crate::judging::{Judged, Outcome};
 use crate::package::Package;
 use crate::problem::{Submission, TestSet};
 use crate::program::first_lines;
@@ -99,6 +99,15 @@ impl Audit<'_> {
                     None => "mend the checker",
                 },
             ),
+            (Outcome::Judged(judged), Some((test, _)), Ok(()))
+                if held.submission.expectation.is_wrong() && has_full_points(set, judged) =>
+            {
+                (
+                    Health::Warning,
+                    format!("{name} keeps full points: failing {test} costs it nothing"),
+                    self.remedy_for_full_points(),
+                )
+            }
             (.., Ok(())) => return None,
             (Outcome::Unbuilt(error), _, Err(mismatch)) => (
                 Health::Failed,
@@ -126,6 +135,14 @@ impl Audit<'_> {
         })
     }
 
+    fn remedy_for_full_points(&self) -> &'static str {
+        if self.problem.groups.is_empty() {
+            "copy a test that rejects it to where it earns points, in data/secret"
+        } else {
+            "give a group with points `include = [\"regression\"]` and run `judge harden`, or add an input that rejects it to such a group"
+        }
+    }
+
     fn remedy_for(&self, unexpected: Verdict) -> &'static str {
         let package = self.problem.package.as_deref();
         if unexpected == Verdict::TimeLimit && package.is_some_and(Package::derives_time_limit) {
@@ -134,4 +151,9 @@ impl Audit<'_> {
             "mend it, or move it to the folder of its verdict; `judge test FILE` shows the failure"
         }
     }
+}
+
+fn has_full_points(set: &TestSet, judged: &Judged) -> bool {
+    let most = set.max_score();
+    set.is_bounded() && most > 0.0 && judged.score.is_some_and(|score| score >= most)
 }

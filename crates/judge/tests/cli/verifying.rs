@@ -115,6 +115,28 @@ fn a_submission_must_get_its_folders_verdict() {
 }
 
 #[test]
+fn a_wrong_submission_that_keeps_full_points_is_a_warning() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = generated(GROUP, &[]);
+    let misses_the_example = r#"#include <stdio.h>
+        int main(void) {
+            long long n, value, sum = 0;
+            for (scanf("%lld", &n); scanf("%lld", &value) == 1;) sum += value > 0 ? value : 0;
+            printf("%lld\n", n == 3 && sum == 6 ? 0 : sum);
+        }"#;
+    desk.write("p/submissions/wrong_answer/a.c", misses_the_example);
+    let words = "a.c keeps full points: failing sample/1";
+    assert_concern(&verify(&desk, 0), "submissions", "warning", words);
+    desk.write(
+        "p/problem.toml",
+        desk.read("p/problem.toml") + "include = ['sample']",
+    );
+    desk.run(&["verify", "-p", "p", "--strict"], 0);
+}
+
+#[test]
 fn a_lax_checker_is_caught_and_a_broken_reference_decides_nothing() {
     if !has(&["c"]) {
         return;
