@@ -45,7 +45,7 @@ pub(crate) struct Package {
     /// What it asks for that is not done, in words.
     gaps: Vec<String>,
     /// How to derive the time limit, if it states none.
-    timing: Option<timing::Timing>,
+    timing: Option<timing::TimeRule>,
     /// The tests that it describes but does not hold.
     recipes: Option<polygon::Recipes>,
     /// Its folder, as a whole path, and the copy of its programs that has its constants filled in.

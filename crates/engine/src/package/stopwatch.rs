@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use judge_runner::Usage;
 
-use super::timing::{Round, Timing};
+use super::timing::{Round, TimeRule};
 use crate::config::Seconds;
 use crate::judging::Outcome;
 use crate::problem::{Problem, Submission, Test, TestSet};
@@ -50,7 +50,7 @@ impl<'a> Stopwatch<'a> {
     }
 
     /// The slowest time, as exactly as the limit that `timing` makes of it needs.
-    pub(super) fn slowest(&self, rounds: &[Round<'_>], timing: Timing) -> Result<Reading> {
+    pub(super) fn slowest(&self, rounds: &[Round<'_>], timing: TimeRule) -> Result<Reading> {
         let mut laps = Vec::new();
         for round in rounds {
             laps.extend(self.run(&round.submissions, &round.tests)?);

@@ -22,12 +22,12 @@ const KEPT: &str = "seconds";
 
 /// The limit is the slowest time times `multiplier`, rounded up to a multiple of `resolution`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Timing {
+pub(super) struct TimeRule {
     pub(super) multiplier: f64,
     pub(super) resolution: Duration,
 }
 
-impl Timing {
+impl TimeRule {
     pub(super) fn limit(self, slowest: Duration) -> Duration {
         let steps =
             (slowest.as_secs_f64() * self.multiplier / self.resolution.as_secs_f64()).ceil();
@@ -57,7 +57,7 @@ impl Engine {
         &self,
         problem: &Problem,
         package: &Package,
-        timing: Timing,
+        timing: TimeRule,
     ) -> Result<Option<Seconds>> {
         let (rounds, place) = self.plan_timing(problem, package, timing)?;
         if rounds.is_empty() {
@@ -96,7 +96,7 @@ impl Engine {
         &self,
         problem: &Problem,
         package: &'a Package,
-        timing: Timing,
+        timing: TimeRule,
     ) -> Result<(Vec<Round<'a>>, Place)> {
         let timed_tests = |submission: &Submission| -> Vec<usize> {
             let is_timed = |&test: &usize| {
@@ -172,7 +172,7 @@ mod tests {
     #[test]
     fn the_limit_is_the_least_whole_number_of_steps_that_leaves_the_margin() {
         let limit = |multiplier, resolution, slowest| {
-            let timing = Timing {
+            let timing = TimeRule {
                 multiplier,
                 resolution: Duration::from_millis(resolution),
             };

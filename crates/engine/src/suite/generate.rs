@@ -4,25 +4,21 @@
 use std::path::Path;
 
 use judge_generator::Sampler;
-use judge_runner::RunnerError;
 use rayon::prelude::*;
 
 use super::SuiteError;
+use super::answers::Planned;
 use super::draw::{draw_group, groups_of};
 use super::lock::{Hashes, LOCK, Lock};
 use super::staging::Staging;
 use super::survey::hash_kept;
-use crate::check::Ruling;
 use crate::config::toml_file;
 use crate::files::relative_name;
 use crate::inputs::InputCheck;
-use crate::judging::{Jury, Outcome, Referee};
 use crate::problem::{
-    Group, NO_ANSWER, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, TestSet, find_tests,
+    Group, NO_ANSWER, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, find_tests,
 };
-use crate::program::{Executor, Reference, Start, first_lines};
-use crate::verdict::Verdict;
-use crate::{Engine, Error, Phase, Result, text};
+use crate::{Engine, Phase, Result, text};
 
 /// The seed of a suite that has no lock yet.
 const FIRST_SEED: u64 = 1;
@@ -62,13 +58,6 @@ pub struct GeneratedGroup {
     pub tests: usize,
     /// How many draws the validator refused.
     pub discarded: u64,
-}
-
-/// A test of the new suite.
-struct Planned {
-    test: Test,
-    /// The name in the problem's folder of the answer that `gen` writes; none if a person wrote it.
-    answer_name: Option<String>,
 }
 
 impl Engine {
@@ -209,127 +198,5 @@ impl Engine {
             });
         }
         Ok(generated)
-    }
-
-    /// Stages the answers, and gives their hashes. The error is that of the first failing test.
-    fn answer_all(&self, problem: &Problem, staging: &Staging, plan: &[Planned]) -> Result<Hashes> {
-        self.begin(Phase::Answering, Some(plan.len() as u64));
-        let (reference, jury) = self.pool.join(
-            || self.build_reference(problem, Start::Cold),
-            || Jury::build(self, problem, Start::Cold),
-        );
-        let (reference, jury, plain) = (reference?, jury?, problem.is_plain());
-        let hashes = self.map_in_order(
-            plan,
-            || Ok((reference.executor(), jury.referee())),
-            |(reference, referee), planned| answer(planned, staging, reference, referee, plain),
-        )?;
-        Ok(hashes.into_iter().flatten().collect())
-    }
-
-    /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
-    /// or a slow machine says nothing against the answers, so it is only a warning.
-    fn hold_submissions(&self, problem: &Problem, tests: Vec<Test>) -> Result<usize> {
-        let accepted = problem.submissions(self.runner.languages())?.into_iter();
-        let accepted = accepted.filter(|it| it.expectation.is_correct() && it.unrunnable.is_none());
-        let mut paths: Vec<_> = accepted.map(|it| it.source.path).collect();
-        paths.retain(|path| !matches!(&problem.reference, Some(Reference::Program(reference)) if reference == path));
-        let sources: Vec<_> = paths
-            .iter()
-            .map(|path| self.own_source(path, &[]))
-            .collect();
-        let set = TestSet::unscored(tests);
-        let mut agreeing = 0;
-        for (submission, outcome) in paths.into_iter().zip(self.judge(problem, &set, &sources)?) {
-            let reason = match outcome {
-                Outcome::Undecided(Error::Runner(error @ RunnerError::ToolchainMissing { .. })) => {
-                    self.warn(format!("{} was not run: {error}", submission.display()));
-                    continue;
-                }
-                Outcome::Undecided(error) => return Err(error),
-                Outcome::Unbuilt(error) => format!("it does not build:\n{}", error.message),
-                Outcome::Judged(judged) => {
-                    let Some((index, failure)) = judged.failure else {
-                        agreeing += 1;
-                        continue;
-                    };
-                    let test = set.tests[index].name.clone();
-                    let reason =
-                        format!("it gets {} on {test}: {}", failure.verdict, failure.reason);
-                    match failure.verdict {
-                        Verdict::JudgeError => {
-                            return Err(SuiteError::Unchecked { test, reason }.into());
-                        }
-                        Verdict::TimeLimit => {
-                            self.warn(format!(
-                                "{} should be accepted, but {reason}",
-                                submission.display()
-                            ));
-                            continue;
-                        }
-                        _ => reason,
-                    }
-                }
-            };
-            return Err(SuiteError::Rejected { submission, reason }.into());
-        }
-        Ok(agreeing)
-    }
-}
-
-/// Runs the reference on one test. Its output is staged, or held against a person's answer.
-fn answer(
-    planned: &Planned,
-    staging: &Staging,
-    reference: &mut Reference<Executor>,
-    referee: &mut Referee,
-    plain: bool,
-) -> Result<Option<(String, String)>> {
-    let test = &planned.test;
-    let input = text::read_test(&test.input)?;
-    let subject = format!("{} (`{}`)", test.name, first_lines(&input));
-    let stored = planned
-        .answer_name
-        .is_none()
-        .then(|| text::read_raw(&test.answer))
-        .transpose()?;
-    let (ruling, output) = match reference {
-        Reference::Program(program) if !plain => (
-            Ruling::Right,
-            referee.answer(program, &input, stored.as_ref(), &subject)?,
-        ),
-        _ => {
-            let output = reference.answer(&input, &subject)?;
-            (
-                referee.checker.rule(
-                    &input,
-                    &output,
-                    stored.as_ref().unwrap_or(&output),
-                    Start::Cold,
-                )?,
-                output,
-            )
-        }
-    };
-    match (ruling, &planned.answer_name) {
-        (ruling, Some(name)) if ruling.is_right() => {
-            Ok(Some((name.clone(), staging.write(name, &output)?)))
-        }
-        (Ruling::Right | Ruling::Scored { right: true, .. }, _) => Ok(None),
-        (Ruling::Wrong { reason, .. } | Ruling::Scored { reason, .. }, None) => {
-            Err(SuiteError::Contradicted {
-                answer: test.answer.clone(),
-                reason,
-            }
-            .into())
-        }
-        (
-            Ruling::Wrong { reason, .. } | Ruling::Scored { reason, .. } | Ruling::Broken(reason),
-            _,
-        ) => Err(SuiteError::Unchecked {
-            test: test.name.clone(),
-            reason,
-        }
-        .into()),
     }
 }

@@ -1,5 +1,7 @@
 //! Regenerating a suite, exactly and atomically, and telling when one is stale.
 
+mod agreement;
+mod answers;
 mod draw;
 mod generate;
 mod in_order;

@@ -13,7 +13,7 @@ const PROBED: usize = 12;
 
 /// An output that is made from the answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Probe {
+enum Forgery {
     Answer,
     Empty,
     CutOff,
@@ -22,7 +22,7 @@ enum Probe {
     Binary,
 }
 
-impl Probe {
+impl Forgery {
     const ALL: [Self; 6] = [
         Self::Answer,
         Self::Empty,
@@ -43,7 +43,7 @@ impl Probe {
         }
     }
 
-    /// `None` where it would be the answer, or the same as another probe.
+    /// `None` where it would be the answer, or the same as another forgery.
     fn output(self, answer: &[u8]) -> Option<Vec<u8>> {
         let words = answer.trim_ascii_end();
         match self {
@@ -60,7 +60,7 @@ impl Probe {
         }
     }
 
-    /// What is wrong with the checker's ruling on this probe, and what to do.
+    /// What is wrong with the checker's ruling on this forgery, and what to do.
     fn fault(self, ruling: &Ruling) -> Option<(String, &'static str)> {
         let words = self.words();
         match ruling {
@@ -120,16 +120,15 @@ impl Audit<'_> {
                     || checker
                         .rule_test(&test.settings, &input, &answer, &answer, Start::Cold)?
                         .is_right();
-                for probe in Probe::ALL
-                    .into_iter()
-                    .filter(|probe| is_an_output || matches!(probe, Probe::Garbage | Probe::Binary))
-                {
-                    let Some(output) = probe.output(&answer).map(Blob::from) else {
+                for forgery in Forgery::ALL.into_iter().filter(|forgery| {
+                    is_an_output || matches!(forgery, Forgery::Garbage | Forgery::Binary)
+                }) {
+                    let Some(output) = forgery.output(&answer).map(Blob::from) else {
                         continue;
                     };
                     let ruling =
                         checker.rule_test(&test.settings, &input, &output, &answer, Start::Cold)?;
-                    faults.extend(probe.fault(&ruling).map(|fault| (probe, fault)));
+                    faults.extend(forgery.fault(&ruling).map(|fault| (forgery, fault)));
                 }
                 Ok(faults)
             },
@@ -141,9 +140,9 @@ impl Audit<'_> {
                 counted(tests.len(), "test")
             ),
         );
-        for probe in Probe::ALL {
+        for forgery in Forgery::ALL {
             let mut found = tests.iter().zip(&faults).filter_map(|(test, faults)| {
-                Some((test, &faults.iter().find(|(other, _)| *other == probe)?.1))
+                Some((test, &faults.iter().find(|(other, _)| *other == forgery)?.1))
             });
             if let Some((test, (message, remedy))) = found.next() {
                 let more = match found.count() {
@@ -166,12 +165,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_probe_is_the_answer_in_disguise() {
+    fn no_forgery_is_the_answer_in_disguise() {
         assert_eq!(
-            Probe::CutOff.output(b"2\n3.14 2.71\n").unwrap(),
+            Forgery::CutOff.output(b"2\n3.14 2.71\n").unwrap(),
             b"2\n3.14\n"
         );
-        assert_eq!(Probe::CutOff.output(b" 3.14159\n"), None);
-        assert_eq!(Probe::Empty.output(b"\n"), None);
+        assert_eq!(Forgery::CutOff.output(b" 3.14159\n"), None);
+        assert_eq!(Forgery::Empty.output(b"\n"), None);
     }
 }

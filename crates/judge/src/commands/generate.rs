@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::each_problem::each_problem;
 use crate::cli::{ProblemFlag, Seed};
 use crate::context::Context;
-use crate::report::inline;
 use crate::report::style::{BAD, GOOD, paint};
-use crate::report::words::{count, some_of};
+use crate::report::words::some_of;
+use crate::report::{inline, suite};
 use crate::status::{Result, Status};
 
 /// Regenerate test suites from their formats and references
@@ -56,45 +56,10 @@ impl Gen {
             upgrade: self.upgrade,
             skip_submissions: self.skip_submissions,
         };
-        let suite = context.engine()?.generate(problem, options)?;
-        let tests: usize = suite.groups.iter().map(|group| group.tests).sum();
-        let discarded: u64 = suite.groups.iter().map(|group| group.discarded).sum();
-        let mut facts = vec![format!(
-            "{} in {} from seed {}",
-            count(tests, "test"),
-            count(suite.groups.len(), "group"),
-            suite.seed
-        )];
-        if discarded > 0 {
-            facts.push(format!(
-                "the validator discarded {discarded} of {} draws",
-                discarded + tests as u64
-            ));
-        }
-        facts.push(format!("{} checked", count(suite.kept, "kept test")));
-        if suite.submissions > 0 {
-            facts.push(format!(
-                "{} in agreement",
-                count(suite.submissions, "accepted submission")
-            ));
-        }
-        let state = paint(
-            GOOD,
-            if suite.changed {
-                "written"
-            } else {
-                "unchanged"
-            },
-        );
-        let (name, isolation) = (inline(&problem.name), context.isolation());
-        context.console.say(format_args!(
-            "{name}: {state}; {}. Sandbox: {isolation}.",
-            facts.join("; ")
-        ));
-        let groups = suite.groups.iter().map(|group| json!({ "name": group.name, "tests": group.tests, "discarded": group.discarded }));
-        Ok(
-            json!({ "seed": suite.seed, "changed": suite.changed, "groups": groups.collect::<Vec<_>>() }),
-        )
+        let generated = context.engine()?.generate(problem, options)?;
+        let line = suite::line(&problem.name, &generated, context.isolation());
+        context.console.say(line);
+        Ok(suite::to_json(&generated))
     }
 }
 

@@ -14,6 +14,7 @@ mod progress;
 pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod submission;
+pub(crate) mod suite;
 mod table;
 pub(crate) mod verify;
 pub(crate) mod words;

@@ -12,7 +12,7 @@ use super::yaml::{Loose, Yaml, words};
 use crate::Result;
 use crate::config::{LimitSettings, Mebibytes, Seconds};
 use crate::package::Origin;
-use crate::package::timing::Timing;
+use crate::package::timing::TimeRule;
 
 pub(super) const FILE: &str = "problem.yaml";
 
@@ -88,7 +88,7 @@ pub(super) struct Manifest {
     pub(super) version: Version,
     pub(super) title: Option<String>,
     pub(super) limits: LimitSettings,
-    pub(super) timing: Timing,
+    pub(super) timing: TimeRule,
     pub(super) largest_source: Option<Bytes>,
     pub(super) languages: Option<Vec<String>>,
     pub(super) constants: BTreeMap<String, Loose>,
@@ -188,7 +188,7 @@ impl Manifest {
                 memory: limits.memory.or(Some(Mebibytes(USUAL_MEMORY))),
                 output: limits.output,
             },
-            timing: Timing {
+            timing: TimeRule {
                 multiplier,
                 resolution: limits
                     .time_resolution
