@@ -107,7 +107,8 @@ impl<'a> Stopwatch<'a> {
     }
 
     fn run<'b>(&self, submissions: &[&'b Submission], tests: &[&'b Test]) -> Result<Vec<Lap<'b>>> {
-        let set = TestSet::unscored(tests.iter().copied().cloned().collect());
+        let copies = tests.iter().copied().cloned().collect();
+        let set = TestSet::unscored(self.unhurried.answered(copies)?);
         let sources: Vec<_> = submissions.iter().map(|it| it.source.clone()).collect();
         let outcomes = self.engine.judge(&self.unhurried, &set, &sources)?;
         let mut laps = Vec::new();

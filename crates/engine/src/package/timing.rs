@@ -100,9 +100,10 @@ impl Engine {
     ) -> Result<(Vec<Round<'a>>, Place)> {
         let timed_tests = |submission: &Submission| -> Vec<usize> {
             let is_timed = |&test: &usize| {
-                submission
-                    .expectation
-                    .must_be_in_time(&package.tests[test].name)
+                let Test { name, answer, .. } = &package.tests[test];
+                // A test that lacks its answer is reported by the job.
+                (answer.is_file() || problem.interactor.is_some())
+                    && submission.expectation.must_be_in_time(name)
             };
             (0..package.tests.len()).filter(is_timed).collect()
         };

@@ -160,6 +160,7 @@ impl Expectation {
         }
         let (points, most) = (round_points(mark.points), set.max_score());
         if self.partial
+            && !set.groups.is_empty()
             && ((set.is_bounded() && points >= most) || (points <= 0.0 && mark.verdict != Accepted))
         {
             return Err(format!("expected {self}, got {points} of {most}"));
@@ -216,7 +217,7 @@ impl Rule {
                 either(required)
             ));
         }
-        let Some((least, most)) = self.score else {
+        let Some((least, most)) = self.score.filter(|_| !set.groups.is_empty()) else {
             return Ok(());
         };
         let mut scores = Vec::new();

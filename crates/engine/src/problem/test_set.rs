@@ -192,7 +192,8 @@ impl Problem {
         scoreless
     }
 
-    fn answered(&self, mut tests: Vec<Test>) -> Result<Vec<Test>, ProblemError> {
+    /// Refuses a test with no answer, unless an interactor rules on it.
+    pub(crate) fn answered(&self, mut tests: Vec<Test>) -> Result<Vec<Test>, ProblemError> {
         self.require_interactor_if_due()?;
         if tests.is_empty() {
             return Err(ProblemError::NoTests(self.name.clone()));

@@ -119,7 +119,10 @@ impl Audit<'_> {
             ),
             (_, Some((test, failure)), Err(mismatch)) => (
                 Health::Failed,
-                format!("{name}: {mismatch} ({test}: {})", failure.reason),
+                match mismatch.ends_with(&format!(" on {test}")) {
+                    true => format!("{name}: {mismatch}: {}", failure.reason),
+                    false => format!("{name}: {mismatch} ({test}: {})", failure.reason),
+                },
                 self.remedy_for(failure.verdict),
             ),
             (_, None, Err(mismatch)) => (

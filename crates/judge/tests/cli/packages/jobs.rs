@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{column, desk, edit, judge, zip_up};
+use super::{column, desk, edit, zip_up};
 use crate::support::{Desk, fixture, has};
 
 /// Runs a command line, whose words have no spaces, and asserts its exit code.
@@ -123,7 +123,7 @@ fn every_job_takes_a_package_with_the_default_validator() {
         &desk,
         "p/submissions/accepted/near.c",
         "0.25",
-        "(n > 100 && n < 900)",
+        "0.25 + (n > 100 && n < 900)",
     );
     try_every_job(&desk, "n: 1..1000", "101\n");
 }

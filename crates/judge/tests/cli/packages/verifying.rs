@@ -108,6 +108,7 @@ fn no_remedy_sends_a_package_to_gen() {
     let desk = desk("legacy");
     desk.write("p/input.format", "n: 1..1000\n");
     desk.write("p/data/secret/a-small/9.ans", "Twice 0\n");
+    desk.write("p/data/sample/1.in", "2\n");
     desk.write("p/data/secret/b-large/3.in", "500\n");
     let report = desk
         .run(&["verify", "-p", "p"], 1)
@@ -115,7 +116,7 @@ fn no_remedy_sends_a_package_to_gen() {
         .says("has no answer");
     let mut remedies = report.stdout.lines().filter(|line| line.contains("Remedy"));
     assert!(
-        !remedies.any(|line| line.contains("judge gen")),
+        !remedies.any(|line| line.contains("judge gen")) && !report.stdout.contains("0 of 0"),
         "{report:?}"
     );
 }
