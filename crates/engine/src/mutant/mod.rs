@@ -6,6 +6,8 @@
 
 mod constants;
 mod host;
+mod idle;
+mod macros;
 mod narrowing;
 mod operators;
 mod schema;
@@ -21,7 +23,7 @@ use serde::Serialize;
 use host::{Host, Hosts};
 pub(crate) use schema::{PYTHON_HOST, PYTHON_REFUSAL};
 pub(crate) use syntax::Dialect;
-use syntax::{Syntax, Vertex};
+use syntax::{Syntax, Vertex, is_in_word};
 use variables::Variables;
 
 /// The kind of mistake that a mutant makes.
@@ -102,17 +104,34 @@ impl Proposals<'_> {
         &mut self,
         mistake: Mistake,
         range: Range<usize>,
-        replacement: String,
+        mut replacement: String,
         host: Option<Host>,
     ) {
-        if self.syntax.text[range.clone()] != replacement {
-            self.mutants.push(Mutant {
-                mistake,
-                range,
-                replacement,
-                host,
-            });
+        let text = self.syntax.text;
+        if text[range.clone()] == replacement {
+            return;
         }
+        if would_fuse(&text[..range.start], &replacement) {
+            replacement.insert(0, ' ');
+        }
+        if would_fuse(&replacement, &text[range.end..]) {
+            replacement.push(' ');
+        }
+        self.mutants.push(Mutant {
+            mistake,
+            range,
+            replacement,
+            host,
+        });
+    }
+}
+
+/// Whether two texts need a space between them, as `return` and `x` do once `return-x` has lost
+/// its sign.
+fn would_fuse(before: &str, after: &str) -> bool {
+    match before.chars().next_back().zip(after.chars().next()) {
+        Some(('+', '+') | ('-', '-') | ('&', '&') | ('/', '*')) => true,
+        pair => pair.is_some_and(|(last, first)| is_in_word(last) && is_in_word(first)),
     }
 }
 
@@ -127,7 +146,7 @@ impl Mutations {
             hosts: &hosts,
             mutants: Vec::new(),
         };
-        for vertex in syntax.mutable() {
+        for vertex in idle::mutable(&syntax) {
             operators::propose(&mut proposals, vertex);
             constants::propose(&mut proposals, vertex);
             statements::propose(&mut proposals, vertex);

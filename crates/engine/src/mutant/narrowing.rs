@@ -65,7 +65,9 @@ fn float_division(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
 }
 
 fn written_type(out: &mut Proposals<'_>, kind: Vertex<'_>) {
-    let Some(owner) = kind.parent().filter(|_| kind.kind() != "array_type") else {
+    // The `double` of `long double` is no type of its own.
+    let is_whole = kind.kind() != "array_type" && !kind.is_under(&["sized_type_specifier"]);
+    let Some(owner) = kind.parent().filter(|_| is_whole) else {
         return;
     };
     let cast = owner.kind() == "cast_expression" || owner.is_under(&["cast_expression"]);

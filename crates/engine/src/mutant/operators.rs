@@ -1,7 +1,9 @@
 //! Wrong comparisons, bounds and operators.
 
+use std::iter;
+
 use super::Mistake::{Bound, Comparison, Operator};
-use super::syntax::Vertex;
+use super::syntax::{LOOP_MACRO, Vertex};
 use super::{Dialect, Proposals};
 
 pub(super) fn propose(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
@@ -33,6 +35,15 @@ pub(super) fn propose(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
         "slice" => vertex
             .children()
             .for_each(|end| off_by_one(out, end, &["+", "-"])),
+        LOOP_MACRO => {
+            let arguments = vertex
+                .field("arguments")
+                .into_iter()
+                .flat_map(Vertex::children);
+            for end in arguments.filter(|&end| Some(end) != vertex.counter()) {
+                off_by_one(out, end, &["+", "-"]);
+            }
+        }
         _ => call(out, vertex),
     }
 }
@@ -65,7 +76,7 @@ fn comparison(out: &mut Proposals<'_>, operator: Vertex<'_>, right: Vertex<'_>) 
 /// Whether it is in the head of a loop, where a reversal ends the loop at once or never, which
 /// any test notices.
 pub(super) fn steers_a_loop(vertex: Vertex<'_>) -> bool {
-    let mut outward = std::iter::once(vertex).chain(vertex.ancestors());
+    let mut outward = iter::once(vertex).chain(vertex.ancestors());
     let part = outward.find(|part| {
         part.parent()
             .is_some_and(|parent| parent.kind().ends_with("_statement"))
@@ -117,10 +128,6 @@ fn binary(
     {
         return;
     }
-    // In C++ the shifts also read and write streams.
-    let is_shift = out.syntax.dialect != Dialect::Cpp
-        || left.is_number()
-        || (right.is_number() && !whole.text().starts_with("cout"));
     let other = match operator.text() {
         "+" => "-",
         "-" | "*" => "+",
@@ -129,8 +136,9 @@ fn binary(
         "%" => "/",
         "&" | "^" => "|",
         "|" => "&",
-        "<<" if is_shift => ">>",
-        ">>" if is_shift => "<<",
+        "<<" | ">>" if out.syntax.dialect == Dialect::Cpp && is_stream(whole) => return,
+        "<<" => ">>",
+        ">>" | ">>>" => "<<",
         "&&" => "||",
         "||" => "&&",
         "and" => "or",
@@ -152,6 +160,17 @@ fn binary(
         }
         _ => {}
     }
+}
+
+/// Whether a C++ shift reads or writes a stream. A true shift is never there for its effect alone.
+fn is_stream(shift: Vertex<'_>) -> bool {
+    const STREAMS: [&str; 8] = ["cin", "cout", "fin", "fout", "in", "out", "is", "os"];
+    let first = iter::successors(Some(shift), |link| link.field("left")).last();
+    let user = shift
+        .ancestors()
+        .find(|outer| !outer.is(&["binary_expression", "comma_expression"]));
+    first.is_some_and(|first| STREAMS.contains(&first.declared().text()))
+        || user.is_some_and(|user| user.kind() == "expression_statement")
 }
 
 fn compound(out: &mut Proposals<'_>, assignment: Vertex<'_>) {
@@ -208,7 +227,16 @@ fn call(out: &mut Proposals<'_>, call: Vertex<'_>) {
     let (Some(name), Some(arguments)) = (call.callee(), call.field("arguments")) else {
         return;
     };
-    for (one, other) in TWINS {
+    // These are no library's, so a source may have one without the other.
+    const OWN_TWINS: [(&str, &str); 3] = [("chmin", "chmax"), ("ckmin", "ckmax"), ("MIN", "MAX")];
+    let is_offered = |(one, other): &(&str, &str)| {
+        [*one, *other].contains(&name.text())
+            && [one, other]
+                .iter()
+                .all(|twin| out.syntax.text.contains(**twin))
+    };
+    let own = OWN_TWINS.into_iter().find(is_offered);
+    for (one, other) in TWINS.into_iter().chain(own) {
         if name.text() == one || name.text() == other {
             out.replace(Operator, name, if name.text() == one { other } else { one });
         }

@@ -6,8 +6,12 @@ use std::ops::Range;
 
 use tree_sitter::{Language, Parser};
 
+use super::macros::Spelled;
+
 /// Code that is nested deeper than this is not mutated, which bounds every walk toward the root.
 const DEEPEST: usize = 200;
+/// The kind of the node for `rep(i, n)`, which no grammar has.
+pub(super) const LOOP_MACRO: &str = "loop_macro";
 
 /// A language that can be mutated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,11 +74,15 @@ impl<'a> Syntax<'a> {
             text,
             nodes: Vec::new(),
         };
+        let spelled = match dialect.is_native() {
+            true => Spelled::with_loops(text),
+            false => Spelled::verbatim(text),
+        };
         let mut parser = Parser::new();
         let Some(tree) = parser
             .set_language(&dialect.grammar())
             .ok()
-            .and_then(|()| parser.parse(text, None))
+            .and_then(|()| parser.parse(&spelled.text, None))
         else {
             return syntax;
         };
@@ -82,11 +90,15 @@ impl<'a> Syntax<'a> {
         let mut open: Vec<usize> = Vec::new();
         loop {
             let node = cursor.node();
+            let kind = match node.kind() {
+                "call_expression" if spelled.is_head(node.start_byte()) => LOOP_MACRO,
+                kind => kind,
+            };
             syntax.nodes.push(Node {
-                kind: node.kind().to_owned(),
+                kind: kind.to_owned(),
                 field: cursor.field_name().map(str::to_owned),
-                range: text.floor_char_boundary(node.start_byte())
-                    ..text.ceil_char_boundary(node.end_byte()),
+                range: text.floor_char_boundary(spelled.in_source(node.start_byte()))
+                    ..text.ceil_char_boundary(spelled.in_source(node.end_byte())),
                 named: node.is_named() && !node.kind().ends_with("comment"),
                 broken: node.has_error(),
                 parent: open.last().copied(),
@@ -106,23 +118,23 @@ impl<'a> Syntax<'a> {
         }
     }
 
-    pub(super) fn all(&'a self) -> impl Iterator<Item = Vertex<'a>> {
+    pub(super) fn all(&'a self) -> impl DoubleEndedIterator<Item = Vertex<'a>> {
         (0..self.nodes.len()).map(|index| Vertex {
             syntax: self,
             index,
         })
     }
+}
 
-    /// Every node outside the parts where a change would teach nothing about the tests.
-    pub(super) fn mutable(&'a self) -> impl Iterator<Item = Vertex<'a>> {
-        let mut resume = 0;
-        self.all().filter(move |vertex| {
-            if vertex.index >= resume && vertex.is_boilerplate() {
-                resume = vertex.node().end;
-            }
-            vertex.index >= resume && vertex.node().named
-        })
-    }
+/// The names, keywords and numbers of a text, each with its offset.
+pub(super) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split(|letter| !is_in_word(letter))
+        .filter(|word| !word.is_empty())
+        .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+}
+
+pub(super) fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 /// A node of a [`Syntax`].
@@ -168,6 +180,16 @@ impl<'a> Vertex<'a> {
         &self.syntax.text[self.range()]
     }
 
+    /// Whether it is more than punctuation, a keyword or a comment.
+    pub(super) fn is_named(self) -> bool {
+        self.node().named
+    }
+
+    /// Whether `inner` is this node, or lies below it.
+    pub(super) fn holds(self, inner: Self) -> bool {
+        (self.index..self.node().end).contains(&inner.index)
+    }
+
     /// Whether any of it failed to parse, as code around a macro may.
     pub(super) fn is_broken(self) -> bool {
         self.node().broken
@@ -200,7 +222,7 @@ impl<'a> Vertex<'a> {
     }
 
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
-        self.tokens().filter(|child| child.node().named)
+        self.tokens().filter(|child| child.is_named())
     }
 
     pub(super) fn field(self, role: &str) -> Option<Self> {
@@ -281,46 +303,20 @@ impl<'a> Vertex<'a> {
         iter::successors(Some(self), inner).last().unwrap_or(self)
     }
 
-    fn is_boilerplate(self) -> bool {
-        const SET_UP: [&str; 7] = [
-            "assert",
-            "sync_with_stdio",
-            "tie",
-            "exit",
-            "close",
-            "flush",
-            "freopen",
-        ];
-        let is_set_up = |call: Self| {
-            call.callee()
-                .is_some_and(|name| SET_UP.contains(&name.text()))
-        };
-        match self.kind() {
-            "ERROR"
-            | "preproc_if"
-            | "preproc_ifdef"
-            | "static_assert_declaration"
-            | "assert_statement"
-            | "enumerator_list"
-            | "switch_label"
-            | "annotation"
-            | "decorator"
-            | "throw_statement"
-            | "raise_statement"
-            | "import_statement"
-            | "import_from_statement"
-            | "import_declaration"
-            | "type" => true,
-            "comparison_operator" => self.text().starts_with("__name__"),
-            "expression_statement" => self.children().next().is_some_and(is_set_up),
-            "return_statement"
-                if self.syntax.dialect.is_native() && self.is_under(&["compound_statement"]) =>
-            {
-                self.ancestors()
-                    .nth(1)
-                    .is_some_and(|outer| outer.is_function() && outer.declared().text() == "main")
+    /// The name that it counts with, if it is a `for` loop or the macro for one.
+    pub(super) fn counter(self) -> Option<Self> {
+        let name = match self.kind() {
+            "for_statement" => self.field("left").or_else(|| {
+                let start = self.field("initializer").or(self.field("init"))?;
+                start.field("declarator").map(Self::declared)
+            }),
+            "while_statement" => self.field("condition")?.children().next()?.counter(),
+            LOOP_MACRO => {
+                let mut arguments = self.field("arguments")?.children();
+                arguments.next().filter(|_| arguments.next().is_some())
             }
-            _ => self.role() == "value" && self.is_under(&["case_statement"]),
-        }
+            _ => None,
+        };
+        name.filter(|name| name.kind() == "identifier")
     }
 }

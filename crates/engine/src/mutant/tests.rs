@@ -119,6 +119,7 @@ fn wide_types_are_narrowed() {
         ]
     );
     assert!(c("long long n;\nscanf(\"%lld\", &n);", Mistake::NarrowerType).is_empty());
+    assert_eq!(c("long double x;", Mistake::NarrowerType), ["double x;"]);
     let java = "class A { void f() {\nlong area = (long) w * h;\n} }";
     assert_eq!(
         lines(Dialect::Java, java, Mistake::NarrowerType),
@@ -168,9 +169,82 @@ fn a_compile_error_is_traced_to_its_mutant() {
     assert!(blame.suspect.is_empty());
 }
 
+/// The lines that have any mutant.
+fn mutated_lines(dialect: Dialect, text: &str) -> Vec<usize> {
+    let all = Mutations::of(dialect, text.to_owned());
+    let mut lines: Vec<_> = (0..all.mutants.len())
+        .map(|index| all.diff(index).line)
+        .collect();
+    lines.dedup();
+    lines
+}
+
+#[test]
+fn a_change_never_runs_into_its_neighbours() {
+    assert_eq!(
+        c("x = a+-b;", Mistake::Operator),
+        ["x = a- -b;", "x = a+b;"]
+    );
+    let terse = "def f(x):return-x\nif(a)and b:f(1)\n";
+    assert_eq!(
+        lines(Dialect::Python, terse, Mistake::Operator),
+        [
+            "def f(x):return x",
+            "if(a):f(1)",
+            "if b:f(1)",
+            "if(a)or b:f(1)"
+        ]
+    );
+}
+
+#[test]
+fn a_shift_is_told_from_a_stream() {
+    assert_eq!(c("x = mask >> i;", Mistake::Operator), ["x = mask << i;"]);
+    let streams = "std::cout << -1; file >> a, line << 2; while (std::cin >> a) {}";
+    assert!(c(streams, Mistake::Operator).is_empty());
+}
+
+#[test]
+fn a_loop_that_is_a_macro_has_bounds_and_a_counter() {
+    let text = "#define F(i, a, b) \\\n for (int i = a; i < b; i++)\n#define rep(i, n) F(i, 0, n)\n\
+        int main() {\nrep(i, n) {\nF(j, 0, 9) f(j);\n}\n}\n";
+    for dialect in [Dialect::C, Dialect::Cpp] {
+        let changed = |mistake| lines(dialect, text, mistake);
+        assert_eq!(
+            changed(Mistake::Bound),
+            ["rep(i, n + 1) {", "rep(i, n - 1) {"]
+        );
+        assert_eq!(changed(Mistake::SwappedVariable), ["F(j, 0, 9) f(i);"]);
+        let all = Mutations::of(dialect, text.to_owned());
+        assert!((0..all.mutants.len()).all(|index| all.is_switchable(index)));
+    }
+}
+
+#[test]
+fn set_up_and_debugging_are_left_alone_but_an_early_exit_is_not() {
+    let cpp = "int main() {\nios::sync_with_stdio(0), cin.tie(0);\ncerr << n + 1;\nif (n) exit(0);\nexit(0);\n}";
+    assert_eq!(mutated_lines(Dialect::Cpp, cpp), [4]);
+    let python = "sys.setrecursionlimit(10**6)\nprint(n + 1, file=sys.stderr)\nprint(n)\n";
+    assert_eq!(mutated_lines(Dialect::Python, python), [3]);
+    let java = "class A { Thread t = new Thread(null, job, \"\", 1 << 26); }";
+    assert!(mutated_lines(Dialect::Java, java).is_empty());
+}
+
+#[test]
+fn the_unused_part_of_a_template_is_left_alone() {
+    let library = "#define MOD 7\nint power(int e) { return e ? power(e - 1) % MOD : 1; }\nint one() { return 1; }\n";
+    let program = format!("{library}int main() {{ return one(); }}\n");
+    assert_eq!(mutated_lines(Dialect::Cpp, &program), [3]);
+    assert_eq!(mutated_lines(Dialect::Cpp, library), [1, 2, 3]);
+    let python = "INF = 99\nN = 5\ndef spare(): return INF + 1\nif N: pass\n";
+    assert_eq!(mutated_lines(Dialect::Python, python), [2]);
+    let java = "class A {\nint spare() { return 1; }\npublic int hashCode() { return 1; }\nvoid main() {} }";
+    assert_eq!(mutated_lines(Dialect::Java, java), [3]);
+}
+
 #[test]
 fn no_text_makes_it_panic() {
-    let sample = "int main() { for (int é = 0; é < 10; é++) if (a[é] && !b) x += 1LL << é; }\ndef f(a, b):\n  return a // b\n";
+    let sample = "#define r(i) for(;i;)\nint main() { r(é)r (a, r(b)) for (int é = 0; é < 10; é++) if (a[é] && !b) x += 1LL << é; }\ndef f(a, b):\n  return a // b\n";
     let deep = format!(
         "int main() {{ x = {}1{}; }}",
         "(".repeat(20_000),

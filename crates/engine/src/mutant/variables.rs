@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Mistake::SwappedVariable;
-use super::syntax::{Syntax, Vertex};
+use super::syntax::{LOOP_MACRO, Syntax, Vertex};
 use super::{Dialect, Proposals};
 
 pub(super) struct Variable<'a> {
@@ -50,20 +50,15 @@ impl<'a> Variables<'a> {
     fn declare(&mut self, declaration: Vertex<'a>, names: &[Declared<'a>], dialect: Dialect) {
         let is_scope = |outer: &Vertex<'_>| match dialect {
             Dialect::Python => outer.is(&["function_definition", "module"]),
-            _ => !outer.is(&["function_declarator", "abstract_function_declarator"]),
+            _ => !outer.is(&[
+                "function_declarator",
+                "abstract_function_declarator",
+                "condition_clause",
+                "parenthesized_expression",
+            ]),
         };
         let Some(scope) = declaration.ancestors().find(is_scope) else {
             return;
-        };
-        let counts = |outer: Vertex<'a>| match dialect {
-            Dialect::Python => outer
-                .field("left")
-                .filter(|name| name.kind() == "identifier"),
-            _ => outer
-                .field("initializer")
-                .or(outer.field("init"))?
-                .field("declarator")
-                .map(Vertex::declared),
         };
         for (place, declared) in names.iter().enumerate() {
             if dialect == Dialect::Python
@@ -79,14 +74,10 @@ impl<'a> Variables<'a> {
             let mut neighbours = [place ^ 1, place.wrapping_sub(1), place + 1]
                 .into_iter()
                 .filter_map(|at| names.get(at));
-            let mut counters = declared
-                .name
-                .ancestors()
-                .filter(|outer| outer.kind() == "for_statement")
-                .map(counts);
-            let outer_counter = (counters.next() == Some(Some(declared.name)))
+            let loops = declared.name.ancestors().filter(|outer| outer.is_loop());
+            let mut counters = loops.filter_map(Vertex::counter);
+            let outer_counter = (counters.next() == Some(declared.name))
                 .then(|| counters.next())
-                .flatten()
                 .flatten();
             self.by_name
                 .entry(declared.name.text())
@@ -160,6 +151,7 @@ fn declared_by<'a>(vertex: Vertex<'a>, dialect: Dialect) -> Vec<Declared<'a>> {
             }
             name => name.filter(is_name).map(untyped).into_iter().collect(),
         },
+        (LOOP_MACRO, _) => vertex.counter().map(untyped).into_iter().collect(),
         ("parameters", Dialect::Python) => {
             let names = vertex
                 .children()
