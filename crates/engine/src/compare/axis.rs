@@ -13,93 +13,129 @@ const STEPS: u32 = 16;
 /// A bound above this is taken to depend on other names.
 const UNBOUNDED: u128 = 10u128.pow(30);
 
-pub(super) struct Axis<'a> {
-    format: &'a Format,
+pub(super) struct Axis {
+    /// Narrowed by what is `held`.
+    format: Format,
     seed: u64,
     pub(super) name: String,
     /// Rising geometrically, up to the largest value that the name can have.
     pub(super) sizes: Vec<u128>,
+    /// The sizes that share a bound with this one, each with the most that it may be.
+    pub(super) held: Vec<(String, u128)>,
 }
 
-impl<'a> Axis<'a> {
-    pub(super) fn named(
-        format: &'a InputFormat,
-        name: &str,
-        seed: u64,
-    ) -> Result<Self, Diagnostic> {
+impl Axis {
+    pub(super) fn named(format: &InputFormat, name: &str, seed: u64) -> Result<Self, Diagnostic> {
         format.narrow(&Document::new("--size", &format!("{name}: 1..{UNBOUNDED}")))?;
         Ok(Self::along(&format.format, name, seed))
     }
 
     /// The name that the length of an input depends on most, or with none the one with the widest range.
-    pub(super) fn likeliest(format: &'a Format, seed: u64) -> Option<Self> {
-        let text = format.fingerprint();
-        let mut names: Vec<&str> = Vec::new();
-        for word in text.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
-            if word.starts_with(|first: char| !first.is_ascii_digit())
-                && !names.contains(&word)
-                && format.narrow(&format!("{word}: 1..{UNBOUNDED}")).is_ok()
-            {
-                names.push(word);
-            }
-        }
-        let weigh = |name: &&str| {
+    pub(super) fn likeliest(format: &Format, seed: u64) -> Option<Self> {
+        let weigh = |name: &String| {
             let (least, most) = static_range(format, name);
-            let length =
-                |size| pinned(format, name, size, seed, 0).map_or(0, |input| input.extent().size);
-            let (short, long) = (
-                length(least),
-                if most < UNBOUNDED { length(most) } else { 0 },
-            );
-            let shrinkage = if long > short + 16 {
-                long / short.max(1)
-            } else {
-                1
-            };
-            (
-                shrinkage.max(1).ilog2(),
-                if shrinkage < 2 && most < UNBOUNDED {
-                    most - least
-                } else {
-                    0
-                },
-            )
+            if most == UNBOUNDED {
+                return (false, 0, 0);
+            }
+            let length = |size| length(format, name, size, seed).unwrap_or(0);
+            let (short, long) = (length(least).max(1), length(most));
+            if long < (short + 16).max(short * 2) {
+                return (false, 0, most - least);
+            }
+            // A graph's vertices decide its length only while they are too few for its edges.
+            let decides_at_the_top = length(well_below(least, most)) * 4 < long;
+            (decides_at_the_top, (long / short).ilog2(), 0)
         };
-        let name = names.into_iter().rev().max_by_key(weigh)?;
-        Some(Self::along(format, name, seed))
+        let name = names(format).into_iter().rev().max_by_key(weigh)?;
+        Some(Self::along(format, &name, seed))
     }
 
-    fn along(format: &'a Format, name: &str, seed: u64) -> Self {
+    fn along(format: &Format, name: &str, seed: u64) -> Self {
         let (least, mut most) = static_range(format, name);
         let can_be = |size| pinned(format, name, size, seed, 0).is_some();
         // Other names or a `require` may keep it below its own bound.
         if !can_be(most) {
             most = last_true(least, most, can_be);
         }
-        let ratio = most as f64 / least as f64;
-        let mut sizes: Vec<u128> = (0..STEPS)
-            .map(|step| {
-                (least as f64 * ratio.powf(f64::from(step) / f64::from(STEPS - 1))).round() as u128
-            })
-            .collect();
-        sizes
-            .iter_mut()
-            .for_each(|size| *size = two_digits(*size).clamp(least, most));
-        sizes[STEPS as usize - 1] = most;
-        sizes.dedup();
-        Self {
-            format,
+        let mut axis = Self {
+            format: format.clone(),
             seed,
             name: name.to_owned(),
-            sizes,
+            sizes: ladder(least, most),
+            held: Vec::new(),
+        };
+        for other in names(format).into_iter().filter(|other| other != name) {
+            axis.hold(other, well_below(least, most), most);
+        }
+        axis
+    }
+
+    /// Keeps `other` to what it can be at the `top` of this axis, if it would else fill the room
+    /// that a `lower` size leaves. Under `total(n) <= 2e5` a smaller `n` only means more cases, and
+    /// a quadratic solution would look linear.
+    fn hold(&mut self, other: String, lower: u128, top: u128) {
+        let (least, most) = static_range(&self.format, &other);
+        let within = |low: u128, high: u128| {
+            let narrowed = self.format.narrow(&format!("{other}: {low}..{high}"));
+            narrowed.ok()
+        };
+        let length_with =
+            |value: u128, size| length(&within(value, value)?, &self.name, size, self.seed);
+        let fills_room = || {
+            let full = length(&self.format, &self.name, lower, self.seed);
+            length_with(least, lower).is_some_and(|bare| Some(bare * 2) <= full)
+        };
+        let fits = |value| length_with(value, top).is_some();
+        if most == UNBOUNDED || !fills_room() || fits(most) || !fits(least) {
+            return;
+        }
+        let cap = last_true(least, most, fits);
+        if let Some(format) = within(least, cap) {
+            self.format = format;
+            self.held.push((other, cap));
         }
     }
 
     /// An input with the name at `size` and the other sizes at their limits. `shape` varies the rest.
     pub(super) fn input(&self, size: u128, shape: u64) -> Option<Vec<u8>> {
-        pinned(self.format, &self.name, size, self.seed, shape)
+        pinned(&self.format, &self.name, size, self.seed, shape)
             .map(|input| self.format.write(&input))
     }
+}
+
+/// The names that can be narrowed to a range of positive numbers, in the order of the format.
+fn names(format: &Format) -> Vec<String> {
+    let text = format.fingerprint();
+    let mut names: Vec<String> = Vec::new();
+    for word in text.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
+        if word.starts_with(|first: char| !first.is_ascii_digit())
+            && !names.iter().any(|name| name == word)
+            && format.narrow(&format!("{word}: 1..{UNBOUNDED}")).is_ok()
+        {
+            names.push(word.to_owned());
+        }
+    }
+    names
+}
+
+fn ladder(least: u128, most: u128) -> Vec<u128> {
+    let ratio = most as f64 / least as f64;
+    let rung = |step| least as f64 * ratio.powf(f64::from(step) / f64::from(STEPS - 1));
+    let mut sizes: Vec<u128> = (0..STEPS - 1)
+        .map(|step| two_digits(rung(step).round() as u128).clamp(least, most))
+        .chain([most])
+        .collect();
+    sizes.dedup();
+    sizes
+}
+
+fn well_below(least: u128, most: u128) -> u128 {
+    (most / 16).max(least)
+}
+
+/// How many values the largest input has in which `name` is `size`.
+fn length(format: &Format, name: &str, size: u128, seed: u64) -> Option<u64> {
+    pinned(format, name, size, seed, 0).map(|input| input.extent().size)
 }
 
 fn pinned(format: &Format, name: &str, size: u128, seed: u64, shape: u64) -> Option<Input> {
@@ -164,6 +200,27 @@ mod tests {
             likeliest("m: 0..5, x: 0..777_777; a[m]: 0..9"),
             ("x".into(), 1, 777_777)
         );
+    }
+
+    #[test]
+    fn a_graph_grows_by_its_edges() {
+        assert_eq!(likeliest("n: 2..1000, m: 1..2000; e: graph(n, m)").0, "m");
+    }
+
+    #[test]
+    fn only_a_size_that_shares_a_bound_is_held() {
+        let held = |text: &str| {
+            let axis = Axis::likeliest(&Format::parse(text).unwrap(), 1).unwrap();
+            assert_eq!(axis.name, "n");
+            axis.held
+        };
+        let cases = "t: 1..100; repeat t { n: 1..2000, k: 1..n; a[n]: 1..99 }";
+        assert_eq!(held(cases), []);
+        assert_eq!(
+            held(&format!("{cases}; require total(n) <= 5000")),
+            [("t".into(), 2)]
+        );
+        assert_eq!(held("n: 1..2000; a[n]: 1..99; require sum(a) <= 3000"), []);
     }
 
     #[test]

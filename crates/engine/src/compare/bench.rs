@@ -1,35 +1,30 @@
-//! The runs of a comparison.
+//! The timed runs of a comparison.
 
 use std::time::Instant;
 
-use judge_generator::Extent;
-use judge_runner::{Blob, Ending, Run, Source, Usage};
+use judge_runner::{Blob, CompileError};
 
+use super::agreement::is_excess;
 use super::axis::Axis;
 use super::lane::{Lane, Load, conclude};
-use super::{CompareOptions, Disagreement, Measurements, Spread};
-use crate::failure::Failure;
-use crate::inputs::{InputCheck, RandomInputs};
-use crate::judging::{Jury, Outcome, Referee, Ruled};
-use crate::problem::{Problem, TestSet, TestSettings};
-use crate::program::{Built, ProgramError, Role, Start};
-use crate::stress::{StressError, mix};
-use crate::verdict::Verdict;
-use crate::{Engine, Error, Phase, Result, text};
+use super::{CompareOptions, Disagreement, Measurements};
+use crate::inputs::InputCheck;
+use crate::judging::{Jury, Referee, Ruled};
+use crate::problem::Problem;
+use crate::program::Start;
+use crate::stress::StressError;
+use crate::{Engine, Error, Phase, Result};
 
-/// How many small inputs stand in for a suite, and how small they are.
-const DRAWS: usize = 20;
-const SMALL: Extent = Extent {
-    size: 200,
-    magnitude: u128::MAX,
-};
 /// How many inputs of each size are measured, at most.
 const SHAPES: u64 = 5;
+/// The shape in which the earlier of two sizes wins, as in many small cases.
+const EARLIER_WINS: u64 = 1;
 /// A spread needs this many runs, whatever the budget.
 const FEWEST_RUNS: usize = 5;
 
-/// Why the runs end early.
+/// Why a comparison ends early.
 pub(super) enum Halt {
+    Unbuilt(usize, CompileError),
     Disagreed(Box<Disagreement>),
     Error(Error),
 }
@@ -41,22 +36,21 @@ impl<E: Into<Error>> From<E> for Halt {
 }
 
 pub(super) struct Bench<'a> {
-    engine: &'a Engine,
-    problem: &'a Problem,
-    options: &'a CompareOptions,
-    referee: Referee,
-    valid: InputCheck<'a>,
-    lanes: Vec<Lane>,
-    results: Measurements,
+    pub(super) engine: &'a Engine,
+    pub(super) problem: &'a Problem,
+    pub(super) options: &'a CompareOptions,
+    pub(super) referee: Referee,
+    pub(super) valid: InputCheck<'a>,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) results: Measurements,
 }
 
 impl<'a> Bench<'a> {
-    /// Each build comes with the empty program of its language.
     pub(super) fn new(
         engine: &'a Engine,
         problem: &'a Problem,
         options: &'a CompareOptions,
-        builds: &[(Built, Option<Built>)],
+        lanes: Vec<Lane>,
     ) -> Result<Self> {
         Ok(Self {
             engine,
@@ -64,119 +58,19 @@ impl<'a> Bench<'a> {
             options,
             referee: Jury::build(engine, problem, Start::Cold)?.referee(),
             valid: InputCheck::new(problem, || Ok(engine))?,
-            lanes: builds
-                .iter()
-                .map(|(built, empty)| Lane::new(built, empty.as_ref()))
-                .collect(),
+            lanes,
             results: Measurements::default(),
         })
     }
 
-    /// Passing a limit is no disagreement: it is one of the things being compared.
-    pub(super) fn agree_on_suite(&mut self, set: &TestSet, sources: &[Source]) -> Result<(), Halt> {
-        let mut sheets = Vec::new();
-        for (solution, outcome) in self
-            .engine
-            .judge(self.problem, set, sources)?
-            .into_iter()
-            .enumerate()
-        {
-            let judged = match outcome {
-                Outcome::Judged(judged) => judged,
-                Outcome::Undecided(error) => return Err(error.into()),
-                Outcome::Unbuilt(_) => continue,
-            };
-            let failed = || {
-                (0..set.tests.len())
-                    .filter_map(|test| Some((test, judged.tests[test].as_ref()?.verdict)))
-                    .filter(|(_, verdict)| *verdict != Verdict::Accepted)
-            };
-            if let Some((test, _)) = failed().find(|(_, verdict)| !is_excess(*verdict)) {
-                // The evidence is of the first failure alone, which may be a timeout.
-                let alone = || TestSet::unscored(vec![set.tests[test].clone()]);
-                let failure = match judged.failure.clone().filter(|(first, _)| *first == test) {
-                    Some((_, failure)) => Some(failure),
-                    None => {
-                        self.engine
-                            .judge(self.problem, &alone(), &sources[solution..=solution])?[0]
-                            .first_failure()
-                            .map(|(_, failure)| failure.clone())
-                    }
-                };
-                failure.map_or(Ok(()), |failure| {
-                    Err(self.disagreement(solution, None, &set.tests[test].name, failure))
-                })?;
-            }
-            self.lanes[solution].measured.exceeded = failed()
-                .next()
-                .map(|(test, verdict)| (set.tests[test].name.clone(), verdict));
-            sheets.push(judged.tests);
-        }
-        for (index, test) in set.tests.iter().enumerate() {
-            let passed = sheets.iter().map(|sheet| {
-                sheet[index]
-                    .as_ref()
-                    .filter(|result| result.verdict == Verdict::Accepted)
-                    .map(|result| result.usage)
-            });
-            let load = || {
-                let answer = (!self.problem.is_plain())
-                    .then(|| text::read_raw(&test.answer))
-                    .transpose()?;
-                Ok(Load {
-                    name: test.name.clone(),
-                    input: text::read_test(&test.input)?,
-                    settings: test.settings.clone(),
-                    answer,
-                })
-            };
-            self.note(load, &passed.collect::<Vec<_>>())?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn agree_on_draws(&mut self) -> Result<(), Halt> {
-        let (problem, seed) = (self.problem, self.options.seed);
-        self.engine.begin(Phase::Measuring, None);
-        let inputs: Vec<Blob> = match (&problem.generator, &problem.format) {
-            (Some(_), _) => {
-                let mut random = RandomInputs::new(problem, || Ok(self.engine))?;
-                (0..DRAWS as u64)
-                    .map(|index| random.input(mix(seed, index)))
-                    .collect::<Result<_>>()?
-            }
-            (None, Some(format)) => {
-                let trees = (0..5000)
-                    .filter_map(|index| format.format.case(seed, index, SMALL).ok().flatten());
-                trees
-                    .step_by(10)
-                    .take(DRAWS)
-                    .map(|tree| format.format.write(&tree).into())
-                    .collect()
-            }
-            (None, None) => Vec::new(),
-        };
-        for (number, input) in (1..).zip(inputs) {
-            if self.valid.fault(&input)?.is_none() {
-                self.race(&format!("drawn input {number}"), &input, None)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Each round takes one shape up through all sizes, so that every size has the same shapes.
-    pub(super) fn grow(&mut self, axis: &Axis<'_>) -> Result<(), Halt> {
+    pub(super) fn grow(&mut self, axis: Axis) -> Result<(), Halt> {
         self.engine.begin(Phase::Measuring, None);
-        (self.results.size, self.results.largest) =
-            (Some(axis.name.clone()), axis.sizes.last().copied());
         let began = Instant::now();
         for shape in 0..SHAPES {
             for &size in &axis.sizes {
-                let Some(input) = axis.input(size, shape).map(Blob::from) else {
-                    continue;
-                };
-                if self.valid.fault(&input)?.is_none() {
-                    self.race(&format!("{} = {size}", axis.name), &input, Some(size))?;
+                if let Some(input) = axis.input(size, shape) {
+                    self.race_drawn(format!("{} = {size}", axis.name), input.into(), Some(size))?;
                 }
             }
             let next = began
@@ -186,14 +80,25 @@ impl<'a> Bench<'a> {
                 break;
             }
         }
+        // Holding a size leaves out the inputs that fail a solution which pays much for each case.
+        let format = &self.problem.require_format()?.format;
+        if let Some((held, _)) = axis.held.first()
+            && let Ok(tree) = format.largest(self.options.seed, EARLIER_WINS)
+        {
+            let input = Blob::from(format.write(&tree));
+            self.race_drawn(format!("a large input with {held} free"), input, None)?;
+        }
+        self.results.largest = axis.sizes.last().copied();
+        (self.results.size, self.results.held) = (Some(axis.name), axis.held);
         Ok(())
     }
 
-    pub(super) fn time(&mut self) -> Result<(), Halt> {
+    /// Times the solutions in turns, on the input that is `given` or else on each one's slowest.
+    pub(super) fn time(mut self, given: Option<Load>) -> Result<Measurements, Halt> {
         self.engine.begin(Phase::Measuring, None);
-        if let Some(path) = &self.options.input {
+        if let Some(load) = given {
             self.lanes.iter_mut().for_each(|lane| lane.slowest = None);
-            self.race(&path.display().to_string(), &text::read_test(path)?, None)?;
+            self.race(&load, None)?;
         }
         if self.results.agreed_on == 0
             && self
@@ -209,158 +114,44 @@ impl<'a> Bench<'a> {
                 workload.push(load);
             }
         }
-        let mut samples: Vec<[Vec<f64>; 3]> = vec![Default::default(); self.lanes.len()];
         let began = Instant::now();
-        for round in 0..if workload.is_empty() {
-            0
-        } else {
-            self.options.runs
-        } {
-            if round >= FEWEST_RUNS && began.elapsed() > self.options.budget / 2 {
+        for round in 0..self.options.runs {
+            if workload.is_empty()
+                || (round >= FEWEST_RUNS && began.elapsed() > self.options.budget / 2)
+            {
                 break;
             }
-            for (lane, [cpu, memory, start_up]) in self.lanes.iter_mut().zip(&mut samples) {
-                let run = |load: &Load| {
-                    Ok(self
-                        .referee
-                        .rule(
-                            &mut lane.executor,
-                            &load.settings,
-                            &load.input,
-                            load.answer.as_ref(),
-                        )?
-                        .run)
-                };
-                let runs = workload.iter().map(run).collect::<Result<Vec<Run>>>()?;
-                cpu.push(
-                    runs.iter()
-                        .map(|run| run.usage.cpu.as_secs_f64())
-                        .sum::<f64>()
-                        / runs.len() as f64,
-                );
-                memory.extend(
-                    runs.iter()
-                        .map(|run| run.usage.memory.get() as f64)
-                        .reduce(f64::max),
-                );
-                let idle = lane
-                    .empty
-                    .as_mut()
-                    .map(|empty| empty.run_on(&Blob::default(), Start::Cold))
-                    .transpose()?;
-                start_up.extend(
-                    idle.filter(|run| run.ending == Ending::Exited(0))
-                        .map(|run| run.usage.cpu.as_secs_f64()),
-                );
-                self.engine.advance(runs.len() as u64);
+            for solution in 0..self.lanes.len() {
+                self.time_round(solution, &workload)?;
             }
-        }
-        for (Lane { measured, .. }, samples) in self.lanes.iter_mut().zip(samples) {
-            [measured.cpu, measured.memory, measured.start_up] =
-                samples.map(|values| Spread::of(&values));
         }
         self.results.workload = workload.into_iter().map(|load| load.name).collect();
-        Ok(())
+        Ok(conclude(self.lanes, self.results))
     }
 
-    /// Runs each solution on one input, unless it has passed a limit at this size or a smaller one.
-    /// The first output stands as the answer for the others.
-    fn race(&mut self, name: &str, input: &Blob, size: Option<u128>) -> Result<(), Halt> {
-        let (mut first, mut usages) = (None::<(usize, Blob)>, vec![None; self.lanes.len()]);
-        for (solution, usage) in usages.iter_mut().enumerate() {
-            let lane = &mut self.lanes[solution];
-            if size
-                .zip(lane.measured.ceiling)
-                .is_some_and(|(size, ceiling)| size >= ceiling)
-            {
-                continue;
+    /// A crash here is a disagreement like any other, and would pass for a quick run.
+    fn time_round(&mut self, solution: usize, workload: &[Load]) -> Result<(), Halt> {
+        let mut usages = Vec::new();
+        for load in workload {
+            let Ruled { run, decision, .. } = self.run(solution, load, load.answer.as_ref())?;
+            if is_excess(decision.verdict) {
+                self.lanes[solution].note_excess(&load.name, decision.verdict);
             }
-            let answer = first.as_ref().map(|(_, answer)| answer);
-            let Ruled {
-                run,
-                decision,
-                output,
-            } = self
-                .referee
-                .rule(&mut lane.executor, &TestSettings::default(), input, answer)?;
-            self.engine.advance(1);
-            if decision.verdict == Verdict::Accepted {
-                *usage = Some(run.usage);
-                size.into_iter()
-                    .for_each(|size| lane.by_size.entry(size).or_default().push(run.usage));
-                first.get_or_insert((solution, output));
-            } else if is_excess(decision.verdict) {
-                lane.measured
-                    .exceeded
-                    .get_or_insert((name.to_owned(), decision.verdict));
-                lane.measured.ceiling = size.or(lane.measured.ceiling);
-            } else {
-                let (against, answer) = first.unzip();
-                return Err(self.disagreement(
-                    solution,
-                    against,
-                    name,
-                    Failure::new(decision, input, answer.as_deref(), &run),
-                ));
-            }
+            self.insist(solution, None, load, decision, load.answer.as_ref(), &run)?;
+            usages.push(run.usage);
         }
-        let load = Load {
-            name: name.to_owned(),
-            input: input.clone(),
-            settings: TestSettings::default(),
-            answer: None,
-        };
-        Ok(self.note(|| Ok(load.clone()), &usages)?)
+        Ok(self.lanes[solution].note_round(&usages)?)
     }
 
-    /// Counts an input that every solution has passed, and makes it the slowest of those for which it is.
-    fn note(&mut self, load: impl Fn() -> Result<Load>, usages: &[Option<Usage>]) -> Result<()> {
-        let Some(usages) = usages.iter().copied().collect::<Option<Vec<Usage>>>() else {
-            return Ok(());
-        };
-        self.results.agreed_on += 1;
-        for (lane, usage) in self.lanes.iter_mut().zip(usages) {
-            if lane
-                .slowest
-                .as_ref()
-                .is_none_or(|(cpu, ..)| usage.cpu > *cpu)
-            {
-                lane.slowest = Some((usage.cpu, load()?));
-            }
-        }
-        Ok(())
-    }
-
-    fn disagreement(
-        &self,
+    pub(super) fn run(
+        &mut self,
         solution: usize,
-        against: Option<usize>,
-        input: &str,
-        failure: Failure,
-    ) -> Halt {
-        if failure.verdict == Verdict::JudgeError {
-            let name = format!("of {}", self.problem.name);
-            return ProgramError::Run {
-                role: Role::Checker,
-                name,
-                subject: input.to_owned(),
-                reason: failure.reason,
-            }
-            .into();
-        }
-        Halt::Disagreed(Box::new(Disagreement {
-            solution,
-            against,
-            input: input.to_owned(),
-            failure,
-        }))
+        load: &Load,
+        answer: Option<&Blob>,
+    ) -> Result<Ruled> {
+        self.engine.advance(1);
+        let executor = &mut self.lanes[solution].executor;
+        self.referee
+            .rule(executor, &load.settings, &load.input, answer)
     }
-
-    pub(super) fn into_measurements(self) -> Measurements {
-        conclude(self.lanes, self.results)
-    }
-}
-
-fn is_excess(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use judge_runner::{Blob, Usage};
+use judge_runner::{Blob, Ending, Usage};
 
 use super::fit::{Growth, fit};
 use super::{Measured, Measurements, Point, Spread};
+use crate::Result;
 use crate::problem::TestSettings;
-use crate::program::{Built, Executor};
+use crate::program::{Built, Executor, Start};
+use crate::verdict::Verdict;
 
 /// An input to time the solutions on.
 #[derive(Clone)]
@@ -20,14 +22,35 @@ pub(super) struct Load {
     pub(super) answer: Option<Blob>,
 }
 
+impl Load {
+    /// An input that is no test of the suite.
+    pub(super) fn new(name: String, input: Blob) -> Self {
+        Self {
+            name,
+            input,
+            settings: TestSettings::default(),
+            answer: None,
+        }
+    }
+}
+
 /// One solution on the bench.
 pub(super) struct Lane {
     pub(super) executor: Executor,
-    pub(super) empty: Option<Executor>,
+    empty: Option<Executor>,
     pub(super) measured: Measured,
     pub(super) by_size: BTreeMap<u128, Vec<Usage>>,
     /// Its slowest input among those that all solutions finish.
     pub(super) slowest: Option<(Duration, Load)>,
+    samples: Samples,
+}
+
+/// A figure for each timed round, in seconds or bytes.
+#[derive(Default)]
+struct Samples {
+    cpu: Vec<f64>,
+    memory: Vec<f64>,
+    start_up: Vec<f64>,
 }
 
 impl Lane {
@@ -51,7 +74,37 @@ impl Lane {
             },
             by_size: BTreeMap::new(),
             slowest: None,
+            samples: Samples::default(),
         }
+    }
+
+    pub(super) fn note_excess(&mut self, input: &str, verdict: Verdict) {
+        let exceeded = &mut self.measured.exceeded;
+        exceeded.get_or_insert_with(|| (input.to_owned(), verdict));
+    }
+
+    /// Takes down a round over the workload, and times the empty program beside it.
+    pub(super) fn note_round(&mut self, usages: &[Usage]) -> Result<()> {
+        let Samples {
+            cpu,
+            memory,
+            start_up,
+        } = &mut self.samples;
+        let total: Duration = usages.iter().map(|usage| usage.cpu).sum();
+        cpu.push(total.as_secs_f64() / usages.len() as f64);
+        memory.extend(
+            usages
+                .iter()
+                .map(|usage| usage.memory.get())
+                .max()
+                .map(|bytes| bytes as f64),
+        );
+        if let Some(empty) = &mut self.empty {
+            let run = empty.run_on(&Blob::default(), Start::Cold)?;
+            start_up
+                .extend((run.ending == Ending::Exited(0)).then_some(run.usage.cpu.as_secs_f64()));
+        }
+        Ok(())
     }
 
     fn conclude(self) -> Measured {
@@ -74,6 +127,9 @@ impl Lane {
         Measured {
             points,
             growth,
+            cpu: Spread::of(&self.samples.cpu),
+            memory: Spread::of(&self.samples.memory),
+            start_up: Spread::of(&self.samples.start_up),
             ..self.measured
         }
     }

@@ -4,6 +4,7 @@
 //! Every timed run is cold and has the machine to itself, and the solutions take turns, so that a
 //! busy moment costs them all alike.
 
+mod agreement;
 mod axis;
 mod bench;
 mod fit;
@@ -11,7 +12,7 @@ mod lane;
 mod start_up;
 mod statistics;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_runner::{Bytes, CompileError, Limits, Source};
@@ -20,13 +21,15 @@ pub use fit::{Growth, Power};
 pub use statistics::{Ratio, Spread};
 
 use crate::failure::Failure;
+use crate::inputs::describe_misfit;
 use crate::problem::{Problem, ProblemError};
 use crate::program::Start;
 use crate::stress::StressError;
 use crate::verdict::Verdict;
-use crate::{Engine, Error, Phase, Result};
+use crate::{Engine, Error, Phase, Result, text};
 use axis::Axis;
 use bench::{Bench, Halt};
+use lane::{Lane, Load};
 
 /// How to compare.
 #[derive(Clone, Debug)]
@@ -78,6 +81,8 @@ pub struct Measurements {
     pub size: Option<String>,
     /// Its largest value.
     pub largest: Option<u128>,
+    /// The sizes that share a bound with it, each with the most that it was let be.
+    pub held: Vec<(String, u128)>,
     /// The solutions, in the order given.
     pub solutions: Vec<Measured>,
     /// The one that ratios are to, by index.
@@ -123,10 +128,13 @@ pub struct Point {
 }
 
 impl Measurements {
-    /// Whether a solution kept within the limits at the largest size, if that was measured.
+    /// Whether a solution kept within the limits up to the largest size, if that was measured.
     pub fn fits(&self, solution: &Measured) -> Option<bool> {
         let reached = solution.points.last().map(|point| point.size) == Some(self.largest?);
-        (reached || solution.ceiling.is_some()).then_some(reached)
+        match solution.exceeded {
+            Some(_) => Some(false),
+            None => reached.then_some(true),
+        }
     }
 }
 
@@ -145,18 +153,11 @@ impl Engine {
             }
             (None, _) => None,
         };
-        self.begin(Phase::Building, None);
-        self.runner.expect(sources);
-        let mut builds = Vec::new();
-        for (index, source) in sources.iter().enumerate() {
-            match self.build_solution(problem, source, Start::Cold)? {
-                Ok(built) => builds.push((
-                    built.clone(),
-                    start_up::empty_like(self, problem, source, &built.program)?,
-                )),
-                Err(error) => return Ok(Compared::Unbuilt(index, error)),
-            }
-        }
+        let given = options
+            .input
+            .as_deref()
+            .map(|path| read_given(problem, path))
+            .transpose()?;
         let set = match problem.test_set() {
             Err(Error::Problem(ProblemError::NoFolder | ProblemError::NoTests(_))) => None,
             set => Some(set?),
@@ -164,23 +165,55 @@ impl Engine {
         if set.is_none()
             && problem.format.is_none()
             && problem.generator.is_none()
-            && options.input.is_none()
+            && given.is_none()
         {
             return Err(StressError::NoInputs.into());
         }
-        let mut bench = Bench::new(self, problem, options, &builds)?;
-        let measure = || {
+        self.begin(Phase::Building, None);
+        self.runner.expect(sources);
+        // A later build may make the JVM's class archive. Opened again, they all start from it.
+        let lanes = self
+            .open_lanes(problem, sources)
+            .and_then(|_| self.open_lanes(problem, sources));
+        let measured = lanes.and_then(|lanes| {
+            let mut bench = Bench::new(self, problem, options, lanes)?;
             match &set {
                 Some(set) => bench.agree_on_suite(set, sources)?,
                 None => bench.agree_on_draws()?,
             }
-            axis.as_ref().map(|axis| bench.grow(axis)).transpose()?;
-            bench.time()
-        };
-        match { measure }() {
-            Ok(()) => Ok(Compared::Measured(bench.into_measurements())),
+            if let Some(axis) = axis {
+                bench.grow(axis)?;
+            }
+            bench.time(given)
+        });
+        match measured {
+            Ok(measurements) => Ok(Compared::Measured(measurements)),
+            Err(Halt::Unbuilt(solution, error)) => Ok(Compared::Unbuilt(solution, error)),
             Err(Halt::Disagreed(disagreement)) => Ok(Compared::Disagreed(disagreement)),
             Err(Halt::Error(error)) => Err(error),
         }
     }
+
+    fn open_lanes(&self, problem: &Problem, sources: &[Source]) -> Result<Vec<Lane>, Halt> {
+        let open = |(index, source)| {
+            let built = self.build_solution(problem, source, Start::Cold)?;
+            let built = built.map_err(|error| Halt::Unbuilt(index, error))?;
+            let empty = start_up::empty_like(self, problem, source, &built.program)?;
+            Ok(Lane::new(&built, empty.as_ref()))
+        };
+        sources.iter().enumerate().map(open).collect()
+    }
+}
+
+/// What a solution does on an input that is not the problem's says nothing of it.
+fn read_given(problem: &Problem, path: &Path) -> Result<Load> {
+    let input = text::read_test(path)?;
+    if let Some(Err(error)) = problem.format.as_ref().map(|it| it.format.read(&input)) {
+        return Err(StressError::InvalidInput {
+            path: path.to_owned(),
+            reason: describe_misfit(&error),
+        }
+        .into());
+    }
+    Ok(Load::new(path.display().to_string(), input))
 }

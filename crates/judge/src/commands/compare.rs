@@ -117,6 +117,9 @@ impl Compare {
             plot.as_ref(),
             context.isolation(),
         ));
+        if measurements.agreed_on == 0 {
+            return Ok(Status::Failed);
+        }
         if let Some(file) = &self.svg {
             let plot = plot.ok_or_else(|| {
                 Stop::mistake("there is no growth to plot: name a range of the format with --size")

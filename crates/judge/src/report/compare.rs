@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_engine::compare::{Growth, Measured, Measurements, Ratio, Spread};
 use judge_engine::runner::{Bytes, Isolation};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::plot::{Plot, marker};
 use super::style::{self, BAD, FAINT, GOOD, paint};
@@ -22,20 +22,17 @@ pub(crate) fn screen(
     plot: Option<&Plot>,
     isolation: Isolation,
 ) -> String {
-    let agree = if names.len() == 1 {
-        "It ran"
-    } else {
-        "The solutions agree"
+    let inputs = count(all.agreed_on, "input");
+    let agreement = match (all.agreed_on, names.len()) {
+        (0, _) => paint(BAD, "No input was finished by all, so nothing was compared"),
+        (_, 1) => format!("{} on {inputs}", paint(GOOD, "It ran")),
+        _ => format!("{} on {inputs}", paint(GOOD, "The solutions agree")),
     };
-    let mut parts = vec![format!(
-        "{} on {}. Sandbox: {isolation}.",
-        paint(GOOD, agree),
-        count(all.agreed_on, "input")
-    )];
+    let mut parts = vec![format!("{agreement}. Sandbox: {isolation}.")];
     if let Some(cpu) = all.solutions[all.fastest].cpu {
-        let (inputs, runs) = (inline(all.workload.join(", ")), count(cpu.runs, "run"));
+        let (inputs, runs) = (inline(all.workload.join("; ")), count(cpu.runs, "run"));
         let each = if all.workload.len() > 1 {
-            "each one's slowest input; the mean of "
+            "each one's slowest input, averaged: "
         } else {
             ""
         };
@@ -60,8 +57,13 @@ pub(crate) fn screen(
                 largest(&size, all, solution)
             )
         });
+        let held = all.held.iter().map(|(name, most)| {
+            let (name, most) = (inline(name), number(*most));
+            let note = format!("{name} shares a bound with {size}, and is held to at most {most}.");
+            format!("\n{}", paint(FAINT, note))
+        });
         parts.extend([
-            sizes(&size, all),
+            sizes(&size, all) + &held.collect::<String>(),
             plot.to_text(),
             growth.collect::<Vec<_>>().join("\n"),
         ]);
@@ -196,7 +198,7 @@ fn sizes(size: &str, all: &Measurements) -> String {
 
 pub(super) fn growth(size: &str, solution: &Measured) -> String {
     match solution.growth {
-        Growth::Unknown => "finished too few sizes for a fit".into(),
+        Growth::Unknown => "was measured at too few sizes for a fit".into(),
         Growth::Flat => format!("shows no growth with {size} above the noise"),
         Growth::Power(power) if power.exponent > STEEPEST => {
             format!("grows faster than {size}^{STEEPEST}, perhaps exponentially")
@@ -216,6 +218,12 @@ fn largest(size: &str, all: &Measurements, solution: &Measured) -> String {
             "{at} {} the limit: {} of {limit}",
             paint(GOOD, "fits"),
             seconds(point.cpu.most)
+        ),
+        (Some(false), Some(point), _) if point.size == top => format!(
+            "it takes {} of {limit} at {size} = {}, but another input {} the limits",
+            seconds(point.cpu.most),
+            number(top),
+            paint(BAD, "does not fit")
         ),
         (Some(false), _, Growth::Power(power))
             if power.exponent <= STEEPEST
@@ -265,6 +273,7 @@ pub(crate) fn to_json(files: &[PathBuf], all: &Measurements) -> Value {
         "fastest": json::path(&files[all.fastest]),
         "size": all.size,
         "largest": all.largest.map(|size| size as f64),
+        "held": all.held.iter().map(|(name, most)| (name.clone(), json!(*most as f64))).collect::<Map<_, _>>(),
         "solutions": solutions.collect::<Vec<_>>(),
     })
 }

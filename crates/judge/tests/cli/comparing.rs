@@ -77,18 +77,8 @@ fn solutions_that_disagree_are_not_timed() {
         return;
     }
     let (desk, right, wrong) = (problem("", &[]), program("sum.c"), program("overflows.c"));
-    let report = desk.json(
-        &[
-            "compare",
-            &right,
-            &wrong,
-            "-p",
-            "p",
-            "--narrow",
-            "a: 1e9..1e9",
-        ],
-        1,
-    );
+    let format = "n: 1..50; a[n]: 1e9..1e9";
+    let report = desk.json(&["compare", &right, &wrong, "--format", format], 1);
     assert_eq!(
         (&report["failure"]["path"], &report["failure"]["against"]),
         (&wrong.as_str().into(), &right.as_str().into())
@@ -100,4 +90,74 @@ fn solutions_that_disagree_are_not_timed() {
         desk.json(&["compare", &right, "broken.c", "-p", "p"], 1)["failure"]["verdict"],
         "CE"
     );
+}
+
+#[test]
+fn the_reference_says_who_is_wrong_whatever_the_order() {
+    if !has(&["c"]) {
+        return;
+    }
+    let (desk, right, wrong) = (problem("", &[]), program("sum.c"), program("overflows.c"));
+    let args = [
+        "compare",
+        &wrong,
+        &right,
+        "-p",
+        "p",
+        "--narrow",
+        "a: 1e9..1e9",
+    ];
+    let failure = &desk.json(&args, 1)["failure"];
+    assert!(
+        failure["path"] == wrong && failure["against"].is_null(),
+        "{failure:#}"
+    );
+    desk.write("short.in", "3\n1 2\n");
+    desk.run(&["compare", &right, "-p", "p", "--input", "short.in"], 2)
+        .says("short.in");
+}
+
+#[test]
+fn the_number_of_cases_is_held_but_its_largest_is_tried_too() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = Desk::with(&[("a.c", &spinning("n * 5"))]);
+    let format = "t: 1..64; repeat t { n: 1..128; a[n]: 1..9 }; require total(n) <= 128";
+    let args = [
+        "compare",
+        "a.c",
+        "--format",
+        format,
+        "--size",
+        "n",
+        "--time-limit",
+        "0.2",
+        "--budget",
+        "0.1",
+        "--runs",
+        "3",
+    ];
+    let report = desk.json(&args, 0);
+    let solution = &report["solutions"][0];
+    assert_eq!(report["held"]["t"], 1.0);
+    assert_eq!(
+        solution["points"].as_array().unwrap().last().unwrap()["size"],
+        128.0
+    );
+    assert_eq!(solution["largest_fits"], false);
+}
+
+#[test]
+fn no_input_in_common_is_no_agreement() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        ("a.c", &spinning("n")),
+        ("p/1.in", "200\n"),
+        ("p/1.ans", "200\n"),
+    ]);
+    desk.run(&["compare", "a.c", "-p", "p", "--time-limit", "0.05"], 1)
+        .says("nothing was compared");
 }

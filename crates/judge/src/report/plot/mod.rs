@@ -66,12 +66,14 @@ impl Plot {
             Scale::around(points().map(|point| point.0))?,
             Scale::around(points().map(|point| point.1))?,
         );
-        // Whole decades, so that noise does not fill the plot and look like growth.
-        let y = Scale {
-            low: y.low.floor(),
-            high: y.high.ceil(),
-        };
-        Some(Self { size, x, y, series })
+        // Whole decades keep noise from filling the plot like growth, and give a narrow range labels.
+        let x = if x.ticks(2).len() < 2 { x.widened() } else { x };
+        Some(Self {
+            size,
+            x,
+            y: y.widened(),
+            series,
+        })
     }
 }
 
@@ -84,6 +86,14 @@ impl Scale {
             low,
             high: high.max(low + 0.1),
         })
+    }
+
+    /// The least scale around this one that ends at powers of ten.
+    fn widened(self) -> Self {
+        Self {
+            low: self.low.floor(),
+            high: self.high.ceil(),
+        }
     }
 
     /// How far along a value is, from 0 to 1.
