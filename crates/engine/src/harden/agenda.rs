@@ -21,7 +21,9 @@ pub(super) enum Queue {
     Sorting,
     /// Programs of which nothing is known.
     Guests,
-    /// Mutants and right programs that pass the suite.
+    /// Programs that are said to be right. Among their many mutants they would get no turn.
+    Originals,
+    /// Mutants that pass the suite.
     Survivors,
     /// Climbs on the answers.
     Answers,
@@ -30,12 +32,13 @@ pub(super) enum Queue {
 }
 
 impl Queue {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Suspects,
         Self::Laggards,
         Self::Mutants,
         Self::Sorting,
         Self::Guests,
+        Self::Originals,
         Self::Survivors,
         Self::Answers,
         Self::Resources,
@@ -43,10 +46,11 @@ impl Queue {
 
     fn share(self) -> u32 {
         match self {
+            Self::Laggards => 40,
             Self::Suspects | Self::Mutants => 20,
-            Self::Laggards | Self::Sorting | Self::Guests => 12,
+            Self::Sorting | Self::Guests => 12,
             Self::Survivors => 6,
-            Self::Answers => 2,
+            Self::Originals | Self::Answers => 2,
             Self::Resources => 1,
         }
     }

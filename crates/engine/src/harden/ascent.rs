@@ -167,7 +167,7 @@ fn measure(
         return Ok(None);
     };
     if decide_ending(&run, leash).is_some() {
-        quarry.catch(campaign, rig, input)?;
+        quarry.catch_cold(campaign, rig, input, run.ending)?;
         return Ok(None);
     }
     Ok(Some(gauge.of_run(run.usage)))

@@ -91,13 +91,19 @@ impl Quarry {
             }
             return Ok(None);
         }
-        let original_passes = |attempt: Attempt| attempt.verdict == Verdict::Accepted;
-        let is_its_own = self.id.mutant.is_none()
+        Ok(self
+            .is_to_blame(campaign, rig, case)?
+            .then_some(attempt.verdict))
+    }
+
+    /// Whether a failure on `case` is its own, and not one that its original shares.
+    fn is_to_blame(&self, campaign: &Campaign<'_>, rig: &mut Rig, case: &Case) -> Result<bool> {
+        let passes = |attempt: Attempt| attempt.verdict == Verdict::Accepted;
+        Ok(self.id.mutant.is_none()
             || self
                 .control
                 .on_case(campaign, rig, case)?
-                .is_some_and(original_passes);
-        Ok(is_its_own.then_some(attempt.verdict))
+                .is_some_and(passes))
     }
 
     /// A cold run of a mutant; `None` if the budget ended first.
@@ -126,6 +132,25 @@ impl Quarry {
             ending: run.ending,
             usage: run.usage,
         }))
+    }
+
+    /// Follows up a cold run on the full leash that failed with `ending`. If it used up the leash,
+    /// a second run would cost as much again and show no more.
+    pub(super) fn catch_cold(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        input: &Blob,
+        ending: Ending,
+    ) -> Result<()> {
+        if ending != Ending::OutOfTime {
+            self.catch(campaign, rig, input)?;
+        } else if let Some(case) = rig.answer(input, Start::Cold)?.case()
+            && self.is_to_blame(campaign, rig, &case)?
+        {
+            campaign.enter(&case, self.id, Verdict::TimeLimit)?;
+        }
+        Ok(())
     }
 
     /// Confirms a suspect input cold, shrinks it, and enters it in the ledger. Says whether it held.

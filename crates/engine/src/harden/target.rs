@@ -305,13 +305,13 @@ impl Target {
     }
 
     fn try_cold(&self, campaign: &Campaign<'_>, rig: &mut Rig, case: &Case) -> Result<()> {
-        let attempt =
-            self.quarry
-                .attempt(campaign, rig, case, self.quarry.variant.built.limits.cpu)?;
-        if attempt.is_some_and(|attempt| attempt.verdict != Verdict::Accepted) {
-            self.quarry.catch(campaign, rig, &case.input)?;
+        let quarry = &self.quarry;
+        match quarry.attempt(campaign, rig, case, quarry.control.full_leash())? {
+            Some(attempt) if attempt.fails_clearly() => {
+                quarry.catch_cold(campaign, rig, &case.input, attempt.ending)
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Tries a prefix of `cases`, and says how long it was.

@@ -87,7 +87,7 @@ pub(super) fn run<'a>(campaign: &'a Campaign<'a>) -> Result<()> {
 
 fn queue_of(claim: Claim) -> Queue {
     match claim {
-        Claim::Right => Queue::Survivors,
+        Claim::Right => Queue::Originals,
         Claim::Wrong => Queue::Suspects,
         Claim::Slow => Queue::Laggards,
         Claim::Unknown => Queue::Guests,
@@ -134,7 +134,10 @@ impl<'a> Work<'a> {
             }
             Task::Pursue(mut target) => {
                 let need = target.turn(campaign, rig, deadline)?;
-                let home = queue_of(campaign.entrants[target.quarry.id.program].claim);
+                let home = match target.quarry.id.mutant {
+                    Some(_) => Queue::Survivors,
+                    None => queue_of(campaign.entrants[target.quarry.id.program].claim),
+                };
                 match need {
                     // A mutant keeps its place in the order until the suite has had its say.
                     Need::Screening if queue == Queue::Mutants => {

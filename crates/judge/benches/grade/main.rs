@@ -118,16 +118,17 @@ impl Bench {
                 )?;
             }
         }
-        // A version manager's shim would cost the script a tenth of a second for each run.
-        let python = Command::new("python3")
-            .args(["-c", "import sys; print(sys.executable, end='')"])
-            .output()?
-            .stdout;
+        // Both sides use an empty environment. A version manager's shim, or the start-up hook of an
+        // installed package, would cost the script more for each run than the program does.
+        Command::new("python3")
+            .args(["-m", "venv", "--without-pip"])
+            .arg(self.path("python"))
+            .status()?;
         let mut script = Command::new("bash");
         script
             .arg(format!("{HERE}/xargs.sh"))
             .args([self.path("class"), self.path("remote/data/secret")])
-            .arg(String::from_utf8(python)?);
+            .arg(self.path("python/bin/python3"));
         let began = Instant::now();
         let marks = String::from_utf8(script.output()?.stdout)?;
         let script = began.elapsed().as_secs_f64();
@@ -204,6 +205,7 @@ impl Bench {
                 &format!("{class}-marks"),
             ])
             .current_dir(self.folder.path())
+            .env("VIRTUAL_ENV", self.path("python"))
             .env("XDG_CACHE_HOME", self.path(&format!("{class}-cache")))
             .stdout(fs::File::create(&printed)?)
             .spawn()?;
