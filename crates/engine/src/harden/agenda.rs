@@ -50,7 +50,8 @@ impl Queue {
             Self::Suspects | Self::Mutants => 20,
             Self::Sorting | Self::Guests => 12,
             Self::Survivors => 6,
-            Self::Originals | Self::Answers => 2,
+            Self::Originals => 4,
+            Self::Answers => 2,
             Self::Resources => 1,
         }
     }

@@ -29,6 +29,8 @@ pub(super) struct Ascent<'a> {
     climber: Climber<'a>,
     /// How many tests of the suite have been measured.
     surveyed: usize,
+    /// How many finds have been looked at.
+    finds_seen: usize,
     record: Option<f64>,
     /// The height of the last input that was entered.
     entered: Option<f64>,
@@ -45,6 +47,7 @@ impl<'a> Ascent<'a> {
             quarry,
             climber,
             surveyed: 0,
+            finds_seen: 0,
             record: None,
             entered: None,
         }
@@ -71,10 +74,17 @@ impl<'a> Ascent<'a> {
             {
                 return Ok(false);
             }
+            let (gauge, quarry) = (self.gauge, self.quarry.as_ref());
             if self.surveyed < campaign.suite.len() {
                 self.survey(campaign, rig)?;
+            } else if gauge == Gauge::Time
+                && let Some(input) = campaign.next_timeout(&mut self.finds_seen)
+            {
+                // What is too much for one program is the best guess for another, and spares a test.
+                if let Some(height) = measure(campaign, rig, gauge, quarry, &input)? {
+                    self.climber.offer(&input, height);
+                }
             } else {
-                let (gauge, quarry) = (self.gauge, self.quarry.as_ref());
                 self.climber
                     .step(&mut |input| measure(campaign, rig, gauge, quarry, input))?;
                 self.enter(campaign, rig)?;

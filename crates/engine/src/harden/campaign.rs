@@ -49,6 +49,8 @@ pub(super) struct Campaign<'a> {
     pub(super) quarries: Mutex<BTreeMap<TargetId, Quarry>>,
     pub(super) scratch: TempDir,
     pub(super) began: Instant,
+    /// How long mutants have taken to run out of time under the true limits.
+    pub(super) waited: Mutex<Duration>,
     shelf: Shelf<'a>,
     has_warned: AtomicBool,
 }
@@ -104,6 +106,7 @@ impl<'a> Campaign<'a> {
                 .tempdir()
                 .map_err(FileError::writing(&env::temp_dir()))?,
             began,
+            waited: Mutex::default(),
             shelf: Shelf::new(tests),
             has_warned: AtomicBool::new(false),
         };
@@ -240,6 +243,19 @@ impl<'a> Campaign<'a> {
             .finds
             .get(*position)
             .map(|find| (*position, find.case.clone()))
+    }
+
+    /// The first find from `position` on that is too much for some program, and moves past it.
+    pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
+        self.ledger.lock().finds[*position..]
+            .iter()
+            .find_map(|find| {
+                *position += 1;
+                let mut programs = find.rejects.iter().filter(|(id, _)| id.mutant.is_none());
+                programs
+                    .any(|(_, verdict)| *verdict == Some(Verdict::TimeLimit))
+                    .then(|| find.case.input.clone())
+            })
     }
 
     /// Whether some test, old or new, is known to reject this target clearly.

@@ -19,6 +19,8 @@ const OPENING: u64 = 6;
 const PATIENCE: u64 = 300;
 /// A measured time or memory must be this many times higher to count as higher.
 const NOISE: f64 = 1.03;
+/// A run of this many seconds that doubles the height is no noise, and is dear to repeat.
+const LONG_RUN: f64 = 1.0;
 /// How long an input is cut down at one go.
 const TRIM_TIME: Duration = Duration::from_millis(300);
 /// An input with no more values than this is not worth cutting down on the way.
@@ -145,6 +147,13 @@ impl<'a> Climber<'a> {
     fn height(&self, input: &Blob, measure: &mut Measure<'_>) -> Result<Option<f64>> {
         let is_measured = matches!(self.gauge, Gauge::Time | Gauge::Memory);
         match measure(input)? {
+            Some(first)
+                if self.gauge == Gauge::Time
+                    && first > LONG_RUN
+                    && is_above(first / 2.0, &self.current) =>
+            {
+                Ok(Some(first))
+            }
             Some(first) if is_measured && is_above(first / NOISE, &self.current) => {
                 Ok(measure(input)?.map(|second| second.min(first)))
             }

@@ -20,6 +20,10 @@ use crate::verdict::Verdict;
 /// How long a mutant's failure is shrunk, and a program's.
 const MUTANT_SHRINK: Duration = Duration::from_millis(700);
 const PROGRAM_SHRINK: Duration = Duration::from_secs(3);
+/// Mutants that run out the true limits may take one part in this many of the budget. After that,
+/// a run on a long input gets one part in the second number, and shows no timeout.
+const RUNAWAY_SHARE: u32 = 3;
+const GLANCE_SHARE: u32 = 30;
 
 #[derive(Clone)]
 pub(super) struct Quarry {
@@ -78,11 +82,7 @@ impl Quarry {
         rig: &mut Rig,
         case: &Case,
     ) -> Result<Option<Verdict>> {
-        let attempt = match self.id.mutant {
-            None => self.control.on_case(campaign, rig, case)?,
-            Some(_) => self.attempt(campaign, rig, case, self.control.full_leash())?,
-        };
-        let Some(attempt) = attempt else {
+        let Some(attempt) = self.full_attempt(campaign, rig, case)? else {
             return Ok(None);
         };
         if !attempt.fails_clearly() {
@@ -104,6 +104,37 @@ impl Quarry {
                 .control
                 .on_case(campaign, rig, case)?
                 .is_some_and(passes))
+    }
+
+    /// A cold run under the true limits; `None` if the budget cannot pay for its end.
+    pub(super) fn full_attempt(
+        &self,
+        campaign: &Campaign<'_>,
+        rig: &mut Rig,
+        case: &Case,
+    ) -> Result<Option<Attempt>> {
+        if self.id.mutant.is_none() {
+            return self.control.on_case(campaign, rig, case);
+        }
+        let (full, least) = (self.control.full_leash(), self.control.warm_leash());
+        let leash = match campaign.options.budget {
+            Some(budget) if *campaign.waited.lock() + full > budget / RUNAWAY_SHARE => {
+                if self.control.may_run_warm(&case.input) {
+                    least
+                } else {
+                    (budget / GLANCE_SHARE).clamp(least, full)
+                }
+            }
+            _ => full,
+        };
+        let attempt = self.attempt(campaign, rig, case, leash)?;
+        if attempt.is_some_and(|run| matches!(run.ending, Ending::OutOfTime | Ending::Idle)) {
+            if leash < full {
+                return Ok(None);
+            }
+            *campaign.waited.lock() += full;
+        }
+        Ok(attempt)
     }
 
     /// A cold run of a mutant; `None` if the budget ended first.

@@ -306,7 +306,7 @@ impl Target {
 
     fn try_cold(&self, campaign: &Campaign<'_>, rig: &mut Rig, case: &Case) -> Result<()> {
         let quarry = &self.quarry;
-        match quarry.attempt(campaign, rig, case, quarry.control.full_leash())? {
+        match quarry.full_attempt(campaign, rig, case)? {
             Some(attempt) if attempt.fails_clearly() => {
                 quarry.catch_cold(campaign, rig, &case.input, attempt.ending)
             }
