@@ -120,6 +120,7 @@ fn doubts(ledger: &Ledger<'_>) -> Vec<(TargetId, usize)> {
 
 fn tally(ledger: &Ledger<'_>, chosen: &[usize], id: TargetId) -> Tally {
     let mut tally = ledger.tallies.get(&id).cloned().unwrap_or_default();
+    tally.stalled = ledger.stalled.contains(&id);
     if !ledger.is_rejected(id) {
         let caught = |(test, &index): (usize, &usize)| {
             Some(Standing::Caught {

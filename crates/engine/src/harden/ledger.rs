@@ -38,6 +38,8 @@ pub(super) struct Ledger<'a> {
     pub(super) tallies: BTreeMap<TargetId, Tally>,
     /// The old tests that targets fail by too little to be relied on, or at no cost in points.
     pub(super) near_misses: BTreeMap<TargetId, Standing>,
+    /// The mutants whose long runs the budget could not wait for.
+    pub(super) stalled: BTreeSet<TargetId>,
     pub(super) unmutated: BTreeMap<usize, String>,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Ledger<'a> {
             finds: Vec::new(),
             tallies: BTreeMap::new(),
             near_misses: BTreeMap::new(),
+            stalled: BTreeSet::new(),
             unmutated: BTreeMap::new(),
         }
     }

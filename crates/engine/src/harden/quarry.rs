@@ -130,6 +130,9 @@ impl Quarry {
         let attempt = self.attempt(campaign, rig, case, leash)?;
         if attempt.is_some_and(|run| matches!(run.ending, Ending::OutOfTime | Ending::Idle)) {
             if leash < full {
+                if self.control.may_run_warm(&case.input) {
+                    campaign.ledger.lock().stalled.insert(self.id);
+                }
                 return Ok(None);
             }
             *campaign.waited.lock() += full;

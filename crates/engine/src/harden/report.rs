@@ -73,6 +73,9 @@ pub struct Tally {
     pub passed: usize,
     /// How many drawn inputs it ran on.
     pub cases: u64,
+    /// Whether it is a mutant that ran far longer than its original on some input, where the budget
+    /// could not wait for the time limit.
+    pub stalled: bool,
 }
 
 /// How a program or a mutant stands against the suite.
@@ -115,6 +118,8 @@ pub struct Score {
     pub caught: usize,
     /// Rejected by none.
     pub survived: usize,
+    /// Those of the survivors that are [stalled](Tally::stalled).
+    pub stalled: usize,
     /// Those of the caught and the survivors that did not run on every test of the old suite.
     pub unfinished: usize,
     /// Not reached.
@@ -149,7 +154,10 @@ impl HardenReport {
             .filter(|mutant| program.is_none_or(|index| index == mutant.program))
         {
             let Tally {
-                standing, passed, ..
+                standing,
+                passed,
+                stalled,
+                ..
             } = &mutant.tally;
             *match standing {
                 Standing::Untried => &mut score.untried,
@@ -160,6 +168,7 @@ impl HardenReport {
             } += 1;
             score.leashed +=
                 usize::from(matches!(standing, Standing::Rejected { leashed: true, .. }));
+            score.stalled += usize::from(*stalled && *standing == Standing::Survived);
             score.unfinished += usize::from(
                 matches!(standing, Standing::Caught { .. } | Standing::Survived)
                     && *passed < self.tests,

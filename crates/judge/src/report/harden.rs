@@ -165,6 +165,10 @@ fn scores(report: &HardenReport) -> Option<String> {
                 "not tried, and left out of the score: give a longer --budget",
             ),
             (
+                score.stalled,
+                "among the survivors ran very long on some input, and may be too slow: give a longer --budget",
+            ),
+            (
                 score.unfinished,
                 "not run on the slowest of the old tests, which may kill more",
             ),
@@ -382,6 +386,7 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
             "untried": score.untried,
             "unbuilt": score.unbuilt,
             "leashed": score.leashed,
+            "stalled": score.stalled,
             "unfinished": score.unfinished,
         },
         "programs": programs.collect::<Vec<_>>(),

@@ -107,6 +107,23 @@ fn mutants_in_each_language_are_killed_or_listed() {
 }
 
 #[test]
+fn a_runaway_mutant_is_not_waited_for_past_its_part_of_the_budget() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = problem("limits = { time = 600 }", &[]);
+    let source = fs::read_to_string(program("sum.c")).unwrap();
+    let idles = "volatile int left = n;\nwhile (left > 3) {\nleft = 3;\n}\nwhile (n--)";
+    desk.write(
+        "p/submissions/accepted/idles.c",
+        source.replace("while (n--)", idles),
+    );
+    let flags = ["--cases", "20", "--budget", "1200", "--no-climb"];
+    let report = harden(&desk, &flags, 0);
+    assert!(report["score"]["stalled"].as_u64() > Some(0), "{report:#}");
+}
+
+#[test]
 fn new_tests_are_few_small_and_leave_the_suite_up_to_date() {
     if !has(&["c"]) {
         return;
