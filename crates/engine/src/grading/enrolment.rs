@@ -92,12 +92,7 @@ fn tell_namesakes_apart(students: &mut [Student]) {
     }
     let mut taken = HashSet::new();
     for student in students {
-        if let Some(id) = student
-            .id
-            .as_ref()
-            .or(student.roster_id.as_ref())
-            .filter(|_| counts[&student.student] > 1)
-        {
+        if let Some(id) = student.shown_id().filter(|_| counts[&student.student] > 1) {
             student.student = format!("{} ({id})", student.student);
         }
         let name = student.student.clone();

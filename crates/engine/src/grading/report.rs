@@ -151,6 +151,11 @@ impl Student {
     pub fn shown_name(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.student)
     }
+
+    /// The course site's ID, or else the roster's.
+    pub fn shown_id(&self) -> Option<&str> {
+        self.id.as_deref().or(self.roster_id.as_deref())
+    }
 }
 
 /// One row of the teacher's corrections.

@@ -155,6 +155,8 @@ impl Grade {
         self.class
             .metadata()
             .map_err(files::FileError::reading(&self.class))?;
+        // A shard's gradebook would look ready to upload, with most of the marks missing.
+        let gradebook = gradebook.filter(|_| self.shard.is_none());
         let publisher = Publisher::open(context, &self.out, gradebook)?;
         let graded = engine.grade(&assignment, &options, publisher.folder())?;
         let report = &graded.report;

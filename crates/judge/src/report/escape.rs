@@ -33,8 +33,11 @@ fn escape(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for letter in chunk.valid().chars() {
+            // Persian and Indic names, and emoji, are spelt with joiners.
+            let joins = matches!(letter, '\u{200c}' | '\u{200d}')
+                && shown.ends_with(|last: char| !last.is_ascii() && !is_unseen(last));
             let _ = match letter {
-                _ if keep(letter) || !is_unseen(letter) => shown.write_char(letter),
+                _ if keep(letter) || joins || !is_unseen(letter) => shown.write_char(letter),
                 '\n' | '\r' | '\t' => write!(shown, "{}", letter.escape_default()),
                 '\0'..='\x7f' => write!(shown, "\\x{:02x}", u32::from(letter)),
                 _ => write!(shown, "{}", letter.escape_unicode()),
@@ -52,7 +55,8 @@ fn escape(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
 fn is_unseen(letter: char) -> bool {
     letter.is_control()
         || (letter.is_whitespace() && letter != ' ')
-        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{feff}')
+        || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
 }
 
 #[cfg(test)]
@@ -68,5 +72,7 @@ mod tests {
         .concat();
         assert_eq!(inline(&text), r"\x1b[2J\xff\x00 \r\n한\u{a0}\u{9b}\u{202e}");
         assert_eq!(block("a\tb\n\x07"), "a\tb\n\\x07");
+        assert_eq!(inline("علی\u{200c}رضا"), "علی\u{200c}رضا");
+        assert_eq!(inline("1\u{200c}2"), r"1\u{200c}2");
     }
 }

@@ -42,10 +42,26 @@ pub(super) struct Tutor<'a> {
 /// The outcome of a search, as it is kept.
 #[derive(Default, Serialize, Deserialize)]
 struct Lesson {
+    /// The most time that a search has had.
+    budget: Duration,
     cases: u64,
     evidence: Option<Evidence>,
     /// Tells later whether the input has become a secret test.
     digest: Option<String>,
+}
+
+impl Lesson {
+    /// A busy machine may get less far in more time, so what was found before can be the better.
+    fn or_shorter(self, earlier: Self) -> Self {
+        let length = |lesson: &Self| {
+            let evidence = lesson.evidence.as_ref();
+            evidence.map_or(usize::MAX, |it| it.input.len())
+        };
+        match length(&earlier) < length(&self) {
+            true => earlier,
+            false => self,
+        }
+    }
 }
 
 impl<'a> Tutor<'a> {
@@ -80,9 +96,9 @@ impl<'a> Tutor<'a> {
             return Ok(None);
         };
         let test = &self.part.set.tests[first];
-        let facts = (&judged.program, judged.limits, test_key(test)?, budget);
+        let facts = (&judged.program, judged.limits, test_key(test)?);
         Ok(self
-            .remember(facts, || self.hunt(source, test, budget))?
+            .remember(facts, budget, || self.hunt(source, test, budget))?
             .evidence)
     }
 
@@ -133,7 +149,7 @@ impl<'a> Tutor<'a> {
         judged: &Judged,
         budget: Duration,
     ) -> Result<Audit> {
-        let lesson = self.remember(("audit", &judged.program, judged.limits, budget), || {
+        let lesson = self.remember(("audit", &judged.program, judged.limits), budget, || {
             let options = StressOptions {
                 budget: Some(budget),
                 shrink_budget: budget,
@@ -182,6 +198,7 @@ impl<'a> Tutor<'a> {
             cases: report.cases,
             evidence: finding.as_ref().map(|it| Evidence::new(&it.failure, None)),
             digest: finding.map(|it| InputSet::digest(&it.input)),
+            ..Lesson::default()
         }
     }
 
@@ -196,22 +213,30 @@ impl<'a> Tutor<'a> {
             && (self.secrets.is_empty() || !is_half_done)
     }
 
-    /// The lesson kept under these facts, or else the one that `learn` gives, which is then kept.
+    /// The lesson kept under these facts, unless `budget` is more than it had. Then `learn` tries
+    /// again, even after a search that ran to its end: a budget also limits each run.
     fn remember(
         &self,
         facts: impl Debug,
+        budget: Duration,
         learn: impl FnOnce() -> Result<Lesson>,
     ) -> Result<Lesson> {
         let key = key_of((facts, &self.rules, self.secrets.is_empty()));
         let path = self.folder.join(key);
         let bytes = fs::read(&path).unwrap_or_default();
-        if let Ok(lesson) = serde_json::from_slice::<Lesson>(&bytes)
-            && !self.fresh
-            && !lesson.digest.iter().any(|it| self.secrets.has_digest(it))
-        {
-            return Ok(lesson);
+        let is_secret =
+            |lesson: &Lesson| lesson.digest.iter().any(|it| self.secrets.has_digest(it));
+        let kept = serde_json::from_slice::<Lesson>(&bytes)
+            .ok()
+            .filter(|lesson| !self.fresh && !is_secret(lesson))
+            .unwrap_or_default();
+        if kept.budget >= budget {
+            return Ok(kept);
         }
-        let lesson = learn()?;
+        let lesson = Lesson {
+            budget,
+            ..learn()?.or_shorter(kept)
+        };
         if let Ok(bytes) = serde_json::to_vec(&lesson) {
             files::replace(&path, &bytes)?;
         }

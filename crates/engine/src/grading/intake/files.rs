@@ -4,7 +4,8 @@ use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
 
-use super::item::{self, Item, is_litter};
+use super::item::{self, Item};
+use super::litter::is_litter;
 use super::stage::{Refusal, Stage, Staged};
 use super::{HandIn, Intake};
 use crate::Result;
@@ -83,6 +84,17 @@ impl Intake<'_> {
                 )),
             });
         }
+        for (program, chosen) in programs.iter().zip(chosen) {
+            if let (Ok(staged), None) = (program, chosen)
+                && !staged.passed_over.is_empty()
+            {
+                notes.push(format!(
+                    "left out for a program that is named for the problem: {}",
+                    staged.passed_over.join(", ")
+                ));
+            }
+        }
+        notes.dedup();
         self.excuse_helpers(&items, &named, &mut programs);
         // The staged files are links or copies, and what is left may be large.
         fs::remove_dir_all(unpacked).ok();
@@ -220,10 +232,7 @@ impl Intake<'_> {
         } else if is_blind || open.iter().any(is_sealed) {
             Refusal::no_program(open)
         } else {
-            Refusal::new(
-                State::Missing,
-                "nothing was handed in for this problem".into(),
-            )
+            Refusal::missing()
         }
     }
 
@@ -253,10 +262,7 @@ impl Intake<'_> {
                 .is_err_and(|refusal| refusal.state == State::Ambiguous)
                 && !named.contains(&Some(problem))
             {
-                *program = Err(Refusal::new(
-                    State::Missing,
-                    "nothing was handed in for this problem".into(),
-                ));
+                *program = Err(Refusal::missing());
             }
         }
     }

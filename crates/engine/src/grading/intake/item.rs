@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_runner::{Bytes, Languages};
 
+use super::litter::{is_litter, is_system_litter};
 use crate::Result;
 use crate::archive::{Content, DEEPEST, Quota, archive_stem, name_members};
 use crate::files::{self, FileError};
@@ -17,12 +18,13 @@ pub(super) const CLASS: Quota = Quota {
     bytes: Bytes::mib(4096),
     members: 200_000,
     largest,
-    skips: is_litter,
+    skips: is_system_litter,
 };
 /// For all the archives of one student together.
 pub(super) const STUDENT: Quota = Quota {
     bytes: Bytes::mib(256),
     members: 20_000,
+    skips: is_litter,
     ..CLASS
 };
 
@@ -72,35 +74,6 @@ impl Item {
     }
 }
 
-/// Whether a file or folder of this name was left by an operating system, an editor or a tool.
-pub(super) fn is_litter(name: &str) -> bool {
-    const NAMES: [&str; 7] = [
-        "__macosx",
-        "__pycache__",
-        "node_modules",
-        "site-packages",
-        "thumbs.db",
-        "desktop.ini",
-        "icon\r",
-    ];
-    const STARTS: [&str; 3] = [".", "~$", "tempcoderunnerfile."];
-    const ENDINGS: [&str; 8] = [
-        "~",
-        ".swp",
-        ".swo",
-        ".bak",
-        ".orig",
-        ".tmp",
-        ".dsym",
-        ":zone.identifier",
-    ];
-    let name = name.to_ascii_lowercase();
-    NAMES.contains(&name.as_str())
-        || STARTS.iter().any(|start| name.starts_with(start))
-        || ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || (name.starts_with('#') && name.ends_with('#'))
-}
-
 /// Lists a folder without following any link, leaving out litter and the canonical paths in `skip`.
 pub(super) fn list_folder(
     root: &Path,
@@ -134,7 +107,7 @@ pub(super) fn list_folder(
         };
         for entry in entries {
             let path = entry.path();
-            if is_litter(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
+            if is_system_litter(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
                 continue;
             }
             let content = match entry.file_type() {

@@ -93,7 +93,9 @@ impl Intake<'_> {
             true => holders >= 2 || (folders == 1 && inside.len() == 1),
             false => folders >= 2 || holders >= 4,
         };
-        is_crowd && !inside.iter().any(is_project_part)
+        // Among many students, one may be called Bin, and a teacher may leave a `test.py`.
+        let parts = inside.iter().filter(|entry| is_project_part(entry)).count();
+        is_crowd && holders > 8 * parts
     }
 
     /// Whether there is a folder for each problem, with the students inside.

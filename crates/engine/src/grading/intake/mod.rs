@@ -3,11 +3,12 @@
 //! A folder or an archive is first listed as flat [`item`]s. The [`layout`] says at which level
 //! the students stand, and the names there, plain or a [`site`]'s, give each item one of its
 //! [`owners`]. A student's own archives are then opened, and their [`files`] sorted to the
-//! problems and [`staged`](stage) for the runner. No step drops anything but litter in silence.
+//! problems and [`staged`](stage) for the runner. No step drops anything but [`litter`] in silence.
 
 mod files;
 mod item;
 mod layout;
+mod litter;
 mod owners;
 mod problem_names;
 mod site;

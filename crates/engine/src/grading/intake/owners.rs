@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::item::Item;
+use super::litter::is_backup;
 use super::site::{Moment, SiteName, read_receipt, without_upload_count};
 use super::{HandIn, Intake};
 use crate::archive::{Content, archive_stem};
@@ -27,7 +28,13 @@ impl Entry {
         entries
             .into_iter()
             .map(|(name, items)| Self { name, items })
+            .filter(|entry| !entry.is_spare_copy())
             .collect()
+    }
+
+    /// A folder or a site's name stands for a student, however it ends.
+    fn is_spare_copy(&self) -> bool {
+        is_backup(&self.name) && !self.is_folder() && SiteName::parse(&self.name).is_none()
     }
 
     /// The entries one level down.
@@ -181,8 +188,9 @@ impl Intake<'_> {
             };
             if uploads.len() > 1 {
                 hand_in.notes.push(format!(
-                    "{own} was uploaded {} times; the latest is graded",
-                    uploads.len()
+                    "{own} was uploaded {} times; the latest, {}, is graded",
+                    uploads.len(),
+                    latest.file
                 ));
             }
             hand_in.late |= latest.late;
@@ -223,7 +231,7 @@ impl Intake<'_> {
             users
                 .entry(user)
                 .or_default()
-                .entry(title.trim_end_matches('_'))
+                .entry(title.trim_matches(['_', '.']))
                 .or_default()
                 .push(file);
         }

@@ -25,6 +25,8 @@ pub(in crate::grading) struct Staged {
     /// The places in the class of the files that it is built from.
     pub(in crate::grading) origins: Vec<String>,
     pub(in crate::grading) files: Vec<SourceFile>,
+    /// The other programs, which lost to it by their names alone.
+    pub(super) passed_over: Vec<String>,
 }
 
 /// Why there is no program to grade.
@@ -45,10 +47,17 @@ impl Refusal {
         }
     }
 
+    pub(super) fn missing() -> Self {
+        let reason = "nothing was handed in for this problem";
+        Self::new(State::Missing, reason.into())
+    }
+
     pub(super) fn no_program(items: &[&Item]) -> Self {
         let reason = match items.iter().find_map(|item| trouble(item)) {
             Some(trouble) => trouble,
-            None if items.is_empty() => "it is empty: no file was handed in".into(),
+            None if items.is_empty() => {
+                "it is empty, or holds only hidden files and backups".into()
+            }
             None => format!(
                 "there is no source file in a known language, only {}",
                 listed(items)
@@ -97,6 +106,7 @@ impl Stage<'_> {
                 return Ok(Err(refusal));
             }
         }
+        let mut passed_over = Vec::new();
         loop {
             let path = match placed[..] {
                 [(_, name)] => self.folder.join(name),
@@ -108,7 +118,7 @@ impl Stage<'_> {
                 ..self.intake.build.clone()
             };
             let candidates = match self.intake.runner.dependencies(&source) {
-                Ok(used) => return Ok(Ok(self.staged(source, &placed, &used))),
+                Ok(used) => return Ok(Ok(self.staged(source, &placed, &used, passed_over))),
                 Err(RunnerError::Source(SourceError::Ambiguous { candidates, .. })) => candidates,
                 Err(RunnerError::Source(SourceError::NoProgram { .. })) => {
                     return Ok(Err(Refusal::no_program(&all)));
@@ -141,7 +151,8 @@ impl Stage<'_> {
                     ..Refusal::new(State::Ambiguous, reason)
                 }));
             }
-            for (_, name) in &others {
+            for &(_, name) in &others {
+                passed_over.push(name.to_owned());
                 let path = self.folder.join(name);
                 fs::remove_file(&path).map_err(FileError::writing(&path))?;
             }
@@ -189,7 +200,13 @@ impl Stage<'_> {
         }
     }
 
-    fn staged(&self, mut source: Source, placed: &[Placed], used: &[PathBuf]) -> Staged {
+    fn staged(
+        &self,
+        mut source: Source,
+        placed: &[Placed],
+        used: &[PathBuf],
+        passed_over: Vec<String>,
+    ) -> Staged {
         let used: HashSet<&Path> = used
             .iter()
             .filter_map(|path| path.strip_prefix(&self.folder).ok())
@@ -207,6 +224,7 @@ impl Stage<'_> {
             source,
             origins: used.iter().map(|(item, _)| item.origin.clone()).collect(),
             files: self.texts(&used),
+            passed_over,
         }
     }
 

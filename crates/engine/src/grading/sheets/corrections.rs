@@ -194,7 +194,9 @@ impl Corrections {
             adjust: self.cell(row, ADJUST).map(points).transpose()?,
             late: late.transpose()?,
             file: self.cell(row, FILE).map(str::to_owned),
-            comment: self.cell(row, COMMENT).map(str::to_owned),
+            comment: self
+                .cell(row, COMMENT)
+                .map(|words| words.replace(char::is_whitespace, " ")),
         })
     }
 }

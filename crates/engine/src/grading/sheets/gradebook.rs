@@ -11,6 +11,9 @@ use crate::grading::GradeError;
 use crate::grading::names::{fold, mentions, words};
 use crate::grading::report::{Report, Student};
 
+/// What Canvas writes in place of the mark of a student who need not hand in.
+const EXCUSED: &str = "EX";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Site {
     Canvas,
@@ -41,7 +44,7 @@ pub struct FilledGradebook {
     pub bytes: Vec<u8>,
     /// The heading of the column that was filled.
     pub column: String,
-    /// What they are out of.
+    /// What the marks are out of.
     pub maximum: f64,
     /// How many marks were put in.
     pub filled: usize,
@@ -121,6 +124,17 @@ impl Gradebook {
         let mut rows = self
             .roster
             .find_owners(&students.iter().map(identity).collect::<Vec<_>>());
+        // The file `7.py` is number 7 on the teacher's roster, and the site's 7 may be another person.
+        let enrolled = students.iter().map(|student| Identity {
+            names: vec![student.shown_name()],
+            id: student.roster_id.as_deref(),
+        });
+        let by_name = self.roster.find_owners(&enrolled.collect::<Vec<_>>());
+        for ((student, rows), by_name) in students.iter().zip(&mut rows).zip(by_name) {
+            if student.roster_id.is_some() && !by_name.iter().any(|row| rows.contains(row)) {
+                rows.extend(by_name);
+            }
+        }
         let keys = self
             .places
             .iter()
@@ -167,6 +181,9 @@ impl Gradebook {
         for (student, people) in report.students.iter().zip(&found) {
             let Some(score) = student.score else { continue };
             let trouble = match people[..] {
+                [person] if rows[self.places[person]].get(self.column) == EXCUSED => {
+                    "is excused in it"
+                }
                 [person] if claims[person] == 1 => {
                     let mark =
                         show_mark(most.map_or(score, |most| score * most / report.max_score()));
@@ -350,7 +367,9 @@ fn choose_column(
         .iter()
         .map(|&column| format!("\n  {}", header.get(column)))
         .collect();
-    Err(table.mistake(Some(header), format!("which column takes the marks? Give --gradebook-column with its heading or number{listed}")))
+    let advice = "Give --gradebook-column with its heading or number";
+    let message = format!("which column takes the marks? {advice}{listed}");
+    Err(table.mistake(Some(header), message))
 }
 
 /// What the site says that the assignment is worth, as it writes it. One that is there and cannot

@@ -239,17 +239,24 @@ impl Columns {
             .map(|column| row.get(column))
             .find(|cell| !cell.is_empty())
             .unwrap_or_default();
-        let is_a_total =
+        let is_a_label =
             NOT_PEOPLE.contains(&fold(first.split(':').next().unwrap_or(first)).as_str());
-        if (ids.is_empty() && names.is_empty())
-            || (is_a_total && !row.cells.iter().any(|cell| cell.contains('@')))
-        {
+        // Beside "Sum" stands a count or nothing, unless it is Alice Sum's row.
+        let tells_who = |cell: &&str| {
+            *cell != first
+                && (cell.contains(char::is_alphabetic)
+                    || (cell.len() >= 5 && cell.bytes().all(|byte| byte.is_ascii_digit())))
+        };
+        let is_a_total = is_a_label && !ids.iter().chain(&names).any(tells_who);
+        if (ids.is_empty() && names.is_empty()) || is_a_total {
             return Ok(None);
         }
         if let Some(id) = ids.iter().find(|id| {
             id.to_lowercase().contains("e+") && id.replace(',', ".").parse::<f64>().is_ok()
         }) {
-            return Err(table.mistake(Some(row), format!("a spreadsheet has rounded an ID to `{id}`: format the column as text and export it again")));
+            let advice = "format the column as text and export it again";
+            let message = format!("a spreadsheet has rounded an ID to `{id}`: {advice}");
+            return Err(table.mistake(Some(row), message));
         }
         Ok(Some(Person {
             name: (!names.is_empty()).then(|| {

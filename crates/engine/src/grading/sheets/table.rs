@@ -65,7 +65,7 @@ impl Row {
 }
 
 fn is_padding(letter: char) -> bool {
-    letter.is_whitespace() || ['\u{feff}', '\u{200b}', '\0', '\x1a'].contains(&letter)
+    letter.is_whitespace() || ['\u{feff}', '\u{200b}', '\x1a'].contains(&letter)
 }
 
 #[derive(Clone, Debug)]
@@ -113,6 +113,7 @@ impl Table {
         let text: String = decoded
             .replace("\r\n", "\n")
             .replace('\r', "\n")
+            .replace('\0', "")
             .nfc()
             .collect();
         let read = |delimiter: u8| {
@@ -176,7 +177,9 @@ impl Table {
         };
         self.rows.iter().find(is_wide).map_or(Ok(()), |row| {
             let delimiter = char::from(self.delimiter).escape_default();
-            Err(self.mistake(Some(row), format!("this row has more cells than the header: put quotes around a cell that holds `{delimiter}`")))
+            let advice = format!("put quotes around a cell that holds `{delimiter}`");
+            let message = format!("this row has more cells than the header: {advice}");
+            Err(self.mistake(Some(row), message))
         })
     }
 

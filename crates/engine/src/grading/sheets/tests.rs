@@ -164,6 +164,29 @@ fn canvas_is_filled_by_id_and_scaled() {
 }
 
 #[test]
+fn a_person_called_sum_is_no_total() {
+    let text = b"last name,first name,id\nSum,Alice,1\nCount,,20262\nSum,,2\n";
+    let people = roster(text).unwrap().people;
+    let labels: Vec<&str> = people.iter().map(|person| person.label()).collect();
+    assert_eq!(labels, ["Alice Sum", "Count"]);
+}
+
+#[test]
+fn no_mark_goes_into_an_excused_or_a_doubtful_row() {
+    let export = "Student,ID,A (8)\nAnn Lee,101,EX\nBob Ray,7,\nCy Wu,103,\n";
+    let mut class = report(&[("ann", Some("101"), Some(5.0)), ("7", None, Some(9.0))]);
+    class.students[1].name = Some("Cy Wu".into());
+    class.students[1].roster_id = Some("7".into());
+    let padded = export.replace("Wu", "Wu\0");
+    let book = gradebook(padded.as_bytes(), None).unwrap().fill(&class);
+    assert_eq!(
+        book.left_out,
+        ["`ann` is excused in it", "`7` fits several of its rows"]
+    );
+    assert!(book.bytes.ends_with(export.as_bytes()));
+}
+
+#[test]
 fn a_translated_moodle_worksheet_is_filled() {
     let export = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,Zuletzt geändert (Bewertung)\n\
         Teilnehmer/in77,Ann Lee,Abgegeben,,\"20,00\",Ja,-\nTeilnehmer/in78,Bob Ray,Keine Abgabe,,\"20,00\",Ja,-\n";

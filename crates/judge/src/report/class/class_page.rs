@@ -35,7 +35,7 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
     let mut bins = [0_usize; RANGES + 1];
     let mut choices: BTreeMap<String, usize> = BTreeMap::new();
     let mut rows = Vec::new();
-    for (student, submissions) in report.rows() {
+    for (student, submissions, name) in by_name(report) {
         let mut tags = kinds(student, submissions);
         tags.iter()
             .for_each(|tag| *choices.entry(tag.clone()).or_default() += 1);
@@ -50,7 +50,7 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
         );
         rows.push(context! {
             student => student.student,
-            name => student.shown_name(),
+            name,
             names => student.known_as().collect::<Vec<_>>().join(" "),
             link => student.page,
             score => student.score,
@@ -77,6 +77,31 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
         rows,
     };
     templates.render("class.html", values)
+}
+
+/// The rows in the order of the names that the page shows, with an ID beside each namesake's.
+/// Students whose full name is not known come last.
+fn by_name(report: &Report) -> Vec<(&Student, &[Submission], String)> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for student in &report.students {
+        *counts.entry(student.shown_name()).or_default() += 1;
+    }
+    let label = |student: &Student| match student.shown_name() {
+        name if counts[name] == 1 => name.to_owned(),
+        name => format!(
+            "{name} ({})",
+            student.id.as_ref().unwrap_or(&student.student)
+        ),
+    };
+    let mut rows: Vec<_> = report
+        .rows()
+        .map(|(student, submissions)| (student, submissions, label(student)))
+        .collect();
+    rows.sort_by_cached_key(|(student, ..)| {
+        let name = student.name.as_deref().map(str::to_lowercase);
+        (name.is_none(), name)
+    });
+    rows
 }
 
 /// What the "Show" list can pick a student by.

@@ -28,23 +28,10 @@ pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
     }
     table.write_record(header.iter().map(String::as_str).chain(["page", "note"]))?;
     for (student, submissions) in report.rows() {
-        let mut verdicts = submissions
-            .iter()
-            .filter_map(|submission| submission.verdict);
-        let verdict = verdicts
-            .clone()
-            .find(|&verdict| verdict != Verdict::Accepted)
-            .or(verdicts.next());
         let mut row = vec![
             text(&student.student),
             text(student.name.as_deref().unwrap_or_default()),
-            text(
-                student
-                    .id
-                    .as_ref()
-                    .or(student.roster_id.as_ref())
-                    .map_or("", String::as_str),
-            ),
+            text(student.shown_id().unwrap_or_default()),
             submissions
                 .iter()
                 .map(|submission| submission.state)
@@ -52,7 +39,7 @@ pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
                 .unwrap_or(State::Missing)
                 .word()
                 .into(),
-            verdict
+            verdict(submissions)
                 .map(|verdict| verdict.to_string())
                 .unwrap_or_default(),
             mark(student.score),
@@ -61,9 +48,7 @@ pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
             show_mark(student.penalty),
         ];
         let parts = submissions.iter().filter(|_| is_split);
-        row.extend(
-            parts.flat_map(|submission| [mark(submission.mark), Submission::outcome(submission)]),
-        );
+        row.extend(parts.flat_map(|submission| [mark(submission.mark), submission.outcome()]));
         row.extend([
             format!("students/{}", student.page),
             text(&notes(student, submissions)),
@@ -79,4 +64,13 @@ pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
     } else {
         ["\u{feff}".as_bytes(), &bytes].concat()
     })
+}
+
+/// The first failure. `AC` is for a student whose every problem is accepted.
+fn verdict(submissions: &[Submission]) -> Option<Verdict> {
+    let mut verdicts = submissions.iter().map(|submission| submission.verdict);
+    let mut failures = verdicts.clone().flatten();
+    failures
+        .find(|&verdict| verdict != Verdict::Accepted)
+        .or_else(|| verdicts.all(|it| it.is_some()).then_some(Verdict::Accepted))
 }

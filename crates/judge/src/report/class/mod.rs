@@ -12,7 +12,7 @@ mod templates;
 use std::path::Path;
 
 use judge_engine::grading::{
-    FailureGroup, Gradebook, OutputFolder, RESULTS, Report, State, Student, Submission,
+    Correction, FailureGroup, Gradebook, OutputFolder, RESULTS, Report, State, Student, Submission,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -217,13 +217,22 @@ fn notes(student: &Student, submissions: &[Submission]) -> String {
         });
     }
     reasons.dedup();
-    let changes_mark = student
-        .corrections
-        .iter()
-        .any(|correction| correction.score.or(correction.adjust).is_some());
-    reasons.extend(changes_mark.then(|| "corrected by the teacher".into()));
+    reasons.extend(correction_note(student, submissions).map(String::from));
     reasons.extend(student.notes.iter().cloned());
     reasons.join("; ")
+}
+
+fn correction_note(student: &Student, submissions: &[Submission]) -> Option<&'static str> {
+    let mark = |correction: &Correction| match &correction.problem {
+        Some(problem) => submissions.iter().find(|it| it.problem == *problem)?.mark,
+        None => student.score,
+    };
+    let corrections = student.corrections.iter();
+    let mut changes = corrections.filter(|it| it.score.or(it.adjust).is_some());
+    if changes.clone().any(|change| mark(change).is_none()) {
+        return Some("there is no mark to `adjust`: give a `score` in the corrections");
+    }
+    changes.next().map(|_| "corrected by the teacher")
 }
 
 /// The start of a text, on one line, with `/` for each line end.

@@ -39,6 +39,7 @@ pub(super) fn render(
     let values = context! {
         title => title(report),
         name => student.shown_name(),
+        id => student.shown_id(),
         link => student.page,
         score => student.score,
         max_score => report.max_score(),

@@ -79,17 +79,23 @@ fn students(report: &Report) -> Table {
             }
         })
         .collect();
-    let columns = [("student", Align::Left), ("score", Align::Right)].into_iter();
-    let columns: Vec<_> = columns
-        .chain(names.iter().map(|name| (name.as_str(), Align::Left)))
-        .chain([("note", Align::Left)])
-        .collect();
+    let has_names = report
+        .students
+        .iter()
+        .any(|student| student.shown_name() != student.student);
+    let mut columns = vec![("student", Align::Left)];
+    columns.extend(has_names.then_some(("name", Align::Left)));
+    columns.push(("score", Align::Right));
+    columns.extend(names.iter().map(|name| (name.as_str(), Align::Left)));
+    columns.push(("note", Align::Left));
     let mut table = Table::new(&columns);
     for (student, submissions) in report.rows() {
         let score = student.score.map_or("-".into(), |score| {
             format!("{}/{}", show_mark(score), show_mark(report.max_score()))
         });
-        let mut row = vec![inline(&student.student), score];
+        let mut row = vec![inline(&student.student)];
+        row.extend(has_names.then(|| inline(student.name.as_deref().unwrap_or_default())));
+        row.push(score);
         row.extend(submissions.iter().map(outcome));
         let remarks = [
             if student.is_late() {

@@ -67,6 +67,20 @@ fn each_failing_student_gets_a_least_input_that_is_no_secret_test() {
 }
 
 #[test]
+fn a_larger_budget_tries_again_and_a_smaller_one_loses_nothing() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[("class/ann.py", SMALL_ONLY)]);
+    grade(&desk, "class", &["--feedback-budget", "0.001"]);
+    for budget in ["100", "0.001"] {
+        let report = grade(&desk, "class", &["--feedback-budget", budget]);
+        let example = &entry(&report, "submissions", "ann")["counterexample"];
+        assert_eq!(example["input"], "1000 0\n", "{budget}");
+    }
+}
+
+#[test]
 fn nothing_that_a_program_says_on_a_secret_test_reaches_its_student() {
     if !has(&["python"]) {
         return;

@@ -362,3 +362,62 @@ fn a_roster_shows_who_is_missing_and_who_is_not_on_it() {
         "not on the roster"
     );
 }
+
+#[test]
+fn a_student_whose_name_looks_like_litter_still_gets_a_row() {
+    if !has(&["python"]) {
+        return;
+    }
+    let files = [
+        (". Sukarno_7_assignsubmission_file/a.py", RIGHT),
+        ("._. Sukarno_7_assignsubmission_file", "\0"),
+        (".NET_alee_attempt_2026-03-14-09-00-00_a.py", RIGHT),
+        ("j.bak/a.py", RIGHT),
+        ("j.bak/old.bak/a.py", SMALL_ONLY),
+        ("notes.txt~", ""),
+        ("wucy_104_5001_main.py~", RIGHT),
+    ];
+    let desk = desk(&[]);
+    for (name, text) in files {
+        desk.write(&format!("class/{name}"), text);
+    }
+    let packed = files.map(|(name, text)| (name, text.as_bytes()));
+    desk.write("class.zip", zip(&packed));
+    let wanted = [
+        ". Sukarno: graded 100",
+        "alee: graded 100",
+        "j.bak: graded 100",
+        "wucy: unreadable",
+    ];
+    for class in ["class", "class.zip"] {
+        let report = grade(&desk, class, &[]);
+        assert_eq!(rows(&report), wanted, "{class}");
+        assert_reason(&report, "wucy", "backups");
+    }
+}
+
+#[test]
+fn a_wrapped_class_may_have_a_student_called_bin() {
+    let desk = desk(&[]);
+    for student in "ann bin bob cy di ed flo gus hal".split(' ') {
+        desk.write(&format!("class/week3/{student}/report.pdf"), "%PDF");
+    }
+    assert_eq!(rows(&grade(&desk, "class", &[])).len(), 9);
+}
+
+#[test]
+fn a_program_that_loses_to_another_by_its_name_is_noted() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[
+        ("class/ann/add_old.py", SMALL_ONLY),
+        ("class/ann/final.py", RIGHT),
+    ]);
+    desk.run(&args("class", &[]), 0)
+        .says("40/100")
+        .says("named for the problem: final.py");
+    desk.write("out/corrections.csv", "student,file\nann,final.py\n");
+    let ran = desk.run(&args("class", &[]), 0).says("100/100");
+    assert!(!ran.stdout.contains("left out"), "{}", ran.stdout);
+}

@@ -48,6 +48,7 @@ fn several_problems_are_matched_by_name_and_weighted() {
         desk.read("out/grades.csv")
             .contains("ann,,,graded,WA,9,15,no,0,4,WA,5,AC,")
     );
+    assert!(desk.read("out/grades.csv").contains("bob,,,graded,,10,15,"));
     assert_eq!(rows(&grade(&desk, "sorted", &flags)), wanted[..2]);
     desk.run(&args("class", &["--weight", "ad=5"]), 2)
         .says("did you mean `add`?");
@@ -58,7 +59,7 @@ fn corrections_survive_a_regrade_and_can_choose_a_file() {
     if !has(&["python"]) {
         return;
     }
-    let corrections = "student,score,adjust,file,comment\nann,,-5,,Name your variables.\nbob,55,,,\ncy,,,final.py,\n";
+    let corrections = "student,score,adjust,file,comment\nann,,-5,,Name\u{a0}your variables.\nbob,55,,,\ncy,,,final.py,\n";
     let desk = desk(&[
         ("class/ann.py", RIGHT),
         ("class/bob.pdf", "%PDF"),
@@ -79,6 +80,9 @@ fn corrections_survive_a_regrade_and_can_choose_a_file() {
         desk.read("out/students/ann.html")
             .contains("Name your variables.")
     );
+    desk.write("out/corrections.csv", "student,adjust\nbob,5\n");
+    desk.run(&args("class", &[]), 0)
+        .says("there is no mark to `adjust`");
     desk.write("out/corrections.csv", "student,score\nanne,5\n");
     desk.run(&args("class", &[]), 2)
         .says("corrections.csv:2: no student is called `anne`");

@@ -172,6 +172,32 @@ fn a_moodle_worksheet_is_the_roster_and_is_filled_in() {
 }
 
 #[test]
+fn namesakes_are_told_apart_and_no_shard_fills_the_gradebook() {
+    let export = "Student,ID,Add (8)\n\"Lee, Ann\",101,\n\"Lee, Ann\",102,\n\"Abe, Zo\",103,\n";
+    let desk = desk(&[
+        ("class/leeann_101_1_a.pdf", "%PDF"),
+        ("class/leeann_102_2_a.pdf", "%PDF"),
+        ("class/zoabe_103_3_a.pdf", "%PDF"),
+        ("export.csv", export),
+    ]);
+    desk.run(&args("class", &["--gradebook", "export.csv"]), 0)
+        .says("Abe, Zo");
+    let index = desk.read("out/index.html");
+    let places = [">Abe, Zo<", ">Lee, Ann (101)<", ">Lee, Ann (102)<"];
+    assert!(places.map(|name| index.find(name).unwrap()).is_sorted());
+    assert!(
+        desk.read("out/students/leeann__102.html")
+            .contains(">102 ·")
+    );
+    grade(
+        &desk,
+        "class",
+        &["--gradebook", "export.csv", "--shard", "1/2"],
+    );
+    assert!(!desk.path("out/gradebook.csv").exists());
+}
+
+#[test]
 fn gradescope_gets_a_score_unless_the_judge_failed() {
     if !has(&["python"]) {
         return;
