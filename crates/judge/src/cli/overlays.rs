@@ -1,6 +1,6 @@
 //! Flags that replace or fill in parts of a problem.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use judge_engine::check::{Check, Comparison, Protocol, Tolerance, Unit};
@@ -9,7 +9,7 @@ use judge_engine::diagnostic::Document;
 use judge_engine::problem::{InputFormat, Problem};
 use judge_engine::program::{GeneratorProgram, Interactor, Reference, Validator};
 
-use crate::status::Result;
+use crate::status::{Result, Stop};
 
 /// Flags that are laid over a problem.
 pub(crate) trait Overlay {
@@ -168,6 +168,11 @@ impl InputFlags {
 impl Overlay for InputFlags {
     fn apply(&self, problem: &mut Problem) -> Result<()> {
         let document = match (&self.format, &self.format_file) {
+            (Some(text), _) if Path::new(text).is_file() => {
+                let message =
+                    format!("--format takes the format itself: give --format-file {text}");
+                return Err(Stop::mistake(message));
+            }
             (Some(text), _) => Some(Document::new("--format", text)),
             (None, Some(path)) => Some(Document::read(path)?),
             (None, None) => None,

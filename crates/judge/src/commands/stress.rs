@@ -21,6 +21,10 @@ use crate::status::{Result, Status, Stop};
 
 /// Try inputs against the reference until one fails, then shrink it
 #[derive(Args)]
+#[command(
+    override_usage = "judge stress [OPTIONS] <FILE> --reference <FILE> --format <TEXT>
+       judge stress [OPTIONS] <FILE> --problem <PROBLEM>"
+)]
 #[command(after_help = "Examples:
   judge stress fast.cpp --reference brute.py --format 'n: 1..2e5; a[n]: -1e9..1e9'
   judge stress solution.cpp -p remote --budget 60 --save")]

@@ -91,3 +91,10 @@ fn a_format_that_cannot_be_met_names_its_line() {
             .to_string();
     assert!(error.contains("--format:2:"), "{error}");
 }
+
+#[test]
+fn a_file_given_as_the_format_is_pointed_to_the_right_flag() {
+    let desk = Desk::with(&[("input.format", "n: 1..9\n")]);
+    desk.run(&["random", "--format", "input.format"], 2)
+        .says("--format-file input.format");
+}

@@ -5,8 +5,9 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
-use crate::support::{Desk, has, repository};
+use crate::support::{Desk, has, lacks, repository};
 
 fn follow(page: &str) -> Option<String> {
     if !has(&["c", "cpp", "python", "java"]) {
@@ -30,6 +31,11 @@ fn follow(page: &str) -> Option<String> {
     for name in ["judge.toml", "testcases"] {
         desk.copy(repository().join(name), name);
     }
+    // A page's `~` is the desk, and the toolchains' shims keep the real home.
+    let export = format!("judge export --binary {}", desk.stand_in());
+    let script = script
+        .replace(" ~/", " ./")
+        .replace("judge export", &export);
     Some(desk.shell(&format!("set -x\n{script}"), 0).stdout)
 }
 
@@ -54,6 +60,15 @@ fn the_grading_guide_runs() {
 #[test]
 fn the_setting_guide_runs() {
     assert!(follow("docs/setting.md").is_none_or(|shown| shown.contains("up to date")));
+}
+
+#[test]
+fn the_starting_guide_runs() {
+    if Command::new("unzip").output().is_err() {
+        lacks("install unzip");
+        return;
+    }
+    assert!(follow("docs/starting.md").is_none_or(|shown| shown.contains("\"score\": 50.0")));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Child;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, JUDGE, Ran, bundled, fixture, has};
+use crate::support::{Desk, Ran, bundled, fixture, has};
 
 #[test]
 fn init_adds_the_bundled_problems_and_overwrites_nothing() {
@@ -209,8 +209,7 @@ fn an_exported_autograder_grades_on_a_tree_of_gradescopes_shape() {
             "#include <stdio.h>\nint main(void) { puts(\"1\"); }",
         ),
     ]);
-    // A debug build is slow to compress, so a script that calls it stands in for it.
-    desk.write("stand-in", format!("#!/bin/sh\nexec '{JUDGE}' \"$@\"\n"));
+    let binary = desk.stand_in();
     let export = [
         "export",
         "-p",
@@ -222,7 +221,7 @@ fn an_exported_autograder_grades_on_a_tree_of_gradescopes_shape() {
         "--language",
         "c",
         "--binary",
-        "stand-in",
+        &binary,
         "--",
     ];
     desk.run(&[&export[..], &["--no-such-flag"]].concat(), 2)

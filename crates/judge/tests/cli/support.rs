@@ -129,6 +129,12 @@ impl Desk {
         }
     }
 
+    /// The path of a script that calls `judge`, for `export` to pack: a debug build is slow to compress.
+    pub(crate) fn stand_in(&self) -> String {
+        self.write("stand-in", format!("#!/bin/sh\nexec '{JUDGE}' \"$@\"\n"));
+        self.path("stand-in").display().to_string()
+    }
+
     /// Every file below `name`, hidden ones too, with its bytes.
     pub(crate) fn snapshot(&self, name: &str) -> Vec<(String, Vec<u8>)> {
         if !self.path(name).is_dir() {

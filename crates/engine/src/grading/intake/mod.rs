@@ -117,6 +117,9 @@ impl Intake<'_> {
             )
         } else if !class.is_file() {
             return Err(refuse("is neither a folder nor an archive".into()).into());
+        } else if self.runner.languages().detect(class).is_some() {
+            let reason = "is one program, not a class: give its folder, or use `judge test`";
+            return Err(refuse(reason.into()).into());
         } else {
             let members = Unpacker::new(self.work.join("class"), item::CLASS)
                 .unpack(class)

@@ -115,7 +115,8 @@ fn a_class_reads_the_same_however_it_is_packed() {
     let whole = fs::read(desk.path("flat.tar.gz")).unwrap();
     desk.write("cut.tar.gz", &whole[..whole.len() - 12]);
     desk.run(&args("cut.tar.gz", &[]), 2).says("broken archive");
-    desk.run(&args("hw/ann.py", &[]), 2)
+    desk.run(&args("hw/ann.py", &[]), 2).says("`judge test`");
+    desk.run(&args("add/problem.toml", &[]), 2)
         .says("neither a zip nor a tar");
     desk.run(&args("nowhere", &[]), 2)
         .says("cannot read nowhere");
