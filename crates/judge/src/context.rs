@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::io;
 use std::path::Path;
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -13,11 +13,10 @@ use judge_engine::files::FileError;
 use judge_engine::problem::Problem;
 use judge_engine::runner::{Blob, Cancel, Isolation};
 use judge_engine::{Engine, EngineOptions, Error, best_isolation};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use crate::cli::{GlobalFlags, Invocation, Overlay};
 use crate::report::Console;
+use crate::signals;
 use crate::status::{Result, Status, Stop};
 
 pub(crate) struct Context {
@@ -41,27 +40,8 @@ impl Context {
         }
     }
 
-    /// The first Ctrl-C asks the work to stop and report. The second ends the process at once,
-    /// and with it every sandbox.
     pub(crate) fn catch_signals(&self) -> Result<()> {
-        let listen = || -> io::Result<Cancel> {
-            let (cancel, mut signals) = (Cancel::new()?, Signals::new([SIGINT, SIGTERM])?);
-            let raised = cancel.clone();
-            thread::Builder::new().spawn(move || {
-                let mut first = None;
-                for _ in signals.forever() {
-                    raised.raise();
-                    // `timeout` and some shells send one signal to us and another to our group.
-                    if first.get_or_insert_with(std::time::Instant::now).elapsed()
-                        > Duration::from_millis(200)
-                    {
-                        process::exit(130);
-                    }
-                }
-            })?;
-            Ok(cancel)
-        };
-        let cancel = listen()
+        let cancel = signals::listen()
             .map_err(|error| Stop::undecided(format!("cannot listen for Ctrl-C: {error}")))?;
         self.cancel.get_or_init(|| cancel);
         Ok(())

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod report;
 mod scaffold;
+mod signals;
 mod status;
 
 use std::process::ExitCode;

@@ -25,6 +25,16 @@ impl Status {
         if passed { Self::Passed } else { Self::Failed }
     }
 
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Mistake => 2,
+            Self::Undecided => 3,
+            Self::Interrupted => 130,
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -37,13 +47,7 @@ impl Status {
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Passed => 0,
-            Status::Failed => 1,
-            Status::Mistake => 2,
-            Status::Undecided => 3,
-            Status::Interrupted => 130,
-        })
+        Self::from(status.code())
     }
 }
 

@@ -98,7 +98,8 @@ impl Unpacker {
         }
     }
 
-    /// The archive's members, by relative paths that hold no `..`. Its kind is read from its first bytes, whatever it is called.
+    /// The archive's members, by relative paths that hold no `..`. Its kind is read from its first
+    /// bytes, whatever it is called.
     pub(crate) fn unpack(&mut self, archive: &Path) -> Result<Vec<(String, Content)>, Unopened> {
         self.found.clear();
         fs::create_dir_all(&self.folder)

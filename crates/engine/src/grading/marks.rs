@@ -34,6 +34,45 @@ impl Report {
             }
         }
     }
+
+    /// How lateness and the teacher changed a student's mark, in sentences for the student.
+    pub fn remarks(&self, student: &Student) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if student.penalty > 0.0 {
+            let (share, points) = (
+                show_mark(self.basis.late_penalty),
+                show_mark(student.penalty),
+            );
+            remarks.push(format!(
+                "Handed in late, which costs {share}%: {points} points."
+            ));
+        }
+        for correction in &student.corrections {
+            let mark = correction
+                .problem
+                .as_ref()
+                .map_or("the mark".to_owned(), |problem| {
+                    format!("the mark for {problem}")
+                });
+            remarks.extend(
+                correction
+                    .score
+                    .map(|score| format!("The teacher set {mark} to {}.", show_mark(score))),
+            );
+            remarks.extend(
+                correction
+                    .adjust
+                    .map(|points| format!("The teacher changed {mark} by {}.", show_mark(points))),
+            );
+            remarks.extend(
+                correction
+                    .comment
+                    .as_ref()
+                    .map(|comment| format!("The teacher writes: {comment}")),
+            );
+        }
+        remarks
+    }
 }
 
 fn mark(
@@ -92,6 +131,11 @@ fn correct(mark: Option<f64>, corrections: &[Correction], problem: Option<&str>)
         .or(mark)?;
     let adjustment: f64 = relevant().filter_map(|correction| correction.adjust).sum();
     Some(round_points((mark + adjustment).max(0.0)))
+}
+
+/// A mark as people write it: to two places at most.
+pub fn show_mark(mark: f64) -> String {
+    ((mark * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 #[cfg(test)]

@@ -11,16 +11,19 @@ mod entrants;
 mod evidence;
 mod failure_groups;
 mod feedback;
+mod gather;
 mod intake;
 mod marks;
 mod merge;
 mod names;
+mod order;
 mod output;
 mod redact;
 mod report;
 mod run;
 mod shard;
 mod sheets;
+mod stored;
 mod submission;
 
 use std::path::PathBuf;
@@ -29,7 +32,7 @@ pub use assignment::{Assignment, Part};
 pub use evidence::Evidence;
 pub use failure_groups::FailureGroup;
 pub use intake::Moment;
-pub use merge::RESULTS;
+pub use marks::show_mark;
 pub use output::OutputFolder;
 pub use report::{
     Audit, Basis, Correction, GroupMark, Report, SourceFile, State, Student, Submission, Task,
@@ -37,9 +40,8 @@ pub use report::{
 };
 pub use run::{GradeOptions, Graded};
 pub use shard::Shard;
-pub use sheets::{
-    CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text, show_mark,
-};
+pub use sheets::{CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text};
+pub use stored::RESULTS;
 
 /// A mistake in what `grade` or `merge` was given.
 #[derive(Debug, thiserror::Error)]
@@ -67,9 +69,15 @@ pub enum GradeError {
     #[error("{0}")]
     Merge(String),
     /// A file of the teacher's stands where one of the report's belongs.
-    #[error("{} was not written by judge, and the report needs its name: move it away, or choose another --out", .0.display())]
+    #[error(
+        "{} was not written by judge, and the report needs its name: move it away, or choose another --out",
+        .0.display()
+    )]
     NotOurs(PathBuf),
     /// Another judge has the output folder.
-    #[error("another judge is writing to {}: wait for it, or give each run and each shard its own --out", .0.display())]
+    #[error(
+        "another judge is writing to {}: wait for it, or give each run and each shard its own --out",
+        .0.display()
+    )]
     Busy(PathBuf),
 }

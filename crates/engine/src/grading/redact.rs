@@ -4,8 +4,7 @@
 //! echo the input. So of a secret test a student sees the verdict, the time and the memory, and no
 //! words at all.
 
-use super::report::{Report, State, Student, Submission, Task};
-use super::sheets::show_mark;
+use super::report::{Report, State, Submission, Task};
 
 impl Report {
     /// The submission without anything that tells of a secret test or of the teacher's machine.
@@ -34,44 +33,5 @@ impl Report {
                 .take_if(|_| test.secret || shown.state == State::Undecided);
         }
         shown
-    }
-
-    /// How lateness and the teacher changed a student's mark, in sentences for the student.
-    pub fn remarks(&self, student: &Student) -> Vec<String> {
-        let mut remarks = Vec::new();
-        if student.penalty > 0.0 {
-            let (share, points) = (
-                show_mark(self.basis.late_penalty),
-                show_mark(student.penalty),
-            );
-            remarks.push(format!(
-                "Handed in late, which costs {share}%: {points} points."
-            ));
-        }
-        for correction in &student.corrections {
-            let mark = correction
-                .problem
-                .as_ref()
-                .map_or("the mark".to_owned(), |problem| {
-                    format!("the mark for {problem}")
-                });
-            remarks.extend(
-                correction
-                    .score
-                    .map(|score| format!("The teacher set {mark} to {}.", show_mark(score))),
-            );
-            remarks.extend(
-                correction
-                    .adjust
-                    .map(|points| format!("The teacher changed {mark} by {}.", show_mark(points))),
-            );
-            remarks.extend(
-                correction
-                    .comment
-                    .as_ref()
-                    .map(|comment| format!("The teacher writes: {comment}")),
-            );
-        }
-        remarks
     }
 }

@@ -152,6 +152,19 @@ impl Student {
         self.name.as_deref().unwrap_or(&self.student)
     }
 
+    /// Every name and ID by which a teacher may mean them.
+    pub fn known_as(&self) -> impl Iterator<Item = &str> {
+        [
+            Some(&self.student),
+            self.name.as_ref(),
+            self.id.as_ref(),
+            self.roster_id.as_ref(),
+        ]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+    }
+
     /// The course site's ID, or else the roster's.
     pub fn shown_id(&self) -> Option<&str> {
         self.id.as_deref().or(self.roster_id.as_deref())

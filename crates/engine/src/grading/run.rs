@@ -232,18 +232,7 @@ impl Run<'_> {
             self.engine
                 .warn(format!("--late-penalty finds nobody late; {advice}"));
         }
-        let class = options.shard.map(|_| {
-            let mut hasher = blake3::Hasher::new();
-            students.iter().for_each(|student| {
-                _ = hasher.update(
-                    format!("{:?}", (&student.student, &student.name, student.late)).as_bytes(),
-                )
-            });
-            hand_ins
-                .iter()
-                .for_each(|hand_in| hand_in.hash_into(&mut hasher));
-            hasher.finalize().to_string()
-        });
+        let class = options.shard.map(|_| hash_class(&students, hand_ins));
         Ok(Report {
             version: VERSION,
             judge: env!("CARGO_PKG_VERSION").into(),
@@ -294,4 +283,17 @@ impl Run<'_> {
         }
         Ok(marked)
     }
+}
+
+/// What every shard must have seen alike: who is in the class, and what they sent.
+fn hash_class(students: &[Student], hand_ins: &[HandIn]) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for student in students {
+        let facts = (&student.student, &student.name, student.late);
+        hasher.update(format!("{facts:?}").as_bytes());
+    }
+    for hand_in in hand_ins {
+        hand_in.hash_into(&mut hasher);
+    }
+    hasher.finalize().to_string()
 }

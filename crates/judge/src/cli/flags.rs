@@ -26,7 +26,8 @@ pub(crate) struct OutputFlags {
     #[arg(short, long, global = true)]
     pub(crate) quiet: bool,
     /// When to use colour; NO_COLOR turns `auto` off
-    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t, num_args = 0..=1, default_missing_value = "always")]
+    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t)]
+    #[arg(num_args = 0..=1, default_missing_value = "always")]
     pub(crate) color: Color,
 }
 
@@ -91,6 +92,21 @@ pub(crate) struct ProblemFlag {
 impl ProblemFlag {
     pub(crate) fn name(&self) -> Option<&Path> {
         self.problem.as_deref()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ProblemsFlag {
+    /// A problem's name, alias, folder or package; it may repeat, or be left out inside its folder
+    #[arg(short, long, value_name = "PROBLEM")]
+    problem: Vec<PathBuf>,
+}
+
+impl ProblemsFlag {
+    /// `None` stands for the problem that we are inside.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Option<&Path>> {
+        let given = self.problem.iter().map(|name| Some(name.as_path()));
+        given.chain(self.problem.is_empty().then_some(None))
     }
 }
 

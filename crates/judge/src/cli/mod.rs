@@ -3,15 +3,19 @@
 mod flags;
 mod invocation;
 mod overlays;
+mod sheets;
 
 use std::env;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-pub(crate) use flags::{BuildFlags, Color, GlobalFlags, OutputFlags, ProblemFlag, Seed};
+pub(crate) use flags::{
+    BuildFlags, Color, GlobalFlags, OutputFlags, ProblemFlag, ProblemsFlag, Seed,
+};
 pub(crate) use invocation::Invocation;
 pub(crate) use overlays::{CheckFlags, InputFlags, LimitFlags, Overlay, ReferenceFlag};
+pub(crate) use sheets::SheetFlags;
 
 use crate::commands::Command;
 use crate::report::Console;

@@ -11,8 +11,7 @@ use serde_json::json;
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, Seed};
 use crate::context::Context;
 use crate::report::plot::Plot;
-use crate::report::submission::name;
-use crate::report::{compare, failure, inline, json};
+use crate::report::{compare, failure, inline, inline_path, json};
 use crate::status::{Result, Status, Stop};
 
 /// Show the time, memory and growth of several solutions, side by side
@@ -97,18 +96,18 @@ impl Compare {
                     || json!({ "failure": json::merged(place, json::failure(&found.failure)) }),
                 );
                 let against = against
-                    .map(|other| format!(", against the output of {}", name(other)))
+                    .map(|other| format!(", against the output of {}", inline_path(other)))
                     .unwrap_or_default();
                 console.insist("The solutions do not agree, so they were not timed.\n");
                 console.insist(failure::screen(
-                    &format!("{} on {}{against}", name(file), inline(&found.input)),
+                    &format!("{} on {}{against}", inline_path(file), inline(&found.input)),
                     &found.failure,
                     None,
                 ));
                 return Ok(Status::Failed);
             }
         };
-        let names: Vec<String> = self.files.iter().map(|file| name(file)).collect();
+        let names: Vec<String> = self.files.iter().map(|file| inline_path(file)).collect();
         let plot = Plot::of(&names, &measurements);
         console.record(|| compare::to_json(&self.files, &measurements));
         console.say(compare::screen(
@@ -125,7 +124,7 @@ impl Compare {
                 Stop::mistake("there is no growth to plot: name a range of the format with --size")
             })?;
             files::replace(file, plot.to_svg().as_bytes())?;
-            console.say(format_args!("\nThe plot is in {}", name(file)));
+            console.say(format_args!("\nThe plot is in {}", inline_path(file)));
         }
         Ok(Status::Passed)
     }

@@ -6,8 +6,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::report::style::{STRONG, WARY, paint};
-use crate::report::submission::name;
-use crate::report::{Align, Table, block, inline, json};
+use crate::report::{Align, Table, block, inline, inline_path, json};
 use crate::status::{Result, Status};
 
 /// List the toolchains and the isolation in force, and what would improve them
@@ -29,7 +28,11 @@ fn toolchains(context: &Context) -> Result<()> {
     for report in context.engine()?.runner().toolchains() {
         let found = report.found.as_ref();
         let described = match found {
-            Ok(toolchain) => format!("{} ({})", inline(&toolchain.version), name(&toolchain.path)),
+            Ok(toolchain) => format!(
+                "{} ({})",
+                inline(&toolchain.version),
+                inline_path(&toolchain.path)
+            ),
             Err(remedy) => format!("{} {}", paint(WARY, "missing:"), inline(remedy)),
         };
         table.row([inline(&report.language), described]);

@@ -1,18 +1,16 @@
 //! `judge grade`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use judge_engine::config::Seconds;
 use judge_engine::files;
-use judge_engine::grading::{
-    Assignment, CORRECTIONS, Corrections, GradeOptions, Gradebook, Moment, Roster, Shard,
-};
+use judge_engine::grading::{Assignment, GradeOptions, Gradebook, Moment, Roster, Shard};
 use judge_engine::runner::Isolation;
 use serde_json::json;
 
-use crate::cli::{BuildFlags, CheckFlags, LimitFlags};
+use crate::cli::{BuildFlags, CheckFlags, LimitFlags, ProblemsFlag, SheetFlags};
 use crate::context::Context;
 use crate::report::class::{self, Publisher, gradescope};
 use crate::report::words;
@@ -31,9 +29,8 @@ pub(crate) struct Grade {
     /// A folder, zip or tar with a file, folder or archive for each student
     #[arg(value_name = "FOLDER-OR-ARCHIVE")]
     class: PathBuf,
-    /// A problem's name, alias, folder or package; repeat it for an assignment of several
-    #[arg(short, long, value_name = "PROBLEM")]
-    problem: Vec<PathBuf>,
+    #[command(flatten)]
+    problems: ProblemsFlag,
     /// Where the report goes, and where results are kept between runs
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -87,47 +84,6 @@ pub(crate) struct Grade {
     build: BuildFlags,
     #[command(flatten)]
     check: CheckFlags,
-}
-
-/// The tables that `grade` and `merge` both take.
-#[derive(Args)]
-#[command(next_help_heading = "Marks", about = None, long_about = None)]
-pub(super) struct SheetFlags {
-    /// A table of your own changes to marks [default: corrections.csv in --out, if it is there]
-    #[arg(long, value_name = "FILE")]
-    corrections: Option<PathBuf>,
-    /// An export from Canvas, Moodle or Blackboard, to fill in as gradebook.csv
-    #[arg(long, value_name = "FILE")]
-    gradebook: Option<PathBuf>,
-    /// The title or the number of the column to fill, if the export has several
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    gradebook_column: Option<String>,
-}
-
-impl SheetFlags {
-    fn corrections_file(&self, out: &Path) -> Option<PathBuf> {
-        self.corrections
-            .clone()
-            .or_else(|| Some(out.join(CORRECTIONS)).filter(|usual| usual.exists()))
-    }
-
-    pub(super) fn corrections(&self, out: &Path) -> judge_engine::Result<Option<Corrections>> {
-        self.corrections_file(out)
-            .map(|path| Corrections::read(&path))
-            .transpose()
-    }
-
-    /// `problems` are the names and titles that the wanted column may mention.
-    pub(super) fn gradebook<'a>(
-        &self,
-        problems: impl Iterator<Item = [&'a String; 2]>,
-    ) -> judge_engine::Result<Option<Gradebook>> {
-        let hints: Vec<&str> = problems.flatten().map(String::as_str).collect();
-        self.gradebook
-            .as_ref()
-            .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &hints))
-            .transpose()
-    }
 }
 
 impl Grade {
@@ -185,12 +141,9 @@ impl Grade {
     }
 
     fn assignment(&self, context: &Context) -> Result<Assignment> {
-        let names: Vec<Option<&Path>> = match &self.problem[..] {
-            [] => vec![None],
-            names => names.iter().map(|name| Some(name.as_path())).collect(),
-        };
-        let problems = names
-            .into_iter()
+        let problems = self
+            .problems
+            .names()
             .map(|name| context.problem(name, &[&self.limits, &self.check]));
         Ok(Assignment::new(
             problems.collect::<Result<_>>()?,
@@ -200,17 +153,13 @@ impl Grade {
 
     fn options(&self, gradebook: Option<&Gradebook>) -> Result<GradeOptions> {
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        let tables = [
-            self.roster.clone(),
-            self.sheets.gradebook.clone(),
-            self.sheets.corrections_file(&self.out),
-            self.gradescope.clone(),
-        ];
+        let named = [self.roster.clone(), self.gradescope.clone()];
         Ok(GradeOptions {
             class: self.class.clone(),
             single: self.gradescope.is_some(),
-            not_submissions: tables
+            not_submissions: named
                 .into_iter()
+                .chain(self.sheets.files(&self.out))
                 .flatten()
                 .chain([self.class.join("judge.toml")])
                 .collect(),

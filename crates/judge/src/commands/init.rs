@@ -9,7 +9,7 @@ use judge_engine::files::{self, FileError};
 use serde_json::json;
 
 use crate::context::Context;
-use crate::report::{inline, json};
+use crate::report::{inline_path, json};
 use crate::scaffold::{bundled_problems, embedded, is_taken, plant};
 use crate::status::{Result, Status};
 
@@ -31,7 +31,7 @@ impl Init {
         let (mut created, mut kept) = (Vec::new(), Vec::new());
         let mut make =
             |path: PathBuf, write: &dyn Fn(&Path) -> Result<(), FileError>| -> Result<()> {
-                let shown = inline(path.as_os_str().as_encoded_bytes());
+                let shown = inline_path(&path);
                 if is_taken(&path) {
                     context
                         .console

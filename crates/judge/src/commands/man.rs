@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::cli::Cli;
 use crate::context::Context;
 use crate::report::words::count;
-use crate::report::{inline, json};
+use crate::report::{inline_path, json};
 use crate::status::{Result, Status, Stop};
 
 /// Print a man page, or write them all
@@ -53,7 +53,7 @@ impl Man {
             files::replace(&folder.join(&name), &text)?;
             written.push(json::path(&folder.join(name)));
         }
-        let shown = inline(folder.as_os_str().as_encoded_bytes());
+        let shown = inline_path(folder);
         context.console.say(format_args!(
             "Wrote {} in {shown}",
             count(written.len(), "page")

@@ -6,7 +6,7 @@ use clap::Args;
 use judge_engine::grading::Report;
 use serde_json::json;
 
-use super::grade::SheetFlags;
+use crate::cli::SheetFlags;
 use crate::context::Context;
 use crate::report::class::{self, Publisher};
 use crate::status::{Result, Status, Stop};

@@ -31,8 +31,7 @@ use judge_engine::runner::CompileError;
 use serde_json::json;
 
 use crate::context::Context;
-use crate::report::submission::name;
-use crate::report::{failure, json};
+use crate::report::{failure, inline_path, json};
 use crate::status::{Result, Status, Stop};
 
 #[derive(Subcommand)]
@@ -91,7 +90,7 @@ fn unbuilt(context: &Context, file: &Path, error: &CompileError) -> Status {
     context.console.record(|| json!({ "failure": entry() }));
     context
         .console
-        .insist(failure::screen(&name(file), &found, None));
+        .insist(failure::screen(&inline_path(file), &found, None));
     Status::Failed
 }
 

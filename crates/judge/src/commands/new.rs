@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::report::words::count;
-use crate::report::{inline, json};
+use crate::report::{inline_path, json};
 use crate::scaffold::{embedded, is_taken, plant};
 use crate::status::{Result, Status, Stop};
 
@@ -44,14 +44,17 @@ fn parse_name(text: &str) -> Result<String, &'static str> {
         && text
             .chars()
             .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
-    fits.then(|| text.to_owned()).ok_or("expected at most 100 bytes of letters, digits, `-`, `_` and `.`, starting with a letter or a digit")
+    fits.then(|| text.to_owned()).ok_or(
+        "expected at most 100 bytes of letters, digits, `-`, `_` and `.`, \
+        starting with a letter or a digit",
+    )
 }
 
 impl New {
     pub(super) fn run(&self, context: &Context) -> Result {
         let workspace = context.workspace()?;
         let folder = workspace.problems.join(&self.name);
-        let shown = inline(folder.as_os_str().as_encoded_bytes());
+        let shown = inline_path(&folder);
         if is_taken(&folder) {
             return Err(Stop::mistake(format!(
                 "{} is there already: choose another name",
@@ -87,7 +90,8 @@ impl New {
             count(tests, "generated test")
         ));
         context.console.say(format_args!(
-            "Next: edit its input.format, statement.md, data/sample and submissions; then judge gen -p {0} && judge verify -p {0}",
+            "Next: edit its input.format, statement.md, data/sample and submissions; \
+            then judge gen -p {0} && judge verify -p {0}",
             self.name
         ));
         context.console.record(

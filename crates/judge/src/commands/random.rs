@@ -9,8 +9,7 @@ use serde_json::json;
 
 use crate::cli::{InputFlags, ProblemFlag, Seed};
 use crate::context::Context;
-use crate::report::submission::name;
-use crate::report::{json, words};
+use crate::report::{inline_path, json, words};
 use crate::status::{Result, Status};
 
 /// Print one valid input, or write several
@@ -64,7 +63,7 @@ impl Random {
         console.say(format_args!(
             "Wrote {} in {}, from seed {first}.",
             words::count(written.len(), "input"),
-            name(folder)
+            inline_path(folder)
         ));
         console.record(|| json!({ "files": written }));
         Ok(Status::Passed)

@@ -12,8 +12,7 @@ use serde_json::{Value, json};
 
 use crate::cli::{BuildFlags, LimitFlags, ProblemFlag};
 use crate::context::Context;
-use crate::report::submission::name;
-use crate::report::{block, failure, json, style, words};
+use crate::report::{block, failure, inline_path, json, style, words};
 use crate::status::{Result, Status};
 
 /// The most of each stream that the JSON holds.
@@ -45,24 +44,31 @@ impl Run {
             None => context.read_stdin(text::read_stream),
         };
         console.record(|| json!({ "path": json::path(&self.file) }));
-        let single = match context.engine()?.run_once(
-            &problem,
-            &self.build.source(&self.file),
-            input,
-        )? {
-            Ok(single) => single,
-            Err(error) => {
-                let verdict = Verdict::CompileError;
-                console.record(|| json!({ "language": error.language, "verdict": verdict, "reason": error.message, "hint": error.hint }));
-                console.pause();
-                console.remark(failure::screen(
-                    &name(&self.file),
-                    &Failure::unbuilt(&error),
-                    None,
-                ));
-                return Ok(Status::Failed);
-            }
-        };
+        let single =
+            match context
+                .engine()?
+                .run_once(&problem, &self.build.source(&self.file), input)?
+            {
+                Ok(single) => single,
+                Err(error) => {
+                    let verdict = Verdict::CompileError;
+                    console.record(|| {
+                        json!({
+                            "language": error.language,
+                            "verdict": verdict,
+                            "reason": error.message,
+                            "hint": error.hint,
+                        })
+                    });
+                    console.pause();
+                    console.remark(failure::screen(
+                        &inline_path(&self.file),
+                        &Failure::unbuilt(&error),
+                        None,
+                    ));
+                    return Ok(Status::Failed);
+                }
+            };
         console.record(|| to_json(&single));
         console.data(&single.run.stdout);
         console.side_data(&single.run.stderr);

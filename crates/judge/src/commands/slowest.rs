@@ -9,9 +9,8 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::report::style::{STRONG, paint};
-use crate::report::submission::name;
 use crate::report::words::{count, memory, time};
-use crate::report::{failure, json};
+use crate::report::{failure, inline_path, json};
 use crate::status::{Result, Status, Stop};
 
 /// The most of the input that the JSON holds. Its file has all of it.
@@ -24,7 +23,7 @@ pub(super) fn run(
     options: &StressOptions,
     save: bool,
 ) -> Result {
-    let (console, subject) = (&context.console, name(&source.path));
+    let (console, subject) = (&context.console, inline_path(&source.path));
     let mut slowest = match context
         .engine()?
         .climb_to_slowest(problem, source, options)?
@@ -47,7 +46,11 @@ pub(super) fn run(
         .for_each(|failure| failure.file = Some(file.clone()));
     let input = Excerpt::around(&slowest.input, None, KEPT);
     console.record(|| {
-        let found = json!({ "input": json::text(&input.bytes), "truncated": input.is_cut(), "file": json::path(&file) });
+        let found = json!({
+            "input": json::text(&input.bytes),
+            "truncated": input.is_cut(),
+            "file": json::path(&file),
+        });
         json!({
             "cases": slowest.cases,
             "cold_cases": slowest.cases,
@@ -78,7 +81,7 @@ pub(super) fn run(
             console.say(failure::input_section("Input", &input));
         }
     }
-    console.say(format_args!("\nSaved as {}", name(&file)));
+    console.say(format_args!("\nSaved as {}", inline_path(&file)));
     match &slowest.failure {
         _ if slowest.interrupted => Ok(Status::Interrupted),
         Some(found) if found.verdict == Verdict::JudgeError => {

@@ -15,8 +15,7 @@ use crate::cli::{
     BuildFlags, CheckFlags, InputFlags, Invocation, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
 };
 use crate::context::Context;
-use crate::report::submission::name;
-use crate::report::{failure, stress};
+use crate::report::{failure, inline_path, stress};
 use crate::status::{Result, Status, Stop};
 
 /// Try inputs against the reference until one fails, then shrink it
@@ -82,7 +81,15 @@ impl Stress {
     pub(super) fn run(&self, context: &Context) -> Result {
         let options = self.options();
         let console = &context.console;
-        console.record(|| json!({ "seed": options.seed, "cases": 0, "cold_cases": 0, "seconds": 0.0, "failure": null }));
+        console.record(|| {
+            json!({
+                "seed": options.seed,
+                "cases": 0,
+                "cold_cases": 0,
+                "seconds": 0.0,
+                "failure": null,
+            })
+        });
         let standalone =
             (self.reference.reference.is_some() || self.check.interactor.is_some() || self.slowest)
                 && self.inputs.are_complete()
@@ -137,11 +144,11 @@ impl Stress {
         }
         stress::disagreements(&report).for_each(|text| console.say(format_args!("\n{text}")));
         if let Some(finding) = &report.finding {
-            let subject = stress::subject(&name(&self.file), finding);
+            let subject = stress::subject(&inline_path(&self.file), finding);
             console.say("");
             console.insist(failure::screen(&subject, &finding.failure, repeat.as_ref()));
             if let (true, Some(file)) = (kept?, &finding.failure.file) {
-                console.say(format_args!("Saved as {}", name(file)));
+                console.say(format_args!("Saved as {}", inline_path(file)));
             }
         }
         match &report.finding {
@@ -187,10 +194,13 @@ impl Stress {
         match (&finding.answer, finding.culprit) {
             _ if !self.save || finding.origin == Origin::Build => {}
             (Some(answer), Role::Solution) => {
-                finding.failure.file = Some(problem.save_regression("stress", &finding.input, answer)?);
+                finding.failure.file =
+                    Some(problem.save_regression("stress", &finding.input, answer)?);
                 return Ok(true);
             }
-            _ => context.console.warn("the input was not saved, since the reference has no answer to it that can be trusted"),
+            _ => context.console.warn(
+                "the input was not saved, since the reference has no trustworthy answer to it",
+            ),
         }
         keep_if_long(finding)?;
         Ok(false)

@@ -15,8 +15,7 @@ use super::stress::keep_if_long;
 use super::watch;
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag};
 use crate::context::Context;
-use crate::report::submission::{self, name};
-use crate::report::{failure, inline, json, stress, words};
+use crate::report::{failure, inline, inline_path, json, stress, submission, words};
 use crate::status::{Result, Status, Stop};
 
 /// Run programs on a problem's tests, and show the first failure as a diff
@@ -157,14 +156,20 @@ impl Test {
         }
         let screen = match (outcome, outcome.first_failure()) {
             (Outcome::Unbuilt(error), _) => {
-                failure::screen(&name(file), &Failure::unbuilt(error), None)
+                failure::screen(&inline_path(file), &Failure::unbuilt(error), None)
             }
             (_, Some((index, failure))) => {
                 let test = &set.tests[index].name;
                 let repeat = context.invocation.on(file).with("--only", test);
                 let (subject, failure) = match shrunk {
-                    Some(finding) => (stress::subject(&name(file), finding), &finding.failure),
-                    None => (format!("{} fails on {}", name(file), inline(test)), failure),
+                    Some(finding) => (
+                        stress::subject(&inline_path(file), finding),
+                        &finding.failure,
+                    ),
+                    None => (
+                        format!("{} fails on {}", inline_path(file), inline(test)),
+                        failure,
+                    ),
                 };
                 failure::screen(&subject, failure, Some(&repeat))
             }

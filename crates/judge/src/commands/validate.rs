@@ -10,8 +10,7 @@ use serde_json::json;
 use crate::cli::{InputFlags, ProblemFlag};
 use crate::context::Context;
 use crate::report::style::{BAD, GOOD, paint};
-use crate::report::submission::name;
-use crate::report::{inline, json};
+use crate::report::{inline, inline_path, json};
 use crate::status::{Result, Status};
 
 /// Check inputs, byte for byte, against the format and the validator
@@ -47,16 +46,16 @@ impl Validate {
             };
             let fault = check.fault(&input)?;
             match &fault {
-                None => {
-                    context
-                        .console
-                        .say(format_args!("{}: {}", name(file), paint(GOOD, "valid")))
-                }
+                None => context.console.say(format_args!(
+                    "{}: {}",
+                    inline_path(file),
+                    paint(GOOD, "valid")
+                )),
                 Some(fault) => {
                     status = Status::Failed;
                     context.console.insist(format_args!(
                         "{}: {}: {}",
-                        name(file),
+                        inline_path(file),
                         paint(BAD, "invalid"),
                         inline(fault.to_string())
                     ));

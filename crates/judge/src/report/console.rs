@@ -141,8 +141,12 @@ impl Console {
             .err()
             .filter(|_| status != Status::Interrupted)
             .map(|stop| stop.to_string());
-        let mut document =
-            json!({ "schema": 1, "status": status.name(), "error": error, "sandbox": isolation() });
+        let mut document = json!({
+            "schema": json::SCHEMA,
+            "status": status.name(),
+            "error": error,
+            "sandbox": isolation(),
+        });
         if let Value::Object(document) = &mut document {
             document.extend(keys.take());
         }

@@ -1,10 +1,16 @@
 //! Keeps users' text from acting on a terminal, and shows what would not be seen.
 
 use std::fmt::Write;
+use std::path::Path;
 
 /// Text for one line: line ends are escaped too.
 pub(crate) fn inline(text: impl AsRef<[u8]>) -> String {
     escape(text.as_ref(), |_| false)
+}
+
+/// A path, whose name may be any bytes.
+pub(crate) fn inline_path(path: &Path) -> String {
+    inline(path.as_os_str().as_encoded_bytes())
 }
 
 /// Text of several lines.

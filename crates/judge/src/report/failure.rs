@@ -4,7 +4,7 @@ use judge_engine::failure::{Excerpt, Failure};
 use judge_engine::verdict::Verdict;
 
 use super::style::{self, FAINT, STRONG, WARY, paint};
-use super::{block, diff, inline, words};
+use super::{block, diff, inline, inline_path, words};
 use crate::cli::Invocation;
 
 /// The most of a text that is shown.
@@ -64,10 +64,7 @@ fn evidence(failure: &Failure) -> Vec<String> {
         .as_ref()
         .filter(|_| !shows_whole_input(failure))
     {
-        input = format!(
-            "{input}\nThe whole input is in {}",
-            inline(file.as_os_str().as_encoded_bytes())
-        );
+        input = format!("{input}\nThe whole input is in {}", inline_path(file));
     }
     let mut parts = vec![input];
     match &failure.transcript {

@@ -9,6 +9,9 @@ use judge_engine::problem::TestSet;
 use judge_engine::runner::Usage;
 use serde_json::{Value, json};
 
+/// The version of the keys that every document has.
+pub(super) const SCHEMA: u32 = 1;
+
 /// A document as text. The control codes that JSON allows raw are escaped too, for a terminal's sake.
 pub(crate) fn to_text(document: &Value) -> String {
     let mut text = String::new();
@@ -72,8 +75,14 @@ pub(crate) fn submission(file: &Path, problem: &str, set: &TestSet, outcome: &Ou
     };
     let tests = set.tests.iter().enumerate().map(|(index, test)| {
         let result = judged.and_then(|judged| judged.tests[index].as_ref());
-        let reason = result.map(|result| &result.reason).filter(|reason| !reason.is_empty());
-        let named = json!({ "name": test.name, "verdict": result.map(|result| result.verdict), "reason": reason });
+        let reason = result
+            .map(|result| &result.reason)
+            .filter(|reason| !reason.is_empty());
+        let named = json!({
+            "name": test.name,
+            "verdict": result.map(|result| result.verdict),
+            "reason": reason,
+        });
         merged(named, usage(result.map(|result| result.usage)))
     });
     let groups = judged
@@ -111,6 +120,8 @@ pub(crate) fn submission(file: &Path, problem: &str, set: &TestSet, outcome: &Ou
         "hint": hint,
         "groups": groups.collect::<Vec<_>>(),
         "tests": tests.collect::<Vec<_>>(),
-        "failure": first.map(|(index, first)| merged(json!({ "test": set.tests[index].name }), failure(first))),
+        "failure": first.map(|(index, first)| merged(json!({
+            "test": set.tests[index].name,
+        }), failure(first))),
     })
 }

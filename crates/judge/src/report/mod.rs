@@ -20,5 +20,5 @@ pub(crate) mod verify;
 pub(crate) mod words;
 
 pub(crate) use console::Console;
-pub(crate) use escape::{block, inline, markup};
+pub(crate) use escape::{block, inline, inline_path, markup};
 pub(crate) use table::{Align, Table};

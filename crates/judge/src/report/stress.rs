@@ -14,7 +14,11 @@ use super::{failure, inline, json};
 pub(crate) fn to_json(report: &StressReport) -> Value {
     let finding = report.finding.as_ref();
     let disagreements = report.disagreements.iter().map(|disagreement| {
-        json!({ "program": disagreement.role, "mode": disagreement.mode, "input": json::text(&disagreement.input.bytes) })
+        json!({
+            "program": disagreement.role,
+            "mode": disagreement.mode,
+            "input": json::text(&disagreement.input.bytes),
+        })
     });
     let held = report.held.map(|cap| {
         let (size, magnitude) = bounds(cap);
@@ -142,7 +146,10 @@ fn coverage(report: &StressReport, exhaustive: bool) -> Vec<String> {
 pub(crate) fn disagreements(report: &StressReport) -> impl Iterator<Item = String> {
     report.disagreements.iter().map(|disagreement| {
         let (role, mode) = (disagreement.role, disagreement.mode);
-        let title = format!("A warm run ({mode}) of the {role} disagreed with a cold one, so it lost that mode. The input");
+        let title = format!(
+            "A warm run ({mode}) of the {role} disagreed with a cold one, so it lost that mode. \
+            The input"
+        );
         failure::input_section(&title, &disagreement.input)
     })
 }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use judge_engine::grading::show_mark;
 use judge_engine::judging::{Judged, Outcome};
 use judge_engine::problem::TestSet;
 use judge_engine::verdict::Verdict;
 
 use super::style::{self, FAINT, paint};
-use super::{Align, Table, inline, words};
+use super::{Align, Table, inline, inline_path, words};
 
 /// A row for each program: its verdict, how many tests it passed, its score, and its worst figures.
 pub(crate) fn summary<'a>(
@@ -24,7 +25,7 @@ pub(crate) fn summary<'a>(
     ]);
     for (path, outcome) in outcomes {
         let mut row = vec![
-            name(path),
+            inline_path(path),
             outcome.verdict().map_or_else(|| "-".into(), style::verdict),
         ];
         if let Outcome::Judged(judged) = outcome {
@@ -34,13 +35,7 @@ pub(crate) fn summary<'a>(
                 .flatten()
                 .filter(|test| test.verdict == Verdict::Accepted)
                 .count();
-            let out_of = |score| {
-                format!(
-                    "{}/{}",
-                    words::points(score),
-                    words::points(set.max_score())
-                )
-            };
+            let out_of = |score| format!("{}/{}", show_mark(score), show_mark(set.max_score()));
             row.extend([
                 format!("{passed}/{}", set.tests.len()),
                 judged.score.map_or_else(|| "-".into(), out_of),
@@ -74,9 +69,4 @@ pub(crate) fn tests(set: &TestSet, judged: &Judged) -> Table {
         table.row(row);
     }
     table
-}
-
-/// A path, safe to show.
-pub(crate) fn name(path: &Path) -> String {
-    inline(path.as_os_str().as_encoded_bytes())
 }

@@ -38,11 +38,6 @@ pub(crate) fn memory(bytes: Bytes) -> String {
     format!("{:.1} MiB", bytes.get() as f64 / 1_048_576.0)
 }
 
-/// `40`, `33.33`.
-pub(crate) fn points(value: f64) -> String {
-    judge_engine::grading::show_mark(value)
-}
-
 /// The first few of `items`, and how many more there are.
 pub(crate) fn some_of(items: &[String], most: usize) -> String {
     let shown = items[..most.min(items.len())].join("; ");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::roster::plain_id;
+use super::columns::plain_id;
 use super::table::{Row, Table, parse_number};
 use crate::Result;
 use crate::diagnostic::suggest;

@@ -1,7 +1,9 @@
 //! The tables that a teacher brings: a roster, corrections, and the course site's gradebook.
 
+mod columns;
 mod corrections;
 mod gradebook;
+mod matching;
 mod roster;
 mod table;
 #[cfg(test)]
@@ -11,8 +13,9 @@ use std::borrow::Cow;
 
 pub use corrections::{CORRECTIONS, Corrections};
 pub use gradebook::{FilledGradebook, Gradebook};
+pub(super) use matching::Identity;
+pub(super) use roster::Person;
 pub use roster::Roster;
-pub(super) use roster::{Identity, Person};
 
 /// Keeps a spreadsheet from running a cell as a formula.
 pub fn as_text(cell: &str) -> Cow<'_, str> {
@@ -22,9 +25,4 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(cell)
     }
-}
-
-/// A mark as people write it: to two places at most.
-pub fn show_mark(mark: f64) -> String {
-    ((mark * 100.0).round() / 100.0 + 0.0).to_string()
 }

@@ -2,9 +2,8 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::roster::{Identity, Roster};
 use super::table::{Table, parse_number};
-use super::{Corrections, Gradebook};
+use super::{Corrections, Gradebook, Identity, Roster};
 use crate::grading::report::{Basis, Report, Student, Task};
 
 fn roster(bytes: &[u8]) -> Result<Roster, String> {

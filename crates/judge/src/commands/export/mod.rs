@@ -11,10 +11,10 @@ use judge_engine::problem::{FixedInput, Problem, TIME_LIMIT_FILE};
 use judge_engine::runner::Source;
 use serde_json::json;
 
-use crate::cli::Cli;
+use crate::cli::{Cli, ProblemsFlag};
 use crate::context::Context;
 use crate::report::words::count;
-use crate::report::{inline, json};
+use crate::report::{inline, inline_path, json};
 use crate::status::{Result, Status, Stop};
 use gradescope::{Autograder, Member};
 
@@ -24,9 +24,8 @@ use gradescope::{Autograder, Member};
   judge export -p remote --to gradescope --out autograder.zip
   judge export -p remote -p dice --to gradescope --out week3.zip -- --feedback-budget 5")]
 pub(crate) struct Export {
-    /// A problem's name, alias, folder or package; it may repeat, or be left out inside its folder
-    #[arg(short, long, value_name = "PROBLEM")]
-    problem: Vec<PathBuf>,
+    #[command(flatten)]
+    problems: ProblemsFlag,
     /// The site
     #[arg(long, value_enum, value_name = "SITE")]
     to: Site,
@@ -53,14 +52,8 @@ impl Export {
     pub(super) fn run(&self, context: &Context) -> Result {
         let Site::Gradescope = self.to;
         let mut autograder = self.frame(context)?;
-        let mut named: Vec<Option<&Path>> = self
-            .problem
-            .iter()
-            .map(|name| Some(name.as_path()))
-            .collect();
-        named.extend(named.is_empty().then_some(None));
         let (mut names, mut tests) = (Vec::new(), 0);
-        for name in named {
+        for name in self.problems.names() {
             let problem = context.problem(name, &[])?;
             if names.contains(&problem.name) {
                 return Err(Stop::mistake(format!(
@@ -78,15 +71,15 @@ impl Export {
             .iter()
             .filter(|language| !gradescope::can_install(language))
         {
-            context.console.warn(&format!("setup.sh does not install {language}: add that to it, or choose an image that has it"));
+            let advice = "add that to it, or choose an image that has it";
+            context
+                .console
+                .warn(&format!("setup.sh does not install {language}: {advice}"));
         }
         let languages = autograder.languages.clone();
         context.carry_on()?;
         autograder.write(&self.out)?;
-        let (shown, tests) = (
-            inline(self.out.as_os_str().as_encoded_bytes()),
-            count(tests, "test"),
-        );
+        let (shown, tests) = (inline_path(&self.out), count(tests, "test"));
         context.console.say(format_args!(
             "Wrote {shown}: {}; {tests}; {}.",
             inline(names.join(", ")),

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::report::words::count;
-use crate::report::{inline, json};
+use crate::report::{inline, inline_path, json};
 use crate::status::{Result, Status, Stop};
 use http::Reply;
 use task::Task;
@@ -49,7 +49,7 @@ impl Listen {
         let problems = &context.workspace()?.problems;
         let (sender, arrivals) = mpsc::sync_channel(0);
         let port = self.listen(&sender)?;
-        let shown = inline(problems.as_os_str().as_encoded_bytes());
+        let shown = inline_path(problems);
         context.console.remark(format_args!(
             "Listening on 127.0.0.1:{port}. Problems go to {shown}; Ctrl-C stops."
         ));
@@ -153,7 +153,11 @@ fn take(context: &Context, problems: &Path, task: &Task) -> Result<Value, Reply>
     context
         .console
         .say(format_args!("{}: {}", inline(&task.name), inline(state)));
-    Ok(
-        json!({ "problem": name, "title": task.name, "folder": json::path(&folder), "tests": task.tests.len(), "created": is_new }),
-    )
+    Ok(json!({
+        "problem": name,
+        "title": task.name,
+        "folder": json::path(&folder),
+        "tests": task.tests.len(),
+        "created": is_new,
+    }))
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use judge_engine::grading::{Report, Student, Submission, Task};
 use minijinja::{Value, context};
 
+use super::phrases::{notes, title};
 use super::spread::Spread;
 use super::templates::Templates;
-use super::{notes, title};
 use crate::status::Result;
 
 /// Ten equal ranges of scores. Full marks have a bar of their own after them.
@@ -61,7 +61,13 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
         });
     }
     let tallest = bins.into_iter().fold(1, usize::max);
-    let bar = |(bin, count): (usize, usize)| context! { from => most * bin as f64 / RANGES as f64, count, share => count as f64 / tallest as f64 };
+    let bar = |(bin, count): (usize, usize)| {
+        context! {
+            from => most * bin as f64 / RANGES as f64,
+            count,
+            share => count as f64 / tallest as f64,
+        }
+    };
     let values = context! {
         title => title(report),
         shard => report.shard.map(|shard| shard.to_string()),
@@ -135,5 +141,9 @@ fn problem(task: &Task) -> Value {
     let runs = task
         .tests
         .chunk_by(|one, next| folder(&one.name) == folder(&next.name));
-    context! { name => task.name, tests => task.tests, folders => runs.map(|run| (folder(&run[0].name), run.len())).collect::<Vec<_>>() }
+    context! {
+        name => task.name,
+        tests => task.tests,
+        folders => runs.map(|run| (folder(&run[0].name), run.len())).collect::<Vec<_>>(),
+    }
 }

@@ -3,7 +3,7 @@
 use judge_engine::grading::{Report, State, Submission, as_text, show_mark};
 use judge_engine::verdict::Verdict;
 
-use super::notes;
+use super::phrases::notes;
 
 pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
     let text = |cell: &str| as_text(&cell.replace(char::is_control, " ")).into_owned();

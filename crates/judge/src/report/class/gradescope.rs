@@ -11,7 +11,10 @@ use crate::report::block;
 
 /// With no score, Gradescope shows that the autograder failed, and records no zero.
 pub(crate) fn undecided(why: &str) -> Value {
-    json!({ "output": format!("{why} That says nothing of your program; please tell your teacher."), "output_format": "text" })
+    json!({
+        "output": format!("{why} That says nothing of your program; please tell your teacher."),
+        "output_format": "text",
+    })
 }
 
 /// The results of the report's first student.
@@ -21,14 +24,18 @@ pub(crate) fn results(report: &Report) -> Value {
         return undecided("The judge could not grade this submission.");
     };
     let parts = report.problems.iter().zip(submissions);
+    let tests =
+        parts.flat_map(|(task, submission)| tests(task, &report.for_student(task, submission)));
+    let marks = submissions.iter().filter_map(|submission| submission.mark);
+    let earned = marks.fold(0.0, |sum, mark| sum + mark);
     json!({
         // What cannot be read earns nothing here, where the student can at once send it again.
-        "score": student.score.unwrap_or_else(|| submissions.iter().filter_map(|submission| submission.mark).fold(0.0, |sum, mark| sum + mark)),
+        "score": student.score.unwrap_or(earned),
         "output": report.remarks(student).join("\n"),
         "output_format": "text",
         "test_output_format": "text",
         "stdout_visibility": "hidden",
-        "tests": parts.flat_map(|(task, submission)| tests(task, &report.for_student(task, submission))).collect::<Vec<_>>(),
+        "tests": tests.collect::<Vec<_>>(),
     })
 }
 

@@ -5,8 +5,8 @@ use judge_engine::verdict::Verdict;
 use minijinja::context;
 use serde::Serialize;
 
+use super::phrases::title;
 use super::templates::Templates;
-use super::title;
 use crate::status::Result;
 
 #[derive(Default, Serialize)]
@@ -14,7 +14,8 @@ struct Case<'a> {
     problem: &'a str,
     name: &'a str,
     seconds: f64,
-    /// The element that marks it: `failure` for the student's, `error` for what kept it from being judged, or `skipped`.
+    /// The element that marks it: `failure` for the student's, `error` for what kept it from being
+    /// judged, or `skipped`.
     trouble: Option<&'static str>,
     kind: String,
     message: &'a str,
@@ -50,9 +51,22 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
             counts.add(case);
             total.add(case);
         }
-        suites.push(context! { name => student.student, score => student.score.map(show_mark).unwrap_or_default(), counts, cases });
+        suites.push(context! {
+            name => student.student,
+            score => student.score.map(show_mark).unwrap_or_default(),
+            counts,
+            cases,
+        });
     }
-    templates.render("junit.xml", context! { title => title(report), max_score => show_mark(report.max_score()), total, suites })
+    templates.render(
+        "junit.xml",
+        context! {
+            title => title(report),
+            max_score => show_mark(report.max_score()),
+            total,
+            suites,
+        },
+    )
 }
 
 fn cases(submission: &Submission) -> Vec<Case<'_>> {

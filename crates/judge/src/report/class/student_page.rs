@@ -4,8 +4,8 @@ use judge_engine::grading::{Evidence, Report, Student, Submission, Task};
 use judge_engine::verdict::Verdict;
 use minijinja::{Value, context};
 
+use super::phrases::title;
 use super::templates::Templates;
-use super::title;
 use crate::status::Result;
 
 /// How many lines of the outputs stand before the first wrong one, and how many in all.
@@ -57,7 +57,12 @@ fn part(task: &Task, submission: &Submission) -> Value {
         .as_ref()
         .filter(|failure| example.is_none_or(|example| example.test != failure.test));
     context! {
-        task => context! { name => task.name, title => task.title, weight => task.weight, groups => task.groups },
+        task => context! {
+            name => task.name,
+            title => task.title,
+            weight => task.weight,
+            groups => task.groups,
+        },
         counterexample => example.map(evidence),
         failure => failure.map(evidence),
         caught => submission.caught().map(evidence),

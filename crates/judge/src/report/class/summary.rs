@@ -2,8 +2,8 @@
 
 use judge_engine::grading::{FailureGroup, Report, State, Submission, show_mark};
 
+use super::phrases::{notes, one_line};
 use super::spread::Spread;
-use super::{notes, one_line};
 use crate::report::style::{self, STRONG, WARY, paint};
 use crate::report::{Align, Console, Table, inline, words};
 

@@ -5,7 +5,8 @@ use judge_engine::verdict::Verdict;
 use minijinja::value::ViaDeserialize;
 use minijinja::{AutoEscape, Environment, Value, escape_formatter};
 
-use super::{one_line, unwritable};
+use super::phrases::one_line;
+use super::unwritable;
 use crate::report::{markup, words};
 use crate::status::Result;
 

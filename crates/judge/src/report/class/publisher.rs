@@ -1,0 +1,121 @@
+//! Writes a report into its folder, and tells the user of it.
+
+use std::path::Path;
+
+use judge_engine::grading::{Gradebook, OutputFolder, RESULTS, Report, show_mark};
+use serde_json::json;
+
+use super::student_page::{self, Reader};
+use super::templates::Templates;
+use super::{class_page, grades, junit, results, summary, unwritable};
+use crate::context::Context;
+use crate::report::{inline, inline_path, words};
+use crate::status::Result;
+
+const GRADES: &str = "grades.csv";
+const INDEX: &str = "index.html";
+const JUNIT: &str = "junit.xml";
+const GRADEBOOK: &str = "gradebook.csv";
+
+pub(crate) struct Publisher<'a> {
+    context: &'a Context,
+    folder: OutputFolder,
+    gradebook: Option<Gradebook>,
+}
+
+impl<'a> Publisher<'a> {
+    pub(crate) fn open(
+        context: &'a Context,
+        out: &Path,
+        gradebook: Option<Gradebook>,
+    ) -> Result<Self> {
+        let names: Vec<&str> = [GRADES, RESULTS, INDEX, JUNIT]
+            .into_iter()
+            .chain(gradebook.as_ref().map(|_| GRADEBOOK))
+            .collect();
+        Ok(Self {
+            context,
+            folder: OutputFolder::open(out, &names)?,
+            gradebook,
+        })
+    }
+
+    pub(crate) fn folder(&self) -> &OutputFolder {
+        &self.folder
+    }
+
+    /// The files get `report`, and the user sees `shown`, which may be a part of it. `runs` says
+    /// in words how much work was done.
+    pub(crate) fn publish(
+        mut self,
+        report: &Report,
+        shown: &Report,
+        runs: Option<&str>,
+    ) -> Result<()> {
+        let console = &self.context.console;
+        let templates = Templates::new()?;
+        for (student, submissions) in report.rows() {
+            for (folder, reader) in [("students", Reader::Student), ("review", Reader::Teacher)] {
+                let page = student_page::render(&templates, report, student, submissions, reader)?;
+                self.write(&format!("{folder}/{}", student.page), page.as_bytes())?;
+            }
+        }
+        self.write(INDEX, class_page::render(&templates, report)?.as_bytes())?;
+        self.write(JUNIT, junit::render(&templates, report)?.as_bytes())?;
+        self.write(GRADES, &grades::render(report).map_err(unwritable(GRADES))?)?;
+        let filled = self
+            .gradebook
+            .as_ref()
+            .map(|gradebook| gradebook.fill(report));
+        if let Some(filled) = &filled {
+            self.write(GRADEBOOK, &filled.bytes)?;
+            if !filled.left_out.is_empty() {
+                console.warn(&format!(
+                    "these marks are not in the gradebook: {}",
+                    inline(words::some_of(&filled.left_out, 10))
+                ));
+            }
+        }
+        // This goes last, because `merge` takes it to mean that a shard has finished.
+        self.write(
+            RESULTS,
+            &results::render(report).map_err(unwritable(RESULTS))?,
+        )?;
+        let out = self.folder.path().to_owned();
+        self.folder.finish()?;
+        console.record(|| json!(shown));
+        console.record(|| json!({ "failure_groups": shown.failure_groups() }));
+        summary::print(console, shown, runs);
+        let place = |name: &str| inline_path(&out.join(name));
+        console.say(format_args!(
+            "Marks: {}. Report: {}. Students' pages: {}.",
+            place(GRADES),
+            place(INDEX),
+            place("students")
+        ));
+        if let Some(filled) = filled {
+            let most = show_mark(filled.maximum);
+            let (marks, column) = (words::count(filled.filled, "mark"), inline(&filled.column));
+            console.say(format_args!(
+                "To upload: {}, with {marks} out of {most} in the column \"{column}\".",
+                place(GRADEBOOK)
+            ));
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        if let Some(kept) = self.folder.write(name, bytes)? {
+            let advice = if name == GRADES {
+                "; to change marks for good, use corrections.csv"
+            } else {
+                ""
+            };
+            self.context.console.warn(&format!(
+                "{name} had been edited, and is kept as {}{advice}",
+                kept.display()
+            ));
+        }
+        Ok(())
+    }
+}
