@@ -70,7 +70,8 @@ impl<'a> Bench<'a> {
         for shape in 0..SHAPES {
             for &size in &axis.sizes {
                 if let Some(input) = axis.input(size, shape) {
-                    self.race_drawn(format!("{} = {size}", axis.name), input.into(), Some(size))?;
+                    let name = format!("{} = {size} (draw {})", axis.name, shape + 1);
+                    self.race_drawn(name, input.into(), Some(size))?;
                 }
             }
             let next = began

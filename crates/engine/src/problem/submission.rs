@@ -24,7 +24,7 @@ pub struct Submission {
     /// What it must get.
     pub expectation: Expectation,
     /// Why it cannot be run here, as when it is in a language that we lack.
-    pub unrunnable: Option<String>,
+    pub(crate) unrunnable: Option<String>,
 }
 
 impl Submission {

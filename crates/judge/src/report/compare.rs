@@ -141,19 +141,33 @@ fn times(names: &[String], all: &Measurements) -> Table {
     table
 }
 
+/// How `solution` stands to the `fastest` with start-up taken out, as the end of a sentence.
+fn without_start_up(solution: &Measured, fastest: &Measured) -> String {
+    let work = |it: &Measured| Some(seconds((it.cpu?.mean - it.start_up?.mean).max(0.0)));
+    match (solution.net_ratio, work(solution).zip(work(fastest))) {
+        (Some(net), _) if net.is_noise => {
+            "; with start-up taken out, the difference is within the noise".into()
+        }
+        (Some(net), _) => format!(", and {} times with start-up taken out", factor(net)),
+        (None, Some((own, least))) => format!(
+            "; with start-up taken out, about {own} against {least}, too little for a ratio"
+        ),
+        (None, None) => String::new(),
+    }
+}
+
 fn remarks(names: &[String], all: &Measurements, index: usize) -> Vec<String> {
     let (solution, name, fastest) = (&all.solutions[index], &names[index], &names[all.fastest]);
-    let ratio = solution.ratio.filter(|_| index != all.fastest).map(|ratio| {
-        let apart = match solution.net_ratio {
-            _ if ratio.is_noise => return format!("The difference between {name} and {fastest} is within the noise."),
-            Some(net) if net.is_noise => "; with start-up taken out, the difference is within the noise".to_owned(),
-            Some(net) => format!(", and {} times with start-up taken out", factor(net)),
-            None if solution.start_up.is_some() && all.solutions[all.fastest].start_up.is_some() => {
-                "; start-up is nearly all of the time of one of them, so their own work cannot be compared".to_owned()
-            }
-            None => String::new(),
-        };
-        format!("{name} takes {} times as long as {fastest}{apart}.", factor(ratio))
+    let ratio = solution.ratio.filter(|_| index != all.fastest);
+    let ratio = ratio.map(|ratio| {
+        if ratio.is_noise {
+            return format!("The difference between {name} and {fastest} is within the noise.");
+        }
+        let apart = without_start_up(solution, &all.solutions[all.fastest]);
+        format!(
+            "{name} takes {} times as long as {fastest}{apart}.",
+            factor(ratio)
+        )
     });
     let excess = solution.exceeded.as_ref().map(|(input, verdict)| {
         format!(
@@ -241,7 +255,15 @@ fn largest(size: &str, all: &Measurements, solution: &Measured) -> String {
 }
 
 pub(crate) fn to_json(files: &[PathBuf], all: &Measurements) -> Value {
-    let spread = |spread: Spread, unit: f64| json!({ "mean": spread.mean * unit, "deviation": spread.deviation * unit, "min": spread.least * unit, "max": spread.most * unit, "runs": spread.runs });
+    let spread = |spread: Spread, unit: f64| {
+        json!({
+            "mean": spread.mean * unit,
+            "deviation": spread.deviation * unit,
+            "min": spread.least * unit,
+            "max": spread.most * unit,
+            "runs": spread.runs,
+        })
+    };
     let millis = |seconds: Spread| spread(seconds, 1e3);
     let ratio = |ratio: Ratio| json!({ "times": ratio.times, "error": ratio.error, "within_noise": ratio.is_noise });
     let solutions = files.iter().zip(&all.solutions).map(|(file, solution)| {
