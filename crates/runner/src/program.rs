@@ -107,8 +107,15 @@ impl Program {
     }
 
     /// Whether it is a Python program that starts without the installed packages, and so sooner.
+    /// One that is started in the user's own way never does: `-m coverage run` needs them.
     pub fn skips_site(&self) -> bool {
-        self.0.product.skips_site
+        let Built {
+            language,
+            product,
+            flags,
+            ..
+        } = &*self.0;
+        product.skips_site && flags.is_empty() && !language.own_start && !language.own_compile
     }
 
     pub(crate) fn definition(&self) -> &Language {

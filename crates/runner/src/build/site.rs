@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::source::Bundle;
 
 /// Standard modules that neither use what `site` provides nor run code given as text.
-const MODULES: &str = "__future__ abc array bisect cmath collections copy dataclasses datetime \
+const MODULES: &str = "__future__ abc array bisect cmath collections copy datetime \
     decimal enum fractions functools heapq io itertools math operator os queue random re \
     statistics string sys threading time typing";
 /// What `site` defines, and the ways to reach a name or a module without writing it.
@@ -26,8 +26,12 @@ fn stands_alone(source: &str) -> bool {
     source.split(['\n', ';']).all(|statement| {
         let names = || words(statement).filter(|word| *word != "sys.exit");
         let mut parts = names().flat_map(|name| name.split('.'));
+        // `import array` may be the second line of `from numpy \`.
+        let may_import = |name: &str| {
+            name.contains("import") || (name.starts_with("from") && statement.contains('\\'))
+        };
         !parts.any(|part| is_among(WORDS, part))
-            && (names().all(|name| !name.contains("import")) || is_standard_import(statement))
+            && (!names().any(may_import) || is_standard_import(statement))
     })
 }
 
@@ -77,6 +81,7 @@ mod tests {
             "import sys; import numpy",
             "try: import numpy\nexcept: pass",
             "from numpy \\\n import array",
+            "if x: from \\\n numpy \\\n import array",
             "from . import math",
             "__import__('numpy')",
             "print(eval(input()))",

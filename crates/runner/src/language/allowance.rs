@@ -8,6 +8,9 @@ use serde::Deserialize;
 use super::Values;
 
 const MIB: u64 = 1 << 20;
+/// These keep every sum and product of limits far from overflowing.
+const MOST_FACTOR: f64 = 1000.0;
+pub(super) const MOST_EXTRA: f64 = 1e6;
 
 /// `{ factor = 2, extra = 1.0 }` as written: a key that is left out keeps its value.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -33,11 +36,13 @@ impl Allowance {
     pub(super) fn with(self, settings: AllowanceSettings) -> Result<Self, String> {
         let factor = settings.factor.unwrap_or(self.factor);
         let extra = settings.extra.unwrap_or(self.extra);
-        if !(factor.is_finite() && factor > 0.0) {
-            return Err(format!("`factor` must be above 0, not {factor}"));
+        if !(factor > 0.0 && factor <= MOST_FACTOR) {
+            return Err(format!(
+                "`factor` must be above 0 and at most {MOST_FACTOR}"
+            ));
         }
-        if !(extra.is_finite() && extra >= 0.0) {
-            return Err(format!("`extra` must be 0 or more, not {extra}"));
+        if !(0.0..=MOST_EXTRA).contains(&extra) {
+            return Err(format!("`extra` must be from 0 to {MOST_EXTRA}"));
         }
         Ok(Self { factor, extra })
     }

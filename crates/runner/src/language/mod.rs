@@ -78,6 +78,8 @@ pub struct Language {
     pub(crate) compile: Option<Template>,
     /// Whether `compile` came from the user, so that nothing else may be run in its place.
     pub(crate) own_compile: bool,
+    /// Whether the user changed how its programs start, so that nothing may be added to that.
+    pub(crate) own_start: bool,
     pub(crate) link: Option<Template>,
     pub(crate) run: Option<Template>,
     pub(crate) env: BTreeMap<String, Word>,
@@ -109,6 +111,7 @@ impl Language {
             run_flags: Vec::new(),
             compile: None,
             own_compile: false,
+            own_start: false,
             link: None,
             run: None,
             env: BTreeMap::new(),
@@ -199,7 +202,7 @@ static BUILTIN: LazyLock<Languages> = LazyLock::new(|| {
     let tables = toml::from_str(include_str!("builtin.toml")).expect("the built-in table is TOML");
     let mut languages = merge(Vec::new(), tables).expect("the built-in table is sound");
     for language in &mut languages {
-        language.own_compile = false;
+        (language.own_compile, language.own_start) = (false, false);
     }
     Languages(languages.into())
 });
@@ -249,9 +252,14 @@ fn merge(
     tables: BTreeMap<String, LanguageSettings>,
 ) -> Result<Vec<Language>, LanguageError> {
     let mut tables = Vec::from_iter(tables);
-    // A copy is made after its model is final, and comes after it in the list.
     tables.sort_by_key(|(_, table)| table.like.is_some());
-    for (name, table) in tables {
+    while !tables.is_empty() {
+        // A copy is made after its model is final, and comes after it in the list.
+        let is_pending = |like: &String| tables.iter().any(|(name, _)| name == like);
+        let next = tables
+            .iter()
+            .position(|(_, table)| !table.like.as_ref().is_some_and(is_pending));
+        let (name, table) = tables.remove(next.unwrap_or(0));
         let fault = |problem| LanguageError {
             language: name.clone(),
             problem,

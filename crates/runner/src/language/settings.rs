@@ -7,7 +7,7 @@ use std::time::Duration;
 use judge_sandbox::Bytes;
 use serde::Deserialize;
 
-use super::allowance::AllowanceSettings;
+use super::allowance::{AllowanceSettings, MOST_EXTRA};
 use super::template::{OneOrMany, Template, Word};
 use super::{Family, Language, WarmHost};
 
@@ -45,6 +45,8 @@ pub struct LanguageSettings {
 impl LanguageSettings {
     /// Changes `language`, or says which key is wrong.
     pub(super) fn apply(mut self, language: &mut Language) -> Result<(), String> {
+        let starts = [&self.run, &self.flags, &self.run_flags];
+        language.own_start |= starts.iter().any(|key| key.is_some()) || self.env.is_some();
         self.apply_flags(language)?;
         self.apply_commands(language)?;
         self.apply_limits(language)?;
@@ -144,10 +146,12 @@ impl LanguageSettings {
             language.memory = language.memory.with(memory).map_err(in_key("memory"))?;
         }
         if let Some(seconds) = self.compile_time {
-            language.compile_time = Duration::try_from_secs_f64(seconds)
-                .ok()
-                .filter(|time| !time.is_zero())
-                .ok_or_else(|| format!("`compile_time` must be above 0 seconds, not {seconds}"))?;
+            if !(0.001..=MOST_EXTRA).contains(&seconds) {
+                return Err(format!(
+                    "`compile_time` must be from 0.001 to {MOST_EXTRA} seconds"
+                ));
+            }
+            language.compile_time = Duration::from_secs_f64(seconds);
         }
         if self.compile_memory == Some(0) {
             return Err("`compile_memory` must be above 0 MiB".into());

@@ -58,11 +58,19 @@ fn a_table_that_lists_an_extension_takes_it() {
 }
 
 #[test]
+fn a_copy_may_be_of_a_copy() {
+    let languages = with("a.like = 'b'\nb = { like = 'cpp', time.factor = 3 }").unwrap();
+    assert_eq!(allowed(&languages, "a"), (6.0, 256));
+    assert!(with("a.like = 'b'\nb.like = 'a'").is_err());
+}
+
+#[test]
 fn a_wrong_table_is_named_with_its_key() {
     for (tables, language, expected) in [
         ("jav.time.factor = 2", "jav", "needs `run`"),
         ("perl.run = 'perl {main}'", "perl", "needs `extensions`"),
         ("c.time.factor = 0", "c", "`time`: `factor`"),
+        ("c.time.factor = 1e300", "c", "at most 1000"),
         ("c.memory.extra = nan", "c", "`memory`: `extra`"),
         ("c.compile_time = -1", "c", "`compile_time`"),
         ("c.flags = '\"-O2'", "c", "`flags`: a quote"),

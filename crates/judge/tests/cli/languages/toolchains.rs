@@ -132,15 +132,19 @@ fn start_up_hooks_run_only_for_a_program_that_may_need_them() {
     if !has(&["python"]) {
         return;
     }
+    let report = "import sys, heapq\nprint(hasattr(sys, 'hooked'))\n";
     let desk = Desk::with(&[
-        ("plain.py", "import sys, heapq\nprint(1)\nsys.exit()"),
-        ("exits.py", "print(1)\nexit()"),
+        ("plain.py", &format!("{report}sys.exit()")),
+        ("exits.py", &format!("{report}exit()")),
     ]);
     let hook = "python3 -m venv --without-pip env && \
-        echo 'import os; os.write(1, b\"hook \")' > $(echo env/lib/*/site-packages)/hook.pth";
+        echo 'import sys; sys.hooked = 1' > $(echo env/lib/*/site-packages)/hook.pth";
     desk.shell(hook, 0);
     let environment = desk.path("env").display().to_string();
-    let run = |file| run_with(&desk, &[file], "", &[("VIRTUAL_ENV", &environment)]);
-    run("plain.py").prints("1");
-    run("exits.py").has("stdout", "hook 1");
+    let run = |args: &[&str]| run_with(&desk, args, "", &[("VIRTUAL_ENV", &environment)]);
+    run(&["plain.py"]).prints("False");
+    run(&["exits.py"]).prints("True");
+    run(&["plain.py", "--flags=-O"]).prints("True");
+    desk.write("judge.toml", "languages.python.run_flags = ''");
+    run(&["plain.py"]).prints("True");
 }
