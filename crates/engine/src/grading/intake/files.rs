@@ -18,6 +18,10 @@ const MOST_NESTED: usize = 3;
 const BUILD_FOLDERS: [&str; 6] = ["build", "target", "venv", "CMakeFiles", "dist", "obj"];
 const TEST_FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "alz", "egg", "gz", "zst"];
+/// Endings of programs that no built-in language takes. What is graded beside one may be a helper.
+const OTHER_SOURCES: [&str; 14] = [
+    "cs", "dart", "hs", "ipynb", "jl", "lua", "m", "ml", "pas", "php", "rb", "scala", "swift", "ts",
+];
 
 /// What a hand-in gives for the problems.
 pub(in crate::grading) struct Sorted {
@@ -99,7 +103,10 @@ impl Intake<'_> {
         // The staged files are links or copies, and what is left may be large.
         fs::remove_dir_all(unpacked).ok();
         let is_graded = programs.iter().any(Result::is_ok);
-        let troubles = items.iter().filter(|_| is_graded).filter_map(trouble);
+        let troubles = items
+            .iter()
+            .filter(|_| is_graded)
+            .filter_map(|item| trouble(item).or_else(|| self.foreign_source(item)));
         notes.extend(troubles.take(5).map(|it| format!("left out: {it}")));
         Ok(Sorted { programs, notes })
     }
@@ -114,11 +121,6 @@ impl Intake<'_> {
             if item.is_folder() || item.path.split('/').any(is_litter) {
                 continue;
             }
-            let ending = item
-                .name()
-                .rsplit_once('.')
-                .map(|(_, ending)| ending.to_ascii_lowercase())
-                .unwrap_or_default();
             let refusal = match &item.content {
                 Content::File(_) if archive_stem(item.name()).is_some() && depth == MOST_NESTED => {
                     Some(format!("lies more than {MOST_NESTED} archives deep"))
@@ -139,7 +141,7 @@ impl Intake<'_> {
                     Err(Unopened::Refused(reason)) => Some(reason),
                     Err(Unopened::Disk(error)) => return Err(error.into()),
                 },
-                Content::File(_) if OTHER_ARCHIVES.contains(&ending.as_str()) => {
+                Content::File(_) if item.ends_in(&OTHER_ARCHIVES) => {
                     Some("is neither a zip nor a tar archive".into())
                 }
                 _ => None,
@@ -155,6 +157,11 @@ impl Intake<'_> {
             .languages()
             .detect(Path::new(item.name()))
             .is_some()
+    }
+
+    fn foreign_source(&self, item: &Item) -> Option<String> {
+        (item.ends_in(&OTHER_SOURCES) && !self.is_source(item))
+            .then(|| format!("{} is in no known language", item.name()))
     }
 
     /// Leaves out what a project holds beside its program, unless that is all there is or the

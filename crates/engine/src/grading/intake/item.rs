@@ -60,6 +60,12 @@ impl Item {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether the name has one of these lower-case endings after its last dot.
+    pub(super) fn ends_in(&self, endings: &[&str]) -> bool {
+        let ending = self.name().rsplit_once('.');
+        ending.is_some_and(|(_, ending)| endings.contains(&ending.to_ascii_lowercase().as_str()))
+    }
+
     /// The first part of the path, and the rest.
     pub(super) fn split(&self) -> (&str, &str) {
         self.path.split_once('/').unwrap_or((&self.path, ""))

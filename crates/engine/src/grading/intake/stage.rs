@@ -136,6 +136,10 @@ impl Stage<'_> {
                 .copied()
                 .filter(|(_, name)| candidates.iter().any(|path| path == Path::new(name)))
                 .collect();
+            if let Some(copy) = self.spare_copy(&rivals) {
+                self.remove(copy, &mut placed)?;
+                continue;
+            }
             let (named, others): (Vec<Placed>, Vec<Placed>) = rivals
                 .iter()
                 .partition(|(item, _)| own.iter().any(|own| own.path == item.path));
@@ -151,13 +155,29 @@ impl Stage<'_> {
                     ..Refusal::new(State::Ambiguous, reason)
                 }));
             }
-            for &(_, name) in &others {
+            for (_, name) in others {
                 passed_over.push(name.to_owned());
-                let path = self.folder.join(name);
-                fs::remove_file(&path).map_err(FileError::writing(&path))?;
+                self.remove(name, &mut placed)?;
             }
-            placed.retain(|(_, name)| !others.iter().any(|(_, other)| other == name));
         }
+    }
+
+    /// One that has the bytes and the ending of another with a shorter name, as `main (1).py` does.
+    fn spare_copy<'a>(&self, rivals: &[Placed<'a>]) -> Option<&'a str> {
+        let mut names: Vec<&str> = rivals.iter().map(|&(_, name)| name).collect();
+        names.sort_by_key(|name| name.len());
+        let mut seen = HashSet::new();
+        names.into_iter().find(|&name| {
+            let hash = crate::files::hash(&self.folder.join(name));
+            hash.is_ok_and(|hash| !seen.insert((Path::new(name).extension(), hash)))
+        })
+    }
+
+    fn remove(&self, name: &str, placed: &mut Vec<Placed>) -> Result<()> {
+        let path = self.folder.join(name);
+        fs::remove_file(&path).map_err(FileError::writing(&path))?;
+        placed.retain(|&(_, other)| other != name);
+        Ok(())
     }
 
     /// Links or copies one file. A file that is no source may fail to, and is then left out.

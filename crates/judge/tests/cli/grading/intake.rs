@@ -422,3 +422,27 @@ fn a_program_that_loses_to_another_by_its_name_is_noted() {
     let ran = desk.run(&args("class", &[]), 0).says("100/100");
     assert!(!ran.stdout.contains("left out"), "{}", ran.stdout);
 }
+
+#[test]
+fn a_copy_is_no_second_program_and_one_in_an_unknown_language_is_noted() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[
+        ("class/ann/main.py", RIGHT),
+        ("class/ann/main (1).py", RIGHT),
+        ("class/ann/main - Copy.py", RIGHT),
+        ("class/bob/Program.cs", "class Program {}"),
+        ("class/bob/random_input.py", "print(1, 2)\n"),
+    ]);
+    let report = grade(&desk, "class", &[]);
+    assert_eq!(rows(&report), ["ann: graded 100", "bob: graded 0"]);
+    assert_eq!(
+        entry(&report, "submissions", "ann")["path"],
+        "class/ann/main.py"
+    );
+    assert_eq!(
+        entry(&report, "students", "bob")["notes"][0],
+        "left out: Program.cs is in no known language"
+    );
+}
