@@ -147,6 +147,10 @@ impl Audit<'_> {
         let Outcome::Judged(judged) = &held.outcome else {
             return Ok(None);
         };
+        // A package may call a program too slow that is stopped here for printing without end.
+        if judged.verdict == Verdict::OutputLimit {
+            return Ok(None);
+        }
         let Ok(built) =
             self.engine
                 .build_solution(self.problem, &held.submission.source, Start::Cold)?

@@ -15,7 +15,7 @@ use crate::verdict::Verdict::{self, *};
 use crate::{Result, text};
 
 const FILE: &str = "submissions.yaml";
-const TAG: &str = "@EXPECTED_RESULTS@:";
+const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
 
 /// Our verdicts that may stand for one of the format's. It has none for memory, and one that is
 /// stopped here for printing without end is a timeout or a wrong answer elsewhere.
@@ -210,8 +210,10 @@ fn verdict_named(name: &str) -> Option<Verdict> {
 fn tagged(program: &Path) -> Result<Option<Expectation>> {
     for file in program_files(program).iter().filter(|file| file.is_file()) {
         let source = text::read_raw(file)?;
-        for tag in memchr::memmem::find_iter(&source, TAG) {
-            let rest = &source[tag + TAG.len()..];
+        let ends =
+            |tag: &'static str| memchr::memmem::find_iter(&source, tag).map(|at| at + tag.len());
+        for end in TAGS.into_iter().flat_map(ends) {
+            let rest = &source[end..];
             let line = String::from_utf8_lossy(
                 rest.split(|byte| b"\r\n".contains(byte))
                     .next()

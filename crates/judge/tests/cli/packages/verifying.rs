@@ -1,6 +1,7 @@
 //! `verify` holds a package to what it says of itself.
 
 use super::{desk, edit, zip_up};
+use crate::setting::named;
 use crate::support::has;
 
 #[test]
@@ -119,4 +120,20 @@ fn no_remedy_sends_a_package_to_gen() {
         !remedies.any(|line| line.contains("judge gen")) && !report.stdout.contains("0 of 0"),
         "{report:?}"
     );
+}
+
+#[test]
+fn a_timeout_that_is_stopped_for_its_output_has_no_say_in_the_time_limit() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("legacy");
+    let floods = "// @EXPECTED_SCORE@: TIMELIMIT
+        #include <stdio.h>
+        int main(void) { for (;;) printf(\"%4096d\", 0); }";
+    desk.write("p/submissions/mixed/floods.c", floods);
+    let report = &desk.json(&["verify", "-p", "p"], 0)["problems"][0];
+    let floods = named(&report["submissions"], "mixed/floods.c");
+    assert_eq!(floods["expected"], "TLE or OLE");
+    assert!(report["time_limit"]["fastest_too_slow"].is_null());
 }
