@@ -146,10 +146,19 @@ impl Engine {
         sources: &[Source],
         options: &CompareOptions,
     ) -> Result<Compared> {
+        if options.size.is_some() || options.input.is_some() {
+            problem.refuse_side_inputs()?;
+        }
         let axis = match (&options.size, &problem.format) {
             (Some(name), _) => Some(Axis::named(problem.require_format()?, name, options.seed)?),
             (None, Some(format)) if options.growth && problem.generator.is_none() => {
-                Axis::likeliest(&format.format, options.seed)
+                match problem.refuse_side_inputs() {
+                    Ok(()) => Axis::likeliest(&format.format, options.seed),
+                    Err(reason) => {
+                        self.warn(format!("growth is not measured: {reason}"));
+                        None
+                    }
+                }
             }
             (None, _) => None,
         };

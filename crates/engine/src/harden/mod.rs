@@ -98,13 +98,8 @@ impl Engine {
         {
             return Err(StressError::NoInputs.into());
         }
-        if problem
-            .package
-            .as_ref()
-            .is_some_and(|package| package.has_side_inputs())
-        {
-            return Err(StressError::SideInputs.into());
-        } else if !options.dry_run {
+        problem.refuse_side_inputs()?;
+        if !options.dry_run {
             problem.writable_folder()?;
         }
         let mut entrants = self.own_entrants(problem)?;

@@ -53,6 +53,7 @@ impl Engine {
         source: &Source,
         options: &StressOptions,
     ) -> Result<Result<Slowest, CompileError>> {
+        problem.refuse_side_inputs()?;
         let format = &problem.require_format()?.format;
         self.begin(Phase::Building, None);
         let built = match self.build_solution(problem, source, Start::Cold)? {

@@ -31,6 +31,7 @@ use crate::check::{Check, Comparison};
 use crate::config::{Mebibytes, Workspace};
 use crate::judging::Marking;
 use crate::problem::{Problem, Submission, Test, is_python_2, language_of};
+use crate::stress::StressError;
 
 /// What a package holds beyond the fields of a [`Problem`].
 #[derive(Debug, Default)]
@@ -89,6 +90,20 @@ impl Package {
                 .for_each(|test| test.settings.comparison = None);
         }
         tests
+    }
+}
+
+impl Problem {
+    /// Refuses a problem in which an input alone is no test, for a job that brings its own inputs.
+    pub(crate) fn refuse_side_inputs(&self) -> Result<(), StressError> {
+        match self
+            .package
+            .as_deref()
+            .is_some_and(Package::has_side_inputs)
+        {
+            true => Err(StressError::SideInputs),
+            false => Ok(()),
+        }
     }
 }
 

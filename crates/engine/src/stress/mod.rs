@@ -172,13 +172,7 @@ impl Engine {
         if problem.interactor.is_none() {
             problem.require_reference()?;
         }
-        if problem
-            .package
-            .as_ref()
-            .is_some_and(|package| package.has_side_inputs())
-        {
-            return Err(StressError::SideInputs.into());
-        }
+        problem.refuse_side_inputs()?;
         if options.exhaustive {
             problem.require_format()?;
         } else if problem.format.is_none() && problem.generator.is_none() && options.input.is_none()

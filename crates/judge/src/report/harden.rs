@@ -313,7 +313,11 @@ fn new_tests(problem: &Problem, report: &HardenReport) -> Option<String> {
         reasons.extend((mutants > 0).then(|| format!("kills {}", count(mutants, "mutant"))));
         lines.push(format!("{}: {input}\n  {}", test.name, reasons.join("; ")));
     }
-    if !problem
+    if problem.is_package() {
+        let note =
+            "They count toward the verdict, and toward the score only if it is all or nothing.";
+        lines.push(paint(FAINT, note));
+    } else if !problem
         .groups
         .iter()
         .any(|group| group.include.iter().any(|name| name == "regression"))

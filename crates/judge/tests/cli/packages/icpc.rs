@@ -97,6 +97,21 @@ fn a_test_may_bring_arguments_and_files() {
         ),
     ]);
     desk.run(&["test", "a.py", "-p", "p"], 0);
+    // A drawn input would come without them, and a right solution would crash on it.
+    desk.write("p/input.format", "n: 1..5");
+    desk.write("b.py", desk.read("a.py"));
+    let compare = "judge compare a.py b.py --runs 3 --budget 0.2";
+    desk.shell(&format!("{compare} -p p"), 0)
+        .says("growth is not measured");
+    for job in [
+        &format!("{compare} --size n"),
+        "judge stress a.py --reference b.py",
+        "judge stress a.py --slowest",
+        "judge harden a.py --reference b.py",
+    ] {
+        desk.shell(&format!("{job} -p p"), 2)
+            .says("arguments or files");
+    }
 }
 
 #[test]
