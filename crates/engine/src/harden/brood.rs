@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use judge_runner::{CompileError, Source};
+use judge_runner::{CompileError, Languages, Source};
 
 use super::campaign::Campaign;
 use super::control::Control;
@@ -62,7 +62,9 @@ impl Brood {
             |name| languages.find(name),
         );
         let name = language.map_or("", |language| language.name());
-        let Some(dialect) = Dialect::of(name) else {
+        // A language of the user's own, such as `cpp20`, is known by its files.
+        let by_extension = || Dialect::of(Languages::builtin().detect(&source.path)?.name());
+        let Some(dialect) = Dialect::of(name).or_else(by_extension) else {
             return Ok(Err("only C, C++, Java and Python are mutated".into()));
         };
         let Ok(bytes) = text::read_test(&source.path) else {
@@ -151,10 +153,8 @@ impl Brood {
                 .collect::<Vec<_>>(),
         ];
         for round in 0..MOST_BUILDS {
-            let Some(group) = groups
-                .pop()
-                .filter(|group| group.len() > 1 && !campaign.is_over())
-            else {
+            groups.retain(|group| group.len() > 1);
+            let Some(group) = groups.pop().filter(|_| !campaign.is_over()) else {
                 break;
             };
             let schema = self.mutations.schema(&group);

@@ -17,6 +17,7 @@ mod cover;
 mod gauge;
 mod ledger;
 mod quarry;
+mod reach;
 mod report;
 mod rig;
 mod slowest;

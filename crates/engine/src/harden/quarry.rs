@@ -85,7 +85,7 @@ impl Quarry {
         let Some(attempt) = self.full_attempt(campaign, rig, case)? else {
             return Ok(None);
         };
-        if !attempt.fails_clearly() {
+        if !attempt.fails_clearly() || attempt.verdict == Verdict::CompileError {
             if !self.control.is_light(attempt.usage.cpu) {
                 self.control.note_heavy(&case.input);
             }

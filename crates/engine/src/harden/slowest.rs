@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::judging::{Jury, Ruled};
 use crate::problem::{Problem, TestSettings};
 use crate::program::{Built, Reference, Start, Validator};
-use crate::stress::{StressError, StressOptions, mix};
+use crate::stress::{StressError, StressOptions, is_outgrown, mix};
 use crate::verdict::{Verdict, decide_ending};
 use crate::{Engine, Error, Phase, Result, text};
 
@@ -176,7 +176,18 @@ impl Engine {
             Some(Reference::Program(mut reference)) => {
                 reference.stop_after(built.limits.cpu * 2);
                 let ruled = referee.rule(&mut reference, &settings, &input, None)?;
-                (ruled.decision.verdict == Verdict::Accepted).then_some(ruled.output)
+                if is_outgrown(&ruled.run) {
+                    self.warn("the slowest input is too much for the reference, so the output is not checked".into());
+                    None
+                } else if ruled.decision.verdict == Verdict::Accepted {
+                    Some(ruled.output)
+                } else {
+                    let subject = "the slowest input".to_owned();
+                    return Err(reference
+                        .built
+                        .failed(subject, ruled.decision.reason)
+                        .into());
+                }
             }
             Some(mut solver) => Some(solver.answer(&input, "the slowest input")?),
             None => None,

@@ -12,6 +12,7 @@ use judge_runner::Blob;
 use parking_lot::Mutex;
 
 use super::campaign::Campaign;
+use super::reach::Reach;
 use super::rig::{Answered, Case, Rig};
 use crate::Result;
 use crate::program::Start;
@@ -27,7 +28,7 @@ const REMEMBERED: usize = 1 << 20;
 /// A tier is dry after this many draws in a row that give nothing new.
 const MOST_MISSES: u64 = 5000;
 /// An input that the reference cannot answer counts as this many misses.
-const OUTGROWN: u64 = MOST_MISSES / 2;
+const OUTGROWN: u64 = MOST_MISSES / 3;
 const BATCH: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,7 @@ struct Shelf {
     draws: u64,
     misses: u64,
     seen: HashSet<u64>,
+    reach: Reach,
 }
 
 #[derive(Default)]
@@ -135,7 +137,7 @@ impl Stock {
     ) -> Result<()> {
         shelf.draws += 1;
         shelf.misses += 1;
-        let Some(input) = self.draw(campaign, rig, tier, shelf.draws - 1)? else {
+        let Some((input, extent)) = self.draw(campaign, rig, tier, shelf)? else {
             return Ok(());
         };
         if shelf.seen.len() == REMEMBERED {
@@ -148,8 +150,12 @@ impl Stock {
         }
         match rig.answer(&input, Start::Warm)? {
             Answered::Invalid => {}
-            Answered::Outgrown => shelf.misses += OUTGROWN,
+            Answered::Outgrown => {
+                shelf.misses += OUTGROWN;
+                shelf.reach.outgrown(extent);
+            }
             Answered::Case(case) => {
+                shelf.reach.answered(extent);
                 shelf.misses = 0;
                 shelf.bytes += weight(&case);
                 shelf.cases.push_back(case);
@@ -162,26 +168,29 @@ impl Stock {
         Ok(())
     }
 
+    /// The shelf's next input. One from a generator has no extent, since its size cannot be steered.
     fn draw(
         &self,
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         tier: Tier,
-        index: u64,
-    ) -> Result<Option<Blob>> {
+        shelf: &Shelf,
+    ) -> Result<Option<(Blob, Extent)>> {
+        let (index, cap) = (shelf.draws - 1, shelf.reach.cap);
         let (seed, format) = (campaign.options.seed, campaign.format());
         if tier == Tier::Generated {
             let Some(which) = (index as usize).checked_rem(rig.generators.len()) else {
                 return Ok(None);
             };
             let input = rig.generators[which].generate(mix(seed, index), Start::Warm)?;
-            return Ok(match format {
+            let input = match format {
                 Some(format) => format
                     .read(&input)
                     .ok()
                     .map(|tree| format.write(&tree).into()),
                 None => Some(input),
-            });
+            };
+            return Ok(input.map(|input| (input, Extent::default())));
         }
         let Some(format) = format else {
             return Ok(None);
@@ -192,8 +201,8 @@ impl Stock {
                     seed,
                     index,
                     Extent {
-                        size: most,
-                        ..Extent::MAX
+                        size: most.min(cap.size),
+                        ..cap
                     },
                 )
                 .ok()
@@ -202,14 +211,15 @@ impl Stock {
         };
         let tree = match tier {
             Tier::Nearby => self.nearby(format, mix(!seed, index)),
-            // A generator takes the place of the format, which may allow more than the problem does.
             _ if campaign.problem.generator.is_some() => None,
             Tier::Small => between(0, SMALL),
             Tier::Medium => between(SMALL, MEDIUM),
             _ if index.is_multiple_of(4) => format.largest(seed, index / 4).ok(),
             _ => between(MEDIUM, u64::MAX),
         };
-        Ok(tree.map(|tree| format.write(&tree).into()))
+        Ok(tree
+            .filter(|tree| shelf.reach.allows(tree.extent()))
+            .map(|tree| (format.write(&tree).into(), tree.extent())))
     }
 
     fn nearby(&self, format: &Format, seed: u64) -> Option<Input> {

@@ -341,3 +341,55 @@ fn slowest_climbs_until_the_limit_is_passed() {
         "TLE"
     );
 }
+
+#[test]
+fn slowest_does_not_pass_over_a_reference_that_crashes() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = problem("", &[]);
+    desk.write("p/sum.c", "int main(void) { return 7; }");
+    let file = program("sum.c");
+    let report = desk.json(
+        &["stress", &file, "-p", "p", "--slowest", "--cases", "4"],
+        3,
+    );
+    assert!(
+        report["error"].to_string().contains("reference"),
+        "{report:#}"
+    );
+}
+
+#[test]
+fn the_search_goes_on_below_what_a_brute_force_reference_can_answer() {
+    if !has(&["c"]) {
+        return;
+    }
+    let echo = |more: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ long n; scanf(\"%ld\", &n); {more} printf(\"%ld\", n); }}"
+        )
+    };
+    let desk = Desk::with(&[
+        (
+            "p/problem.toml",
+            "reference = \"brute.c\"\nlimits = { time = 0.1 }",
+        ),
+        ("p/input.format", "n: 1..1e18"),
+        ("p/brute.c", &echo("for (volatile long i = 0; i < n; i++);")),
+        ("p/submissions/accepted/right.c", &echo("")),
+        (
+            "p/submissions/wrong_answer/rare.c",
+            &echo("n += n % 1000 == 777;"),
+        ),
+    ]);
+    let report = harden(
+        &desk,
+        &["--cases", "20000", "--no-mutants", "--no-climb"],
+        0,
+    );
+    assert_eq!(
+        named(&report["programs"], "wrong_answer/rare.c")["state"],
+        "caught"
+    );
+}
