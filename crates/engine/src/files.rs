@@ -34,7 +34,11 @@ impl FileError {
         move |cause| Self {
             path: path.to_owned(),
             writing,
-            cause,
+            // A temporary file's error names that file, which the user has never heard of.
+            cause: match cause.to_string().split_once(" at path \"") {
+                Some((reason, _)) => io::Error::new(cause.kind(), reason),
+                None => cause,
+            },
         }
     }
 

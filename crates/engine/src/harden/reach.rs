@@ -35,7 +35,8 @@ impl Reach {
         let size = excess(extent.size as f64, self.answered.size as f64);
         let magnitude = excess(extent.magnitude as f64, self.answered.magnitude as f64);
         if size < magnitude {
-            self.cap.magnitude = (extent.magnitude / 16).min(self.answered.magnitude).max(1);
+            let midway = extent.magnitude.isqrt() * self.answered.magnitude.max(1).isqrt();
+            self.cap.magnitude = midway.min(extent.magnitude / 4).max(1);
         } else if extent.size > 1 {
             self.cap.size = extent.size * 3 / 4;
         }
@@ -56,8 +57,8 @@ mod tests {
             reach.cap
         };
         assert_eq!(
-            after(extent(2, 5000), extent(2, 1 << 30)),
-            extent(u64::MAX, 5000)
+            after(extent(2, 1 << 10), extent(2, 1 << 30)),
+            extent(u64::MAX, 1 << 20)
         );
         assert_eq!(
             after(extent(20, 1 << 30), extent(40, 1 << 30)),
