@@ -29,6 +29,16 @@ impl Reach {
         self.answered.magnitude = self.answered.magnitude.max(extent.magnitude);
     }
 
+    /// Lowers a cap that a slow input came near, since one such input takes the time of thousands.
+    pub(super) fn laboured(&mut self, extent: Extent) {
+        if self.cap.magnitude < u128::MAX && extent.magnitude > self.cap.magnitude / 16 {
+            self.cap.magnitude = (extent.magnitude / 4).max(1);
+        }
+        if extent.size > (self.cap.size / 2).max(1) {
+            self.cap.size = extent.size * 3 / 4;
+        }
+    }
+
     /// Lowers the cap on whichever measure lies further beyond what has been answered.
     pub(super) fn outgrown(&mut self, extent: Extent) {
         let excess = |value: f64, known: f64| (value + 2.0).ln() / (known + 2.0).ln();

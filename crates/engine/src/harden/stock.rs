@@ -29,6 +29,8 @@ const REMEMBERED: usize = 1 << 20;
 const MOST_MISSES: u64 = 5000;
 /// An input that the reference cannot answer counts as this many misses.
 const OUTGROWN: u64 = MOST_MISSES / 3;
+/// Once the reference is known to be a brute force, a small input should take it less than this.
+const SLOW_ANSWER: Duration = Duration::from_millis(20);
 const BATCH: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +150,7 @@ impl Stock {
         if !shelf.seen.insert(hasher.finish()) {
             return Ok(());
         }
+        let began = Instant::now();
         match rig.answer(&input, Start::Warm)? {
             Answered::Invalid => {}
             Answered::Outgrown => {
@@ -156,6 +159,9 @@ impl Stock {
             }
             Answered::Case(case) => {
                 shelf.reach.answered(extent);
+                if tier == Tier::Small && began.elapsed() > SLOW_ANSWER {
+                    shelf.reach.laboured(extent);
+                }
                 shelf.misses = 0;
                 shelf.bytes += weight(&case);
                 shelf.cases.push_back(case);

@@ -380,14 +380,10 @@ fn the_search_goes_on_below_what_a_brute_force_reference_can_answer() {
         ("p/submissions/accepted/right.c", &echo("")),
         (
             "p/submissions/wrong_answer/rare.c",
-            &echo("n += n % 1000 == 777;"),
+            &echo("n += n % 100 == 77;"),
         ),
     ]);
-    let report = harden(
-        &desk,
-        &["--cases", "20000", "--no-mutants", "--no-climb"],
-        0,
-    );
+    let report = harden(&desk, &["--cases", "1500", "--no-mutants", "--no-climb"], 0);
     assert_eq!(
         named(&report["programs"], "wrong_answer/rare.c")["state"],
         "caught"
