@@ -23,6 +23,10 @@ const HINTS: &[(&[&str], &str)] = &[
         NO_MAIN,
     ),
     (
+        &["File size limit exceeded", "File too large"],
+        "the compiled program is larger than a build may write; is a huge array given initial values?",
+    ),
+    (
         &["Missing parentheses in call to 'print'"],
         "this looks like Python 2; the judge runs Python 3, where print is a function",
     ),
