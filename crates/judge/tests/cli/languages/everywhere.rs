@@ -29,10 +29,14 @@ fn reach(rig: &Rig, tool: &Path) -> String {
         .status()
         .unwrap()
         .success();
-    if !is_reachable && tool.ends_with("rustc") {
-        let prefix = rig.path("arena/home/rust");
+    if !is_reachable && (tool.ends_with("rustc") || tool.ends_with("kotlinc")) {
+        let prefix = rig.path("arena/home").join(tool.file_name().unwrap());
         fs::create_dir_all(&prefix).unwrap();
-        let parts = [bin.clone(), bin.with_file_name("lib")];
+        let parts: Vec<_> = ["bin", "lib", "build.txt"]
+            .map(|name| bin.with_file_name(name))
+            .into_iter()
+            .filter(|part| part.exists())
+            .collect();
         let linked = Command::new("cp")
             .arg("-rl")
             .args(&parts)
