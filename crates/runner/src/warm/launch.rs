@@ -46,6 +46,10 @@ const JVM_FLAGS: &[&str] = &[
     // The same classes are defined for every case, and a cold run verifies them.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
+    // A cold run puts off compiling to start sooner. A host lives long, so it has the JVM's own thresholds.
+    "-XX:Tier3InvocationThreshold=200",
+    "-XX:Tier3MinInvocationThreshold=100",
+    "-XX:Tier3CompileThreshold=2000",
     // Newer releases would otherwise generate classes to call each new `main`.
     "-Djdk.reflect.useNativeAccessorOnly=true",
 ];
