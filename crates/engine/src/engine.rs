@@ -86,6 +86,7 @@ impl Engine {
             .stack_size(32 << 20)
             .build()
             .map_err(SetupError::from)?;
+        tracing::debug!(%isolation, jobs, "started the workers");
         Ok(Self {
             runner,
             pool: Arc::new(pool),

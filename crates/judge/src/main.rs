@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod context;
+mod log;
 mod report;
 mod scaffold;
 mod signals;
@@ -19,6 +20,9 @@ fn main() -> ExitCode {
         Err(refusal) => return refusal.report(),
     };
     let context = Context::new(cli.global, invocation);
+    if let Err(mistake) = log::start() {
+        context.console.warn(&mistake);
+    }
     let outcome = context
         .catch_signals()
         .and_then(|()| cli.command.run(&context));
