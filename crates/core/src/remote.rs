@@ -134,7 +134,7 @@ pub(crate) fn answer(text: &[u8]) -> Result<Vec<u8>, InputError> {
 mod tests {
     use super::*;
 
-    fn assert_twins_agree(target: u32, broken: u16) {
+    fn assert_same_as_plain(target: u32, broken: u16) {
         let input = Input {
             target,
             keypad: Keypad { broken },
@@ -146,7 +146,7 @@ mod tests {
     fn agrees_with_the_plain_version_on_small_targets_for_every_keypad() {
         for broken in 0..1024 {
             for target in (0..=125).chain(985..=1015) {
-                assert_twins_agree(target, broken);
+                assert_same_as_plain(target, broken);
             }
         }
     }
@@ -156,9 +156,9 @@ mod tests {
         let edges = [9_999, 10_000, 99_999, 100_000, 499_999, HIGHEST_TARGET];
         for broken in 0..1024 {
             let scattered = u32::from(broken) * 104_729 % HIGHEST_TARGET;
-            assert_twins_agree(scattered >> (broken % 3 * 3), broken);
+            assert_same_as_plain(scattered >> (broken % 3 * 3), broken);
             if broken % 7 == 0 {
-                assert_twins_agree(edges[usize::from(broken) % edges.len()], broken);
+                assert_same_as_plain(edges[usize::from(broken) % edges.len()], broken);
             }
         }
     }

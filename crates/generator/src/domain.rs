@@ -9,6 +9,14 @@ pub(crate) struct Domain {
     gaps: Vec<(i128, i128)>,
 }
 
+/// A value that a name is to take at least once, or come as near to as it can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pin {
+    Low,
+    High,
+    At(i128),
+}
+
 impl Domain {
     pub(crate) fn new(low: i128, high: i128) -> Self {
         let gaps = Vec::new();
@@ -79,6 +87,15 @@ impl Domain {
             Some((low, high)) if value.abs_diff(low) <= value.abs_diff(high) => low - 1,
             Some((_, high)) => high + 1,
             None => value,
+        }
+    }
+
+    /// Where a pin falls in a domain that is not empty.
+    pub(crate) fn at(&self, pin: Pin) -> i128 {
+        match pin {
+            Pin::Low => self.low,
+            Pin::High => self.high,
+            Pin::At(value) => self.nearest(value),
         }
     }
 

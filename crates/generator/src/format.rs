@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::coverage::Targets;
-use crate::draw::forecast::Facts;
+use crate::boundary::Boundaries;
 use crate::error::{FormatError, InputError};
 use crate::input::Input;
+use crate::lookahead::Facts;
 use crate::parse::Document;
 use crate::read::{Spacing, read};
 use crate::resolve::resolve;
@@ -27,8 +27,8 @@ pub struct Format {
 struct Derived {
     syntax: Syntax,
     facts: OnceLock<Facts>,
-    targets: OnceLock<Arc<Targets>>,
-    reported_targets: OnceLock<Arc<Targets>>,
+    boundaries: OnceLock<Arc<Boundaries>>,
+    reported_boundaries: OnceLock<Arc<Boundaries>>,
 }
 
 impl Format {
@@ -62,8 +62,8 @@ impl Format {
         let derived = Arc::new(Derived {
             syntax: resolve(&document, &narrowings)?,
             facts: OnceLock::new(),
-            targets: OnceLock::new(),
-            reported_targets: OnceLock::new(),
+            boundaries: OnceLock::new(),
+            reported_boundaries: OnceLock::new(),
         });
         Ok(Self {
             document,
@@ -116,15 +116,15 @@ impl Format {
         self.derived.facts.get_or_init(|| Facts::new(self.syntax()))
     }
 
-    /// The boundaries that the sampler steers by.
-    pub(crate) fn targets(&self) -> &Arc<Targets> {
-        let survey = || Arc::new(Targets::steering(self.syntax(), self.facts()));
-        self.derived.targets.get_or_init(survey)
+    /// The boundaries that the sampler aims at.
+    pub(crate) fn boundaries(&self) -> &Arc<Boundaries> {
+        let collect = || Arc::new(Boundaries::frozen(self.syntax(), self.facts()));
+        self.derived.boundaries.get_or_init(collect)
     }
 
-    pub(crate) fn reported_targets(&self) -> &Arc<Targets> {
-        let survey = || Arc::new(Targets::reported(self.syntax(), self.facts()));
-        self.derived.reported_targets.get_or_init(survey)
+    pub(crate) fn reported_boundaries(&self) -> &Arc<Boundaries> {
+        let collect = || Arc::new(Boundaries::reported(self.syntax(), self.facts()));
+        self.derived.reported_boundaries.get_or_init(collect)
     }
 
     /// Where to point when the format as a whole is at fault.

@@ -15,9 +15,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backtrack;
+mod boundary;
 mod coverage;
 mod domain;
-mod draft;
 mod draw;
 mod edit;
 mod enumerate;
@@ -26,6 +27,7 @@ mod error;
 mod format;
 mod graph;
 mod input;
+mod lookahead;
 mod parse;
 mod read;
 mod resolve;

@@ -2,7 +2,7 @@
 //!
 //! While the ball of radius i around A and the ball of radius j around B are disjoint, every route
 //! has more than i + j commands. So the first value that joins one ball and already lies in the
-//! other is on a shortest route, and it is on that other ball's rim. A query visits a few hundred
+//! other is on a shortest route, and it is on that other ball's frontier. A query visits a few hundred
 //! values instead of thousands, and its inner loop has no branch that is hard to predict.
 
 use super::command::{Command, VALUES};
@@ -70,19 +70,19 @@ type Stamps = [u8; 1 << VALUE_BITS];
 /// The values within `radius` commands of one end of the query.
 #[derive(Default)]
 struct Ball {
-    /// The first `rim_size` entries are the values at exactly `radius`; the rest is spare room.
-    rim: Vec<Visit>,
-    rim_size: usize,
-    next_rim: Vec<Visit>,
+    /// The first `frontier_size` entries are the values at exactly `radius`; the rest is spare room.
+    frontier: Vec<Visit>,
+    frontier_size: usize,
+    next_frontier: Vec<Visit>,
     radius: usize,
     stamp: u8,
 }
 
 impl Ball {
     fn restart(&mut self, centre: u32, stamp: u8, stamps: &mut Stamps) {
-        make_room(&mut self.rim, 1);
-        self.rim[0] = Visit::new(centre, 0);
-        (self.rim_size, self.radius, self.stamp) = (1, 0, stamp);
+        make_room(&mut self.frontier, 1);
+        self.frontier[0] = Visit::new(centre, 0);
+        (self.frontier_size, self.radius, self.stamp) = (1, 0, stamp);
         stamps[centre as usize] = stamp;
     }
 
@@ -96,27 +96,30 @@ impl Ball {
         neighbours: impl Fn(Visit) -> [Visit; N],
     ) -> Option<(u64, u64)> {
         self.radius += 1;
-        make_room(&mut self.next_rim, self.rim_size * MOST_NEIGHBOURS);
-        let (next_rim, own, foreign) = (&mut self.next_rim[..], self.stamp, other.stamp);
+        make_room(
+            &mut self.next_frontier,
+            self.frontier_size * MOST_NEIGHBOURS,
+        );
+        let (next_frontier, own, foreign) = (&mut self.next_frontier[..], self.stamp, other.stamp);
         let mut size = 0;
-        for &visit in &self.rim[..self.rim_size] {
+        for &visit in &self.frontier[..self.frontier_size] {
             for neighbour in neighbours(visit) {
                 let seen_by = std::mem::replace(&mut stamps[neighbour.value() as usize], own);
                 if seen_by == foreign {
                     return Some((neighbour.commands(), other.commands_to(neighbour.value())));
                 }
                 // Writing always and advancing sometimes is cheaper than a mispredicted branch.
-                next_rim[size] = neighbour;
+                next_frontier[size] = neighbour;
                 size += usize::from(seen_by != own);
             }
         }
-        std::mem::swap(&mut self.rim, &mut self.next_rim);
-        self.rim_size = size;
+        std::mem::swap(&mut self.frontier, &mut self.next_frontier);
+        self.frontier_size = size;
         None
     }
 
     fn commands_to(&self, value: u32) -> u64 {
-        let found = self.rim[..self.rim_size]
+        let found = self.frontier[..self.frontier_size]
             .iter()
             .find(|visit| visit.value() == value);
         found
@@ -163,7 +166,7 @@ impl Search {
         backward.restart(query.to, backward.stamp + 2, stamps);
         // `S` alone leads everywhere, so the balls do meet.
         let (head, tail) = loop {
-            let meeting = if forward.rim_size <= backward.rim_size {
+            let meeting = if forward.frontier_size <= backward.frontier_size {
                 let radius = forward.radius;
                 forward.grow(backward, stamps, |visit| successors(visit, radius))
             } else {

@@ -2,47 +2,49 @@
 
 use std::collections::HashSet;
 
-use super::field::{pinned, population, rows_of};
-use super::forecast::Obstacle;
-use super::habit::Habit;
-use super::{Drawer, Drawn, Leanings};
+use super::distribution::Distribution;
+use super::field::{element_count, rows_of};
+use super::{Biases, DrawState, Drawn};
 use crate::domain::Domain;
 use crate::input::Value;
+use crate::lookahead::Conflict;
 use crate::syntax::{Distinct, Field, NameId, Order};
 
 /// Up to this many distinct values are drawn one by one, each checked against the others.
 const FEW: usize = 24;
-/// Beyond this many elements, a costly habit fills a pool and the rest are drawn from that.
+/// Beyond this many elements, a costly distribution fills a pool and the rest are drawn from that.
 const POOL: usize = 4096;
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     /// All the field's numbers, with its rows end to end.
     pub(super) fn numbers(&mut self, field: &'f Field, lengths: &[usize]) -> Drawn<'f, Value> {
-        let (name, count) = (field.name, population(lengths));
+        let (name, count) = (field.name, element_count(lengths));
         if count == 0 {
             return Ok(Value::Numbers(Vec::new()));
         }
         let declared = &self.syntax.names[name];
         let is_costly = declared.is_size || self.facts.names[name].feeds_total;
-        // The forecast counts this field itself, so it must be asked before the field is booked.
+        // The lookahead counts this field itself, so it must be asked before the field is counted.
         let domain = if field.positional {
             None
         } else {
             Some(self.domain(field)?)
         };
-        let affordable = domain
+        let within_budget = domain
             .as_ref()
             .filter(|_| is_costly)
-            .map(|it| self.affordable(name, it));
+            .map(|it| self.within_budget(name, it));
         self.spend(count, count, &declared.origin)?;
         // Rounds that differ in kind show what one leaves behind for the next.
-        let habit = if self.random.one_in(2) {
-            self.habit(name)
+        let distribution = if self.random.one_in(2) {
+            self.distribution(name)
         } else {
-            self.new_habit()
+            self.new_distribution()
         };
         let Some(domain) = domain else {
-            return self.positional(field, habit, lengths).map(Value::Numbers);
+            return self
+                .positional(field, distribution, lengths)
+                .map(Value::Numbers);
         };
         let needed = match field.distinct {
             Distinct::No => 1,
@@ -50,25 +52,25 @@ impl<'f> Drawer<'f, '_> {
             Distinct::Rows => lengths.iter().copied().max().unwrap_or(0),
         };
         if domain.len() < needed as u128 {
-            return Err(Obstacle::Field(name).into());
+            return Err(Conflict::Field(name).into());
         }
-        let affordable = affordable.filter(|it| it.len() >= needed as u128);
-        let window = self.window(name, affordable.as_ref().unwrap_or(&domain), needed);
+        let within_budget = within_budget.filter(|it| it.len() >= needed as u128);
+        let window = self.window(name, within_budget.as_ref().unwrap_or(&domain), needed);
         let mut numbers = match field.distinct {
-            Distinct::No => self.free(name, habit, &window, count),
-            Distinct::All => self.distinct(name, habit, &window, count),
+            Distinct::No => self.free(name, distribution, &window, count),
+            Distinct::All => self.distinct(name, distribution, &window, count),
             Distinct::Rows => lengths
                 .iter()
-                .flat_map(|&it| self.distinct(name, habit, &window, it))
+                .flat_map(|&it| self.distinct(name, distribution, &window, it))
                 .collect(),
         };
         if let Some(pin) = self.take_pin(name) {
-            let value = pinned(pin, &domain);
+            let value = domain.at(pin);
             if field.distinct == Distinct::No || !numbers.contains(&value) {
                 numbers[self.random.index(count)] = value;
             }
         }
-        let is_arranged = field.order == Order::Any && self.leans_to(Leanings::ORDER);
+        let is_arranged = field.order == Order::Any && self.applies(Biases::ORDER);
         let may_repeat = field.distinct == Distinct::No && self.plan.pins.is_empty();
         if is_arranged && field.distinct != Distinct::Rows && self.random.one_in(2) {
             self.arrange(&mut numbers, may_repeat);
@@ -80,8 +82,8 @@ impl<'f> Drawer<'f, '_> {
                 }
             }
         }
-        let echoed = self.random_position(count);
-        self.remember(numbers[echoed]);
+        let kept = self.random_position(count);
+        self.remember(numbers[kept]);
         Ok(Value::Numbers(numbers))
     }
 
@@ -91,19 +93,25 @@ impl<'f> Drawer<'f, '_> {
         self.random.pick(&[0, count - 1, anywhere, anywhere])
     }
 
-    fn free(&mut self, name: NameId, habit: Habit, window: &Domain, count: usize) -> Vec<i128> {
+    fn free(
+        &mut self,
+        name: NameId,
+        distribution: Distribution,
+        window: &Domain,
+        count: usize,
+    ) -> Vec<i128> {
         let mut numbers = Vec::with_capacity(count);
-        let own = match habit {
-            Habit::Uniform => 0,
-            Habit::Drift(_) | Habit::Scaled => count,
+        let own = match distribution {
+            Distribution::Uniform => 0,
+            Distribution::Walk(_) | Distribution::Scaled => count,
             _ => count.min(POOL),
         };
-        numbers.extend((0..own).map(|_| self.number(name, habit, window)));
+        numbers.extend((0..own).map(|_| self.number(name, distribution, window)));
         let most = window.rank(window.high);
         for _ in own..count {
-            numbers.push(match habit {
-                Habit::Uniform => window.nth(self.random.up_to(most)),
-                Habit::Landmarks(odds) | Habit::Echoes(odds)
+            numbers.push(match distribution {
+                Distribution::Uniform => window.nth(self.random.up_to(most)),
+                Distribution::Special(odds) | Distribution::Related(odds)
                     if !self.random.one_in(odds.into()) =>
                 {
                     window.nth(self.random.up_to(most))
@@ -111,39 +119,49 @@ impl<'f> Drawer<'f, '_> {
                 _ => numbers[self.random.index(own)],
             });
         }
-        if habit != Habit::Uniform && !self.is_extreme() && self.random.one_in(4) {
+        if distribution != Distribution::Uniform && !self.is_extreme() && self.random.one_in(4) {
             // One odd value among its like.
-            let outlier = self.landmark(window);
+            let outlier = self.special(window);
             numbers[self.random_position(count)] = outlier;
         }
         numbers
     }
 
     /// Different members of a window that has enough of them, in any order.
-    fn distinct(&mut self, name: NameId, habit: Habit, window: &Domain, count: usize) -> Vec<i128> {
+    fn distinct(
+        &mut self,
+        name: NameId,
+        distribution: Distribution,
+        window: &Domain,
+        count: usize,
+    ) -> Vec<i128> {
         let (most, wanted) = (window.rank(window.high), count as u128);
         let run =
             |first: u128, length: u128| (0..length).map(|rank| window.nth(first + rank)).collect();
         let slack = most - wanted.saturating_sub(1);
-        let mut numbers: Vec<i128> = match habit {
-            Habit::Low | Habit::NearLow => run(0, wanted),
-            Habit::High | Habit::NearHigh => run(slack, wanted),
-            Habit::Few(_) | Habit::Drift(_) => run(self.random.up_to(slack), wanted),
+        let mut numbers: Vec<i128> = match distribution {
+            Distribution::Low | Distribution::NearLow => run(0, wanted),
+            Distribution::High | Distribution::NearHigh => run(slack, wanted),
+            Distribution::Few(_) | Distribution::Walk(_) => run(self.random.up_to(slack), wanted),
             _ if most < 3 * wanted => run(0, most + 1),
             _ if count <= FEW => {
                 let mut numbers = Vec::with_capacity(count);
-                let mut current = habit;
+                let mut current = distribution;
                 while numbers.len() < count {
                     let number = self.number(name, current, window);
                     let is_new = !numbers.contains(&number);
-                    current = if is_new { habit } else { Habit::Uniform };
+                    current = if is_new {
+                        distribution
+                    } else {
+                        Distribution::Uniform
+                    };
                     numbers.extend(is_new.then_some(number));
                 }
                 return numbers;
             }
             _ => {
                 let mut ranks = self.random.ascending(count, most);
-                if habit != Habit::Uniform {
+                if distribution != Distribution::Uniform {
                     (ranks[0], ranks[count - 1]) = (0, most);
                 }
                 ranks.into_iter().map(|rank| window.nth(rank)).collect()
@@ -194,15 +212,15 @@ impl<'f> Drawer<'f, '_> {
     fn positional(
         &mut self,
         field: &'f Field,
-        habit: Habit,
+        distribution: Distribution,
         lengths: &[usize],
     ) -> Drawn<'f, Vec<i128>> {
         let name = field.name;
-        let mut numbers = Vec::with_capacity(population(lengths));
+        let mut numbers = Vec::with_capacity(element_count(lengths));
         let mut seen = HashSet::new();
         let pin = self
             .take_pin(name)
-            .map(|pin| (pin, self.random.index(population(lengths))));
+            .map(|pin| (pin, self.random.index(element_count(lengths))));
         for (row, &length) in lengths.iter().enumerate() {
             let start = numbers.len();
             if field.distinct == Distinct::Rows {
@@ -212,13 +230,13 @@ impl<'f> Drawer<'f, '_> {
                 let domain = self.domain_at(field, row, position)?;
                 let window = self.window(name, &domain, 1);
                 let mut number = match pin {
-                    Some((pin, at)) if at == numbers.len() => pinned(pin, &domain),
-                    _ => self.number(name, habit, &window),
+                    Some((pin, at)) if at == numbers.len() => domain.at(pin),
+                    _ => self.number(name, distribution, &window),
                 };
                 if field.distinct != Distinct::No && field.order == Order::Any {
                     number = self
                         .unseen(&domain, number, &seen)
-                        .ok_or(Obstacle::Field(name))?;
+                        .ok_or(Conflict::Field(name))?;
                     seen.insert(number);
                 }
                 numbers.push(number);
@@ -231,7 +249,7 @@ impl<'f> Drawer<'f, '_> {
             && field.distinct == Distinct::All
             && !numbers.iter().all(|&it| seen.insert(it))
         {
-            return Err(Obstacle::Field(name).into());
+            return Err(Conflict::Field(name).into());
         }
         Ok(numbers)
     }
@@ -264,11 +282,11 @@ impl<'f> Drawer<'f, '_> {
             }
         };
         field.order.sort(numbers);
-        let mut ceiling = i128::MAX;
+        let mut max_budget = i128::MAX;
         for at in (0..count).rev().map(position) {
             let domain = self.domain_at(field, row, at)?;
-            numbers[at] = numbers[at].min(domain.high).min(ceiling);
-            ceiling = numbers[at].saturating_sub(gap);
+            numbers[at] = numbers[at].min(domain.high).min(max_budget);
+            max_budget = numbers[at].saturating_sub(gap);
         }
         let mut floor = Some(i128::MIN);
         for at in (0..count).map(position) {
@@ -277,7 +295,7 @@ impl<'f> Drawer<'f, '_> {
                 .map(|floor| domain.within(floor, i128::MAX))
                 .filter(|it| !it.is_empty());
             numbers[at] = left
-                .ok_or(Obstacle::Field(field.name))?
+                .ok_or(Conflict::Field(field.name))?
                 .nearest(numbers[at]);
             floor = numbers[at].checked_add(gap);
         }

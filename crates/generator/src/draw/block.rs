@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::forecast::{Interval, Obstacle, RESOURCES, Resource};
-use super::{Drawer, Drawn, Fill, Stop, digest, mix};
+use super::{DrawState, Drawn, Priority, Stop, digest, mix};
 use crate::domain::Domain;
 use crate::input::Value;
+use crate::lookahead::{Conflict, Interval, RESOURCES, Resource};
 use crate::syntax::{Block, Choice, Repeat, Rounds, Statement};
 use crate::write::write;
 
@@ -14,28 +14,28 @@ const ROUND_TRIES: u32 = 200;
 const DISTINCT_ROUND_TRIES: u32 = 5000;
 const BRANCH_TRIES: u32 = 12;
 /// Half of what the reader allows for rounds that print nothing.
-const MAX_SILENCE: u64 = 500_000;
+const MAX_EMPTY_STATEMENTS: u64 = 500_000;
 
 /// How the room for a `repeat` is divided between its rounds.
 #[derive(Clone, Copy)]
 enum Split {
     Even,
     /// Anything up to twice an even share, so that small rounds follow large ones.
-    Ragged,
+    Uneven,
     /// Each takes all that it can.
     Front,
     /// All is saved for the last.
     Back,
 }
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     pub(super) fn block(&mut self, block: &'f Block) -> Drawn<'f, Vec<Value>> {
-        self.forecast.open(block);
+        self.lookahead.open(block);
         let values = self.statements(block);
-        self.forecast.frames.pop();
+        self.lookahead.frames.pop();
         if values.is_err() {
             for field in block.statements.iter().filter_map(Statement::field) {
-                self.forecast.env.take(field.name);
+                self.lookahead.env.take(field.name);
             }
         }
         values
@@ -44,17 +44,17 @@ impl<'f> Drawer<'f, '_> {
     fn statements(&mut self, block: &'f Block) -> Drawn<'f, Vec<Value>> {
         let mut values = Vec::with_capacity(block.statements.len());
         for (at, statement) in block.statements.iter().enumerate() {
-            self.forecast.frame().at = at;
+            self.lookahead.frame().at = at;
             let mut value = Value::Empty;
             match statement {
                 Statement::Field(field) => self.field(field)?,
                 Statement::Literal(_) => (self.size, self.used) = (self.size + 1, self.used + 1),
                 Statement::Require(condition) => {
-                    let fuel = self.forecast.env.fuel;
-                    let holds = self.forecast.env.holds(&condition.expr);
-                    self.forecast.work += fuel - self.forecast.env.fuel;
+                    let steps_left = self.lookahead.env.steps_left;
+                    let holds = self.lookahead.env.holds(&condition.expr);
+                    self.lookahead.work += steps_left - self.lookahead.env.steps_left;
                     if holds != Ok(true) {
-                        return Err(Obstacle::Condition(condition).into());
+                        return Err(Conflict::Condition(condition).into());
                     }
                 }
                 Statement::Repeat(repeat) => {
@@ -66,9 +66,9 @@ impl<'f> Drawer<'f, '_> {
             }
             values.push(value);
         }
-        if self.forecast.env.finish(block, &mut values).is_err() {
-            let mut named = block.tallies.iter().flat_map(|(_, addend)| addend.names());
-            return Err(Obstacle::Field(named.next().unwrap_or(0)).into());
+        if self.lookahead.env.finish(block, &mut values).is_err() {
+            let mut named = block.addends.iter().flat_map(|(_, addend)| addend.names());
+            return Err(Conflict::Field(named.next().unwrap_or(0)).into());
         }
         Ok(values)
     }
@@ -76,11 +76,11 @@ impl<'f> Drawer<'f, '_> {
     /// Runs `draw` with only the room that the statements after the current one can spare.
     fn keeping_allowance<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.allowance;
-        let frame = self.forecast.frame();
+        let frame = self.lookahead.frame();
         let (block, next) = (frame.block, frame.at + 1);
         for slot in 0..=self.facts.capped.len() {
             if let Some((resource, spent, room)) = self.room(slot) {
-                let after = self.forecast.usage(block, next, resource).low;
+                let after = self.lookahead.usage(block, next, resource).low;
                 self.allowance[slot] = spent.saturating_add(room).saturating_sub(after);
             }
         }
@@ -90,17 +90,17 @@ impl<'f> Drawer<'f, '_> {
     }
 
     fn repeat(&mut self, repeat: &'f Repeat) -> Drawn<'f, Value> {
-        let stuck = Obstacle::Rounds(&repeat.origin);
+        let stuck = Conflict::Rounds(&repeat.origin);
         let count = match &repeat.rounds {
-            Rounds::Counted(axis) => self.forecast.env.length(axis).map_err(|_| stuck)?,
+            Rounds::Counted(axis) => self.lookahead.env.length(axis).map_err(|_| stuck)?,
             Rounds::Until { name, count, .. } => {
-                let (low, high) = self.forecast.env.range(count).map_err(|_| stuck)?;
+                let (low, high) = self.lookahead.env.range(count).map_err(|_| stuck)?;
                 let count = self.size(*name, &Domain::new(low.max(0), high))?;
                 usize::try_from(count).unwrap_or(usize::MAX)
             }
         };
         let least = self
-            .forecast
+            .lookahead
             .usage(&repeat.body, 0, Resource::Size)
             .low
             .max(1);
@@ -110,28 +110,28 @@ impl<'f> Drawer<'f, '_> {
         let used = self.used;
         self.spend(0, least, &repeat.origin)?;
         self.used = used;
-        self.forecast.begin_rounds(&repeat.body);
+        self.lookahead.begin_rounds(&repeat.body);
         let rounds = self.rounds(repeat, count);
-        self.forecast.frame().rounds_left = Interval::ZERO;
+        self.lookahead.frame().rounds_left = Interval::ZERO;
         if let Rounds::Counted(axis) = &repeat.rounds
             && let Some((index, _)) = &axis.index
         {
-            self.forecast.env.take(*index);
+            self.lookahead.env.take(*index);
         }
         rounds.map(Value::Rounds)
     }
 
     fn rounds(&mut self, repeat: &'f Repeat, count: usize) -> Drawn<'f, Vec<Vec<Value>>> {
-        let split = match self.plan.fill {
-            Some(Fill::Earlier | Fill::Balanced) => Split::Even,
-            Some(Fill::Later) => Split::Front,
-            Some(Fill::Mixed) => self.random.pick(&[Split::Even, Split::Front]),
+        let split = match self.plan.priority {
+            Some(Priority::Earlier | Priority::Balanced) => Split::Even,
+            Some(Priority::Later) => Split::Front,
+            Some(Priority::Mixed) => self.random.pick(&[Split::Even, Split::Front]),
             None => self.random.pick(&[
                 Split::Even,
                 Split::Even,
-                Split::Ragged,
-                Split::Ragged,
-                Split::Ragged,
+                Split::Uneven,
+                Split::Uneven,
+                Split::Uneven,
                 Split::Front,
                 Split::Back,
             ]),
@@ -144,7 +144,7 @@ impl<'f> Drawer<'f, '_> {
             .take(1 + self.facts.capped.len())
         {
             if let Some((resource, ..)) = self.room(slot) {
-                let round = self.forecast.usage(&repeat.body, 0, resource);
+                let round = self.lookahead.usage(&repeat.body, 0, resource);
                 *shared = (round.low < round.high).then_some((self.allowance[slot], round.low));
             }
         }
@@ -157,12 +157,12 @@ impl<'f> Drawer<'f, '_> {
         let mut seen = HashSet::new();
         for position in 0..count {
             let left = (count - position) as i128;
-            self.forecast.frame().rounds_left = Interval::point(left - 1);
+            self.lookahead.frame().rounds_left = Interval::point(left - 1);
             if let Rounds::Counted(axis) = &repeat.rounds {
-                self.forecast
+                self.lookahead
                     .env
                     .step(axis, position)
-                    .map_err(|_| Obstacle::Rounds(&repeat.origin))?;
+                    .map_err(|_| Conflict::Rounds(&repeat.origin))?;
             }
             for (slot, shared) in shared.iter().enumerate() {
                 if let Some((whole, least)) = *shared {
@@ -177,8 +177,8 @@ impl<'f> Drawer<'f, '_> {
             let used = self.used;
             rounds.push(self.retrying(tries, |it| it.round(repeat, &mut seen))?);
             if self.used == used {
-                self.silence += 1 + repeat.body.statements.len();
-                if self.silence as u64 > MAX_SILENCE + 8 * self.size {
+                self.empty_statements += 1 + repeat.body.statements.len();
+                if self.empty_statements as u64 > MAX_EMPTY_STATEMENTS + 8 * self.size {
                     return Err(Stop::TooLarge(&repeat.origin));
                 }
                 self.spend(0, 1, &repeat.origin)?;
@@ -192,7 +192,7 @@ impl<'f> Drawer<'f, '_> {
         match split {
             _ if left == 1 => spare,
             Split::Even => spare / left,
-            Split::Ragged => self
+            Split::Uneven => self
                 .random
                 .between(0, (spare / left).saturating_mul(2).saturating_add(1))
                 .min(spare),
@@ -216,16 +216,16 @@ impl<'f> Drawer<'f, '_> {
             }
         }
         if repeat.distinct && !seen.insert(digest(&text)) {
-            return Err(Obstacle::Rounds(&repeat.origin).into());
+            return Err(Conflict::Rounds(&repeat.origin).into());
         }
         Ok(round)
     }
 
     fn choice(&mut self, choice: &'f Choice) -> Drawn<'f, Value> {
-        let branch = |drawer: &mut Self, taken: usize| {
+        let branch = |state: &mut Self, taken: usize| {
             Ok(Value::Branch(
                 taken as u32,
-                drawer.block(&choice.branches[taken])?,
+                state.block(&choice.branches[taken])?,
             ))
         };
         let Some(condition) = &choice.condition else {
@@ -235,30 +235,33 @@ impl<'f> Drawer<'f, '_> {
             });
         };
         let holds = self
-            .forecast
+            .lookahead
             .env
             .holds(&condition.expr)
-            .map_err(|_| Obstacle::Condition(condition))?;
+            .map_err(|_| Conflict::Condition(condition))?;
         // Once is enough: in later rounds the other branches get their turn.
-        self.forecast
-            .wishes
-            .retain(|wish| wish.choice != choice.id || wish.branch == usize::from(holds));
+        self.lookahead
+            .target_branches
+            .retain(|target| target.choice != choice.id || target.branch == usize::from(holds));
         self.retrying(BRANCH_TRIES, |it| branch(it, usize::from(!holds)))
     }
 
     /// Some inputs use every alternative evenly, some leave a few out, and some favour one.
     fn alternative(&mut self, choice: &Choice) -> usize {
-        let wishes = &mut self.forecast.wishes;
-        if let Some(at) = wishes.iter().position(|wish| wish.choice == choice.id) {
-            return wishes.remove(at).branch;
+        let target_branches = &mut self.lookahead.target_branches;
+        if let Some(at) = target_branches
+            .iter()
+            .position(|target| target.choice == choice.id)
+        {
+            return target_branches.remove(at).branch;
         }
         let count = choice.branches.len();
-        let taste = mix(self.salt ^ choice.id as u64);
-        let favourite = (taste >> 8) as usize % count;
+        let style = mix(self.salt ^ choice.id as u64);
+        let favourite = (style >> 8) as usize % count;
         let drawn = self.random.index(count);
-        match taste % 4 {
-            _ if self.strain > 0 || taste >> 60 >= self.plan.temper => drawn,
-            0 if mix(taste ^ drawn as u64).is_multiple_of(2) => favourite,
+        match style % 4 {
+            _ if self.retries > 0 || style >> 60 >= self.plan.bias_rate => drawn,
+            0 if mix(style ^ drawn as u64).is_multiple_of(2) => favourite,
             1 if !self.random.one_in(8) => favourite,
             _ => drawn,
         }

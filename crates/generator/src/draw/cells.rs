@@ -1,6 +1,6 @@
 //! Single numbers and letters of a field that is in the environment, for repairs to edit.
 
-use super::Drawer;
+use super::DrawState;
 use crate::domain::Domain;
 use crate::input::{Value, first_repeat};
 use crate::syntax::{Distinct, Field, Item, Place};
@@ -8,13 +8,13 @@ use crate::syntax::{Distinct, Field, Item, Place};
 /// A row, an element of it, and a letter of that; each is 0 where the field has no such level.
 pub(super) type Cell = [u32; 3];
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     /// The first cell within a place.
     pub(super) fn cell(&mut self, place: &Place) -> Option<Cell> {
         let skipped = 2 - self.facts.names[place.name].lengths.len();
         let mut cell = Cell::default();
         for (level, subscript) in cell[skipped..].iter_mut().zip(&place.subscripts) {
-            *level = self.forecast.exactly(subscript).ok()?.try_into().ok()?;
+            *level = self.lookahead.exactly(subscript).ok()?.try_into().ok()?;
         }
         Some(cell)
     }
@@ -30,7 +30,7 @@ impl<'f> Drawer<'f, '_> {
                 0..length as u32
             }
         };
-        let rows = self.forecast.env.get(field.name).rows();
+        let rows = self.lookahead.env.get(field.name).rows();
         let mut cells = Vec::new();
         for row in along(0, rows.len()) {
             let elements = rows.get(row as usize)?;
@@ -39,7 +39,7 @@ impl<'f> Drawer<'f, '_> {
                 cells.extend(along(2, letters).map(|letter| [row, element, letter]));
             }
         }
-        self.forecast.work += cells.len() as u64;
+        self.lookahead.work += cells.len() as u64;
         Some(cells)
     }
 
@@ -56,7 +56,7 @@ impl<'f> Drawer<'f, '_> {
 
     pub(super) fn read(&self, field: &Field, cell: Cell) -> Option<i128> {
         let [row, element, letter] = cell.map(|level| level as usize);
-        match self.forecast.env.get(field.name).rows().get(row)? {
+        match self.lookahead.env.get(field.name).rows().get(row)? {
             Value::Numbers(numbers) => numbers.get(element).copied(),
             texts => Some((*texts.texts().get(element)?.get(letter)?).into()),
         }
@@ -65,7 +65,7 @@ impl<'f> Drawer<'f, '_> {
     pub(super) fn store(&mut self, field: &Field, cell: Cell, value: i128) -> Option<()> {
         let [row, element, letter] = cell.map(|level| level as usize);
         match self
-            .forecast
+            .lookahead
             .env
             .get_mut(field.name)
             .rows_mut()
@@ -84,11 +84,11 @@ impl<'f> Drawer<'f, '_> {
     /// Like [`Self::store`], but a distinct number that is already there changes places.
     pub(super) fn replace(&mut self, field: &Field, cell: Cell, value: i128) -> Option<()> {
         if field.distinct != Distinct::No {
-            let rows = (0..).zip(self.forecast.env.get(field.name).rows());
-            let mut rivals =
+            let rows = (0..).zip(self.lookahead.env.get(field.name).rows());
+            let mut later =
                 rows.filter(|(row, _)| field.distinct == Distinct::All || *row == cell[0]);
             let mut steps = 0;
-            let holder = rivals.find_map(|(row, elements)| {
+            let holder = later.find_map(|(row, elements)| {
                 steps += elements.len() as u64;
                 Some([
                     row,
@@ -96,7 +96,7 @@ impl<'f> Drawer<'f, '_> {
                     0,
                 ])
             });
-            self.forecast.work += steps / 8;
+            self.lookahead.work += steps / 8;
             if let Some(holder) = holder {
                 self.store(field, holder, self.read(field, cell)?)?;
             }
@@ -105,8 +105,8 @@ impl<'f> Drawer<'f, '_> {
     }
 
     /// Sorts the field again if it is to be sorted, and checks all that its declaration promises.
-    pub(super) fn keeps_promises(&mut self, field: &'f Field) -> bool {
-        let mut value = self.forecast.env.take(field.name);
+    pub(super) fn is_valid(&mut self, field: &'f Field) -> bool {
+        let mut value = self.lookahead.env.take(field.name);
         let mut is_kept = true;
         for (row, elements) in value.rows_mut().iter_mut().enumerate() {
             match (&field.item, &mut *elements) {
@@ -123,7 +123,7 @@ impl<'f> Drawer<'f, '_> {
             is_kept &= match &field.item {
                 Item::Text(item) => (0..)
                     .zip(elements.texts())
-                    .all(|(at, it)| item.first_misfit(it).is_none() && fits(at, it.len() as i128)),
+                    .all(|(at, it)| item.first_invalid(it).is_none() && fits(at, it.len() as i128)),
                 _ => (0..)
                     .zip(elements.numbers())
                     .all(|(at, &number)| fits(at, number)),
@@ -133,7 +133,7 @@ impl<'f> Drawer<'f, '_> {
         }
         is_kept &= field.distinct != Distinct::All || first_repeat(value.rows()).is_none();
         self.forget_indexes(field);
-        self.forecast.env.set(field.name, value);
+        self.lookahead.env.set(field.name, value);
         is_kept
     }
 }

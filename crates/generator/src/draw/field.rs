@@ -1,60 +1,51 @@
 //! One field, drawn into the environment and held to the conditions that follow it.
 
-use super::forecast::Obstacle;
-use super::habit::Habit;
-use super::{Drawer, Drawn, Pin, Stop};
+use super::distribution::Distribution;
+use super::{DrawState, Drawn, Stop};
 use crate::domain::Domain;
 use crate::input::Value;
+use crate::lookahead::Conflict;
 use crate::syntax::{Field, Item, Notation};
 
 const FIELD_TRIES: u32 = 12;
 
-/// Where a pin falls in a domain that is not empty.
-pub(super) fn pinned(pin: Pin, domain: &Domain) -> i128 {
-    match pin {
-        Pin::Low => domain.low,
-        Pin::High => domain.high,
-        Pin::At(value) => domain.nearest(value),
-    }
-}
-
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     pub(super) fn field(&mut self, field: &'f Field) -> Drawn<'f, ()> {
         let facts = &self.facts.names[field.name];
         if facts.is_single {
             let value = self.single(field)?;
-            self.forecast.env.set(field.name, Value::Number(value));
+            self.lookahead.env.set(field.name, Value::Number(value));
             return Ok(());
         }
-        self.retrying(FIELD_TRIES, |drawer| {
-            let drawn = drawer.compound(field);
-            drawer.forget_indexes(field);
-            drawer.forecast.env.set(field.name, drawn?);
-            if !drawer.is_watched(field.name) {
+        self.retrying(FIELD_TRIES, |state| {
+            let drawn = state.compound(field);
+            state.forget_indexes(field);
+            state.lookahead.env.set(field.name, drawn?);
+            if !state.is_constrained(field.name) {
                 return Ok(());
             }
-            let obstacle = drawer.repair(field);
-            if obstacle.is_some() {
-                drawer.forecast.env.take(field.name);
-                drawer.forecast.stop_wishing();
+            let conflict = state.repair(field);
+            if conflict.is_some() {
+                state.lookahead.env.take(field.name);
+                state.lookahead.drop_target_branches();
             }
-            obstacle.map_or(Ok(()), |obstacle| Err(obstacle.into()))
+            conflict.map_or(Ok(()), |conflict| Err(conflict.into()))
         })
     }
 
     pub(super) fn forget_indexes(&mut self, field: &Field) {
         for (index, _) in field.axes.iter().filter_map(|axis| axis.index.as_ref()) {
-            self.forecast.env.take(*index);
+            self.lookahead.env.take(*index);
         }
     }
 
     /// The values that the field's current element may take; there is at least one.
     #[inline]
     pub(super) fn domain(&mut self, field: &Field) -> Drawn<'f, Domain> {
-        let domain = self.forecast.env.domain(&field.item).ok();
+        let domain = self.lookahead.env.domain(&field.item).ok();
         domain
             .filter(|it| !it.is_empty())
-            .ok_or(Obstacle::Field(field.name).into())
+            .ok_or(Conflict::Field(field.name).into())
     }
 
     fn single(&mut self, field: &'f Field) -> Drawn<'f, i128> {
@@ -65,23 +56,26 @@ impl<'f> Drawer<'f, '_> {
         } else {
             let mut window = self.window(name, &domain, 1);
             if self.facts.names[name].feeds_total {
-                window = self.affordable(name, &window);
+                window = self.within_budget(name, &window);
             }
             let (wanted, is_exact) = match self.take_pin(name) {
-                Some(pin) => (pinned(pin, &domain), true),
+                Some(pin) => (domain.at(pin), true),
                 None => {
-                    let habit = self.habit(name);
+                    let distribution = self.distribution(name);
                     (
-                        self.number(name, habit, &window),
-                        matches!(habit, Habit::Low | Habit::High | Habit::EitherEnd),
+                        self.number(name, distribution, &window),
+                        matches!(
+                            distribution,
+                            Distribution::Low | Distribution::High | Distribution::EitherEnd
+                        ),
                     )
                 }
             };
-            self.settle(name, &domain, &window, wanted, is_exact)?
+            self.feasible(name, &domain, &window, wanted, is_exact)?
         };
         if declared.notation == Notation::Integer
             && value.unsigned_abs() > self.cap.magnitude
-            && self.forecast.frames.len() == 1
+            && self.lookahead.frames.len() == 1
         {
             return Err(Stop::OverCap(&declared.origin));
         }
@@ -98,33 +92,33 @@ impl<'f> Drawer<'f, '_> {
         }
         let lengths = self.row_lengths(field)?;
         let mut rows = match &field.item {
-            Item::Text(text) => self.texts(field, text, lengths.as_slice())?,
-            _ => self.numbers(field, lengths.as_slice())?,
+            Item::Text(text) => self.texts(field, text, &lengths)?,
+            _ => self.numbers(field, &lengths)?,
         };
         Ok(match (field.axes.len(), &mut rows) {
             (0, Value::Texts(texts)) => Value::Text(texts.pop().unwrap_or_default()),
-            (2, Value::Numbers(numbers)) => cut(numbers, lengths.as_slice(), Value::Numbers),
-            (2, Value::Texts(texts)) => cut(texts, lengths.as_slice(), Value::Texts),
+            (2, Value::Numbers(numbers)) => cut(numbers, &lengths, Value::Numbers),
+            (2, Value::Texts(texts)) => cut(texts, &lengths, Value::Texts),
             _ => rows,
         })
     }
 
-    fn row_lengths(&mut self, field: &'f Field) -> Drawn<'f, Lengths> {
-        let stuck = |_| Obstacle::Field(field.name);
+    fn row_lengths(&mut self, field: &'f Field) -> Drawn<'f, Vec<usize>> {
+        let stuck = |_| Conflict::Field(field.name);
         let Some(outer) = field.axes.first() else {
-            return Ok(Lengths::Row([1]));
+            return Ok(vec![1]);
         };
-        let count = self.forecast.env.length(outer).map_err(stuck)?;
+        let count = self.lookahead.env.length(outer).map_err(stuck)?;
         let Some(inner) = field.axes.get(1) else {
-            return Ok(Lengths::Row([count]));
+            return Ok(vec![count]);
         };
         let used = self.used;
         self.spend(0, count, &self.syntax.names[field.name].origin)?;
-        let env = &mut self.forecast.env;
+        let env = &mut self.lookahead.env;
         let lengths = (0..count).map(|row| env.step(outer, row).and_then(|()| env.length(inner)));
         let lengths: Vec<_> = lengths.collect::<Result<_, _>>().map_err(stuck)?;
         self.used = used + lengths.iter().filter(|&&length| length == 0).count() as u64;
-        Ok(Lengths::Grid(lengths))
+        Ok(lengths)
     }
 
     /// Gives the field's indexes the values that they have at an element, and gives its domain.
@@ -136,27 +130,12 @@ impl<'f> Drawer<'f, '_> {
     ) -> Drawn<'f, Domain> {
         let positions = &[row, position][2 - field.axes.len()..];
         for (axis, &position) in field.axes.iter().zip(positions) {
-            self.forecast
+            self.lookahead
                 .env
                 .step(axis, position)
-                .map_err(|_| Obstacle::Field(field.name))?;
+                .map_err(|_| Conflict::Field(field.name))?;
         }
         self.domain(field)
-    }
-}
-
-/// The length of each row of a field.
-enum Lengths {
-    Row([usize; 1]),
-    Grid(Vec<usize>),
-}
-
-impl Lengths {
-    fn as_slice(&self) -> &[usize] {
-        match self {
-            Self::Row(length) => length,
-            Self::Grid(lengths) => lengths,
-        }
     }
 }
 
@@ -180,7 +159,7 @@ pub(super) fn rows_of<'e, T>(
         .map_while(move |&length| elements.split_off_mut(..length))
 }
 
-pub(super) fn population(lengths: &[usize]) -> usize {
+pub(super) fn element_count(lengths: &[usize]) -> usize {
     lengths
         .iter()
         .fold(0, |sum, &length| sum.saturating_add(length))

@@ -7,13 +7,13 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::forecast::Obstacle;
-use super::{Drawer, Drawn, Leanings, Random, mix};
+use super::{Biases, DrawState, Drawn, Random, mix};
 use crate::graph::{Edge, MAX_VERTICES};
-use crate::syntax::{Graph, NameId, Traits};
+use crate::lookahead::Conflict;
+use crate::syntax::{Graph, NameId, Properties};
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum TreeShape {
     /// Any earlier vertex as the parent: shallow and bushy.
     Random,
     /// A parent among the so many before; 1 gives a path.
@@ -28,7 +28,7 @@ enum Shape {
     Spider(u32),
 }
 
-impl Shape {
+impl TreeShape {
     fn parent(self, vertex: u32, random: &mut Random) -> u32 {
         let mut below = |bound: u32| random.below(bound.into()) as u32;
         match self {
@@ -44,25 +44,25 @@ impl Shape {
 
 /// The vertices that edges may join.
 #[derive(Clone, Copy)]
-struct Ground {
-    traits: Traits,
+struct VertexSet {
+    properties: Properties,
     vertices: u32,
     /// In a bipartite graph, how many are on the first side.
     left: u32,
 }
 
-impl Ground {
+impl VertexSet {
     fn allows(self, [from, to]: Edge) -> bool {
-        (from != to || self.traits.allows_loops())
-            && (from <= to || self.traits.allows_both_ways())
-            && (!self.traits.bipartite || (from < self.left) != (to < self.left))
+        (from != to || self.properties.allows_loops())
+            && (from <= to || self.properties.allows_both_ways())
+            && (!self.properties.bipartite || (from < self.left) != (to < self.left))
     }
 
     /// How many different edges there are.
     fn capacity(self) -> i128 {
-        let simple = Traits {
+        let simple = Properties {
             multi: false,
-            ..self.traits
+            ..self.properties
         };
         if !simple.bipartite {
             return simple.edge_limits(self.vertices.into())[1];
@@ -90,18 +90,18 @@ impl Hasher for EdgeHasher {
     }
 }
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     pub(super) fn graph(&mut self, name: NameId, graph: &Graph) -> Drawn<'f, Vec<Edge>> {
-        let (env, traits) = (&mut self.forecast.env, graph.traits);
+        let (env, properties) = (&mut self.lookahead.env, graph.properties);
         let counts = env
             .eval(&graph.vertices)
             .ok()
             .zip(env.eval(&graph.edges).ok());
         let possible = counts.filter(|&(vertices, edges)| {
-            let [fewest, most] = traits.edge_limits(vertices);
+            let [fewest, most] = properties.edge_limits(vertices);
             (0..=MAX_VERTICES).contains(&vertices) && (fewest..=most).contains(&edges)
         });
-        let (vertices, count) = possible.ok_or(Obstacle::Field(name))?;
+        let (vertices, count) = possible.ok_or(Conflict::Field(name))?;
         let (vertices, count) = (
             vertices as u32,
             usize::try_from(count).unwrap_or(usize::MAX),
@@ -110,84 +110,86 @@ impl<'f> Drawer<'f, '_> {
         if count == 0 {
             return Ok(Vec::new());
         }
-        let ground = self.ground(traits, vertices, count);
+        let set = self.set(properties, vertices, count);
         let mut edges = Vec::new();
-        if traits.connected || traits.is_forest() || self.random.one_in(2) {
-            edges = self.spanning_tree(ground);
+        if properties.connected || properties.is_forest() || self.random.one_in(2) {
+            edges = self.spanning_tree(set);
             if edges.len() > count && self.random.one_in(2) {
                 self.random.shuffle_front(&mut edges, count);
             }
             edges.truncate(count);
         }
-        if traits.allows_both_ways() && self.random.one_in(2) {
-            self.turn(&mut edges);
+        if properties.allows_both_ways() && self.random.one_in(2) {
+            self.flip(&mut edges);
         }
-        self.add_edges(ground, &mut edges, count);
-        self.disguise(traits, &mut edges, ground.vertices, vertices);
+        self.add_edges(set, &mut edges, count);
+        self.relabel(properties, &mut edges, set.vertices, vertices);
         Ok(edges)
     }
 
-    fn ground(&mut self, traits: Traits, vertices: u32, count: usize) -> Ground {
-        let holds = |vertices: u32| traits.edge_limits(vertices.into())[1] >= count as i128;
+    fn set(&mut self, properties: Properties, vertices: u32, count: usize) -> VertexSet {
+        let holds = |vertices: u32| properties.edge_limits(vertices.into())[1] >= count as i128;
         let mut used = vertices.min((2 * count).try_into().unwrap_or(u32::MAX));
-        if !traits.connected && self.leans_to(Leanings::SHAPES) && self.random.one_in(2) {
+        if !properties.connected && self.applies(Biases::SHAPES) && self.random.one_in(2) {
             // A dense core, and the other vertices alone.
             let fewest = (1..used).find(|&it| holds(it)).unwrap_or(used);
             used = fewest + self.random.scaled((used - fewest).into()) as u32;
         }
-        let mut ground = Ground {
-            traits,
+        let mut set = VertexSet {
+            properties,
             vertices: used,
             left: used / 2,
         };
-        if traits.bipartite {
-            let uneven = Ground {
+        if properties.bipartite {
+            let uneven = VertexSet {
                 left: 1 + self.random.scaled((used / 2 - 1).into()) as u32,
-                ..ground
+                ..set
             };
             if uneven.capacity() >= count as i128 && self.random.one_in(2) {
-                ground = uneven;
+                set = uneven;
             }
         }
-        ground
+        set
     }
 
-    fn shape(&mut self, vertices: u32) -> Shape {
+    fn shape(&mut self, vertices: u32) -> TreeShape {
         if self.is_extreme() {
-            return Shape::Deep(1);
+            return TreeShape::Deep(1);
         }
         let some = 1 + self.random.scaled((vertices / 2).into()) as u32;
-        if !self.leans_to(Leanings::SHAPES) && !self.leans_to(Leanings::CORNERS) {
-            return self
-                .random
-                .pick(&[Shape::Random, Shape::Random, Shape::Deep(some + 1)]);
+        if !self.applies(Biases::SHAPES) && !self.applies(Biases::CORNERS) {
+            return self.random.pick(&[
+                TreeShape::Random,
+                TreeShape::Random,
+                TreeShape::Deep(some + 1),
+            ]);
         }
         let half = vertices.div_ceil(2);
         self.random.pick(&[
-            Shape::Deep(1),
-            Shape::Deep(1),
-            Shape::Deep(3),
-            Shape::Branching(vertices),
-            Shape::Branching(2),
-            Shape::Branching(some),
-            Shape::Caterpillar(half),
-            Shape::Caterpillar(some),
-            Shape::Broom(half),
-            Shape::Spider(some),
+            TreeShape::Deep(1),
+            TreeShape::Deep(1),
+            TreeShape::Deep(3),
+            TreeShape::Branching(vertices),
+            TreeShape::Branching(2),
+            TreeShape::Branching(some),
+            TreeShape::Caterpillar(half),
+            TreeShape::Caterpillar(some),
+            TreeShape::Broom(half),
+            TreeShape::Spider(some),
         ])
     }
 
     /// Each edge runs from its lower vertex to its higher.
-    fn spanning_tree(&mut self, ground: Ground) -> Vec<Edge> {
-        let shape = self.shape(ground.vertices);
-        if !ground.traits.bipartite {
-            return (1..ground.vertices)
+    fn spanning_tree(&mut self, set: VertexSet) -> Vec<Edge> {
+        let shape = self.shape(set.vertices);
+        if !set.properties.bipartite {
+            return (1..set.vertices)
                 .map(|vertex| [shape.parent(vertex, self.random), vertex])
                 .collect();
         }
         // The sides take turns to add a vertex, joined to one that the other side already has.
-        let (left, right) = (ground.left, ground.vertices - ground.left);
-        let mut edges = Vec::with_capacity(ground.vertices as usize);
+        let (left, right) = (set.left, set.vertices - set.left);
+        let mut edges = Vec::with_capacity(set.vertices as usize);
         for rank in 0..right {
             if (1..left).contains(&rank) {
                 edges.push([rank, left + shape.parent(rank, self.random)]);
@@ -197,34 +199,34 @@ impl<'f> Drawer<'f, '_> {
         edges
     }
 
-    fn add_edges(&mut self, ground: Ground, edges: &mut Vec<Edge>, count: usize) {
+    fn add_edges(&mut self, set: VertexSet, edges: &mut Vec<Edge>, count: usize) {
         if edges.len() == count {
             return;
         }
-        let (traits, capacity) = (ground.traits, ground.capacity());
+        let (properties, capacity) = (set.properties, set.capacity());
         let may_repeat =
-            traits.allows_repeats() && (capacity < count as i128 || !self.random.one_in(4));
+            properties.allows_repeats() && (capacity < count as i128 || !self.random.one_in(4));
         let mut seen: HashSet<u64, BuildHasherDefault<EdgeHasher>> = HashSet::default();
         if !may_repeat {
             seen.reserve(count);
-            seen.extend(edges.iter().map(|&edge| traits.key(edge)));
+            seen.extend(edges.iter().map(|&edge| properties.key(edge)));
         }
         if !may_repeat && capacity <= 3 * count as i128 {
             let mut spare = Vec::new();
-            for from in 0..ground.vertices {
-                let across = if from < ground.left {
-                    ground.left..ground.vertices
+            for from in 0..set.vertices {
+                let across = if from < set.left {
+                    set.left..set.vertices
                 } else {
-                    0..ground.left
+                    0..set.left
                 };
-                let targets = if traits.bipartite {
+                let targets = if properties.bipartite {
                     across
                 } else {
-                    0..ground.vertices
+                    0..set.vertices
                 };
                 let all = targets.map(|to| [from, to]);
                 spare.extend(
-                    all.filter(|&edge| ground.allows(edge) && !seen.contains(&traits.key(edge))),
+                    all.filter(|&edge| set.allows(edge) && !seen.contains(&properties.key(edge))),
                 );
             }
             let missing = count - edges.len();
@@ -232,36 +234,36 @@ impl<'f> Drawer<'f, '_> {
             edges.extend(spare.into_iter().take(missing));
             return;
         }
-        let taste = if self.leans_to(Leanings::SHAPES) {
+        let style = if self.applies(Biases::SHAPES) {
             self.random.below(5)
         } else {
             0
         };
         // The edge that closes a path into a ring comes first, now and then.
-        let mut edge = [ground.vertices - 1, 0];
+        let mut edge = [set.vertices - 1, 0];
         if !self.random.one_in(4) {
-            edge = self.random_edge(ground, taste, edges);
+            edge = self.random_edge(set, style, edges);
         }
         while edges.len() < count {
-            if !traits.allows_both_ways() {
+            if !properties.allows_both_ways() {
                 edge.sort_unstable();
             }
-            let is_kept = ground.allows(edge) && (may_repeat || seen.insert(traits.key(edge)));
+            let is_kept = set.allows(edge) && (may_repeat || seen.insert(properties.key(edge)));
             edges.extend(is_kept.then_some(edge));
-            edge = self.random_edge(ground, if is_kept { taste } else { 0 }, edges);
+            edge = self.random_edge(set, if is_kept { style } else { 0 }, edges);
         }
     }
 
     /// An edge that may or may not be allowed: anywhere, short, at a hub, or like an earlier one.
-    fn random_edge(&mut self, ground: Ground, taste: u64, earlier: &[Edge]) -> Edge {
+    fn random_edge(&mut self, set: VertexSet, style: u64, earlier: &[Edge]) -> Edge {
         let mut below = |bound: u32| self.random.below(bound.into()) as u32;
-        let Ground { vertices, left, .. } = ground;
-        let mut edge = if ground.traits.bipartite {
+        let VertexSet { vertices, left, .. } = set;
+        let mut edge = if set.properties.bipartite {
             [below(left), left + below(vertices - left)]
         } else {
             [below(vertices), below(vertices)]
         };
-        match taste {
+        match style {
             1 => edge[1] = (edge[0] + below(4)).min(vertices - 1),
             2 => edge[0] = 0,
             3 if !earlier.is_empty() && below(3) == 0 => {
@@ -277,16 +279,16 @@ impl<'f> Drawer<'f, '_> {
         }
     }
 
-    fn turn(&mut self, edges: &mut [Edge]) {
+    fn flip(&mut self, edges: &mut [Edge]) {
         for edge in edges {
-            let turned = self.random.index(2);
-            *edge = [edge[turned], edge[1 - turned]];
+            let flipped = self.random.index(2);
+            *edge = [edge[flipped], edge[1 - flipped]];
         }
     }
 
     /// Hides the order of construction, except in the inputs that are meant to show it.
-    fn disguise(&mut self, traits: Traits, edges: &mut [Edge], used: u32, vertices: u32) {
-        let is_plain = self.leans_to(Leanings::ORDER) && self.random.one_in(2);
+    fn relabel(&mut self, properties: Properties, edges: &mut [Edge], used: u32, vertices: u32) {
+        let is_plain = self.applies(Biases::ORDER) && self.random.one_in(2);
         if is_plain && self.random.one_in(2) {
             return;
         }
@@ -313,8 +315,8 @@ impl<'f> Drawer<'f, '_> {
         for edge in &mut *edges {
             *edge = edge.map(|vertex| labels[vertex as usize]);
         }
-        if !traits.directed {
-            self.turn(edges);
+        if !properties.directed {
+            self.flip(edges);
         }
     }
 }

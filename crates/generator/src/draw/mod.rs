@@ -1,37 +1,37 @@
 //! Draws one valid input to a [`Plan`].
 //!
-//! The draw goes through the format once, in order. Before a value is kept, a [`Forecast`] checks
+//! The draw goes through the format once, in order. Before a value is kept, a [`Lookahead`] checks
 //! that the rest can still be valid, and otherwise finds a value nearby for which it can; arrays
 //! are repaired to fit their conditions. What that cannot settle is retried: the field, then its
-//! block, then the whole input, each with plainer choices and under a limit on wasted work.
+//! block, then the whole input, each with less bias. *Work* counts values drawn and expressions
+//! evaluated, and bounds the retries.
 //!
-//! **Everything in this folder is part of `Sampler::V1`, and so is frozen.** A change that alters
+//! **This folder and `lookahead` are part of `Sampler::V1`, and so are frozen.** A change that alters
 //! any drawn input must hide behind a new field of [`Plan`] that the first sampler leaves unset.
 //! Nothing here may depend on floating point, hash order, or positions in the format's text.
 
 mod array;
 mod block;
 mod cells;
+mod distribution;
 mod field;
-pub(crate) mod forecast;
 mod graph;
-mod habit;
 mod plan;
 mod random;
 mod repair;
 mod size;
 mod text;
 
-pub(crate) use plan::{Fill, Leanings, Pin, Plan, Turn};
+pub(crate) use plan::{Biases, Plan, Priority};
 pub(crate) use random::{Random, digest, mix};
 
 use crate::error::GenerateError;
 use crate::format::Format;
 use crate::input::{Extent, Input};
+use crate::lookahead::{Conflict, Facts, Lookahead, RESOURCES};
 use crate::syntax::{Origin, Syntax};
-use forecast::{Facts, Forecast, Obstacle, RESOURCES};
-use habit::Memory;
-use repair::Mending;
+use distribution::NameState;
+use repair::Repair;
 
 /// The most values in a drawn input.
 const MAX_SIZE: u64 = 25_000_000;
@@ -40,10 +40,10 @@ const HELD_SIZE: u64 = 4_000_000;
 /// How often the whole input is started afresh.
 const ATTEMPTS: u32 = 5000;
 /// The work that all those attempts may waste, beyond a few inputs of the planned size.
-const PATIENCE: u64 = 5_000_000;
+const MAX_WASTE: u64 = 5_000_000;
 
 /// The largest budget that is of any use for this format.
-pub(crate) fn ceiling(facts: &Facts) -> u64 {
+pub(crate) fn max_budget(facts: &Facts) -> u64 {
     let [least, most] = facts
         .size
         .map(|size| u64::try_from(size).unwrap_or(u64::MAX));
@@ -60,26 +60,26 @@ enum Stop<'f> {
     /// The input is larger than the caller wants.
     OverCap(&'f Origin),
     TooLarge(&'f Origin),
-    Blocked(Obstacle<'f>),
+    Blocked(Conflict<'f>),
     /// What was drawn would be read as something else.
     Misread(&'f Origin),
 }
 
-impl<'f> From<Obstacle<'f>> for Stop<'f> {
-    fn from(obstacle: Obstacle<'f>) -> Self {
-        Self::Blocked(obstacle)
+impl<'f> From<Conflict<'f>> for Stop<'f> {
+    fn from(conflict: Conflict<'f>) -> Self {
+        Self::Blocked(conflict)
     }
 }
 
 type Drawn<'f, T> = Result<T, Stop<'f>>;
 
 /// One attempt at an input.
-struct Drawer<'f, 'p> {
+struct DrawState<'f, 'p> {
     syntax: &'f Syntax,
     facts: &'f Facts,
     plan: &'p Plan,
     random: &'p mut Random,
-    forecast: Forecast<'f>,
+    lookahead: Lookahead<'f>,
     cap: Extent,
     /// The input's size so far, as [`Extent`] counts it.
     size: u64,
@@ -87,16 +87,16 @@ struct Drawer<'f, 'p> {
     used: u64,
     /// What each resource may have come to by the end of the current block.
     allowance: [i128; RESOURCES],
-    /// How many failures the current choices follow; the more, the plainer they are.
-    strain: u32,
+    /// How many failures the current choices follow; the more, the less biased they are.
+    retries: u32,
     wasted: u64,
-    mending: Mending,
-    /// The statements of rounds that printed nothing, which a reader has limited patience for.
-    silence: usize,
+    repair: Repair,
+    /// The statements of rounds that printed nothing, of which the reader allows only so many.
+    empty_statements: usize,
     /// The largest size so far. Values up to it add nothing to the input's magnitude.
     largest_size: u128,
-    memories: Vec<Memory>,
-    /// The latest numbers, for later ones to echo.
+    names: Vec<NameState>,
+    /// The latest numbers, for later ones to reuse.
     recent: [i128; 4],
     /// The latest string, likewise.
     recent_text: Vec<u8>,
@@ -136,74 +136,80 @@ fn attempts<'f>(
     cap: Extent,
 ) -> Drawn<'f, Input> {
     let (syntax, facts) = (format.syntax(), format.facts());
-    let mut patience = PATIENCE + 8 * plan.budget;
-    let mut eased;
+    let mut waste_left = MAX_WASTE + 8 * plan.budget;
+    let mut relaxed;
     let mut current = plan;
     let mut attempt = 0;
     loop {
-        let mut drawer = Drawer::new(syntax, facts, current, random, cap);
-        let stop = match drawer.input(format) {
+        let mut state = DrawState::new(syntax, facts, current, random, cap);
+        let stop = match state.input(format) {
             Ok(input) => return Ok(input),
             Err(stop @ Stop::OverCap(_)) => return Err(stop),
             Err(stop) => stop,
         };
         if attempt == 0
-            && let Some(obstacle) = Forecast::new(syntax, facts).first_obstacle(&syntax.root)
+            && let Some(conflict) = Lookahead::new(syntax, facts).first_conflict(&syntax.root)
         {
-            return Err(obstacle.into());
+            return Err(conflict.into());
         }
-        patience = patience.saturating_sub(drawer.forecast.work);
+        waste_left = waste_left.saturating_sub(state.lookahead.work);
         attempt += 1;
-        if attempt == ATTEMPTS || (patience == 0 && attempt > 12) {
+        if attempt == ATTEMPTS || (waste_left == 0 && attempt > 12) {
             return Err(stop);
         }
-        let is_patient = patience > 0 && !matches!(stop, Stop::TooLarge(_));
-        eased = ease(plan, attempt, is_patient, facts, random);
-        current = &eased;
+        let may_keep_size = waste_left > 0 && !matches!(stop, Stop::TooLarge(_));
+        relaxed = relax(plan, attempt, may_keep_size, facts, random);
+        current = &relaxed;
     }
 }
 
-/// The plan for another attempt: first with other leanings, then with other sizes too.
-fn ease(plan: &Plan, attempt: u32, is_patient: bool, facts: &Facts, random: &mut Random) -> Plan {
-    let mut eased = plan.clone();
-    eased.wishes.clear();
-    eased.leanings = Leanings::any(random);
-    eased.temper = random.pick(&[0, 8, 16]);
+/// The plan for another attempt: first with other biases, then with other sizes too.
+fn relax(
+    plan: &Plan,
+    attempt: u32,
+    may_keep_size: bool,
+    facts: &Facts,
+    random: &mut Random,
+) -> Plan {
+    let mut relaxed = plan.clone();
+    relaxed.target_branches.clear();
+    relaxed.biases = Biases::any(random);
+    relaxed.bias_rate = random.pick(&[0, 8, 16]);
     if attempt >= 2 {
-        eased.pins.clear();
-        eased.is_extreme = false;
-        eased.fill = plan.fill.map(|_| Fill::Mixed);
-        eased.reach = plan.reach.saturating_mul(1 << attempt.min(100));
+        relaxed.pins.clear();
+        relaxed.is_extreme = false;
+        relaxed.priority = plan.priority.map(|_| Priority::Mixed);
+        relaxed.radius = plan.radius.saturating_mul(1 << attempt.min(100));
     }
-    if attempt >= 6 || !is_patient || (attempt >= 3 && plan.fill.is_none()) {
+    if attempt >= 6 || !may_keep_size || (attempt >= 3 && plan.priority.is_none()) {
         let most = (plan.budget >> attempt.min(63)).max(4 << (attempt / 2).min(10));
-        eased.fill = None;
+        relaxed.priority = None;
         if attempt % 3 == 2 {
             // An equation is far more often met among small numbers.
-            eased.reach = 2 << random.below(facts.bits.clamp(1, 120).into());
+            relaxed.radius = 2 << random.below(facts.bits.clamp(1, 120).into());
         }
-        eased.budget = (random.scaled(most.into()) as u64).min(ceiling(facts));
+        relaxed.budget = (random.scaled(most.into()) as u64).min(max_budget(facts));
     }
-    eased
+    relaxed
 }
 
 fn explain(syntax: &Syntax, stop: Stop) -> GenerateError {
     let (origin, problem) = match stop {
-        Stop::Blocked(Obstacle::Condition(condition)) => {
+        Stop::Blocked(Conflict::Condition(condition)) => {
             (&condition.origin, format!("found no input for which `{}` holds; check it against the ranges above it, or move a rare promise to a validator program", condition.text))
         }
-        Stop::Blocked(Obstacle::Field(name)) => {
+        Stop::Blocked(Conflict::Field(name)) => {
             let name = &syntax.names[name];
             (&name.origin, format!("found no value for `{}`; check that its range, length and promises can all hold together", name.text))
         }
-        Stop::Blocked(Obstacle::Rounds(origin)) => (origin, "found no way to fill these rounds; check their number against what a round can hold".to_owned()),
+        Stop::Blocked(Conflict::Rounds(origin)) => (origin, "found no way to fill these rounds; check their number against what a round can hold".to_owned()),
         Stop::Misread(origin) => (origin, "whatever is drawn here would be read back as something else; make the alternatives, or a round and the closing line, start differently".to_owned()),
         Stop::TooLarge(origin) | Stop::OverCap(origin) => (origin, format!("the input would have more than {MAX_SIZE} values; narrow its sizes")),
     };
     GenerateError::new(origin, &problem)
 }
 
-impl<'f, 'p> Drawer<'f, 'p> {
+impl<'f, 'p> DrawState<'f, 'p> {
     fn new(
         syntax: &'f Syntax,
         facts: &'f Facts,
@@ -213,25 +219,25 @@ impl<'f, 'p> Drawer<'f, 'p> {
     ) -> Self {
         let mut allowance = [i128::MAX; RESOURCES];
         allowance[0] = facts.size[0].saturating_add(plan.budget.into());
-        let mut forecast = Forecast::new(syntax, facts);
-        forecast.wishes.clone_from(&plan.wishes);
+        let mut lookahead = Lookahead::new(syntax, facts);
+        lookahead.target_branches.clone_from(&plan.target_branches);
         Self {
             syntax,
             facts,
             plan,
             salt: random.next(),
             random,
-            forecast,
+            lookahead,
             cap,
             size: 0,
             used: 0,
             allowance,
-            strain: 0,
+            retries: 0,
             wasted: 0,
-            mending: Mending::default(),
-            silence: 0,
+            repair: Repair::default(),
+            empty_statements: 0,
             largest_size: 0,
-            memories: vec![Memory::default(); syntax.names.len()],
+            names: vec![NameState::default(); syntax.names.len()],
             recent: [0; 4],
             recent_text: Vec::new(),
         }
@@ -247,13 +253,13 @@ impl<'f, 'p> Drawer<'f, 'p> {
         }
     }
 
-    /// Books `values` that are about to be drawn, which take at least `slots` places in memory.
+    /// Counts `values` that are about to be drawn, which take at least `slots` places in memory.
     fn spend(&mut self, values: usize, slots: usize, origin: &'f Origin) -> Drawn<'f, ()> {
         self.used = self.used.saturating_add(values.max(slots) as u64);
         if self.used > MAX_SIZE {
             return Err(Stop::TooLarge(origin));
         }
-        self.forecast.work += values.max(slots) as u64;
+        self.lookahead.work += values.max(slots) as u64;
         self.size += values as u64;
         if self.size > self.cap.size {
             Err(Stop::OverCap(origin))
@@ -269,27 +275,27 @@ impl<'f, 'p> Drawer<'f, 'p> {
         tries: u32,
         mut draw: impl FnMut(&mut Self) -> Drawn<'f, T>,
     ) -> Drawn<'f, T> {
-        let (size, used, strain) = (self.size, self.used, self.strain);
-        let totals = self.forecast.env.totals.clone();
+        let (size, used, retries) = (self.size, self.used, self.retries);
+        let totals = self.lookahead.env.totals.clone();
         let mut left = tries;
         loop {
-            let (work, wasted) = (self.forecast.work, self.wasted);
+            let (work, wasted) = (self.lookahead.work, self.wasted);
             let drawn = draw(self);
             left -= 1;
             if matches!(drawn, Err(Stop::Blocked(_) | Stop::Misread(_))) {
-                self.wasted = wasted + 1 + self.forecast.work - work;
+                self.wasted = wasted + 1 + self.lookahead.work - work;
                 let reached = self.used;
                 (self.size, self.used) = (size, used);
-                self.forecast.env.totals.clone_from(&totals);
+                self.lookahead.env.totals.clone_from(&totals);
                 // A larger input may waste more. Values that are all at the top can defeat any
                 // repair, so such a try is always followed by a plain one.
                 let allowed = 30_000 + 400 * reached.min(5000) + 40 * reached;
                 if left > 0 && (self.wasted < allowed || self.is_extreme()) {
-                    self.strain += 1;
+                    self.retries += 1;
                     continue;
                 }
             }
-            self.strain = strain;
+            self.retries = retries;
             return drawn;
         }
     }

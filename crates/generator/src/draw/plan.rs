@@ -1,37 +1,31 @@
 //! What a caller asks of one drawn input.
 
-use super::forecast::Facts;
-use super::{Random, ceiling};
-use crate::syntax::NameId;
+use super::{Random, max_budget};
+use crate::domain::Pin;
+use crate::lookahead::Facts;
+use crate::syntax::{BranchId, NameId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     /// About how many values to draw beyond the fewest that the format allows.
     pub budget: u64,
     /// Set to push every size to its limit.
-    pub fill: Option<Fill>,
+    pub priority: Option<Priority>,
     /// How far a number may lie from the smallest in its range.
-    pub reach: u128,
-    pub leanings: Leanings,
-    /// Out of 16, how often a name takes up one of the leanings rather than being uniform.
-    pub temper: u64,
+    pub radius: u128,
+    pub biases: Biases,
+    /// Out of 16, how often a name takes up one of the biases rather than being uniform.
+    pub bias_rate: u64,
     /// Every number at the top of its range, one letter, a tree as a path: what overflows.
     pub is_extreme: bool,
     pub pins: Vec<(NameId, Pin)>,
     /// Branches to steer toward, if that turns out to be possible.
-    pub wishes: Vec<Turn>,
+    pub target_branches: Vec<BranchId>,
 }
 
-/// A branch of a choice.
+/// Which size comes first when they cannot all be at their limits at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn {
-    pub choice: usize,
-    pub branch: usize,
-}
-
-/// Who wins when sizes cannot all be at their limits at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fill {
+pub(crate) enum Priority {
     /// Many small rounds, or many short rows.
     Earlier,
     /// One big round, or a few long rows.
@@ -41,8 +35,8 @@ pub(crate) enum Fill {
     Mixed,
 }
 
-impl Fill {
-    /// Each shape in turn.
+impl Priority {
+    /// Each priority in turn.
     pub(crate) fn nth(index: u64) -> Self {
         [
             Self::Later,
@@ -54,19 +48,11 @@ impl Fill {
     }
 }
 
-/// A value that a name is to take at least once, or come as near to as it can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pin {
-    Low,
-    High,
-    At(i128),
-}
-
 /// A set of ways to depart from uniform draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Leanings(u8);
+pub(crate) struct Biases(u8);
 
-impl Leanings {
+impl Biases {
     pub(crate) const NONE: Self = Self(0);
     /// Every value at one end of its range or the other.
     pub(crate) const CORNERS: Self = Self(1);
@@ -75,7 +61,7 @@ impl Leanings {
     /// Powers of two and ten, the format's constants, and their neighbours.
     pub(crate) const ROUND: Self = Self(4);
     /// Values equal or next to earlier ones.
-    pub(super) const ECHOES: Self = Self(8);
+    pub(super) const RELATED: Self = Self(8);
     /// A handful of different values or letters.
     pub(super) const FEW: Self = Self(16);
     /// Sorted, nearly sorted, periodic and mirrored sequences.
@@ -85,7 +71,7 @@ impl Leanings {
     /// Paths, stars, caterpillars, cliques.
     pub(super) const SHAPES: Self = Self(128);
 
-    /// Each leaning with even odds.
+    /// Each bias with even odds.
     pub(crate) fn any(random: &mut Random) -> Self {
         Self(random.next() as u8)
     }
@@ -94,8 +80,8 @@ impl Leanings {
         self.0.is_power_of_two()
     }
 
-    pub(super) fn has(self, leaning: Self) -> bool {
-        self.0 & leaning.0 != 0
+    pub(super) fn has(self, bias: Self) -> bool {
+        self.0 & bias.0 != 0
     }
 }
 
@@ -104,22 +90,22 @@ impl Plan {
     pub(crate) fn plain(budget: u64) -> Self {
         Self {
             budget,
-            fill: None,
-            reach: u128::MAX,
-            leanings: Leanings::NONE,
-            temper: 0,
+            priority: None,
+            radius: u128::MAX,
+            biases: Biases::NONE,
+            bias_rate: 0,
             is_extreme: false,
             pins: Vec::new(),
-            wishes: Vec::new(),
+            target_branches: Vec::new(),
         }
     }
 
     /// Uniform values, with every size at its limit and the branches that hold the most.
-    pub(crate) fn filled(facts: &Facts, fill: Fill) -> Self {
-        let mut plan = Self::plain(ceiling(facts));
-        plan.fill = Some(fill);
-        if fill != Fill::Mixed {
-            plan.wishes.clone_from(&facts.heaviest);
+    pub(crate) fn filled(facts: &Facts, priority: Priority) -> Self {
+        let mut plan = Self::plain(max_budget(facts));
+        plan.priority = Some(priority);
+        if priority != Priority::Mixed {
+            plan.target_branches.clone_from(&facts.largest_branches);
         }
         plan
     }

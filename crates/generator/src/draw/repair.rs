@@ -6,28 +6,28 @@
 
 use std::cmp::Reverse;
 
-use super::Drawer;
+use super::DrawState;
 use super::cells::Cell;
-use super::forecast::{Obstacle, Unknown};
 use crate::domain::Domain;
 use crate::input::Value;
+use crate::lookahead::{Conflict, Unknown};
 use crate::syntax::{
     Block, Distinct, Expr, Field, Fold, NameId, Op, Order, Place, Quantifier, Statement,
 };
 
-/// Mending one condition can break another, so they are gone through a few times.
+/// Repairing one condition can break another, so they are gone through a few times.
 const PASSES: u32 = 4;
-const WITNESS_TRIES: u32 = 8;
+const ANY_TRIES: u32 = 8;
 /// The work that repairing one field may take, beyond a share for each value in the input.
-const EFFORT: u64 = 100_000;
+const MAX_WORK: u64 = 100_000;
 
-/// The terms of the repair that is under way.
+/// The settings of the repair that is under way.
 #[derive(Default)]
-pub(super) struct Mending {
+pub(super) struct Repair {
     /// The work at which it gives up.
     deadline: u64,
     /// Whether values move no further than they must.
-    is_gentle: bool,
+    is_minimal: bool,
     is_first_pass: bool,
 }
 
@@ -38,12 +38,12 @@ fn reads(expr: &Expr, name: NameId) -> bool {
 }
 
 /// The parts of a comparison that editing the field can set.
-fn handles<'e>(expr: &'e Expr, name: NameId, found: &mut Vec<&'e Expr>) {
+fn adjustable_parts<'e>(expr: &'e Expr, name: NameId, found: &mut Vec<&'e Expr>) {
     match expr {
         Expr::Binary(_, left, right) => [left, right]
             .iter()
-            .for_each(|side| handles(side, name, found)),
-        Expr::Abs(inner) => handles(inner, name, found),
+            .for_each(|side| adjustable_parts(side, name, found)),
+        Expr::Abs(inner) => adjustable_parts(inner, name, found),
         Expr::Cell(place) | Expr::Fold(_, place) | Expr::Count(place, _) if place.name == name => {
             found.push(expr)
         }
@@ -58,15 +58,15 @@ fn is_condition(expr: &Expr) -> bool {
     matches!(expr, Expr::Binary(op, ..) if op.compares() || matches!(op, Op::And | Op::Or))
 }
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     /// Repairs the field that was just drawn, and gives whatever still stands in the way.
-    pub(super) fn repair(&mut self, field: &'f Field) -> Option<Obstacle<'f>> {
+    pub(super) fn repair(&mut self, field: &'f Field) -> Option<Conflict<'f>> {
         let outward = self.facts.names[field.name].feeds_total;
-        let mut obstacle = self.forecast.obstacle(outward)?;
-        let frame = self.forecast.frame();
+        let mut conflict = self.lookahead.conflict(outward)?;
+        let frame = self.lookahead.frame();
         let (block, at) = (frame.block, frame.at);
         let is_sortable = field.order == Order::Any && field.axes.len() == 1 && !field.positional;
-        let drawn = is_sortable.then(|| self.forecast.env.get(field.name).clone());
+        let drawn = is_sortable.then(|| self.lookahead.env.get(field.name).clone());
         // A chain of comparisons between neighbours runs out of room, unless it starts in order.
         for order in [Order::Any, Order::Ascending, Order::Descending] {
             match &drawn {
@@ -74,37 +74,37 @@ impl<'f> Drawer<'f, '_> {
                 Some(Value::Numbers(numbers)) => {
                     let mut numbers = numbers.clone();
                     order.sort(&mut numbers);
-                    self.forecast.env.set(field.name, Value::Numbers(numbers));
+                    self.lookahead.env.set(field.name, Value::Numbers(numbers));
                 }
                 _ => break,
             }
-            self.mending = Mending {
-                deadline: self.forecast.work + EFFORT + 2000 * self.used,
-                is_gentle: order != Order::Any,
+            self.repair = Repair {
+                deadline: self.lookahead.work + MAX_WORK + 2000 * self.used,
+                is_minimal: order != Order::Any,
                 is_first_pass: true,
             };
             for _ in 0..PASSES {
-                if !self.mend_block(field, block, at + 1) || !self.keeps_promises(field) {
+                if !self.satisfy_block(field, block, at + 1) || !self.is_valid(field) {
                     break;
                 }
-                obstacle = self.forecast.obstacle(outward)?;
-                self.mending.is_first_pass = false;
+                conflict = self.lookahead.conflict(outward)?;
+                self.repair.is_first_pass = false;
             }
             self.forget_indexes(field);
         }
-        Some(obstacle)
+        Some(conflict)
     }
 
-    fn mend_block(&mut self, field: &'f Field, block: &Block, from: usize) -> bool {
+    fn satisfy_block(&mut self, field: &'f Field, block: &Block, from: usize) -> bool {
         block.statements[from..]
             .iter()
             .all(|statement| match statement {
                 Statement::Require(condition) if reads(&condition.expr, field.name) => {
-                    self.mend(field, &condition.expr)
+                    self.satisfy(field, &condition.expr)
                 }
                 Statement::Choice(choice) => {
-                    match &choice.branches[self.forecast.open_branches(choice)] {
-                        [certain] => self.mend_block(field, certain, 0),
+                    match &choice.branches[self.lookahead.open_branches(choice)] {
+                        [certain] => self.satisfy_block(field, certain, 0),
                         _ => true,
                     }
                 }
@@ -113,47 +113,49 @@ impl<'f> Drawer<'f, '_> {
     }
 
     /// Whether the condition held, or was edited toward holding.
-    fn mend(&mut self, field: &'f Field, condition: &Expr) -> bool {
-        if self.forecast.work > self.mending.deadline {
+    fn satisfy(&mut self, field: &'f Field, condition: &Expr) -> bool {
+        if self.lookahead.work > self.repair.deadline {
             return false;
         }
         match condition {
-            _ if self.forecast.may_hold(condition) => true,
-            Expr::Binary(Op::And, left, right) => self.mend(field, left) && self.mend(field, right),
+            _ if self.lookahead.may_hold(condition) => true,
+            Expr::Binary(Op::And, left, right) => {
+                self.satisfy(field, left) && self.satisfy(field, right)
+            }
             Expr::Binary(Op::Or, left, right) => {
                 let [first, second] = self.random.pick(&[[left, right], [right, left]]);
-                self.mend(field, first) || self.mend(field, second)
+                self.satisfy(field, first) || self.satisfy(field, second)
             }
             Expr::Over(quantifier, index, parts) => {
                 let Some((first, last)) = self.span(parts).filter(|_| reads(condition, field.name))
                 else {
                     return false;
                 };
-                let mend_at = |drawer: &mut Self, position| {
-                    drawer.forecast.env.set(*index, Value::Number(position));
-                    drawer.mend(field, &parts[2])
+                let satisfy_at = |state: &mut Self, position| {
+                    state.lookahead.env.set(*index, Value::Number(position));
+                    state.satisfy(field, &parts[2])
                 };
                 match quantifier {
-                    Quantifier::All => (first..=last).all(|position| mend_at(self, position)),
-                    _ => (0..WITNESS_TRIES).any(|_| {
+                    Quantifier::All => (first..=last).all(|position| satisfy_at(self, position)),
+                    _ => (0..ANY_TRIES).any(|_| {
                         let position = self.random.between(first, last);
-                        mend_at(self, position)
+                        satisfy_at(self, position)
                     }),
                 }
             }
             _ => {
                 let mut parts = Vec::new();
-                handles(condition, field.name, &mut parts);
+                adjustable_parts(condition, field.name, &mut parts);
                 // Changing the later of two elements leaves alone what has been settled so far.
                 parts.sort_by_cached_key(|part| match part {
                     Expr::Cell(place) => Reverse(self.cell(place)),
                     _ => Reverse(None),
                 });
-                let is_mended = parts
+                let is_satisfied = parts
                     .into_iter()
                     .any(|part| self.adjust(field, part, condition).is_some());
-                self.forecast.release();
-                is_mended
+                self.lookahead.release();
+                is_satisfied
             }
         }
     }
@@ -161,8 +163,8 @@ impl<'f> Drawer<'f, '_> {
     /// The first and last value of a quantifier's index, if it has any.
     fn span(&mut self, [first, last, _]: &[Expr; 3]) -> Option<(i128, i128)> {
         let span = (
-            self.forecast.exactly(first).ok()?,
-            self.forecast.exactly(last).ok()?,
+            self.lookahead.exactly(first).ok()?,
+            self.lookahead.exactly(last).ok()?,
         );
         (span.0 <= span.1).then_some(span)
     }
@@ -185,10 +187,10 @@ impl<'f> Drawer<'f, '_> {
                 .into_iter()
                 .find(|sides| **sides.0 == *part);
             wanted = other
-                .and_then(|sides| self.forecast.exactly(sides.1).ok())
+                .and_then(|sides| self.lookahead.exactly(sides.1).ok())
                 .unwrap_or(now);
         }
-        let is_exact = self.mending.is_gentle || window.is_empty() || self.random.one_in(3);
+        let is_exact = self.repair.is_minimal || window.is_empty() || self.random.one_in(3);
         let target = self.solve(
             Unknown::Part { part, condition },
             domain,
@@ -196,12 +198,12 @@ impl<'f> Drawer<'f, '_> {
             domain.nearest(wanted),
             is_exact,
         );
-        self.forecast.release();
+        self.lookahead.release();
         target
     }
 
     fn adjust(&mut self, field: &'f Field, part: &Expr, condition: &Expr) -> Option<()> {
-        let now = self.forecast.exactly(part).ok()?;
+        let now = self.lookahead.exactly(part).ok()?;
         match part {
             Expr::Cell(place) => {
                 let cell = self.cell(place)?;
@@ -239,14 +241,14 @@ impl<'f> Drawer<'f, '_> {
             Expr::Count(place, wanted) => {
                 let (cells, wanted) = (
                     self.cells(field, place)?,
-                    self.forecast.exactly(wanted).ok()?,
+                    self.lookahead.exactly(wanted).ok()?,
                 );
                 let counts = Domain::new(0, cells.len() as i128);
                 let target = self.target(part, condition, &counts, &counts, now)?;
                 let mut parts = Vec::new();
-                handles(condition, field.name, &mut parts);
+                adjustable_parts(condition, field.name, &mut parts);
                 // What one count gains, the count that it is compared with may lose.
-                let meets_halfway = parts.len() > 1 && self.mending.is_first_pass;
+                let meets_halfway = parts.len() > 1 && self.repair.is_first_pass;
                 let change = target - now;
                 self.adjust_count(
                     field,
@@ -270,8 +272,9 @@ impl<'f> Drawer<'f, '_> {
                 };
                 let start = self.random.between(first, last);
                 for position in (start..=last).chain(first..start) {
-                    self.forecast.env.set(*index, Value::Number(position));
-                    if missing != 0 && !self.forecast.may_hold(&goal) && self.mend(field, &goal) {
+                    self.lookahead.env.set(*index, Value::Number(position));
+                    if missing != 0 && !self.lookahead.may_hold(&goal) && self.satisfy(field, &goal)
+                    {
                         missing -= missing.signum();
                     }
                 }
@@ -324,15 +327,15 @@ impl<'f> Drawer<'f, '_> {
     ) -> Option<()> {
         let mut cells = self.cells(field, place)?;
         self.random.shuffle(&mut cells);
-        let is_stairs = field.distinct != Distinct::No && !field.positional;
-        if is_stairs {
+        let is_ranked = field.distinct != Distinct::No && !field.positional;
+        if is_ranked {
             cells.sort_by_cached_key(|&cell| self.read(field, cell));
         }
         // How far each cell can go: a distinct one must leave room for those beyond it.
         let (mut limits, mut sums) = (Vec::with_capacity(cells.len()), Domain::new(0, 0));
         for (rank, &cell) in cells.iter().enumerate() {
             let domain = self.cell_domain(field, cell)?;
-            let (below, above) = if is_stairs {
+            let (below, above) = if is_ranked {
                 (rank, cells.len() - 1 - rank)
             } else {
                 (0, 0)
@@ -344,8 +347,8 @@ impl<'f> Drawer<'f, '_> {
             sums = Domain::new(sums.low.saturating_add(low), sums.high.saturating_add(high));
             limits.push((low, high));
         }
-        let reach = now.saturating_abs().saturating_mul(2);
-        let target = self.target(part, condition, &sums, &sums.within(-reach, reach), now)?;
+        let radius = now.saturating_abs().saturating_mul(2);
+        let target = self.target(part, condition, &sums, &sums.within(-radius, radius), now)?;
         let is_raised = target > now;
         let ends: Vec<_> = limits
             .into_iter()
@@ -357,8 +360,8 @@ impl<'f> Drawer<'f, '_> {
             .map(|(&cell, end)| Some(self.read(field, cell)?.abs_diff(*end)));
         let mut distances: Vec<_> = distances.collect::<Option<_>>()?;
         let is_even = field.item.ranges().len() == 1 && !self.random.one_in(4);
-        close_in(&mut distances, target.abs_diff(now), is_even);
-        if is_stairs {
+        reduce(&mut distances, target.abs_diff(now), is_even);
+        if is_ranked {
             distances.sort_unstable_by(|left, right| {
                 if is_raised {
                     right.cmp(left)
@@ -381,7 +384,7 @@ impl<'f> Drawer<'f, '_> {
 }
 
 /// Takes `amount` off the distances: from each in proportion, or all from the first ones.
-fn close_in(distances: &mut [u128], mut amount: u128, is_even: bool) {
+fn reduce(distances: &mut [u128], mut amount: u128, is_even: bool) {
     let whole = distances
         .iter()
         .try_fold(0u128, |sum, &distance| sum.checked_add(distance));

@@ -1,22 +1,26 @@
-//! Choosing sizes: numbers and lengths that the rest of the input has to pay for.
+//! Choosing sizes: the numbers and lengths from which the length of later parts is computed.
+//!
+//! A *resource* is the input's number of values (slot 0), or a total that a `require` limits. Its
+//! *allowance* is what it may reach by the end of the current block, and its *room* is what is left
+//! of that. A size *fits* if the rest of the block, at its smallest, stays within every room.
 
-use super::forecast::{Interval, Obstacle, Resource, Unknown};
-use super::{Drawer, Drawn, Fill, Leanings, Pin};
-use crate::domain::Domain;
+use super::{Biases, DrawState, Drawn, Priority};
+use crate::domain::{Domain, Pin};
+use crate::lookahead::{Conflict, Interval, Resource, Unknown};
 use crate::syntax::NameId;
 
 /// What the sizes that are still to be drawn are taken to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Rivals {
+enum LaterSizes {
     Smallest,
     Largest,
 }
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     pub(super) fn spent(&self, slot: usize) -> i128 {
         match slot.checked_sub(1) {
             None => self.used.into(),
-            Some(capped) => self.forecast.env.totals[self.facts.capped[capped].0],
+            Some(capped) => self.lookahead.env.totals[self.facts.capped[capped].0],
         }
     }
 
@@ -25,12 +29,12 @@ impl<'f> Drawer<'f, '_> {
         let spent = self.spent(slot);
         let Some(capped) = slot.checked_sub(1) else {
             // A draw that keeps failing may need more than was planned for.
-            let eased = self.allowance[0].saturating_add(i128::from(self.strain.min(64) / 2));
-            return Some((Resource::Size, spent, eased.saturating_sub(spent)));
+            let relaxed = self.allowance[0].saturating_add(i128::from(self.retries.min(64) / 2));
+            return Some((Resource::Size, spent, relaxed.saturating_sub(spent)));
         };
         let (total, limit) = &self.facts.capped[capped];
-        self.forecast.owner(*total)?;
-        let allowance = self.allowance[slot].min(self.forecast.estimate(limit)?.high);
+        self.lookahead.owner(*total)?;
+        let allowance = self.allowance[slot].min(self.lookahead.estimate(limit)?.high);
         Some((
             Resource::Total(*total),
             spent,
@@ -38,16 +42,16 @@ impl<'f> Drawer<'f, '_> {
         ))
     }
 
-    fn fits(&mut self, name: NameId, value: i128, rivals: Rivals) -> bool {
+    fn fits(&mut self, name: NameId, value: i128, later: LaterSizes) -> bool {
         let facts = &self.facts.names[name];
         let end = |usage: Interval| {
-            if rivals == Rivals::Smallest {
+            if later == LaterSizes::Smallest {
                 usage.low
             } else {
                 usage.high
             }
         };
-        let frame = self.forecast.frame();
+        let frame = self.lookahead.frame();
         let (block, at) = (frame.block, frame.at);
         let slots = if facts.feeds_total {
             self.facts.capped.len()
@@ -56,7 +60,7 @@ impl<'f> Drawer<'f, '_> {
         };
         (0..=slots).all(|slot| {
             self.room(slot).is_none_or(|(resource, _, room)| {
-                self.forecast.supposing(name, Interval::point(value), |it| {
+                self.lookahead.assuming(name, Interval::point(value), |it| {
                     let capped = |(used, limit): &(_, i128)| {
                         it.estimate(used).is_none_or(|used| end(used) <= *limit)
                     };
@@ -72,15 +76,15 @@ impl<'f> Drawer<'f, '_> {
         &mut self,
         name: NameId,
         (mut low, mut high): (i128, i128),
-        rivals: Rivals,
+        later: LaterSizes,
     ) -> i128 {
-        if low == high || self.fits(name, high, rivals) {
+        if low == high || self.fits(name, high, later) {
             return high;
         }
         high -= 1;
         // The answer is usually the last one, or near the room that is left.
         let room = self.room(0).map_or(0, |room| room.2);
-        let last = self.memories[name].fit;
+        let last = self.names[name].last_size;
         let guesses = [
             last,
             last.saturating_add(1),
@@ -93,7 +97,7 @@ impl<'f> Drawer<'f, '_> {
             let guess = guesses
                 .find(|&guess| low < guess && guess <= high)
                 .unwrap_or(middle);
-            if self.fits(name, guess, rivals) {
+            if self.fits(name, guess, later) {
                 low = guess;
             } else {
                 high = guess - 1;
@@ -103,22 +107,22 @@ impl<'f> Drawer<'f, '_> {
     }
 
     /// The part of a domain that there is room for; the domain is not empty.
-    pub(super) fn affordable(&mut self, name: NameId, domain: &Domain) -> Domain {
-        let most = self.largest_fit(name, (domain.low, domain.high), Rivals::Smallest);
-        self.memories[name].fit = most;
+    pub(super) fn within_budget(&mut self, name: NameId, domain: &Domain) -> Domain {
+        let most = self.largest_fit(name, (domain.low, domain.high), LaterSizes::Smallest);
+        self.names[name].last_size = most;
         domain.within(domain.low, most)
     }
 
     /// A size that fits and leaves the rest possible.
     pub(super) fn size(&mut self, name: NameId, domain: &Domain) -> Drawn<'f, i128> {
         if domain.is_empty() {
-            return Err(Obstacle::Field(name).into());
+            return Err(Conflict::Field(name).into());
         }
-        let mut window = self.affordable(name, domain);
-        if self.plan.fill.is_none() {
+        let mut window = self.within_budget(name, domain);
+        if self.plan.priority.is_none() {
             // A size that costs nothing is held back like any other number.
-            let reach = self.reach().max(2 * u128::from(self.plan.budget) + 2);
-            window = window.within(window.low, window.low.saturating_add_unsigned(reach));
+            let radius = self.radius().max(2 * u128::from(self.plan.budget) + 2);
+            window = window.within(window.low, window.low.saturating_add_unsigned(radius));
         }
         let (wanted, is_exact) = match self.take_pin(name) {
             Some(Pin::Low) => (window.low, true),
@@ -127,9 +131,9 @@ impl<'f> Drawer<'f, '_> {
             None => self.choose_size(name, domain, &window),
         };
         let wanted = window.nearest(wanted);
-        let mut size = self.settle(name, domain, &window, wanted, is_exact)?;
-        if size > window.high && self.forecast.stop_wishing() {
-            size = self.settle(name, domain, &window, wanted, is_exact)?;
+        let mut size = self.feasible(name, domain, &window, wanted, is_exact)?;
+        if size > window.high && self.lookahead.drop_target_branches() {
+            size = self.feasible(name, domain, &window, wanted, is_exact)?;
         }
         self.largest_size = self.largest_size.max(size.unsigned_abs());
         Ok(size)
@@ -139,37 +143,41 @@ impl<'f> Drawer<'f, '_> {
     fn choose_size(&mut self, name: NameId, domain: &Domain, window: &Domain) -> (i128, bool) {
         let (low, span) = (window.low, window.high.abs_diff(window.low));
         let above = |distance: u128| low.wrapping_add_unsigned(distance);
-        let has_rivals = self.facts.names[name].has_rivals;
-        if let Some(fill) = self.plan.fill.filter(|_| self.strain < 4) {
+        let shares_budget = self.facts.names[name].shares_budget;
+        if let Some(priority) = self.plan.priority.filter(|_| self.retries < 4) {
             return (
-                if has_rivals {
-                    self.contest(name, window, fill)
+                if shares_budget {
+                    self.shared_size(name, window, priority)
                 } else {
                     window.high
                 },
                 true,
             );
         }
-        if self.strain > 0 {
+        if self.retries > 0 {
             return (above(self.random.up_to(span)), false);
         }
-        if self.plan.leanings == Leanings::CORNERS {
+        if self.plan.biases == Biases::CORNERS {
             return (self.random.pick(&[low, window.high, window.high]), true);
         }
         let top = match self.random.below(8) {
-            _ if !has_rivals => span,
+            _ if !shares_budget => span,
             0 | 1 => span,
-            2..=4 => self.contest(name, window, Fill::Balanced).abs_diff(low),
-            5 => self.contest(name, window, Fill::Later).abs_diff(low),
+            2..=4 => self
+                .shared_size(name, window, Priority::Balanced)
+                .abs_diff(low),
+            5 => self
+                .shared_size(name, window, Priority::Later)
+                .abs_diff(low),
             _ => self.random.scaled(span),
         };
         // Where the budget binds, the size stays near it, so that sizes follow the caller's ramp.
         let is_held = above(top) < domain.high;
         match self.random.below(16) {
             0 | 1 => (above(top), true),
-            2 if self.leans() => (above(self.random.up_to(span.min(2))), true),
-            3 if self.leans() => (
-                self.landmark(&window.within(above(top / 4), above(top))),
+            2 if self.applies_any() => (above(self.random.up_to(span.min(2))), true),
+            3 if self.applies_any() => (
+                self.special(&window.within(above(top / 4), above(top))),
                 true,
             ),
             4..=12 if is_held => (above(top - self.random.up_to(top / 2)), false),
@@ -177,25 +185,25 @@ impl<'f> Drawer<'f, '_> {
         }
     }
 
-    /// The size that `fill` asks for, between what leaves its rivals all they can use and what
+    /// The size that `priority` asks for, between what leaves the later sizes all they can use and what
     /// leaves them nothing.
-    fn contest(&mut self, name: NameId, window: &Domain, fill: Fill) -> i128 {
-        if fill == Fill::Earlier {
+    fn shared_size(&mut self, name: NameId, window: &Domain, priority: Priority) -> i128 {
+        if priority == Priority::Earlier {
             return window.high;
         }
-        let modest = self.largest_fit(name, (window.low, window.high), Rivals::Largest);
-        let middle = modest
+        let smallest = self.largest_fit(name, (window.low, window.high), LaterSizes::Largest);
+        let middle = smallest
             .max(1)
             .saturating_mul(window.high.max(1))
             .isqrt()
-            .clamp(modest, window.high);
-        match fill {
-            Fill::Later => modest.max(1).min(window.high),
-            Fill::Mixed if self.random.one_in(2) => {
-                self.random.pick(&[modest, middle, window.high])
+            .clamp(smallest, window.high);
+        match priority {
+            Priority::Later => smallest.max(1).min(window.high),
+            Priority::Mixed if self.random.one_in(2) => {
+                self.random.pick(&[smallest, middle, window.high])
             }
-            Fill::Mixed => {
-                modest.wrapping_add_unsigned(self.random.scaled(window.high.abs_diff(modest)))
+            Priority::Mixed => {
+                smallest.wrapping_add_unsigned(self.random.scaled(window.high.abs_diff(smallest)))
             }
             _ => middle,
         }
@@ -203,7 +211,7 @@ impl<'f> Drawer<'f, '_> {
 
     /// `wanted` if the rest is possible with it, or else another member for which it is.
     #[inline]
-    pub(super) fn settle(
+    pub(super) fn feasible(
         &mut self,
         name: NameId,
         domain: &Domain,
@@ -211,25 +219,25 @@ impl<'f> Drawer<'f, '_> {
         wanted: i128,
         is_exact: bool,
     ) -> Drawn<'f, i128> {
-        if !self.is_watched(name) {
+        if !self.is_constrained(name) {
             return Ok(wanted);
         }
         if let Some(value) = self.solve(Unknown::Name(name), domain, window, wanted, is_exact) {
             return Ok(value);
         }
-        if self.forecast.stop_wishing() {
-            return self.settle(name, domain, window, wanted, is_exact);
+        if self.lookahead.drop_target_branches() {
+            return self.feasible(name, domain, window, wanted, is_exact);
         }
         let outward = self.facts.names[name].feeds_total;
-        let obstacle = self
-            .forecast
-            .supposing(name, Interval::point(wanted), |it| it.obstacle(outward));
-        Err(obstacle.unwrap_or(Obstacle::Field(name)).into())
+        let conflict = self
+            .lookahead
+            .assuming(name, Interval::point(wanted), |it| it.conflict(outward));
+        Err(conflict.unwrap_or(Conflict::Field(name)).into())
     }
 
-    pub(super) fn is_watched(&self, name: NameId) -> bool {
+    pub(super) fn is_constrained(&self, name: NameId) -> bool {
         let facts = &self.facts.names[name];
-        facts.is_watched || (facts.steers && !self.forecast.wishes.is_empty())
+        facts.is_constrained || (facts.decides_branch && !self.lookahead.target_branches.is_empty())
     }
 
     /// An admissible member of the domain: `wanted`, one in the window, or the nearest.
@@ -242,7 +250,7 @@ impl<'f> Drawer<'f, '_> {
         is_exact: bool,
     ) -> Option<i128> {
         let admits =
-            |drawer: &mut Self, value| drawer.forecast.admits(unknown, Interval::point(value));
+            |state: &mut Self, value| state.lookahead.admits(unknown, Interval::point(value));
         if admits(self, wanted) {
             return Some(wanted);
         }
@@ -256,7 +264,7 @@ impl<'f> Drawer<'f, '_> {
                 return Some(other);
             }
         }
-        let near = self.forecast.nearest_admitted(unknown, domain, wanted)?;
+        let near = self.lookahead.nearest_admitted(unknown, domain, wanted)?;
         if is_exact || !window.contains(near) || self.random.one_in(3) {
             return Some(near);
         }
@@ -267,7 +275,7 @@ impl<'f> Drawer<'f, '_> {
             window.high
         };
         let far = self
-            .forecast
+            .lookahead
             .first_admitted(unknown, domain, end, near)
             .unwrap_or(near);
         let inside = domain.nearest(self.random.between(near, far));

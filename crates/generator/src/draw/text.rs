@@ -2,24 +2,24 @@
 
 use std::collections::HashSet;
 
-use super::field::{pinned, population, rows_of};
-use super::forecast::Obstacle;
-use super::{Drawer, Drawn, Leanings};
+use super::field::{element_count, rows_of};
+use super::{Biases, DrawState, Drawn};
 use crate::domain::Domain;
 use crate::input::Value;
+use crate::lookahead::Conflict;
 use crate::syntax::{Distinct, Field, Order, Text, TextKind};
 
-/// The longest string that is kept for later ones to echo.
-const ECHOED: usize = 1 << 20;
+/// The longest string that is kept for later ones to reuse.
+const MAX_RECENT_TEXT: usize = 1 << 20;
 
 /// The letters that a field's strings favour.
-struct Palette {
+struct Letters {
     letters: Vec<u8>,
     /// The first letter is used for all but one in so many.
     skew: u64,
 }
 
-impl<'f> Drawer<'f, '_> {
+impl<'f> DrawState<'f, '_> {
     /// All the field's strings, with its rows end to end.
     pub(super) fn texts(
         &mut self,
@@ -27,7 +27,7 @@ impl<'f> Drawer<'f, '_> {
         text: &Text,
         lengths: &[usize],
     ) -> Drawn<'f, Value> {
-        let (name, count) = (field.name, population(lengths));
+        let (name, count) = (field.name, element_count(lengths));
         let origin = &self.syntax.names[name].origin;
         if count == 0 {
             return Ok(Value::Texts(Vec::new()));
@@ -46,8 +46,8 @@ impl<'f> Drawer<'f, '_> {
         let used = self.used;
         self.spend(0, count, origin)?;
         self.used = used;
-        let is_ragged = count > 1 && self.plan.fill.is_none() && !self.random.one_in(4);
-        let palette = self.palette(text);
+        let is_uneven = count > 1 && self.plan.priority.is_none() && !self.random.one_in(4);
+        let favoured = self.favoured(text);
         let mut texts = Vec::with_capacity(count);
         let (mut seen, mut spare) = (HashSet::new(), None);
         for (row, &length) in lengths.iter().enumerate() {
@@ -58,17 +58,17 @@ impl<'f> Drawer<'f, '_> {
                 let domain = self.domain_at(field, row, position)?.within(0, i128::MAX);
                 let wanted = match pin {
                     Some(pin) if texts.is_empty() => {
-                        pinned(pin, &domain).min(longest.max(self.plan.budget.into()))
+                        domain.at(pin).min(longest.max(self.plan.budget.into()))
                     }
-                    _ if is_ragged => self.random.between(domain.low.min(longest), longest),
+                    _ if is_uneven => self.random.between(domain.low.min(longest), longest),
                     _ => longest,
                 };
-                let length = length_within(text, &domain, wanted).ok_or(Obstacle::Field(name))?;
+                let length = length_within(text, &domain, wanted).ok_or(Conflict::Field(name))?;
                 self.spend(length, 1, origin)?;
-                let mut letters = self.letters(text, &palette, length);
+                let mut letters = self.letters(text, &favoured, length);
                 if field.distinct != Distinct::No {
                     let other = self.unseen_text(text, &domain, letters, &seen, &mut spare);
-                    letters = other.ok_or(Obstacle::Field(name))?;
+                    letters = other.ok_or(Conflict::Field(name))?;
                     self.size -= length as u64;
                     self.size += letters.len() as u64;
                     seen.insert(letters.clone());
@@ -80,38 +80,26 @@ impl<'f> Drawer<'f, '_> {
             rows_of(&mut texts, lengths).for_each(|row| field.order.sort_texts(text.kind, row));
         } else if !field.positional
             && field.distinct != Distinct::Rows
-            && self.leans_to(Leanings::ORDER)
+            && self.applies(Biases::ORDER)
             && self.random.one_in(2)
         {
             self.arrange(&mut texts, false);
         }
         if field.positional && field.order != Order::Any {
-            self.check_lengths(field, &mut texts, lengths)?;
+            // Sorting may have moved a string to a position that wants another length.
+            for (row, texts) in rows_of(&mut texts, lengths).enumerate() {
+                for (position, text) in texts.iter().enumerate() {
+                    let lengths = self.domain_at(field, row, position)?;
+                    if !lengths.contains(text.len() as i128) {
+                        return Err(Conflict::Field(name).into());
+                    }
+                }
+            }
         }
         Ok(Value::Texts(texts))
     }
 
-    /// Sorting may have moved a string to a position that wants another length.
-    fn check_lengths(
-        &mut self,
-        field: &'f Field,
-        texts: &mut [Vec<u8>],
-        lengths: &[usize],
-    ) -> Drawn<'f, ()> {
-        for (row, texts) in rows_of(texts, lengths).enumerate() {
-            for (position, text) in texts.iter().enumerate() {
-                if !self
-                    .domain_at(field, row, position)?
-                    .contains(text.len() as i128)
-                {
-                    return Err(Obstacle::Field(field.name).into());
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn palette(&mut self, text: &Text) -> Palette {
+    fn favoured(&mut self, text: &Text) -> Letters {
         let mut letters = text.alphabet.clone();
         let (first, last) = (letters[0], letters[letters.len() - 1]);
         if self.is_extreme() {
@@ -120,12 +108,12 @@ impl<'f> Drawer<'f, '_> {
             } else {
                 first
             }];
-        } else if self.leans_to(Leanings::CORNERS) && self.random.one_in(2) {
+        } else if self.applies(Biases::CORNERS) && self.random.one_in(2) {
             letters = self
                 .random
                 .pick::<&[u8]>(&[&[first], &[last], &[first, last], &[last, first]])
                 .to_vec();
-        } else if self.leans_to(Leanings::FEW) || self.reach() < 8 && self.salt & 16 == 0 {
+        } else if self.applies(Biases::FEW) || self.radius() < 8 && self.salt & 16 == 0 {
             // Strings of one input share their letters, more often than not, so that they match.
             if self.salt & 96 == 0 {
                 self.random.shuffle(&mut letters);
@@ -133,22 +121,22 @@ impl<'f> Drawer<'f, '_> {
             letters.truncate(self.random.pick(&[1, 2, 2, 2, 2, 3, 3, 4]));
         }
         let mut skew = 1;
-        if self.leans_to(Leanings::ENDS) {
+        if self.applies(Biases::ENDS) {
             skew = self.random.pick(&[2, 3, 4, 8, 64]);
             let favourite = self.random_position(letters.len());
             letters.swap(0, favourite);
         }
-        Palette { letters, skew }
+        Letters { letters, skew }
     }
 
-    fn letters(&mut self, text: &Text, palette: &Palette, length: usize) -> Vec<u8> {
+    fn letters(&mut self, text: &Text, favoured: &Letters, length: usize) -> Vec<u8> {
         if text.kind == TextKind::Brackets {
             return self.brackets(&text.alphabet, length);
         }
-        let Palette {
+        let Letters {
             letters: favoured,
             skew,
-        } = palette;
+        } = favoured;
         let letter = |_| {
             if *skew == 1 || self.random.one_in(*skew) {
                 self.random.pick(favoured)
@@ -159,28 +147,28 @@ impl<'f> Drawer<'f, '_> {
         let mut letters: Vec<u8> = (0..length).map(letter).collect();
         if length > 0
             && !self.recent_text.is_empty()
-            && self.leans_to(Leanings::ECHOES)
+            && self.applies(Biases::RELATED)
             && self.random.one_in(2)
         {
-            self.echo_text(text, &mut letters);
-        } else if length > 1 && self.leans_to(Leanings::ORDER) {
+            self.copy_recent(text, &mut letters);
+        } else if length > 1 && self.applies(Biases::ORDER) {
             self.pattern(&mut letters);
         }
-        if length > 0 && self.leans() && self.random.one_in(6) {
+        if length > 0 && self.applies_any() && self.random.one_in(6) {
             let position = self.random_position(length);
             letters[position] = self.random.pick(&text.alphabet);
         }
         if text.kind == TextKind::Digits && length > 1 && letters[0] == b'0' {
             letters[0] = b'1';
         }
-        if length <= ECHOED && self.plan.leanings.has(Leanings::ECHOES) {
+        if length <= MAX_RECENT_TEXT && self.plan.biases.has(Biases::RELATED) {
             self.recent_text.clone_from(&letters);
         }
         letters
     }
 
-    /// Lays the latest string, or a part of it, over the letters.
-    fn echo_text(&mut self, text: &Text, letters: &mut [u8]) {
+    /// Copies the latest string, or a part of it, over the letters.
+    fn copy_recent(&mut self, text: &Text, letters: &mut [u8]) {
         let shared = letters.len().min(self.recent_text.len());
         let from = self.random_position(self.recent_text.len() - shared + 1);
         let to = self.random_position(letters.len() - shared + 1);
@@ -216,9 +204,9 @@ impl<'f> Drawer<'f, '_> {
 
     fn brackets(&mut self, pairs: &[u8], length: usize) -> Vec<u8> {
         // Out of 16, the odds of opening when either would do: flat, even, deep or one nest.
-        let eagerness = if self.is_extreme() {
+        let open_rate = if self.is_extreme() {
             16
-        } else if self.leans() {
+        } else if self.applies_any() {
             self.random.pick(&[0, 4, 8, 12, 16])
         } else {
             8
@@ -226,7 +214,7 @@ impl<'f> Drawer<'f, '_> {
         let (mut letters, mut open) = (Vec::with_capacity(length), Vec::new());
         while letters.len() < length {
             let may_open = open.len() < length - letters.len();
-            match open.pop_if(|_| !may_open || self.random.below(16) >= eagerness) {
+            match open.pop_if(|_| !may_open || self.random.below(16) >= open_rate) {
                 Some(closer) => letters.push(closer),
                 None => {
                     let pair = 2 * self.random.index(pairs.len() / 2);
@@ -248,7 +236,7 @@ impl<'f> Drawer<'f, '_> {
         seen: &HashSet<Vec<u8>>,
         spare: &mut Option<Vec<u8>>,
     ) -> Option<Vec<u8>> {
-        let palette = Palette {
+        let favoured = Letters {
             letters: text.alphabet.clone(),
             skew: 1,
         };
@@ -266,8 +254,8 @@ impl<'f> Drawer<'f, '_> {
                 lengths,
                 letters.len() as i128 + attempt.min(2) * i128::from(attempt % 4 == 2),
             )?;
-            letters = self.letters(text, &palette, length);
-            self.forecast.work += length as u64;
+            letters = self.letters(text, &favoured, length);
+            self.lookahead.work += length as u64;
         }
         if text.kind == TextKind::Brackets {
             return None;
@@ -280,25 +268,15 @@ impl<'f> Drawer<'f, '_> {
             if text.kind == TextKind::Digits && spare.len() > 1 && spare[0] == b'0' {
                 spare[0] = b'1';
             }
-            self.forecast.work += spare.len() as u64;
+            self.lookahead.work += spare.len() as u64;
             if spare.len() as i128 > lengths.high || !seen.contains(spare) {
                 return (spare.len() as i128 <= lengths.high).then(|| spare.clone());
             }
-            advance(spare, &text.alphabet);
+            if !text.advance(spare) {
+                spare.push(text.alphabet[0]);
+            }
         }
     }
-}
-
-/// The next string, by length and then by the order of the alphabet.
-fn advance(letters: &mut Vec<u8>, alphabet: &[u8]) {
-    for letter in letters.iter_mut().rev() {
-        let next = alphabet.iter().skip_while(|it| *it != letter).nth(1);
-        *letter = *next.unwrap_or(&alphabet[0]);
-        if next.is_some() {
-            return;
-        }
-    }
-    letters.push(alphabet[0]);
 }
 
 /// The possible length nearest to `wanted`.

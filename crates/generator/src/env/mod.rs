@@ -11,35 +11,13 @@ use std::borrow::Cow;
 use crate::domain::Domain;
 use crate::input::Value;
 use crate::syntax::{
-    Axis, Block, Expr, Item, NameId, Op, Place, Quantifier, Range, Statement, Syntax, TextExpr,
+    Axis, Block, EvalError, Expr, Item, MAX_STEPS, NameId, Op, Place, Quantifier, Range, Statement,
+    Syntax, TextExpr,
 };
 use part::{Part, Summary};
 
-/// The steps that one walk may spend in `all`, `sum` and their like.
-const FUEL: u64 = 200_000_000;
 /// How many results of `sum(a)` and its like are kept, so that a loop does not redo them.
 const REMEMBERED: usize = 16;
-
-/// Why an expression has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Fault {
-    #[error("the result does not fit in 128 bits")]
-    Overflow,
-    #[error("it divides by zero")]
-    DivisionByZero,
-    #[error("it raises to a negative power")]
-    NegativePower,
-    #[error("a subscript is out of range (subscripts start at 0)")]
-    Subscript,
-    #[error("an empty array has no least or greatest value")]
-    NoElements,
-    #[error("the length is negative")]
-    NegativeLength,
-    #[error("it takes more than {FUEL} steps")]
-    TooSlow,
-    #[error("it needs a value that is not there")]
-    Unknown,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Env<'v> {
@@ -48,7 +26,7 @@ pub(crate) struct Env<'v> {
     pub totals: Vec<i128>,
     summaries: Vec<(NameId, Summary, i128)>,
     /// The steps that are left.
-    pub fuel: u64,
+    pub steps_left: u64,
 }
 
 /// Evaluated subscripts: a grid of strings takes the most, three.
@@ -63,7 +41,7 @@ impl<'v> Env<'v> {
                 .collect(),
             totals: vec![0; syntax.totals],
             summaries: Vec::new(),
-            fuel: FUEL,
+            steps_left: MAX_STEPS,
         }
     }
 
@@ -111,15 +89,15 @@ impl<'v> Env<'v> {
     }
 
     #[inline]
-    pub(crate) fn leave(&mut self, block: &Block) -> Result<(), Fault> {
-        for (total, expr) in &block.tallies {
+    pub(crate) fn leave(&mut self, block: &Block) -> Result<(), EvalError> {
+        for (total, expr) in &block.addends {
             self.totals[*total] = Op::Add.apply(self.eval(expr)?, self.totals[*total])?;
         }
         Ok(())
     }
 
     /// Leaves the block, and moves its fields into their places among `values`.
-    pub(crate) fn finish(&mut self, block: &Block, values: &mut [Value]) -> Result<(), Fault> {
+    pub(crate) fn finish(&mut self, block: &Block, values: &mut [Value]) -> Result<(), EvalError> {
         self.leave(block)?;
         for (statement, value) in block.statements.iter().zip(values) {
             if let Statement::Field(field) = statement {
@@ -130,16 +108,16 @@ impl<'v> Env<'v> {
     }
 
     /// An axis's length. It may be far more than fits in memory.
-    pub(crate) fn length(&mut self, axis: &Axis) -> Result<usize, Fault> {
+    pub(crate) fn length(&mut self, axis: &Axis) -> Result<usize, EvalError> {
         match self.eval(&axis.length)? {
-            ..0 => Err(Fault::NegativeLength),
+            ..0 => Err(EvalError::NegativeLength),
             length => Ok(usize::try_from(length).unwrap_or(usize::MAX)),
         }
     }
 
     /// Gives the axis's index, if it has one, the value that it has at `position`.
     #[inline]
-    pub(crate) fn step(&mut self, axis: &Axis, position: usize) -> Result<(), Fault> {
+    pub(crate) fn step(&mut self, axis: &Axis, position: usize) -> Result<(), EvalError> {
         if let Some((index, first)) = &axis.index {
             let value = Op::Add.apply(self.eval(first)?, position as i128)?;
             self.set(*index, Value::Number(value));
@@ -148,13 +126,13 @@ impl<'v> Env<'v> {
     }
 
     #[inline]
-    pub(crate) fn range(&mut self, range: &Range) -> Result<(i128, i128), Fault> {
+    pub(crate) fn range(&mut self, range: &Range) -> Result<(i128, i128), EvalError> {
         Ok((self.eval(&range.low.expr)?, self.eval(&range.high.expr)?))
     }
 
     /// The numbers that an item may hold, the lengths of a string, or a graph's vertices from 0.
     #[inline]
-    pub(crate) fn domain(&mut self, item: &Item) -> Result<Domain, Fault> {
+    pub(crate) fn domain(&mut self, item: &Item) -> Result<Domain, EvalError> {
         if let Item::Graph(graph) = item {
             return Ok(Domain::new(
                 0,
@@ -169,23 +147,23 @@ impl<'v> Env<'v> {
         Ok(Domain::union(ranges.collect::<Result<_, _>>()?))
     }
 
-    pub(crate) fn holds(&mut self, condition: &Expr) -> Result<bool, Fault> {
+    pub(crate) fn holds(&mut self, condition: &Expr) -> Result<bool, EvalError> {
         Ok(self.eval(condition)? != 0)
     }
 
     #[inline]
-    pub(crate) fn eval(&mut self, expr: &Expr) -> Result<i128, Fault> {
+    pub(crate) fn eval(&mut self, expr: &Expr) -> Result<i128, EvalError> {
         match expr {
             Expr::Const(value) => Ok(*value),
             Expr::Name(name) => match self.get(*name) {
                 Value::Number(value) => Ok(*value),
-                _ => Err(Fault::Unknown),
+                _ => Err(EvalError::Unknown),
             },
             _ => self.eval_compound(expr),
         }
     }
 
-    fn eval_compound(&mut self, expr: &Expr) -> Result<i128, Fault> {
+    fn eval_compound(&mut self, expr: &Expr) -> Result<i128, EvalError> {
         match expr {
             Expr::Const(_) | Expr::Name(_) => self.eval(expr),
             Expr::Total(total) => Ok(self.totals[*total]),
@@ -194,15 +172,15 @@ impl<'v> Env<'v> {
                 (Op::Or, 1) => Ok(1),
                 (_, left) => op.apply(left, self.eval(right)?),
             },
-            Expr::Abs(inner) => self.eval(inner)?.checked_abs().ok_or(Fault::Overflow),
+            Expr::Abs(inner) => self.eval(inner)?.checked_abs().ok_or(EvalError::Overflow),
             Expr::Cell(place) => match self.part(place)? {
                 Part::Number(value) => Ok(value),
-                _ => Err(Fault::Unknown),
+                _ => Err(EvalError::Unknown),
             },
             Expr::Len(place) => match self.part(place)? {
                 Part::Text(text) => Ok(text.len() as i128),
                 Part::Many(value) => Ok(value.len() as i128),
-                Part::Number(_) => Err(Fault::Unknown),
+                Part::Number(_) => Err(EvalError::Unknown),
             },
             Expr::Fold(fold, place) => self.summarise(place, Summary::Fold(*fold)),
             Expr::Count(place, wanted) => {
@@ -231,9 +209,9 @@ impl<'v> Env<'v> {
     }
 
     /// Takes `steps` from what this walk may spend.
-    pub(crate) fn spend(&mut self, steps: u128) -> Result<(), Fault> {
-        let left = u128::from(self.fuel).checked_sub(steps);
-        self.fuel = left.ok_or(Fault::TooSlow)? as u64;
+    pub(crate) fn spend(&mut self, steps: u128) -> Result<(), EvalError> {
+        let left = u128::from(self.steps_left).checked_sub(steps);
+        self.steps_left = left.ok_or(EvalError::TooSlow)? as u64;
         Ok(())
     }
 
@@ -242,7 +220,7 @@ impl<'v> Env<'v> {
         quantifier: Quantifier,
         index: NameId,
         [first, last, body]: &[Expr; 3],
-    ) -> Result<i128, Fault> {
+    ) -> Result<i128, EvalError> {
         let (first, last) = (self.eval(first)?, self.eval(last)?);
         if first <= last {
             self.spend(last.abs_diff(first).saturating_add(1))?;
@@ -262,7 +240,7 @@ impl<'v> Env<'v> {
         })
     }
 
-    fn summarise(&mut self, place: &Place, summary: Summary) -> Result<i128, Fault> {
+    fn summarise(&mut self, place: &Place, summary: Summary) -> Result<i128, EvalError> {
         let whole = place.subscripts.is_empty();
         let mut known = self.summaries.iter();
         if whole && let Some(known) = known.find(|it| (it.0, it.1) == (place.name, summary)) {
@@ -276,42 +254,42 @@ impl<'v> Env<'v> {
         Ok(value)
     }
 
-    fn path(&mut self, place: &Place) -> Result<Path, Fault> {
+    fn path(&mut self, place: &Place) -> Result<Path, EvalError> {
         let mut path = [0; 3];
         for (position, subscript) in path.iter_mut().zip(&place.subscripts) {
-            *position = usize::try_from(self.eval(subscript)?).map_err(|_| Fault::Subscript)?;
+            *position = usize::try_from(self.eval(subscript)?).map_err(|_| EvalError::Subscript)?;
         }
         Ok((path, place.subscripts.len()))
     }
 
-    fn part(&mut self, place: &Place) -> Result<Part<'_>, Fault> {
+    fn part(&mut self, place: &Place) -> Result<Part<'_>, EvalError> {
         let path = self.path(place)?;
         self.follow(place.name, path)
     }
 
-    fn follow(&self, name: NameId, (path, depth): Path) -> Result<Part<'_>, Fault> {
+    fn follow(&self, name: NameId, (path, depth): Path) -> Result<Part<'_>, EvalError> {
         let whole = match self.get(name) {
-            Value::Empty => return Err(Fault::Unknown),
+            Value::Empty => return Err(EvalError::Unknown),
             Value::Text(text) => Part::Text(text),
             value => Part::Many(value),
         };
         let mut path = path.into_iter().take(depth);
-        path.try_fold(whole, Part::at).ok_or(Fault::Subscript)
+        path.try_fold(whole, Part::at).ok_or(EvalError::Subscript)
     }
 
-    fn text_path(&mut self, text: &TextExpr) -> Result<Path, Fault> {
+    fn text_path(&mut self, text: &TextExpr) -> Result<Path, EvalError> {
         match text {
             TextExpr::Literal(_) => Ok(Path::default()),
             TextExpr::Place(place) => self.path(place),
         }
     }
 
-    fn text<'t>(&'t self, text: &'t TextExpr, path: Path) -> Result<&'t [u8], Fault> {
+    fn text<'t>(&'t self, text: &'t TextExpr, path: Path) -> Result<&'t [u8], EvalError> {
         match text {
             TextExpr::Literal(text) => Ok(text),
             TextExpr::Place(place) => match self.follow(place.name, path)? {
                 Part::Text(text) => Ok(text),
-                _ => Err(Fault::Unknown),
+                _ => Err(EvalError::Unknown),
             },
         }
     }

@@ -1,8 +1,7 @@
 //! The piece of a value that subscripts select, and sums and counts over it.
 
-use super::Fault;
 use crate::input::Value;
-use crate::syntax::Fold;
+use crate::syntax::{EvalError, Fold};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Summary {
@@ -41,7 +40,7 @@ impl Part<'_> {
     }
 
     /// The summary, and how many values went into it.
-    pub(super) fn summarise(self, summary: Summary) -> Result<(i128, usize), Fault> {
+    pub(super) fn summarise(self, summary: Summary) -> Result<(i128, usize), EvalError> {
         let rows = match self {
             Self::Many(value) => value.rows(),
             _ => &[],
@@ -51,10 +50,10 @@ impl Part<'_> {
         let value = match summary {
             Summary::Fold(Fold::Sum) => {
                 let sum = numbers.try_fold(0, i128::checked_add);
-                sum.ok_or(Fault::Overflow)?
+                sum.ok_or(EvalError::Overflow)?
             }
-            Summary::Fold(Fold::Min) => numbers.min().ok_or(Fault::NoElements)?,
-            Summary::Fold(Fold::Max) => numbers.max().ok_or(Fault::NoElements)?,
+            Summary::Fold(Fold::Min) => numbers.min().ok_or(EvalError::NoElements)?,
+            Summary::Fold(Fold::Max) => numbers.max().ok_or(EvalError::NoElements)?,
             Summary::Count(wanted) => {
                 let mut found = numbers.filter(|&number| number == wanted).count();
                 self.each_text(|text| {

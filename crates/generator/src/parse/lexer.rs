@@ -4,7 +4,7 @@ use crate::error::FormatError;
 use crate::syntax::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Word,
     /// `units` × 10^-`places`, with as few places as will do.
     Number {
@@ -20,7 +20,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
@@ -41,12 +41,14 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, FormatError> {
         let (kind, length) = match first {
             // A long condition may be folded inside its parentheses.
             '\n' if open > 0 => (None, 1),
-            '\n' | ';' => (Some(Kind::Break), 1),
+            '\n' | ';' => (Some(TokenKind::Break), 1),
             '#' => (None, rest.find('\n').unwrap_or(rest.len())),
             _ if first.is_whitespace() || first == '\u{feff}' => (None, first.len_utf8()),
-            '"' | '\'' => (Some(Kind::Quoted), quoted_length(rest, at)?),
+            '"' | '\'' => (Some(TokenKind::Quoted), quoted_length(rest, at)?),
             '0'..='9' => number(rest, at).map(|(kind, length)| (Some(kind), length))?,
-            _ if first.is_alphabetic() || first == '_' => (Some(Kind::Word), word_length(rest)),
+            _ if first.is_alphabetic() || first == '_' => {
+                (Some(TokenKind::Word), word_length(rest))
+            }
             _ => {
                 let mut symbols = SYMBOLS.into_iter();
                 let symbol = symbols.find(|symbol| rest.starts_with(symbol));
@@ -56,17 +58,17 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, FormatError> {
                     ")" => open = open.saturating_sub(1),
                     _ => {}
                 }
-                (Some(Kind::Symbol(symbol)), symbol.len())
+                (Some(TokenKind::Symbol(symbol)), symbol.len())
             }
         };
         let span = at..at + length;
         tokens.extend(kind.map(|kind| Token { kind, span }));
         at += length;
     }
-    let end = tokens.iter().rfind(|token| token.kind != Kind::Break);
+    let end = tokens.iter().rfind(|token| token.kind != TokenKind::Break);
     let end = end.map_or(0, |token| token.span.end);
     tokens.push(Token {
-        kind: Kind::End,
+        kind: TokenKind::End,
         span: end..end,
     });
     Ok(tokens)
@@ -106,7 +108,7 @@ fn quoted_length(rest: &str, at: usize) -> Result<usize, FormatError> {
     Err(error.with_help("close it on the same line; write `\\\"` for a quote inside quotes"))
 }
 
-fn number(rest: &str, at: usize) -> Result<(Kind, usize), FormatError> {
+fn number(rest: &str, at: usize) -> Result<(TokenKind, usize), FormatError> {
     let bytes = rest.as_bytes();
     let digit_at = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
     let run = |from: usize| {
@@ -146,7 +148,7 @@ fn number(rest: &str, at: usize) -> Result<(Kind, usize), FormatError> {
     })
 }
 
-fn scaled(mantissa: &[u8], mut exponent: i64) -> Option<Kind> {
+fn scaled(mantissa: &[u8], mut exponent: i64) -> Option<TokenKind> {
     let mut digits = mantissa.iter().filter(|digit| digit.is_ascii_digit());
     let mut units = digits.try_fold(0i128, |units, digit| {
         units.checked_mul(10)?.checked_add((digit - b'0').into())
@@ -156,7 +158,7 @@ fn scaled(mantissa: &[u8], mut exponent: i64) -> Option<Kind> {
     }
     let units = units.checked_mul(10i128.checked_pow(exponent.max(0) as u32)?)?;
     let places = (-exponent).max(0) as u32;
-    (places <= MAX_PLACES).then_some(Kind::Number { units, places })
+    (places <= MAX_PLACES).then_some(TokenKind::Number { units, places })
 }
 
 /// The tokens as one line, free of comments, spacing and the spelling of numbers.
@@ -167,12 +169,12 @@ pub(super) fn canonical(text: &str, tokens: &[Token]) -> String {
     let mut broken = false;
     for token in tokens {
         let word = match token.kind {
-            Kind::Break | Kind::End => {
+            TokenKind::Break | TokenKind::End => {
                 broken = true;
                 continue;
             }
-            Kind::Number { units, places: 0 } => units.to_string(),
-            Kind::Number { units, places } => format!("{units}e-{places}"),
+            TokenKind::Number { units, places: 0 } => units.to_string(),
+            TokenKind::Number { units, places } => format!("{units}e-{places}"),
             _ => text[token.span.clone()].to_owned(),
         };
         let is_brace = |word: &str| word == "{" || word == "}";

@@ -12,7 +12,7 @@ pub(crate) use lexer::MAX_PLACES;
 use crate::error::FormatError;
 use crate::syntax::Span;
 use ast::{Statement, Word};
-use lexer::{Kind, Token};
+use lexer::{Token, TokenKind};
 
 /// The longest format, in bytes.
 const MAX_TEXT: usize = 64 * 1024;
@@ -45,7 +45,7 @@ impl Document {
         parser.version()?;
         let canonical = lexer::canonical(text, &tokens[parser.at..]);
         let statements = parser.statements()?;
-        if parser.peek().kind != Kind::End {
+        if parser.peek().kind != TokenKind::End {
             return Err(FormatError::new(
                 &parser.peek().span,
                 "this `}` closes nothing",
@@ -61,7 +61,7 @@ impl Document {
 
 struct Parser<'t> {
     text: &'t str,
-    /// Ends with [`Kind::End`].
+    /// Ends with [`TokenKind::End`].
     tokens: &'t [Token],
     at: usize,
     nesting: usize,
@@ -120,7 +120,7 @@ impl<'t> Parser<'t> {
     }
 
     fn skip_breaks(&mut self) {
-        while self.peek().kind == Kind::Break {
+        while self.peek().kind == TokenKind::Break {
             self.at += 1;
         }
     }
@@ -128,8 +128,8 @@ impl<'t> Parser<'t> {
     fn unexpected(&self, wanted: &str) -> FormatError {
         let token = self.peek();
         let (found, span) = match token.kind {
-            Kind::End => ("the end of the format".to_owned(), token.span.clone()),
-            Kind::Break => {
+            TokenKind::End => ("the end of the format".to_owned(), token.span.clone()),
+            TokenKind::Break => {
                 let end = self.since(0).end;
                 ("the end of the line".to_owned(), end..end)
             }
@@ -137,10 +137,10 @@ impl<'t> Parser<'t> {
         };
         let error = FormatError::new(&span, format!("expected {wanted}, found {found}"));
         match token.kind {
-            Kind::Symbol("=") => error.with_help(
+            TokenKind::Symbol("=") => error.with_help(
                 "compare with `==`; declare with a colon, as in `n: 1..100` (both ends included)",
             ),
-            Kind::Symbol("[") => {
+            TokenKind::Symbol("[") => {
                 error.with_help("a range is written `1..100`, and includes both ends")
             }
             _ => error,
@@ -163,7 +163,7 @@ impl<'t> Parser<'t> {
 
     fn version(&mut self) -> Result<(), FormatError> {
         self.skip_breaks();
-        if self.sees(0, "version") && matches!(self.ahead(1).kind, Kind::Number { .. }) {
+        if self.sees(0, "version") && matches!(self.ahead(1).kind, TokenKind::Number { .. }) {
             self.advance();
             let version = self.word();
             if version.text != "1" {

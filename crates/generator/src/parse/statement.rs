@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::ast::{self, Entry, Field, Repeat, Statement, Until, Word};
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use crate::error::{FormatError, nearest};
 
 impl Parser<'_> {
@@ -11,7 +11,7 @@ impl Parser<'_> {
         let mut statements = Vec::new();
         loop {
             self.skip_breaks();
-            if self.peek().kind == Kind::End || self.sees(0, "}") {
+            if self.peek().kind == TokenKind::End || self.sees(0, "}") {
                 return Ok(statements);
             }
             self.operators = 0;
@@ -19,7 +19,7 @@ impl Parser<'_> {
             let is_plain = matches!(statement, Statement::Line(_) | Statement::Require(_));
             let ends = matches!(
                 self.peek().kind,
-                Kind::Break | Kind::End | Kind::Symbol("}")
+                TokenKind::Break | TokenKind::End | TokenKind::Symbol("}")
             );
             if is_plain && !ends {
                 let error = self.unexpected("the end of the line");
@@ -34,12 +34,12 @@ impl Parser<'_> {
     }
 
     fn declares(&self, distance: usize) -> bool {
-        self.ahead(distance).kind == Kind::Word
+        self.ahead(distance).kind == TokenKind::Word
             && (self.sees(distance + 1, ":") || self.sees(distance + 1, "["))
     }
 
     fn statement(&mut self) -> Result<Statement, FormatError> {
-        if self.peek().kind != Kind::Word || self.declares(0) {
+        if self.peek().kind != TokenKind::Word || self.declares(0) {
             return self.line();
         }
         let keyword = self.word();
@@ -83,7 +83,8 @@ impl Parser<'_> {
     }
 
     fn repeat(&mut self, start: usize) -> Result<Statement, FormatError> {
-        if self.sees(0, "until") && (self.sees(1, "eof") || self.ahead(1).kind == Kind::Quoted) {
+        if self.sees(0, "until") && (self.sees(1, "eof") || self.ahead(1).kind == TokenKind::Quoted)
+        {
             let error = FormatError::new(&self.peek().span, "how many rounds can there be?");
             return Err(error.with_help("give a range, as in `repeat 1..100 until eof { … }`"));
         }
@@ -142,7 +143,7 @@ impl Parser<'_> {
                 Entry::Field(self.field(is_weight)?)
             } else if self.starts_literal() && !is_weight {
                 Entry::Literal(self.literal()?)
-            } else if self.peek().kind == Kind::Word {
+            } else if self.peek().kind == TokenKind::Word {
                 return Err(undeclared(&self.word()));
             } else {
                 return Err(self.unexpected("a name and its range, such as `n: 1..100`"));
@@ -171,7 +172,10 @@ impl Parser<'_> {
 
     fn starts_literal(&self) -> bool {
         let kind = &self.peek().kind;
-        matches!(kind, Kind::Quoted | Kind::Number { .. } | Kind::Symbol("-"))
+        matches!(
+            kind,
+            TokenKind::Quoted | TokenKind::Number { .. } | TokenKind::Symbol("-")
+        )
     }
 
     fn literal(&mut self) -> Result<Word, FormatError> {
@@ -179,8 +183,8 @@ impl Parser<'_> {
         let sign = if self.eat("-") { "-" } else { "" };
         let spelling = self.spelling(self.peek());
         let text = match self.peek().kind {
-            Kind::Quoted if sign.is_empty() => ast::unescape(&spelling[1..spelling.len() - 1]),
-            Kind::Number { units, places: 0 } if !spelling.contains('.') => {
+            TokenKind::Quoted if sign.is_empty() => ast::unescape(&spelling[1..spelling.len() - 1]),
+            TokenKind::Number { units, places: 0 } if !spelling.contains('.') => {
                 format!("{sign}{units}")
             }
             _ => return Err(self.unexpected("a whole number or a word in quotes")),
@@ -207,9 +211,9 @@ impl Parser<'_> {
             options.push(self.argument()?);
         }
         let mut modifiers = Vec::new();
-        while self.peek().kind == Kind::Word && !self.sees(0, "with") && !self.declares(0) {
+        while self.peek().kind == TokenKind::Word && !self.sees(0, "with") && !self.declares(0) {
             let mut modifier = self.word();
-            if modifier.text == "from" && matches!(self.peek().kind, Kind::Number { .. }) {
+            if modifier.text == "from" && matches!(self.peek().kind, TokenKind::Number { .. }) {
                 modifier.text = format!("from {}", self.word().text);
                 modifier.span = self.since(modifier.span.start);
             }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::ast::{Term, TermKind};
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use crate::error::FormatError;
 use crate::syntax::Op;
 
@@ -24,7 +24,7 @@ impl Parser<'_> {
     /// An expression, a range, or an index with its range.
     pub(super) fn argument(&mut self) -> Parsed {
         let start = self.peek().span.start;
-        if self.peek().kind == Kind::Word && self.sees(1, "in") {
+        if self.peek().kind == TokenKind::Word && self.sees(1, "in") {
             let index = self.word();
             self.advance();
             let first = Box::new(self.sum()?);
@@ -83,7 +83,7 @@ impl Parser<'_> {
         let start = self.peek().span.start;
         let operand_follows = matches!(
             self.ahead(1).kind,
-            Kind::Word | Kind::Number { .. } | Kind::Quoted | Kind::Symbol("(")
+            TokenKind::Word | TokenKind::Number { .. } | TokenKind::Quoted | TokenKind::Symbol("(")
         );
         if self.eat("!") || (operand_follows && self.eat("not")) {
             let inner = self.nested(Self::negation)?;
@@ -113,7 +113,7 @@ impl Parser<'_> {
             let inner = self.nested(Self::signed)?;
             return Ok(self.made(start, TermKind::Negate(Box::new(inner))));
         }
-        let base = self.atom()?;
+        let base = self.scalar()?;
         if self.operator(&[("^", Op::Pow), ("**", Op::Pow)])?.is_none() {
             return Ok(base);
         }
@@ -122,24 +122,24 @@ impl Parser<'_> {
         Ok(self.made(start, power))
     }
 
-    fn atom(&mut self) -> Parsed {
+    fn scalar(&mut self) -> Parsed {
         let start = self.peek().span.start;
         let kind = match self.peek().kind {
-            Kind::Number { units, places } => {
+            TokenKind::Number { units, places } => {
                 self.advance();
                 TermKind::Number { units, places }
             }
-            Kind::Quoted => {
+            TokenKind::Quoted => {
                 let quoted = self.word().text;
                 TermKind::Quoted(quoted[1..quoted.len() - 1].to_owned())
             }
-            Kind::Symbol("(") => {
+            TokenKind::Symbol("(") => {
                 self.advance();
                 let inner = self.nested(Self::term)?;
                 self.expect(")")?;
                 inner.kind
             }
-            Kind::Word => self.nested(Self::name_or_call)?,
+            TokenKind::Word => self.nested(Self::name_or_call)?,
             _ => return Err(self.unexpected("a number or a name")),
         };
         Ok(self.made(start, kind))

@@ -13,17 +13,17 @@ pub(crate) enum Spacing {
 
 /// What is wrong, and at which byte.
 #[derive(Debug)]
-pub(super) struct Misfit {
+pub(super) struct Mismatch {
     pub at: usize,
     pub message: String,
 }
 
 /// Boxed, to keep the results of the inner loops small.
-pub(super) type Read<T> = Result<T, Box<Misfit>>;
+pub(super) type Read<T> = Result<T, Box<Mismatch>>;
 
 #[cold]
-pub(super) fn misfit<T>(at: usize, message: String) -> Read<T> {
-    Err(Box::new(Misfit { at, message }))
+pub(super) fn mismatch<T>(at: usize, message: String) -> Read<T> {
+    Err(Box::new(Mismatch { at, message }))
 }
 
 /// A piece of the input, short and safe to show.
@@ -150,7 +150,7 @@ impl<'b> Cursor<'b> {
         match (self.peek(), self.spacing) {
             (Some(b'\n'), _) => self.at += 1,
             (None, Spacing::Strict) if !self.fresh => {
-                return misfit(
+                return mismatch(
                     self.at,
                     "the last line does not end with a line break".to_owned(),
                 );
@@ -231,19 +231,19 @@ impl<'b> Cursor<'b> {
             [b'\t', ..] => "a tab".to_owned(),
             [b' ', next, ..] if !self.fresh && !after_space && *next > b' ' => {
                 let message = format!("expected {wanted}, found {}", excerpt(word(1)));
-                return misfit(self.at + 1, message);
+                return mismatch(self.at + 1, message);
             }
             [b' ', ..] => "an extra space".to_owned(),
             [byte @ ..b' ', ..] => format!("the byte {byte:#04x}"),
             _ => excerpt(word(0)),
         };
-        misfit(self.at, format!("expected {wanted}, found {found}"))
+        mismatch(self.at, format!("expected {wanted}, found {found}"))
     }
 
     /// The strict reader's first complaint about a file that was saved with a byte order mark.
     pub(super) fn refuse_bom(&self) -> Read<()> {
         if self.at == 0 && self.bytes.starts_with(BOM) {
-            return misfit(0, "the input starts with a byte order mark".to_owned());
+            return mismatch(0, "the input starts with a byte order mark".to_owned());
         }
         Ok(())
     }

@@ -3,13 +3,12 @@
 use std::cmp::Ordering;
 
 use super::Reader;
-use super::cursor::{Read, excerpt, misfit};
+use super::cursor::{Read, excerpt, mismatch};
 use super::value::{Label, integer};
 use crate::domain::Domain;
-use crate::env::Fault;
 use crate::graph::{self, Edge, MAX_VERTICES};
 use crate::input::{Value, first_repeat};
-use crate::syntax::{Axis, Distinct, Field, Graph, Item, Layout, Order, Statement};
+use crate::syntax::{Axis, Distinct, EvalError, Field, Graph, Item, Layout, Order, Statement};
 
 /// A field that is being read, an element at a time.
 struct Column<'c> {
@@ -61,33 +60,29 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn settled<T>(&self, field: &Field, what: &str, result: Result<T, Fault>) -> Read<T> {
-        result.or_else(|fault| {
-            self.fault(
+    fn evaluated<T>(&self, field: &Field, what: &str, result: Result<T, EvalError>) -> Read<T> {
+        result.or_else(|cannot_evaluate| {
+            self.cannot_evaluate(
                 &format!("the {what} of {}", self.syntax.names[field.name].text),
-                fault,
+                cannot_evaluate,
             )
         })
     }
 
     fn length(&mut self, field: &Field, axis: &Axis) -> Read<usize> {
         let length = self.env.length(axis);
-        self.settled(field, "length", length)
+        self.evaluated(field, "length", length)
     }
 
     #[inline]
     fn domain(&mut self, field: &Field) -> Read<Domain> {
         let domain = self.env.domain(&field.item);
-        self.settled(field, "range", domain)
+        self.evaluated(field, "range", domain)
     }
 
     fn single(&mut self, field: &Field) -> Read<Value> {
         let domain = self.domain(field)?;
-        let label = Label {
-            field,
-            row: None,
-            position: None,
-        };
+        let label = Label::new(field, None, None);
         let (value, start) = match &field.item {
             Item::Number(number) => self
                 .number(number, &domain, label)
@@ -120,7 +115,7 @@ impl Reader<'_> {
         let mut rows = Vec::new();
         for row in 0..self.length(field, &field.axes[0])? {
             let (start, stepped) = (self.cursor.at, self.env.step(&field.axes[0], row));
-            self.settled(field, "index", stepped)?;
+            self.evaluated(field, "index", stepped)?;
             rows.push(self.row(&mut column, &field.axes[1], Some(row))?);
             self.cursor.end_line()?;
             self.waste(usize::from(self.cursor.at == start))?;
@@ -182,18 +177,14 @@ impl Reader<'_> {
         let field = column.field;
         if let Some(axis) = field.axes.last().filter(|_| field.positional) {
             let stepped = self.env.step(axis, position);
-            self.settled(field, "index", stepped)?;
+            self.evaluated(field, "index", stepped)?;
             column.domain = None;
         }
         let domain = match &mut column.domain {
             Some(domain) => domain,
             unknown => unknown.insert(self.domain(field)?),
         };
-        let label = Label {
-            field,
-            row,
-            position: Some(position),
-        };
+        let label = Label::new(field, row, Some(position));
         let (start, step) = match (&field.item, values) {
             (Item::Number(number), Value::Numbers(numbers)) => {
                 let (value, start) = self.number(number, domain, label)?;
@@ -226,7 +217,7 @@ impl Reader<'_> {
             (Order::Descending, Some(Ordering::Greater)) => ("greater", "descending"),
             _ => return Ok(()),
         };
-        misfit(
+        mismatch(
             start,
             format!(
                 "{} is {comparison} than the value before it, but the array is {promise}",
@@ -246,7 +237,7 @@ impl Reader<'_> {
             Ok(vertex) if vertices.contains(vertex) => Ok((vertex as u32, start)),
             _ => {
                 let (name, last) = (self.label(label), vertices.high + first);
-                misfit(
+                mismatch(
                     start,
                     format!(
                         "{name} has the vertex {}, outside {first}..{last}",
@@ -262,13 +253,13 @@ impl Reader<'_> {
             .env
             .eval(&graph.vertices)
             .and_then(|vertices| Ok((vertices, self.env.eval(&graph.edges)?)));
-        let (vertices, edges) = self.settled(field, "size", counts)?;
+        let (vertices, edges) = self.evaluated(field, "size", counts)?;
         let name = &self.syntax.names[field.name].text;
         if !(0..=MAX_VERTICES).contains(&vertices) {
             let message = format!("{name} has {vertices} vertices, outside 0..{MAX_VERTICES}");
-            return misfit(self.position_of(&graph.vertices), message);
+            return mismatch(self.position_of(&graph.vertices), message);
         }
-        let [fewest, most] = graph.traits.edge_limits(vertices);
+        let [fewest, most] = graph.properties.edge_limits(vertices);
         if !(fewest..=most).contains(&edges) {
             let limit = if edges < fewest {
                 format!("at least {fewest}")
@@ -277,7 +268,7 @@ impl Reader<'_> {
             };
             let message =
                 format!("{name} has {edges} edges, but with {vertices} vertices it has {limit}");
-            return misfit(self.position_of(&graph.edges), message);
+            return mismatch(self.position_of(&graph.edges), message);
         }
         Ok(usize::try_from(edges).unwrap_or(usize::MAX))
     }
@@ -286,15 +277,11 @@ impl Reader<'_> {
         let Some(vertices) = &column.domain else {
             return Ok(());
         };
-        graph::check(graph.traits, vertices.len() as u32, edges).or_else(|breach| {
-            let label = self.label(Label {
-                field: column.field,
-                row: None,
-                position: breach.edge,
-            });
-            misfit(
-                column.starts[breach.edge.unwrap_or(0)],
-                format!("{label} {}", breach.problem),
+        graph::check(graph.properties, vertices.len() as u32, edges).or_else(|refuse| {
+            let label = self.label(Label::new(column.field, None, refuse.edge));
+            mismatch(
+                column.starts[refuse.edge.unwrap_or(0)],
+                format!("{label} {}", refuse.problem),
             )
         })
     }
@@ -316,15 +303,15 @@ impl Reader<'_> {
         while position >= rows[row].len() {
             (row, position) = (row + 1, position - rows[row].len());
         }
-        let label = Label {
-            field: column.field,
-            row: first_row.map(|first| first + row),
-            position: Some(position),
-        };
+        let label = Label::new(
+            column.field,
+            first_row.map(|first| first + row),
+            Some(position),
+        );
         let message = format!(
             "{} repeats an earlier value, but the values are distinct",
             self.label(label)
         );
-        misfit(column.starts[repeat], message)
+        mismatch(column.starts[repeat], message)
     }
 }

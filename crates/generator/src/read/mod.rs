@@ -11,11 +11,11 @@ use std::collections::HashSet;
 
 pub(crate) use cursor::Spacing;
 
-use crate::env::{Env, Fault};
+use crate::env::Env;
 use crate::error::InputError;
 use crate::input::Value;
-use crate::syntax::{Block, Choice, Condition, Expr, Repeat, Rounds, Statement, Syntax};
-use cursor::{Cursor, Misfit, Read, misfit};
+use crate::syntax::{Block, Choice, Condition, EvalError, Expr, Repeat, Rounds, Statement, Syntax};
+use cursor::{Cursor, Mismatch, Read, mismatch};
 
 /// Rounds and rows that take no bytes, and bytes read again after a failed alternative, are limited
 /// to this many, plus [`WASTE_PER_BYTE`] for each byte of the input.
@@ -39,7 +39,7 @@ pub(crate) fn read(
         .refuse_bom()
         .and_then(|()| reader.block(&syntax.root));
     let values = values.and_then(|values| reader.cursor.finish().map(|()| values));
-    values.map_err(|misfit| InputError::new(bytes, misfit.at, misfit.message))
+    values.map_err(|mismatch| InputError::new(bytes, mismatch.at, mismatch.message))
 }
 
 struct Reader<'r> {
@@ -74,22 +74,22 @@ impl Reader<'_> {
             values.push(value);
         }
         let finished = self.env.finish(block, &mut values);
-        finished.or_else(|fault| self.fault("a total", fault))?;
+        finished.or_else(|cannot_evaluate| self.cannot_evaluate("a total", cannot_evaluate))?;
         Ok(values)
     }
 
     #[cold]
-    fn fault<T>(&self, subject: &str, fault: Fault) -> Read<T> {
-        misfit(
+    fn cannot_evaluate<T>(&self, subject: &str, cannot_evaluate: EvalError) -> Read<T> {
+        mismatch(
             self.cursor.at,
-            format!("{subject} cannot be worked out: {fault}"),
+            format!("{subject} cannot be worked out: {cannot_evaluate}"),
         )
     }
 
     fn waste(&mut self, steps: usize) -> Read<()> {
         self.waste = self.waste.saturating_sub(steps);
         if self.waste == 0 {
-            return misfit(
+            return mismatch(
                 self.cursor.at,
                 "the input asks for far more rounds or rows than it has bytes".to_owned(),
             );
@@ -98,9 +98,12 @@ impl Reader<'_> {
     }
 
     fn holds(&mut self, condition: &Condition) -> Read<bool> {
-        self.env.holds(&condition.expr).or_else(|fault| {
-            let message = format!("`{}` cannot be worked out: {fault}", condition.text);
-            misfit(self.position_of(&condition.expr), message)
+        self.env.holds(&condition.expr).or_else(|cannot_evaluate| {
+            let message = format!(
+                "`{}` cannot be worked out: {cannot_evaluate}",
+                condition.text
+            );
+            mismatch(self.position_of(&condition.expr), message)
         })
     }
 
@@ -111,9 +114,9 @@ impl Reader<'_> {
         let message = format!(
             "`{}` does not hold{}",
             condition.text,
-            self.witnesses(&condition.expr)
+            self.values_read(&condition.expr)
         );
-        misfit(self.position_of(&condition.expr), message)
+        mismatch(self.position_of(&condition.expr), message)
     }
 
     /// Where the last value that an expression reads starts, or else the last value of all.
@@ -132,10 +135,10 @@ impl Reader<'_> {
                 .map(|count| (count as i128, count as i128)),
             Rounds::Until { count, .. } => self.env.range(count),
         };
-        let (fewest, most) = limits.or_else(|fault| {
-            self.fault(
+        let (fewest, most) = limits.or_else(|cannot_evaluate| {
+            self.cannot_evaluate(
                 &format!("the number of rounds (line {line} of the format)"),
-                fault,
+                cannot_evaluate,
             )
         })?;
         let mut rounds = Vec::new();
@@ -145,10 +148,13 @@ impl Reader<'_> {
             let full = rounds.len() as i128 >= most;
             match &repeat.rounds {
                 Rounds::Counted(_) if full => break,
-                Rounds::Counted(axis) => self
-                    .env
-                    .step(axis, rounds.len())
-                    .or_else(|fault| self.fault("the index", fault))?,
+                Rounds::Counted(axis) => {
+                    self.env
+                        .step(axis, rounds.len())
+                        .or_else(|cannot_evaluate| {
+                            self.cannot_evaluate("the index", cannot_evaluate)
+                        })?
+                }
                 Rounds::Until { sentinel: None, .. } if self.cursor.at_end() => break,
                 Rounds::Until {
                     sentinel: Some(text),
@@ -166,7 +172,7 @@ impl Reader<'_> {
                         .expected_token(&format!("the closing line {text:?}"));
                 }
                 Rounds::Until { .. } if full => {
-                    return misfit(start, format!("there are more than {most} rounds"));
+                    return mismatch(start, format!("there are more than {most} rounds"));
                 }
                 Rounds::Until { .. } => {}
             }
@@ -181,7 +187,7 @@ impl Reader<'_> {
                 "there are {} rounds, outside {fewest}..{most}",
                 rounds.len()
             );
-            return misfit(self.cursor.at.saturating_sub(1), message);
+            return mismatch(self.cursor.at.saturating_sub(1), message);
         }
         let mut seen = HashSet::new();
         if let Some((start, _)) = starts
@@ -189,7 +195,7 @@ impl Reader<'_> {
             .zip(&rounds)
             .find(|(_, round)| !seen.insert(*round))
         {
-            return misfit(
+            return mismatch(
                 *start,
                 "this round repeats an earlier one, but the rounds are distinct".to_owned(),
             );
@@ -206,7 +212,7 @@ impl Reader<'_> {
             ));
         }
         let (start, totals) = (self.cursor, self.env.totals.clone());
-        let mut furthest: Option<Box<Misfit>> = None;
+        let mut furthest: Option<Box<Mismatch>> = None;
         for (taken, branch) in choice.branches.iter().enumerate() {
             if branch
                 .opening()
@@ -216,11 +222,13 @@ impl Reader<'_> {
             }
             match self.block(branch) {
                 Ok(values) => return Ok(Value::Branch(taken as u32, values)),
-                Err(misfit) => {
+                Err(mismatch) => {
                     self.waste(1 + self.cursor.at - start.at)?;
                     self.cursor = start;
                     self.env.totals.clone_from(&totals);
-                    furthest = furthest.filter(|it| it.at >= misfit.at).or(Some(misfit));
+                    furthest = furthest
+                        .filter(|it| it.at >= mismatch.at)
+                        .or(Some(mismatch));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! One number or string of an input, and the words for what is wrong with it.
 
 use super::Reader;
-use super::cursor::{Read, Spacing, excerpt, misfit};
+use super::cursor::{Read, Spacing, excerpt, mismatch};
 use crate::domain::Domain;
 use crate::input::Value;
 use crate::syntax::{Bound, Expr, Field, Notation, Number, Text, TextKind};
@@ -13,6 +13,16 @@ pub(super) struct Label<'l> {
     pub field: &'l Field,
     pub row: Option<usize>,
     pub position: Option<usize>,
+}
+
+impl<'l> Label<'l> {
+    pub(super) fn new(field: &'l Field, row: Option<usize>, position: Option<usize>) -> Self {
+        Self {
+            field,
+            row,
+            position,
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -47,12 +57,12 @@ impl Reader<'_> {
         };
         match value {
             Ok(value) if domain.contains(value) => Ok((value, start)),
-            _ => misfit(start, self.complaint(number, domain, label, token, value)),
+            _ => mismatch(start, self.explain(number, domain, label, token, value)),
         }
     }
 
     #[cold]
-    fn complaint(
+    fn explain(
         &self,
         number: &Number,
         domain: &Domain,
@@ -120,7 +130,7 @@ impl Reader<'_> {
         };
         let mut start = self.cursor.at - letters.len();
         let fits = |letters: &[u8]| {
-            lengths.contains(letters.len() as i128) && text.first_misfit(letters).is_none()
+            lengths.contains(letters.len() as i128) && text.first_invalid(letters).is_none()
         };
         if self.cursor.spacing != Spacing::Strict && text.kind == TextKind::Line && !fits(letters) {
             start += letters.len() - letters.trim_ascii_start().len();
@@ -130,7 +140,7 @@ impl Reader<'_> {
             return Ok((letters.to_vec(), start));
         }
         let (name, length) = (self.label(label), letters.len());
-        let Some(at) = text.first_misfit(letters) else {
+        let Some(at) = text.first_invalid(letters) else {
             let limit = if (length as i128) < lengths.low {
                 format!(
                     "below its lower bound {}",
@@ -142,7 +152,7 @@ impl Reader<'_> {
                     bound(&text.length.high, &lengths.high.to_string())
                 )
             };
-            return misfit(start, format!("the length of {name} is {length}, {limit}"));
+            return mismatch(start, format!("the length of {name} is {length}, {limit}"));
         };
         let letter = letters[at].escape_ascii();
         let problem = match text.kind {
@@ -152,11 +162,11 @@ impl Reader<'_> {
             TextKind::Digits => "has a leading zero".to_owned(),
             _ => format!("is not balanced: this \"{letter}\" has no partner"),
         };
-        misfit(start + at, format!("{name} {problem}"))
+        mismatch(start + at, format!("{name} {problem}"))
     }
 
     /// The values behind a condition that failed, such as " (A = 3, B = 3)".
-    pub(super) fn witnesses(&mut self, condition: &Expr) -> String {
+    pub(super) fn values_read(&mut self, condition: &Expr) -> String {
         let mut shown = Vec::new();
         for name in condition.names() {
             if let Value::Number(value) = self.env.get(name) {

@@ -1,7 +1,7 @@
 //! The functions of expressions.
 
 use super::expr::{Typed, arithmetic, letter, rescale, word_position};
-use super::scope::{Shape, Unit};
+use super::scope::{Type, Unit};
 use super::{Resolved, Resolver};
 use crate::error::FormatError;
 use crate::parse::ast::{Term, TermKind, Word};
@@ -81,7 +81,7 @@ impl Resolver<'_> {
         let typed = self.typed(array)?;
         if let Typed::Whole(
             place,
-            Shape {
+            Type {
                 unit: Unit::Number(notation),
                 ..
             },
@@ -96,7 +96,7 @@ impl Resolver<'_> {
 
     fn count(&mut self, whole: &Term, wanted: &Term) -> Resolved<Expr> {
         let (place, unit) = match self.typed(whole)? {
-            Typed::Whole(place, shape) if !matches!(shape.unit, Unit::Graph) => (place, shape.unit),
+            Typed::Whole(place, kind) if !matches!(kind.unit, Unit::Graph) => (place, kind.unit),
             other => return Err(other.mismatch(&whole.span, "a string or an array")),
         };
         let value = match (unit, self.typed(wanted)?) {
@@ -141,7 +141,7 @@ impl Resolver<'_> {
             _ if rest.is_empty() => Ok((self.truth(head)?, 0)),
             TermKind::Index(index, first, last) => {
                 let (first, last) = (self.integer(first)?, self.integer(last)?);
-                let index = self.declare(index, Shape::INTEGER)?;
+                let index = self.declare(index, Type::INTEGER)?;
                 let (body, places) = self.over(quantifier, rest)?;
                 Ok((
                     Expr::Over(quantifier, index, Box::new([first, last, body])),

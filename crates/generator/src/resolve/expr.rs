@@ -1,7 +1,7 @@
 //! Types and lowering of expressions.
 
-use super::scope::{Shape, Unit};
-use super::{Resolved, Resolver};
+use super::scope::{Type, Unit};
+use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
 use crate::parse::MAX_PLACES;
 use crate::parse::ast::{self, Term, TermKind};
@@ -19,7 +19,7 @@ pub(super) enum Typed {
     Word(Expr, Vec<String>),
     Quoted(String),
     /// A string, an array, a grid or a graph.
-    Whole(Place, Shape),
+    Whole(Place, Type),
 }
 
 impl Typed {
@@ -40,7 +40,7 @@ impl Typed {
             Self::Letter(_) => "a letter",
             Self::Word(..) => "a word",
             Self::Quoted(_) => "text",
-            Self::Whole(_, shape) => match (&shape.unit, shape.axes) {
+            Self::Whole(_, kind) => match (&kind.unit, kind.axes) {
                 (Unit::Graph, _) => "a graph",
                 (_, 0) => "a string",
                 (_, 1) => "an array",
@@ -55,12 +55,12 @@ impl Typed {
         match self {
             Self::Whole(
                 _,
-                Shape {
+                Type {
                     unit: Unit::Text(_),
                     axes: 0,
                 },
             ) => error.with_help("use `len(s)`, `count(s, \"a\")` or `s[0]`"),
-            Self::Whole(_, Shape { axes: 1.., .. }) => {
+            Self::Whole(_, Type { axes: 1.., .. }) => {
                 error.with_help("use `a[0]`, `sum(a)`, `max(a)` or `all(i in 0..n-1, a[i] > 0)`")
             }
             Self::Number(_, 1..) => error.with_help("decimals are declared as `x: real(0, 1, 6)`"),
@@ -109,7 +109,7 @@ impl Resolver<'_> {
         self.nodes += 1;
         if self.nodes > MAX_NODES {
             let message = format!("the format's expressions have more than {MAX_NODES} parts");
-            return Err(FormatError::new(&term.span, message));
+            return mistake(&term.span, message);
         }
         Ok(match &term.kind {
             TermKind::Number { units, places } => Typed::Number(Expr::Const(*units), *places),
@@ -150,7 +150,7 @@ impl Resolver<'_> {
 
     fn place(&mut self, text: &str, subscripts: &[Term], span: &Span) -> Resolved<Typed> {
         let name = self.look_up(text, span)?;
-        let Shape { unit, axes } = self.shapes[name].clone();
+        let Type { unit, axes } = self.types[name].clone();
         let most = axes + usize::from(matches!(unit, Unit::Text(_)));
         if subscripts.len() > most {
             let most = [
@@ -159,7 +159,7 @@ impl Resolver<'_> {
                 "two subscripts",
                 "three subscripts",
             ][most];
-            return Err(FormatError::new(span, format!("`{text}` takes {most}")));
+            return mistake(span, format!("`{text}` takes {most}"));
         }
         let subscripts = subscripts.iter().map(|term| self.integer(term));
         let subscripts: Vec<_> = subscripts.collect::<Resolved<_>>()?;
@@ -168,7 +168,7 @@ impl Resolver<'_> {
         Ok(match (unit, left) {
             (Unit::Number(notation), _) if axes == 0 => Typed::of(Expr::Name(name), &notation),
             (Unit::Number(notation), Some(0)) => Typed::of(Expr::Cell(place), &notation),
-            (unit, Some(axes)) => Typed::Whole(place, Shape { unit, axes }),
+            (unit, Some(axes)) => Typed::Whole(place, Type { unit, axes }),
             (_, None) => Typed::Letter(Expr::Cell(place)),
         })
     }
@@ -182,10 +182,7 @@ fn checked(op: Op, left: Expr, right: Expr, span: &Span) -> Resolved<Expr> {
         right.constant(),
     ) && let Err(fault) = op.apply(left, right)
     {
-        return Err(FormatError::new(
-            span,
-            format!("this has no value: {fault}"),
-        ));
+        return mistake(span, format!("this has no value: {fault}"));
     }
     Ok(Expr::binary(op, left, right))
 }
@@ -218,7 +215,7 @@ pub(super) fn arithmetic(
         ),
     };
     if places > u128::from(2 * MAX_PLACES) {
-        return Err(FormatError::new(span, "this has too many decimal places"));
+        return mistake(span, "this has too many decimal places");
     }
     Ok((checked(op, left, right, span)?, places as u32))
 }
@@ -236,10 +233,7 @@ pub(super) fn word_position(word: &str, words: &[String], span: &Span) -> Resolv
 pub(super) fn letter(text: &str, span: &Span) -> Resolved<Expr> {
     match text.as_bytes() {
         [letter] => Ok(Expr::Const((*letter).into())),
-        _ => Err(FormatError::new(
-            span,
-            format!("{text:?} is not a single letter"),
-        )),
+        _ => mistake(span, format!("{text:?} is not a single letter")),
     }
 }
 
@@ -286,7 +280,7 @@ fn as_text(typed: Typed) -> Option<(TextExpr, Option<TextKind>)> {
         Typed::Quoted(text) => Some((TextExpr::Literal(text.into_bytes()), None)),
         Typed::Whole(
             place,
-            Shape {
+            Type {
                 unit: Unit::Text(kind),
                 axes: 0,
             },

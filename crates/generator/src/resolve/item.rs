@@ -1,12 +1,12 @@
 //! What follows a field's colon: ranges, words, strings and graphs.
 
 use super::expr::rescale;
-use super::{Resolved, Resolver};
+use super::{Resolved, Resolver, mistake};
 use crate::error::{FormatError, nearest};
 use crate::parse::MAX_PLACES;
 use crate::parse::ast::{self, Term, TermKind};
 use crate::syntax::{
-    Bound, Expr, Graph, Item, Notation, Number, Op, Range, Text, TextKind, Traits,
+    Bound, Expr, Graph, Item, Notation, Number, Op, Properties, Range, Text, TextKind,
 };
 
 /// Each kind of value that is written like a call, with an example.
@@ -93,7 +93,7 @@ impl Resolver<'_> {
             .and_then(|it| u32::try_from(it).ok());
         let Some(count) = count.filter(|&count| count <= MAX_PLACES) else {
             let message = format!("the decimal places must be a number from 0 to {MAX_PLACES}");
-            return Err(FormatError::new(&places.span, message));
+            return mistake(&places.span, message);
         };
         Ok(Item::Number(Number {
             ranges: vec![self.between(low, high, Some(count))?],
@@ -105,16 +105,10 @@ impl Resolver<'_> {
         let length = self.length_range(written)?;
         if let [Some(low), Some(high)] = length.ends().map(Expr::constant) {
             if kind == TextKind::Digits && high == 0 {
-                return Err(FormatError::new(
-                    &written.span,
-                    "a number has at least one digit",
-                ));
+                return mistake(&written.span, "a number has at least one digit");
             }
             if kind == TextKind::Brackets && low == high && low % 2 == 1 {
-                return Err(FormatError::new(
-                    &written.span,
-                    "balanced brackets have an even length",
-                ));
+                return mistake(&written.span, "balanced brackets have an even length");
             }
         }
         Ok(Item::Text(Text {
@@ -127,7 +121,7 @@ impl Resolver<'_> {
     pub(super) fn length_range(&mut self, term: &Term) -> Resolved<Range> {
         let range = self.range(term, None)?;
         if range.low.expr.constant().is_some_and(|low| low < 0) {
-            return Err(FormatError::new(&term.span, "a count cannot be negative"));
+            return mistake(&term.span, "a count cannot be negative");
         }
         Ok(range)
     }
@@ -178,25 +172,25 @@ impl Resolver<'_> {
         };
         if matches!(&expr, Expr::Binary(_, left, right) if left.constant().and(right.constant()).is_some())
         {
-            return Err(FormatError::new(
+            return mistake(
                 &term.span,
                 "with its decimal places, this does not fit in 128 bits",
-            ));
+            );
         }
         Ok(Bound { expr, text })
     }
 }
 
 fn graph(vertices: Expr, edges: Expr, connected: bool) -> Item {
-    let traits = Traits {
+    let properties = Properties {
         connected,
-        ..Traits::default()
+        ..Properties::default()
     };
     Item::Graph(Graph {
         vertices,
         edges,
         first: 1,
-        traits,
+        properties,
     })
 }
 
@@ -246,10 +240,7 @@ fn words(options: &[Term]) -> Resolved<Item> {
     for option in options {
         let word = word(option)?;
         if words.contains(&word) {
-            return Err(FormatError::new(
-                &option.span,
-                format!("{word:?} is listed twice"),
-            ));
+            return mistake(&option.span, format!("{word:?} is listed twice"));
         }
         words.push(word);
     }
@@ -271,7 +262,7 @@ fn quoted_letters(term: &Term) -> Resolved<Vec<(char, bool)>> {
     };
     let letters = ast::letters(quoted);
     if letters.is_empty() {
-        return Err(FormatError::new(&term.span, "the alphabet is empty"));
+        return mistake(&term.span, "the alphabet is empty");
     }
     if let Some((odd, _)) = letters.iter().find(|it| !matches!(it.0, ' '..='~' | '\t')) {
         let error = FormatError::new(&term.span, format!("{odd:?} cannot be in an alphabet"));

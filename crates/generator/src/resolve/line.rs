@@ -1,7 +1,7 @@
 //! The fields of a line: their modifiers, and how they are laid out.
 
-use super::scope::{Shape, Unit};
-use super::{Resolved, Resolver};
+use super::scope::{Type, Unit};
+use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
 use crate::parse::ast::{self, Entry, TermKind, Word};
 use crate::syntax::{
@@ -44,7 +44,7 @@ impl Resolver<'_> {
             let written = match entry {
                 Entry::Field(field) => field,
                 Entry::Literal(word) if leader.is_some() || in_columns => {
-                    return Err(crowded(&word.span));
+                    return Err(shares_line(&word.span));
                 }
                 Entry::Literal(word) => {
                     let text = literal(word)?;
@@ -80,11 +80,11 @@ impl Resolver<'_> {
                     }) {
                         let message =
                             "arrays in columns must have the same length, written the same way";
-                        return Err(FormatError::new(span, message));
+                        return mistake(span, message);
                     }
                     Layout::Beside
                 }
-                _ if leader.is_some() => return Err(crowded(span)),
+                _ if leader.is_some() => return Err(shares_line(span)),
                 (Item::Graph(_), _) => Layout::Lines {
                     beside: entries.len() - 1,
                 },
@@ -92,18 +92,18 @@ impl Resolver<'_> {
                     beside: entries.len() - 1,
                 },
                 _ if in_columns => {
-                    return Err(FormatError::new(span, "only arrays can stand in columns"));
+                    return mistake(span, "only arrays can stand in columns");
                 }
                 (_, 2) => Layout::Grid,
                 _ => Layout::Inline { ends_line },
             };
             if position > 0 && field.takes_lines() {
-                return Err(crowded(span));
+                return Err(shares_line(span));
             }
             if field.layout == Layout::Beside {
                 self.check_column(&field, &statements, span)?;
             }
-            settle_text(&mut field, ends_line, span)?;
+            limit_text(&mut field, ends_line, span)?;
             if let Item::Graph(graph) = &mut field.item {
                 // A graph's modifiers may also come after its weights.
                 let modifiers = fields().flat_map(|field| &field.modifiers);
@@ -122,7 +122,7 @@ impl Resolver<'_> {
                 .any(|it| it.name == name)
         };
         let mut unread = None;
-        for bound in field.item.ranges().iter().flat_map(Range::ends) {
+        for bound in field.bounds() {
             bound.walk(&mut |part| {
                 for place in part.places().filter(|place| is_left(place.name)) {
                     let row = place.subscripts.first();
@@ -147,10 +147,7 @@ impl Resolver<'_> {
             return Err(error.with_help("repeat a grid: `repeat h { g[n][m]: 0..9 }`"));
         }
         if edges.is_some() && !written.axes.is_empty() {
-            return Err(FormatError::new(
-                span,
-                "a weight is one value for each edge; drop the `[…]`",
-            ));
+            return mistake(span, "a weight is one value for each edge; drop the `[…]`");
         }
         let is_permutation = self.find("permutation").is_none()
             && matches!(&written.options[..], [only] if matches!(&only.kind, TermKind::Name(name, _) if name == "permutation"));
@@ -188,7 +185,7 @@ impl Resolver<'_> {
         let mut field = Field {
             name: self.declare_field(
                 &written.name,
-                Shape {
+                Type {
                     unit,
                     axes: axes.len(),
                 },
@@ -250,7 +247,7 @@ fn is_read_by_now(row: &Expr, axis: &Axis) -> bool {
     }
 }
 
-fn crowded(span: &Span) -> FormatError {
+fn shares_line(span: &Span) -> FormatError {
     let error = FormatError::new(
         span,
         "a grid, a graph or an array in `lines` shares its line with nothing",
@@ -293,12 +290,12 @@ fn permutation(axis: &Axis, from_zero: bool) -> Item {
 
 fn modify_graph(graph: &mut Graph, modifier: &str) {
     match modifier {
-        "connected" => graph.traits.connected = true,
-        "directed" => graph.traits.directed = true,
-        "acyclic" => graph.traits.acyclic = true,
-        "bipartite" => graph.traits.bipartite = true,
-        "multi" => graph.traits.multi = true,
-        "loops" => graph.traits.loops = true,
+        "connected" => graph.properties.connected = true,
+        "directed" => graph.properties.directed = true,
+        "acyclic" => graph.properties.acyclic = true,
+        "bipartite" => graph.properties.bipartite = true,
+        "multi" => graph.properties.multi = true,
+        "loops" => graph.properties.loops = true,
         "from 0" => graph.first = 0,
         _ => {}
     }
@@ -357,7 +354,7 @@ fn modify(field: &mut Field, modifier: &Word) -> Resolved<()> {
 }
 
 /// Holds a string to what can be read back from its place on the line.
-fn settle_text(field: &mut Field, last_entry: bool, span: &Span) -> Resolved<()> {
+fn limit_text(field: &mut Field, last_entry: bool, span: &Span) -> Resolved<()> {
     let alone =
         field.axes.is_empty() || matches!(field.layout, Layout::Lines { .. } | Layout::Beside);
     let ends_line = last_entry && alone;

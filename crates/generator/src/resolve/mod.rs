@@ -18,9 +18,13 @@ use crate::syntax::{
     Statement, Syntax,
 };
 use narrow::Narrowing;
-use scope::{Scope, ScopeId, Shape};
+use scope::{Scope, ScopeId, Type};
 
 type Resolved<T> = Result<T, FormatError>;
+
+fn mistake<T>(span: &Span, message: impl Into<String>) -> Resolved<T> {
+    Err(FormatError::new(span, message))
+}
 
 pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Resolved<Syntax> {
     let mut resolver = Resolver {
@@ -28,7 +32,7 @@ pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Reso
         breaks: memchr::memchr_iter(b'\n', document.text.as_bytes()).collect(),
         narrowings: narrow::collect(narrowings)?,
         names: Vec::new(),
-        shapes: Vec::new(),
+        types: Vec::new(),
         scopes: vec![Scope::default()],
         scope: 0,
         totals: 0,
@@ -59,7 +63,7 @@ struct Resolver<'d> {
     breaks: Vec<usize>,
     narrowings: Vec<Narrowing<'d>>,
     names: Vec<Name>,
-    shapes: Vec<Shape>,
+    types: Vec<Type>,
     /// One for each block, in the order of their openings.
     scopes: Vec<Scope>,
     scope: ScopeId,
@@ -186,7 +190,7 @@ impl Resolver<'_> {
         let count = self.length_range(&repeat.count)?;
         let text = format!("the rounds of line {}", self.origin(&repeat.span).line);
         let span = repeat.span.clone();
-        let name = self.declare(&ast::Word { text, span }, Shape::INTEGER)?;
+        let name = self.declare(&ast::Word { text, span }, Type::INTEGER)?;
         self.names[name].is_size = true;
         let sentinel = match until {
             Until::Eof => None,
@@ -217,7 +221,7 @@ impl Resolver<'_> {
             let length = Expr::binary(Op::Sub, last, before);
             return Ok(Axis {
                 length: Expr::binary(Op::Max, length, Expr::Const(0)),
-                index: Some((self.declare(index, Shape::INTEGER)?, first)),
+                index: Some((self.declare(index, Type::INTEGER)?, first)),
             });
         }
         if matches!(term.kind, TermKind::Range(..)) {
@@ -227,7 +231,7 @@ impl Resolver<'_> {
         }
         let length = self.integer(term)?;
         if length.constant().is_some_and(|length| length < 0) {
-            return Err(FormatError::new(&term.span, "this count is negative"));
+            return mistake(&term.span, "this count is negative");
         }
         let index = None;
         Ok(Axis { length, index })
@@ -244,7 +248,7 @@ fn prints(block: &Block) -> bool {
 /// A `total` is met after the blocks that feed it have been built, so they learn of it here.
 fn attach_totals(block: &mut Block, scopes: &mut impl Iterator<Item = Scope>) {
     if let Some(scope) = scopes.next() {
-        (block.resets, block.tallies) = (scope.resets, scope.tallies);
+        (block.resets, block.addends) = (scope.resets, scope.addends);
     }
     for statement in &mut block.statements {
         match statement {

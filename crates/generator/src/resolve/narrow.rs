@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expr::word_position;
 use super::item::word;
-use super::{Resolved, Resolver};
+use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
 use crate::parse::Document;
 use crate::parse::ast::{Entry, Field, Statement, Term, TermKind};
@@ -64,7 +64,7 @@ impl Resolver<'_> {
             repeats += 1;
             if repeats > MAX_REPEATS {
                 let message = format!("`{name}` is narrowed more than {MAX_REPEATS} times");
-                return Err(FormatError::new(&field.name.span, message));
+                return mistake(&field.name.span, message);
             }
             self.narrowings[position].used = true;
             let own_text = std::mem::replace(&mut self.text, text);
@@ -111,10 +111,10 @@ impl Resolver<'_> {
             let parts = number.ranges.iter().map(|range| intersect(range, &limit));
             ranges.extend(parts.filter(|range| !range.is_always_empty()));
             if ranges.len() > MAX_RANGES {
-                return Err(FormatError::new(
+                return mistake(
                     &option.span,
                     format!("this makes more than {MAX_RANGES} ranges"),
-                ));
+                );
             }
         }
         number.ranges = ranges;

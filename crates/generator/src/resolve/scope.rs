@@ -1,6 +1,6 @@
 //! Which names can be seen from where, and what `total` adds up.
 
-use super::{Resolved, Resolver};
+use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
 use crate::parse::ast::{Term, Word};
 use crate::syntax::{Expr, Name, NameId, Notation, Span, TextKind, TotalId};
@@ -20,12 +20,12 @@ pub(super) struct Scope {
     /// Once it is closed, the first name that was declared after it.
     end: Option<NameId>,
     pub resets: Vec<TotalId>,
-    pub tallies: Vec<(TotalId, Expr)>,
+    pub addends: Vec<(TotalId, Expr)>,
 }
 
 /// The type of a name.
 #[derive(Clone)]
-pub(super) struct Shape {
+pub(super) struct Type {
     pub unit: Unit,
     /// 1 for an array, 2 for a grid.
     pub axes: usize,
@@ -38,7 +38,7 @@ pub(super) enum Unit {
     Graph,
 }
 
-impl Shape {
+impl Type {
     pub(super) const INTEGER: Self = Self {
         unit: Unit::Number(Notation::Integer),
         axes: 0,
@@ -92,7 +92,7 @@ impl Resolver<'_> {
     }
 
     /// Declares a field. It may hide a name of an outer block, but not one of its own.
-    pub(super) fn declare_field(&mut self, word: &Word, shape: Shape) -> Resolved<NameId> {
+    pub(super) fn declare_field(&mut self, word: &Word, kind: Type) -> Resolved<NameId> {
         let mut own = self.scopes[self.scope]
             .names
             .iter()
@@ -105,10 +105,10 @@ impl Resolver<'_> {
             let help = format!("give this one a name of its own, such as `{}2`", word.text);
             return Err(FormatError::new(&word.span, message).with_help(help));
         }
-        self.declare(word, shape)
+        self.declare(word, kind)
     }
 
-    pub(super) fn declare(&mut self, word: &Word, shape: Shape) -> Resolved<NameId> {
+    pub(super) fn declare(&mut self, word: &Word, kind: Type) -> Resolved<NameId> {
         if self.names.len() == MAX_NAMES {
             let message = format!("the format has more than {MAX_NAMES} names");
             return Err(
@@ -120,12 +120,12 @@ impl Resolver<'_> {
             text: word.text.clone(),
             origin: self.origin(&word.span),
             is_size: false,
-            notation: match &shape.unit {
+            notation: match &kind.unit {
                 Unit::Number(notation) => notation.clone(),
                 _ => Notation::Integer,
             },
         });
-        self.shapes.push(shape);
+        self.types.push(kind);
         Ok(self.names.len() - 1)
     }
 
@@ -161,8 +161,8 @@ impl Resolver<'_> {
             .filter(|it| self.find(it).is_none())
             .collect();
         // If every name can be seen from here too, the rounds may have hidden one with their own.
-        let feeders = self.feeders(if inner.is_empty() { &mentioned } else { &inner });
-        let Some(&(_, owner)) = feeders.first() else {
+        let contributors = self.contributors(if inner.is_empty() { &mentioned } else { &inner });
+        let Some(&(_, owner)) = contributors.first() else {
             // An unknown name is the better complaint, when there is one.
             self.number(term)?;
             let message = "`total` adds up a value from inside an earlier `repeat`";
@@ -173,22 +173,22 @@ impl Resolver<'_> {
         self.totals += 1;
         self.scopes[owner].resets.push(total);
         let mut common = None;
-        for (scope, _) in feeders {
+        for (scope, _) in contributors {
             self.scope = scope;
             let addend = self.number(term);
             self.scope = here;
             let (addend, places) = addend?;
             if *common.get_or_insert(places) != places {
                 let message = "these values do not all have the same number of decimal places";
-                return Err(FormatError::new(&term.span, message));
+                return mistake(&term.span, message);
             }
-            self.scopes[scope].tallies.push((total, addend));
+            self.scopes[scope].addends.push((total, addend));
         }
         Ok((Expr::Total(total), common.unwrap_or(0)))
     }
 
     /// The closed blocks that complete the `inner` names, each with the block around its statement.
-    fn feeders(&self, inner: &[&str]) -> Vec<(ScopeId, ScopeId)> {
+    fn contributors(&self, inner: &[&str]) -> Vec<(ScopeId, ScopeId)> {
         let around: Vec<_> = self.ancestry(self.scope).collect();
         // An index of the term's own, as in `total(sum(i in 0..n-1, a[i]))`, is declared nowhere.
         let declared = |text: &&&str| {
@@ -196,7 +196,7 @@ impl Resolver<'_> {
             names.any(|&name| self.names[name].text == **text)
         };
         let inner: Vec<&str> = inner.iter().filter(declared).copied().collect();
-        let mut feeders = Vec::new();
+        let mut contributors = Vec::new();
         let mut latest = None;
         for scope in (0..self.scopes.len()).rev() {
             let mut own = self.scopes[scope].names.iter();
@@ -214,9 +214,9 @@ impl Resolver<'_> {
             if let (Some(&outermost), Some(owner)) = (outermost, owner)
                 && *latest.get_or_insert(outermost) == outermost
             {
-                feeders.push((scope, owner));
+                contributors.push((scope, owner));
             }
         }
-        feeders
+        contributors
     }
 }

@@ -1,8 +1,9 @@
 //! The inputs of one test group.
 //!
-//! Each test has a size on a ramp, and the last few are maximal. For each, several candidates are
-//! drawn, some of them aimed at boundaries that the group has not reached, and the one that
-//! reaches the most new boundaries and pairs of boundaries is offered first.
+//! The *ramp* gives each test a larger budget than the one before, and the last few are *maximal*:
+//! their sizes are at their limits. A *top* is the upper end of a size. For each test several
+//! candidates are drawn, some of them aimed at boundaries that the group has not reached, and the
+//! one that reaches the most new boundaries and pairs of boundaries is offered first.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -10,12 +11,12 @@ use std::collections::HashSet;
 use super::aim::{aim, is_bottom, is_top, toward_top};
 use super::varied;
 use crate::coverage::Coverage;
-use crate::draw::{Fill, Plan, Random, ceiling, digest, draw_uncapped};
+use crate::draw::{Plan, Priority, Random, digest, draw_uncapped, max_budget};
 use crate::error::GenerateError;
 use crate::format::Format;
 
 /// The values that the candidates for one test may hold between them.
-const EFFORT: u64 = 200_000;
+const CANDIDATE_VALUES: u64 = 200_000;
 /// How many different draws `accept` may refuse for one test.
 const MAX_REFUSALS: usize = 300;
 /// After this many draws in a row that the group has seen, the format has no more to give.
@@ -35,7 +36,7 @@ pub struct Group<'f> {
     count: usize,
     made: usize,
     /// Found when the first input is asked for.
-    summit: Option<Summit>,
+    largest: Option<Maximal>,
     coverage: Coverage,
     /// For each of the first boundaries, those that have been reached in the same input.
     pairs: Vec<u128>,
@@ -44,7 +45,7 @@ pub struct Group<'f> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Summit {
+struct Maximal {
     /// The size of the largest input, beyond the smallest.
     budget: u64,
     /// How many tests are maximal.
@@ -64,8 +65,8 @@ impl<'f> Group<'f> {
             seed,
             count,
             made: 0,
-            summit: None,
-            coverage: Coverage::steering(format),
+            largest: None,
+            coverage: Coverage::frozen(format),
             pairs: vec![0; PAIRED],
             seen: HashSet::new(),
         }
@@ -97,19 +98,19 @@ impl<'f> Group<'f> {
         &mut self,
         accept: &mut dyn FnMut(&[u8]) -> bool,
     ) -> Result<Option<Vec<u8>>, GenerateError> {
-        let summit = match self.summit {
-            Some(summit) => summit,
-            None => *self.summit.insert(self.survey()?),
+        let largest = match self.largest {
+            Some(largest) => largest,
+            None => *self.largest.insert(self.measure_largest()?),
         };
         let mut random = Random::new(self.seed, self.made as u64);
-        let maximal = summit.tests.checked_sub(self.count - self.made);
-        let mut budget = maximal.map_or_else(|| self.ramp(summit), |_| summit.budget);
+        let rank = largest.tests.checked_sub(self.count - self.made);
+        let mut budget = rank.map_or_else(|| self.ramp(largest), |_| largest.budget);
         let (mut refusals, mut repeats) = (0, 0);
         for round in 0u64.. {
             // What `accept` keeps refusing may be too large for it; what keeps repeating, too small.
-            let rank = maximal.filter(|_| refusals < 12 && repeats < 100);
+            let rank = rank.filter(|_| refusals < 12 && repeats < 100);
             let mut candidates = self.candidates(budget, rank, round, &mut random)?;
-            candidates.sort_by_cached_key(|it| Reverse(self.worth(it, rank.is_some(), budget)));
+            candidates.sort_by_cached_key(|it| Reverse(self.score(it, rank.is_some(), budget)));
             let refused_before = refusals;
             for candidate in candidates {
                 if !self.seen.insert(digest(&candidate.text)) {
@@ -131,9 +132,11 @@ impl<'f> Group<'f> {
                 break;
             }
             budget = match refusals {
-                _ if refusals == refused_before => {
-                    (budget * 2 + 1).min(summit.budget.max(ceiling(self.format.facts()).min(SMALL)))
-                }
+                _ if refusals == refused_before => (budget * 2 + 1).min(
+                    largest
+                        .budget
+                        .max(max_budget(self.format.facts()).min(SMALL)),
+                ),
                 ..12 => budget,
                 _ => (budget / 3).max(random.below(32)),
             };
@@ -151,7 +154,7 @@ impl<'f> Group<'f> {
     ) -> Result<Vec<Candidate>, GenerateError> {
         let (facts, reached) = (self.format.facts(), self.coverage.reached());
         let cost = budget + self.least_size() + 1;
-        let wanted = (EFFORT / cost).clamp(if rank.is_some() { 4 } else { 2 }, 24);
+        let wanted = (CANDIDATE_VALUES / cost).clamp(if rank.is_some() { 4 } else { 2 }, 24);
         let drawn = (0..wanted).map(|number| {
             let mut plan = varied(facts, budget, random);
             if let Some(rank) = rank {
@@ -160,22 +163,22 @@ impl<'f> Group<'f> {
                 let top = missed()
                     .nth(random.index(missed().count()))
                     .filter(|_| number % 4 == 3);
-                let shaped = || Plan::filled(facts, Fill::nth((rank as u64 + number) % 3));
+                let shaped = || Plan::filled(facts, Priority::nth((rank as u64 + number) % 3));
                 let Plan {
-                    leanings, temper, ..
+                    biases, bias_rate, ..
                 } = plan;
                 plan = Plan {
-                    leanings,
-                    temper,
+                    biases,
+                    bias_rate,
                     ..top.map_or_else(shaped, |top| toward_top(self.format, top))
                 };
             }
             if round > 0 && random.one_in(2) {
-                (plan.temper, plan.reach) = (0, u128::MAX);
+                (plan.bias_rate, plan.radius) = (0, u128::MAX);
             } else if rank.is_some() && self.count - self.made <= 2 && self.has_small_ends() {
                 // The last test is uniform, and the one before it holds the largest values there are.
-                (plan.temper, plan.is_extreme) = (0, self.count - self.made == 2);
-            } else if round < 2 && !self.rests() {
+                (plan.bias_rate, plan.is_extreme) = (0, self.count - self.made == 2);
+            } else if round < 2 && !self.is_unaimed() {
                 aim(&mut plan, self.format, reached, number, random);
             }
             self.candidate(&plan, random)
@@ -189,7 +192,7 @@ impl<'f> Group<'f> {
 
     fn candidate(&self, plan: &Plan, random: &mut Random) -> Result<Candidate, GenerateError> {
         let input = draw_uncapped(self.format, plan, random)?;
-        let mut coverage = Coverage::steering(self.format);
+        let mut coverage = Coverage::frozen(self.format);
         coverage.add(&input);
         Ok(Candidate {
             text: self.format.write(&input),
@@ -200,40 +203,41 @@ impl<'f> Group<'f> {
 
     /// Draws a maximal input of each shape, to learn how large they are and how many shapes it
     /// takes to bring every size to its limit.
-    fn survey(&self) -> Result<Summit, GenerateError> {
+    fn measure_largest(&self) -> Result<Maximal, GenerateError> {
         let (facts, mut random) = (self.format.facts(), Random::new(self.seed, u64::MAX - 1));
-        let (mut reached, mut largest, mut shapes) = (Coverage::steering(self.format), 0, 0);
-        let tops = (0..reached.reached().len()).filter(|&target| is_top(self.format, target));
+        let (mut reached, mut largest, mut shapes) = (Coverage::frozen(self.format), 0, 0);
+        let tops = (0..reached.reached().len()).filter(|&boundary| is_top(self.format, boundary));
         for (shape, top) in [None; 3]
             .into_iter()
             .chain(tops.take(MAX_TOPS).map(Some))
             .enumerate()
         {
             let plan = match top {
-                None => Plan::filled(facts, Fill::nth(shape as u64)),
+                None => Plan::filled(facts, Priority::nth(shape as u64)),
                 Some(top) if reached.reached()[top] => continue,
                 Some(top) => toward_top(self.format, top),
             };
             let Candidate { coverage, size, .. } = self.candidate(&plan, &mut random)?;
-            let adds = news(&reached, &coverage).any(|target| is_top(self.format, target));
+            let adds =
+                newly_reached(&reached, &coverage).any(|boundary| is_top(self.format, boundary));
             shapes += usize::from(shape == 0 || adds);
             reached.merge(&coverage);
             largest = largest.max(size);
         }
         let plenty = (1 + self.count / 8).min(if largest <= 64 { 2 } else { 3 });
-        Ok(Summit {
+        Ok(Maximal {
             budget: largest
                 .saturating_sub(self.least_size())
-                .min(ceiling(facts)),
+                .min(max_budget(facts)),
             tests: shapes.max(plenty).min(self.count.saturating_sub(1)).max(1),
         })
     }
 
-    /// The current test's budget: it doubles at an even pace, and stops well short of a large summit.
-    fn ramp(&self, summit: Summit) -> u64 {
-        // Past a small summit the budget no longer binds, and every size is as likely as another.
-        let top = (summit.budget / 6).max(summit.budget.min(SMALL)).max(64);
-        let steps = (self.count - summit.tests).max(3) as u128;
+    /// The current test's budget: it doubles at an even pace, and stops well short of a large maximum.
+    fn ramp(&self, largest: Maximal) -> u64 {
+        // Past a small maximum the budget no longer binds, and every size is as likely as another.
+        let top = (largest.budget / 6).max(largest.budget.min(SMALL)).max(64);
+        let steps = (self.count - largest.tests).max(3) as u128;
         // In 64ths of an octave.
         let height = u128::from(top.ilog2()) * 64 + u128::from((top * 64) >> top.ilog2()) - 64;
         let level = height * self.made as u128 / (steps - 1);
@@ -241,27 +245,27 @@ impl<'f> Group<'f> {
         if self.made == 0 {
             0
         } else {
-            (budget + 2).min(summit.budget)
+            (budget + 2).min(largest.budget)
         }
     }
 
     /// Whether this test is left to chance. Every other one is, once the boundaries that a test of
     /// its size can reach have been, since most bugs lie at no boundary.
-    fn rests(&self) -> bool {
+    fn is_unaimed(&self) -> bool {
         (self.count - self.made) % 2 == 1 && self.has_small_ends()
     }
 
     /// Whether every boundary but the upper ends of sizes has been reached.
     fn has_small_ends(&self) -> bool {
-        let mut targets = self.coverage.reached().iter().enumerate();
-        targets.all(|(target, &reached)| reached || is_top(self.format, target))
+        let mut boundaries = self.coverage.reached().iter().enumerate();
+        boundaries.all(|(boundary, &reached)| reached || is_top(self.format, boundary))
     }
 
     /// Higher is better, element by element.
-    fn worth(&self, candidate: &Candidate, is_maximal: bool, budget: u64) -> [i64; 4] {
-        let news = || news(&self.coverage, &candidate.coverage);
-        let tops = news()
-            .filter(|&target| is_maximal && is_top(self.format, target))
+    fn score(&self, candidate: &Candidate, is_maximal: bool, budget: u64) -> [i64; 4] {
+        let newly_reached = || newly_reached(&self.coverage, &candidate.coverage);
+        let tops = newly_reached()
+            .filter(|&boundary| is_maximal && is_top(self.format, boundary))
             .count() as i64;
         let beyond = candidate.size.saturating_sub(self.least_size());
         let fullness = if is_maximal {
@@ -270,10 +274,10 @@ impl<'f> Group<'f> {
             0
         };
         let reached = paired(&candidate.coverage);
-        let targets = || (0..PAIRED).filter(|target| reached >> target & 1 == 1);
-        if self.rests() {
+        let boundaries = || (0..PAIRED).filter(|boundary| reached >> boundary & 1 == 1);
+        if self.is_unaimed() {
             // A grid of one row is a boundary; these tests are for everything else.
-            let is_degenerate = targets().any(|target| is_bottom(self.format, target));
+            let is_degenerate = boundaries().any(|boundary| is_bottom(self.format, boundary));
             return [
                 tops,
                 fullness,
@@ -281,31 +285,31 @@ impl<'f> Group<'f> {
                 -i64::from(is_degenerate),
             ];
         }
-        let pairs: u32 = targets()
-            .map(|target| (reached & !self.pairs[target]).count_ones())
+        let pairs: u32 = boundaries()
+            .map(|boundary| (reached & !self.pairs[boundary]).count_ones())
             .sum();
-        [tops, news().count() as i64, fullness, pairs.into()]
+        [tops, newly_reached().count() as i64, fullness, pairs.into()]
     }
 
     fn record(&mut self, coverage: &Coverage) {
         self.coverage.merge(coverage);
         let reached = paired(coverage);
-        for target in (0..PAIRED).filter(|target| reached >> target & 1 == 1) {
-            self.pairs[target] |= reached;
+        for boundary in (0..PAIRED).filter(|boundary| reached >> boundary & 1 == 1) {
+            self.pairs[boundary] |= reached;
         }
     }
 }
 
-/// The targets that `after` has reached and `before` has not.
-fn news(before: &Coverage, after: &Coverage) -> impl Iterator<Item = usize> {
+/// The boundaries that `after` has reached and `before` has not.
+fn newly_reached(before: &Coverage, after: &Coverage) -> impl Iterator<Item = usize> {
     let both = before.reached().iter().zip(after.reached()).enumerate();
-    both.filter_map(|(target, (before, after))| (*after && !before).then_some(target))
+    both.filter_map(|(boundary, (before, after))| (*after && !before).then_some(boundary))
 }
 
 /// The first boundaries that an input reaches, as bits.
 fn paired(coverage: &Coverage) -> u128 {
     let reached = coverage.reached().iter().take(PAIRED).enumerate();
-    reached.fold(0, |bits, (target, &reached)| {
-        bits | u128::from(reached) << target
+    reached.fold(0, |bits, (boundary, &reached)| {
+        bits | u128::from(reached) << boundary
     })
 }

@@ -1,6 +1,6 @@
 //! Inputs that stay the same for good, for suites that are regenerated from a seed.
 //!
-//! The first version is this folder together with `draw` and `Targets::steering`. Pinned
+//! The first version is this folder together with `draw`, `lookahead` and `Targets::steering`. Pinned
 //! vectors in the tests hold all three still.
 
 mod aim;
@@ -8,11 +8,11 @@ mod group;
 
 pub use group::Group;
 
-use crate::draw::forecast::Facts;
-use crate::draw::{Fill, Leanings, Plan, Random, ceiling, draw_uncapped};
+use crate::draw::{Biases, Plan, Priority, Random, draw_uncapped, max_budget};
 use crate::error::GenerateError;
 use crate::format::Format;
 use crate::input::Input;
+use crate::lookahead::Facts;
 
 /// The largest budget of a single sample.
 const LARGEST_SAMPLE: u64 = 1 << 18;
@@ -48,7 +48,7 @@ impl Sampler {
     /// When no valid input could be drawn.
     pub fn sample(self, format: &Format, seed: u64) -> Result<Input, GenerateError> {
         let mut random = Random::new(seed, u64::MAX);
-        let ceiling = ceiling(format.facts());
+        let max_budget = max_budget(format.facts());
         let (least, octaves) = match random.below(32) {
             0 => (2048, 7),
             1..=7 => (64, 5),
@@ -57,14 +57,14 @@ impl Sampler {
         let least = least << random.below(octaves);
         let mut plan = varied(
             format.facts(),
-            (least + random.below(least)).min(ceiling),
+            (least + random.below(least)).min(max_budget),
             &mut random,
         );
         if random.one_in(4) {
             plan = Plan::plain(plan.budget);
         }
-        if ceiling <= LARGEST_SAMPLE && random.one_in(64) {
-            (plan.budget, plan.fill) = (ceiling, Some(Fill::Mixed));
+        if max_budget <= LARGEST_SAMPLE && random.one_in(64) {
+            (plan.budget, plan.priority) = (max_budget, Some(Priority::Mixed));
         }
         draw_uncapped(format, &plan, &mut random)
     }
@@ -75,13 +75,13 @@ impl Sampler {
     }
 }
 
-/// A plan with leanings and a reach of its own.
+/// A plan with biases and a radius of its own.
 fn varied(facts: &Facts, budget: u64, random: &mut Random) -> Plan {
     let mut plan = Plan::plain(budget);
-    plan.leanings = Leanings::any(random);
-    plan.temper = random.pick(&[0, 4, 8, 12]);
+    plan.biases = Biases::any(random);
+    plan.bias_rate = random.pick(&[0, 4, 8, 12]);
     if random.one_in(4) {
-        plan.reach = 4 << random.below(facts.bits.clamp(1, 120).into());
+        plan.radius = 4 << random.below(facts.bits.clamp(1, 120).into());
     }
     plan
 }

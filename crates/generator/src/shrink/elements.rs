@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::groups::reset_family;
+use super::halving::{SHORT, largest_step, try_segments};
 use super::shrinker::{Shrinker, Step};
-use super::sweep::{SHORT, largest_step, sweep};
-use crate::draft::{Atom, Cut, Family, Kind, Links};
+use super::together::reset_variable;
+use crate::edit::{Cut, Links, Scalar, ScalarKind, Variable};
 
 /// A name with more counts than this has them lowered in bulk before they are cut one by one.
 const MANY_COUNTS: usize = 8;
@@ -15,25 +15,26 @@ const CONTRACTED_EDGES: usize = 16;
 /// Cuts every count, the outermost first. `5 / 3 9 -1 4 4` becomes `1 / -1`, and
 /// `4 / 1 2 / 2 3 / 3 4` becomes `3 / 1 2 / 2 3` by contracting an edge.
 pub(super) fn remove(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    // Each name gets its own allowance, so an n that has to stay does not starve a q that need not.
-    shrinker.cut_once(|shrinker| shrinker.for_each_family(|atom| atom.spare() > 0, cut_family))
+    // Each name gets its own allowance, so an n that has to stay does not use up the runs of a q that need not.
+    shrinker
+        .cut_once(|shrinker| shrinker.for_each_variable(|scalar| scalar.spare() > 0, cut_variable))
 }
 
-fn cut_family(shrinker: &mut Shrinker<'_>, family: Family) -> Step<()> {
+fn cut_variable(shrinker: &mut Shrinker<'_>, variable: Variable) -> Step<()> {
     if shrinker
-        .specimen()
-        .select(|atom| atom.family == family)
+        .flat()
+        .select(|scalar| scalar.variable == variable)
         .len()
         > MANY_COUNTS
     {
-        reset_family(shrinker, family)?;
+        reset_variable(shrinker, variable)?;
     }
     let mut next = 0;
     while let Some(skipped) = shrinker
-        .atoms()
+        .scalars()
         .iter()
         .skip(next)
-        .position(|atom| atom.family == family && atom.spare() > 0)
+        .position(|scalar| scalar.variable == variable && scalar.spare() > 0)
     {
         cut_count(shrinker, next + skipped)?;
         next += skipped + 1;
@@ -41,17 +42,17 @@ fn cut_family(shrinker: &mut Shrinker<'_>, family: Family) -> Step<()> {
     Ok(())
 }
 
-fn cut_count(shrinker: &mut Shrinker<'_>, atom: usize) -> Step<()> {
-    let length = |shrinker: &Shrinker<'_>| match shrinker.atoms().get(atom) {
+fn cut_count(shrinker: &mut Shrinker<'_>, scalar: usize) -> Step<()> {
+    let length = |shrinker: &Shrinker<'_>| match shrinker.scalars().get(scalar) {
         Some(count) if count.spare() > 0 => count.value as usize,
         _ => 0,
     };
     // Many bugs need nothing but the least size.
-    cut(shrinker, atom, 0..length(shrinker))?;
-    sweep(shrinker, length, |shrinker, stretch| {
-        cut(shrinker, atom, stretch)
+    cut(shrinker, scalar, 0..length(shrinker))?;
+    try_segments(shrinker, length, |shrinker, segment| {
+        cut(shrinker, scalar, segment)
     })?;
-    // The sweep only samples a long sequence, and would miss a few idle elements at one end.
+    // Halving only samples a long sequence, and would miss a few idle elements at one end.
     for is_head in [true, false] {
         let whole = length(shrinker);
         largest_step(if whole > SHORT { whole as u128 } else { 0 }, |amount| {
@@ -62,7 +63,7 @@ fn cut_count(shrinker: &mut Shrinker<'_>, atom: usize) -> Step<()> {
             Ok(count > 0
                 && cut(
                     shrinker,
-                    atom,
+                    scalar,
                     if is_head {
                         0..count
                     } else {
@@ -74,37 +75,37 @@ fn cut_count(shrinker: &mut Shrinker<'_>, atom: usize) -> Step<()> {
     Ok(())
 }
 
-/// Removes as much of the end of `stretch` as the count's lower bound allows.
-fn cut(shrinker: &mut Shrinker<'_>, atom: usize, stretch: Range<usize>) -> Step<bool> {
-    let spare = shrinker.atoms().get(atom).map_or(0, Atom::spare);
-    let count = stretch.len().min(spare);
+/// Removes as much of the end of `segment` as the count's lower bound allows.
+fn cut(shrinker: &mut Shrinker<'_>, scalar: usize, segment: Range<usize>) -> Step<bool> {
+    let spare = shrinker.scalars().get(scalar).map_or(0, Scalar::spare);
+    let count = segment.len().min(spare);
     if count == 0 {
         return Ok(false);
     }
     let cut = Cut {
-        atom,
-        start: stretch.end - count,
+        scalar,
+        start: segment.end - count,
         count,
         links: Links::Follow,
     };
-    if shrinker.attempt(shrinker.specimen().without(cut))? {
+    if shrinker.attempt(shrinker.flat().without(cut))? {
         return Ok(true);
     }
     // Whether `k: 1..n` is a position or an amount, the format does not say.
-    Ok(may_have_links(shrinker, atom)
-        && shrinker.attempt(shrinker.specimen().without(Cut {
+    Ok(may_have_links(shrinker, scalar)
+        && shrinker.attempt(shrinker.flat().without(Cut {
             links: Links::Keep,
             ..cut
         }))?)
 }
 
 /// Whether any later value might be a position below this count.
-fn may_have_links(shrinker: &Shrinker<'_>, atom: usize) -> bool {
-    let count = &shrinker.atoms()[atom];
+fn may_have_links(shrinker: &Shrinker<'_>, scalar: usize) -> bool {
+    let count = &shrinker.scalars()[scalar];
     let is_within = |low, high| low >= 0 && high <= count.value;
-    count.family.kind == Kind::Size
-        && shrinker.atoms()[atom..].iter().any(|later| {
-            matches!(later.family.kind, Kind::Number | Kind::Vertex)
+    count.variable.kind == ScalarKind::Size
+        && shrinker.scalars()[scalar..].iter().any(|later| {
+            matches!(later.variable.kind, ScalarKind::Number | ScalarKind::Vertex)
                 && is_within(later.low, later.high)
         })
 }
@@ -113,10 +114,13 @@ fn may_have_links(shrinker: &Shrinker<'_>, atom: usize) -> bool {
 /// first neighbour only, and the bug may need it to become the source or the sink.
 pub(super) fn contract(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let ends = shrinker
-        .specimen()
-        .select(|atom| atom.family.kind == Kind::Vertex);
+        .flat()
+        .select(|scalar| scalar.variable.kind == ScalarKind::Vertex);
     for edge in ends.chunks_exact(2).take(CONTRACTED_EDGES) {
-        let (before, ends) = (&shrinker.atoms()[..edge[0]], &shrinker.atoms()[edge[0]..]);
+        let (before, ends) = (
+            &shrinker.scalars()[..edge[0]],
+            &shrinker.scalars()[edge[0]..],
+        );
         let (vertices, [from, to]) = (
             ends[0].high + 1,
             [ends[0].value as usize, ends[1].value as usize],
@@ -129,15 +133,15 @@ pub(super) fn contract(shrinker: &mut Shrinker<'_>) -> Step<()> {
             .filter(counts_vertices)
             .take(2)
             .collect();
-        for atom in counts {
-            for (start, heir) in [(from, to), (to, from)] {
+        for scalar in counts {
+            for (start, kept) in [(from, to), (to, from)] {
                 let cut = Cut {
-                    atom,
+                    scalar,
                     start,
                     count: 1,
-                    links: Links::Into(heir),
+                    links: Links::Into(kept),
                 };
-                if shrinker.attempt(shrinker.specimen().without(cut))? {
+                if shrinker.attempt(shrinker.flat().without(cut))? {
                     return Ok(());
                 }
             }

@@ -3,21 +3,21 @@
 //! Greedy passes remove elements and lower values until none of them helps. That ends in a local
 //! minimum, so a bounded random search then looks for smaller inputs nearby, and any find starts
 //! the greedy passes again. Passes that save tokens come first, since the caller may stop at any
-//! time. The limits count runs and atoms, never seconds, which keeps the result repeatable.
+//! time. The limits count runs and scalars, never seconds, which keeps the result repeatable.
 
 mod cost;
 mod elements;
-mod escape;
-mod groups;
+mod halving;
+mod local_search;
 mod shrinker;
-mod sweep;
+mod together;
 mod values;
 
-use crate::draft::Atom;
+use crate::edit::Scalar;
 use crate::{Format, Input};
 use shrinker::{Shrinker, Step};
 
-/// Values that lean on each other can fall by turns for very long; this many turns are taken.
+/// Values that depend on each other can fall by turns for very long; this many turns are taken.
 const VALUE_ROUNDS: usize = 6;
 /// Nobody reads more values than this, so beyond it they are lowered only in bulk, and once.
 const READABLE: usize = 200;
@@ -65,18 +65,18 @@ impl Format {
 fn minimise(shrinker: &mut Shrinker<'_>) -> Step<()> {
     loop {
         descend(shrinker)?;
-        if !shrinker.improves(escape::search)? {
+        if !shrinker.improves(local_search::search)? {
             return Ok(());
         }
     }
 }
 
 fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    'shape: loop {
+    'size: loop {
         while save_tokens(shrinker)? {}
-        let shape = shrinker.best_shape();
-        shrinker.pass(groups::reset)?;
-        let rounds = if shrinker.atoms().len() > READABLE {
+        let size = shrinker.best_size();
+        shrinker.pass(together::reset)?;
+        let rounds = if shrinker.scalars().len() > READABLE {
             1
         } else {
             VALUE_ROUNDS
@@ -84,8 +84,8 @@ fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
         for round in 0..=rounds {
             // Simpler values often leave an element with nothing to do.
             elements::remove(shrinker)?;
-            if shrinker.best_shape() < shape {
-                continue 'shape;
+            if shrinker.best_size() < size {
+                continue 'size;
             }
             if round == rounds || !shrinker.improves(lower_values)? {
                 break;
@@ -95,35 +95,35 @@ fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
     }
 }
 
-/// Runs the passes that aim at the shape, and says whether they saved anything.
+/// Runs the passes that aim at the size, and says whether they saved anything.
 fn save_tokens(shrinker: &mut Shrinker<'_>) -> Step<bool> {
-    let shape = shrinker.best_shape();
+    let size = shrinker.best_size();
     for pass in [
         elements::remove,
         values::switch,
         elements::contract,
-        escape::saturate,
+        local_search::saturate,
     ] {
         shrinker.improves(pass)?;
     }
-    if shrinker.best_shape() == shape {
-        shrinker.improves(escape::glance)?;
+    if shrinker.best_size() == size {
+        shrinker.improves(local_search::short_search)?;
     }
-    Ok(shrinker.best_shape() < shape)
+    Ok(shrinker.best_size() < size)
 }
 
 fn lower_values(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    shrinker.pass(groups::compress)?;
-    shrinker.pass(groups::lower_together)?;
-    if shrinker.specimen().select(Atom::can_fall).len() > READABLE {
+    shrinker.pass(together::compress)?;
+    shrinker.pass(together::lower_together)?;
+    if shrinker.flat().select(Scalar::can_fall).len() > READABLE {
         return Ok(());
     }
     let passes = [
         values::switch,
         values::lower_equals,
         values::lower_each,
-        groups::sort,
-        groups::trade,
+        together::sort,
+        together::move_pairs,
     ];
     passes.into_iter().try_for_each(|pass| shrinker.pass(pass))
 }

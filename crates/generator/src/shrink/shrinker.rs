@@ -7,18 +7,18 @@ use std::rc::{Rc, Weak};
 use rand::SeedableRng;
 
 use super::Trial;
-use super::cost::{Shape, is_lighter};
-use crate::draft::mutation::Chance;
-use crate::draft::{Atom, Candidate, Change, Draft, Family, Specimen};
+use super::cost::{Size, is_simpler};
+use crate::edit::random::EditRng;
+use crate::edit::{Change, Edited, FlatInput, Scalar, ValidInput, Variable};
 use crate::{Format, Input};
 
 /// No shrink makes more runs than this.
 const MOST_RUNS: usize = 5_000;
 /// After this many runs, guesses give way to what is sure to be useful.
-const EFFORT: usize = 700;
-/// A large input is dear to run: this many of its atoms use as much effort as one more run.
-const ATOMS_PER_RUN: usize = 200;
-/// A pass that gets nowhere ends after this much work, counted in atoms walked over, plus enough
+const GUESS_RUNS: usize = 700;
+/// A large input is slow to run: this many of its scalars count as one more run.
+const SCALARS_PER_RUN: usize = 200;
+/// A pass that gets nowhere ends after this much work, counted in scalars walked over, plus enough
 /// for [`LEAST_TRIES`] candidates of any size.
 const PASS_WORK: usize = 100_000;
 const LEAST_TRIES: usize = 80;
@@ -26,7 +26,7 @@ const LEAST_TRIES: usize = 80;
 /// Why a pass ends early.
 pub(super) enum Halt {
     /// This pass has used up its work.
-    Spent,
+    OutOfWork,
     /// The whole shrink is over.
     Stopped,
 }
@@ -36,35 +36,35 @@ pub(super) type Step<T> = Result<T, Halt>;
 /// An input that fails.
 struct Failure<'f> {
     input: Input,
-    shape: Shape,
-    specimen: Specimen<'f>,
+    size: Size,
+    flat: FlatInput<'f>,
 }
 
 impl Failure<'_> {
-    fn is_beaten_by(&self, format: &Format, candidate: &Candidate) -> bool {
-        let order = Shape::of(candidate).cmp(&self.shape);
+    fn is_beaten_by(&self, format: &Format, candidate: &ValidInput) -> bool {
+        let order = Size::of(candidate).cmp(&self.size);
         order.is_lt()
             || order.is_eq()
-                && Specimen::new(format, &candidate.input)
-                    .is_some_and(|specimen| is_lighter(&specimen.atoms, &self.specimen.atoms))
+                && FlatInput::new(format, &candidate.input)
+                    .is_some_and(|flat| is_simpler(&flat.scalars, &self.flat.scalars))
     }
 }
 
 pub(super) struct Shrinker<'f> {
     pub format: &'f Format,
-    pub random: Chance,
+    pub random: EditRng,
     /// Values that every guess has been tried on, and how many copies moved together. Later they get
     /// only the quick check.
-    pub settled: HashSet<(Family, i128, usize)>,
+    pub settled: HashSet<(Variable, i128, usize)>,
     test: &'f mut dyn FnMut(&[u8]) -> Trial,
     /// Whether each text that was tried fails, by its hash.
     outcomes: HashMap<u64, bool>,
     best: Rc<Failure<'f>>,
-    /// What the passes edit: the best input, except during a detour.
+    /// What the passes edit: the best input, except after a sideways move.
     current: Rc<Failure<'f>>,
     /// The last input that the cuts started from. If it is still the current one, they all failed.
     uncuttable: Weak<Failure<'f>>,
-    effort: usize,
+    guesses_left: usize,
     work: usize,
 }
 
@@ -75,26 +75,26 @@ impl<'f> Shrinker<'f> {
         seed: u64,
         test: &'f mut dyn FnMut(&[u8]) -> Trial,
     ) -> Option<Self> {
-        let specimen = Specimen::new(format, input)?;
-        let first = Candidate {
+        let flat = FlatInput::new(format, input)?;
+        let first = ValidInput {
             text: format.write(input),
             input: input.clone(),
         };
         let best = Rc::new(Failure {
-            shape: Shape::of(&first),
+            size: Size::of(&first),
             input: first.input,
-            specimen,
+            flat,
         });
         Some(Self {
             format,
-            random: Chance::seed_from_u64(seed),
+            random: EditRng::seed_from_u64(seed),
             settled: HashSet::new(),
             test,
             outcomes: HashMap::from([(hash(&first.text), true)]),
             current: Rc::clone(&best),
             best,
             uncuttable: Weak::new(),
-            effort: EFFORT,
+            guesses_left: GUESS_RUNS,
             work: 0,
         })
     }
@@ -103,16 +103,16 @@ impl<'f> Shrinker<'f> {
         self.best.input.clone()
     }
 
-    pub(super) fn best_shape(&self) -> Shape {
-        self.best.shape
+    pub(super) fn best_size(&self) -> Size {
+        self.best.size
     }
 
-    pub(super) fn specimen(&self) -> &Specimen<'f> {
-        &self.current.specimen
+    pub(super) fn flat(&self) -> &FlatInput<'f> {
+        &self.current.flat
     }
 
-    pub(super) fn atoms(&self) -> &[Atom] {
-        &self.current.specimen.atoms
+    pub(super) fn scalars(&self) -> &[Scalar] {
+        &self.current.flat.scalars
     }
 
     pub(super) fn runs(&self) -> usize {
@@ -120,35 +120,35 @@ impl<'f> Shrinker<'f> {
     }
 
     /// How many more runs may go to guesses.
-    pub(super) fn effort(&self) -> usize {
-        self.effort
+    pub(super) fn guesses_left(&self) -> usize {
+        self.guesses_left
     }
 
-    /// The most elements that a draft may have: an edit can trade tokens for letters.
+    /// The most elements that an edited input may have: an edit can trade tokens for letters.
     pub(super) fn room(&self) -> usize {
-        4 * self.atoms().len() + self.current.shape.tokens + 1024
+        4 * self.scalars().len() + self.current.size.tokens + 1024
     }
 
     /// Runs a pass with a fresh allowance of work.
     pub(super) fn pass(&mut self, pass: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
         self.renew_work();
         match pass(self) {
-            Err(Halt::Spent) => Ok(()),
+            Err(Halt::OutOfWork) => Ok(()),
             ended => ended,
         }
     }
 
-    /// Runs a pass for each family that has an atom that `is_wanted`, in the order of the format.
-    pub(super) fn for_each_family(
+    /// Runs a pass for each variable that has a scalar that `is_wanted`, in the order of the format.
+    pub(super) fn for_each_variable(
         &mut self,
-        is_wanted: fn(&Atom) -> bool,
-        pass: fn(&mut Self, Family) -> Step<()>,
+        is_wanted: fn(&Scalar) -> bool,
+        pass: fn(&mut Self, Variable) -> Step<()>,
     ) -> Step<()> {
-        let wanted = self.atoms().iter().filter(|atom| is_wanted(atom));
-        let families: BTreeSet<_> = wanted.map(|atom| atom.family).collect();
-        families
+        let wanted = self.scalars().iter().filter(|scalar| is_wanted(scalar));
+        let variables: BTreeSet<_> = wanted.map(|scalar| scalar.variable).collect();
+        variables
             .into_iter()
-            .try_for_each(|family| self.pass(|shrinker| pass(shrinker, family)))
+            .try_for_each(|variable| self.pass(|shrinker| pass(shrinker, variable)))
     }
 
     /// Runs `passes`, goes back to the best input, and says whether that is a new one.
@@ -170,50 +170,50 @@ impl<'f> Shrinker<'f> {
     }
 
     pub(super) fn renew_work(&mut self) {
-        self.work = PASS_WORK + LEAST_TRIES * self.atoms().len();
+        self.work = PASS_WORK + LEAST_TRIES * self.scalars().len();
     }
 
-    /// Moves to `draft` if it is smaller and fails.
-    pub(super) fn attempt(&mut self, draft: Draft<'f>) -> Step<bool> {
+    /// Moves to `edited` if it is smaller and fails.
+    pub(super) fn attempt(&mut self, edited: Edited<'f>) -> Step<bool> {
         let is_smaller = |candidate: &_| self.current.is_beaten_by(self.format, candidate);
-        self.try_candidate(draft.settle(self.room(), &is_smaller))
+        self.try_candidate(edited.into_valid(self.room(), &is_smaller))
     }
 
     /// Makes `changes` if the result is smaller and fails.
     pub(super) fn change(&mut self, changes: &[Change]) -> Step<bool> {
-        self.attempt(self.specimen().with(changes))
+        self.attempt(self.flat().with(changes))
     }
 
-    /// Moves to `draft` if it fails and its shape is no larger, whatever its values are.
-    pub(super) fn detour(&mut self, draft: Draft<'f>) -> Step<bool> {
-        let is_level = |candidate: &Candidate| {
-            Shape::of(candidate) <= self.best.shape && candidate.input != self.current.input
+    /// Moves to `edited` if it fails and it is no larger, whatever its values are.
+    pub(super) fn move_sideways(&mut self, edited: Edited<'f>) -> Step<bool> {
+        let is_level = |candidate: &ValidInput| {
+            Size::of(candidate) <= self.best.size && candidate.input != self.current.input
         };
-        self.try_candidate(draft.settle(self.room(), &is_level))
+        self.try_candidate(edited.into_valid(self.room(), &is_level))
     }
 
-    fn try_candidate(&mut self, candidate: Option<Candidate>) -> Step<bool> {
+    fn try_candidate(&mut self, candidate: Option<ValidInput>) -> Step<bool> {
         self.work = self
             .work
-            .checked_sub(self.atoms().len() + 8)
-            .ok_or(Halt::Spent)?;
+            .checked_sub(self.scalars().len() + 8)
+            .ok_or(Halt::OutOfWork)?;
         let Some(candidate) = candidate else {
             return Ok(false);
         };
         if !self.fails(&candidate)? {
             return Ok(false);
         }
-        let Some(specimen) = Specimen::new(self.format, &candidate.input) else {
+        let Some(flat) = FlatInput::new(self.format, &candidate.input) else {
             return Ok(false);
         };
-        let shape = Shape::of(&candidate);
-        // A pass that nibbles at a large input has to make way for the others.
-        let saves_a_share = shape.size + shape.size / 50 < self.current.shape.size;
+        let size = Size::of(&candidate);
+        // A pass that takes only a little from a large input has to make way for the others.
+        let saves_a_share = size.size + size.size / 50 < self.current.size.size;
         let is_best = self.best.is_beaten_by(self.format, &candidate);
         self.current = Rc::new(Failure {
             input: candidate.input,
-            shape,
-            specimen,
+            size,
+            flat,
         });
         if is_best {
             self.best = Rc::clone(&self.current);
@@ -224,7 +224,7 @@ impl<'f> Shrinker<'f> {
         Ok(true)
     }
 
-    fn fails(&mut self, candidate: &Candidate) -> Step<bool> {
+    fn fails(&mut self, candidate: &ValidInput) -> Step<bool> {
         let hash = hash(&candidate.text);
         if let Some(&fails) = self.outcomes.get(&hash) {
             return Ok(fails);
@@ -239,8 +239,8 @@ impl<'f> Shrinker<'f> {
         };
         self.outcomes.insert(hash, fails);
         let size = usize::try_from(candidate.input.extent().size).unwrap_or(usize::MAX);
-        self.effort = self.effort.saturating_sub(1 + size / ATOMS_PER_RUN);
-        self.work = self.work.saturating_sub(ATOMS_PER_RUN);
+        self.guesses_left = self.guesses_left.saturating_sub(1 + size / SCALARS_PER_RUN);
+        self.work = self.work.saturating_sub(SCALARS_PER_RUN);
         Ok(fails)
     }
 }

@@ -2,34 +2,34 @@
 
 use std::collections::BTreeMap;
 
+use super::halving::bisect;
 use super::shrinker::{Shrinker, Step};
-use super::sweep::bisect;
-use crate::draft::{Atom, Family, Kind};
+use crate::edit::{Scalar, ScalarKind, Variable};
 use crate::syntax::{Block, Choice, NameId, Statement};
 
 /// Distances from zero that are tried before any bisection, for failures that come and go.
-const LANDMARKS: [u128; 10] = [0, 1, 2, 3, 9, 10, 99, 100, 999, 1000];
-/// How many landmarks are tried once effort has run out.
-const FIRST_LANDMARKS: usize = 3;
+const GUESSES: [u128; 10] = [0, 1, 2, 3, 9, 10, 99, 100, 999, 1000];
+/// How many of them are tried once the runs for guesses are spent.
+const FIRST_GUESSES: usize = 3;
 /// Below this distance every smaller one is tried.
 const NEAR: u128 = 12;
 /// A remainder by this keeps the remainders by 2 to 10.
 const RESIDUES: u128 = 2520;
-/// The most values of one atom that are tried for another branch.
+/// The most values of one scalar that are tried for another branch.
 const SWITCHES: usize = 8;
 
 /// Tries the other alternatives of each `one of`, and other values of what each `if` turns on:
 /// `2 5 9` becomes `1 5`. Only what comes out smaller is run.
 pub(super) fn switch(shrinker: &mut Shrinker<'_>) -> Step<()> {
-    let mut steering = vec![Family::BRANCH.name];
-    find_steering(&shrinker.format.syntax().root, &mut steering);
+    let mut deciding = vec![Variable::BRANCH.name];
+    find_deciding(&shrinker.format.syntax().root, &mut deciding);
     let mut index = 0;
-    while let Some(&atom) = shrinker.atoms().get(index) {
-        if steering.contains(&atom.family.name) {
-            let lowest = (atom.low..=atom.high).take(SWITCHES);
+    while let Some(&scalar) = shrinker.scalars().get(index) {
+        if deciding.contains(&scalar.variable.name) {
+            let lowest = (scalar.low..=scalar.high).take(SWITCHES);
             for value in lowest
-                .chain([atom.simplest(), atom.high])
-                .filter(|&value| value != atom.value)
+                .chain([scalar.simplest(), scalar.high])
+                .filter(|&value| value != scalar.value)
             {
                 if shrinker.change(&[(index, value)])? {
                     break;
@@ -42,7 +42,7 @@ pub(super) fn switch(shrinker: &mut Shrinker<'_>) -> Step<()> {
 }
 
 /// Collects the names that the conditions of `if` lines read.
-fn find_steering(block: &Block, names: &mut Vec<NameId>) {
+fn find_deciding(block: &Block, names: &mut Vec<NameId>) {
     for statement in &block.statements {
         if let Statement::Choice(Choice {
             condition: Some(condition),
@@ -54,7 +54,7 @@ fn find_steering(block: &Block, names: &mut Vec<NameId>) {
         statement
             .blocks()
             .iter()
-            .for_each(|inner| find_steering(inner, names));
+            .for_each(|inner| find_deciding(inner, names));
     }
 }
 
@@ -63,12 +63,16 @@ fn find_steering(block: &Block, names: &mut Vec<NameId>) {
 pub(super) fn lower_equals(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for index in shrinker
-        .specimen()
-        .select(|atom| atom.is_content() && atom.value != 0)
+        .flat()
+        .select(|scalar| scalar.is_content() && scalar.value != 0)
     {
-        let atom = &shrinker.atoms()[index];
+        let scalar = &shrinker.scalars()[index];
         groups
-            .entry((atom.family.kind, atom.value.unsigned_abs(), atom.value))
+            .entry((
+                scalar.variable.kind,
+                scalar.value.unsigned_abs(),
+                scalar.value,
+            ))
             .or_default()
             .push(index);
     }
@@ -81,17 +85,18 @@ pub(super) fn lower_equals(shrinker: &mut Shrinker<'_>) -> Step<()> {
 /// Lowers each value alone: `98097` becomes `999`.
 pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) -> Step<()> {
     // A count that can be cut has been; what is left of them is the negative and the huge.
-    let is_open =
-        |atom: &Atom| atom.is_content() || (atom.family.kind == Kind::Size && atom.spare() == 0);
-    let atoms = shrinker
-        .specimen()
-        .select(|atom| is_open(atom) && atom.can_fall());
-    atoms
+    let is_open = |scalar: &Scalar| {
+        scalar.is_content() || (scalar.variable.kind == ScalarKind::Size && scalar.spare() == 0)
+    };
+    let scalars = shrinker
+        .flat()
+        .select(|scalar| is_open(scalar) && scalar.can_fall());
+    scalars
         .into_iter()
         .try_for_each(|index| lower(shrinker, &[index]))
 }
 
-/// Lowers atoms that hold one value. Amounts here are distances from the simplest value.
+/// Lowers scalars that hold one value. Amounts here are distances from the simplest value.
 fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
     let set = |shrinker: &mut Shrinker<'_>, value: i128| {
         shrinker.change(
@@ -101,18 +106,18 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
                 .collect::<Vec<_>>(),
         )
     };
-    let leader = |shrinker: &Shrinker<'_>| shrinker.atoms().get(group[0]).copied();
-    if let Some(atom) = leader(shrinker)
-        && atom.value < 0
-        && atom.high > 0
+    let leader = |shrinker: &Shrinker<'_>| shrinker.scalars().get(group[0]).copied();
+    if let Some(scalar) = leader(shrinker)
+        && scalar.value < 0
+        && scalar.high > 0
     {
-        set(shrinker, atom.value.saturating_neg())?;
+        set(shrinker, scalar.value.saturating_neg())?;
     }
     let mut is_first_turn = true;
-    while let Some(atom) = leader(shrinker).filter(Atom::can_fall) {
-        let (origin, distance) = (atom.simplest(), atom.value.abs_diff(atom.simplest()));
+    while let Some(scalar) = leader(shrinker).filter(Scalar::can_fall) {
+        let (origin, distance) = (scalar.simplest(), scalar.value.abs_diff(scalar.simplest()));
         let at = |distance| {
-            if atom.value > origin {
+            if scalar.value > origin {
                 origin.saturating_add_unsigned(distance)
             } else {
                 origin.saturating_sub_unsigned(distance)
@@ -120,14 +125,14 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
         };
         let is_new = shrinker
             .settled
-            .insert((atom.family, atom.value, group.len()));
-        let has_effort = shrinker.effort() > 0;
-        let landmarks = match distance {
+            .insert((scalar.variable, scalar.value, group.len()));
+        let has_effort = shrinker.guesses_left() > 0;
+        let guesses = match distance {
             _ if !std::mem::take(&mut is_first_turn) => Vec::new(),
             _ if !is_new => vec![0],
-            _ if !has_effort => LANDMARKS[..FIRST_LANDMARKS].to_vec(),
+            _ if !has_effort => GUESSES[..FIRST_GUESSES].to_vec(),
             ..NEAR => (0..distance).collect(),
-            _ => LANDMARKS.to_vec(),
+            _ => GUESSES.to_vec(),
         };
         let mut probes = vec![distance - 1];
         if is_new {
@@ -137,11 +142,8 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
             let later_digits = distance % 10u128.pow(distance.ilog10());
             probes.extend([distance / 10, distance % RESIDUES, later_digits]);
         }
-        for landmark in landmarks
-            .into_iter()
-            .filter(|&landmark| landmark < distance)
-        {
-            if set(shrinker, at(landmark))? {
+        for guess in guesses.into_iter().filter(|&guess| guess < distance) {
+            if set(shrinker, at(guess))? {
                 return Ok(());
             }
         }
@@ -159,7 +161,7 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
         bisect(0, reached / stride, |steps| {
             set(shrinker, at(steps * stride + rest))
         })?;
-        if leader(shrinker).is_some_and(|now| now.value == atom.value) {
+        if leader(shrinker).is_some_and(|now| now.value == scalar.value) {
             break;
         }
     }

@@ -2,7 +2,30 @@
 //! its position in its list, and decimals have been brought to a common scale.
 
 use super::{NameId, TotalId};
-use crate::env::Fault;
+
+/// The steps that one walk may spend in `all`, `sum` and their like.
+pub(crate) const MAX_STEPS: u64 = 200_000_000;
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum EvalError {
+    #[error("the result does not fit in 128 bits")]
+    Overflow,
+    #[error("it divides by zero")]
+    DivisionByZero,
+    #[error("it raises to a negative power")]
+    NegativePower,
+    #[error("a subscript is out of range (subscripts start at 0)")]
+    Subscript,
+    #[error("an empty array has no least or greatest value")]
+    NoElements,
+    #[error("the length is negative")]
+    NegativeLength,
+    #[error("it takes more than {MAX_STEPS} steps")]
+    TooSlow,
+    #[error("it needs a value that is not there")]
+    Unknown,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expr {
@@ -76,13 +99,13 @@ pub(crate) enum Op {
 
 impl Op {
     #[inline]
-    pub(crate) fn apply(self, left: i128, right: i128) -> Result<i128, Fault> {
-        let checked = |value: Option<i128>| value.ok_or(Fault::Overflow);
+    pub(crate) fn apply(self, left: i128, right: i128) -> Result<i128, EvalError> {
+        let checked = |value: Option<i128>| value.ok_or(EvalError::Overflow);
         Ok(match self {
             Self::Add => checked(left.checked_add(right))?,
             Self::Sub => checked(left.checked_sub(right))?,
             Self::Mul => checked(left.checked_mul(right))?,
-            Self::Div | Self::Rem if right == 0 => return Err(Fault::DivisionByZero),
+            Self::Div | Self::Rem if right == 0 => return Err(EvalError::DivisionByZero),
             Self::Div => {
                 let quotient = checked(left.checked_div(right))?;
                 quotient - i128::from(left % right != 0 && (left < 0) != (right < 0))
@@ -91,7 +114,7 @@ impl Op {
                 rest if rest != 0 && (rest < 0) != (right < 0) => rest + right,
                 rest => rest,
             },
-            Self::Pow if right < 0 => return Err(Fault::NegativePower),
+            Self::Pow if right < 0 => return Err(EvalError::NegativePower),
             // Past 128 only the parity of the exponent can matter.
             Self::Pow => checked(left.checked_pow(right.min(128 + right % 2) as u32))?,
             Self::Min => left.min(right),

@@ -8,7 +8,7 @@ mod expr;
 
 use std::cmp::Ordering;
 
-pub(crate) use expr::{Expr, Fold, Op, Place, Quantifier, TextExpr};
+pub(crate) use expr::{EvalError, Expr, Fold, MAX_STEPS, Op, Place, Quantifier, TextExpr};
 
 /// Bytes of a format's text.
 pub(crate) type Span = std::ops::Range<usize>;
@@ -49,7 +49,7 @@ pub(crate) struct Block {
     /// The totals that start from zero when the block is entered.
     pub resets: Vec<TotalId>,
     /// What is added to totals when the block is left.
-    pub tallies: Vec<(TotalId, Expr)>,
+    pub addends: Vec<(TotalId, Expr)>,
 }
 
 impl Block {
@@ -111,6 +111,11 @@ pub(crate) struct Field {
 }
 
 impl Field {
+    /// The ends of its ranges.
+    pub(crate) fn bounds(&self) -> impl Iterator<Item = &Expr> {
+        self.item.ranges().iter().flat_map(Range::ends)
+    }
+
     /// Whether it starts lines of its own.
     pub(crate) fn takes_lines(&self) -> bool {
         matches!(self.layout, Layout::Grid | Layout::Lines { .. })
@@ -211,6 +216,15 @@ pub(crate) enum Notation {
     Words(Vec<String>),
 }
 
+impl Notation {
+    pub(crate) fn places(&self) -> u32 {
+        match self {
+            Self::Decimal(places) => *places,
+            _ => 0,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Range {
     pub low: Bound,
@@ -265,7 +279,7 @@ impl TextKind {
 
 impl Text {
     /// The position of the first letter that cannot stand where it does, if any.
-    pub(crate) fn first_misfit(&self, letters: &[u8]) -> Option<usize> {
+    pub(crate) fn first_invalid(&self, letters: &[u8]) -> Option<usize> {
         let allowed = self
             .alphabet
             .iter()
@@ -279,6 +293,15 @@ impl Text {
                 TextKind::Brackets => self.first_unbalanced(letters),
                 _ => None,
             })
+    }
+
+    /// Moves to the next string of the same length, or else back to the first, giving false.
+    pub(crate) fn advance(&self, letters: &mut [u8]) -> bool {
+        letters.iter_mut().rev().any(|letter| {
+            let next = self.alphabet.iter().skip_while(|it| *it != letter).nth(1);
+            *letter = *next.unwrap_or(&self.alphabet[0]);
+            next.is_some()
+        })
     }
 
     fn first_unbalanced(&self, letters: &[u8]) -> Option<usize> {
@@ -302,11 +325,11 @@ pub(crate) struct Graph {
     pub edges: Expr,
     /// The number printed for the first vertex: 0 or 1.
     pub first: u32,
-    pub traits: Traits,
+    pub properties: Properties,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Traits {
+pub(crate) struct Properties {
     /// Ignoring directions.
     pub connected: bool,
     pub directed: bool,
@@ -346,6 +369,13 @@ pub(crate) struct Choice {
     pub condition: Option<Condition>,
     pub branches: Vec<Block>,
     pub origin: Origin,
+}
+
+/// A branch of a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BranchId {
+    pub choice: usize,
+    pub branch: usize,
 }
 
 #[derive(Clone, Debug)]
