@@ -73,11 +73,7 @@ impl Boundaries {
             boundaries: Self {
                 all: Vec::new(),
                 of_name: vec![0..0; syntax.names.len()],
-                of_branch: facts
-                    .branches
-                    .iter()
-                    .map(|&count| vec![None; count])
-                    .collect(),
+                of_branch: facts.branches.iter().map(|&it| vec![None; it]).collect(),
             },
         };
         collector.block(&syntax.root);
@@ -167,10 +163,7 @@ impl<'s> Collector<'s> {
                 (None, _) => format!("alternative {} of line {line}", branch + 1),
             };
             self.boundaries.of_branch[choice.id][branch] = Some(self.boundaries.all.len());
-            self.branches.push(BranchId {
-                choice: choice.id,
-                branch,
-            });
+            self.branches.push(choice.branch(branch));
             self.boundaries.all.push(Boundary {
                 text,
                 end: None,

@@ -105,11 +105,8 @@ impl Format {
     pub fn write(&self, input: &Input) -> Vec<u8> {
         let extent = input.extent();
         let width = extent.magnitude.checked_ilog10().unwrap_or(0) as usize + 2;
-        write(
-            &self.syntax().root,
-            input.values(),
-            extent.size as usize * width.min(12) + 16,
-        )
+        let capacity = extent.size as usize * width.min(12) + 16;
+        write(&self.syntax().root, input.values(), capacity)
     }
 
     pub(crate) fn facts(&self) -> &Facts {
@@ -138,10 +135,8 @@ impl Format {
 
     /// Validates an input, and keeps its values.
     pub(crate) fn read_strict(&self, bytes: &[u8]) -> Result<Input, InputError> {
-        Ok(Input::new(
-            self.syntax(),
-            read(self.syntax(), bytes, Spacing::Strict)?,
-        ))
+        let values = read(self.syntax(), bytes, Spacing::Strict)?;
+        Ok(Input::new(self.syntax(), values))
     }
 
     pub(crate) fn syntax(&self) -> &Syntax {

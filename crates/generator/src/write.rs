@@ -131,10 +131,8 @@ impl Writer {
             }
             (Item::Graph(graph), Value::Edges(edges)) => {
                 for vertex in edges[position] {
-                    self.number(
-                        &Notation::Integer,
-                        i128::from(vertex) + i128::from(graph.first),
-                    );
+                    let printed = i128::from(vertex) + i128::from(graph.first);
+                    self.number(&Notation::Integer, printed);
                 }
             }
             (_, Value::Texts(texts)) => self.token(&texts[position]),

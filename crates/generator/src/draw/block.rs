@@ -122,19 +122,14 @@ impl<'f> DrawState<'f, '_> {
     }
 
     fn rounds(&mut self, repeat: &'f Repeat, count: usize) -> Drawn<'f, Vec<Vec<Value>>> {
+        use Split::{Back, Even, Front, Uneven};
         let split = match self.plan.priority {
-            Some(Priority::Earlier | Priority::Balanced) => Split::Even,
-            Some(Priority::Later) => Split::Front,
-            Some(Priority::Mixed) => self.random.pick(&[Split::Even, Split::Front]),
-            None => self.random.pick(&[
-                Split::Even,
-                Split::Even,
-                Split::Uneven,
-                Split::Uneven,
-                Split::Uneven,
-                Split::Front,
-                Split::Back,
-            ]),
+            Some(Priority::Earlier | Priority::Balanced) => Even,
+            Some(Priority::Later) => Front,
+            Some(Priority::Mixed) => self.random.pick(&[Even, Front]),
+            None => self
+                .random
+                .pick(&[Even, Even, Uneven, Uneven, Uneven, Front, Back]),
         };
         // Rounds whose usage cannot vary have nothing to share out.
         let mut shared = [None; RESOURCES];

@@ -97,7 +97,8 @@ impl DrawState<'_, '_> {
             return Distribution::High;
         }
         if self.applies_any() {
-            for _ in 0..if self.plan.biases.is_single() { 64 } else { 3 } {
+            let tries = if self.plan.biases.is_single() { 64 } else { 3 };
+            for _ in 0..tries {
                 let (bias, distribution) = self.random.pick(&DISTRIBUTIONS);
                 if self.plan.biases.has(bias) {
                     return distribution;

@@ -38,13 +38,8 @@ pub(crate) enum Priority {
 impl Priority {
     /// Each priority in turn.
     pub(crate) fn nth(index: u64) -> Self {
-        [
-            Self::Later,
-            Self::Earlier,
-            Self::Balanced,
-            Self::Mixed,
-            Self::Mixed,
-        ][(index % 5) as usize]
+        use Priority::{Balanced, Earlier, Later, Mixed};
+        [Later, Earlier, Balanced, Mixed, Mixed][(index % 5) as usize]
     }
 }
 

@@ -191,13 +191,8 @@ impl<'f> DrawState<'f, '_> {
                 .unwrap_or(now);
         }
         let is_exact = self.repair.is_minimal || window.is_empty() || self.random.one_in(3);
-        let target = self.solve(
-            Unknown::Part { part, condition },
-            domain,
-            window,
-            domain.nearest(wanted),
-            is_exact,
-        );
+        let unknown = Unknown::Part { part, condition };
+        let target = self.solve(unknown, domain, window, domain.nearest(wanted), is_exact);
         self.lookahead.release();
         target
     }
@@ -217,13 +212,8 @@ impl<'f> DrawState<'f, '_> {
                 let cells = self.cells(field, place)?;
                 let chosen = self.random.pick(&cells);
                 let domain = self.cell_domain(field, chosen)?;
-                let target = self.target(
-                    part,
-                    condition,
-                    &domain,
-                    &self.window(field.name, &domain, 1),
-                    now,
-                )?;
+                let window = self.window(field.name, &domain, 1);
+                let target = self.target(part, condition, &domain, &window, now)?;
                 let (low, high) = if *fold == Fold::Max {
                     (i128::MIN, target)
                 } else {
@@ -250,16 +240,8 @@ impl<'f> DrawState<'f, '_> {
                 // What one count gains, the count that it is compared with may lose.
                 let meets_halfway = parts.len() > 1 && self.repair.is_first_pass;
                 let change = target - now;
-                self.adjust_count(
-                    field,
-                    cells,
-                    wanted,
-                    if meets_halfway {
-                        change - change / 2
-                    } else {
-                        change
-                    },
-                )
+                let spared = if meets_halfway { change / 2 } else { 0 };
+                self.adjust_count(field, cells, wanted, change - spared)
             }
             Expr::Over(_, index, parts) => {
                 let (first, last) = self.span(parts)?;
@@ -362,13 +344,10 @@ impl<'f> DrawState<'f, '_> {
         let is_even = field.item.ranges().len() == 1 && !self.random.one_in(4);
         reduce(&mut distances, target.abs_diff(now), is_even);
         if is_ranked {
-            distances.sort_unstable_by(|left, right| {
-                if is_raised {
-                    right.cmp(left)
-                } else {
-                    left.cmp(right)
-                }
-            });
+            distances.sort_unstable();
+            if is_raised {
+                distances.reverse();
+            }
         }
         for ((cell, end), distance) in cells.into_iter().zip(ends).zip(distances) {
             let value = if is_raised {

@@ -145,14 +145,8 @@ impl<'f> DrawState<'f, '_> {
         let above = |distance: u128| low.wrapping_add_unsigned(distance);
         let shares_budget = self.facts.names[name].shares_budget;
         if let Some(priority) = self.plan.priority.filter(|_| self.retries < 4) {
-            return (
-                if shares_budget {
-                    self.shared_size(name, window, priority)
-                } else {
-                    window.high
-                },
-                true,
-            );
+            let shared = shares_budget.then(|| self.shared_size(name, window, priority));
+            return (shared.unwrap_or(window.high), true);
         }
         if self.retries > 0 {
             return (above(self.random.up_to(span)), false);

@@ -285,12 +285,7 @@ fn length_within(text: &Text, lengths: &Domain, wanted: i128) -> Option<usize> {
     let is_possible = |length: &i128| {
         lengths.contains(*length) && (text.kind != TextKind::Brackets || length % 2 == 0)
     };
-    let length = [
-        nearest,
-        nearest.saturating_sub(1),
-        nearest.saturating_add(1),
-    ]
-    .into_iter()
-    .find(is_possible)?;
+    let nearby = [0, -1, 1].map(|step| nearest.saturating_add(step));
+    let length = nearby.into_iter().find(is_possible)?;
     Some(usize::try_from(length).unwrap_or(usize::MAX))
 }

@@ -58,27 +58,14 @@ impl<'f> FlatInput<'f> {
     /// None when `input` belongs to some quite different format.
     pub(crate) fn new(format: &'f Format, input: &Input) -> Option<Self> {
         let elements: usize = input.values().iter().map(Value::elements).sum();
-        Edited {
-            format,
-            values: input.values().to_vec(),
-            cut: None,
-        }
-        .into_flat(elements + GROWTH)
+        Edited::new(format, input.values().to_vec()).into_flat(elements + GROWTH)
     }
 
     pub(crate) fn with(&self, changes: &[Change]) -> Edited<'f> {
         let mut values = self.values.clone();
-        scalar::assign(
-            &self.format.syntax().root,
-            &mut values,
-            &self.scalars,
-            changes,
-        );
-        Edited {
-            format: self.format,
-            values,
-            cut: None,
-        }
+        let root = &self.format.syntax().root;
+        scalar::assign(root, &mut values, &self.scalars, changes);
+        Edited::new(self.format, values)
     }
 
     pub(crate) fn without(&self, cut: Cut) -> Edited<'f> {
@@ -91,13 +78,9 @@ impl<'f> FlatInput<'f> {
     /// The numbers of the scalars that `is_wanted`, variable by variable in the order of the format.
     pub(crate) fn variables(&self, is_wanted: impl Fn(&Scalar) -> bool) -> Vec<Vec<usize>> {
         let mut variables: BTreeMap<Variable, Vec<usize>> = BTreeMap::new();
-        for (index, scalar) in self
-            .scalars
-            .iter()
-            .enumerate()
-            .filter(|(_, scalar)| is_wanted(scalar))
-        {
-            variables.entry(scalar.variable).or_default().push(index);
+        for index in self.select(is_wanted) {
+            let variable = self.scalars[index].variable;
+            variables.entry(variable).or_default().push(index);
         }
         variables.into_values().collect()
     }
@@ -118,6 +101,15 @@ pub(crate) struct Edited<'f> {
 }
 
 impl<'f> Edited<'f> {
+    fn new(format: &'f Format, values: Vec<Value>) -> Self {
+        let cut = None;
+        Self {
+            format,
+            values,
+            cut,
+        }
+    }
+
     /// Fits the edited input, leaving its conditions unmended, for a further edit. `room` bounds the
     /// number of its elements.
     pub(crate) fn into_flat(mut self, room: usize) -> Option<FlatInput<'f>> {

@@ -123,21 +123,13 @@ impl Facts {
     }
 
     fn declare(&mut self, syntax: &Syntax, name: NameId, ends: Vec<[Expr; 2]>) {
-        ends.as_flattened()
-            .iter()
-            .for_each(|end| self.collect_expr(syntax, end));
+        let bounds = || ends.as_flattened().iter();
+        bounds().for_each(|end| self.collect_expr(syntax, end));
         let hull = Lookahead::new(syntax, self).spanned(ends.iter().map(|[low, high]| [low, high]));
         self.names[name].hull = hull.unwrap_or(Interval::ZERO);
         let mut parts = 0;
-        ends.as_flattened()
-            .iter()
-            .for_each(|end| end.walk(&mut |_| parts += 1));
-        if parts <= MAX_FOLLOWED
-            && ends
-                .as_flattened()
-                .iter()
-                .any(|end| end.constant().is_none())
-        {
+        bounds().for_each(|end| end.walk(&mut |_| parts += 1));
+        if parts <= MAX_FOLLOWED && bounds().any(|end| end.constant().is_none()) {
             self.names[name].ends = ends;
         }
     }
@@ -156,11 +148,8 @@ impl Facts {
             .axes
             .iter()
             .for_each(|axis| self.collect_axis(syntax, axis));
-        let ends = field
-            .item
-            .ranges()
-            .iter()
-            .map(|range| range.ends().map(Expr::clone));
+        let ranges = field.item.ranges();
+        let ends = ranges.iter().map(|range| range.ends().map(Expr::clone));
         self.declare(syntax, field.name, ends.collect());
         let mut lookahead = Lookahead::new(syntax, self);
         let mut lengths: Vec<_> = field.axes.iter().map(|axis| axis.length.clone()).collect();
@@ -171,7 +160,7 @@ impl Facts {
             .into_iter()
             .map(|length| (lookahead.estimate(&length), length));
         let lengths: Vec<_> = lengths.collect();
-        let has_values = field.item.ranges().iter().any(|range| {
+        let has_values = ranges.iter().any(|range| {
             let [low, high] = range.ends().map(|end| lookahead.estimate(end));
             low.zip(high)
                 .is_some_and(|(low, high)| low.high <= high.low)
@@ -261,22 +250,12 @@ fn largest_branches(lookahead: &mut Lookahead, block: &Block) -> Vec<BranchId> {
     for statement in &block.statements {
         if let Statement::Choice(choice) = statement {
             let open = lookahead.open_branches(choice);
-            let sizes = open.map(|it| {
-                (
-                    lookahead
-                        .usage(&choice.branches[it], 0, Resource::Size)
-                        .high,
-                    it,
-                )
-            });
-            let sizes: Vec<_> = sizes.collect();
+            let mut size = |block| lookahead.usage(block, 0, Resource::Size).high;
+            let sizes: Vec<_> = open.map(|it| (size(&choice.branches[it]), it)).collect();
             if let (Some(least), Some(&(most, branch))) = (sizes.iter().min(), sizes.iter().max())
                 && least.0 < most / 2
             {
-                branches.push(BranchId {
-                    choice: choice.id,
-                    branch,
-                });
+                branches.push(choice.branch(branch));
                 branches.extend(largest_branches(lookahead, &choice.branches[branch]));
             }
         }

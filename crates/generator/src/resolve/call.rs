@@ -54,7 +54,7 @@ impl Resolver<'_> {
                 (inner, places) => (Expr::Abs(Box::new(inner)), places),
             },
             ("len", [whole]) => match self.typed(whole)? {
-                Typed::Whole(place, _) => (Expr::Len(place), 0),
+                Typed::Whole(place, ..) => (Expr::Len(place), 0),
                 other => return Err(other.mismatch(&whole.span, "a string or an array")),
             },
             ("count", [whole, wanted]) => (self.count(whole, wanted)?, 0),
@@ -79,13 +79,7 @@ impl Resolver<'_> {
 
     fn fold(&mut self, fold: Fold, array: &Term) -> Resolved<(Expr, u32)> {
         let typed = self.typed(array)?;
-        if let Typed::Whole(
-            place,
-            Type {
-                unit: Unit::Number(notation),
-                ..
-            },
-        ) = &typed
+        if let Typed::Whole(place, Unit::Number(notation), _) = &typed
             && let Typed::Number(expr, places) =
                 Typed::of(Expr::Fold(fold, place.clone()), notation)
         {
@@ -96,7 +90,7 @@ impl Resolver<'_> {
 
     fn count(&mut self, whole: &Term, wanted: &Term) -> Resolved<Expr> {
         let (place, unit) = match self.typed(whole)? {
-            Typed::Whole(place, kind) if !matches!(kind.unit, Unit::Graph) => (place, kind.unit),
+            Typed::Whole(place, unit, _) if !matches!(unit, Unit::Graph) => (place, unit),
             other => return Err(other.mismatch(&whole.span, "a string or an array")),
         };
         let value = match (unit, self.typed(wanted)?) {

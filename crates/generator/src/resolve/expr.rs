@@ -18,8 +18,8 @@ pub(super) enum Typed {
     Letter(Expr),
     Word(Expr, Vec<String>),
     Quoted(String),
-    /// A string, an array, a grid or a graph.
-    Whole(Place, Type),
+    /// A string, an array, a grid or a graph, with the number of axes that are left.
+    Whole(Place, Unit, usize),
 }
 
 impl Typed {
@@ -40,12 +40,10 @@ impl Typed {
             Self::Letter(_) => "a letter",
             Self::Word(..) => "a word",
             Self::Quoted(_) => "text",
-            Self::Whole(_, kind) => match (&kind.unit, kind.axes) {
-                (Unit::Graph, _) => "a graph",
-                (_, 0) => "a string",
-                (_, 1) => "an array",
-                _ => "a grid",
-            },
+            Self::Whole(_, Unit::Graph, _) => "a graph",
+            Self::Whole(.., 0) => "a string",
+            Self::Whole(.., 1) => "an array",
+            Self::Whole(..) => "a grid",
         }
     }
 
@@ -53,14 +51,10 @@ impl Typed {
         let message = format!("expected {wanted}, but this is {}", self.describe());
         let error = FormatError::new(span, message);
         match self {
-            Self::Whole(
-                _,
-                Type {
-                    unit: Unit::Text(_),
-                    axes: 0,
-                },
-            ) => error.with_help("use `len(s)`, `count(s, \"a\")` or `s[0]`"),
-            Self::Whole(_, Type { axes: 1.., .. }) => {
+            Self::Whole(_, Unit::Text(_), 0) => {
+                error.with_help("use `len(s)`, `count(s, \"a\")` or `s[0]`")
+            }
+            Self::Whole(.., 1..) => {
                 error.with_help("use `a[0]`, `sum(a)`, `max(a)` or `all(i in 0..n-1, a[i] > 0)`")
             }
             Self::Number(_, 1..) => error.with_help("decimals are declared as `x: real(0, 1, 6)`"),
@@ -153,13 +147,9 @@ impl Resolver<'_> {
         let Type { unit, axes } = self.types[name].clone();
         let most = axes + usize::from(matches!(unit, Unit::Text(_)));
         if subscripts.len() > most {
-            let most = [
-                "no subscript",
-                "one subscript",
-                "two subscripts",
-                "three subscripts",
-            ][most];
-            return mistake(span, format!("`{text}` takes {most}"));
+            let plural = if most > 1 { "s" } else { "" };
+            let most = ["no", "one", "two", "three"][most];
+            return mistake(span, format!("`{text}` takes {most} subscript{plural}"));
         }
         let subscripts = subscripts.iter().map(|term| self.integer(term));
         let subscripts: Vec<_> = subscripts.collect::<Resolved<_>>()?;
@@ -168,7 +158,7 @@ impl Resolver<'_> {
         Ok(match (unit, left) {
             (Unit::Number(notation), _) if axes == 0 => Typed::of(Expr::Name(name), &notation),
             (Unit::Number(notation), Some(0)) => Typed::of(Expr::Cell(place), &notation),
-            (unit, Some(axes)) => Typed::Whole(place, Type { unit, axes }),
+            (unit, Some(axes)) => Typed::Whole(place, unit, axes),
             (_, None) => Typed::Letter(Expr::Cell(place)),
         })
     }
@@ -278,13 +268,7 @@ fn compare(op: Op, left: Typed, right: Typed, span: &Span) -> Resolved<Expr> {
 fn as_text(typed: Typed) -> Option<(TextExpr, Option<TextKind>)> {
     match typed {
         Typed::Quoted(text) => Some((TextExpr::Literal(text.into_bytes()), None)),
-        Typed::Whole(
-            place,
-            Type {
-                unit: Unit::Text(kind),
-                axes: 0,
-            },
-        ) => Some((TextExpr::Place(place), Some(kind))),
+        Typed::Whole(place, Unit::Text(kind), 0) => Some((TextExpr::Place(place), Some(kind))),
         _ => None,
     }
 }

@@ -60,16 +60,8 @@ fn cut_count(shrinker: &mut Shrinker<'_>, scalar: usize) -> Step<()> {
             let count = (amount as usize)
                 .saturating_sub(whole.saturating_sub(left))
                 .min(left);
-            Ok(count > 0
-                && cut(
-                    shrinker,
-                    scalar,
-                    if is_head {
-                        0..count
-                    } else {
-                        left - count..left
-                    },
-                )?)
+            let start = if is_head { 0 } else { left - count };
+            Ok(count > 0 && cut(shrinker, scalar, start..start + count)?)
         })?;
     }
     Ok(())

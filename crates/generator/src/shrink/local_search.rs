@@ -209,15 +209,8 @@ fn merge<'f>(
     let value = rest.scalars[index].value;
     let sum = value.saturating_add(removed);
     let merged = if stays_within {
-        *[
-            sum,
-            sum,
-            sum,
-            removed,
-            value.saturating_mul(removed),
-            value ^ removed,
-        ]
-        .choose(random)?
+        let product = value.saturating_mul(removed);
+        *[sum, sum, sum, removed, product, value ^ removed].choose(random)?
     } else {
         *[sum, value.saturating_sub(removed)].choose(random)?
     };

@@ -99,12 +99,8 @@ pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) -> Step<()> {
 /// Lowers scalars that hold one value. Amounts here are distances from the simplest value.
 fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
     let set = |shrinker: &mut Shrinker<'_>, value: i128| {
-        shrinker.change(
-            &group
-                .iter()
-                .map(|&index| (index, value))
-                .collect::<Vec<_>>(),
-        )
+        let changes: Vec<_> = group.iter().map(|&index| (index, value)).collect();
+        shrinker.change(&changes)
     };
     let leader = |shrinker: &Shrinker<'_>| shrinker.scalars().get(group[0]).copied();
     if let Some(scalar) = leader(shrinker)

@@ -371,6 +371,13 @@ pub(crate) struct Choice {
     pub origin: Origin,
 }
 
+impl Choice {
+    pub(crate) fn branch(&self, branch: usize) -> BranchId {
+        let choice = self.id;
+        BranchId { choice, branch }
+    }
+}
+
 /// A branch of a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BranchId {

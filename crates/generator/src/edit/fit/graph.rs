@@ -63,15 +63,8 @@ impl Fitter<'_> {
                 (0, i128::from(vertices) - 1),
             );
         }
-        self.edge_sources = Some(
-            edges
-                .iter()
-                .map(|(_, source)| source.unwrap_or(0))
-                .collect(),
-        );
-        Ok(Value::Edges(
-            edges.into_iter().map(|(edge, _)| edge).collect(),
-        ))
+        self.edge_sources = Some(edges.iter().map(|it| it.1.unwrap_or(0)).collect());
+        Ok(Value::Edges(edges.iter().map(|it| it.0).collect()))
     }
 }
 
