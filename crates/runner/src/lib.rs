@@ -11,6 +11,7 @@
 mod build;
 mod cache;
 mod error;
+mod key;
 mod language;
 mod program;
 mod run;
@@ -20,12 +21,13 @@ mod toolchain;
 mod warm;
 
 pub use build::{Build, CompileError};
-pub use cache::DEFAULT_CACHE_CAP;
+pub use cache::{Cache, CacheEntry, DEFAULT_CACHE_CAP};
 pub use error::RunnerError;
 pub use judge_sandbox::{
     Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, probe,
     serve_if_helper,
 };
+pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages};
 pub use program::Program;
 pub use run::{Job, Run, Running, Session};

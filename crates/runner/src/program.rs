@@ -7,7 +7,7 @@ use std::sync::Arc;
 use judge_sandbox::{Command, Layout, Limits};
 
 use crate::build::{ARCHIVE, OUTPUT, PROGRAM, Product, SOURCES, join_paths};
-use crate::cache::Entry;
+use crate::cache::CacheEntry;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
 use crate::toolchain::Toolchain;
 
@@ -47,10 +47,10 @@ pub struct Program(Arc<Built>);
 struct Built {
     language: Language,
     toolchain: Arc<Toolchain>,
-    entry: Entry,
+    entry: CacheEntry,
     product: Product,
     /// Library classes for a JVM to start from.
-    archive: Option<Entry>,
+    archive: Option<CacheEntry>,
     main: OsString,
     /// The user's flags, which an interpreter takes on each run.
     flags: Vec<String>,
@@ -60,9 +60,9 @@ impl Program {
     pub(crate) fn new(
         language: &Language,
         toolchain: Arc<Toolchain>,
-        entry: Entry,
+        entry: CacheEntry,
         product: Product,
-        archive: Option<Entry>,
+        archive: Option<CacheEntry>,
         flags: Vec<String>,
     ) -> Self {
         let script = entry
@@ -126,7 +126,7 @@ impl Program {
         &self.0.toolchain
     }
 
-    pub(crate) fn entry(&self) -> &Entry {
+    pub(crate) fn entry(&self) -> &CacheEntry {
         &self.0.entry
     }
 

@@ -35,7 +35,6 @@ pub struct Runner(Arc<Shared>);
 struct Shared {
     settings: Settings,
     cache: Arc<Cache>,
-    cache_warning: Option<String>,
     toolchains: Toolchains,
     compilers: Compilers,
     proven: Proven,
@@ -46,25 +45,11 @@ struct Shared {
 impl Runner {
     /// Opens the cache. No toolchain is looked for until it is needed.
     pub fn new(settings: Settings) -> Result<Self, RunnerError> {
-        let (cache, cache_warning) = match Cache::open(&settings.cache, settings.cache_cap) {
-            Ok(cache) => (cache, None),
-            Err(cause) => {
-                let folder = settings.cache.display();
-                let warning = format!(
-                    "cannot use the cache in {folder} ({cause}), so builds will not be kept; set XDG_CACHE_HOME to \
-                     a folder that you can write to"
-                );
-                let cache = Cache::open_temporary(settings.cache_cap)
-                    .map_err(|_| RunnerError::io(format!("use the cache in {folder}"), cause))?;
-                (cache, Some(warning))
-            }
-        };
-        let cache = Arc::new(cache);
+        let cache = Cache::open(&settings.cache, settings.cache_cap)?;
         Ok(Self(Arc::new(Shared {
             settings,
             toolchains: Toolchains::new(Arc::clone(&cache)),
             cache,
-            cache_warning,
             compilers: Compilers::default(),
             proven: Proven::default(),
             expected: Mutex::default(),
@@ -83,7 +68,7 @@ impl Runner {
 
     /// What to tell the user when a temporary folder stands in for the cache.
     pub fn cache_warning(&self) -> Option<&str> {
-        self.0.cache_warning.as_deref()
+        self.0.cache.warning()
     }
 
     /// For each language, its compiler or interpreter, or what to install.
@@ -142,7 +127,8 @@ impl Runner {
         &self.0.settings.cancel
     }
 
-    pub(crate) fn cache(&self) -> &Arc<Cache> {
+    /// Its cache.
+    pub fn cache(&self) -> &Arc<Cache> {
         &self.0.cache
     }
 

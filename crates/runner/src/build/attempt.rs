@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::workshop::{Compiled, Refusal, Tools};
 use super::{OUTPUT, PROGRAM, diagnosis, go, header, object_name};
-use crate::cache::Entry;
+use crate::cache::CacheEntry;
 use crate::language::Family;
 use crate::source::Bundle;
 
@@ -115,7 +115,7 @@ impl Attempt {
         } else {
             header::get(tools, bundle, &flags)?
         };
-        let read: Vec<&Path> = header.iter().map(Entry::path).collect();
+        let read: Vec<&Path> = header.iter().map(CacheEntry::path).collect();
         let mut workshop = tools.workshop(draft, folder, &read)?;
         let _go_cache = go::prepare(tools, draft, &mut workshop)?;
         let flags = [flags, bundle.search_flags.clone()].concat();

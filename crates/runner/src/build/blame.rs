@@ -11,11 +11,12 @@ use super::workshop::{MAX_FILES, Refusal, Tools};
 use super::{attempt, diagnosis, stage};
 use crate::RunnerError;
 use crate::cache::lock;
+use crate::key::Key;
 use crate::source::Bundle;
 
 /// The languages and flags that have compiled their sample for this judge.
 #[derive(Debug, Default)]
-pub(crate) struct Proven(Mutex<HashSet<String>>);
+pub(crate) struct Proven(Mutex<HashSet<Key>>);
 
 /// Fails if `refusal` is not the source's fault.
 pub(super) fn check(
@@ -46,7 +47,11 @@ pub(super) fn check(
             .take(200)
             .any(|line| bundle.names.locate(line).is_some())
     };
-    let name = format!("{:?}", (language.name(), &bundle.flags, bundle.sanitize));
+    let name = Key::of("sample")
+        .add(language.name())
+        .add(&bundle.flags)
+        .add(bundle.sanitize)
+        .finish();
     if !is_suspect && (points_at_source() || lock(&runner.proven().0).contains(&name)) {
         return Ok(());
     }

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::workshop::{Tools, Workshop};
 use crate::RunnerError;
-use crate::cache::Key;
+use crate::key::Key;
 use crate::language::Family;
 
 /// Sets up a Go build; its cache lasts as long as the folder that is returned.
@@ -28,10 +28,8 @@ pub(super) fn prepare(
     let cache = tools.runner.cache();
     let failure = |cause| cache.failure(cause);
     let packages = include_str!("common_packages.go");
-    let key = Key::of("go")
-        .fact((tools.toolchain.identity(), packages))
-        .finish();
-    let seed = cache.obtain(&key, |seed| {
+    let key = Key::of("go").add(tools.toolchain).add(packages).finish();
+    let seed = cache.get_or_compile(&key, |seed| {
         fs::write(seed.join("common.go"), packages).map_err(failure)?;
         let mut workshop = tools.workshop(seed, seed, &[])?;
         workshop.env.extend(environment(tools, &seed.join("cache")));

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use super::shortcut;
 use super::workshop::Tools;
 use crate::RunnerError;
-use crate::cache::{Entry, Key};
+use crate::cache::CacheEntry;
+use crate::key::Key;
 use crate::source::Bundle;
 
 const SEED: &str = "#include <bits/stdc++.h>\n";
@@ -31,12 +32,12 @@ pub(super) fn get(
     tools: Tools<'_>,
     bundle: &Bundle,
     flags: &[String],
-) -> Result<Option<Entry>, RunnerError> {
+) -> Result<Option<CacheEntry>, RunnerError> {
     if !is_safe(tools, bundle, flags) {
         return Ok(None);
     }
-    let key = Key::of("header").fact((tools.toolchain.identity(), flags));
-    shortcut::obtain(tools, &key.finish(), |draft| {
+    let key = Key::of("header").add(tools.toolchain).add(flags).finish();
+    shortcut::obtain(tools, &key, |draft| {
         fs::create_dir(draft.join("bits"))
             .and_then(|()| fs::write(draft.join("bits/stdc++.h"), FORWARD))
             .and_then(|()| fs::write(draft.join("seed.h"), SEED))

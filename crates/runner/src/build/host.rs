@@ -6,11 +6,12 @@ use std::path::Path;
 
 use super::workshop::{Refusal, Tools};
 use super::{PROGRAM, object_name};
-use crate::cache::{Entry, Key};
+use crate::cache::CacheEntry;
+use crate::key::Key;
 use crate::{Program, Runner, RunnerError};
 
 /// The inner error is what the compiler said.
-type Made = Result<Result<Entry, String>, RunnerError>;
+type Made = Result<Result<CacheEntry, String>, RunnerError>;
 
 fn words(refusal: Refusal) -> String {
     format!("{}\n{}", refusal.reason, refusal.output)
@@ -26,15 +27,16 @@ impl Runner {
     ) -> Made {
         let tools = self.tools_of(program);
         let toolchain = tools.toolchain;
-        let key = Key::of("host").fact((toolchain.identity(), flags));
-        let key = files.iter().fold(key, |key, (name, text)| {
-            key.fact(name).bytes(text.as_bytes())
-        });
+        let key = Key::of("host")
+            .add(toolchain)
+            .add(flags)
+            .add(files)
+            .finish();
         let command = |tool: &Path, rest: &[&str]| -> Vec<OsString> {
             let rest = flags.iter().chain(rest).map(Into::into);
             std::iter::once(tool.into()).chain(rest).collect()
         };
-        self.cache().obtain(&key.finish(), |draft| {
+        self.cache().get_or_compile(&key, |draft| {
             let mut commands = Vec::new();
             let mut classes = vec![
                 "-J-XX:TieredStopAtLevel=1",
@@ -85,14 +87,21 @@ impl Runner {
 
     /// An entry whose `program` is this one, linked with `args` after its own objects. `args` may
     /// name files in `extra`.
-    pub(crate) fn relink(&self, program: &Program, extra: &[&Entry], args: &[OsString]) -> Made {
+    pub(crate) fn relink(
+        &self,
+        program: &Program,
+        extra: &[&CacheEntry],
+        args: &[OsString],
+    ) -> Made {
         let tools = self.tools_of(program);
         let (language, product) = (tools.language, program.product());
         let extra_keys: Vec<_> = extra.iter().map(|entry| entry.key()).collect();
         let key = Key::of("relink")
-            .fact((program.key(), extra_keys, args))
+            .add(program.key())
+            .add(extra_keys)
+            .add(args)
             .finish();
-        self.cache().obtain(&key, |draft| {
+        self.cache().get_or_compile(&key, |draft| {
             let mut values = tools.values();
             let mut flags: Vec<OsString> = product.flags.iter().map(Into::into).collect();
             let template = if product.objects > 0 {
@@ -122,7 +131,7 @@ impl Runner {
                 .iter()
                 .copied()
                 .chain([program.entry()])
-                .map(Entry::path)
+                .map(CacheEntry::path)
                 .collect();
             let mut workshop = tools.workshop(draft, &program.sources(), &read)?;
             Ok(workshop.run(template.expand(&values))?.map_err(words))

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use judge_sandbox::{Ending, Isolation};
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Key;
+use crate::key::Key;
 use crate::source::{self, Bundle};
 use crate::{Program, Runner, RunnerError, Source};
 pub(crate) use blame::Proven;
@@ -72,11 +72,15 @@ impl Runner {
         };
         // Without isolation a compiler can read files that are in no bundle.
         let is_confined = self.isolation() != Isolation::None;
-        let key = Key::of("program").fact((language.recipe(), toolchain.identity(), is_confined));
-        let key = bundle.hash(key).finish();
+        let key = Key::of("program")
+            .add(language.build_key())
+            .add(&*toolchain)
+            .add(is_confined)
+            .add(bundle.key())
+            .finish();
         let cache = self.cache();
         let mut is_new = false;
-        let made = cache.obtain(&key, |draft| {
+        let made = cache.get_or_compile(&key, |draft| {
             is_new = true;
             make(tools, &bundle, draft)
         });

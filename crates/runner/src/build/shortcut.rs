@@ -7,7 +7,8 @@ use judge_sandbox::Bytes;
 
 use super::workshop::Tools;
 use crate::RunnerError;
-use crate::cache::{Entry, Key};
+use crate::cache::CacheEntry;
+use crate::key::Key;
 
 /// The build that makes the entry, counting from the first that wanted it.
 const WORTHWHILE: usize = 3;
@@ -21,13 +22,13 @@ pub(super) fn obtain<E>(
     tools: Tools<'_>,
     key: &Key,
     make: impl FnOnce(&Path) -> Result<Result<(), E>, RunnerError>,
-) -> Result<Option<Entry>, RunnerError> {
+) -> Result<Option<CacheEntry>, RunnerError> {
     let cache = tools.runner.cache();
     if let Some(entry) = cache.get(key)? {
         return Ok(Some(entry));
     }
     let mut tally = cache.read_note(key).unwrap_or_default();
-    if tally == REFUSED || cache.is_in_hand(key) || !cache.has_room_for(LEAST_CACHE) {
+    if tally == REFUSED || cache.is_being_filled(key) || !cache.has_room_for(LEAST_CACHE) {
         return Ok(None);
     }
     tally.push(b'|');
@@ -35,7 +36,7 @@ pub(super) fn obtain<E>(
         cache.write_note(key, &tally);
         return Ok(None);
     }
-    let made = cache.obtain(key, make)?.ok();
+    let made = cache.get_or_compile(key, make)?.ok();
     cache.write_note(key, if made.is_some() { b"" } else { REFUSED });
     Ok(made)
 }

@@ -4,52 +4,52 @@
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use rustix::process::{getegid, geteuid};
 
 use super::Stamp;
 
 const NAME: &str = "inventory.json";
 const BLOCK: u64 = 4096;
 
-/// Makes a finished draft fit to be an entry, and returns its size.
-pub(super) fn write(folder: &Path) -> io::Result<u64> {
-    let mut stamps = Vec::new();
-    let judge = fs::metadata(folder.join(".."))?;
-    settle(folder, Path::new(""), &judge, &mut stamps)?;
-    fs::write(folder.join(NAME), serde_json::to_vec(&stamps)?)?;
+/// Lists the files of a finished draft, and returns its size.
+pub(super) fn write(draft: &Path) -> io::Result<u64> {
+    let (mut stamps, mut folders) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(folder) = folders.pop() {
+        for child in fs::read_dir(draft.join(&folder))? {
+            let child = child?;
+            let (kind, inner) = (child.file_type()?, folder.join(child.file_name()));
+            if kind.is_dir() {
+                folders.push(inner);
+            } else if kind.is_file() && inner.to_str().is_some() {
+                stamps.push(Stamp::within(draft, inner));
+            }
+        }
+    }
+    fs::write(draft.join(NAME), serde_json::to_vec(&stamps)?)?;
     Ok(size(&stamps))
 }
 
-/// A compiler may have run a stranger's code, as another user and without leave to change modes. So
-/// only plain files and folders are kept, and they become the judge's own.
-fn settle(
-    folder: &Path,
-    inner: &Path,
-    judge: &fs::Metadata,
-    stamps: &mut Vec<Stamp>,
-) -> io::Result<()> {
-    let path = folder.join(inner);
-    let found = fs::symlink_metadata(&path)?;
-    if !(found.is_dir() || found.is_file()) || inner.to_str().is_none() {
-        return remove(&path);
+/// A compiler may have run a student's code, as another user and unable to change modes. So only
+/// plain files and folders are kept, and they become the judge's own.
+pub(super) fn take_ownership(path: &Path) -> io::Result<()> {
+    let found = fs::symlink_metadata(path)?;
+    if !(found.is_dir() || found.is_file()) {
+        return fs::remove_file(path);
     }
-    if found.uid() != judge.uid() {
-        std::os::unix::fs::lchown(&path, Some(judge.uid()), Some(judge.gid()))?;
+    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+    if found.uid() != user {
+        std::os::unix::fs::lchown(path, Some(user), Some(group))?;
     }
-    fs::set_permissions(&path, Permissions::from_mode(0o755))?;
-    if found.is_file() {
-        stamps.push(Stamp::within(folder, inner.to_owned()));
-        return Ok(());
-    }
-    for child in fs::read_dir(&path)? {
-        settle(folder, &inner.join(child?.file_name()), judge, stamps)?;
+    fs::set_permissions(path, Permissions::from_mode(0o755))?;
+    if found.is_dir() {
+        for child in fs::read_dir(path)? {
+            take_ownership(&child?.path())?;
+        }
     }
     Ok(())
-}
-
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|_| fs::remove_dir_all(path))
 }
 
 /// Whether every file is as it was stored. If so, the entry counts as just used.
@@ -63,7 +63,7 @@ pub(super) fn check(folder: &Path) -> bool {
 }
 
 /// When an entry was last used, and its size. A damaged one is the oldest.
-pub(super) fn weigh(folder: &Path) -> (SystemTime, u64) {
+pub(super) fn last_use_and_size(folder: &Path) -> (SystemTime, u64) {
     let used = fs::metadata(folder.join(NAME)).and_then(|file| file.modified());
     match (used, read(folder)) {
         (Ok(used), Some(stamps)) => (used, size(&stamps)),

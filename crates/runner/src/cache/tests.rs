@@ -4,15 +4,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::*;
 
 fn open(folder: &TempDir, cap_kib: u64) -> Arc<Cache> {
-    Arc::new(Cache::open(folder.path(), Bytes::kib(cap_kib)).unwrap())
+    Cache::open(folder.path(), Bytes::kib(cap_kib)).unwrap()
 }
 
 fn key(number: u32) -> Key {
-    Key::of("test").fact(number).finish()
+    Key::of("test").add(number).finish()
 }
 
-fn obtain(cache: &Arc<Cache>, number: u32, make: impl FnOnce(&Path)) -> Entry {
-    let made = cache.obtain(&key(number), |draft| {
+fn obtain(cache: &Arc<Cache>, number: u32, make: impl FnOnce(&Path)) -> CacheEntry {
+    let made = cache.get_or_compile(&key(number), |draft| {
         make(draft);
         Ok(Ok::<_, Infallible>(()))
     });
@@ -20,7 +20,7 @@ fn obtain(cache: &Arc<Cache>, number: u32, make: impl FnOnce(&Path)) -> Entry {
 }
 
 /// Stores an entry of 100 KiB.
-fn store(cache: &Arc<Cache>, number: u32) -> Entry {
+fn store(cache: &Arc<Cache>, number: u32) -> CacheEntry {
     obtain(cache, number, |draft| {
         fs::write(draft.join("data"), vec![7; 100 << 10]).unwrap();
     })
@@ -97,4 +97,38 @@ fn links_that_a_compiler_left_are_not_kept() {
     });
     assert!(!entry.path().join("program").exists());
     assert_eq!(fs::read_to_string(outside).unwrap(), "kept");
+}
+
+#[test]
+fn a_callers_entry_has_its_path_first_keeps_its_links_and_can_be_cleared() {
+    let folder = TempDir::new().unwrap();
+    let entry = open(&folder, 500).entry(&key(0)).unwrap();
+    let link = entry.path().join("link");
+    assert!(entry.fill(|_| Err(RunnerError::Cancelled)).is_err());
+    assert!(!entry.is_filled());
+    for text in ["first", "second"] {
+        let filled = entry.fill(|draft| {
+            fs::write(draft.join("data"), text).unwrap();
+            std::os::unix::fs::symlink("data", draft.join("link")).unwrap();
+            Ok::<_, RunnerError>(())
+        });
+        filled.unwrap();
+        assert_eq!(fs::read_to_string(&link).unwrap(), "first");
+    }
+    entry.clear().unwrap();
+    assert!(!entry.is_filled() && !entry.path().exists());
+}
+
+#[test]
+fn an_entry_larger_than_the_cap_pushes_out_no_other() {
+    let folder = TempDir::new().unwrap();
+    let cache = open(&folder, 500);
+    store(&cache, 0);
+    let huge = obtain(&cache, 1, |draft| {
+        fs::write(draft.join("data"), vec![7; 600 << 10]).unwrap();
+    });
+    assert!(holds(&cache, 0) && huge.is_filled());
+    drop(huge);
+    store(&cache, 2);
+    assert!(holds(&cache, 0) && !holds(&cache, 1));
 }

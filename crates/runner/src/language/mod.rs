@@ -14,6 +14,7 @@ use std::time::Duration;
 use judge_sandbox::Bytes;
 use serde::Deserialize;
 
+use crate::key::{Key, KeyBuilder, KeyPart};
 pub(crate) use allowance::{Allowance, size_heap, widen};
 pub use settings::LanguageSettings;
 use template::Word;
@@ -41,6 +42,21 @@ impl Family {
 
     pub(crate) fn is_interpreted(self) -> bool {
         matches!(self, Self::Python | Self::Node)
+    }
+}
+
+impl KeyPart for Family {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        key.add(match self {
+            Self::C => "c",
+            Self::Java => "java",
+            Self::Kotlin => "kotlin",
+            Self::Python => "python",
+            Self::Rust => "rust",
+            Self::Go => "go",
+            Self::Node => "node",
+            Self::Plain => "plain",
+        });
     }
 }
 
@@ -148,28 +164,33 @@ impl Language {
         [&self.compile, &self.link, &self.run].into_iter().flatten()
     }
 
-    /// Everything here that can change what a build makes or how it behaves, for cache keys.
-    pub(crate) fn recipe(&self) -> String {
-        let flags = [
-            &self.flags,
-            &self.fallback_flags,
-            &self.fallback_signs,
-            &self.static_flags,
-            &self.run_flags,
-        ];
-        let commands = (&self.compile, &self.link, &self.run, &self.env);
-        let room = (
-            &self.paths,
-            self.overhead,
-            self.compile_memory,
-            self.processes,
-        );
-        format!("{:?}", (&self.name, self.family, flags, commands, room))
+    /// The key of everything here that can change what a build makes or how it behaves.
+    pub(crate) fn build_key(&self) -> Key {
+        let mut key = Key::stable("language");
+        key.add(&self.name).add(self.family);
+        key.add(&self.flags)
+            .add(&self.static_flags)
+            .add(&self.run_flags);
+        key.add(&self.fallback_flags).add(&self.fallback_signs);
+        key.add(&self.compile).add(&self.link).add(&self.run);
+        key.add(&self.env).add(&self.paths).add(self.processes);
+        key.add(self.overhead).add(self.compile_memory).finish()
     }
 
     fn answers_to(&self, name: &str) -> bool {
         let mut names = std::iter::once(&self.name).chain(&self.aliases);
         names.any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+/// Everything that can change a verdict. Advice, aliases and the warm host cannot.
+impl KeyPart for Language {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        key.add(self.build_key()).add(&self.tools);
+        key.add(&self.extensions).add(&self.headers);
+        key.add(self.time.factor).add(self.time.extra);
+        key.add(self.memory.factor).add(self.memory.extra);
+        key.add(self.compile_time);
     }
 }
 

@@ -6,6 +6,8 @@ use std::ffi::OsString;
 
 use serde::Deserialize;
 
+use crate::key::{KeyBuilder, KeyPart};
+
 /// Every name that a template may hold between braces.
 const PLACEHOLDERS: &[&str] = &[
     "tool",
@@ -126,6 +128,18 @@ impl Word {
     }
 }
 
+impl KeyPart for Word {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        key.add(self.0.len());
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => key.add("text").add(text),
+                Piece::Placeholder(name) => key.add("placeholder").add(name),
+            };
+        }
+    }
+}
+
 /// A command line, never empty.
 #[derive(Clone, Debug)]
 pub(crate) struct Template(Vec<Word>);
@@ -162,6 +176,12 @@ impl Template {
             _ => vec![word.expand(values)],
         });
         words.collect()
+    }
+}
+
+impl KeyPart for Template {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        key.add(&self.0);
     }
 }
 

@@ -82,3 +82,23 @@ fn a_wrong_table_is_named_with_its_key() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn the_key_of_a_language_is_pinned_and_follows_what_can_change_a_verdict() {
+    let key = |more: &str| {
+        let table = format!("[perl]\nextensions = ['pl']\nrun = 'perl -w {{main}}'\n{more}");
+        let languages = with(&table).unwrap();
+        Key::stable("test").add(languages.find("perl")).finish()
+    };
+    assert_eq!(key("").as_str(), "51ac86b5feda170d0880a00c791acfea");
+    assert_eq!(key("aliases = ['p']\ninstall = 'get it'"), key(""));
+    for change in [
+        "flags = '-T'",
+        "env.A = 'b'",
+        "time.extra = 1",
+        "compile_time = 1",
+        "processes = true",
+    ] {
+        assert_ne!(key(change), key(""), "{change}");
+    }
+}

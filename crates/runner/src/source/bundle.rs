@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{Role, Tree};
 use super::{Habits, Names, entry, place};
-use crate::cache::{KeyBuilder, Stamp};
+use crate::cache::Stamp;
+use crate::key::Key;
 use crate::language::{Family, Language};
 
 /// Where people put headers of their own among the system's.
@@ -132,23 +133,16 @@ impl Bundle {
         }
     }
 
-    pub(crate) fn hash(&self, mut key: KeyBuilder) -> KeyBuilder {
+    pub(crate) fn key(&self) -> Key {
+        let mut key = Key::of("bundle");
+        key.add(self.files.len());
         for (path, bytes) in &self.files {
-            key = key.fact(path).bytes(bytes);
+            key.add(path).bytes(bytes);
         }
-        key.fact((
-            &self.base,
-            &self.main,
-            &self.units,
-            &self.spare_units,
-            &self.names,
-        ))
-        .fact((
-            &self.flags,
-            &self.search_flags,
-            self.sanitize,
-            &self.local_headers,
-        ))
+        key.add(&self.base).add(&self.main).add(&self.names.files);
+        key.add(&self.units).add(&self.spare_units);
+        key.add(&self.flags).add(&self.search_flags);
+        key.add(self.sanitize).add(&self.local_headers).finish()
     }
 
     /// The text of a unit.

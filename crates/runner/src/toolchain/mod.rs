@@ -15,7 +15,8 @@ use std::sync::{Arc, Mutex};
 use judge_sandbox::{Command, Layout, Limits};
 
 use crate::RunnerError;
-use crate::cache::{Cache, Key, Stamp, lock};
+use crate::cache::{Cache, Stamp, lock};
+use crate::key::{Key, KeyBuilder, KeyPart};
 use crate::language::{Family, Language, Template, Values};
 use probe::Tool;
 
@@ -54,11 +55,6 @@ impl Toolchain {
     fn tools(&self) -> impl Iterator<Item = &Tool> {
         let others = self.java.iter().chain(&self.cc).chain(self.named.values());
         std::iter::once(&self.tool).chain(others)
-    }
-
-    /// Changes when any of the tools does.
-    pub(crate) fn identity(&self) -> String {
-        self.tools().map(Tool::identity).collect()
     }
 
     /// A sandbox's layout that shows these tools.
@@ -101,6 +97,12 @@ impl Toolchain {
             command.env.push(("PATH".into(), path));
         }
         command
+    }
+}
+
+impl KeyPart for Toolchain {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        key.add(Vec::from_iter(self.tools()));
     }
 }
 
@@ -235,14 +237,13 @@ impl Toolchains {
     ) -> Result<Tool, String> {
         let (settings, files) = search::choosers(found);
         let key = Key::of("tool")
-            .fact((
-                found,
-                search::real(found),
-                family,
-                personal,
-                env::home_dir(),
-            ))
-            .fact((settings, &files))
+            .add(found)
+            .add(search::real(found))
+            .add(family)
+            .add(personal)
+            .add(env::home_dir())
+            .add(settings)
+            .add(&files)
             .finish();
         let choice: Vec<Stamp> = files
             .iter()

@@ -10,6 +10,7 @@ use super::ask::ask;
 use super::search::{self, real};
 use super::visible;
 use crate::cache::Stamp;
+use crate::key::{KeyBuilder, KeyPart};
 use crate::language::Family;
 
 /// One installed compiler or interpreter.
@@ -47,16 +48,18 @@ impl Tool {
         }
     }
 
-    /// Changes when the tool is upgraded or replaced.
-    pub(crate) fn identity(&self) -> String {
-        format!("{:?}", (&self.path, &self.version, &self.stamps))
-    }
-
     fn at_home(mut self, home: PathBuf, witness: &str) -> Self {
         self.visible.extend(visible::whole(&home));
         self.stamps.push(Stamp::of(home.join(witness)));
         self.home = home;
         self
+    }
+}
+
+/// It changes when the tool is upgraded or replaced.
+impl KeyPart for Tool {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        key.add(&self.path).add(&self.version).add(&self.stamps);
     }
 }
 

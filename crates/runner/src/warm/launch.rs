@@ -6,7 +6,7 @@ use std::path::Path;
 use judge_sandbox::{Command, Layout};
 
 use super::Mode;
-use crate::cache::Entry;
+use crate::cache::CacheEntry;
 use crate::language::WarmHost;
 use crate::{Limits, Program, Runner, RunnerError};
 
@@ -59,7 +59,7 @@ const JVM_FLAGS: &[&str] = &[
 pub(super) struct Launch {
     kind: Kind,
     modes: &'static [Mode],
-    built: Entry,
+    built: CacheEntry,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -159,7 +159,11 @@ fn is_kotlin(jar: &Path) -> bool {
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"kotlin-stdlib"))
 }
 
-fn link(runner: &Runner, program: &Program, resets: bool) -> Result<Option<Entry>, RunnerError> {
+fn link(
+    runner: &Runner,
+    program: &Program,
+    resets: bool,
+) -> Result<Option<CacheEntry>, RunnerError> {
     let mut flags = NATIVE_FLAGS.to_vec();
     if cfg!(target_arch = "x86_64") {
         flags.push("-fcf-protection=none");

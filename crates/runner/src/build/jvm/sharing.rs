@@ -7,7 +7,8 @@ use std::fs;
 use crate::RunnerError;
 use crate::build::shortcut;
 use crate::build::workshop::Tools;
-use crate::cache::{Entry, Key};
+use crate::cache::CacheEntry;
+use crate::key::Key;
 
 /// The archive's name in its entry.
 pub(crate) const ARCHIVE: &str = "classes.jsa";
@@ -20,14 +21,12 @@ const OPTIONS: &str = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m";
 pub(in crate::build) fn archive(
     tools: Tools<'_>,
     may_make: bool,
-) -> Result<Option<Entry>, RunnerError> {
+) -> Result<Option<CacheEntry>, RunnerError> {
     let Some(java) = &tools.toolchain.java else {
         return Ok(None);
     };
     let cache = tools.runner.cache();
-    let key = Key::of("sharing")
-        .fact((java.identity(), REHEARSAL))
-        .finish();
+    let key = Key::of("sharing").add(java).add(REHEARSAL).finish();
     let javac = java.path.with_file_name("javac");
     if !may_make || !javac.exists() {
         return cache.get(&key);
