@@ -13,6 +13,7 @@ mod isolation;
 mod languages;
 mod manual;
 mod packages;
+mod released;
 mod released_suites;
 mod setting;
 mod shrinking;
