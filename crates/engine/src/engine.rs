@@ -1,16 +1,16 @@
 //! What every job shares: the runner, the thread pool, and the lines to the user.
 
-use std::env;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
+use judge_problem::config::{Workspace, cache_folder};
 use judge_runner::{Cancel, Isolation, Runner, Settings, probe};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::config::Workspace;
+use crate::error::SetupError;
 use crate::{Error, Event, Phase, Result, Sink};
 
 /// How to set up an [`Engine`].
@@ -27,26 +27,12 @@ pub struct EngineOptions {
     pub sink: Sink,
 }
 
-/// Why the engine could not start.
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    #[error("the `{isolation}` sandbox does not work here: {cause}\n{remedy}")]
-    Isolation {
-        isolation: Isolation,
-        cause: String,
-        remedy: String,
-    },
-    #[error("there is no place for the build cache: set XDG_CACHE_HOME or HOME")]
-    NoCache,
-    #[error("cannot start the worker threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
-}
-
 /// Builds and runs programs on behalf of every job.
 #[derive(Clone)]
 pub struct Engine {
     pub(crate) runner: Runner,
-    pub(crate) pool: Arc<ThreadPool>,
+    /// The worker threads.
+    pub pool: Arc<ThreadPool>,
     pub(crate) cancel: Cancel,
     pub(crate) include: Vec<PathBuf>,
     sink: Sink,
@@ -98,7 +84,7 @@ impl Engine {
 
     /// The same engine, with only its warnings let through: for a job inside another one, whose
     /// progress is the one that is shown.
-    pub(crate) fn hushed(&self) -> Self {
+    pub fn hushed(&self) -> Self {
         let sink = Arc::clone(&self.sink);
         let sink: Sink = Arc::new(move |event| {
             if matches!(event, Event::Warning(_)) {
@@ -123,7 +109,7 @@ impl Engine {
 
     /// Runs up to `count` copies of `work` side by side. Each copy is expected to draw tasks from
     /// a shared queue, so that tasks start in order and a sandbox is opened once for each copy.
-    pub(crate) fn lanes<T: Send>(&self, count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    pub fn lanes<T: Send>(&self, count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
         self.pool.install(|| {
             (0..count.clamp(1, self.jobs()))
                 .into_par_iter()
@@ -133,20 +119,23 @@ impl Engine {
         })
     }
 
-    pub(crate) fn begin(&self, phase: Phase, steps: Option<u64>) {
+    /// Announces a phase, with its number of steps if that is known.
+    pub fn begin(&self, phase: Phase, steps: Option<u64>) {
         (self.sink)(Event::Began { phase, steps });
     }
 
-    pub(crate) fn advance(&self, steps: u64) {
+    /// Announces that more steps of the phase are done.
+    pub fn advance(&self, steps: u64) {
         (self.sink)(Event::Advanced(steps));
     }
 
-    pub(crate) fn warn(&self, message: String) {
+    /// Tells the user something that changes no result.
+    pub fn warn(&self, message: String) {
         (self.sink)(Event::Warning(message));
     }
 
     /// Fails if the user has asked to stop.
-    pub(crate) fn carry_on(&self) -> Result<()> {
+    pub fn carry_on(&self) -> Result<()> {
         if self.cancel.is_raised() {
             Err(Error::Interrupted)
         } else {
@@ -161,12 +150,4 @@ pub fn best_isolation() -> Isolation {
         .into_iter()
         .find(|&isolation| probe(isolation).is_ok())
         .unwrap_or(Isolation::None)
-}
-
-pub(crate) fn cache_folder() -> Option<PathBuf> {
-    let base = env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute())
-        .or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    Some(base.join("judge"))
 }

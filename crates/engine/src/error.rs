@@ -1,15 +1,13 @@
-//! The union of the modules' errors, and whose fault each one is.
+//! Why the engine stopped. It names no job: each has an error type of its own, which travels as [`Error::Job`].
 
-use judge_runner::RunnerError;
+use std::any::Any;
 
-use crate::diagnostic::Diagnostic;
-use crate::engine::SetupError;
-use crate::files::FileError;
-use crate::grading::GradeError;
-use crate::problem::ProblemError;
-use crate::program::ProgramError;
-use crate::stress::StressError;
-use crate::suite::SuiteError;
+use judge_problem::diagnostic::Diagnostic;
+use judge_problem::files::FileError;
+use judge_problem::{Fault, ProblemError};
+use judge_runner::{Isolation, RunnerError};
+
+use crate::role::ProgramError;
 
 /// The result of anything that the engine does.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -17,65 +15,83 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a job could not be done. A program that fails its tests is a result, never an error.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A mistake at a known place in a file or an argument.
-    #[error(transparent)]
-    Mistake(#[from] Diagnostic),
-    /// A file could not be read or written.
-    #[error(transparent)]
-    File(#[from] FileError),
     /// The engine could not start.
     #[error(transparent)]
     Setup(#[from] SetupError),
-    /// The problem cannot be found, or lacks a part that the job needs.
+    /// The problem or another file cannot be read, or lacks a part that the job needs.
     #[error(transparent)]
     Problem(#[from] ProblemError),
     /// One of the problem's own programs failed.
     #[error(transparent)]
     Program(#[from] ProgramError),
-    /// A stress test could not go on.
-    #[error(transparent)]
-    Stress(#[from] StressError),
-    /// A suite could not be generated.
-    #[error(transparent)]
-    Suite(#[from] SuiteError),
-    /// A class could not be graded.
-    #[error(transparent)]
-    Grade(#[from] GradeError),
     /// A source was refused, or a toolchain or the sandbox failed.
     #[error(transparent)]
     Runner(RunnerError),
+    /// A reason that only one job has.
+    #[error("{0}")]
+    Job(Box<dyn JobError>),
     /// The user asked to stop.
     #[error("interrupted")]
     Interrupted,
 }
 
-/// Whose fault an [`Error`] is. The exit code follows from this alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// An input is invalid, or a suite is unsound.
-    Unsound,
-    /// A mistake in the arguments or in a file that configures the run.
-    User,
-    /// The judge could not decide.
-    Judge,
-    /// The user asked to stop.
-    Interrupted,
+/// The error type of one job.
+pub trait JobError: std::error::Error + Any + Send + Sync {
+    /// Whose fault this is.
+    fn fault(&self) -> Fault;
+}
+
+/// Why the engine could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("the `{isolation}` sandbox does not work here: {cause}\n{remedy}")]
+    Isolation {
+        isolation: Isolation,
+        cause: String,
+        remedy: String,
+    },
+    #[error("there is no place for the build cache: set XDG_CACHE_HOME or HOME")]
+    NoCache,
+    #[error("cannot start the worker threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
 impl Error {
     /// Whose fault this is.
     pub fn fault(&self) -> Fault {
         match self {
-            Self::Mistake(_) | Self::Problem(_) | Self::Runner(RunnerError::Source(_)) => {
-                Fault::User
-            }
-            Self::Grade(_) => Fault::User,
-            Self::File(error) => error.fault(),
-            Self::Stress(error) => error.fault(),
-            Self::Suite(error) => error.fault(),
+            Self::Problem(error) => error.fault(),
+            Self::Job(error) => error.fault(),
+            Self::Runner(RunnerError::Source(_)) => Fault::User,
             Self::Setup(_) | Self::Program(_) | Self::Runner(_) => Fault::Judge,
             Self::Interrupted => Fault::Interrupted,
         }
+    }
+
+    /// The job's own error, if this is one of the type `E`.
+    pub fn of_job<E: JobError>(&self) -> Option<&E> {
+        match self {
+            Self::Job(error) => (&**error as &dyn Any).downcast_ref(),
+            _ => None,
+        }
+    }
+}
+
+impl<E: JobError> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self::Job(Box::new(error))
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(mistake: Diagnostic) -> Self {
+        Self::Problem(mistake.into())
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self::Problem(error.into())
     }
 }
 

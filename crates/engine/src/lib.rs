@@ -1,38 +1,21 @@
-//! Problems, checking, stress tests, suites and grading for `judge`.
+//! Runs a problem's programs, and does the jobs of `judge`: stress tests, suites and the setter's tools.
 //!
 //! This crate is internal to `judge`: its items may change in any release.
 //!
-//! Data flows one way: a [`problem::Problem`] gives inputs, the [`Engine`] builds and runs programs
-//! on them, [`check`] rules on the outputs, and [`verdict`] turns each run into one verdict.
-//! Progress leaves as [`Event`]s and results as plain values. Nothing here prints.
+//! Data flows one way: a problem gives inputs, [`exec`] builds and runs programs on them and turns
+//! each run into one verdict, and each of the [`jobs`] gives a report. Progress leaves as [`Event`]s
+//! and results as plain values. Nothing here prints.
 
-mod archive;
-pub mod check;
-pub mod compare;
-pub mod config;
-pub mod diagnostic;
 mod engine;
 mod error;
 mod event;
-pub mod failure;
-pub mod files;
-pub mod grading;
-pub mod harden;
-pub mod inputs;
-mod interaction;
+pub mod exec;
+pub mod jobs;
 pub mod judging;
-mod mutant;
-mod package;
-pub mod problem;
-pub mod program;
-pub mod stress;
-pub mod suite;
-pub mod text;
-pub mod verdict;
-pub mod verify;
+pub mod role;
 
 pub use engine::{Engine, EngineOptions, best_isolation};
-pub use error::{Error, Fault, Result};
+pub use error::{Error, JobError, Result};
 pub use event::{Event, Phase, Sink};
 pub use judge_generator as generator;
 pub use judge_runner as runner;

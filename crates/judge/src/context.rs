@@ -1,18 +1,17 @@
 //! What every command is given: the console, and the workspace and the engine once they are needed.
 
 use std::cell::OnceCell;
-use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
-use judge_engine::config::Workspace;
-use judge_engine::files::FileError;
-use judge_engine::problem::Problem;
 use judge_engine::runner::{Blob, Cancel, Isolation};
 use judge_engine::{Engine, EngineOptions, Error, best_isolation};
+use judge_problem::Problem;
+use judge_problem::config::Workspace;
+use judge_problem::files::FileError;
 
 use crate::cli::{GlobalFlags, Invocation, Overlay};
 use crate::report::Console;
@@ -58,7 +57,10 @@ impl Context {
     pub(crate) fn workspace(&self) -> judge_engine::Result<&Workspace> {
         match self.workspace.get() {
             Some(workspace) => Ok(workspace),
-            None => Workspace::find().map(|workspace| self.workspace.get_or_init(|| workspace)),
+            None => {
+                let workspace = Workspace::find()?;
+                Ok(self.workspace.get_or_init(|| workspace))
+            }
         }
     }
 
@@ -123,7 +125,7 @@ impl Context {
         for overlay in flags {
             overlay.apply(&mut problem)?;
         }
-        problem.prepare(|| self.engine())?;
+        judge_engine::jobs::prepare::prepare(&mut problem, || self.engine())?;
         Ok(problem)
     }
 

@@ -2,10 +2,9 @@
 
 use std::process::ExitCode;
 
-use judge_engine::Fault;
-use judge_engine::diagnostic::Diagnostic;
-use judge_engine::files::FileError;
-use judge_engine::problem::ProblemError;
+use judge_problem::diagnostic::Diagnostic;
+use judge_problem::files::FileError;
+use judge_problem::{Fault, ProblemError};
 
 /// What a command gives back.
 pub(crate) type Result<T = Status, E = Stop> = std::result::Result<T, E>;

@@ -1,19 +1,19 @@
 //! One submission on one test: a cold run, and the check of its output.
 
+use judge_problem::{Problem, Test};
 use judge_runner::Run;
 use parking_lot::Mutex;
 
+use super::TestResult;
 use super::shelf::TestData;
-use super::{Jury, Referee, Ruled, TestResult};
-use crate::failure::Failure;
-use crate::problem::{Problem, Test};
-use crate::program::{Executor, Start};
-use crate::verdict::Decision;
+use crate::exec::{Decision, Executor, Failure, Jury, Referee, Ruled, Start};
 use crate::{Engine, Result};
 
 /// What all workers need to decide a problem's tests.
 pub(super) struct Examiner {
     jury: Jury,
+    /// All that bears on a verdict, apart from the submission and the test.
+    pub(super) fingerprint: String,
     /// Referees outlive a submission, so that their sandboxes are opened once for each worker.
     idle: Mutex<Vec<Referee>>,
 }
@@ -27,15 +27,12 @@ pub(super) struct Attempt {
 
 impl Examiner {
     pub(super) fn new(engine: &Engine, problem: &Problem) -> Result<Self> {
+        let jury = Jury::build(engine, problem, Start::Cold)?;
         Ok(Self {
-            jury: Jury::build(engine, problem, Start::Cold)?,
+            fingerprint: jury.fingerprint(problem),
+            jury,
             idle: Mutex::default(),
         })
-    }
-
-    /// All that bears on a verdict, apart from the submission and the test.
-    pub(super) fn fingerprint(&self) -> String {
-        self.jury.fingerprint()
     }
 
     pub(super) fn attempt(

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use judge_problem::{Problem, TestSet, Verdict};
 use judge_runner::Source;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -19,10 +20,7 @@ use super::journal::{EVIDENCE, Journal, Kept, Store, test_key};
 use super::sheet::Sheet;
 use super::shelf::Shelf;
 use super::timeouts::{Doubt, with_grace};
-use crate::failure::Failure;
-use crate::problem::{Problem, TestSet};
-use crate::program::{Built, Executor, Start};
-use crate::verdict::Verdict;
+use crate::exec::{Built, Executor, Failure, Start};
 use crate::{Engine, Phase, Result};
 
 impl Engine {
@@ -38,7 +36,7 @@ impl Engine {
     }
 
     /// As [`Engine::judge`], but results that `store` has are taken from it, and new ones go to it.
-    pub(crate) fn judge_keeping(
+    pub fn judge_keeping(
         &self,
         problem: &Problem,
         set: &TestSet,
@@ -148,7 +146,7 @@ impl Contest<'_> {
 
     /// Puts the kept results on the sheet.
     fn recall(&self, store: &Store, built: &Built, sheet: &mut Sheet) -> Option<Journal> {
-        let opened = store.journal(built, &self.examiner.fingerprint());
+        let opened = store.journal(built, &self.examiner.fingerprint);
         let (journal, lines) = opened.map_err(|error| sheet.give_up(error.into())).ok()?;
         let mut settling = None;
         for (test, key) in self.keys.iter().enumerate() {

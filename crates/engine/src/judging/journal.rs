@@ -10,30 +10,28 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
+use judge_problem::files::{self, FileError};
+use judge_problem::{Test, Verdict};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::TestResult;
 use super::timeouts::Doubt;
-use crate::failure::Failure;
-use crate::files::{self, FileError};
-use crate::problem::Test;
-use crate::program::Built;
-use crate::verdict::Verdict;
+use crate::exec::{Built, Failure};
 
 /// Part of every key, so that files of another layout or another release are never read.
 const VERSION: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
 
 /// How many bytes are kept of each text of a failure.
-pub(crate) const EVIDENCE: usize = 4096;
+pub const EVIDENCE: usize = 4096;
 
 /// A hash that names something kept. `facts` is everything that it depends on.
-pub(crate) fn key_of(facts: impl std::fmt::Debug) -> String {
+pub fn key_of(facts: impl std::fmt::Debug) -> String {
     blake3::hash(format!("{VERSION} {facts:?}").as_bytes()).to_hex()[..32].to_owned()
 }
 
 /// A hash of all in a test that bears on a result. Its name does not.
-pub(crate) fn test_key(test: &Test) -> crate::Result<String> {
+pub fn test_key(test: &Test) -> crate::Result<String> {
     Ok(key_of((
         files::hash(&test.input)?,
         files::hash(&test.answer)?,
@@ -42,12 +40,14 @@ pub(crate) fn test_key(test: &Test) -> crate::Result<String> {
 }
 
 /// A folder of kept results.
-pub(crate) struct Store {
+pub struct Store {
     folder: PathBuf,
     /// When earlier runs are to be forgotten: the files that this run has begun anew.
     renewed: Option<Mutex<HashSet<String>>>,
-    pub(crate) made: AtomicUsize,
-    pub(crate) recalled: AtomicUsize,
+    /// How many results this run has added.
+    pub made: AtomicUsize,
+    /// How many it has taken from earlier runs.
+    pub recalled: AtomicUsize,
 }
 
 /// One test's result.
@@ -67,7 +67,8 @@ pub(super) struct Journal {
 }
 
 impl Store {
-    pub(crate) fn open(folder: PathBuf, fresh: bool) -> Result<Self, FileError> {
+    /// Opens the folder. With `fresh`, what earlier runs kept is forgotten.
+    pub fn open(folder: PathBuf, fresh: bool) -> Result<Self, FileError> {
         fs::create_dir_all(&folder).map_err(FileError::writing(&folder))?;
         let renewed = fresh.then(Mutex::default);
         Ok(Self {

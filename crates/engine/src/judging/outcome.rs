@@ -1,11 +1,11 @@
 //! What judging a submission yields.
 
+use judge_problem::{Expectation, GroupScore, TestSet, Verdict};
 use judge_runner::{CompileError, Limits, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::failure::Failure;
-use crate::verdict::Verdict;
+use crate::exec::Failure;
 
 /// What became of one submission.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ impl Outcome {
             Self::Judged(judged) => Some(judged.verdict),
             Self::Unbuilt(_) => Some(Verdict::CompileError),
             Self::Undecided(error) => {
-                (error.fault() == crate::Fault::Judge).then_some(Verdict::JudgeError)
+                (error.fault() == judge_problem::Fault::Judge).then_some(Verdict::JudgeError)
             }
         }
     }
@@ -39,6 +39,24 @@ impl Outcome {
                 .as_ref()
                 .map(|(test, failure)| (*test, failure)),
             _ => None,
+        }
+    }
+
+    /// Holds this against what a problem expects. The error says what was expected, and what came.
+    pub fn meets(&self, expected: &Expectation, set: &TestSet) -> Result<(), String> {
+        let may_not_build = expected.allows(Verdict::CompileError);
+        match self {
+            _ if !expected.is_known() => Ok(()),
+            Self::Judged(judged) => {
+                let failed = judged.failure.as_ref().map(|(test, _)| *test);
+                expected.check(set, judged.verdict, failed, &for_scoring(&judged.tests))
+            }
+            // A source that cannot be taken is what other judges call a compile error.
+            _ if may_not_build && self.verdict() != Some(Verdict::JudgeError) => Ok(()),
+            Self::Unbuilt(_) => Err(format!("expected {expected}, got CE")),
+            Self::Undecided(error) => Err(format!(
+                "expected {expected}, but it has no verdict: {error}"
+            )),
         }
     }
 
@@ -100,11 +118,9 @@ pub struct TestResult {
     pub points: Option<f64>,
 }
 
-/// What a submission earned in one group.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GroupScore {
-    /// The points.
-    pub points: f64,
-    /// How many of the group's tests passed.
-    pub passed: usize,
+/// Each test's verdict and points, as a rubric asks for them.
+pub(super) fn for_scoring(
+    results: &[Option<TestResult>],
+) -> impl Fn(usize) -> Option<(Verdict, Option<f64>)> {
+    |test| results[test].as_ref().map(|it| (it.verdict, it.points))
 }

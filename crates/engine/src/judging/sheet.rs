@@ -1,13 +1,12 @@
 //! One submission's results as they come in, in any order, and what they add up to.
 
-use super::score::{is_moot, score};
+use judge_problem::{TestSet, Verdict};
+
+use super::outcome::for_scoring;
 use super::timeouts::Doubt;
 use super::{Judged, Outcome, TestResult};
 use crate::Error;
-use crate::failure::Failure;
-use crate::problem::TestSet;
-use crate::program::Built;
-use crate::verdict::Verdict;
+use crate::exec::{Built, Failure};
 
 /// A submission's results so far.
 #[derive(Default)]
@@ -31,7 +30,7 @@ impl Sheet {
 
     /// Whether `test` has yet to run, and still matters.
     pub(super) fn awaits(&self, set: &TestSet, test: usize) -> bool {
-        self.error.is_none() && self.results[test].is_none() && !is_moot(set, &self.timeouts, test)
+        self.error.is_none() && self.results[test].is_none() && !set.is_moot(&self.timeouts, test)
     }
 
     pub(super) fn record(
@@ -70,7 +69,7 @@ impl Sheet {
 
     /// The first doubtful timeout that matters.
     pub(super) fn next_doubt(&self, set: &TestSet) -> Option<(usize, Doubt)> {
-        let matters = |test| self.error.is_none() && !is_moot(set, &self.timeouts, test);
+        let matters = |test| self.error.is_none() && !set.is_moot(&self.timeouts, test);
         let doubts = self.doubts.iter().filter(|(test, _)| matters(*test));
         doubts.min_by_key(|(test, _)| *test).copied()
     }
@@ -91,7 +90,7 @@ impl Sheet {
         let mut timeouts = Vec::new();
         for (test, result) in self.results.iter_mut().enumerate() {
             let is_undecided = matches!(result, Some(it) if it.verdict == Verdict::JudgeError);
-            if is_moot(set, &timeouts, test) && !is_undecided {
+            if set.is_moot(&timeouts, test) && !is_undecided {
                 *result = None;
             } else if self.timeouts.contains(&test) {
                 timeouts.push(test);
@@ -107,7 +106,7 @@ impl Sheet {
         let verdict = failure
             .as_ref()
             .map_or(Verdict::Accepted, |(_, failure)| failure.verdict);
-        let (points, groups) = score(set, &tests);
+        let (points, groups) = set.score(&for_scoring(&tests));
         let scored = verdict != Verdict::JudgeError && !groups.is_empty();
         Outcome::Judged(Box::new(Judged {
             language: built.program.language().to_owned(),

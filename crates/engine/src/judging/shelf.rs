@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use judge_problem::{Test, text};
 use judge_runner::Blob;
 
-use crate::problem::Test;
-use crate::{Result, text};
+use crate::Result;
 
 /// How much is kept. Past this, a test is read again each time.
 const ROOM: usize = 128 << 20;

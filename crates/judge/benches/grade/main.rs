@@ -84,7 +84,7 @@ impl Bench {
 
     /// `remote`, with 30 of its secret tests, from tiny to maximal.
     fn lay_out_problem(&self) -> Outcome<()> {
-        let mut inputs = judge_engine::files::walk(&Path::new(REMOTE).join("data/secret"))?;
+        let mut inputs = judge_problem::files::walk(&Path::new(REMOTE).join("data/secret"))?;
         inputs.retain(|path| path.extension().is_some_and(|ending| ending == "in"));
         for number in 0..TESTS {
             for ending in ["in", "ans"] {

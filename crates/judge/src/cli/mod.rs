@@ -10,16 +10,16 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use crate::commands::Command;
+use crate::report::Console;
+use crate::status::{Status, Stop};
+
 pub(crate) use flags::{
     BuildFlags, Color, GlobalFlags, OutputFlags, ProblemFlag, ProblemsFlag, Seed,
 };
 pub(crate) use invocation::Invocation;
 pub(crate) use overlays::{CheckFlags, InputFlags, LimitFlags, Overlay, ReferenceFlag};
 pub(crate) use sheets::SheetFlags;
-
-use crate::commands::Command;
-use crate::report::Console;
-use crate::status::{Status, Stop};
 
 const EXIT_CODES: &str = "\
 Example:

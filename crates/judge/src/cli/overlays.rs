@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use judge_engine::check::{Check, Comparison, Protocol, Tolerance, Unit};
-use judge_engine::config::{LimitSettings, Mebibytes, Seconds};
-use judge_engine::diagnostic::Document;
-use judge_engine::problem::{InputFormat, Problem};
-use judge_engine::program::{GeneratorProgram, Interactor, Reference, Validator};
+use judge_problem::check::{Check, Comparison, Protocol, Tolerance, Unit};
+use judge_problem::config::{LimitSettings, Mebibytes, Seconds};
+use judge_problem::diagnostic::Document;
+use judge_problem::{GeneratorProgram, InputFormat, Interactor, Problem, Reference, Validator};
 
 use crate::status::{Result, Stop};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_engine::grading::{CORRECTIONS, Corrections, Gradebook};
+use judge_grading::{CORRECTIONS, Corrections, Gradebook};
 
 #[derive(Args)]
 #[command(next_help_heading = "Marks")]

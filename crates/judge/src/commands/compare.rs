@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use judge_engine::compare::{CompareOptions, Compared};
-use judge_engine::config::Seconds;
-use judge_engine::files;
+use judge_engine::jobs::compare::{CompareOptions, Compared};
+use judge_problem::config::Seconds;
+use judge_problem::files;
 use serde_json::json;
 
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, Seed};

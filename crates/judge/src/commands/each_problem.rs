@@ -1,6 +1,6 @@
 //! For the commands that go through every problem, and go on past one that fails.
 
-use judge_engine::problem::Problem;
+use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use crate::cli::{Overlay, ProblemFlag};

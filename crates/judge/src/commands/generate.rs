@@ -1,8 +1,8 @@
 //! `judge gen`.
 
 use clap::Args;
-use judge_engine::problem::Problem;
-use judge_engine::suite::GenOptions;
+use judge_engine::jobs::suite::GenOptions;
+use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use super::each_problem::each_problem;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use judge_engine::config::Seconds;
-use judge_engine::files;
-use judge_engine::grading::{Assignment, GradeOptions, Gradebook, Moment, Roster, Shard};
 use judge_engine::runner::Isolation;
+use judge_grading::{Assignment, GradeOptions, Gradebook, Moment, Roster, Shard};
+use judge_problem::config::Seconds;
+use judge_problem::files;
 use serde_json::json;
 
 use crate::cli::{BuildFlags, CheckFlags, LimitFlags, ProblemsFlag, SheetFlags};
@@ -114,7 +114,7 @@ impl Grade {
         // A shard's gradebook would look ready to upload, with most of the marks missing.
         let gradebook = gradebook.filter(|_| self.shard.is_none());
         let publisher = Publisher::open(context, &self.out, gradebook)?;
-        let graded = engine.grade(&assignment, &options, publisher.folder())?;
+        let graded = judge_grading::grade(engine, &assignment, &options, publisher.folder())?;
         let report = &graded.report;
         self.tell_gradescope(&gradescope::results(report))?;
         context

@@ -6,10 +6,10 @@ use std::time::Duration;
 use std::{env, fs};
 
 use clap::Args;
-use judge_engine::config::Seconds;
-use judge_engine::files::FileError;
-use judge_engine::harden::{Claim, Entrant, HardenOptions, ProgramReport};
-use judge_engine::problem::Problem;
+use judge_engine::jobs::harden::{Claim, Entrant, HardenOptions, ProgramReport};
+use judge_problem::Problem;
+use judge_problem::config::Seconds;
+use judge_problem::files::FileError;
 use serde_json::json;
 
 use crate::cli::{
@@ -127,7 +127,9 @@ impl Harden {
             }
             let folder = work.join(number.to_string());
             fs::create_dir(&folder).map_err(FileError::writing(&folder))?;
-            for (student, program) in engine.gather(problem, path, &source, &folder)? {
+            for (student, program) in
+                judge_grading::gather(engine, problem, path, &source, &folder)?
+            {
                 match program {
                     Ok(source) => admit(student, source),
                     Err(reason) => context

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_engine::config::Workspace;
-use judge_engine::files::{self, FileError};
+use judge_problem::config::Workspace;
+use judge_problem::files::{self, FileError};
 use serde_json::json;
 
 use crate::context::Context;

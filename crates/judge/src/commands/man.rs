@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Command, CommandFactory};
-use judge_engine::files;
+use judge_problem::files;
 use serde_json::json;
 
 use crate::cli::Cli;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::grading::Report;
+use judge_grading::Report;
 use serde_json::json;
 
 use crate::cli::SheetFlags;

@@ -26,7 +26,7 @@ mod watch;
 use std::path::Path;
 
 use clap::Subcommand;
-use judge_engine::failure::Failure;
+use judge_engine::exec::Failure;
 use judge_engine::runner::CompileError;
 use serde_json::json;
 

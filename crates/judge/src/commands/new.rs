@@ -3,8 +3,8 @@
 use std::fs;
 
 use clap::{Args, ValueEnum};
-use judge_engine::problem::Problem;
-use judge_engine::suite::GenOptions;
+use judge_engine::jobs::suite::GenOptions;
+use judge_problem::Problem;
 use serde_json::json;
 
 use crate::context::Context;

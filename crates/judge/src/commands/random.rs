@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::files;
-use judge_engine::inputs::RandomInputs;
+use judge_engine::jobs::inputs::RandomInputs;
+use judge_problem::files;
 use serde_json::json;
 
 use crate::cli::{InputFlags, ProblemFlag, Seed};

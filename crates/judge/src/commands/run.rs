@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::failure::Failure;
-use judge_engine::program::SingleRun;
+use judge_engine::exec::Failure;
+use judge_engine::jobs::single::SingleRun;
 use judge_engine::runner::{Blob, Ending};
-use judge_engine::text;
-use judge_engine::verdict::Verdict;
+use judge_problem::{Verdict, text};
 use serde_json::{Value, json};
 
 use crate::cli::{BuildFlags, LimitFlags, ProblemFlag};

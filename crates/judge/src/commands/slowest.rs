@@ -1,10 +1,9 @@
 //! `judge stress --slowest`.
 
-use judge_engine::failure::Excerpt;
-use judge_engine::problem::Problem;
+use judge_engine::exec::Excerpt;
+use judge_engine::jobs::stress::{StressOptions, keep_input};
 use judge_engine::runner::Source;
-use judge_engine::stress::{StressOptions, keep_input};
-use judge_engine::verdict::Verdict;
+use judge_problem::{Problem, Verdict};
 use serde_json::json;
 
 use crate::context::Context;

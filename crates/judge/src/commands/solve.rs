@@ -1,7 +1,7 @@
 //! `judge solve`.
 
 use clap::Args;
-use judge_engine::text;
+use judge_problem::text;
 use serde_json::json;
 
 use crate::cli::ProblemFlag;
@@ -22,7 +22,7 @@ impl Solve {
         let problem = context.problem(self.problem.name(), &[])?;
         problem.require_reference()?;
         let input = context.read_stdin(text::read_stream)?;
-        let answer = problem.solve(&input, || context.engine())?;
+        let answer = judge_engine::jobs::single::solve(&problem, &input, || context.engine())?;
         let answer = answer.map_err(|invalid| {
             Stop::Said(Status::Failed, format!("the input is invalid: {invalid}"))
         })?;

@@ -4,11 +4,11 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::config::Seconds;
 use judge_engine::generator::Extent;
-use judge_engine::problem::Problem;
-use judge_engine::program::Role;
-use judge_engine::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
+use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
+use judge_engine::role::Role;
+use judge_problem::Problem;
+use judge_problem::config::Seconds;
 use serde_json::json;
 
 use crate::cli::{

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_engine::failure::Failure;
+use judge_engine::exec::Failure;
+use judge_engine::jobs::stress::{Finding, Origin, StressOptions};
 use judge_engine::judging::Outcome;
-use judge_engine::problem::{Problem, TestSet};
 use judge_engine::runner::Source;
-use judge_engine::stress::{Finding, Origin, StressOptions};
-use judge_engine::verdict::Verdict;
+use judge_problem::{Problem, TestSet, Verdict};
 use serde_json::json;
 
 use super::stress::keep_if_long;

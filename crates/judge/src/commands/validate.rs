@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::inputs::InputCheck;
-use judge_engine::text;
+use judge_engine::jobs::inputs::InputCheck;
+use judge_problem::text;
 use serde_json::json;
 
 use crate::cli::{InputFlags, ProblemFlag};

@@ -1,8 +1,8 @@
 //! `judge verify`.
 
 use clap::Args;
-use judge_engine::problem::Problem;
-use judge_engine::verify::{Checked, Health};
+use judge_engine::jobs::verify::{Checked, Health};
+use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use super::each_problem::each_problem;

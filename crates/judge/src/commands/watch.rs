@@ -3,10 +3,9 @@
 //! The files are polled. They are few, and polling sees what file-system events miss: editors that
 //! save by renaming, and folders shared with a virtual machine or over a network.
 
-use std::fs;
 use std::path::PathBuf;
-use std::thread;
 use std::time::{Duration, SystemTime};
+use std::{fs, thread};
 
 use judge_engine::runner::Source;
 

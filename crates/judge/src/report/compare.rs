@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_engine::compare::{Growth, Measured, Measurements, Ratio, Spread};
+use judge_engine::jobs::compare::{Growth, Measured, Measurements, Ratio, Spread};
 use judge_engine::runner::{Bytes, Isolation};
 use serde_json::{Map, Value, json};
 

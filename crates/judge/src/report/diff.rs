@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use judge_engine::failure::Excerpt;
+use judge_engine::exec::Excerpt;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,7 +1,7 @@
 //! A failure on one screen: the input, the outputs, standard error, and the command that repeats it.
 
-use judge_engine::failure::{Excerpt, Failure};
-use judge_engine::verdict::Verdict;
+use judge_engine::exec::{Excerpt, Failure};
+use judge_problem::Verdict;
 
 use super::style::{self, FAINT, STRONG, WARY, paint};
 use super::{block, diff, inline, inline_path, words};

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use judge_engine::harden::{
-    Claim, Gauge, HardenOptions, HardenReport, Hardness, LineDiff, MutantReport, Score, Standing,
-    Tally,
+use judge_analysis::mutant::LineDiff;
+use judge_engine::jobs::harden::{
+    Claim, Gauge, HardenOptions, HardenReport, Hardness, MutantReport, Score, Standing, Tally,
 };
-use judge_engine::problem::Problem;
 use judge_engine::runner::{Bytes, Isolation};
+use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARY, paint};

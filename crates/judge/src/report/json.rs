@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use judge_engine::failure::{Excerpt, Failure};
+use judge_engine::exec::{Excerpt, Failure};
 use judge_engine::judging::Outcome;
-use judge_engine::problem::TestSet;
 use judge_engine::runner::Usage;
+use judge_problem::TestSet;
 use serde_json::{Value, json};
 
 /// The version of the keys that every document has.

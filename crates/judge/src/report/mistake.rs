@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use judge_engine::Error;
-use judge_engine::diagnostic::Diagnostic;
+use judge_problem::diagnostic::Diagnostic;
 
 use super::style::{BAD, paint};
 use super::{block, inline};
@@ -10,7 +10,9 @@ use crate::status::Stop;
 
 pub(super) fn render(stop: &Stop) -> String {
     match stop {
-        Stop::Engine(Error::Mistake(diagnostic)) => point(diagnostic),
+        Stop::Engine(Error::Problem(judge_problem::ProblemError::Mistake(diagnostic))) => {
+            point(diagnostic)
+        }
         Stop::Engine(Error::Interrupted) => "interrupted".into(),
         _ => format!(
             "{}: {}",

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use judge_engine::grading::show_mark;
 use judge_engine::judging::{Judged, Outcome};
-use judge_engine::problem::TestSet;
-use judge_engine::verdict::Verdict;
+use judge_grading::show_mark;
+use judge_problem::{TestSet, Verdict};
 
 use super::style::{self, FAINT, paint};
 use super::{Align, Table, inline, inline_path, words};

@@ -1,7 +1,7 @@
 //! What `gen` made, as text and as JSON.
 
+use judge_engine::jobs::suite::{Generated, GeneratedGroup};
 use judge_engine::runner::Isolation;
-use judge_engine::suite::{Generated, GeneratedGroup};
 use serde_json::{Value, json};
 
 use super::inline;

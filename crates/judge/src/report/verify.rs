@@ -1,8 +1,8 @@
 //! The checks of `verify`, as text and as JSON.
 
-use judge_engine::problem::Problem;
+use judge_engine::jobs::verify::{Checked, Concern, Health, Pace, Soundness};
 use judge_engine::runner::Isolation;
-use judge_engine::verify::{Checked, Concern, Health, Pace, Soundness};
+use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use super::style::{BAD, FAINT, GOOD, STRONG, WARY, paint};

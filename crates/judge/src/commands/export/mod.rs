@@ -6,9 +6,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
-use judge_engine::files::{self, FileError};
-use judge_engine::problem::{FixedInput, Problem, TIME_LIMIT_FILE};
 use judge_engine::runner::Source;
+use judge_problem::files::{self, FileError};
+use judge_problem::{FixedInput, Problem, TIME_LIMIT_FILE};
 use serde_json::json;
 
 use crate::cli::{Cli, ProblemsFlag};

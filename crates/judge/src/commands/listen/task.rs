@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use judge_engine::config::{Mebibytes, Seconds};
-use judge_engine::files::FileError;
-use judge_engine::problem::is_file_name;
+use judge_problem::config::{Mebibytes, Seconds};
+use judge_problem::files::FileError;
+use judge_problem::is_file_name;
 use serde::Deserialize;
 
 use crate::scaffold::{is_taken, plant};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use judge_engine::grading::{Report, Student, Submission, Task};
+use judge_grading::{Report, Student, Submission, Task};
 use minijinja::{Value, context};
 
 use super::phrases::{notes, title};

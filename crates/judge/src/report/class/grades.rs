@@ -1,7 +1,7 @@
 //! `grades.csv`: a header, and a row for each student.
 
-use judge_engine::grading::{Report, State, Submission, as_text, show_mark};
-use judge_engine::verdict::Verdict;
+use judge_grading::{Report, State, Submission, as_text, show_mark};
+use judge_problem::Verdict;
 
 use super::phrases::notes;
 

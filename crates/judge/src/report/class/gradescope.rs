@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use judge_engine::grading::{Evidence, Report, Submission, Task};
-use judge_engine::verdict::Verdict;
+use judge_grading::{Evidence, Report, Submission, Task};
+use judge_problem::Verdict;
 use serde_json::{Value, json};
 
 use super::student_page::withheld;

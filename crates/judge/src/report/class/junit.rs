@@ -1,7 +1,7 @@
 //! `junit.xml`: a suite for each student, and a case for each test.
 
-use judge_engine::grading::{Report, State, Submission, show_mark};
-use judge_engine::verdict::Verdict;
+use judge_grading::{Report, State, Submission, show_mark};
+use judge_problem::Verdict;
 use minijinja::context;
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! Words that the terminal, the tables and the pages all use.
 
-use judge_engine::grading::{Correction, Report, State, Student, Submission};
+use judge_grading::{Correction, Report, State, Student, Submission};
 
 /// The assignment's name.
 pub(super) fn title(report: &Report) -> String {

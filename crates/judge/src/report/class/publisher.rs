@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_engine::grading::{Gradebook, OutputFolder, RESULTS, Report, show_mark};
+use judge_grading::{Gradebook, OutputFolder, RESULTS, Report, show_mark};
 use serde_json::json;
 
 use super::student_page::{self, Reader};

@@ -1,6 +1,6 @@
 //! `results.json`: the keys that every JSON document has, the record, and what follows from it.
 
-use judge_engine::grading::{FailureGroup, Report, State};
+use judge_grading::{FailureGroup, Report, State};
 use serde::Serialize;
 
 use crate::report::json::SCHEMA;

@@ -1,6 +1,6 @@
 //! How a class's marks are spread.
 
-use judge_engine::grading::Report;
+use judge_grading::Report;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,7 +1,7 @@
 //! One student's page: their own copy, and the teacher's.
 
-use judge_engine::grading::{Evidence, Report, Student, Submission, Task};
-use judge_engine::verdict::Verdict;
+use judge_grading::{Evidence, Report, Student, Submission, Task};
+use judge_problem::Verdict;
 use minijinja::{Value, context};
 
 use super::phrases::title;

@@ -1,6 +1,6 @@
 //! A graded class on the terminal.
 
-use judge_engine::grading::{FailureGroup, Report, State, Submission, show_mark};
+use judge_grading::{FailureGroup, Report, State, Submission, show_mark};
 
 use super::phrases::{notes, one_line};
 use super::spread::Spread;

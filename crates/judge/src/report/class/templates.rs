@@ -1,7 +1,7 @@
 //! The templates of the pages and of the XML. Every value that they print is escaped.
 
-use judge_engine::grading::show_mark;
-use judge_engine::verdict::Verdict;
+use judge_grading::show_mark;
+use judge_problem::Verdict;
 use minijinja::value::ViaDeserialize;
 use minijinja::{AutoEscape, Environment, Value, escape_formatter};
 

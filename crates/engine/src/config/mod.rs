@@ -1,8 +1,0 @@
-//! `judge.toml`, and what it shares with the other TOML files.
-
-mod limits;
-pub(crate) mod toml_file;
-mod workspace;
-
-pub use limits::{LimitSettings, Mebibytes, Seconds};
-pub use workspace::Workspace;

@@ -1,0 +1,157 @@
+//! The timed runs of a comparison.
+
+use std::time::Instant;
+
+use judge_problem::Problem;
+use judge_runner::{Blob, CompileError};
+
+use super::agreement::is_excess;
+use super::axis::Axis;
+use super::lane::{Lane, Load, conclude};
+use super::{CompareOptions, Disagreement, Measurements};
+use crate::exec::{Jury, Referee, Ruled, Start};
+use crate::jobs::inputs::InputCheck;
+use crate::jobs::stress::StressError;
+use crate::{Engine, Error, Phase, Result};
+
+/// How many inputs of each size are measured, at most.
+const SHAPES: u64 = 5;
+/// The shape in which the earlier of two sizes wins, as in many small cases.
+const EARLIER_WINS: u64 = 1;
+/// A spread needs this many runs, whatever the budget.
+const FEWEST_RUNS: usize = 5;
+
+/// Why a comparison ends early.
+pub(super) enum Halt {
+    Unbuilt(usize, CompileError),
+    Disagreed(Box<Disagreement>),
+    Error(Error),
+}
+
+impl<E: Into<Error>> From<E> for Halt {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+pub(super) struct Bench<'a> {
+    pub(super) engine: &'a Engine,
+    pub(super) problem: &'a Problem,
+    pub(super) options: &'a CompareOptions,
+    pub(super) referee: Referee,
+    pub(super) valid: InputCheck<'a>,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) results: Measurements,
+}
+
+impl<'a> Bench<'a> {
+    pub(super) fn new(
+        engine: &'a Engine,
+        problem: &'a Problem,
+        options: &'a CompareOptions,
+        lanes: Vec<Lane>,
+    ) -> Result<Self> {
+        Ok(Self {
+            engine,
+            problem,
+            options,
+            referee: Jury::build(engine, problem, Start::Cold)?.referee(),
+            valid: InputCheck::new(problem, || Ok(engine))?,
+            lanes,
+            results: Measurements::default(),
+        })
+    }
+
+    /// Each round takes one shape up through all sizes, so that every size has the same shapes.
+    pub(super) fn grow(&mut self, axis: Axis) -> Result<(), Halt> {
+        self.engine.begin(Phase::Measuring, None);
+        let began = Instant::now();
+        for shape in 0..SHAPES {
+            for &size in &axis.sizes {
+                if let Some(input) = axis.input(size, shape) {
+                    let name = format!("{} = {size} (draw {})", axis.name, shape + 1);
+                    self.race_drawn(name, input.into(), Some(size))?;
+                }
+            }
+            let next = began
+                .elapsed()
+                .mul_f64((shape + 2) as f64 / (shape + 1) as f64);
+            if next > self.options.budget / 2 {
+                break;
+            }
+        }
+        // Holding a size leaves out the inputs that fail a solution which pays much for each case.
+        let format = &self.problem.require_format()?.format;
+        if let Some((held, _)) = axis.held.first()
+            && let Ok(tree) = format.largest(self.options.seed, EARLIER_WINS)
+        {
+            let input = Blob::from(format.write(&tree));
+            self.race_drawn(format!("a large input with {held} free"), input, None)?;
+        }
+        self.results.largest = axis.sizes.last().copied();
+        (self.results.size, self.results.held) = (Some(axis.name), axis.held);
+        Ok(())
+    }
+
+    /// Times the solutions in turns, on the input that is `given` or else on each one's slowest.
+    pub(super) fn time(mut self, given: Option<Load>) -> Result<Measurements, Halt> {
+        self.engine.begin(Phase::Measuring, None);
+        if let Some(load) = given {
+            self.lanes.iter_mut().for_each(|lane| lane.slowest = None);
+            self.race(&load, None)?;
+        }
+        if self.results.agreed_on == 0
+            && self
+                .lanes
+                .iter()
+                .all(|lane| lane.measured.exceeded.is_none())
+        {
+            return Err(StressError::NothingChecked("no valid input was drawn".into()).into());
+        }
+        let mut workload: Vec<Load> = Vec::new();
+        for (_, load) in self.lanes.iter().filter_map(|lane| lane.slowest.clone()) {
+            if workload.iter().all(|other| other.input != load.input) {
+                workload.push(load);
+            }
+        }
+        let began = Instant::now();
+        for round in 0..self.options.runs {
+            if workload.is_empty()
+                || (round >= FEWEST_RUNS && began.elapsed() > self.options.budget / 2)
+            {
+                break;
+            }
+            for solution in 0..self.lanes.len() {
+                self.time_round(solution, &workload)?;
+            }
+        }
+        self.results.workload = workload.into_iter().map(|load| load.name).collect();
+        Ok(conclude(self.lanes, self.results))
+    }
+
+    /// A crash here is a disagreement like any other, and would pass for a quick run.
+    fn time_round(&mut self, solution: usize, workload: &[Load]) -> Result<(), Halt> {
+        let mut usages = Vec::new();
+        for load in workload {
+            let Ruled { run, decision, .. } = self.run(solution, load, load.answer.as_ref())?;
+            if is_excess(decision.verdict) {
+                self.lanes[solution].note_excess(&load.name, decision.verdict);
+            }
+            self.insist(solution, None, load, decision, load.answer.as_ref(), &run)?;
+            usages.push(run.usage);
+        }
+        Ok(self.lanes[solution].note_round(&usages)?)
+    }
+
+    pub(super) fn run(
+        &mut self,
+        solution: usize,
+        load: &Load,
+        answer: Option<&Blob>,
+    ) -> Result<Ruled> {
+        self.engine.advance(1);
+        let executor = &mut self.lanes[solution].executor;
+        self.referee
+            .rule(executor, &load.settings, &load.input, answer)
+    }
+}

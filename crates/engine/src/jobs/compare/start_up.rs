@@ -1,0 +1,44 @@
+//! Empty programs, whose time is what a language takes to start.
+
+use std::env;
+
+use judge_problem::Problem;
+use judge_problem::files::{self, FileError};
+use judge_runner::{Program, Source};
+
+use crate::exec::{Built, Start};
+use crate::{Engine, Result};
+
+/// An empty program, built as `solution` is. A language that `judge.toml` adds has none.
+pub(super) fn empty_like(
+    engine: &Engine,
+    problem: &Problem,
+    solution: &Source,
+    program: &Program,
+) -> Result<Option<Built>> {
+    let language = program.language();
+    let (name, text) = match language {
+        "c" => ("empty.c", include_str!("empty/empty.c")),
+        "cpp" => ("empty.cpp", include_str!("empty/empty.cpp")),
+        "java" => ("Main.java", include_str!("empty/Main.java")),
+        "kotlin" => ("empty.kt", include_str!("empty/empty.kt")),
+        "python" | "pypy" if program.skips_site() => ("empty.py", include_str!("empty/empty.py")),
+        "python" | "pypy" => ("empty.py", include_str!("empty/with_site.py")),
+        "rust" => ("empty.rs", include_str!("empty/empty.rs")),
+        "go" => ("empty.go", include_str!("empty/empty.go")),
+        "node" => ("empty.js", include_str!("empty/empty.js")),
+        _ => return Ok(None),
+    };
+    let folder = tempfile::tempdir().map_err(FileError::writing(&env::temp_dir()))?;
+    let source = Source {
+        path: folder.path().join(name),
+        language: Some(language.to_owned()),
+        ..solution.clone()
+    };
+    files::replace(&source.path, text.as_bytes())?;
+    let bare = Problem {
+        supplied: Vec::new(),
+        ..problem.clone()
+    };
+    Ok(engine.build_solution(&bare, &source, Start::Cold)?.ok())
+}

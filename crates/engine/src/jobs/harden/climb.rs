@@ -1,0 +1,234 @@
+//! Climbing toward hard inputs by editing valid ones.
+//!
+//! A climber stands on one input and moves to any edit of it that is at least as high, so it can
+//! cross a plateau. A share of its time goes to fresh inputs, which find other hills. When a hill
+//! has given nothing for long, it starts again from the best fresh input seen since the last start.
+
+use std::time::{Duration, Instant};
+
+use judge_generator::{Extent, Format, Input, Trial};
+use judge_runner::Blob;
+
+use super::Gauge;
+use crate::Result;
+use crate::jobs::stress::mix;
+
+/// How many inputs are drawn before the first edit.
+const OPENING: u64 = 6;
+/// How many edits in a row may gain nothing before the climber starts again, at the least.
+const PATIENCE: u64 = 300;
+/// A measured time or memory must be this many times higher to count as higher.
+const NOISE: f64 = 1.03;
+/// A run of this many seconds that doubles the height is no noise, and is dear to repeat.
+const LONG_RUN: f64 = 1.0;
+/// How long an input is cut down at one go.
+const TRIM_TIME: Duration = Duration::from_millis(300);
+/// An input with no more values than this is not worth cutting down on the way.
+const SHORT: u64 = 12;
+
+/// The height of an input; `None` if it is not valid or has none.
+pub(super) type Measure<'a> = dyn FnMut(&Blob) -> Result<Option<f64>> + 'a;
+
+#[derive(Clone)]
+pub(super) struct Point {
+    tree: Input,
+    pub(super) input: Blob,
+    pub(super) height: f64,
+}
+
+pub(super) struct Climber<'a> {
+    format: &'a Format,
+    gauge: Gauge,
+    seed: u64,
+    pub(super) steps: u64,
+    draws: u64,
+    pub(super) best: Option<Point>,
+    current: Option<Point>,
+    /// Where the next start will be.
+    reserve: Option<Point>,
+    stale: u64,
+    /// The time spent on fresh inputs, and on edits.
+    spent: [Duration; 2],
+}
+
+impl<'a> Climber<'a> {
+    pub(super) fn new(format: &'a Format, gauge: Gauge, seed: u64) -> Self {
+        Self {
+            format,
+            gauge,
+            seed,
+            steps: 0,
+            draws: 0,
+            best: None,
+            current: None,
+            reserve: None,
+            stale: 0,
+            spent: Default::default(),
+        }
+    }
+
+    /// Tells of an input whose height is known.
+    pub(super) fn offer(&mut self, input: &Blob, height: f64) {
+        if is_above(height, &self.current)
+            && let Ok(tree) = self.format.read(input)
+        {
+            self.stand_on(Point {
+                input: self.format.write(&tree).into(),
+                tree,
+                height,
+            });
+        }
+    }
+
+    /// Tries one more input.
+    pub(super) fn step(&mut self, measure: &mut Measure<'_>) -> Result<()> {
+        let began = Instant::now();
+        self.steps += 1;
+        let edits =
+            self.current.is_some() && self.draws >= OPENING && self.spent[1] < self.spent[0] * 2;
+        if let Some(tree) = if edits { self.edit() } else { self.draw() } {
+            let input = self.format.write(&tree).into();
+            if let Some(height) = self.height(&input, measure)? {
+                self.consider(
+                    Point {
+                        tree,
+                        input,
+                        height,
+                    },
+                    edits,
+                    measure,
+                )?;
+            }
+        }
+        self.stale += u64::from(edits);
+        if self.stale > PATIENCE.max(self.steps / 50)
+            && let Some(start) = self.reserve.take()
+        {
+            let start = self.trim(start, SHORT, measure)?;
+            self.stand_on(start);
+        }
+        self.spent[usize::from(edits)] += began.elapsed();
+        Ok(())
+    }
+
+    /// The best input, with all that its height does not need cut away.
+    pub(super) fn summit(&mut self, measure: &mut Measure<'_>) -> Result<Option<Point>> {
+        if let Some(best) = self.best.clone() {
+            self.best = Some(self.trim(best, 0, measure)?);
+        }
+        Ok(self.best.clone())
+    }
+
+    fn draw(&mut self) -> Option<Input> {
+        self.draws += 1;
+        let index = self.draws / 2;
+        // Where sizes decide little, drawn cases are cheap, and they get most of the turns.
+        match self.draws % 2 {
+            1 => self.format.largest(self.seed, index).ok(),
+            _ => self
+                .format
+                .case(self.seed, mix(self.seed, index) % (1 << 20), Extent::MAX)
+                .ok()
+                .flatten(),
+        }
+    }
+
+    /// Mostly one edit, and sometimes up to eight, to leap a dip.
+    fn edit(&self) -> Option<Input> {
+        let seed = mix(self.seed, self.steps);
+        let first = self.format.edit(&self.current.as_ref()?.tree, seed)?;
+        let more = [0, 0, 0, 0, 1, 1, 3, 7][(seed >> 61) as usize];
+        Some((0..more).fold(first, |tree, round| {
+            self.format.edit(&tree, mix(seed, round)).unwrap_or(tree)
+        }))
+    }
+
+    /// Noise only adds time, so a gain is believed only as far as a second run bears it out.
+    fn height(&self, input: &Blob, measure: &mut Measure<'_>) -> Result<Option<f64>> {
+        let is_measured = matches!(self.gauge, Gauge::Time | Gauge::Memory);
+        match measure(input)? {
+            Some(first)
+                if self.gauge == Gauge::Time
+                    && first > LONG_RUN
+                    && is_above(first / 2.0, &self.current) =>
+            {
+                Ok(Some(first))
+            }
+            Some(first) if is_measured && is_above(first / NOISE, &self.current) => {
+                Ok(measure(input)?.map(|second| second.min(first)))
+            }
+            Some(first) if is_measured => Ok(Some(
+                self.current
+                    .as_ref()
+                    .map_or(first, |current| first.min(current.height)),
+            )),
+            height => Ok(height),
+        }
+    }
+
+    fn consider(&mut self, point: Point, is_edit: bool, measure: &mut Measure<'_>) -> Result<()> {
+        if is_above(point.height, &self.current) {
+            let point = self.trim(point, SHORT, measure)?;
+            self.stand_on(point);
+        } else if !is_edit {
+            if is_above(point.height, &self.reserve) {
+                self.reserve = Some(point);
+            }
+        } else if let Some(current) = &mut self.current {
+            let bloats = self.gauge.is_local()
+                && point.tree.extent().size > current.tree.extent().size.max(SHORT);
+            if point.height >= current.height && !bloats {
+                *current = point;
+            }
+        }
+        Ok(())
+    }
+
+    fn stand_on(&mut self, point: Point) {
+        if is_above(point.height, &self.best) {
+            self.best = Some(point.clone());
+        }
+        self.current = Some(point);
+        self.stale = 0;
+    }
+
+    /// On a short input each edit is cheap, and is likely to hit the value that matters.
+    fn trim(&self, point: Point, enough: u64, measure: &mut Measure<'_>) -> Result<Point> {
+        if !self.gauge.is_local() || point.tree.extent().size <= enough {
+            return Ok(point);
+        }
+        let deadline = Instant::now() + TRIM_TIME;
+        let (mut is_short, mut higher, mut failure) = (false, None, None);
+        let tree = self.format.shrink(point.tree, self.seed, &mut |candidate| {
+            if is_short || Instant::now() >= deadline {
+                return Trial::Stop;
+            }
+            match measure(&candidate.to_vec().into()) {
+                Ok(Some(height)) if height > point.height => {
+                    higher = self.format.read(candidate).ok().zip(Some(height))
+                }
+                Ok(Some(height)) if height == point.height => {
+                    is_short = judge_problem::text::count_tokens(candidate) as u64 <= enough / 4;
+                    return Trial::Fails;
+                }
+                Ok(_) => return Trial::Passes,
+                Err(error) => failure = Some(error),
+            }
+            Trial::Stop
+        });
+        let (tree, height) = higher.unwrap_or((tree, point.height));
+        let input = self.format.write(&tree).into();
+        failure.map_or(
+            Ok(Point {
+                tree,
+                input,
+                height,
+            }),
+            Err,
+        )
+    }
+}
+
+fn is_above(height: f64, point: &Option<Point>) -> bool {
+    point.as_ref().is_none_or(|point| height > point.height)
+}

@@ -1,0 +1,10 @@
+//! What users ask for, a folder or a file for each job.
+
+pub mod compare;
+pub mod harden;
+pub mod inputs;
+pub mod prepare;
+pub mod single;
+pub mod stress;
+pub mod suite;
+pub mod verify;

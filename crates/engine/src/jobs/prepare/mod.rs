@@ -1,0 +1,38 @@
+//! What must be run before a package can be judged.
+
+mod missing_tests;
+mod stopwatch;
+mod timing;
+
+use judge_problem::Problem;
+
+use crate::{Engine, Result};
+
+/// Makes a problem ready for its job, once the flags are laid over it. For a package, this names
+/// its gaps, makes the tests that it leaves out, and derives its time limit. Only then is
+/// `engine` asked for.
+pub fn prepare<'e>(
+    problem: &mut Problem,
+    engine: impl FnOnce() -> Result<&'e Engine>,
+) -> Result<()> {
+    let Some(package) = problem.package.clone() else {
+        return Ok(());
+    };
+    let engine = engine()?;
+    for gap in &package.gaps {
+        engine.warn(format!("{}: {gap}", problem.name));
+    }
+    if let Some(recipes) = &package.recipes {
+        missing_tests::make(recipes, engine, problem)?;
+    }
+    if let Some(timing) = package.timing.filter(|_| problem.limits.time.is_none()) {
+        problem.limits.time = engine.derive_limit(problem, &package, timing)?;
+        if problem.limits.time.is_none() {
+            let (name, seconds) = (&problem.name, problem.limits().cpu.as_secs_f64());
+            engine.warn(format!(
+                    "{name}: no submission that sets the time limit can be run, so it is {seconds} s; give --time-limit"
+                ));
+        }
+    }
+    Ok(())
+}

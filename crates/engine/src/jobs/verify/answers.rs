@@ -1,0 +1,146 @@
+//! Are the answers current, and the examples right?
+
+use judge_problem::lock::has_lock;
+use judge_problem::{ProblemError, SAMPLE, Test, TestSet, Verdict, text};
+
+use super::{Audit, Checked, Health, Topic, counted, settle};
+use crate::exec::{Decision, Jury, Reference, Start};
+use crate::{Phase, Result};
+
+const REGENERATE: &str = "run `judge gen`";
+
+impl Audit<'_> {
+    /// `gap` is what the suite lacks to be whole.
+    pub(super) fn answers(&self, set: &TestSet, gap: Option<ProblemError>) -> Result<[Checked; 2]> {
+        let (examples, others): (Vec<&Test>, Vec<&Test>) =
+            set.tests.iter().partition(|test| test.is_in(SAMPLE));
+        self.engine
+            .begin(Phase::Answering, Some(set.tests.len() as u64));
+        // `gen` refuses a package.
+        let (remedy, remedy_for_gap) = if self.problem.is_package() {
+            ("mend the reference or the answer", "add the missing file")
+        } else {
+            (
+                "mend the reference, or run `judge gen`; delete a regression test's .ans file to have it written again",
+                REGENERATE,
+            )
+        };
+        let mut answers = settle(
+            Topic::Answers,
+            self.hold_reference(Topic::Answers, &others, "answer", remedy),
+        )?;
+        for change in self.staleness()? {
+            answers.add(
+                Health::Failed,
+                format!("the suite is stale: {change}"),
+                REGENERATE,
+            );
+        }
+        if let Some(gap) = gap {
+            answers.add(Health::Failed, gap.to_string(), remedy_for_gap);
+        }
+        let remedy = "mend the example or the reference, whichever is wrong";
+        let mut checked = settle(
+            Topic::Examples,
+            self.hold_reference(Topic::Examples, &examples, "example", remedy),
+        )?;
+        if examples.is_empty() && !self.problem.groups.is_empty() {
+            let remedy = "write data/sample/1.in and 1.ans by hand: they are the one check on the reference that no program made";
+            checked.add(Health::Warning, "there are no examples".into(), remedy);
+        }
+        Ok([answers, checked])
+    }
+
+    /// Tests that `gen` never made, and has nothing to make from, cannot be stale.
+    fn staleness(&self) -> Result<Vec<String>> {
+        let problem = self.problem;
+        let is_generated = has_lock(problem.require_folder()?)
+            || problem
+                .groups
+                .iter()
+                .any(|group| group.count + group.inputs.len() > 0);
+        if is_generated && !problem.is_package() {
+            self.engine.staleness(problem)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    fn hold_reference(
+        &self,
+        topic: Topic,
+        tests: &[&Test],
+        noun: &str,
+        remedy: &'static str,
+    ) -> Result<Checked> {
+        let (engine, problem) = (self.engine, self.problem);
+        if tests.is_empty() {
+            return Ok(Checked::skipped(
+                topic,
+                &format!("there are no {noun}s to check"),
+            ));
+        } else if problem.reference.is_none() {
+            return Ok(Checked::skipped(topic, "there is no reference"));
+        }
+        let (reference, jury) = (
+            engine.build_reference(problem, Start::Cold)?,
+            Jury::build(engine, problem, Start::Cold)?,
+        );
+        let rulings = engine.map_in_order(
+            tests,
+            || Ok((reference.executor(), jury.referee())),
+            |(reference, referee), test| {
+                let input = text::read_test(&test.input)?;
+                // The check of the inputs has named it, and a reference may do anything on it.
+                if problem
+                    .format
+                    .as_ref()
+                    .is_some_and(|format| format.format.read(&input).is_err())
+                {
+                    return Ok(None);
+                }
+                let answer = text::read_raw(&test.answer)?;
+                let Reference::Program(program) = reference else {
+                    let output = reference.answer(&input, &test.name)?;
+                    return Ok(Some(
+                        referee
+                            .checker
+                            .rule_test(&test.settings, &input, &output, &answer, Start::Cold)?
+                            .into(),
+                    ));
+                };
+                let decision = referee
+                    .rule(program, &test.settings, &input, Some(&answer))?
+                    .decision;
+                match decision.verdict {
+                    Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError => {
+                        Ok(Some(decision))
+                    }
+                    _ => Err(program.built.failed(&test.name, decision.reason).into()),
+                }
+            },
+        )?;
+        let mut checked = Checked::new(
+            topic,
+            format!(
+                "{} held against the reference",
+                counted(rulings.iter().flatten().count(), noun)
+            ),
+        );
+        for (test, ruling) in tests.iter().zip(rulings) {
+            if let Some(Decision { reason, .. }) =
+                ruling.filter(|decision| decision.verdict != Verdict::Accepted)
+            {
+                checked.add(
+                    Health::Failed,
+                    format!(
+                        "{}: the reference's output does not pass: {reason}",
+                        test.name
+                    ),
+                    remedy,
+                );
+            }
+        }
+        Ok(checked)
+    }
+}

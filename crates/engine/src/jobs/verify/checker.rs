@@ -1,0 +1,176 @@
+//! Does the checker accept the answers, and reject outputs that are plainly wrong?
+
+use judge_problem::check::Ruling;
+use judge_problem::{Test, TestSet, text};
+use judge_runner::Blob;
+
+use super::{Audit, Checked, Health, Topic, counted};
+use crate::exec::Start;
+use crate::{Phase, Result};
+
+/// How many tests are probed, spread over the suite.
+const PROBED: usize = 12;
+
+/// An output that is made from the answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Forgery {
+    Answer,
+    Empty,
+    CutOff,
+    Padded,
+    Garbage,
+    Binary,
+}
+
+impl Forgery {
+    const ALL: [Self; 6] = [
+        Self::Answer,
+        Self::Empty,
+        Self::CutOff,
+        Self::Padded,
+        Self::Garbage,
+        Self::Binary,
+    ];
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Answer => "the answer itself",
+            Self::Empty => "empty output",
+            Self::CutOff => "cut-off output (the answer less its last word)",
+            Self::Padded => "padded output (the answer and one more line)",
+            Self::Garbage => "garbage output (text)",
+            Self::Binary => "garbage output (bytes that are no text)",
+        }
+    }
+
+    /// `None` where it would be the answer, or the same as another forgery.
+    fn output(self, answer: &[u8]) -> Option<Vec<u8>> {
+        let words = answer.trim_ascii_end();
+        match self {
+            Self::Answer => Some(answer.to_vec()),
+            Self::Empty => (!words.is_empty()).then(Vec::new),
+            Self::CutOff => {
+                let rest =
+                    words[..words.iter().rposition(u8::is_ascii_whitespace)?].trim_ascii_end();
+                (!rest.is_empty()).then(|| [rest, b"\n"].concat())
+            }
+            Self::Padded => Some([words, b"\n42 extra\n"].concat()),
+            Self::Garbage => Some(b"q7#z -x nan 99999999999999999999999 %s {[(\n".to_vec()),
+            Self::Binary => Some((0..=u8::MAX).rev().collect()),
+        }
+    }
+
+    /// What is wrong with the checker's ruling on this forgery, and what to do.
+    fn fault(self, ruling: &Ruling) -> Option<(String, &'static str)> {
+        let words = self.words();
+        match ruling {
+            Ruling::Broken(reason) => Some((
+                format!("it fails on {words}: {reason}"),
+                "make it reject whatever it cannot read, and not crash",
+            )),
+            Ruling::Wrong { reason, .. }
+            | Ruling::Scored {
+                reason,
+                right: false,
+                ..
+            } if self == Self::Answer => Some((
+                format!("it rejects {words}: {reason}"),
+                "mend the checker or the answer",
+            )),
+            // An output that is worth no points is as good as rejected.
+            Ruling::Scored { points: ..=0.0, .. } => None,
+            _ if ruling.is_right() && self != Self::Answer => Some((
+                format!("it accepts {words}"),
+                "make it read the whole output, and reject one that ends early or goes on",
+            )),
+            _ => None,
+        }
+    }
+}
+
+impl Audit<'_> {
+    pub(super) fn checker(&self, set: &TestSet) -> Result<Checked> {
+        if set.tests.is_empty() {
+            return Ok(Checked::skipped(Topic::Checker, "there are no tests"));
+        } else if self.problem.interactor.is_some() || self.problem.passes > 1 {
+            return Ok(Checked::skipped(
+                Topic::Checker,
+                "this kind of problem has no output to alter",
+            ));
+        }
+        let tests: Vec<&Test> = set
+            .tests
+            .iter()
+            .step_by(set.tests.len().div_ceil(PROBED))
+            .collect();
+        self.engine
+            .begin(Phase::Verifying, Some(tests.len() as u64));
+        let check = crate::exec::Check::build(&self.problem.check, self.engine, Start::Cold)?;
+        let faults = self.engine.map_in_order(
+            &tests,
+            || Ok(check.checker()),
+            |checker, test| {
+                let (input, answer) = (
+                    text::read_test(&test.input)?,
+                    text::read_test(&test.answer)?,
+                );
+                let mut faults = Vec::new();
+                // A package's answer file may hold only what its checker needs, in a form of its own.
+                let is_an_output = !self.problem.is_package()
+                    || checker
+                        .rule_test(&test.settings, &input, &answer, &answer, Start::Cold)?
+                        .is_right();
+                for forgery in Forgery::ALL.into_iter().filter(|forgery| {
+                    is_an_output || matches!(forgery, Forgery::Garbage | Forgery::Binary)
+                }) {
+                    let Some(output) = forgery.output(&answer).map(Blob::from) else {
+                        continue;
+                    };
+                    let ruling =
+                        checker.rule_test(&test.settings, &input, &output, &answer, Start::Cold)?;
+                    faults.extend(forgery.fault(&ruling).map(|fault| (forgery, fault)));
+                }
+                Ok(faults)
+            },
+        )?;
+        let mut checked = Checked::new(
+            Topic::Checker,
+            format!(
+                "empty, cut-off, padded and garbage output tried on {}",
+                counted(tests.len(), "test")
+            ),
+        );
+        for forgery in Forgery::ALL {
+            let mut found = tests.iter().zip(&faults).filter_map(|(test, faults)| {
+                Some((test, &faults.iter().find(|(other, _)| *other == forgery)?.1))
+            });
+            if let Some((test, (message, remedy))) = found.next() {
+                let more = match found.count() {
+                    0 => String::new(),
+                    more => format!(" and {more} more"),
+                };
+                checked.add(
+                    Health::Failed,
+                    format!("on {}{more}, {message}", test.name),
+                    remedy,
+                );
+            }
+        }
+        Ok(checked)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_forgery_is_the_answer_in_disguise() {
+        assert_eq!(
+            Forgery::CutOff.output(b"2\n3.14 2.71\n").unwrap(),
+            b"2\n3.14\n"
+        );
+        assert_eq!(Forgery::CutOff.output(b" 3.14159\n"), None);
+        assert_eq!(Forgery::Empty.output(b"\n"), None);
+    }
+}

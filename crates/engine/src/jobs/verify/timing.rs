@@ -1,0 +1,257 @@
+//! Does the time limit have room above the right submissions, and below the slow ones?
+//!
+//! Times depend on the machine, so too little room is a warning. A wrong verdict is a failure of
+//! the check of the submissions.
+
+use std::time::Duration;
+
+use judge_problem::{TestSet, Verdict, text};
+use judge_runner::{Ending, Limits, Program};
+
+use super::{Audit, Checked, Health, Held, Topic};
+use crate::exec::{Jury, Start};
+use crate::judging::{Judged, Outcome};
+use crate::{Phase, Result};
+
+/// The limit should be this many times the slowest right run.
+const ROOM_ABOVE: f64 = 2.0;
+/// A slow submission should need this many times the limit.
+const ROOM_BELOW: f64 = 1.5;
+/// No shorter limit is suggested if there is a choice: start-up and noise would decide verdicts.
+const SHORTEST: f64 = 1.0;
+
+/// One submission's slowest run.
+#[derive(Clone, Debug)]
+pub struct Pace {
+    /// The submission's name.
+    pub name: String,
+    /// Its CPU time.
+    pub cpu: Duration,
+    /// Whether it was stopped, so that it needs at least that.
+    pub stopped: bool,
+    /// Its limit, with its language's allowance.
+    pub limit: Duration,
+    /// The base limit, in seconds, at which it would have just the room that it should.
+    edge: f64,
+}
+
+/// The times on either side of the limit.
+#[derive(Clone, Debug, Default)]
+pub struct Timing {
+    /// The right submission with the least room.
+    pub slowest_accepted: Option<Pace>,
+    /// The slow submission with the least room.
+    pub fastest_too_slow: Option<Pace>,
+    /// A base limit with room on both sides, if there is one.
+    pub suggested: Option<Duration>,
+}
+
+impl Pace {
+    fn share(&self) -> f64 {
+        self.cpu.div_duration_f64(self.limit)
+    }
+
+    fn words(&self) -> String {
+        let over = if self.stopped { "over " } else { "" };
+        format!(
+            "{} takes {over}{:.2} s of {} s",
+            self.name,
+            self.cpu.as_secs_f64(),
+            self.limit.as_millis() as f64 / 1e3
+        )
+    }
+}
+
+impl Audit<'_> {
+    pub(super) fn time_limit(
+        &self,
+        set: &TestSet,
+        held: &[Held],
+        timing: &mut Timing,
+    ) -> Result<Checked> {
+        let timed = |held: &&Held| {
+            held.submission.expectation.is_correct() || held.submission.expectation.is_too_slow()
+        };
+        let held: Vec<&Held> = held.iter().filter(timed).collect();
+        self.engine.begin(Phase::Verifying, Some(held.len() as u64));
+        let paces = self
+            .engine
+            .map_in_order(&held, || Ok(()), |(), held| self.pace(set, held))?;
+        let side = |right: bool| {
+            held.iter()
+                .zip(&paces)
+                .filter(move |(held, _)| held.submission.expectation.is_correct() == right)
+                .filter_map(|(_, pace)| pace.as_ref())
+        };
+        let by_share = |one: &&Pace, other: &&Pace| one.share().total_cmp(&other.share());
+        timing.slowest_accepted = side(true).max_by(by_share).cloned();
+        timing.fastest_too_slow = side(false).min_by(by_share).cloned();
+        let Some(slowest) = &timing.slowest_accepted else {
+            return Ok(Checked::skipped(
+                Topic::TimeLimit,
+                "no right submission was timed",
+            ));
+        };
+        let least = side(true).map(|pace| pace.edge).fold(0.0, f64::max);
+        let most = side(false)
+            .map(|pace| pace.edge)
+            .fold(f64::INFINITY, f64::min);
+        timing.suggested = suggest(least, most)
+            .filter(|_| side(true).all(|pace| !pace.stopped))
+            .map(Duration::from_secs_f64);
+        let mut facts: Vec<String> = [slowest]
+            .into_iter()
+            .chain(&timing.fastest_too_slow)
+            .map(Pace::words)
+            .collect();
+        facts.extend(
+            timing
+                .suggested
+                .map(|limit| format!("suggested limit: {} s", limit.as_millis() as f64 / 1e3)),
+        );
+        let mut checked = Checked::new(Topic::TimeLimit, facts.join("; "));
+        let remedy = match timing.suggested {
+            Some(_) if self.problem.is_package() => {
+                "set the package's time limit to the suggested one"
+            }
+            Some(_) => "set `limits.time` in problem.toml to the suggested limit",
+            None => {
+                "no limit has room on both sides: `judge harden` may find harder tests, or change the bounds"
+            }
+        };
+        for pace in side(true).filter(|pace| pace.share() * ROOM_ABOVE > 1.0) {
+            checked.add(
+                Health::Warning,
+                format!(
+                    "{}: the limit should be {ROOM_ABOVE} times what a right submission takes",
+                    pace.words()
+                ),
+                remedy,
+            );
+        }
+        for pace in side(false).filter(|pace| !pace.stopped && pace.share() < ROOM_BELOW) {
+            checked.add(
+                Health::Warning,
+                format!(
+                    "{}: a slow submission should need {ROOM_BELOW} times the limit",
+                    pace.words()
+                ),
+                remedy,
+            );
+        }
+        Ok(checked)
+    }
+
+    fn pace(&self, set: &TestSet, held: &Held) -> Result<Option<Pace>> {
+        let Outcome::Judged(judged) = &held.outcome else {
+            return Ok(None);
+        };
+        // A package may call a program too slow that is stopped here for printing without end.
+        if judged.verdict == Verdict::OutputLimit {
+            return Ok(None);
+        }
+        let Ok(built) =
+            self.engine
+                .build_solution(self.problem, &held.submission.source, Start::Cold)?
+        else {
+            return Ok(None);
+        };
+        let (limit, is_right) = (judged.limits.cpu, held.submission.expectation.is_correct());
+        let (mut cpu, mut stopped) = (judged.peak().cpu, has_timed_out(judged));
+        if stopped {
+            // Judging ends a run at the limit and skips tests after it, so those run again with more time.
+            let (mut executor, mut referee) = (
+                built.executor(),
+                Jury::build(self.engine, self.problem, Start::Cold)?.referee(),
+            );
+            let leash = limit.mul_f64(if is_right { 4.0 } else { ROOM_BELOW });
+            executor.stop_after(leash);
+            stopped = false;
+            for (test, result) in set.tests.iter().zip(&judged.tests) {
+                if !stopped
+                    && result
+                        .as_ref()
+                        .is_none_or(|result| result.verdict == Verdict::TimeLimit)
+                {
+                    let (input, answer) =
+                        (text::read_test(&test.input)?, text::read_raw(&test.answer)?);
+                    let run = referee
+                        .rule(&mut executor, &test.settings, &input, Some(&answer))?
+                        .run;
+                    stopped = matches!(run.ending, Ending::OutOfTime | Ending::Idle);
+                    cpu = cpu.max(if stopped { leash } else { run.usage.cpu });
+                }
+            }
+        }
+        let room = if is_right {
+            ROOM_ABOVE
+        } else {
+            1.0 / ROOM_BELOW
+        };
+        let edge = match cpu.as_secs_f64() * room {
+            // A package gives no language an allowance.
+            seconds if self.problem.is_package() => seconds,
+            seconds => base_for(&built.program, self.problem.limits(), seconds),
+        };
+        Ok(Some(Pace {
+            name: held.submission.name.clone(),
+            cpu,
+            stopped,
+            limit,
+            edge,
+        }))
+    }
+}
+
+fn has_timed_out(judged: &Judged) -> bool {
+    judged
+        .tests
+        .iter()
+        .flatten()
+        .any(|result| result.verdict == Verdict::TimeLimit)
+}
+
+/// The base limit under which `program` is allowed `seconds`. An allowance is a factor and an extra.
+fn base_for(program: &Program, base: Limits, seconds: f64) -> f64 {
+    let allowed = |seconds| {
+        program
+            .limits(Limits {
+                cpu: Duration::from_secs(seconds),
+                ..base
+            })
+            .cpu
+            .as_secs_f64()
+    };
+    1.0 + (seconds - allowed(1)) / (allowed(2) - allowed(1)).max(1e-9)
+}
+
+/// The roundest limit from `least` to `most` seconds, as near the least as that allows.
+fn suggest(least: f64, most: f64) -> Option<f64> {
+    let candidates = [
+        (SHORTEST, 1.0),
+        (SHORTEST, 2.0),
+        (0.5, 2.0),
+        (0.1, 10.0),
+        (0.01, 100.0),
+    ];
+    let rounded = candidates
+        .into_iter()
+        .map(|(floor, parts)| (least.max(floor) * parts).ceil() / parts);
+    rounded
+        .filter(|&limit| limit < 1e6)
+        .find(|&limit| limit <= most + 1e-6)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_suggestion_is_round_and_has_room_on_both_sides() {
+        assert_eq!(suggest(0.004, f64::INFINITY), Some(1.0));
+        assert_eq!(suggest(2.2, 6.0), Some(3.0));
+        assert_eq!(suggest(2.2, 2.9), Some(2.5));
+        assert_eq!(suggest(0.12, 0.3), Some(0.2));
+        assert_eq!(suggest(3.0, 2.0), None);
+    }
+}

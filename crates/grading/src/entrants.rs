@@ -1,0 +1,86 @@
+//! From hand-ins to the programs that the scheduler is given.
+
+use std::path::{Path, PathBuf};
+
+use judge_engine::{Phase, Result};
+use judge_runner::Source;
+use rayon::prelude::*;
+
+use super::assignment::Assignment;
+use super::intake::{HandIn, Intake, Staged, shared_folder};
+use super::report::{Report, State, Student, Submission};
+use super::run::Run;
+
+/// A program to judge.
+#[derive(Clone)]
+pub(super) struct Entrant {
+    /// Its place among the report's submissions.
+    pub(super) row: usize,
+    pub(super) source: Source,
+}
+
+impl Run<'_> {
+    /// Gives every student a row for each problem, and returns each problem's programs.
+    /// `hand_ins` has one entry for each student.
+    pub(super) fn enter(
+        &self,
+        intake: &Intake,
+        assignment: &Assignment,
+        report: &mut Report,
+        hand_ins: &[Option<&HandIn>],
+    ) -> Result<Vec<Vec<Entrant>>> {
+        let (engine, parts) = (self.engine, &assignment.parts);
+        engine.begin(Phase::Unpacking, Some(hand_ins.len() as u64));
+        let sort = |(number, student): (usize, &Student)| {
+            engine.carry_on()?;
+            let names = parts.iter().map(|part| &part.problem.name);
+            let chosen: Vec<_> = names.map(|name| student.chosen_file(name)).collect();
+            let sorted =
+                hand_ins[number].map(|hand_in| intake.sort_files(number, hand_in, &chosen));
+            engine.advance(1);
+            sorted.transpose()
+        };
+        let sorting = report.students.par_iter().enumerate().map(sort);
+        let sorted = engine
+            .pool
+            .install(|| sorting.collect::<Result<Vec<_>>>())?;
+        let mut entrants = vec![Vec::new(); parts.len()];
+        for ((student, hand_in), sorted) in report.students.iter_mut().zip(hand_ins).zip(sorted) {
+            let first = report.submissions.len();
+            let missing = |part| Submission::missing(&student.student, part);
+            report.submissions.extend(parts.iter().map(missing));
+            let Some((hand_in, sorted)) = hand_in.zip(sorted) else {
+                continue;
+            };
+            student.notes.extend(sorted.notes);
+            for (problem, program) in sorted.programs.into_iter().enumerate() {
+                let row = first + problem;
+                let submission = &mut report.submissions[row];
+                if !program.as_ref().is_err_and(|it| it.state == State::Missing) {
+                    let place = place_in(&self.options.class, hand_in, program.as_ref().ok());
+                    submission.path = Some(place.display().to_string());
+                }
+                match program {
+                    Ok(Staged { source, files, .. }) => {
+                        submission.files = files;
+                        entrants[problem].push(Entrant { row, source });
+                    }
+                    Err(refusal) => submission.refuse(refusal),
+                }
+            }
+        }
+        Ok(entrants)
+    }
+}
+
+/// Where the teacher finds a submission: its one file, or the folder of its files.
+fn place_in(class: &Path, hand_in: &HandIn, program: Option<&Staged>) -> PathBuf {
+    let place = match program.map_or(&[][..], |program| &program.origins) {
+        [file] => file,
+        files => match shared_folder(files.iter().map(String::as_str)) {
+            "" => &hand_in.origin,
+            folder => folder,
+        },
+    };
+    class.join(place).components().collect()
+}

@@ -1,0 +1,253 @@
+//! The searches for one problem. None may end on an input that equals a secret test.
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_engine::jobs::stress::{
+    Finding, InputSet, Origin, Shrinking, StressError, StressOptions, StressReport,
+};
+use judge_engine::judging::{Judged, TestResult, key_of, test_key};
+use judge_engine::role::{ProgramError, Role, first_lines};
+use judge_engine::{Engine, Error, Result};
+use judge_problem::{SAMPLE, Test, Verdict, files, text};
+use judge_runner::Source;
+use serde::{Deserialize, Serialize};
+
+use crate::assignment::Part;
+use crate::evidence::Evidence;
+use crate::report::Audit;
+use crate::run::Run;
+
+/// The same for everybody, so that like bugs shrink to like inputs.
+const SEED: u64 = 1;
+/// A failing test of up to this many bytes is shrunk at once. For a larger one a search among small
+/// inputs goes first, since the budget may not suffice to shrink it.
+const SMALL_TEST: u64 = 2048;
+/// With less time left than this, no second search is begun.
+const LEAST_TIME: Duration = Duration::from_millis(50);
+
+pub(super) struct Tutor<'a> {
+    engine: Engine,
+    part: &'a Part,
+    secrets: Arc<InputSet>,
+    rules: String,
+    folder: PathBuf,
+    fresh: bool,
+}
+
+/// The outcome of a search, as it is kept.
+#[derive(Default, Serialize, Deserialize)]
+struct Lesson {
+    /// The most time that a search has had.
+    budget: Duration,
+    cases: u64,
+    evidence: Option<Evidence>,
+    /// Tells later whether the input has become a secret test.
+    digest: Option<String>,
+}
+
+impl Lesson {
+    /// A busy machine may get less far in more time, so what was found before can be the better.
+    fn or_shorter(self, earlier: Self) -> Self {
+        let length = |lesson: &Self| {
+            let evidence = lesson.evidence.as_ref();
+            evidence.map_or(usize::MAX, |it| it.input.len())
+        };
+        match length(&earlier) < length(&self) {
+            true => earlier,
+            false => self,
+        }
+    }
+}
+
+impl<'a> Tutor<'a> {
+    pub(super) fn new(run: &Run, part: &'a Part) -> Result<Self> {
+        let mut secrets = InputSet::default();
+        for test in &part.set.tests {
+            if !run.options.reveal_secret && !test.is_in(SAMPLE) {
+                secrets.insert(&text::read_test(&test.input)?);
+            }
+        }
+        Ok(Self {
+            engine: run.engine.hushed(),
+            part,
+            secrets: Arc::new(secrets),
+            rules: part.rules(run.engine),
+            folder: run.out.private("feedback"),
+            fresh: run.options.fresh,
+        })
+    }
+
+    /// A small input on which a program fails, found within `budget`. One that only times out gets none.
+    pub(super) fn counterexample(
+        &self,
+        source: &Source,
+        judged: &Judged,
+        budget: Duration,
+    ) -> Result<Option<Evidence>> {
+        let is_failure = |result: &Option<TestResult>| {
+            result.as_ref().is_some_and(|it| is_shrinkable(it.verdict))
+        };
+        let Some(first) = judged.tests.iter().position(is_failure) else {
+            return Ok(None);
+        };
+        let test = &self.part.set.tests[first];
+        let facts = (&judged.program, judged.limits, test_key(test)?);
+        Ok(self
+            .remember(facts, budget, || self.hunt(source, test, budget))?
+            .evidence)
+    }
+
+    /// Shrinks `test`, or searches afresh; and if the one gives nothing to show, tries the other.
+    fn hunt(&self, source: &Source, test: &Test, budget: Duration) -> Result<Lesson> {
+        let shrink = StressOptions::shrinking(test.input.clone());
+        let search = StressOptions::new(SEED);
+        let plans = match test.input.metadata() {
+            _ if self.part.problem.format.is_none() => vec![(search, 0.5)],
+            Ok(file) if file.len() <= SMALL_TEST => vec![(shrink, 1.0), (search, 0.8)],
+            _ => vec![(search, 0.4), (shrink, 1.0)],
+        };
+        let (mut left, mut trouble) = (budget, None);
+        for (plan, share) in plans {
+            let options = StressOptions {
+                budget: Some(left.mul_f64(share)),
+                hurry: Some(left),
+                workers: 1,
+                ..plan
+            };
+            let report = match self.stress(source, options) {
+                Err(error)
+                    if matches!(
+                        error.of_job(),
+                        Some(StressError::NothingChecked(_) | StressError::InvalidInput { .. })
+                    ) =>
+                {
+                    continue;
+                }
+                report => report?,
+            };
+            trouble = trouble.or(self.own_failure(&report));
+            left = left.saturating_sub(report.total);
+            let lesson = self.lesson(report);
+            if lesson
+                .evidence
+                .as_ref()
+                .is_some_and(|found| is_shrinkable(found.verdict))
+            {
+                return Ok(lesson);
+            }
+            if left < LEAST_TIME {
+                break;
+            }
+        }
+        trouble.map_or(Ok(Lesson::default()), Err)
+    }
+
+    /// Stress-tests an accepted program.
+    pub(super) fn audit(
+        &self,
+        source: &Source,
+        judged: &Judged,
+        budget: Duration,
+    ) -> Result<Audit> {
+        let lesson = self.remember(("audit", &judged.program, judged.limits), budget, || {
+            let options = StressOptions {
+                budget: Some(budget),
+                shrink_budget: budget,
+                ..StressOptions::new(SEED)
+            };
+            let report = self.stress(source, options)?;
+            self.own_failure(&report)
+                .map_or_else(|| Ok(self.lesson(report)), Err)
+        })?;
+        Ok(Audit {
+            cases: lesson.cases,
+            failure: lesson.evidence,
+        })
+    }
+
+    fn stress(&self, source: &Source, options: StressOptions) -> Result<StressReport> {
+        // The saved counterexamples, which would run with the examples, are secret tests.
+        let options = StressOptions {
+            seed: SEED,
+            examples: false,
+            shunned: Arc::clone(&self.secrets),
+            ..options
+        };
+        let report = self.engine.stress(&self.part.problem, source, &options)?;
+        self.engine.carry_on()?;
+        Ok(report)
+    }
+
+    /// The failure of the reference or the checker, if that is what a search found.
+    fn own_failure(&self, report: &StressReport) -> Option<Error> {
+        let finding = report
+            .finding
+            .as_ref()
+            .filter(|it| it.culprit != Role::Solution)?;
+        Some(Error::from(ProgramError::Run {
+            role: finding.culprit,
+            name: format!("of {}", self.part.problem.name),
+            subject: format!("the input `{}`", first_lines(&finding.input)),
+            reason: finding.failure.reason.clone(),
+        }))
+    }
+
+    fn lesson(&self, report: StressReport) -> Lesson {
+        let finding = report.finding.filter(|finding| self.may_show(finding));
+        Lesson {
+            cases: report.cases,
+            evidence: finding.as_ref().map(|it| Evidence::new(&it.failure, None)),
+            digest: finding.map(|it| InputSet::digest(&it.input)),
+            ..Lesson::default()
+        }
+    }
+
+    fn may_show(&self, finding: &Finding) -> bool {
+        // What is left of a large secret test after half a shrink is too much like it.
+        let is_half_done = finding.origin == Origin::Given
+            && finding.shrinking != Shrinking::Complete
+            && finding.input.len() as u64 > SMALL_TEST;
+        finding.culprit == Role::Solution
+            && finding.origin != Origin::Build
+            && !self.secrets.contains(&finding.input)
+            && (self.secrets.is_empty() || !is_half_done)
+    }
+
+    /// The lesson kept under these facts, unless `budget` is more than it had. Then `learn` tries
+    /// again, even after a search that ran to its end: a budget also limits each run.
+    fn remember(
+        &self,
+        facts: impl Debug,
+        budget: Duration,
+        learn: impl FnOnce() -> Result<Lesson>,
+    ) -> Result<Lesson> {
+        let key = key_of((facts, &self.rules, self.secrets.is_empty()));
+        let path = self.folder.join(key);
+        let bytes = fs::read(&path).unwrap_or_default();
+        let is_secret =
+            |lesson: &Lesson| lesson.digest.iter().any(|it| self.secrets.has_digest(it));
+        let kept = serde_json::from_slice::<Lesson>(&bytes)
+            .ok()
+            .filter(|lesson| !self.fresh && !is_secret(lesson))
+            .unwrap_or_default();
+        if kept.budget >= budget {
+            return Ok(kept);
+        }
+        let lesson = Lesson {
+            budget,
+            ..learn()?.or_shorter(kept)
+        };
+        if let Ok(bytes) = serde_json::to_vec(&lesson) {
+            files::replace(&path, &bytes)?;
+        }
+        Ok(lesson)
+    }
+}
+
+fn is_shrinkable(verdict: Verdict) -> bool {
+    !matches!(verdict, Verdict::Accepted | Verdict::TimeLimit)
+}

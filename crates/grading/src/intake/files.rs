@@ -1,0 +1,320 @@
+//! Opens a student's own archives, and sorts their files to the problems.
+
+use std::collections::{HashSet, VecDeque};
+use std::fs;
+use std::path::Path;
+
+use judge_engine::Result;
+use judge_problem::archive::{Content, Unopened, Unpacker, archive_stem};
+
+use super::item::{self, Item};
+use super::litter::is_litter;
+use super::stage::{Refusal, Stage, Staged};
+use super::{HandIn, Intake};
+use crate::report::State;
+
+/// How deep archives may lie in one another, within a student's hand-in.
+const MOST_NESTED: usize = 3;
+/// Folders that build tools fill, often with sources of their own.
+const BUILD_FOLDERS: [&str; 6] = ["build", "target", "venv", "CMakeFiles", "dist", "obj"];
+const TEST_FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
+const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "alz", "egg", "gz", "zst"];
+/// Endings of programs that no built-in language takes. What is graded beside one may be a helper.
+const OTHER_SOURCES: [&str; 14] = [
+    "cs", "dart", "hs", "ipynb", "jl", "lua", "m", "ml", "pas", "php", "rb", "scala", "swift", "ts",
+];
+
+/// What a hand-in gives for the problems.
+pub(crate) struct Sorted {
+    /// For each problem, its program or the reason why there is none.
+    pub(crate) programs: Vec<Result<Staged, Refusal>>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Intake<'_> {
+    /// Finds the programs of the student with this number. `chosen` is the teacher's choice of a
+    /// file for each problem.
+    pub(crate) fn sort_files(
+        &self,
+        number: usize,
+        hand_in: &HandIn,
+        chosen: &[Option<&str>],
+    ) -> Result<Sorted> {
+        let folder = self.work.join(number.to_string());
+        let unpacked = folder.join("unpacked");
+        let mut items = self.open_archives(&hand_in.items, &unpacked)?;
+        let mut notes = Vec::from_iter(self.drop_scaffolding(&mut items, chosen));
+        self.drop_copies(&mut items);
+        let named: Vec<Option<usize>> = items
+            .iter()
+            .map(|item| self.problems.named_in(&item.path))
+            .collect();
+        // With no file named for any problem, the student's folder may be.
+        let by_folder = self
+            .problems
+            .named_in(&hand_in.student)
+            .filter(|_| named.iter().all(Option::is_none));
+        let mut programs = Vec::new();
+        for (problem, chosen) in chosen.iter().enumerate() {
+            let is_for = |at: usize| match chosen {
+                Some(chosen) => is_at(&items[at].path, chosen) || is_at(&items[at].origin, chosen),
+                None => named[at].or(by_folder) == Some(problem),
+            };
+            let is_open =
+                |at: usize| named[at].or(by_folder).is_none() || self.problems.count() == 1;
+            let own: Vec<&Item> = (0..items.len())
+                .filter(|&at| is_for(at))
+                .map(|at| &items[at])
+                .collect();
+            let open: Vec<&Item> = (0..items.len())
+                .filter(|&at| !is_for(at) && is_open(at))
+                .map(|at| &items[at])
+                .collect();
+            let stage = Stage {
+                intake: self,
+                folder: folder.join(problem.to_string()),
+            };
+            programs.push(match chosen {
+                Some(chosen) if own.is_empty() => Err(Refusal::new(
+                    State::Unreadable,
+                    format!("the corrections choose {chosen}, which was not handed in"),
+                )),
+                _ if self.problems.count() == 1 || own.iter().any(|item| self.is_source(item)) => {
+                    stage.program(&own, &open)?
+                }
+                _ => Err(self.unassigned(
+                    &own,
+                    &open,
+                    named.iter().all(Option::is_none) && by_folder.is_none(),
+                )),
+            });
+        }
+        for (program, chosen) in programs.iter().zip(chosen) {
+            if let (Ok(staged), None) = (program, chosen)
+                && !staged.passed_over.is_empty()
+            {
+                notes.push(format!(
+                    "left out for a program that is named for the problem: {}",
+                    staged.passed_over.join(", ")
+                ));
+            }
+        }
+        notes.dedup();
+        self.excuse_helpers(&items, &named, &mut programs);
+        // The staged files are links or copies, and what is left may be large.
+        fs::remove_dir_all(unpacked).ok();
+        let is_graded = programs.iter().any(Result::is_ok);
+        let troubles = items
+            .iter()
+            .filter(|_| is_graded)
+            .filter_map(|item| trouble(item).or_else(|| self.foreign_source(item)));
+        notes.extend(troubles.take(5).map(|it| format!("left out: {it}")));
+        Ok(Sorted { programs, notes })
+    }
+
+    /// The files of a hand-in, with each archive replaced by its members.
+    fn open_archives(&self, items: &[Item], folder: &Path) -> Result<Vec<Item>> {
+        let mut unpacker = Unpacker::new(folder.to_owned(), item::STUDENT);
+        let mut waiting: VecDeque<(Item, usize)> =
+            items.iter().map(|item| (item.clone(), 0)).collect();
+        let mut files = Vec::new();
+        while let Some((mut item, depth)) = waiting.pop_front() {
+            if item.is_folder() || item.path.split('/').any(is_litter) {
+                continue;
+            }
+            let refusal = match &item.content {
+                Content::File(_) if archive_stem(item.name()).is_some() && depth == MOST_NESTED => {
+                    Some(format!("lies more than {MOST_NESTED} archives deep"))
+                }
+                Content::File(path) if archive_stem(item.name()).is_some() => match unpacker
+                    .unpack(path)
+                {
+                    Ok(members) => {
+                        let inner = |(path, content)| Item {
+                            path: format!("{}/{path}", item.path),
+                            origin: format!("{}/{path}", item.origin),
+                            content,
+                        };
+                        waiting
+                            .extend(members.into_iter().map(|member| (inner(member), depth + 1)));
+                        continue;
+                    }
+                    Err(Unopened::Refused(reason)) => Some(reason),
+                    Err(Unopened::Disk(error)) => return Err(error.into()),
+                },
+                Content::File(_) if item.ends_in(&OTHER_ARCHIVES) => {
+                    Some("is neither a zip nor a tar archive".into())
+                }
+                _ => None,
+            };
+            item.content = refusal.map_or(item.content, Content::Refused);
+            files.push(item);
+        }
+        Ok(files)
+    }
+
+    pub(super) fn is_source(&self, item: &Item) -> bool {
+        self.runner
+            .languages()
+            .detect(Path::new(item.name()))
+            .is_some()
+    }
+
+    fn foreign_source(&self, item: &Item) -> Option<String> {
+        (item.ends_in(&OTHER_SOURCES) && !self.is_source(item))
+            .then(|| format!("{} is in no known language", item.name()))
+    }
+
+    /// Leaves out what a project holds beside its program, unless that is all there is or the
+    /// teacher chose it. A unit test would pass for the program, since it imports that. Returns a
+    /// note if a student's own source was left out.
+    fn drop_scaffolding(&self, items: &mut Vec<Item>, chosen: &[Option<&str>]) -> Option<String> {
+        let is_in = |item: &Item, folders: &[&str]| {
+            let fits = |part: &str| folders.contains(&part) && self.problems.find(part).is_none();
+            item.path.split('/').any(fits)
+        };
+        let is_built =
+            |item: &Item| is_in(item, &BUILD_FOLDERS) || item.path.contains("cmake-build-");
+        let is_test = |item: &Item| is_in(item, &TEST_FOLDERS) || is_named_as_a_test(item.name());
+        let stays = |item: &Item| {
+            let is_chosen = chosen
+                .iter()
+                .flatten()
+                .any(|place| is_at(&item.path, place));
+            is_chosen || !(is_built(item) || is_test(item))
+        };
+        if !items.iter().any(|item| self.is_source(item) && stays(item)) {
+            return None;
+        }
+        let is_own_test = |item: &&Item| self.is_source(item) && !stays(item) && !is_built(item);
+        let tests: Vec<&Item> = items.iter().filter(is_own_test).collect();
+        let note = (!tests.is_empty()).then(|| format!("left out as tests: {}", listed(&tests)));
+        items.retain(stays);
+        note
+    }
+
+    /// A program that was sent both loose and in a zip is one program, not two.
+    fn drop_copies(&self, items: &mut Vec<Item>) {
+        let mut seen = HashSet::new();
+        let mut names = HashSet::new();
+        let repeated: HashSet<String> = items
+            .iter()
+            .filter(|item| !names.insert(item.name()))
+            .map(|item| item.name().to_owned())
+            .collect();
+        items.retain(|item| match &item.content {
+            Content::File(path) if repeated.contains(item.name()) && self.is_source(item) => {
+                let hash = judge_problem::files::hash(path);
+                let is_marker = path.metadata().is_ok_and(|file| file.len() == 0);
+                is_marker
+                    || hash.map_or(true, |hash| {
+                        seen.insert((
+                            item.name().to_owned(),
+                            self.problems.named_in(&item.path),
+                            hash,
+                        ))
+                    })
+            }
+            _ => true,
+        });
+    }
+
+    /// Why one of several problems has no program. `is_blind` says that no file names any problem.
+    fn unassigned(&self, own: &[&Item], open: &[&Item], is_blind: bool) -> Refusal {
+        let sources: Vec<&Item> = open
+            .iter()
+            .copied()
+            .filter(|item| self.is_source(item))
+            .collect();
+        let is_sealed = |item: &&Item| matches!(item.content, Content::Refused(_));
+        if !own.is_empty() {
+            Refusal::no_program(own)
+        } else if !sources.is_empty() {
+            Refusal::new(
+                State::Ambiguous,
+                format!(
+                    "no file is named for this problem, but {} could be for it",
+                    listed(&sources)
+                ),
+            )
+        } else if is_blind || open.iter().any(is_sealed) {
+            Refusal::no_program(open)
+        } else {
+            Refusal::missing()
+        }
+    }
+
+    /// A nameless file that another problem's program uses is a helper, not an answer to this one.
+    fn excuse_helpers(
+        &self,
+        items: &[Item],
+        named: &[Option<usize>],
+        programs: &mut [Result<Staged, Refusal>],
+    ) {
+        let used: HashSet<&str> = programs
+            .iter()
+            .flatten()
+            .flat_map(|staged| &staged.origins)
+            .map(String::as_str)
+            .collect();
+        let mut nameless = items
+            .iter()
+            .zip(named)
+            .filter(|(item, named)| named.is_none() && self.is_source(item));
+        if used.is_empty() || !nameless.all(|(item, _)| used.contains(item.origin.as_str())) {
+            return;
+        }
+        for (problem, program) in programs.iter_mut().enumerate() {
+            if program
+                .as_ref()
+                .is_err_and(|refusal| refusal.state == State::Ambiguous)
+                && !named.contains(&Some(problem))
+            {
+                *program = Err(Refusal::missing());
+            }
+        }
+    }
+}
+
+/// The names that pytest, JUnit, Jest and Go look for. `test.py` is often the program itself.
+fn is_named_as_a_test(name: &str) -> bool {
+    const ENDINGS: [&str; 6] = [
+        "_test.py",
+        "_test.go",
+        "Test.java",
+        "Tests.java",
+        "Test.kt",
+        ".test.js",
+    ];
+    let has_ending = ENDINGS
+        .iter()
+        .any(|ending| name.ends_with(ending) && name != *ending);
+    has_ending || name == "conftest.py" || (name.starts_with("test_") && name.ends_with(".py"))
+}
+
+/// Whether `path` is, ends in, or lies below `place`.
+fn is_at(path: &str, place: &str) -> bool {
+    format!("/{path}/").contains(&format!("/{}/", place.trim_matches('/')))
+}
+
+/// Why an item cannot be taken, if it cannot.
+pub(super) fn trouble(item: &Item) -> Option<String> {
+    match &item.content {
+        Content::Link(target) => Some(format!(
+            "{} is a link to {target}, and links are not followed",
+            item.name()
+        )),
+        Content::Refused(reason) => Some(format!("{} {reason}", item.name())),
+        Content::File(_) | Content::Folder => None,
+    }
+}
+
+/// The first few names.
+pub(super) fn listed(items: &[&Item]) -> String {
+    const SHOWN: usize = 4;
+    let names: Vec<&str> = items.iter().take(SHOWN).map(|item| item.name()).collect();
+    match items.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}

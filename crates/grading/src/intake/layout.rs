@@ -1,0 +1,107 @@
+//! Finds the level of a class's tree at which the students stand.
+
+use std::collections::BTreeMap;
+
+use super::item::Item;
+use super::owners::Entry;
+use super::site::SiteName;
+use super::{HandIn, Intake};
+use crate::names::fold;
+
+/// Names that show a folder to be one student's project rather than a class.
+const PROJECT_PARTS: [&str; 10] = [
+    "main", "solution", "src", "source", "include", "lib", "test", "tests", "makefile", "bin",
+];
+
+impl Intake<'_> {
+    /// `archive` is the class's name if it came packed.
+    pub(super) fn find_students(&self, items: Vec<Item>, archive: Option<&str>) -> Vec<HandIn> {
+        let mut entries = Entry::gather(items);
+        while let [only] = &entries[..]
+            && only.is_folder()
+            && SiteName::parse(&only.name).is_none()
+        {
+            let inside = only.inside();
+            if !self.is_wrapper(only, &inside, archive) {
+                break;
+            }
+            entries = inside;
+        }
+        if self.is_by_problem(&entries) {
+            return self.join_problem_folders(&entries);
+        }
+        self.sort_to_owners(&entries)
+    }
+
+    /// Reads each problem's folder as a class, and joins each student's parts.
+    fn join_problem_folders(&self, folders: &[Entry]) -> Vec<HandIn> {
+        let mut students: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
+        for folder in folders {
+            for mut part in self.sort_to_owners(&folder.inside()) {
+                for item in &mut part.items {
+                    item.path = format!("{}/{}", folder.name, item.path);
+                }
+                let student = part.alias.take().unwrap_or(part.student);
+                let whole = students.entry((student.clone(), part.id.clone()));
+                let whole = whole.or_insert_with(|| HandIn {
+                    id: part.id,
+                    name: part.name,
+                    ..HandIn::new(&student, part.origin)
+                });
+                whole.late |= part.late;
+                whole.is_timed |= part.is_timed;
+                whole.items.extend(part.items);
+                whole.notes.extend(part.notes);
+            }
+        }
+        students.into_values().collect()
+    }
+
+    /// Whether a lone folder holds the class, as when a folder is zipped whole, or is one student's.
+    fn is_wrapper(&self, folder: &Entry, inside: &[Entry], archive: Option<&str>) -> bool {
+        if inside
+            .iter()
+            .any(|entry| SiteName::parse(&entry.name).is_some())
+        {
+            return true;
+        }
+        if self.is_by_problem(inside)
+            && inside
+                .iter()
+                .all(|problem| self.is_crowd(&problem.inside(), true))
+        {
+            return true;
+        }
+        if archive.is_some_and(|name| fold(name) == fold(&folder.name)) {
+            return !inside.is_empty();
+        }
+        self.is_crowd(inside, archive.is_some())
+    }
+
+    /// Whether these look like many people's work. `is_likely` lowers the bar.
+    fn is_crowd(&self, inside: &[Entry], is_likely: bool) -> bool {
+        let is_project_part = |entry: &Entry| {
+            PROJECT_PARTS.contains(&fold(entry.stem()).as_str())
+                || self.problems.find(entry.stem()).is_some()
+        };
+        let folders = inside.iter().filter(|entry| entry.is_folder()).count();
+        let holders = inside
+            .iter()
+            .filter(|entry| self.may_hold_a_program(entry))
+            .count();
+        let is_crowd = match is_likely {
+            true => holders >= 2 || (folders == 1 && inside.len() == 1),
+            false => folders >= 2 || holders >= 4,
+        };
+        // Among many students, one may be called Bin, and a teacher may leave a `test.py`.
+        let parts = inside.iter().filter(|entry| is_project_part(entry)).count();
+        is_crowd && holders > 8 * parts
+    }
+
+    /// Whether there is a folder for each problem, with the students inside.
+    fn is_by_problem(&self, entries: &[Entry]) -> bool {
+        let is_problem =
+            |entry: &Entry| entry.is_folder() && self.problems.find(&entry.name).is_some();
+        self.problems.count() > 1 && !entries.is_empty() && entries.iter().all(is_problem)
+    }
+}

@@ -1,0 +1,160 @@
+//! From a download to a program for each student and problem.
+//!
+//! A folder or an archive is first listed as flat [`item`]s. The [`layout`] says at which level
+//! the students stand, and the names there, plain or a [`site`]'s, give each item one of its
+//! [`owners`]. A student's own archives are then opened, and their [`files`] sorted to the
+//! problems and [`staged`](stage) for the runner. No step drops anything but [`litter`] in silence.
+
+mod files;
+mod item;
+mod layout;
+mod litter;
+mod owners;
+mod problem_names;
+mod site;
+mod stage;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use judge_engine::Result;
+use judge_problem::archive::{Content, Unopened, Unpacker, archive_stem};
+use judge_problem::files::FileError;
+use judge_runner::{Runner, Source};
+
+use self::item::Item;
+pub(super) use self::problem_names::ProblemNames;
+pub use self::site::Moment;
+pub(super) use self::stage::{Refusal, Staged, shared_folder};
+use super::GradeError;
+use super::sheets::Identity;
+
+/// What one student handed in.
+#[derive(Debug, Default)]
+pub(super) struct HandIn {
+    /// What the download calls them.
+    pub(super) student: String,
+    /// Another name that a roster may know them by.
+    alias: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) id: Option<String>,
+    /// Its place in the class.
+    pub(super) origin: String,
+    pub(super) late: bool,
+    /// Whether the site says when it came, rather than whether it was late.
+    pub(super) is_timed: bool,
+    pub(super) notes: Vec<String>,
+    items: Vec<Item>,
+}
+
+impl HandIn {
+    fn new(student: &str, origin: String) -> Self {
+        Self {
+            // A wide or unbreakable space would look plain, and match nothing that is typed.
+            student: student.replace(char::is_whitespace, " "),
+            origin,
+            ..Self::default()
+        }
+    }
+
+    fn with_id(self, id: &str) -> Self {
+        Self {
+            id: Some(id.to_owned()),
+            ..self
+        }
+    }
+
+    pub(super) fn identity(&self) -> Identity<'_> {
+        let names = [self.alias.as_ref(), Some(&self.student), self.name.as_ref()];
+        Identity {
+            names: names.into_iter().flatten().map(String::as_str).collect(),
+            id: self.id.as_deref(),
+        }
+    }
+
+    /// Adds the names and the bytes of the files to a hash. One that cannot be read adds its name alone.
+    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher) {
+        for item in self.items.iter().filter(|item| !item.is_folder()) {
+            hasher.update(format!("{:?}", item.path).as_bytes());
+            if let Content::File(path) = &item.content
+                && let Ok(file) = File::open(path)
+            {
+                hasher
+                    .update_reader(file.take(item::largest(item.name()).get()))
+                    .ok();
+            }
+        }
+    }
+}
+
+/// What the intake needs to know of the assignment.
+pub(super) struct Intake<'a> {
+    pub(super) runner: &'a Runner,
+    /// How students' programs are built. Its path does not count.
+    pub(super) build: &'a Source,
+    pub(super) problems: &'a ProblemNames,
+    pub(super) due: Option<Moment>,
+    /// An empty folder to unpack and stage in.
+    pub(super) work: &'a Path,
+}
+
+impl Intake<'_> {
+    /// Everyone's hand-in. `skip` holds the canonical paths of the teacher's own files.
+    pub(super) fn read_class(&self, class: &Path, skip: &[PathBuf]) -> Result<Vec<HandIn>> {
+        let refuse = |reason: String| GradeError::Class {
+            path: class.to_owned(),
+            reason,
+        };
+        let hand_ins = if class
+            .metadata()
+            .map_err(FileError::reading(class))?
+            .is_dir()
+        {
+            self.find_students(
+                item::list_folder(class, skip, self.runner.languages())?,
+                None,
+            )
+        } else if !class.is_file() {
+            return Err(refuse("is neither a folder nor an archive".into()).into());
+        } else if self.runner.languages().detect(class).is_some() {
+            let reason = "is one program, not a class: give its folder, or use `judge test`";
+            return Err(refuse(reason.into()).into());
+        } else {
+            let members = Unpacker::new(self.work.join("class"), item::CLASS)
+                .unpack(class)
+                .map_err(|unopened| match unopened {
+                    Unopened::Refused(reason) => judge_engine::Error::from(refuse(reason)),
+                    Unopened::Disk(error) => error.into(),
+                })?;
+            let name = class.file_name().unwrap_or_default().to_string_lossy();
+            self.find_students(
+                members.into_iter().map(Item::new).collect(),
+                Some(archive_stem(&name).unwrap_or(&name)),
+            )
+        };
+        if hand_ins.is_empty() {
+            return Err(refuse("holds no submissions".into()).into());
+        }
+        Ok(hand_ins)
+    }
+
+    /// A file, folder or archive that is all one student's.
+    pub(super) fn read_one(&self, path: &Path, skip: &[PathBuf]) -> Result<HandIn> {
+        let name = path
+            .file_name()
+            .unwrap_or("submission".as_ref())
+            .to_string_lossy();
+        let items = match path.metadata().map_err(FileError::reading(path))?.is_dir() {
+            true => item::list_folder(path, skip, self.runner.languages())?,
+            false => vec![Item::new((
+                name.to_string(),
+                Content::File(path.canonicalize().map_err(FileError::reading(path))?),
+            ))],
+        };
+        Ok(HandIn {
+            items,
+            ..HandIn::new(&name, String::new())
+        })
+    }
+}

@@ -1,0 +1,338 @@
+//! Sorts the items of a class to their students, and keeps each student's latest upload.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use judge_problem::archive::{Content, archive_stem};
+
+use super::item::Item;
+use super::litter::is_backup;
+use super::site::{Moment, SiteName, read_receipt, without_upload_count};
+use super::{HandIn, Intake};
+
+/// Everything under one name at the top of the class. The items' paths start below that name.
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) items: Vec<Item>,
+}
+
+impl Entry {
+    pub(super) fn gather(items: Vec<Item>) -> Vec<Self> {
+        let mut entries: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+        for item in items {
+            let (name, rest) = item.split();
+            let (name, rest) = (name.to_owned(), rest.to_owned());
+            entries.entry(name).or_default().push(item.moved_to(rest));
+        }
+        entries
+            .into_iter()
+            .map(|(name, items)| Self { name, items })
+            .filter(|entry| !entry.is_spare_copy())
+            .collect()
+    }
+
+    /// A folder or a site's name stands for a student, however it ends.
+    fn is_spare_copy(&self) -> bool {
+        is_backup(&self.name) && !self.is_folder() && SiteName::parse(&self.name).is_none()
+    }
+
+    /// The entries one level down.
+    pub(super) fn inside(&self) -> Vec<Self> {
+        Self::gather(
+            self.items
+                .iter()
+                .filter(|item| !item.path.is_empty())
+                .cloned()
+                .collect(),
+        )
+    }
+
+    pub(super) fn is_folder(&self) -> bool {
+        self.items
+            .iter()
+            .any(|item| item.is_folder() || !item.path.is_empty())
+    }
+
+    /// The name without a file's ending.
+    pub(super) fn stem(&self) -> &str {
+        if self.is_folder() {
+            return &self.name;
+        }
+        let stem = archive_stem(&self.name).or_else(|| Some(self.name.rsplit_once('.')?.0));
+        stem.filter(|stem| !stem.is_empty()).unwrap_or(&self.name)
+    }
+
+    /// The items, as if the entry were called `name`.
+    fn items_under(&self, name: &str) -> impl Iterator<Item = Item> {
+        self.items.iter().map(move |item| {
+            let parts = [name, &item.path]
+                .into_iter()
+                .filter(|part| !part.is_empty());
+            item.clone().moved_to(parts.collect::<Vec<_>>().join("/"))
+        })
+    }
+
+    /// Where the teacher finds it.
+    fn origin(&self) -> String {
+        let first = &self.items[0];
+        first
+            .origin
+            .strip_suffix(&first.path)
+            .unwrap_or(&first.origin)
+            .trim_end_matches('/')
+            .to_owned()
+    }
+}
+
+struct Attachment<'a> {
+    entry: &'a Entry,
+    name: &'a str,
+    late: bool,
+    id: u64,
+    file: &'a str,
+}
+
+struct Attempt<'a> {
+    entry: &'a Entry,
+    owner: &'a str,
+    at: Moment,
+    file: Option<&'a str>,
+}
+
+impl Intake<'_> {
+    /// One hand-in for each student. Every entry ends up in one of them.
+    pub(super) fn sort_to_owners(&self, entries: &[Entry]) -> Vec<HandIn> {
+        let mut canvas: BTreeMap<&str, Vec<Attachment>> = BTreeMap::new();
+        let mut moodle: BTreeMap<(&str, &str), HandIn> = BTreeMap::new();
+        let mut blackboard = Vec::new();
+        let mut plain = Vec::new();
+        for entry in entries {
+            match SiteName::parse(&entry.name) {
+                Some(SiteName::Canvas {
+                    name,
+                    late,
+                    user,
+                    attachment: id,
+                    file,
+                }) => {
+                    canvas.entry(user).or_default().push(Attachment {
+                        entry,
+                        name,
+                        late,
+                        id,
+                        file,
+                    });
+                }
+                Some(SiteName::Moodle {
+                    name,
+                    participant,
+                    file,
+                }) => {
+                    let new = || HandIn::new(name, entry.origin()).with_id(participant);
+                    moodle
+                        .entry((participant, name))
+                        .or_insert_with(new)
+                        .items
+                        .extend(entry.items_under(file));
+                }
+                Some(SiteName::Blackboard { owner, at, file }) => blackboard.push(Attempt {
+                    entry,
+                    owner,
+                    at,
+                    file,
+                }),
+                None => plain.push(entry),
+            }
+        }
+        let mut hand_ins: Vec<HandIn> = moodle.into_values().collect();
+        let is_alone = canvas.len() == 1;
+        for (user, files) in canvas {
+            // `kim_2026_01_x.py` beside `lee_2026_02_x.py`, or `hw_1_2_kim.py` beside `hw_1_2_lee.py`,
+            // only look like Canvas: there a user has one name, and each file a number of its own.
+            let one_name = files.iter().all(|file| file.name == files[0].name);
+            let one_number = files.len() > 1 && files.iter().all(|file| file.id == files[0].id);
+            if one_name && !(is_alone && one_number) {
+                hand_ins.push(self.canvas_hand_in(user, &files));
+            } else {
+                plain.extend(files.iter().map(|file| file.entry));
+            }
+        }
+        hand_ins.extend(self.blackboard_hand_ins(&blackboard));
+        hand_ins.extend(self.plain_hand_ins(&plain));
+        hand_ins
+    }
+
+    fn canvas_hand_in(&self, user: &str, files: &[Attachment]) -> HandIn {
+        let mut versions: BTreeMap<String, Vec<(u32, &Attachment)>> = BTreeMap::new();
+        for file in files {
+            let (own, count) = without_upload_count(file.file);
+            // In `task-2.py` the number may be the problem's.
+            let (own, count) =
+                match self.problems.named_in(&own) == self.problems.named_in(file.file) {
+                    true => (own, count),
+                    false => (file.file.to_owned(), 0),
+                };
+            versions.entry(own).or_default().push((count, file));
+        }
+        let name = if files[0].name.is_empty() {
+            user
+        } else {
+            files[0].name
+        };
+        let mut hand_in = HandIn::new(name, files[0].entry.origin()).with_id(user);
+        for (own, mut uploads) in versions {
+            uploads.sort_by_key(|(count, file)| (file.id, *count));
+            let Some((_, latest)) = uploads.last() else {
+                continue;
+            };
+            if uploads.len() > 1 {
+                hand_in.notes.push(format!(
+                    "{own} was uploaded {} times; the latest, {}, is graded",
+                    uploads.len(),
+                    latest.file
+                ));
+            }
+            hand_in.late |= latest.late;
+            hand_in.items.extend(latest.entry.items_under(&own));
+        }
+        hand_in
+    }
+
+    fn blackboard_hand_ins(&self, files: &[Attempt]) -> Vec<HandIn> {
+        let mut full_names = BTreeMap::new();
+        let mut titles = BTreeSet::new();
+        for file in files.iter().filter(|file| file.file.is_none()) {
+            let text = head_of(&file.entry.items[0].content);
+            if let Some((name, user)) = read_receipt(&text)
+                && let Some(title) = file
+                    .owner
+                    .strip_suffix(user)
+                    .filter(|title| title.ends_with('_'))
+            {
+                full_names.insert(user.to_owned(), name.to_owned());
+                titles.insert(title);
+            }
+        }
+        // Titles and user names may both hold underscores. With no receipt to tell, the title is
+        // what all the names start with.
+        let shared = shared_title(files);
+        let mut users: BTreeMap<&str, BTreeMap<&str, Vec<&Attempt>>> = BTreeMap::new();
+        for file in files {
+            let title = titles
+                .iter()
+                .rev()
+                .copied()
+                .chain(shared)
+                .find(|title| file.owner.starts_with(title));
+            let length =
+                title.map_or_else(|| file.owner.rfind('_').map_or(0, |at| at + 1), str::len);
+            let (title, user) = file.owner.split_at(length);
+            users
+                .entry(user)
+                .or_default()
+                .entry(title.trim_matches(['_', '.']))
+                .or_default()
+                .push(file);
+        }
+        let hand_in = |(user, assignments): (&str, BTreeMap<&str, Vec<&Attempt>>)| {
+            let mut hand_in = HandIn::new(user, String::new()).with_id(user);
+            hand_in.name = full_names.get(user).cloned();
+            for (title, files) in assignments {
+                let times: BTreeSet<Moment> = files.iter().map(|file| file.at).collect();
+                if times.len() > 1 {
+                    hand_in.notes.push(format!(
+                        "{} attempts were made; the latest is graded",
+                        times.len()
+                    ));
+                }
+                for file in files.iter().filter(|file| Some(&file.at) == times.last()) {
+                    hand_in.late |= self.due.is_some_and(|due| file.at > due);
+                    hand_in.is_timed = true;
+                    hand_in.origin = file.entry.origin();
+                    if let Some(own) = file.file {
+                        hand_in
+                            .items
+                            .extend(file.entry.items_under(&format!("{title}/{own}")));
+                    }
+                }
+            }
+            hand_in
+        };
+        users.into_iter().map(hand_in).collect()
+    }
+
+    /// Each file or folder is a student. `ann.pdf` joins `ann.py`, and `ann_dice.py` joins
+    /// `ann_remote.py`; but `ann.py` and `ann.cpp` stay apart, under their whole names.
+    fn plain_hand_ins(&self, entries: &[&Entry]) -> Vec<HandIn> {
+        let mut owners: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+        for &entry in entries {
+            let shorter = (!entry.is_folder())
+                .then(|| self.problems.remove_from(entry.stem()))
+                .flatten();
+            owners
+                .entry(shorter.unwrap_or_else(|| entry.stem().to_owned()))
+                .or_default()
+                .push(entry);
+        }
+        let hand_in = |owner: &str, entries: &[&Entry]| {
+            let mut hand_in = HandIn::new(owner, entries[0].origin());
+            for entry in entries {
+                hand_in
+                    .items
+                    .extend(entry.items_under(if entry.is_folder() { "" } else { &entry.name }));
+            }
+            hand_in
+        };
+        let mut hand_ins = Vec::new();
+        for (owner, entries) in owners {
+            let rivals: Vec<_> = entries
+                .iter()
+                .filter(|entry| entry.stem() == owner && self.may_hold_a_program(entry))
+                .collect();
+            if rivals.len() < 2 {
+                hand_ins.push(hand_in(&owner, &entries));
+                continue;
+            }
+            hand_ins.extend(entries.iter().map(|entry| HandIn {
+                alias: Some(owner.clone()),
+                ..hand_in(&entry.name, &[entry])
+            }));
+        }
+        hand_ins
+    }
+
+    pub(super) fn may_hold_a_program(&self, entry: &Entry) -> bool {
+        entry.is_folder()
+            || archive_stem(&entry.name).is_some()
+            || self
+                .runner
+                .languages()
+                .detect(Path::new(&entry.name))
+                .is_some()
+    }
+}
+
+/// The longest start, up to an underscore, that at least two different owners all share.
+fn shared_title<'a>(files: &[Attempt<'a>]) -> Option<&'a str> {
+    let first = files.first()?.owner;
+    files.iter().find(|file| file.owner != first)?;
+    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+    starts.find(|start| files.iter().all(|file| file.owner.starts_with(start)))
+}
+
+/// The start of a text file; nothing if it cannot be read.
+fn head_of(content: &Content) -> String {
+    let mut bytes = Vec::new();
+    match content {
+        Content::File(path)
+            if File::open(path)
+                .and_then(|file| file.take(1024).read_to_end(&mut bytes))
+                .is_ok() =>
+        {
+            String::from_utf8_lossy(&bytes).into_owned()
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,157 @@
+//! Joins reports: the shards of a class, or a few new rows and the last report's others.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use judge_engine::Result;
+
+use super::report::{Report, Student};
+use super::{GradeError, Shard};
+
+impl Report {
+    /// Joins the shards in these folders into the report that one run would have made.
+    pub fn merge(folders: &[PathBuf]) -> Result<Self> {
+        let mut seen: BTreeMap<u32, &Path> = BTreeMap::new();
+        let mut whole: Option<(Self, Shard)> = None;
+        for folder in folders {
+            let refuse =
+                |reason: String| GradeError::Merge(format!("{} {reason}", folder.display()));
+            let part = Self::read(folder)?;
+            let shard = part
+                .shard
+                .ok_or_else(|| refuse("is not a shard: it was graded without --shard".into()))?;
+            if let Some(what) = whole
+                .as_ref()
+                .and_then(|(whole, _)| whole.differs_from(&part))
+            {
+                let first = folders[0].display();
+                return Err(refuse(format!(
+                    "does not match {first}: {what}; grade every shard with the same command"
+                ))
+                .into());
+            }
+            if let Some(other) = seen.insert(shard.index, folder) {
+                return Err(refuse(format!(
+                    "and {} are both shard {shard}: give each shard once",
+                    other.display()
+                ))
+                .into());
+            }
+            match &mut whole {
+                Some((whole, _)) => whole.take_in(part),
+                None => whole = Some((part, shard)),
+            }
+        }
+        let (mut whole, Shard { count, .. }) =
+            whole.ok_or_else(|| GradeError::Merge("there are no shards to merge".into()))?;
+        let missing = (1..=count).filter(|index| !seen.contains_key(index));
+        let missing: Vec<String> = missing
+            .take(20)
+            .map(|index| Shard { index, count }.to_string())
+            .collect();
+        if !missing.is_empty() {
+            let given = seen.len();
+            return Err(GradeError::Merge(format!(
+                "only {given} of {count} shards were given; missing: {}",
+                missing.join(", ")
+            ))
+            .into());
+        }
+        whole.shard = None;
+        whole.basis.class = None;
+        whole.put_in_order();
+        Ok(whole)
+    }
+
+    /// What keeps the rows of two reports from standing together, in words.
+    fn differs_from(&self, other: &Self) -> Option<&'static str> {
+        let (ours, theirs) = (&self.basis, &other.basis);
+        let counts = [self, other].map(|report| report.shard.map(|shard| shard.count));
+        let differences = [
+            (
+                self.judge != other.judge,
+                "another release of judge graded it",
+            ),
+            (
+                counts[0] != counts[1],
+                "the class was cut into another number of shards",
+            ),
+            (
+                ours.problems != theirs.problems,
+                "the problems, tests, weights, limits or flags differ",
+            ),
+            (
+                ours.class != theirs.class,
+                "the submissions or the roster differ",
+            ),
+            (
+                ours.corrections != theirs.corrections,
+                "the corrections differ",
+            ),
+            (
+                ours.late_penalty != theirs.late_penalty,
+                "the late penalty differs",
+            ),
+            (
+                ours.reveal_secret != theirs.reveal_secret,
+                "only one has --reveal-secret",
+            ),
+            (ours.audit != theirs.audit, "only one has --audit"),
+        ];
+        differences
+            .into_iter()
+            .find_map(|(differs, what)| differs.then_some(what))
+    }
+
+    /// Adds the rows of `part`.
+    fn take_in(&mut self, part: Self) {
+        let strength = |sandbox: &str| {
+            ["none", "basic", "full"]
+                .iter()
+                .position(|known| *known == sandbox)
+        };
+        if strength(&part.sandbox) < strength(&self.sandbox) {
+            self.sandbox = part.sandbox;
+        }
+        self.students.extend(part.students);
+        self.submissions.extend(part.submissions);
+    }
+
+    /// This report, and the rows that the last one in `folder` has for the `others`. Nothing if there
+    /// are none, or if they were made from other problems or in another way.
+    pub(super) fn with_earlier_rows(&self, folder: &Path, others: Vec<Student>) -> Option<Self> {
+        let mut earlier = Self::read(folder).ok()?;
+        // Marks are worked out anew, so what only they depend on may have changed.
+        earlier
+            .basis
+            .corrections
+            .clone_from(&self.basis.corrections);
+        earlier.basis.late_penalty = self.basis.late_penalty;
+        let notes: HashMap<String, Vec<String>> = earlier
+            .students
+            .drain(..)
+            .map(|student| (student.student, student.notes))
+            .collect();
+        let renew = |student: Student| {
+            Some(Student {
+                notes: notes.get(&student.student)?.clone(),
+                ..student
+            })
+        };
+        earlier.students = others.into_iter().filter_map(renew).collect();
+        let kept: HashSet<&str> = earlier
+            .students
+            .iter()
+            .map(|student| student.student.as_str())
+            .collect();
+        earlier
+            .submissions
+            .retain(|submission| kept.contains(submission.student.as_str()));
+        if kept.is_empty() || earlier.shard != self.shard || earlier.differs_from(self).is_some() {
+            return None;
+        }
+        earlier.take_in(self.clone());
+        earlier.put_in_order();
+        Some(earlier)
+    }
+}

@@ -1,0 +1,323 @@
+//! The record of a graded class. It is what `results.json` holds, and every other output, merged
+//! shards included, is made from it alone.
+
+use judge_problem::Verdict;
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Shard};
+
+/// The version of the record that this release reads and writes.
+pub(super) const VERSION: u32 = 1;
+
+/// A graded class, or a shard of one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    /// The version of this record.
+    pub version: u32,
+    /// The release of judge that graded.
+    pub judge: String,
+    /// The weakest isolation that any program ran under.
+    pub sandbox: String,
+    /// The share of the class that this is, if it is not the whole.
+    pub shard: Option<Shard>,
+    /// What the marks were made from.
+    pub basis: Basis,
+    /// The assignment's problems.
+    pub problems: Vec<Task>,
+    /// The students, in order.
+    pub students: Vec<Student>,
+    /// For each student in order, one for each problem in order.
+    pub submissions: Vec<Submission>,
+}
+
+impl Report {
+    /// Each student, with a submission for each problem.
+    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[Submission])> {
+        self.students
+            .iter()
+            .zip(self.submissions.chunks(self.problems.len()))
+    }
+
+    /// What a student can earn.
+    pub fn max_score(&self) -> f64 {
+        judge_problem::round_points(self.problems.iter().map(|task| task.weight).sum())
+    }
+
+    /// How many submissions the judge failed on.
+    pub fn undecided(&self) -> usize {
+        self.submissions
+            .iter()
+            .filter(|submission| submission.state == State::Undecided)
+            .count()
+    }
+}
+
+/// What two runs must share for their rows to stand in one report.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Basis {
+    /// A hash of the problems: tests, groups, weights, limits, checkers and build settings.
+    pub problems: String,
+    /// A hash of every student's name and files, in a shard.
+    pub class: Option<String>,
+    /// A hash of the corrections, if there are any.
+    pub corrections: Option<String>,
+    /// The percentage that a late student loses.
+    pub late_penalty: f64,
+    /// Whether students may see secret tests.
+    pub reveal_secret: bool,
+    /// Whether accepted submissions were stress-tested.
+    pub audit: bool,
+}
+
+/// One problem of the assignment.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Task {
+    /// Its name.
+    pub name: String,
+    /// Its title.
+    pub title: String,
+    /// The points of its groups together.
+    pub max_score: f64,
+    /// What full marks on it add to a student's score.
+    pub weight: f64,
+    /// Its groups.
+    pub groups: Vec<TaskGroup>,
+    /// Its tests.
+    pub tests: Vec<TaskTest>,
+}
+
+/// A scored group of tests.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TaskGroup {
+    /// Its name.
+    pub name: String,
+    /// What it is worth.
+    pub points: f64,
+    /// How many tests it has.
+    pub tests: usize,
+}
+
+/// A test, and how the class did on it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TaskTest {
+    /// Its name.
+    pub name: String,
+    /// Whether it is anything but an example.
+    pub secret: bool,
+    /// How many programs ran on it.
+    #[serde(default)]
+    pub ran: usize,
+    /// How many of them passed.
+    #[serde(default)]
+    pub passed: usize,
+}
+
+/// A person, and their mark for the whole assignment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Student {
+    /// What the download calls them. No two students share it.
+    pub student: String,
+    /// Their full name, if a roster or the site gives it.
+    pub name: Option<String>,
+    /// Their number or user name on the course site.
+    pub id: Option<String>,
+    /// Their number, user name or address in the roster.
+    pub roster_id: Option<String>,
+    /// Their mark. It is blank when they sent nothing, or when a person must decide.
+    pub score: Option<f64>,
+    /// Whether the site says that they were late.
+    pub late: bool,
+    /// The points that lateness cost.
+    pub penalty: f64,
+    /// The teacher's corrections.
+    pub corrections: Vec<Correction>,
+    /// What the teacher should know.
+    pub notes: Vec<String>,
+    /// The file name of their page, in `students` and in `review`.
+    pub page: String,
+}
+
+impl Student {
+    /// Whether they count as late, after the teacher's corrections.
+    pub fn is_late(&self) -> bool {
+        self.corrections
+            .iter()
+            .rev()
+            .find_map(|correction| correction.late)
+            .unwrap_or(self.late)
+    }
+
+    /// The best name that is known for them.
+    pub fn shown_name(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.student)
+    }
+
+    /// Every name and ID by which a teacher may mean them.
+    pub fn known_as(&self) -> impl Iterator<Item = &str> {
+        [
+            Some(&self.student),
+            self.name.as_ref(),
+            self.id.as_ref(),
+            self.roster_id.as_ref(),
+        ]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+    }
+
+    /// The course site's ID, or else the roster's.
+    pub fn shown_id(&self) -> Option<&str> {
+        self.id.as_deref().or(self.roster_id.as_deref())
+    }
+}
+
+/// One row of the teacher's corrections.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    /// The problem that it is about; the whole assignment if there is none.
+    pub problem: Option<String>,
+    /// Replaces the mark.
+    pub score: Option<f64>,
+    /// Is added to the mark.
+    pub adjust: Option<f64>,
+    /// Overrules the site.
+    pub late: Option<bool>,
+    /// The file or folder to grade, among those handed in.
+    pub file: Option<String>,
+    /// Words for the student.
+    pub comment: Option<String>,
+}
+
+/// How far a submission got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// Nothing was handed in.
+    #[default]
+    Missing,
+    /// It has a verdict and a score.
+    Graded,
+    /// What was handed in is not a program.
+    Unreadable,
+    /// It is not clear which program is meant.
+    Ambiguous,
+    /// The judge failed.
+    Undecided,
+}
+
+impl State {
+    /// The state in a word.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Graded => "graded",
+            Self::Unreadable => "unreadable",
+            Self::Ambiguous => "ambiguous",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+/// One student's work on one problem.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Submission {
+    /// Whose it is.
+    pub student: String,
+    /// What it is for.
+    pub problem: String,
+    /// How far it got.
+    pub state: State,
+    /// Where it lies.
+    pub path: Option<String>,
+    /// Its language.
+    pub language: Option<String>,
+    /// The verdict of its first failing test.
+    pub verdict: Option<Verdict>,
+    /// What the tests gave it.
+    pub score: Option<f64>,
+    /// What the tests can give.
+    pub max_score: f64,
+    /// Its score after the weight and the corrections, before any late penalty.
+    pub mark: Option<f64>,
+    /// Why it is not graded.
+    pub reason: Option<String>,
+    /// What the compiler said, if it does not build.
+    pub compiler: Option<String>,
+    /// What it earned in each group.
+    pub groups: Vec<GroupMark>,
+    /// Its result on each test, if it ran.
+    pub tests: Vec<TestMark>,
+    /// The test that gave the verdict. It may be secret, so it is for the teacher.
+    pub failure: Option<Evidence>,
+    /// A failing input that the student may see.
+    pub counterexample: Option<Evidence>,
+    /// What a stress test found, if the submission was accepted and audited.
+    pub audit: Option<Audit>,
+    /// The program's text.
+    pub files: Vec<SourceFile>,
+}
+
+impl Submission {
+    /// The input on which the audit found it wrong, if it did.
+    pub fn caught(&self) -> Option<&Evidence> {
+        self.audit.as_ref()?.failure.as_ref()
+    }
+
+    /// The verdict if there is one, and otherwise the state.
+    pub fn outcome(&self) -> String {
+        match self.verdict {
+            Some(verdict) if self.state == State::Graded => verdict.to_string(),
+            _ => self.state.word().to_owned(),
+        }
+    }
+}
+
+/// What a submission earned in one group.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupMark {
+    /// The group's name.
+    pub name: String,
+    /// The points.
+    pub score: f64,
+    /// What the group is worth.
+    pub max_score: f64,
+    /// How many of its tests passed.
+    pub passed: usize,
+}
+
+/// One cold run. A skipped test has only its name.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TestMark {
+    /// The test's name.
+    pub name: String,
+    /// The verdict.
+    pub verdict: Option<Verdict>,
+    /// CPU time.
+    pub cpu_ms: Option<u64>,
+    /// Wall-clock time.
+    pub wall_ms: Option<u64>,
+    /// Peak memory.
+    pub memory_kib: Option<u64>,
+    /// Why it failed. It can quote the test.
+    pub reason: Option<String>,
+}
+
+/// A stress test of an accepted submission.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Audit {
+    /// How many inputs were tried.
+    pub cases: u64,
+    /// An input on which it is wrong all the same.
+    pub failure: Option<Evidence>,
+}
+
+/// A file of a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SourceFile {
+    /// Its path within the submission.
+    pub name: String,
+    /// Its text.
+    pub text: String,
+    /// Whether the text was cut.
+    pub truncated: bool,
+}

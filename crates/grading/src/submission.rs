@@ -1,0 +1,100 @@
+//! Turns what the intake and the scheduler found into a row of the report.
+
+use std::time::Duration;
+
+use judge_engine::Error;
+use judge_engine::judging::{Judged, Outcome};
+use judge_problem::Verdict;
+use judge_runner::RunnerError;
+
+use super::assignment::Part;
+use super::evidence::Evidence;
+use super::intake::Refusal;
+use super::report::{GroupMark, State, Submission, TestMark};
+
+impl Submission {
+    /// The row of a student who sent nothing.
+    pub(super) fn missing(student: &str, part: &Part) -> Self {
+        Self {
+            student: student.to_owned(),
+            problem: part.problem.name.clone(),
+            max_score: part.set.max_score(),
+            reason: Some("nothing was handed in".into()),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn refuse(&mut self, refusal: Refusal) {
+        (self.state, self.reason, self.files) =
+            (refusal.state, Some(refusal.reason), refusal.files);
+    }
+
+    /// The judge failed, so the mark stays blank.
+    pub(super) fn give_up(&mut self, reason: String) {
+        (self.state, self.verdict, self.reason) =
+            (State::Undecided, Some(Verdict::JudgeError), Some(reason));
+    }
+
+    pub(super) fn record(&mut self, part: &Part, outcome: &Outcome) {
+        self.language = outcome.language().map(str::to_owned);
+        (self.state, self.verdict, self.reason) = (State::Graded, outcome.verdict(), None);
+        match outcome {
+            Outcome::Judged(judged) => self.record_tests(part, judged),
+            Outcome::Unbuilt(error) => {
+                let hint = error
+                    .hint
+                    .as_ref()
+                    .map(|hint| format!("\nhint: {hint}"))
+                    .unwrap_or_default();
+                (self.score, self.compiler) = (
+                    Some(0.0),
+                    Some(format!("{}{hint}", error.message.trim_end())),
+                );
+            }
+            Outcome::Undecided(Error::Runner(RunnerError::Source(error))) => {
+                self.refuse(Refusal::new(State::Unreadable, error.to_string()));
+            }
+            Outcome::Undecided(error) => self.give_up(error.to_string()),
+        }
+    }
+
+    fn record_tests(&mut self, part: &Part, judged: &Judged) {
+        let millis = |time: Duration| (time.as_secs_f64() * 1e3).round() as u64;
+        let tests = part
+            .set
+            .tests
+            .iter()
+            .zip(&judged.tests)
+            .map(|(test, result)| TestMark {
+                name: test.name.clone(),
+                verdict: result.as_ref().map(|result| result.verdict),
+                cpu_ms: result.as_ref().map(|result| millis(result.usage.cpu)),
+                wall_ms: result.as_ref().map(|result| millis(result.usage.wall)),
+                memory_kib: result
+                    .as_ref()
+                    .map(|result| result.usage.memory.get() / 1024),
+                reason: result
+                    .as_ref()
+                    .map(|result| result.reason.clone())
+                    .filter(|reason| !reason.is_empty()),
+            });
+        self.tests = tests.collect();
+        if let Some((test, failure)) = &judged.failure {
+            let name = &part.set.tests[*test].name;
+            self.failure = Some(Evidence::new(failure, Some(name)));
+            if failure.verdict == Verdict::JudgeError {
+                return self.give_up(format!("on {name}, {}", failure.reason));
+            }
+        }
+        let groups = part.set.groups.iter().zip(&judged.groups);
+        self.groups = groups
+            .map(|(group, earned)| GroupMark {
+                name: group.name.clone(),
+                score: earned.points,
+                max_score: group.points,
+                passed: earned.passed,
+            })
+            .collect();
+        self.score = judged.score;
+    }
+}

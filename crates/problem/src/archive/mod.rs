@@ -1,0 +1,300 @@
+//! Opens zips and tars that strangers made.
+//!
+//! A member's name never becomes a path: its bytes go to a numbered file, and no link is ever
+//! made. So no archive can write outside the folder that it is given, or read through a link.
+
+mod encoding;
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use judge_runner::Bytes;
+use tar::EntryType;
+use zip::ZipArchive;
+
+use crate::files::{FileError, natural_order};
+
+pub use encoding::legacy_encoding;
+
+/// How deep folders may nest.
+pub const DEEPEST: usize = 32;
+const LONGEST_PATH: usize = 1024;
+const ENDINGS: [&str; 8] = [
+    ".zip", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".tbz2", ".txz",
+];
+
+/// What may be unpacked.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    /// Of all members together.
+    pub bytes: Bytes,
+    /// How many files and folders.
+    pub members: usize,
+    /// The most that a member of this name may hold.
+    pub largest: fn(&str) -> Bytes,
+    /// Whether a file or folder of this name is left out.
+    pub skips: fn(&str) -> bool,
+}
+
+/// What stands at a path.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// The bytes lie at this path.
+    File(PathBuf),
+    /// A folder, which may be empty.
+    Folder,
+    /// A link with this target, which nothing has followed.
+    Link(String),
+    /// It cannot be taken, and this is why: words that follow its name.
+    Refused(String),
+}
+
+/// Turns raw paths into text, and puts them in the order in which people count.
+pub fn name_members(raw: Vec<(Vec<u8>, Content)>) -> Vec<(String, Content)> {
+    let paths = encoding::decode_paths(&raw.iter().map(|(path, _)| &path[..]).collect::<Vec<_>>());
+    let mut members: Vec<_> = paths
+        .into_iter()
+        .zip(raw.into_iter().map(|(_, content)| content))
+        .collect();
+    members.sort_by(|left, right| natural_order(left.0.as_bytes(), right.0.as_bytes()));
+    members
+}
+
+/// Why an archive was not opened.
+pub enum Unopened {
+    /// Words that follow the archive's name.
+    Refused(String),
+    /// Our own disk failed, which is not the archive's fault.
+    Disk(FileError),
+}
+
+fn broken(cause: impl ToString) -> Unopened {
+    Unopened::Refused(format!("is a broken archive: {}", cause.to_string()))
+}
+
+/// The name without its ending, if that is an archive's.
+pub fn archive_stem(name: &str) -> Option<&str> {
+    let lower = name.to_ascii_lowercase();
+    let ending = ENDINGS.iter().find(|ending| lower.ends_with(*ending))?;
+    Some(&name[..name.len() - ending.len()])
+}
+
+/// Unpacks archives into one folder, under one quota.
+pub struct Unpacker {
+    folder: PathBuf,
+    quota: Quota,
+    bytes: u64,
+    members: usize,
+    found: Vec<(Vec<u8>, Content)>,
+}
+
+impl Unpacker {
+    /// An unpacker that writes into `folder`.
+    pub fn new(folder: PathBuf, quota: Quota) -> Self {
+        Self {
+            folder,
+            quota,
+            bytes: 0,
+            members: 0,
+            found: Vec::new(),
+        }
+    }
+
+    /// The archive's members, by relative paths that hold no `..`. Its kind is read from its first
+    /// bytes, whatever it is called.
+    pub fn unpack(&mut self, archive: &Path) -> Result<Vec<(String, Content)>, Unopened> {
+        self.found.clear();
+        fs::create_dir_all(&self.folder)
+            .map_err(FileError::writing(&self.folder))
+            .map_err(Unopened::Disk)?;
+        let file = File::open(archive)
+            .map_err(|cause| Unopened::Refused(format!("cannot be read: {cause}")))?;
+        let mut file = BufReader::new(file);
+        let mut head = Vec::new();
+        (&mut file)
+            .take(512)
+            .read_to_end(&mut head)
+            .and_then(|_| file.rewind())
+            .map_err(broken)?;
+        match head[..] {
+            _ if head.get(257..262) == Some(b"ustar") => self.tar(file),
+            [b'P', b'K', ..] => self.zip(file),
+            [0x1f, 0x8b, ..] => self.tar(flate2::bufread::MultiGzDecoder::new(file)),
+            [b'B', b'Z', b'h', ..] => self.tar(bzip2::bufread::MultiBzDecoder::new(file)),
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => self.tar(lzma_rust2::XzReader::new(file, true)),
+            _ => Err(Unopened::Refused(
+                "is neither a zip nor a tar archive".into(),
+            )),
+        }?;
+        Ok(name_members(std::mem::take(&mut self.found)))
+    }
+
+    fn zip(&mut self, file: BufReader<File>) -> Result<(), Unopened> {
+        let mut archive = ZipArchive::new(file).map_err(broken)?;
+        let mut wanted = Vec::new();
+        // The directory gives every size, so a bomb is refused before a byte of it is written.
+        for index in 0..archive.len() {
+            let mut target = String::new();
+            if archive.by_index_data(index).map_err(broken)?.is_symlink() {
+                let link = archive.by_index(index).map_err(broken)?;
+                link.take(LONGEST_PATH as u64)
+                    .read_to_string(&mut target)
+                    .map_err(broken)?;
+            }
+            let member = archive.by_index_data(index).map_err(broken)?;
+            let content = match () {
+                () if member.is_symlink() => Some(Content::Link(target)),
+                () if member.is_dir() => Some(Content::Folder),
+                () if member.encrypted() => Some(Content::Refused("needs a password".into())),
+                () => None,
+            };
+            if let Some(path) = self.admit(member.name_raw(), member.size(), content)? {
+                self.spend(member.size())?;
+                wanted.push((index, path, member.size()));
+            }
+        }
+        for (index, path, size) in wanted {
+            let content = match archive.by_index(index) {
+                Ok(member) => self.save(member, size)?,
+                Err(cause) => Content::Refused(format!("cannot be unpacked: {cause}")),
+            };
+            self.found.push((path, content));
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, stream: impl Read) -> Result<(), Unopened> {
+        // The library holds long names in memory, so the stream is capped as well as the members.
+        let headers = 2048 * self.quota.members as u64;
+        let mut archive = tar::Archive::new(stream.take(self.quota.bytes.get() + headers));
+        for member in archive.entries().map_err(broken)? {
+            let member = member.map_err(broken)?;
+            let size = member.size();
+            // A member that is passed over must still be decompressed.
+            self.spend(size)?;
+            let content = match member.header().entry_type() {
+                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => None,
+                EntryType::Directory => Some(Content::Folder),
+                EntryType::Symlink | EntryType::Link => {
+                    let target = member.link_name_bytes().unwrap_or_default();
+                    Some(Content::Link(
+                        String::from_utf8_lossy(&target[..target.len().min(LONGEST_PATH)])
+                            .into_owned(),
+                    ))
+                }
+                EntryType::XGlobalHeader => continue,
+                _ => Some(Content::Refused("is not a regular file".into())),
+            };
+            let path = self.admit(&member.path_bytes(), size, content)?;
+            if let Some(path) = path {
+                match self.save(member, size)? {
+                    // Whatever came after this member is lost with it.
+                    Content::Refused(reason) => return Err(broken(format!("a member {reason}"))),
+                    content => self.found.push((path, content)),
+                }
+            }
+        }
+        // The checksum of a compressed stream comes last.
+        io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(broken)?;
+        Ok(())
+    }
+
+    /// Lists a member, or gives its path if its bytes are wanted. `content` is `None` for a file.
+    fn admit(
+        &mut self,
+        name: &[u8],
+        size: u64,
+        content: Option<Content>,
+    ) -> Result<Option<Vec<u8>>, Unopened> {
+        self.members += 1;
+        if self.members > self.quota.members {
+            return Err(Unopened::Refused(format!(
+                "holds more than {} files and folders",
+                self.quota.members
+            )));
+        }
+        if name.len() > LONGEST_PATH {
+            return Err(Unopened::Refused(format!(
+                "holds a path of more than {LONGEST_PATH} bytes"
+            )));
+        }
+        let name = with_forward_slashes(name);
+        let mut parts: Vec<&[u8]> = name.split(|&byte| byte == b'/').collect();
+        let leaves = name.starts_with(b"/") || parts.contains(&&b".."[..]);
+        parts.retain(|part| !matches!(*part, b"" | b"." | b".."));
+        let text = |part: &[u8]| String::from_utf8_lossy(part).into_owned();
+        let largest = (self.quota.largest)(&text(parts.last().copied().unwrap_or_default()));
+        let content = match parts
+            .iter()
+            .position(|part| (self.quota.skips)(&text(part)))
+        {
+            // A folder of nothing but litter is still somebody's folder.
+            Some(litter) => {
+                parts.truncate(litter);
+                Content::Folder
+            }
+            None if leaves => Content::Refused("has a path that leads out of its archive".into()),
+            None if parts.len() > DEEPEST => {
+                Content::Refused(format!("lies more than {DEEPEST} folders deep"))
+            }
+            None => match content {
+                Some(content) => content,
+                None if name.ends_with(b"/") || parts.is_empty() => Content::Folder,
+                None if size > largest.get() => {
+                    Content::Refused(format!("is larger than {largest}"))
+                }
+                None => return Ok(Some(parts.join(&b'/'))),
+            },
+        };
+        if !parts.is_empty() {
+            self.found.push((parts.join(&b'/'), content));
+        }
+        Ok(None)
+    }
+
+    fn spend(&mut self, size: u64) -> Result<(), Unopened> {
+        self.bytes = self.bytes.saturating_add(size);
+        if self.bytes > self.quota.bytes.get() {
+            return Err(Unopened::Refused(format!(
+                "unpacks to more than {}",
+                self.quota.bytes
+            )));
+        }
+        Ok(())
+    }
+
+    /// Writes a member that claims to have `size` bytes, and no more than that if it lies.
+    fn save(&mut self, member: impl Read, size: u64) -> Result<Content, Unopened> {
+        let path = self
+            .folder
+            .join(format!("{}-{}", self.members, self.found.len()));
+        let disk = |cause| Unopened::Disk(FileError::writing(&path)(cause));
+        let mut file = File::create(&path).map_err(disk)?;
+        let mut member = member.take(size + 1);
+        let mut chunk = [0; 16 * 1024];
+        loop {
+            match member.read(&mut chunk) {
+                Ok(0) if member.limit() == 1 => return Ok(Content::File(path)),
+                Ok(0) => {
+                    return Ok(Content::Refused(
+                        "is damaged: its size is not as stated".into(),
+                    ));
+                }
+                Ok(length) => file.write_all(&chunk[..length]).map_err(disk)?,
+                Err(cause) => return Ok(Content::Refused(format!("is damaged: {cause}"))),
+            }
+        }
+    }
+}
+
+/// Some Windows tools separate folders with backslashes. In Shift JIS and Big5 the same byte can be
+/// the second half of a letter, so a name that has a proper slash is left alone.
+fn with_forward_slashes(name: &[u8]) -> Vec<u8> {
+    if name.contains(&b'/') && str::from_utf8(name).is_err() {
+        return name.to_vec();
+    }
+    name.iter()
+        .map(|&byte| if byte == b'\\' { b'/' } else { byte })
+        .collect()
+}

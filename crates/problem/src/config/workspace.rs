@@ -1,0 +1,100 @@
+//! The settings of `judge.toml`.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use judge_runner::{Bytes, DEFAULT_CACHE_CAP, LanguageSettings, Languages};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::{LimitSettings, Mebibytes, toml_file};
+use crate::diagnostic::Document;
+use crate::error::Result;
+use crate::files::FileError;
+
+const FILE: &str = "judge.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    #[serde(rename = "version")]
+    _version: Option<IgnoredAny>,
+    problems: Option<PathBuf>,
+    #[serde(default)]
+    limits: LimitSettings,
+    cache: Option<Mebibytes>,
+    #[serde(default)]
+    languages: BTreeMap<Spanned<String>, LanguageSettings>,
+}
+
+/// Settings that hold for every problem.
+#[derive(Clone)]
+pub struct Workspace {
+    /// Its `judge.toml`, if there is one.
+    pub file: Option<PathBuf>,
+    /// The folder that holds the problems.
+    pub problems: PathBuf,
+    /// The limits of a problem that states none.
+    pub limits: LimitSettings,
+    /// The built-in languages, with the user's changes.
+    pub languages: Languages,
+    /// The size at which the build cache drops its oldest entries.
+    pub cache_cap: Bytes,
+}
+
+impl Workspace {
+    /// Reads the nearest `judge.toml` at or above the current folder. With none, all is default.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir().map_err(FileError::reading(Path::new(".")))?;
+        // The root is kept relative, so that messages and repeat commands stay short.
+        let mut root = PathBuf::new();
+        for folder in here.ancestors() {
+            if folder.join(FILE).is_file() {
+                return Self::at(&root);
+            }
+            root.push("..");
+        }
+        Self::read(Path::new(""), &Document::new(FILE, ""))
+    }
+
+    /// Reads the `judge.toml` in `root`.
+    pub fn at(root: &Path) -> Result<Self> {
+        let file = root.join(FILE);
+        let settings = Self::read(root, &Document::read(&file)?)?;
+        Ok(Self {
+            file: Some(file),
+            ..settings
+        })
+    }
+
+    fn read(root: &Path, document: &Document) -> Result<Self> {
+        let manifest: Manifest = toml_file::parse(document)?;
+        let places: Vec<_> = manifest.languages.keys().cloned().collect();
+        let languages = manifest.languages.into_iter();
+        let languages = languages.map(|(name, settings)| (name.into_inner(), settings));
+        let languages = Languages::with(languages.collect()).map_err(|error| {
+            let place = places
+                .iter()
+                .find(|name| name.get_ref() == error.language());
+            document.mistake(place.map_or(0..0, Spanned::span), error)
+        })?;
+        Ok(Self {
+            file: None,
+            problems: root.join(manifest.problems.unwrap_or_else(|| "testcases".into())),
+            limits: manifest.limits,
+            languages,
+            cache_cap: manifest.cache.map_or(DEFAULT_CACHE_CAP, |cap| cap.0),
+        })
+    }
+}
+
+/// Where builds and unpacked packages are kept.
+pub fn cache_folder() -> Option<PathBuf> {
+    let base = env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
+        .or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    Some(base.join("judge"))
+}

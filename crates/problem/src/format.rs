@@ -1,0 +1,45 @@
+//! A format together with its text, so that later errors can still point into it.
+
+use judge_generator::{Format, FormatError, GenerateError};
+
+use crate::diagnostic::{Diagnostic, Document};
+
+/// A parsed format.
+#[derive(Clone, Debug)]
+pub struct InputFormat {
+    /// The format.
+    pub format: Format,
+    document: Document,
+}
+
+impl InputFormat {
+    /// Parses a format.
+    pub fn parse(document: Document) -> Result<Self, Diagnostic> {
+        let format = Format::parse(&document.text).map_err(point_into(&document))?;
+        Ok(Self { format, document })
+    }
+
+    /// This format, with the ranges that `narrowing` names made smaller.
+    pub fn narrow(&self, narrowing: &Document) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            format: self
+                .format
+                .narrow(&narrowing.text)
+                .map_err(point_into(narrowing))?,
+            document: self.document.clone(),
+        })
+    }
+
+    /// Points at the line that the generator gave up on.
+    pub fn gave_up(&self, error: &GenerateError) -> Diagnostic {
+        self.document.mistake(error.span(), error)
+    }
+}
+
+fn point_into(document: &Document) -> impl Fn(FormatError) -> Diagnostic {
+    |error| {
+        document
+            .mistake(error.span(), &error)
+            .with_help(error.help())
+    }
+}

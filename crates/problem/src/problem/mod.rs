@@ -1,0 +1,217 @@
+//! A problem: its limits, its programs, its format and its tests.
+
+mod group;
+mod regression;
+mod tests_on_disk;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use judge_runner::{Languages, Limits, Source};
+
+use crate::check::Check;
+use crate::config::{LimitSettings, Workspace};
+use crate::error::{ProblemError, Result};
+use crate::format::InputFormat;
+use crate::package::Package;
+use crate::programs::{GeneratorProgram, Interactor, Reference, Validator};
+use crate::store::Place;
+use crate::submission::{Expectation, Submission, find_submissions};
+use crate::verdict::Verdict;
+
+pub use group::{FixedInput, Group};
+pub use regression::regression_name;
+
+/// Everything that is known of a problem before any program runs. The flags of a command are laid
+/// over it by changing its fields.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The name of its folder.
+    pub name: String,
+    /// Its title, for people.
+    pub title: String,
+    /// Its other names.
+    pub aliases: Vec<String>,
+    /// Its folder. A problem given by flags alone has none.
+    pub folder: Option<PathBuf>,
+    /// Its limits, before a language's allowance.
+    pub limits: LimitSettings,
+    /// How outputs are checked.
+    pub check: Check,
+    /// What gives the right answers.
+    pub reference: Option<Reference>,
+    /// What its inputs look like.
+    pub format: Option<InputFormat>,
+    /// What rules on inputs beyond the format.
+    pub validator: Option<Validator>,
+    /// What makes inputs in place of the format.
+    pub generator: Option<GeneratorProgram>,
+    /// Files that are built with each submission and with the reference.
+    pub supplied: Vec<PathBuf>,
+    /// Its test groups, in test order.
+    pub groups: Vec<Group>,
+    /// What the solution talks with, in place of reading the input.
+    pub interactor: Option<Interactor>,
+    /// Whether it must not be judged without one.
+    pub needs_interactor: bool,
+    /// How often a solution may be run on one test.
+    pub passes: usize,
+    /// The name under which a solution finds the input, beside standard input.
+    pub input_file: Option<String>,
+    /// The file that a solution writes in place of standard output.
+    pub output_file: Option<String>,
+    /// The rest of the ICPC or Polygon package that it was read from.
+    pub package: Option<Arc<Package>>,
+    /// The archive that it came from, and the place where that is unpacked.
+    pub archive: Option<(PathBuf, Arc<Place>)>,
+}
+
+impl Problem {
+    /// A problem with no folder, for the flags to fill in.
+    pub fn blank(workspace: &Workspace) -> Self {
+        Self {
+            name: String::new(),
+            title: String::new(),
+            aliases: Vec::new(),
+            folder: None,
+            limits: workspace.limits,
+            check: Check::default(),
+            reference: None,
+            format: None,
+            validator: None,
+            generator: None,
+            supplied: Vec::new(),
+            groups: Vec::new(),
+            interactor: None,
+            needs_interactor: false,
+            passes: 1,
+            input_file: None,
+            output_file: None,
+            package: None,
+            archive: None,
+        }
+    }
+
+    /// The base limits.
+    pub fn limits(&self) -> Limits {
+        self.limits.resolve()
+    }
+
+    /// Whether it was read from an ICPC or a Polygon package.
+    pub fn is_package(&self) -> bool {
+        self.package.is_some()
+    }
+
+    /// Whether a solution just reads its standard input once and prints, so that any executor can
+    /// run it, warm or cold. Other problems need a referee.
+    pub fn is_plain(&self) -> bool {
+        self.interactor.is_none()
+            && self.passes == 1
+            && self.input_file.is_none()
+            && self.output_file.is_none()
+            && self.package.as_ref().is_none_or(|package| {
+                package.admission.files().is_empty() && !package.has_side_inputs()
+            })
+    }
+
+    /// The sources of its reference, checker, interactor, validators and generator.
+    pub fn programs(&self) -> Vec<&Path> {
+        let mut programs = Vec::new();
+        if let Some(Reference::Program(reference)) = &self.reference {
+            programs.push(reference);
+        }
+        if let Check::Program(checker, _) = &self.check {
+            programs.push(checker);
+        }
+        programs.extend(self.interactor.iter().map(|interactor| &interactor.program));
+        programs.extend(
+            self.validator
+                .iter()
+                .flat_map(|validator| &validator.programs),
+        );
+        let generators = self
+            .generator
+            .iter()
+            .chain(self.groups.iter().flat_map(|group| &group.generator));
+        programs.extend(generators.map(|generator| &generator.program));
+        programs.into_iter().map(PathBuf::as_path).collect()
+    }
+
+    /// The files that are built with a solution.
+    pub fn supplied_to(&self, source: &Source, languages: &Languages) -> Vec<PathBuf> {
+        let included = self
+            .package
+            .as_ref()
+            .and_then(|package| package.admission.included_with(source, languages));
+        self.supplied
+            .iter()
+            .cloned()
+            .chain(included.map(Path::to_owned))
+            .collect()
+    }
+
+    /// The folder, for a job that saves tests in it.
+    pub fn writable_folder(&self) -> Result<&Path, ProblemError> {
+        match &self.archive {
+            Some((archive, _)) => Err(ProblemError::Archived(archive.clone())),
+            None => self.require_folder(),
+        }
+    }
+
+    /// Refuses a problem that says that it is interactive, and no more.
+    pub fn require_interactor_if_due(&self) -> Result<(), ProblemError> {
+        match self.needs_interactor && self.interactor.is_none() {
+            true => Err(ProblemError::NoInteractor),
+            false => Ok(()),
+        }
+    }
+
+    /// The reference, for a job that needs one.
+    pub fn require_reference(&self) -> Result<&Reference, ProblemError> {
+        self.reference.as_ref().ok_or(ProblemError::NoReference)
+    }
+
+    /// The format, for a job that needs one.
+    pub fn require_format(&self) -> Result<&InputFormat, ProblemError> {
+        self.format.as_ref().ok_or(ProblemError::NoFormat)
+    }
+
+    /// The folder, for a job that needs one.
+    pub fn require_folder(&self) -> Result<&Path, ProblemError> {
+        self.folder.as_deref().ok_or(ProblemError::NoFolder)
+    }
+
+    /// The problem's own submissions, folder by folder.
+    pub fn submissions(&self, languages: &Languages) -> Result<Vec<Submission>> {
+        if let Some(package) = &self.package {
+            return Ok(package.submissions.clone());
+        }
+        let class = |verdict| match verdict {
+            Verdict::RuntimeError => vec![verdict, Verdict::MemoryLimit],
+            _ => vec![verdict],
+        };
+        let found = find_submissions(&self.require_folder()?.join("submissions"))?;
+        let submission = |(folder, name, path): (String, String, PathBuf)| {
+            Submission::new(
+                name,
+                &path,
+                None,
+                Expectation::of_folder(&folder, class),
+                languages,
+            )
+        };
+        Ok(found.into_iter().map(submission).collect())
+    }
+
+    /// Refuses a problem in which an input alone is no test, for a job that brings its own inputs.
+    pub fn refuse_side_inputs(&self) -> Result<(), ProblemError> {
+        match self
+            .package
+            .as_deref()
+            .is_some_and(Package::has_side_inputs)
+        {
+            true => Err(ProblemError::SideInputs),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The `{{name}}` sequences that stand for a package's constants in its programs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::yaml::Loose;
+use crate::error::Result;
+use crate::files::{self, relative_name};
+use crate::store::{Key, Place};
+use crate::text;
+
+/// The folders whose files may use constants.
+const PROGRAM_FOLDERS: [&str; 5] = [
+    "submissions",
+    "include",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+];
+
+/// What each sequence stands for, by what lies between its braces.
+pub(super) struct Constants(BTreeMap<String, String>);
+
+impl Constants {
+    pub(super) fn new(stated: &BTreeMap<String, Loose>) -> Self {
+        let mut values = BTreeMap::new();
+        for (name, constant) in stated {
+            let variants = match constant {
+                Loose::Map(variants) => variants.clone(),
+                plain => [("value".to_owned(), plain.clone())].into(),
+            };
+            for (variant, value) in variants {
+                if let Loose::Text(value) = value {
+                    values.extend((variant == "value").then(|| (name.clone(), value.clone())));
+                    values.insert(format!("{name}.{variant}"), value);
+                }
+            }
+        }
+        Self(values)
+    }
+
+    pub(super) fn fill_in(&self, text: &[u8]) -> Vec<u8> {
+        let (mut filled, mut rest) = (Vec::new(), text);
+        while let Some(start) = memchr::memmem::find(rest, b"{{") {
+            let after = &rest[start + 2..];
+            let length = after
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte))
+                .count();
+            let name = str::from_utf8(&after[..length])
+                .ok()
+                .filter(|_| after[length..].starts_with(b"}}"));
+            match name.and_then(|name| self.0.get(name)) {
+                Some(value) => {
+                    filled.extend([&rest[..start], value.as_bytes()].concat());
+                    rest = &after[length + 2..];
+                }
+                None => {
+                    filled.extend(&rest[..=start]);
+                    rest = &rest[start + 1..];
+                }
+            }
+        }
+        filled.extend(rest);
+        filled
+    }
+
+    /// A copy of the package's programs with the constants filled in, unless none uses any.
+    pub(super) fn copy_programs(&self, folder: &Path) -> Result<Option<Place>> {
+        if self.0.is_empty() {
+            return Ok(None);
+        }
+        let mut key = Key::new("constants");
+        key.text(&format!("{:?}", self.0));
+        let (mut programs, mut used) = (Vec::new(), false);
+        for part in PROGRAM_FOLDERS {
+            for path in files::walk(&folder.join(part))?
+                .into_iter()
+                .filter(|path| path.is_file())
+            {
+                let text = text::read_raw(&path)?;
+                used |= self.fill_in(&text) != text[..];
+                key.text(&relative_name(&path, folder)).file(&path)?;
+                programs.push(path);
+            }
+        }
+        if !used {
+            return Ok(None);
+        }
+        let place = key.place()?;
+        place.fill(|draft| {
+            programs.iter().try_for_each(|path| {
+                files::replace(
+                    &draft.join(relative_name(path, folder)),
+                    &self.fill_in(&text::read_raw(path)?),
+                )
+            })
+        })?;
+        Ok(Some(place))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_sequences_of_known_names_are_replaced() {
+        let text = |text: &str| Loose::Text(text.to_owned());
+        let most = Loose::Map(
+            [
+                ("value".to_owned(), text("1000")),
+                ("tex".to_owned(), text("10^3")),
+            ]
+            .into(),
+        );
+        let constants =
+            Constants::new(&[("k".to_owned(), text("5")), ("most".to_owned(), most)].into());
+        assert_eq!(
+            constants.fill_in(
+                b"int a[] = {{{k}}, {{most}}}; {{most.tex}} {{k.value}} {{j}} {{ k }} {{k}"
+            ),
+            b"int a[] = {5, 1000}; 10^3 5 {{j}} {{ k }} {{k}"
+        );
+    }
+}

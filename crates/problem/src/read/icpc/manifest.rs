@@ -1,0 +1,246 @@
+//! `problem.yaml`, in either generation.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use judge_runner::Bytes;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::domjudge;
+use super::yaml::{Loose, Yaml, words};
+use crate::config::{LimitSettings, Mebibytes, Seconds};
+use crate::error::Result;
+use crate::package::TimeRule;
+use crate::read::origin::Origin;
+
+pub(super) const FILE: &str = "problem.yaml";
+
+const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
+    rights_owner embargo_until embargo-until limits validation validator_flags grading scoring keywords languages \
+    allow_file_writing constants";
+const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution time_safety_margin memory \
+    output code compilation_time compilation_memory validation_time validation_memory validation_output \
+    validation_passes";
+/// The memory that the specification calls typical.
+const USUAL_MEMORY: Bytes = Bytes::mib(2048);
+const MOST_PASSES: usize = 10_000;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Keys {
+    problem_format_version: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<Loose>,
+    name: Option<Loose>,
+    limits: Option<LimitKeys>,
+    validation: Option<Loose>,
+    validator_flags: Option<Loose>,
+    #[serde(alias = "scoring")]
+    grading: Option<GradingKeys>,
+    languages: Option<Loose>,
+    constants: Option<BTreeMap<String, Loose>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LimitKeys {
+    time_limit: Option<Seconds>,
+    time_multiplier: Option<f64>,
+    time_multipliers: Option<MultiplierKeys>,
+    time_resolution: Option<Seconds>,
+    memory: Option<Mebibytes>,
+    output: Option<Mebibytes>,
+    code: Option<u32>,
+    compilation_time: Option<f64>,
+    compilation_memory: Option<f64>,
+    validation_time: Option<f64>,
+    validation_memory: Option<f64>,
+    validation_passes: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct MultiplierKeys {
+    ac_to_time_limit: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct GradingKeys {
+    objective: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct LimitNames {
+    limits: Option<BTreeMap<String, IgnoredAny>>,
+}
+
+/// Which specification a package follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Version {
+    Legacy,
+    /// The drafts of 2025-09. Tools read them with parts of either generation.
+    Draft,
+    Modern,
+}
+
+/// What `problem.yaml` says, checked.
+pub(super) struct Manifest {
+    pub(super) version: Version,
+    pub(super) title: Option<String>,
+    pub(super) limits: LimitSettings,
+    pub(super) timing: TimeRule,
+    pub(super) largest_source: Option<Bytes>,
+    pub(super) languages: Option<Vec<String>>,
+    pub(super) constants: BTreeMap<String, Loose>,
+    pub(super) validator_flags: Vec<String>,
+    pub(super) scoring: bool,
+    /// Whether the output validator must give every accepted output a score.
+    pub(super) validator_scores: bool,
+    /// Whether it asks for an output validator of its own.
+    pub(super) custom: bool,
+    pub(super) interactive: bool,
+    pub(super) passes: usize,
+}
+
+impl Manifest {
+    pub(super) fn read(origin: &Origin<'_>, gaps: &mut Vec<String>) -> Result<Self> {
+        let yaml = Yaml::read(&origin.folder.join(FILE))?;
+        let keys: Keys = yaml.parse()?;
+        let version = match keys.problem_format_version.as_deref() {
+            None | Some("legacy" | "legacy-icpc") => Version::Legacy,
+            Some("2023-07" | "2023-07-draft" | "2025-09-draft" | "draft") => Version::Draft,
+            Some("2025-09") => Version::Modern,
+            Some(other) => {
+                return Err(origin.lacking(format!("version `{other}` of the package format")));
+            }
+        };
+        let mut modes = words(keys.kind.as_ref());
+        match &keys.validation {
+            Some(Loose::Map(switches)) => {
+                modes.extend(
+                    switches
+                        .iter()
+                        .filter(|(_, on)| on.words() == ["true"])
+                        .map(|(mode, _)| mode.clone()),
+                );
+            }
+            listed => modes.extend(words(listed.as_ref())),
+        }
+        let known = [
+            "pass-fail",
+            "scoring",
+            "interactive",
+            "multi-pass",
+            "default",
+            "custom",
+            "score",
+        ];
+        if let Some(mode) = modes.iter().find(|mode| !known.contains(&mode.as_str())) {
+            return Err(origin.lacking(format!("problems of the type `{mode}`")));
+        }
+        let is = |mode: &str| modes.iter().any(|stated| stated == mode);
+        let limits = keys.limits.unwrap_or_default();
+        name_gaps(&yaml, &limits, gaps)?;
+        if keys
+            .grading
+            .and_then(|grading| grading.objective)
+            .is_some_and(|objective| objective == "min")
+        {
+            gaps.push(
+                "its objective is `min`, but scores are shown and added up as if more were better"
+                    .into(),
+            );
+        }
+        let multiplier = limits
+            .time_multipliers
+            .and_then(|all| all.ac_to_time_limit)
+            .or(limits.time_multiplier);
+        let multiplier = multiplier.unwrap_or(if version == Version::Legacy { 5.0 } else { 2.0 });
+        if !(1.0..=1000.0).contains(&multiplier) {
+            return Err(yaml
+                .mistake("time_multiplier", "expected a multiplier from 1 to 1000")
+                .into());
+        }
+        let passes = if is("multi-pass") {
+            limits.validation_passes.unwrap_or(2)
+        } else {
+            1
+        };
+        if is("multi-pass") && !(2..=MOST_PASSES).contains(&passes) {
+            return Err(yaml
+                .mistake(
+                    "validation_passes",
+                    format!("expected from 2 to {MOST_PASSES} passes"),
+                )
+                .into());
+        }
+        Ok(Self {
+            version,
+            title: keys.name.and_then(title),
+            limits: LimitSettings {
+                time: limits
+                    .time_limit
+                    .map_or_else(|| domjudge::time_limit(origin), |time| Ok(Some(time)))?,
+                memory: limits.memory.or(Some(Mebibytes(USUAL_MEMORY))),
+                output: limits.output,
+            },
+            timing: TimeRule {
+                multiplier,
+                resolution: limits
+                    .time_resolution
+                    .map_or(Duration::from_secs(1), |step| step.0),
+            },
+            largest_source: limits.code.map(|kib| Bytes::kib(kib.into())),
+            languages: keys
+                .languages
+                .map(|codes| codes.words())
+                .filter(|codes| *codes != ["all"] && !codes.is_empty()),
+            constants: keys.constants.unwrap_or_default(),
+            validator_flags: words(keys.validator_flags.as_ref()),
+            scoring: is("scoring") || is("score"),
+            validator_scores: is("score"),
+            custom: is("custom") || is("interactive") || is("multi-pass"),
+            interactive: is("interactive"),
+            passes,
+        })
+    }
+}
+
+fn name_gaps(yaml: &Yaml, limits: &LimitKeys, gaps: &mut Vec<String>) -> Result<()> {
+    let stated = yaml
+        .parse::<LimitNames>()?
+        .limits
+        .unwrap_or_default()
+        .into_keys();
+    let unknown = stated.filter(|key| !LIMIT_KEYS.split_whitespace().any(|known| known == key));
+    let unknown = yaml
+        .strangers(KEYS)?
+        .into_iter()
+        .chain(unknown.map(|key| format!("limits.{key}")));
+    gaps.extend(unknown.map(|key| format!("the key `{key}` of {FILE} is unknown, and ignored")));
+    let guarantees = [
+        ("compilation_time", limits.compilation_time, 30.0),
+        ("compilation_memory", limits.compilation_memory, 2048.0),
+        ("validation_time", limits.validation_time, 60.0),
+        ("validation_memory", limits.validation_memory, 2048.0),
+    ];
+    for (key, asked, given) in guarantees {
+        gaps.extend(
+            asked
+                .filter(|&asked| asked > given)
+                .map(|asked| format!("`{key}` is {asked}, but judge gives {given}")),
+        );
+    }
+    Ok(())
+}
+
+fn title(name: Loose) -> Option<String> {
+    match name {
+        Loose::Text(text) => Some(text),
+        Loose::List(_) => None,
+        Loose::Map(mut names) => names
+            .remove("en")
+            .or_else(|| names.into_values().next())
+            .and_then(title),
+    }
+}

@@ -1,0 +1,136 @@
+//! Reads a package's YAML files, and turns their mistakes into diagnostics.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use crate::diagnostic::{Diagnostic, Document};
+use crate::error::Result;
+use crate::read::position::mistake_at;
+
+/// A YAML file. One that is missing reads as an empty one.
+pub(super) struct Yaml(Document);
+
+impl Yaml {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        Ok(Self(if path.is_file() {
+            Document::read(path)?
+        } else {
+            Document::new(&path.to_string_lossy(), "")
+        }))
+    }
+
+    pub(super) fn edited(self, edit: impl FnOnce(&str) -> String) -> Self {
+        Self(Document::new(&self.0.origin, &edit(&self.0.text)))
+    }
+
+    pub(super) fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, Diagnostic> {
+        let parsed = serde_saphyr::from_str::<Option<T>>(&self.0.text).map_err(|error| {
+            let at = error
+                .location()
+                .map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
+            let message = error.without_snippet().to_string();
+            let placed = message.rsplit_once(" at line ");
+            mistake_at(
+                &self.0,
+                at,
+                placed.map_or(&*message, |(message, _)| message),
+            )
+        });
+        Ok(parsed?.unwrap_or_default())
+    }
+
+    /// The top-level keys that are not among `known`, which is a list of words.
+    pub(super) fn strangers(&self, known: &str) -> Result<Vec<String>, Diagnostic> {
+        let keys = self.parse::<BTreeMap<String, IgnoredAny>>()?.into_keys();
+        Ok(keys
+            .filter(|key| !known.split_whitespace().any(|word| word == key))
+            .collect())
+    }
+
+    /// A mistake in the value of `key`.
+    pub(super) fn mistake(&self, key: &str, message: impl fmt::Display) -> Diagnostic {
+        let start = self
+            .0
+            .text
+            .find(&format!("{key}:"))
+            .or_else(|| self.0.text.find(key))
+            .unwrap_or(0);
+        self.0.mistake(start..start + key.len(), message)
+    }
+}
+
+/// A value that the two generations of the format write as a string, a list or a map.
+#[derive(Clone, Debug)]
+pub(super) enum Loose {
+    Text(String),
+    List(Vec<String>),
+    Map(BTreeMap<String, Loose>),
+}
+
+impl Loose {
+    /// The items of a list, or the words of a string. In a map, those of its `flags`.
+    pub(super) fn words(&self) -> Vec<String> {
+        match self {
+            Self::Text(text) => text.split_whitespace().map(String::from).collect(),
+            Self::List(items) => items.clone(),
+            Self::Map(map) => words(map.get("flags")),
+        }
+    }
+}
+
+pub(super) fn words(value: Option<&Loose>) -> Vec<String> {
+    value.map(Loose::words).unwrap_or_default()
+}
+
+impl<'de> Deserialize<'de> for Loose {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyShape)
+    }
+}
+
+/// Serde's untagged enums would read `[1e-6, no]` as a number and a boolean, and lose their spelling.
+struct AnyShape;
+
+impl<'de> Visitor<'de> for AnyShape {
+    type Value = Loose;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a string or a list of strings")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Loose, E> {
+        Ok(Loose::Text(text.to_owned()))
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Loose, E> {
+        self.visit_str("")
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Loose, E> {
+        self.visit_str(&value.to_string())
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Loose, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Loose, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Loose, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, items: S) -> Result<Loose, S::Error> {
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Loose::List)
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Loose, M::Error> {
+        Deserialize::deserialize(de::value::MapAccessDeserializer::new(map)).map(Loose::Map)
+    }
+}

@@ -1,0 +1,156 @@
+//! From what `-p` says, or from the current folder, to a problem.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::folder::{FORMAT, Folder, MANIFEST};
+use super::package;
+use super::unpack::Archive;
+use crate::config::Workspace;
+use crate::diagnostic::suggest;
+use crate::error::{ProblemError, Result};
+use crate::files::{self, relative_name};
+use crate::problem::Problem;
+
+impl Problem {
+    /// The problem with this name, alias or folder; with no name, the one that we are inside.
+    pub fn locate(workspace: &Workspace, name: Option<&Path>) -> Result<Self> {
+        let folder = match name {
+            Some(name) => find(workspace, name)?,
+            None => enclosing().ok_or(ProblemError::Unnamed)?,
+        };
+        Self::read(workspace, &folder)
+    }
+
+    /// The problem that we are inside, if any.
+    pub fn enclosing(workspace: &Workspace) -> Result<Option<Self>> {
+        enclosing()
+            .map(|folder| Self::read(workspace, &folder))
+            .transpose()
+    }
+
+    /// As [`Problem::locate`], except that no name outside a problem means every problem.
+    pub fn locate_all(workspace: &Workspace, name: Option<&Path>) -> Result<Vec<Self>> {
+        if name.is_some() || enclosing().is_some() {
+            return Ok(vec![Self::locate(workspace, name)?]);
+        }
+        let folders = files::list(&workspace.problems)?;
+        let problems = folders.iter().filter(|folder| is_described(folder));
+        let problems: Vec<Self> = problems
+            .map(|folder| Self::read(workspace, folder))
+            .collect::<Result<_>>()?;
+        if problems.is_empty() {
+            return Err(ProblemError::Unnamed);
+        }
+        Ok(problems)
+    }
+}
+
+/// Whether a folder says that it is a problem, rather than just holding tests.
+pub(crate) fn is_described(folder: &Path) -> bool {
+    [MANIFEST, FORMAT]
+        .iter()
+        .any(|file| folder.join(file).is_file())
+        || package::is_package(folder)
+}
+
+fn holds_tests(folder: &Path) -> bool {
+    let is_input = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "in");
+    let is_answered = |path: &PathBuf| {
+        ["ans", "out"]
+            .iter()
+            .any(|ending| path.with_extension(ending).is_file())
+    };
+    files::list(folder)
+        .is_ok_and(|paths| paths.iter().any(|path| is_input(path) && is_answered(path)))
+}
+
+fn enclosing() -> Option<PathBuf> {
+    let here = Path::new(".");
+    let mut folder = here.to_owned();
+    for (depth, above) in env::current_dir().ok()?.ancestors().enumerate() {
+        if is_described(above) {
+            return Some(folder);
+        }
+        folder = if depth == 0 {
+            "..".into()
+        } else {
+            folder.join("..")
+        };
+    }
+    holds_tests(here).then(|| here.to_owned())
+}
+
+fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
+    if name.is_file()
+        && [MANIFEST, "problem.yaml", "problem.xml"]
+            .iter()
+            .any(|file| name.ends_with(file))
+    {
+        return Ok(name
+            .parent()
+            .filter(|parent| parent.is_dir())
+            .unwrap_or(Path::new("."))
+            .to_owned());
+    }
+    // A folder here wins if it is plainly a problem. One that only shares the name, such as a
+    // folder of the user's own solutions, yields to the workspace.
+    if is_described(name) || holds_tests(name) || Archive::stem(name).is_some() {
+        return Ok(name.to_owned());
+    }
+    let wanted = name.to_string_lossy();
+    let mut folders = files::list(&workspace.problems)?;
+    let archive = folders
+        .iter()
+        .find(|file| Archive::stem(file).is_some_and(|stem| stem == wanted))
+        .cloned();
+    folders.retain(|folder| folder.is_dir());
+    if let Some(folder) = folders
+        .iter()
+        .find(|folder| folder.file_name() == Some(name.as_os_str()))
+    {
+        return Ok(folder.clone());
+    }
+    let mut known: Vec<String> = folders
+        .iter()
+        .map(|folder| relative_name(folder, &workspace.problems))
+        .collect();
+    let mut found: Option<PathBuf> = None;
+    let mut unreadable = None;
+    for folder in folders {
+        let aliases = match Folder::open(&folder).and_then(|opened| Ok(opened.manifest()?)) {
+            Ok(manifest) => manifest.aliases,
+            // A broken problem matters only if it may be the one that was asked for.
+            Err(error) => {
+                unreadable.get_or_insert(error);
+                continue;
+            }
+        };
+        if aliases.iter().any(|alias| *alias == wanted) {
+            if let Some(first) = found {
+                let (first, second) = (first.display().to_string(), folder.display().to_string());
+                return Err(ProblemError::Ambiguous(wanted.into_owned(), first, second));
+            }
+            found = Some(folder);
+        }
+        known.extend(aliases);
+    }
+    found
+        .or(archive)
+        .or_else(|| name.is_dir().then(|| name.to_owned()))
+        .ok_or_else(|| {
+            unreadable.unwrap_or_else(|| {
+                let help =
+                    suggest(&wanted, known.iter().map(String::as_str)).unwrap_or_else(|| {
+                        format!(
+                            "it is no folder, and not in {}",
+                            workspace.problems.display()
+                        )
+                    });
+                ProblemError::Unknown {
+                    name: wanted.into_owned(),
+                    help,
+                }
+            })
+        })
+}

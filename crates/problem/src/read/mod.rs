@@ -1,0 +1,15 @@
+//! Reads a problem from a folder, an archive or another system's package.
+
+mod folder;
+mod group;
+mod icpc;
+mod locate;
+mod manifest;
+mod origin;
+mod package;
+mod polygon;
+mod position;
+mod unpack;
+
+pub use folder::is_file_name;
+pub use icpc::TIME_LIMIT_FILE;

@@ -1,0 +1,84 @@
+//! The package that is being read: which of its programs can be run, and how it is refused.
+
+use std::path::{Path, PathBuf};
+
+use judge_runner::Languages;
+
+use crate::error::ProblemError;
+use crate::submission::{PYTHON_2, is_python_2, language_of};
+
+/// The feature that [`has_scripts`] finds.
+pub(super) const SCRIPTS: &str = "`build` and `run` scripts";
+
+/// Whether a folder says for itself how its program is built or run.
+pub(super) fn has_scripts(folder: &Path) -> bool {
+    ["build", "run"]
+        .iter()
+        .any(|script| folder.join(script).is_file())
+}
+
+pub(super) struct Origin<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) name: &'a str,
+    pub(super) languages: &'a Languages,
+}
+
+impl Origin<'_> {
+    pub(super) fn lacking(&self, feature: impl Into<String>) -> ProblemError {
+        ProblemError::Lacking {
+            package: self.name.to_owned(),
+            feature: feature.into(),
+        }
+    }
+
+    pub(super) fn malformed(&self, fault: impl Into<String>) -> ProblemError {
+        ProblemError::Malformed {
+            package: self.name.to_owned(),
+            fault: fault.into(),
+        }
+    }
+
+    /// Why one of the package's own programs cannot be run, if it cannot.
+    fn obstacle(&self, program: &Path) -> Option<String> {
+        let name = program.file_name().unwrap_or_default().display();
+        if has_scripts(program) {
+            Some(format!("{SCRIPTS} ({name})"))
+        } else if is_python_2(program) && self.languages.find(PYTHON_2).is_none() {
+            Some(format!("Python 2 ({name})"))
+        } else if language_of(program, self.languages).is_some() {
+            None
+        } else {
+            Some(
+                match program.extension().and_then(|ending| ending.to_str()) {
+                    Some("ctd") => format!("Checktestdata ({name})"),
+                    Some("viva") => format!("VIVA ({name})"),
+                    _ => format!("the language of {name}"),
+                },
+            )
+        }
+    }
+
+    /// A program that verdicts depend on.
+    pub(super) fn vital(&self, program: PathBuf) -> Result<PathBuf, ProblemError> {
+        self.obstacle(&program)
+            .map_or(Ok(program), |obstacle| Err(self.lacking(obstacle)))
+    }
+
+    /// The input validators that can be run. Each of the others is a gap.
+    pub(super) fn validators(
+        &self,
+        mut programs: Vec<PathBuf>,
+        gaps: &mut Vec<String>,
+    ) -> Vec<PathBuf> {
+        programs.retain(|program| {
+            let obstacle = self.obstacle(program);
+            gaps.extend(
+                obstacle.iter().map(|obstacle| {
+                    format!("an input validator is not run: judge lacks {obstacle}")
+                }),
+            );
+            obstacle.is_none()
+        });
+        programs
+    }
+}

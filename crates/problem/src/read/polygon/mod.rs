@@ -1,0 +1,105 @@
+//! Polygon packages: `problem.xml`, and programs that use testlib.
+
+mod assets;
+mod descriptor;
+mod recipes;
+mod scores;
+mod testset;
+
+use std::path::Path;
+
+use judge_runner::Bytes;
+
+use super::origin::Origin;
+use super::package::{best_reference, room_for_answers};
+use crate::config::{LimitSettings, Mebibytes, Seconds};
+use crate::diagnostic::Document;
+use crate::error::Result;
+use crate::package::{Package, Recipes};
+use crate::problem::Problem;
+use crate::programs::Reference;
+use descriptor::Element;
+
+const FILE: &str = "problem.xml";
+const USUAL_OUTPUT: Bytes = Bytes::mib(64);
+
+pub(super) fn is_package(folder: &Path) -> bool {
+    folder.join(FILE).is_file()
+}
+
+pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package> {
+    let document = Document::read(&origin.folder.join(FILE))?;
+    let tree = descriptor::parse(&document)?;
+    let root = Element::root(&tree, &document, origin.folder);
+    let judging = root.require("judging")?;
+    if judging
+        .attribute("run-count")
+        .is_some_and(|count| count != "1")
+    {
+        return Err(origin.lacking("Polygon's problems that run twice (`run-count`)"));
+    }
+    let is_set = |name: &str| {
+        root.all("properties/property")
+            .iter()
+            .any(|it| it.attribute("name") == Some(name) && it.attribute("value") == Some("true"))
+    };
+    if is_set("output-only") || root.find("assets/scorer").is_some() {
+        return Err(origin.lacking("Polygon's output-only problems and scorers"));
+    }
+    let mut gaps = Vec::new();
+    let testset = testset::choose(judging, &mut gaps)?;
+    let elements = testset::elements(testset)?;
+    let (mut tests, listed) = testset::tests(testset, &elements)?;
+    let percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    let marking = scores::marking(testset, &listed, percent, &mut tests)?;
+
+    let (submissions, main) = assets::solutions(origin, root)?;
+    let recipes = Recipes::plan(origin, root, &elements, &mut tests, main.as_deref())?;
+    assets::read_programs(origin, root, &tests, problem, &mut gaps)?;
+    problem.reference = main
+        .or_else(|| best_reference(&submissions, origin.languages))
+        .map(Reference::Program);
+    let names = root.all("names/name");
+    let name = names
+        .iter()
+        .find(|name| name.attribute("language") == Some("english"))
+        .or(names.first());
+    problem.title = name
+        .and_then(|name| name.attribute("value"))
+        .unwrap_or(origin.name)
+        .to_owned();
+    let stream = |attribute, standard| {
+        judging
+            .attribute(attribute)
+            .filter(|&name| name != standard)
+            .map(String::from)
+    };
+    (problem.input_file, problem.output_file) = (
+        stream("input-file", "stdin"),
+        stream("output-file", "stdout"),
+    );
+    let (time, memory) = (
+        testset.require("time-limit")?,
+        testset.require("memory-limit")?,
+    );
+    problem.limits = LimitSettings {
+        time: Some(
+            Seconds::try_from(time.number::<f64>()? / 1e3)
+                .map_err(|_| time.mistake("expected milliseconds, 1 or more"))?,
+        ),
+        memory: Some(
+            Mebibytes::try_from(memory.number::<f64>()? / 1_048_576.0)
+                .map_err(|_| memory.mistake("expected a number of bytes"))?,
+        ),
+        output: Some(room_for_answers(&tests, USUAL_OUTPUT)),
+    };
+    Ok(Package {
+        tests,
+        marking,
+        submissions,
+        probes: assets::probes(root)?,
+        gaps,
+        recipes,
+        ..Package::default()
+    })
+}

@@ -1,0 +1,181 @@
+//! A problem in a zip or a tar. It is unpacked once, into the cache.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use judge_runner::Bytes;
+
+use crate::archive::{Content, Quota, Unopened, Unpacker, archive_stem};
+use crate::error::{ProblemError, Result};
+use crate::files::{self, FileError};
+use crate::read::locate::is_described;
+use crate::store::{Key, Place};
+use crate::text;
+
+const QUOTA: Quota = Quota {
+    bytes: Bytes::mib(8192),
+    members: 200_000,
+    largest: |_| text::LARGEST_TEST,
+    skips: |name| ["__MACOSX", ".git", ".DS_Store"].contains(&name) || name.starts_with("._"),
+};
+/// How many links in a row are followed.
+const LONGEST_CHAIN: usize = 16;
+
+/// The archive that a problem came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Archive {
+    pub(crate) file: PathBuf,
+    pub(super) place: Arc<Place>,
+}
+
+impl Archive {
+    pub(crate) fn unpack(file: &Path) -> Result<Self> {
+        let place = Key::new("archive").file(file)?.place()?;
+        place.fill(|draft| lay_out(file, draft))?;
+        Ok(Self {
+            file: file.to_owned(),
+            place: place.into(),
+        })
+    }
+
+    /// The name without its ending, if `file` is an archive.
+    pub(crate) fn stem(file: &Path) -> Option<String> {
+        let name = file
+            .file_name()
+            .filter(|_| file.is_file())?
+            .to_string_lossy();
+        archive_stem(&name)
+            .or(name.strip_suffix(".kpp"))
+            .map(String::from)
+    }
+
+    pub(crate) fn name(&self) -> String {
+        Self::stem(&self.file).unwrap_or_default()
+    }
+
+    /// The problem's folder: the top of the archive, or the one folder that it is wrapped in.
+    pub(crate) fn folder(&self) -> Result<PathBuf> {
+        let mut folder = self.place.path().join("tree");
+        while !is_described(&folder) {
+            let entries = files::list(&folder)?;
+            let mut problems = entries.iter().filter(|entry| is_described(entry));
+            folder = match (problems.next(), problems.next(), &entries[..]) {
+                (Some(only), None, _) => only.clone(),
+                (None, _, [only])
+                    if only.is_dir() && !only.is_symlink() && !only.ends_with("data") =>
+                {
+                    only.clone()
+                }
+                (None, ..) if !folder.join("contest.xml").exists() => break,
+                _ => {
+                    return Err(malformed(
+                        &self.file,
+                        "it holds several problems: unpack it, and give one of them",
+                    ));
+                }
+            };
+        }
+        Ok(folder)
+    }
+}
+
+fn malformed(file: &Path, fault: impl Into<String>) -> ProblemError {
+    ProblemError::Malformed {
+        package: file.display().to_string(),
+        fault: fault.into(),
+    }
+}
+
+fn lay_out(file: &Path, draft: &Path) -> Result<()> {
+    let members = match Unpacker::new(draft.join("members"), QUOTA).unpack(file) {
+        Ok(members) => members,
+        Err(Unopened::Refused(words)) => return Err(malformed(file, format!("it {words}"))),
+        Err(Unopened::Disk(error)) => return Err(error.into()),
+    };
+    let tree = draft.join("tree");
+    let mut links = BTreeMap::new();
+    let clash = |name: &str, error: io::Error| match error.kind() {
+        io::ErrorKind::AlreadyExists
+        | io::ErrorKind::NotADirectory
+        | io::ErrorKind::IsADirectory => {
+            malformed(file, format!("`{name}` is both a file and a folder"))
+        }
+        _ => FileError::writing(&tree.join(name))(error).into(),
+    };
+    for (name, content) in &members {
+        let path = tree.join(name);
+        let room = || fs::create_dir_all(path.parent().unwrap_or(&tree));
+        match content {
+            Content::File(bytes) => room().and_then(|()| fs::rename(bytes, &path)),
+            Content::Folder => fs::create_dir_all(&path),
+            Content::Link(target) => {
+                links.insert(name.as_str(), target.as_str());
+                room()
+            }
+            Content::Refused(words) => {
+                return Err(malformed(file, format!("`{name}` {words}")));
+            }
+        }
+        .map_err(|error| clash(name, error))?;
+    }
+    // Links are made last, so that nothing is written through one. One that leads out of the
+    // archive is made to lead nowhere: a test is then missed loudly, and a statement not at all.
+    for name in links.keys() {
+        let target = resolve(&links, name).unwrap_or_else(|| "../outside".to_owned());
+        symlink(
+            "../".repeat(name.matches('/').count()) + "./" + &target,
+            tree.join(name),
+        )
+        .map_err(|error| clash(name, error))?;
+    }
+    Ok(())
+}
+
+/// The path, free of links, that `name` leads to. `None` if it leaves the archive or goes round.
+fn resolve(links: &BTreeMap<&str, &str>, name: &str) -> Option<String> {
+    let (mut reached, mut ahead) = (Vec::new(), name.rsplit('/').collect::<Vec<_>>());
+    let mut followed = 0;
+    while let Some(part) = ahead.pop() {
+        match part {
+            "" | "." => continue,
+            ".." => reached.truncate(reached.len().checked_sub(1)?),
+            _ => reached.push(part),
+        }
+        if let Some(target) = links.get(reached.join("/").as_str()) {
+            followed += 1;
+            if followed > LONGEST_CHAIN || target.starts_with('/') {
+                return None;
+            }
+            reached.pop();
+            ahead.extend(target.rsplit('/'));
+        }
+    }
+    // A link to a folder above itself would make the tree endless.
+    let target = reached.join("/");
+    (!Path::new(name).starts_with(&target)).then_some(target)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_are_followed_only_within_the_archive() {
+        let links = BTreeMap::from([
+            ("data/b/1.in", "../a/1.in"),
+            ("data/c", "b"),
+            ("data/d.in", "c/1.in"),
+            ("data/up", ".."),
+            ("data/out", "up/../secret"),
+            ("absolute", "/secret"),
+            ("round", "round"),
+        ]);
+        assert_eq!(resolve(&links, "data/d.in").as_deref(), Some("data/a/1.in"));
+        for name in ["data/up", "data/out", "absolute", "round"] {
+            assert_eq!(resolve(&links, name), None, "{name}");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A test: its files and its own settings.
+
+mod settings;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files::{self, relative_name};
+
+pub use settings::{TestSettings, ValidatorArgs, read_files};
+
+/// The folder of the examples.
+pub const SAMPLE: &str = "sample";
+/// The folder of the tests that students do not see.
+pub const SECRET: &str = "secret";
+/// The folder of the saved counterexamples.
+pub const REGRESSION: &str = "regression";
+
+/// Stands for the answer of an interactive test that has none.
+pub const NO_ANSWER: &str = "/dev/null";
+
+/// An input with its answer.
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// Its path below `data`, with no extension: `sample/1`, `secret/small/03`.
+    pub name: String,
+    /// The input's file.
+    pub input: PathBuf,
+    /// The answer's file.
+    pub answer: PathBuf,
+    /// Its own arguments and files, if it is a package's.
+    pub settings: TestSettings,
+}
+
+impl Test {
+    /// A test with no settings of its own.
+    pub fn new(name: String, input: PathBuf, answer: PathBuf) -> Self {
+        Self {
+            name,
+            input,
+            answer,
+            settings: TestSettings::default(),
+        }
+    }
+
+    /// Whether this test is, or lies below, `name`.
+    pub fn is_in(&self, name: &str) -> bool {
+        let rest = self.name.strip_prefix(name);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+}
+
+/// Every `x.in` below `folder`, named by its path below `base`. Its answer is `x.ans`, or `x.out`
+/// if only that exists.
+pub fn find_tests(folder: &Path, base: &Path) -> Result<Vec<Test>> {
+    let mut inputs = files::walk(folder)?;
+    inputs.retain(|path| path.extension().is_some_and(|ending| ending == "in"));
+    let test = |input: PathBuf| {
+        let (usual, other) = (input.with_extension("ans"), input.with_extension("out"));
+        let answer = if !usual.exists() && other.exists() {
+            other
+        } else {
+            usual
+        };
+        Test::new(
+            relative_name(&input.with_extension(""), base),
+            input,
+            answer,
+        )
+    };
+    Ok(inputs.into_iter().map(test).collect())
+}

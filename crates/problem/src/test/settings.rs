@@ -1,0 +1,96 @@
+//! What a package may say of one test, beyond its input and its answer.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use judge_runner::Blob;
+
+use crate::check::{Comparison, Worth};
+use crate::error::Result;
+use crate::text;
+
+/// One test's own arguments and files. By default it has none, and the problem's hold.
+#[derive(Clone, Debug, Default)]
+pub struct TestSettings {
+    /// The solution's arguments.
+    pub args: Vec<String>,
+    /// Files in the solution's working folder, by their names there.
+    pub files: Vec<(String, PathBuf)>,
+    /// The arguments of the checker or the interactor.
+    pub checker_args: Option<Vec<String>>,
+    /// The arguments of the input validators.
+    pub validator_args: Option<ValidatorArgs>,
+    /// How to compare, in place of the problem's comparison.
+    pub comparison: Option<Comparison>,
+    /// What a checker's points mean here.
+    pub worth: Option<Worth>,
+}
+
+/// The arguments of the input validators.
+#[derive(Clone, Debug)]
+pub enum ValidatorArgs {
+    /// The same for each validator.
+    ForAll(Vec<String>),
+    /// By the validator's name. The others get none.
+    ByName(BTreeMap<String, Vec<String>>),
+}
+
+impl Default for ValidatorArgs {
+    fn default() -> Self {
+        Self::ForAll(Vec::new())
+    }
+}
+
+impl ValidatorArgs {
+    /// The arguments of this one.
+    pub fn of(&self, validator: &Path) -> &[String] {
+        match self {
+            Self::ForAll(args) => args,
+            Self::ByName(named) => {
+                let mut names = [validator.file_name(), validator.file_stem()]
+                    .into_iter()
+                    .flatten();
+                names
+                    .find_map(|name| named.get(name.to_str()?))
+                    .map_or(&[], Vec::as_slice)
+            }
+        }
+    }
+}
+
+impl TestSettings {
+    /// These settings, with any points ignored.
+    pub fn unscored(&self) -> Self {
+        Self {
+            worth: Some(Worth::Ignored),
+            ..self.clone()
+        }
+    }
+
+    /// A text that differs whenever the settings could change a result.
+    pub fn fingerprint(&self) -> Result<String> {
+        let files = read_files(&self.files)?;
+        let files: Vec<_> = files
+            .iter()
+            .map(|(name, bytes)| (name, blake3::hash(bytes)))
+            .collect();
+        Ok(format!(
+            "{:?}",
+            (
+                &self.args,
+                files,
+                &self.checker_args,
+                self.comparison,
+                self.worth
+            )
+        ))
+    }
+}
+
+/// Each file's name with its bytes.
+pub fn read_files(files: &[(String, PathBuf)]) -> Result<Vec<(String, Blob)>> {
+    files
+        .iter()
+        .map(|(name, path)| Ok((name.clone(), text::read_raw(path)?)))
+        .collect()
+}
