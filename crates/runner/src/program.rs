@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use judge_sandbox::{Command, Layout, Limits};
+use judge_sandbox::{Command, Limits, SandboxLayout};
 
 use crate::build::{ARCHIVE, OUTPUT, PROGRAM, Product, SOURCES, join_paths};
 use crate::cache::CacheEntry;
@@ -198,7 +198,7 @@ impl Program {
         if fits { language.warm } else { WarmHost::None }
     }
 
-    pub(crate) fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> SandboxLayout {
         let Built {
             language,
             toolchain,
@@ -209,9 +209,9 @@ impl Program {
         let mut layout = if product.is_static && !language.processes {
             // It needs no toolchain, and each folder that is shown costs time to set up.
             let data = C_LIBRARY_DATA.iter().map(PathBuf::from);
-            Layout {
+            SandboxLayout {
                 toolchain: data.chain(language.paths.iter().cloned()).collect(),
-                ..Layout::default()
+                ..SandboxLayout::default()
             }
         } else {
             toolchain.layout()

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use judge_sandbox::{Bytes, Cancel, Isolation, Layout, Sandbox};
+use judge_sandbox::{Bytes, Cancel, Isolation, Sandbox, SandboxLayout};
 
 use crate::build::{Compilers, Proven};
 use crate::cache::{Cache, lock};
@@ -148,7 +148,7 @@ impl Runner {
         self.0.toolchains.get(language, own)
     }
 
-    pub(crate) fn sandbox(&self, layout: &Layout) -> Result<Sandbox, RunnerError> {
+    pub(crate) fn sandbox(&self, layout: &SandboxLayout) -> Result<Sandbox, RunnerError> {
         Ok(Sandbox::open(self.isolation(), layout, self.cancel())?)
     }
 }

@@ -8,7 +8,9 @@ use std::path::Path;
 use std::process::{self, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
-use judge_sandbox::{Blob, Bytes, Cancel, Command, Ending, Isolation, Layout, Limits, Sandbox};
+use judge_sandbox::{
+    Blob, Bytes, Cancel, Command, Ending, Isolation, Limits, Sandbox, SandboxLayout,
+};
 
 const RUNS: u32 = 200;
 const ROUNDS: usize = 15;
@@ -78,9 +80,9 @@ fn main() -> Fallible<ExitCode> {
 
 /// The time to open, of one run, and of everything.
 fn sandboxed(level: Isolation, program: &Path, memory: &mut Bytes) -> Fallible<[Duration; 3]> {
-    let layout = Layout {
+    let layout = SandboxLayout {
         read: vec![program.into()],
-        ..Layout::default()
+        ..SandboxLayout::default()
     };
     let command = Command {
         input: Blob::from(&b"1 2\n"[..]),

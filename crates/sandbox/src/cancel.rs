@@ -1,4 +1,4 @@
-//! The switch that stops every run in flight.
+//! The flag that stops every run in flight.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -11,28 +11,28 @@ use rustix::pipe::{PipeFlags, pipe_with};
 ///
 /// [`Error::Cancelled`]: crate::Error::Cancelled
 #[derive(Clone, Debug)]
-pub struct Cancel(Arc<Switch>);
+pub struct Cancel(Arc<CancelFlag>);
 
 /// The pipe gets a byte when the flag is set. Helpers poll it and never read it.
 #[derive(Debug)]
-struct Switch {
+struct CancelFlag {
     raised: AtomicBool,
     reader: OwnedFd,
     writer: OwnedFd,
 }
 
 impl Cancel {
-    /// A switch that is not raised.
+    /// A flag that is not raised.
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC | PipeFlags::NONBLOCK)?;
-        Ok(Self(Arc::new(Switch {
+        Ok(Self(Arc::new(CancelFlag {
             raised: AtomicBool::new(false),
             reader,
             writer,
         })))
     }
 
-    /// Stops every run that shares this switch.
+    /// Stops every run that shares this flag.
     pub fn raise(&self) {
         if !self.0.raised.swap(true, Ordering::SeqCst) {
             // One byte always fits in an empty pipe whose other end is open.

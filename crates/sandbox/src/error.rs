@@ -9,7 +9,7 @@ use crate::Unavailable;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The [`Cancel`](crate::Cancel) switch was raised.
+    /// The [`Cancel`](crate::Cancel) flag was raised.
     #[error("the run was cancelled")]
     Cancelled,
     /// This machine does not offer the level of isolation.

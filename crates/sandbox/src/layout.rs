@@ -32,11 +32,11 @@ const SYSTEM: &[&str] = &[
     "/usr/share",
 ];
 
-/// The files and allowances of a sandbox.
+/// The files and limits of a sandbox.
 ///
 /// Paths are absolute and keep their names inside. Links on the way to them are followed and kept.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct SandboxLayout {
     /// Files and folders to read and execute. Those that are missing are skipped.
     pub toolchain: Vec<PathBuf>,
     /// The program's own files and folders, to read and execute. They must exist.
@@ -51,7 +51,7 @@ pub struct Layout {
     pub processes: u32,
 }
 
-impl Default for Layout {
+impl Default for SandboxLayout {
     /// The system's programs and libraries, 64 MiB of scratch, 64 threads and no processes.
     fn default() -> Self {
         Self {

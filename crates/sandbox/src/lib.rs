@@ -1,17 +1,17 @@
 //! Isolation, limits and accounting for `judge`. Internal: its interface may change in any release.
 //!
-//! Open a [`Sandbox`] once for a [`Layout`], then run any number of [`Command`]s in it. What a
-//! program did is an [`Outcome`]; what went wrong with the sandbox is an [`Error`]; neither is ever
-//! reported as the other.
+//! Open a [`Sandbox`] once for a [`SandboxLayout`], then run any number of [`Command`]s in it. What
+//! a program did is a [`FinishedRun`]; what went wrong with the sandbox is an [`Error`]; neither is
+//! ever reported as the other.
 //!
 //! # Processes
 //!
 //! ```text
-//! judge ── keeper ── helper ── program
-//!   └──── socket ──────┘
+//! judge ── supervisor ── helper ── program
+//!   └────── socket ────────┘
 //! ```
 //!
-//! The *keeper* is this executable started again (see [`serve_if_helper`]). It creates the
+//! The *supervisor* is this executable started again (see [`serve_if_helper`]). It creates the
 //! namespaces or the scratch folder, forks the helper, and tidies up after it. The *helper* builds
 //! the mounts and filters once, then starts, measures, kills and cleans up after one program at a
 //! time. It is small and has one thread, so a program inherits nothing of the judge: no memory
@@ -23,6 +23,7 @@
 mod cancel;
 mod command;
 mod confine;
+mod connection;
 mod error;
 mod helper;
 mod isolation;
@@ -30,10 +31,10 @@ mod layout;
 mod limits;
 mod memory;
 mod outcome;
-mod probe;
 mod process;
 mod sandbox;
 mod transfer;
+mod unavailable;
 mod wire;
 
 pub use cancel::Cancel;
@@ -42,10 +43,10 @@ pub use confine::filter::no_processes_filter;
 pub use error::Error;
 pub use helper::serve_if_helper;
 pub use isolation::Isolation;
-pub use layout::Layout;
+pub use layout::SandboxLayout;
 pub use limits::{Bytes, Limits, Usage};
 pub use memory::{Blob, BlobWriter, SharedMemory, memory_file};
-pub use outcome::{Ending, Outcome};
-pub use probe::{Unavailable, probe};
-pub use process::{Event, Process};
-pub use sandbox::Sandbox;
+pub use outcome::{Ending, FinishedRun};
+pub use process::{Process, Wakeup};
+pub use sandbox::{Sandbox, probe};
+pub use unavailable::Unavailable;

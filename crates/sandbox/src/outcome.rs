@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::wire::Cause;
+use crate::wire::EndCause;
 use crate::{Blob, Limits, Usage};
 
 /// The one way in which a run ended. A clean exit past a limit is that limit.
@@ -26,7 +26,7 @@ pub enum Ending {
 
 /// Everything that a run produced.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct FinishedRun {
     /// How it ended.
     pub ending: Ending,
     /// Standard output, up to the output limit.
@@ -44,54 +44,54 @@ pub struct Outcome {
     pub reason: Option<String>,
 }
 
-pub(crate) fn explain(cause: Cause, limits: Limits) -> (Ending, Option<String>) {
+pub(crate) fn explain(cause: EndCause, limits: Limits) -> (Ending, Option<String>) {
     let (ending, reason) = match cause {
-        Cause::Exit(0) => return (Ending::Exited(0), None),
-        Cause::Exit(code) => (Ending::Exited(code), format!("exited with code {code}")),
-        Cause::Signal(signal) => (
+        EndCause::Exit(0) => return (Ending::Exited(0), None),
+        EndCause::Exit(code) => (Ending::Exited(code), format!("exited with code {code}")),
+        EndCause::Signal(signal) => (
             Ending::Signalled(signal),
             format!("killed by {}", describe_signal(signal)),
         ),
-        Cause::SystemCall => (
+        EndCause::SystemCall => (
             Ending::Forbidden,
             "made a forbidden system call, such as tracing, mounting or a 32-bit call".to_owned(),
         ),
-        Cause::Threads(most) => (
+        EndCause::Threads(most) => (
             Ending::Forbidden,
             format!("started more than {most} threads"),
         ),
-        Cause::Processes(most) => (
+        EndCause::Processes(most) => (
             Ending::Forbidden,
             format!("started more than {most} processes"),
         ),
-        Cause::Cpu => (
+        EndCause::Cpu => (
             Ending::OutOfTime,
             format!("out of CPU time: used more than {}", seconds(limits.cpu)),
         ),
-        Cause::Wall => (
+        EndCause::Wall => (
             Ending::OutOfTime,
             format!("out of time: still running after {}", seconds(limits.wall)),
         ),
-        Cause::Idle => (
+        EndCause::Idle => (
             Ending::Idle,
             format!(
                 "idle: asleep or waiting for input, and not done after {}",
                 seconds(limits.wall)
             ),
         ),
-        Cause::Memory => (
+        EndCause::Memory => (
             Ending::OutOfMemory,
             format!("used more than {} of memory", limits.memory),
         ),
-        Cause::Stdout => (
+        EndCause::Stdout => (
             Ending::OutOfOutput,
             format!("wrote more than {} to standard output", limits.output),
         ),
-        Cause::Stderr => (
+        EndCause::Stderr => (
             Ending::OutOfOutput,
             format!("wrote more than {} to standard error", limits.output),
         ),
-        Cause::Files(most) => (
+        EndCause::Files(most) => (
             Ending::OutOfOutput,
             format!("wrote too many files, or more than {most} to them"),
         ),

@@ -11,35 +11,37 @@ use rustix::fs::OFlags;
 use rustix::io::Errno;
 
 use crate::command::{c_string, scratch_name};
+use crate::connection::{BusyGuard, error_of};
 use crate::outcome::explain;
-use crate::sandbox::{Claim, refusal};
-use crate::transfer::{blobs_of, descriptors_of, empty_files, output, share, stock_of, unpack};
-use crate::wire::{Launch, Reply, Request, Stock};
-use crate::{Blob, Command, Error, Limits, Outcome, Streams, Usage};
+use crate::transfer::{
+    blobs_of, descriptors_of, empty_files, output, scratch_files, share, unpack,
+};
+use crate::wire::{Reply, Request, ScratchFiles, StartRequest};
+use crate::{Blob, Command, Error, FinishedRun, Limits, Streams, Usage};
 
 /// A running program. Dropping it kills the program.
 #[derive(Debug)]
 pub struct Process {
-    claim: Claim,
+    guard: BusyGuard,
     program: PathBuf,
     limits: Limits,
     stdout: Option<File>,
     stderr: Option<File>,
     collected: Vec<File>,
-    state: State,
+    state: ProcessState,
 }
 
 #[derive(Debug)]
-enum State {
+enum ProcessState {
     Running,
-    /// The helper's last word on the run, which can overtake the answer to a question.
+    /// The helper's report of the end, which may arrive before the answer to another request.
     Over(Reply),
     Reported,
 }
 
 /// What [`Process::watch`] saw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum Wakeup {
     /// The descriptor is readable or hung up. The program may have ended as well.
     Readable,
     /// The program has ended; [`Process::wait`] says how.
@@ -50,13 +52,13 @@ pub enum Event {
 
 impl Process {
     pub(crate) fn launch(
-        claim: Claim,
+        guard: BusyGuard,
         scratch: &Path,
         command: &Command,
         streams: Streams,
         announce: bool,
     ) -> Result<Self, Error> {
-        let launch = Launch {
+        let launch = StartRequest {
             announce,
             arguments: command.arguments()?,
             environment: command.environment(scratch)?,
@@ -64,13 +66,13 @@ impl Process {
             limits: command.limits,
             captured: [streams.stdout.is_none(), streams.stderr.is_none()],
             extra: streams.extra.len(),
-            stock: Stock {
+            scratch: ScratchFiles {
                 folder: command
                     .collect_folder
                     .as_deref()
                     .map(scratch_name)
                     .transpose()?,
-                ..stock_of(&command.files, &command.collect)?
+                ..scratch_files(&command.files, &command.collect)?
             },
         };
         let preparing = Error::io("prepare a program's streams");
@@ -92,22 +94,24 @@ impl Process {
             .map(AsFd::as_fd)
             .chain(collected.iter().map(AsFd::as_fd))
             .collect();
-        claim.link.send(&Request::Start(launch), &descriptors)?;
+        guard
+            .connection
+            .send(&Request::Start(launch), &descriptors)?;
         drop(given);
         let mut process = Self {
-            claim,
+            guard,
             program: command.program.clone(),
             limits: command.limits,
             stdout,
             stderr,
             collected,
-            state: State::Running,
+            state: ProcessState::Running,
         };
         if announce {
-            match process.claim.link.receive()? {
+            match process.guard.connection.receive()? {
                 Reply::Started => {}
                 other => {
-                    process.state = State::Reported;
+                    process.state = ProcessState::Reported;
                     return Err(process.failure(other));
                 }
             }
@@ -116,10 +120,10 @@ impl Process {
     }
 
     /// Waits for the program to end.
-    pub fn wait(mut self) -> Result<Outcome, Error> {
-        let reply = match std::mem::replace(&mut self.state, State::Reported) {
-            State::Over(reply) => reply,
-            State::Running | State::Reported => self.claim.link.receive()?,
+    pub fn wait(mut self) -> Result<FinishedRun, Error> {
+        let reply = match std::mem::replace(&mut self.state, ProcessState::Reported) {
+            ProcessState::Over(reply) => reply,
+            ProcessState::Running | ProcessState::Reported => self.guard.connection.receive()?,
         };
         let Reply::Ended(report) = reply else {
             return Err(self.failure(reply));
@@ -131,7 +135,7 @@ impl Process {
                 .map_err(Error::io("read a program's output"))
         };
         let packed = self.collected.split_off(report.collected.len()).pop();
-        Ok(Outcome {
+        Ok(FinishedRun {
             folder: unpack(packed, report.folder)?,
             ending,
             stdout: read(self.stdout.take())?,
@@ -143,8 +147,8 @@ impl Process {
     }
 
     /// Kills the program. If it had ended already, that ending stands.
-    pub fn kill(self) -> Result<Outcome, Error> {
-        self.claim.link.send(&Request::Kill, &[])?;
+    pub fn kill(self) -> Result<FinishedRun, Error> {
+        self.guard.connection.send(&Request::Kill, &[])?;
         self.wait()
     }
 
@@ -152,7 +156,7 @@ impl Process {
     pub fn usage(&mut self) -> Result<Usage, Error> {
         match self.ask(&Request::Measure, &[])? {
             Reply::Usage(usage) => Ok(usage),
-            other => Err(refusal(other)),
+            other => Err(error_of(other)),
         }
     }
 
@@ -163,16 +167,22 @@ impl Process {
             wall,
             ..self.limits
         };
-        self.claim.link.send(&Request::Renew { cpu, wall }, &[])
+        self.guard
+            .connection
+            .send(&Request::Renew { cpu, wall }, &[])
     }
 
     /// Empties the scratch folder, copies `files` into it, and makes the folders of `collect`.
-    pub fn stock(&mut self, files: &[(String, Blob)], collect: &[String]) -> Result<(), Error> {
-        let request = Request::Stock(stock_of(files, collect)?);
+    pub fn reset_scratch(
+        &mut self,
+        files: &[(String, Blob)],
+        collect: &[String],
+    ) -> Result<(), Error> {
+        let request = Request::ResetScratch(scratch_files(files, collect)?);
         let files = descriptors_of(files)?;
         match self.ask(&request, &files.iter().map(AsFd::as_fd).collect::<Vec<_>>())? {
-            Reply::Stocked => Ok(()),
-            other => Err(refusal(other)),
+            Reply::ScratchReady => Ok(()),
+            other => Err(error_of(other)),
         }
     }
 
@@ -181,51 +191,55 @@ impl Process {
         &mut self,
         descriptor: BorrowedFd<'_>,
         timeout: Option<Duration>,
-    ) -> Result<Event, Error> {
+    ) -> Result<Wakeup, Error> {
         self.watch_any(Some(descriptor), timeout)
     }
 
     /// Waits for at most this long. Says whether the program has ended.
     pub fn ends_within(&mut self, timeout: Duration) -> Result<bool, Error> {
-        Ok(self.watch_any(None, Some(timeout))? == Event::Ended)
+        Ok(self.watch_any(None, Some(timeout))? == Wakeup::Ended)
     }
 
     fn watch_any(
         &mut self,
         descriptor: Option<BorrowedFd<'_>>,
         timeout: Option<Duration>,
-    ) -> Result<Event, Error> {
+    ) -> Result<Wakeup, Error> {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         loop {
             let left = match self.state {
-                State::Running => {
+                ProcessState::Running => {
                     deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
                 }
-                State::Over(Reply::Cancelled) => return Err(Error::Cancelled),
-                State::Over(_) | State::Reported => Some(Duration::ZERO),
+                ProcessState::Over(Reply::Cancelled) => return Err(Error::Cancelled),
+                ProcessState::Over(_) | ProcessState::Reported => Some(Duration::ZERO),
             };
             let left = left.and_then(|left| Timespec::try_from(left).ok());
-            let link = self.claim.link.as_fd();
-            let mut watched = [descriptor.unwrap_or(link), link]
+            let connection = self.guard.connection.as_fd();
+            let mut watched = [descriptor.unwrap_or(connection), connection]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             match rustix::event::poll(&mut watched, left.as_ref()) {
                 Err(Errno::INTR) => continue,
                 polled => polled.map_err(|errno| Error::io("wait for a program")(errno.into()))?,
             };
             match (watched.map(|fd| !fd.revents().is_empty()), &self.state) {
-                ([true, _], _) if descriptor.is_some() => return Ok(Event::Readable),
-                (_, State::Over(_) | State::Reported) => return Ok(Event::Ended),
-                ([_, true], State::Running) => self.state = State::Over(self.claim.link.receive()?),
-                ([_, false], State::Running) => return Ok(Event::TimedOut),
+                ([true, _], _) if descriptor.is_some() => return Ok(Wakeup::Readable),
+                (_, ProcessState::Over(_) | ProcessState::Reported) => return Ok(Wakeup::Ended),
+                ([_, true], ProcessState::Running) => {
+                    self.state = ProcessState::Over(self.guard.connection.receive()?)
+                }
+                ([_, false], ProcessState::Running) => return Ok(Wakeup::TimedOut),
             }
         }
     }
 
     fn ask(&mut self, request: &Request, descriptors: &[BorrowedFd<'_>]) -> Result<Reply, Error> {
-        self.claim.link.send(request, descriptors)?;
+        self.guard.connection.send(request, descriptors)?;
         loop {
-            match self.claim.link.receive()? {
-                last @ (Reply::Ended(_) | Reply::Cancelled) => self.state = State::Over(last),
+            match self.guard.connection.receive()? {
+                last @ (Reply::Ended(_) | Reply::Cancelled) => {
+                    self.state = ProcessState::Over(last)
+                }
                 answer => return Ok(answer),
             }
         }
@@ -237,16 +251,16 @@ impl Process {
                 program: self.program.clone(),
                 source: io::Error::from_raw_os_error(errno),
             },
-            other => refusal(other),
+            other => error_of(other),
         }
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if matches!(self.state, State::Running) {
-            let _ = self.claim.link.send(&Request::Kill, &[]);
-            let _ = self.claim.link.receive();
+        if matches!(self.state, ProcessState::Running) {
+            let _ = self.guard.connection.send(&Request::Kill, &[]);
+            let _ = self.guard.connection.receive();
         }
     }
 }

@@ -8,7 +8,7 @@ use rustix::fs::{FileType, Mode, OFlags};
 
 use crate::command::scratch_name;
 use crate::memory::{memory_file, reopen};
-use crate::wire::Stock;
+use crate::wire::ScratchFiles;
 use crate::{Blob, Error};
 
 /// The file that captures a stream, unless one was `given`, and the program's descriptor.
@@ -42,8 +42,11 @@ pub(crate) fn share(stream: OwnedFd) -> io::Result<OwnedFd> {
     Ok(stream)
 }
 
-pub(crate) fn stock_of(files: &[(String, Blob)], collect: &[String]) -> Result<Stock, Error> {
-    Ok(Stock {
+pub(crate) fn scratch_files(
+    files: &[(String, Blob)],
+    collect: &[String],
+) -> Result<ScratchFiles, Error> {
+    Ok(ScratchFiles {
         folder: None,
         files: files
             .iter()

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use judge_sandbox::{
-    Blob, Bytes, Cancel, Command, Ending, Isolation, Layout, Limits, Sandbox, probe,
+    Blob, Bytes, Cancel, Command, Ending, Isolation, Limits, Sandbox, SandboxLayout, probe,
 };
 
 const RUNS: usize = 10_000;
@@ -61,9 +61,9 @@ fn ten_thousand_runs_leak_no_process_descriptor_mount_or_file() {
         collect: vec!["left".into()],
         ..Command::new("/bin/sh", limits)
     };
-    let layout = Layout {
+    let layout = SandboxLayout {
         processes: 4,
-        ..Layout::default()
+        ..SandboxLayout::default()
     };
     let cancel = Cancel::new().unwrap();
     let levels = [Isolation::Full, Isolation::Basic, Isolation::None]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_sandbox::{Blob, Bytes, Ending, Limits, Outcome};
+use judge_sandbox::{Blob, Bytes, Ending, FinishedRun, Limits};
 
 use super::crash::{self, Crash};
 use crate::language::Family;
@@ -42,7 +42,7 @@ impl Program {
     /// `files` are those that the run was given.
     pub(crate) fn conclude(
         &self,
-        outcome: Outcome,
+        outcome: FinishedRun,
         limits: Limits,
         files: &[(String, Blob)],
     ) -> Run {

@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use judge_sandbox::{Command, Layout, Limits};
+use judge_sandbox::{Command, Limits, SandboxLayout};
 
 use crate::RunnerError;
 use crate::cache::{Cache, Stamp, lock};
@@ -58,8 +58,8 @@ impl Toolchain {
     }
 
     /// A sandbox's layout that shows these tools.
-    pub(crate) fn layout(&self) -> Layout {
-        let mut layout = Layout::default();
+    pub(crate) fn layout(&self) -> SandboxLayout {
+        let mut layout = SandboxLayout::default();
         let wanted = self
             .tools()
             .flat_map(|tool| &tool.visible)

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use judge_sandbox::{Command, Layout};
+use judge_sandbox::{Command, SandboxLayout};
 
 use super::Mode;
 use crate::cache::CacheEntry;
@@ -109,7 +109,7 @@ impl Launch {
         self.modes
     }
 
-    pub(super) fn layout(&self, program: &Program, mode: Mode) -> Layout {
+    pub(super) fn layout(&self, program: &Program, mode: Mode) -> SandboxLayout {
         let mut layout = program.layout();
         layout.read.push(self.built.path().to_owned());
         if mode == Mode::Fork {

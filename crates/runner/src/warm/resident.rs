@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use judge_sandbox::{Command, Event, Process, Sandbox, Streams, memory_file, no_processes_filter};
+use judge_sandbox::{Command, Process, Sandbox, Streams, Wakeup, memory_file, no_processes_filter};
 use rustix::fs::OFlags;
 
 use super::Mode;
@@ -183,7 +183,7 @@ impl Resident {
         let spent = records.last().is_some_and(|record| too_large(record.peak));
         let lives = !(reply.retires() || reply.demotes() || spent || self.has_grown());
         if lives && reply.scratch_used() {
-            self.process.stock(&[], &self.shape.names)?;
+            self.process.reset_scratch(&[], &self.shape.names)?;
         }
         Ok((
             Batch {
@@ -200,7 +200,7 @@ impl Resident {
         deadline: Instant,
     ) -> Result<(Option<Reply>, Option<usize>), RunnerError> {
         let (mut seen, mut timed, mut late) = (0, None, false);
-        while self.process.watch(self.bell.as_fd(), Some(LOOK))? == Event::TimedOut {
+        while self.process.watch(self.bell.as_fd(), Some(LOOK))? == Wakeup::TimedOut {
             if self.is_flooding() {
                 return Ok((None, None));
             }

@@ -5,21 +5,21 @@ use std::fs;
 use rustix::process::{Gid, Pid, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use crate::wire::{Failure, Step};
+use crate::wire::{NameStep, StepError};
 
 /// The user and group `nobody`.
 const NOBODY: u32 = 65534;
 
 /// The judge's user, and how it maps into a new user namespace.
 #[derive(Debug)]
-pub(crate) struct Identity {
+pub(crate) struct UserMapping {
     pub user: Uid,
     pub group: Gid,
     /// For root, when there is a `nobody` to become: maps that keep every user and group as it is.
     whole_maps: Option<[String; 2]>,
 }
 
-impl Identity {
+impl UserMapping {
     pub(crate) fn current() -> Self {
         let user = rustix::process::geteuid();
         let whole = |file| whole_map(&fs::read_to_string(file).ok()?);
@@ -47,7 +47,7 @@ impl Identity {
     }
 
     /// Writes the maps of the helper's new user namespace, from outside it.
-    pub(crate) fn map(&self, helper: Pid) -> Result<(), Failure> {
+    pub(crate) fn map(&self, helper: Pid) -> Result<(), StepError> {
         let write = |file: &str, content: &str| {
             fs::write(format!("/proc/{}/{file}", helper.as_raw_nonzero()), content)
                 .step(format_args!("write {file}"))
@@ -72,7 +72,7 @@ impl Identity {
     ///
     /// Programs get no capability, except that with `as_owner` they pass file permissions, as the
     /// owner of the files would. The mounts still decide what they see and may write.
-    pub(super) fn assume(&self, as_owner: bool) -> Result<(), Failure> {
+    pub(super) fn become_program_user(&self, as_owner: bool) -> Result<(), StepError> {
         let inherited = if as_owner {
             CapabilitySet::DAC_OVERRIDE
         } else {
@@ -101,11 +101,11 @@ impl Identity {
 }
 
 /// Gives up every capability for good, keeping the user.
-pub(super) fn renounce() -> Result<(), Failure> {
+pub(super) fn drop_all_capabilities() -> Result<(), StepError> {
     restrict(CapabilitySet::empty(), CapabilitySet::empty())
 }
 
-fn restrict(kept: CapabilitySet, inherited: CapabilitySet) -> Result<(), Failure> {
+fn restrict(kept: CapabilitySet, inherited: CapabilitySet) -> Result<(), StepError> {
     let each = (0..u64::BITS).map(|bit| CapabilitySet::from_bits_retain(1 << bit));
     for capability in each.filter(|&capability| !inherited.contains(capability)) {
         // This fails past the last capability, or for an ordinary user. The bounding set is only

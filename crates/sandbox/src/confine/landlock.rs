@@ -8,17 +8,12 @@ use landlock::{
     ABI, Access as _, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
     RulesetCreatedAttr, Scope,
 };
-use serde::{Deserialize, Serialize};
 
-use super::view::{Access, View};
+use super::visible::{Access, VisiblePaths};
 use super::{DEVICES, checked};
-use crate::wire::{Failure, Step};
+use crate::wire::{LandlockAbi, NameStep, StepError};
 
-/// A version of Landlock. The filter makes up for what older ones lack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Abi(pub i32);
-
-impl Abi {
+impl LandlockAbi {
     /// The last version that adds something of use here.
     pub(crate) const LATEST: Self = Self(6);
 
@@ -45,8 +40,14 @@ impl Abi {
 }
 
 /// The rules for a view, and the version that they were written for: the kernel's, or `most`.
-pub(super) fn ruleset(view: &View, scratch: &Path, most: Abi) -> Result<(OwnedFd, Abi), Failure> {
-    let abi = Abi::query().step("ask for Landlock's version")?.min(most);
+pub(super) fn ruleset(
+    view: &VisiblePaths,
+    scratch: &Path,
+    most: LandlockAbi,
+) -> Result<(OwnedFd, LandlockAbi), StepError> {
+    let abi = LandlockAbi::query()
+        .step("ask for Landlock's version")?
+        .min(most);
     let all = AccessFs::from_all(ABI::from(abi.0));
     let read = AccessFs::ReadFile | AccessFs::ReadDir;
     let special = AccessFs::MakeChar
@@ -109,8 +110,8 @@ pub(crate) fn enforce(ruleset: BorrowedFd<'_>) -> io::Result<()> {
 mod tests {
     use std::time::Duration;
 
-    use super::Abi;
-    use crate::{Bytes, Cancel, Command, Isolation, Layout, Limits, Sandbox};
+    use super::LandlockAbi;
+    use crate::{Bytes, Cancel, Command, Isolation, Limits, Sandbox, SandboxLayout};
 
     /// Each older version is imitated by using no more of this kernel's Landlock than it had.
     #[test]
@@ -123,9 +124,9 @@ mod tests {
             .arg(&program)
             .status();
         assert!(built.unwrap().success());
-        let layout = Layout {
+        let layout = SandboxLayout {
             read: vec![folder.path().into()],
-            ..Layout::default()
+            ..SandboxLayout::default()
         };
         let time = Duration::from_secs(30);
         let limits = Limits {
@@ -145,12 +146,12 @@ mod tests {
         };
 
         assert_eq!(
-            reached(Abi::LATEST, Isolation::None),
+            reached(LandlockAbi::LATEST, Isolation::None),
             "truncate open signal itself"
         );
-        for version in 1..=Abi::current().map_or(0, |abi| abi.min(Abi::LATEST).0) {
+        for version in 1..=LandlockAbi::current().map_or(0, |abi| abi.min(LandlockAbi::LATEST).0) {
             assert_eq!(
-                reached(Abi(version), Isolation::Basic),
+                reached(LandlockAbi(version), Isolation::Basic),
                 "itself",
                 "version {version}"
             );

@@ -1,19 +1,20 @@
-//! Shutting the helper in, once, so that every program that it starts is born confined.
+//! Confines the helper once, so that every program that it starts inherits the confinement.
 
 pub(crate) mod filter;
+mod gaps;
 pub(crate) mod identity;
 pub(crate) mod landlock;
 pub(crate) mod mounts;
-mod view;
+mod visible;
 
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use crate::Isolation;
-use crate::wire::{Failure, Feature, Setup, Step};
-use filter::{Pass, Policy};
-use identity::Identity;
-use view::View;
+use crate::wire::{KernelFeature, NameStep, SetupRequest, StepError};
+use filter::{FilterPolicy, FilterToken};
+use identity::UserMapping;
+use visible::VisiblePaths;
 
 /// Devices that hold nothing and that runtimes expect.
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/full", "/dev/random", "/dev/urandom"];
@@ -26,7 +27,7 @@ const PROCESSORS: &str = "/sys/devices/system/cpu";
 pub(crate) struct Confinement {
     pub isolation: Isolation,
     /// Lets the helper through its own filter.
-    pub pass: Pass,
+    pub token: FilterToken,
     /// The Landlock rules that each program takes on. The helper stays outside them, which is
     /// what keeps programs from tracing or signalling it.
     pub ruleset: Option<OwnedFd>,
@@ -37,50 +38,50 @@ pub(crate) struct Confinement {
 impl Confinement {
     /// Confines the calling process, which under `full` must be alone in new namespaces.
     pub(crate) fn enter(
-        setup: &Setup,
-        identity: &Identity,
+        setup: &SetupRequest,
+        identity: &UserMapping,
         scratch: &Path,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, StepError> {
         let mut confinement = Self {
             isolation: setup.isolation,
-            pass: Pass::draw().step("draw a random number")?,
+            token: FilterToken::draw().step("draw a random number")?,
             ruleset: None,
             filter_signals: false,
         };
-        let mut policy = Policy {
-            processes: setup.allowance.processes > 0,
+        let mut policy = FilterPolicy {
+            processes: setup.sandbox_limits.processes > 0,
             metadata: false,
             truncation: true,
             helper: std::process::id(),
         };
         match setup.isolation {
             Isolation::Full => {
-                let view = View::resolve(setup)?;
+                let view = VisiblePaths::resolve(setup)?;
                 let as_owner = identity.changes_user() && view.needs_owner_rights();
-                mounts::build(&view, setup.allowance, identity.inside(), as_owner)
-                    .and_then(|()| identity.assume(as_owner))
-                    .map_err(Failure::lacking(Feature::Namespaces))?;
+                mounts::build(&view, setup.sandbox_limits, identity.inside(), as_owner)
+                    .and_then(|()| identity.become_program_user(as_owner))
+                    .map_err(StepError::lacking(KernelFeature::Namespaces))?;
                 policy.metadata = !setup.write.is_empty();
             }
             Isolation::Basic => {
-                let view = View::resolve(setup)?;
+                let view = VisiblePaths::resolve(setup)?;
                 let (ruleset, abi) = landlock::ruleset(&view, scratch, setup.landlock)
-                    .map_err(Failure::lacking(Feature::Landlock))?;
+                    .map_err(StepError::lacking(KernelFeature::Landlock))?;
                 confinement.ruleset = Some(ruleset);
                 confinement.filter_signals = !abi.scopes_signals();
                 policy.truncation = abi.governs_truncation();
-                identity::renounce()?;
+                identity::drop_all_capabilities()?;
             }
             Isolation::None => {
                 if rustix::process::geteuid().is_root() {
-                    identity::renounce()?;
+                    identity::drop_all_capabilities()?;
                 }
                 return Ok(confinement);
             }
         }
-        filter::install(&policy.compile(confinement.pass))
+        filter::install(&policy.compile(confinement.token))
             .step("install a seccomp filter")
-            .map_err(Failure::lacking(Feature::Seccomp))?;
+            .map_err(StepError::lacking(KernelFeature::Seccomp))?;
         Ok(confinement)
     }
 }

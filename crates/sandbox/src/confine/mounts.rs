@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{Gid, Uid};
 
-use super::view::{Access, View};
+use super::visible::{Access, VisiblePaths};
 use super::{DEVICES, checked};
 use crate::Bytes;
-use crate::wire::{Allowance, Failure, Step};
+use crate::wire::{NameStep, SandboxLimits, StepError};
 
 /// The working folder. Its name must not be one that a machine uses for files of its own.
 pub(crate) const SCRATCH: &str = "/judge-scratch";
@@ -40,16 +40,16 @@ const LINKS: [(&str, &str); 5] = [
 
 /// Replaces the root. With `as_owner`, programs will be able to pass file permissions.
 pub(super) fn build(
-    view: &View,
-    allowance: Allowance,
+    view: &VisiblePaths,
+    sandbox_limits: SandboxLimits,
     owner: (Uid, Gid),
     as_owner: bool,
-) -> Result<(), Failure> {
+) -> Result<(), StepError> {
     enter_empty_root().step("mount a new root")?;
-    mount_scratch(allowance, owner).step("mount the scratch folder")?;
+    mount_scratch(sandbox_limits, owner).step("mount the scratch folder")?;
     mount_devices().step("mount devices")?;
     mount_proc(as_owner).step("mount /proc")?;
-    let frames = mount_frames(view).step("mount folders under /tmp")?;
+    let parents = mount_parents(view).step("mount folders under /tmp")?;
 
     let mut writable_above: Vec<(&Path, bool)> = Vec::new();
     for (path, &access) in &view.shown {
@@ -85,8 +85,8 @@ pub(super) fn build(
 
     mount::unmount(HOST, UnmountFlags::DETACH).step("detach the machine's root")?;
     fs::remove_dir(HOST).step("detach the machine's root")?;
-    for frame in frames.iter().map(PathBuf::as_path).chain([Path::new("/")]) {
-        remount_read_only(frame).step("make the root read-only")?;
+    for parent in parents.iter().map(PathBuf::as_path).chain([Path::new("/")]) {
+        remount_read_only(parent).step("make the root read-only")?;
     }
     rustix::system::sethostname(b"sandbox").step("hide the machine's name")
 }
@@ -105,13 +105,16 @@ fn enter_empty_root() -> io::Result<()> {
 }
 
 /// One bounded file system, of which programs see two folders and not the top.
-fn mount_scratch(allowance: Allowance, (user, group): (Uid, Gid)) -> io::Result<()> {
-    let size = allowance
+fn mount_scratch(sandbox_limits: SandboxLimits, (user, group): (Uid, Gid)) -> io::Result<()> {
+    let size = sandbox_limits
         .scratch
         .min(Bytes::mib(1 << 20))
         .saturating_add(HEADROOM)
         .get();
-    let options = format!("mode=755,size={size},nr_inodes={}", 2 * allowance.entries());
+    let options = format!(
+        "mode=755,size={size},nr_inodes={}",
+        2 * sandbox_limits.entries()
+    );
     fs::create_dir(SCRATCH)?;
     fs::create_dir(TEMPORARY)?;
     mount_tmpfs(SCRATCH.as_ref(), PLAIN | MountFlags::NOEXEC, &options)?;
@@ -162,31 +165,31 @@ fn mount_proc(as_owner: bool) -> io::Result<()> {
 
 /// The folders that lead to shown paths under /tmp get mounts of their own, so that a program can
 /// neither rename them nor leave files in them.
-fn mount_frames(view: &View) -> io::Result<BTreeSet<PathBuf>> {
-    let parents = view
+fn mount_parents(view: &VisiblePaths) -> io::Result<BTreeSet<PathBuf>> {
+    let folders = view
         .shown
         .keys()
         .chain(view.links.keys())
         .filter_map(|path| path.parent());
-    let frames: BTreeSet<_> = parents
+    let parents: BTreeSet<_> = folders
         .chain(view.passed.iter().map(PathBuf::as_path))
         .filter_map(|folder| {
             folder
                 .ancestors()
                 .find(|above| above.parent() == Some(TEMPORARY.as_ref()))
         })
-        .filter(|frame| {
-            !frame
+        .filter(|parent| {
+            !parent
                 .ancestors()
                 .any(|above| view.shown.contains_key(above))
         })
         .map(Path::to_path_buf)
         .collect();
-    for frame in &frames {
-        fs::create_dir(frame)?;
-        mount_tmpfs(frame, PLAIN, "mode=755")?;
+    for parent in &parents {
+        fs::create_dir(parent)?;
+        mount_tmpfs(parent, PLAIN, "mode=755")?;
     }
-    Ok(frames)
+    Ok(parents)
 }
 
 fn show(path: &Path, writable: bool) -> io::Result<()> {

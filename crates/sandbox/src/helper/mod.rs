@@ -1,28 +1,28 @@
-//! The two processes that serve one sandbox: the keeper, and the helper that it forks.
+//! The two processes that serve one sandbox: the supervisor, and the helper that it forks.
 
 mod files;
 mod footprint;
-mod keeper;
 mod meter;
-mod run;
+mod monitor;
+mod process_tree;
 mod server;
 mod signals;
 mod spawn;
-mod tree;
+mod supervisor;
 
-/// What process listings call the keeper and the helper.
+/// What process listings call the supervisor and the helper.
 pub(crate) const NAME: &str = "judge-sandbox";
 
-/// The variable that tells this executable that it was started to be a keeper.
-pub(crate) const MARK: &str = "JUDGE_SANDBOX_HELPER";
+/// The variable that tells this executable that it was started to be a supervisor.
+pub(crate) const HELPER_VARIABLE: &str = "JUDGE_SANDBOX_HELPER";
 
 /// If this process was started to serve a sandbox, does so and exits. Otherwise returns at once.
 ///
 /// Call it first in `main`. Executables whose `main` is not their own, such as tests, need do
 /// nothing: the loader calls it too.
 pub fn serve_if_helper() {
-    if std::env::var_os(MARK).is_some() {
-        keeper::exit(keeper::keep().is_ok());
+    if std::env::var_os(HELPER_VARIABLE).is_some() {
+        supervisor::exit(supervisor::supervise().is_ok());
     }
 }
 

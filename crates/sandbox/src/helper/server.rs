@@ -4,20 +4,23 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
-use super::files::{Handover, Scratch, WriteFolders};
+use super::files::{FixUp, Scratch, WriteFolders};
 use super::footprint::Footprint;
-use super::run::{Run, TICK};
+use super::monitor::{Monitor, TICK};
 use super::signals;
 use super::spawn::{NotStarted, Spawner};
 use crate::confine::Confinement;
-use crate::confine::identity::Identity;
-use crate::wire::{Allowance, Channel, Failure, Launch, Reply, Report, Request, Setup, Step};
+use crate::confine::identity::UserMapping;
+use crate::wire::{
+    MessageSocket, NameStep, Reply, Request, RunReport, SandboxLimits, SetupRequest, StartRequest,
+    StepError,
+};
 use crate::{Isolation, Usage};
 
-pub(super) struct Server<'a> {
-    channel: &'a Channel,
+pub(super) struct Helper<'a> {
+    channel: &'a MessageSocket,
     cancel: OwnedFd,
-    allowance: Allowance,
+    sandbox_limits: SandboxLimits,
     spawner: Spawner,
     scratch: Scratch,
     folders: WriteFolders,
@@ -27,42 +30,42 @@ pub(super) struct Server<'a> {
 }
 
 /// Why the helper stopped watching a run.
-enum Parting {
+enum StopReason {
     Over,
     Cancelled,
     JudgeGone(io::Error),
 }
 
-impl<'a> Server<'a> {
+impl<'a> Helper<'a> {
     pub(super) fn new(
-        channel: &'a Channel,
+        channel: &'a MessageSocket,
         cancel: OwnedFd,
-        setup: &Setup,
-        identity: Identity,
+        setup: &SetupRequest,
+        identity: UserMapping,
         scratch: &Path,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, StepError> {
         // A session of its own has no terminal, and marks every process that a program starts.
         rustix::process::setsid().step("start a session")?;
-        // Both are welcome rather than needed. Orphans come to the helper, to be counted and
+        // Neither is essential. Orphans come to the helper, to be counted and
         // killed; and if the machine runs out of memory, programs go first.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
         let footprint = Footprint::new();
 
         let confinement = Confinement::enter(setup, &identity, scratch)?;
-        let handover = match setup.isolation {
-            Isolation::Full if identity.changes_user() => Handover::Ownership(identity),
-            Isolation::Basic => Handover::Modes,
-            Isolation::Full | Isolation::None => Handover::Nothing,
+        let fix_up = match setup.isolation {
+            Isolation::Full if identity.changes_user() => FixUp::Ownership(identity),
+            Isolation::Basic => FixUp::Modes,
+            Isolation::Full | Isolation::None => FixUp::Nothing,
         };
         Ok(Self {
             channel,
             cancel,
-            allowance: setup.allowance,
-            scratch: Scratch::new(scratch, setup.isolation, setup.allowance.scratch)
+            sandbox_limits: setup.sandbox_limits,
+            scratch: Scratch::new(scratch, setup.isolation, setup.sandbox_limits.scratch)
                 .step("open the scratch folder")?,
-            folders: WriteFolders::new(&setup.write, handover, confinement.pass),
-            spawner: Spawner::new(confinement, setup.allowance),
+            folders: WriteFolders::new(&setup.write, fix_up, confinement.token),
+            spawner: Spawner::new(confinement, setup.sandbox_limits),
             footprint,
             last_usage: None,
         })
@@ -81,35 +84,36 @@ impl<'a> Server<'a> {
         }
     }
 
-    fn run(&mut self, launch: &Launch, mut descriptors: Vec<OwnedFd>) -> io::Result<()> {
+    fn run(&mut self, launch: &StartRequest, mut descriptors: Vec<OwnedFd>) -> io::Result<()> {
         let packed = launch
-            .stock
+            .scratch
             .folder
             .as_ref()
             .and_then(|folder| Some((folder, descriptors.pop()?)));
-        let collected = descriptors.split_off(descriptors.len() - launch.stock.collect.len());
+        let collected = descriptors.split_off(descriptors.len() - launch.scratch.collect.len());
         let mut run = match self.start(launch, descriptors) {
             Ok(run) => run,
             Err(NotStarted::Exec(errno)) => return self.reply(&Reply::NotStarted(errno)),
             Err(NotStarted::Failed(failure)) => return self.reply(&Reply::Failed(failure)),
         };
-        let parting = self
+        let stop_reason = self
             .watch(&mut run, launch.announce)
-            .unwrap_or_else(Parting::JudgeGone);
+            .unwrap_or_else(StopReason::JudgeGone);
         let finished = run.finish(&self.scratch, &self.folders);
-        self.folders.hand_over();
-        match parting {
-            Parting::JudgeGone(error) => Err(error),
-            Parting::Cancelled => self.reply(&Reply::Cancelled),
-            Parting::Over => {
-                // A question may be on its way, and would take a failure here for its answer.
+        self.folders.fix_up_files();
+        match stop_reason {
+            StopReason::JudgeGone(error) => Err(error),
+            StopReason::Cancelled => self.reply(&Reply::Cancelled),
+            StopReason::Over => {
+                // Another request may be on its way, and a failure sent now would be read as its
+                // reply.
                 let (cause, usage) = finished?;
                 self.last_usage = Some(usage);
-                let collected = self.scratch.collect(&launch.stock.collect, collected)?;
+                let collected = self.scratch.collect(&launch.scratch.collect, collected)?;
                 let folder = packed.map_or(Ok(Vec::new()), |(folder, target)| {
                     self.scratch.pack(folder, target)
                 })?;
-                self.reply(&Reply::Ended(Report {
+                self.reply(&Reply::Ended(RunReport {
                     folder,
                     cause,
                     usage,
@@ -119,10 +123,14 @@ impl<'a> Server<'a> {
         }
     }
 
-    fn start(&mut self, launch: &Launch, mut descriptors: Vec<OwnedFd>) -> Result<Run, NotStarted> {
+    fn start(
+        &mut self,
+        launch: &StartRequest,
+        mut descriptors: Vec<OwnedFd>,
+    ) -> Result<Monitor, NotStarted> {
         let files = descriptors.split_off(3 + launch.extra);
         self.scratch
-            .stock(&launch.stock, files, Some(&mut descriptors))
+            .reset(&launch.scratch, files, Some(&mut descriptors))
             .step("prepare the scratch folder")?;
         self.folders.mark();
         let mut outputs = [None, None];
@@ -147,10 +155,10 @@ impl<'a> Server<'a> {
             self.footprint.shrink();
         }
         let tree = self.spawner.spawn(launch, descriptors)?;
-        Ok(Run::new(launch, self.allowance, tree, outputs))
+        Ok(Monitor::new(launch, self.sandbox_limits, tree, outputs))
     }
 
-    fn watch(&mut self, run: &mut Run, announce: bool) -> io::Result<Parting> {
+    fn watch(&mut self, run: &mut Monitor, announce: bool) -> io::Result<StopReason> {
         if announce {
             self.reply(&Reply::Started)?;
         }
@@ -160,19 +168,19 @@ impl<'a> Server<'a> {
                 run.until_check(),
             )?;
             if run.has_ended() {
-                return Ok(Parting::Over);
+                return Ok(StopReason::Over);
             }
             if cancelled {
-                return Ok(Parting::Cancelled);
+                return Ok(StopReason::Cancelled);
             }
             if asked {
                 match self.channel.receive()? {
-                    (Request::Kill, _) => return Ok(Parting::Over),
+                    (Request::Kill, _) => return Ok(StopReason::Over),
                     (request, descriptors) => self.answer(request, descriptors, Some(run))?,
                 }
             }
             if run.until_check().is_zero() && !run.check(&self.scratch, &self.folders) {
-                return Ok(Parting::Over);
+                return Ok(StopReason::Over);
             }
         }
     }
@@ -182,7 +190,7 @@ impl<'a> Server<'a> {
         &mut self,
         request: Request,
         descriptors: Vec<OwnedFd>,
-        run: Option<&mut Run>,
+        run: Option<&mut Monitor>,
     ) -> io::Result<()> {
         let reply = match (request, run) {
             (Request::Renew { cpu, wall }, Some(run)) => {
@@ -192,10 +200,10 @@ impl<'a> Server<'a> {
             (Request::Renew { .. } | Request::Kill, _) => return Ok(()),
             (Request::Measure, Some(run)) => Ok(Reply::Usage(run.usage())),
             (Request::Measure, None) => Ok(Reply::Usage(self.last_usage.unwrap_or_default())),
-            (Request::Stock(stock), _) => self
+            (Request::ResetScratch(wanted), _) => self
                 .scratch
-                .stock(&stock, descriptors, None)
-                .map(|()| Reply::Stocked)
+                .reset(&wanted, descriptors, None)
+                .map(|()| Reply::ScratchReady)
                 .step("prepare the scratch folder"),
             (Request::Start(_), _) => return Err(io::ErrorKind::InvalidData.into()),
         };

@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::confine::checked;
 
 /// Blocks every signal, and forgets which ones the judge ignored: programs would inherit that.
-pub(super) fn take_over() {
+pub(super) fn block_and_reset() {
     extern "C" fn wake(_: c_int) {}
     set_blocked(&all());
     for signal in 1..=libc::SIGRTMAX() {

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions};
 
 use super::meter::has_proc;
-use super::tree::{Reach, Tree};
-use super::{keeper, signals};
+use super::process_tree::{ProcessScope, ProcessTree};
+use super::{signals, supervisor};
 use crate::confine::{Confinement, checked, filter, landlock};
-use crate::wire::{Allowance, Failure, Launch, Step};
+use crate::wire::{NameStep, SandboxLimits, StartRequest, StepError};
 use crate::{Isolation, Limits};
 
 /// The stack of the child, until `execve`.
@@ -25,18 +25,18 @@ const DESCRIPTORS_WITH_PROCESSES: u64 = 1024;
 
 pub(super) enum NotStarted {
     Exec(i32),
-    Failed(Failure),
+    Failed(StepError),
 }
 
-impl From<Failure> for NotStarted {
-    fn from(failure: Failure) -> Self {
+impl From<StepError> for NotStarted {
+    fn from(failure: StepError) -> Self {
         Self::Failed(failure)
     }
 }
 
 pub(super) struct Spawner {
     confinement: Confinement,
-    allowance: Allowance,
+    sandbox_limits: SandboxLimits,
     /// Whether `RLIMIT_NPROC` counts this sandbox's threads alone, not all of the user's.
     counts_threads: bool,
     /// Whether memory can be watched while a program runs.
@@ -46,9 +46,9 @@ pub(super) struct Spawner {
 }
 
 /// What the child needs. It runs in the helper's memory while the helper is suspended.
-struct Child<'a> {
+struct ChildSetup<'a> {
     confinement: &'a Confinement,
-    launch: &'a Launch,
+    launch: &'a StartRequest,
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     descriptors: &'a [OwnedFd],
@@ -57,12 +57,12 @@ struct Child<'a> {
 }
 
 impl Spawner {
-    pub(super) fn new(confinement: Confinement, allowance: Allowance) -> Self {
+    pub(super) fn new(confinement: Confinement, sandbox_limits: SandboxLimits) -> Self {
         let machine = rustix::system::sysinfo();
         Self {
             counts_threads: confinement.isolation == Isolation::Full && kernel_version() >= (5, 14),
             confinement,
-            allowance,
+            sandbox_limits,
             watches_memory: has_proc(),
             machine_memory: machine.totalram * u64::from(machine.mem_unit),
             stack: Vec::with_capacity(STACK / size_of::<u128>()),
@@ -72,10 +72,11 @@ impl Spawner {
     /// Starts the program with `descriptors` as its 0, 1, 2 and so on.
     pub(super) fn spawn(
         &mut self,
-        launch: &Launch,
+        launch: &StartRequest,
         descriptors: Vec<OwnedFd>,
-    ) -> Result<Tree, NotStarted> {
-        let descriptors = out_of_the_way(descriptors).step("arrange a program's descriptors")?;
+    ) -> Result<ProcessTree, NotStarted> {
+        let descriptors =
+            move_above_targets(descriptors).step("arrange a program's descriptors")?;
 
         // A file just written stays busy until every fork of its writer has reached `execve`.
         for pause in [1, 10, 100, 1000] {
@@ -89,13 +90,17 @@ impl Spawner {
         self.attempt(launch, &descriptors)
     }
 
-    fn attempt(&mut self, launch: &Launch, descriptors: &[OwnedFd]) -> Result<Tree, NotStarted> {
+    fn attempt(
+        &mut self,
+        launch: &StartRequest,
+        descriptors: &[OwnedFd],
+    ) -> Result<ProcessTree, NotStarted> {
         extern "C" fn enter(child: *mut c_void) -> c_int {
-            // SAFETY: this is the `Child` given to `clone`, whose owner is suspended.
-            let child = unsafe { &mut *child.cast::<Child<'_>>() };
+            // SAFETY: this is the `ChildSetup` given to `clone`, whose owner is suspended.
+            let child = unsafe { &mut *child.cast::<ChildSetup<'_>>() };
             let Err(failure) = child.become_program();
             child.failure = Some(failure);
-            keeper::exit(false)
+            supervisor::exit(false)
         }
         let pointers = |strings: &[CString]| {
             strings
@@ -105,7 +110,7 @@ impl Spawner {
                 .collect()
         };
         let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
-        let mut child = Child {
+        let mut child = ChildSetup {
             confinement: &self.confinement,
             launch,
             arguments: pointers(&launch.arguments),
@@ -114,19 +119,19 @@ impl Spawner {
             limits: self.resource_limits(launch.limits, descriptors.len() as u64),
             failure: None,
         };
-        let pass = self.confinement.pass;
+        let token = self.confinement.token;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let started = Instant::now();
         // SAFETY: this is `vfork` on a stack of its own. The helper's only thread is suspended
         // until the child execs or exits, so the child may use its memory, allocator included.
-        // The pass goes where these flags make the kernel ignore it.
+        // The token goes where these flags make the kernel ignore it.
         let pid = checked(unsafe {
             libc::clone(
                 enter,
                 top.cast(),
                 flags,
                 (&raw mut child).cast(),
-                pass.get(),
+                token.get(),
                 0usize,
                 0usize,
             )
@@ -137,20 +142,20 @@ impl Spawner {
             let _ = rustix::process::waitpid(Some(pid), WaitOptions::empty());
             return Err(failure);
         }
-        let reach = match (self.confinement.isolation, self.allowance.processes) {
-            (Isolation::None, _) => Reach::Anywhere,
-            (_, 0) => Reach::Alone,
-            _ => Reach::Group,
+        let scope = match (self.confinement.isolation, self.sandbox_limits.processes) {
+            (Isolation::None, _) => ProcessScope::Anywhere,
+            (_, 0) => ProcessScope::Alone,
+            _ => ProcessScope::Group,
         };
-        Ok(Tree::new(pid, started, reach, pass))
+        Ok(ProcessTree::new(pid, started, scope, token))
     }
 
     fn resource_limits(&self, limits: Limits, given: u64) -> Vec<(Resource, Rlimit)> {
-        let Allowance {
+        let SandboxLimits {
             scratch,
             threads,
             processes,
-        } = self.allowance;
+        } = self.sandbox_limits;
         let mut fixed = vec![
             // One byte more, so that a file's size shows that the limit was passed.
             (
@@ -217,20 +222,21 @@ impl Spawner {
     }
 }
 
-impl Child<'_> {
+impl ChildSetup<'_> {
     fn become_program(&self) -> Result<Infallible, NotStarted> {
         let Confinement {
-            pass,
+            token,
             ruleset,
             filter_signals,
             ..
         } = self.confinement;
         // SAFETY: neither call takes a pointer.
         unsafe {
-            pass.call(libc::SYS_setpgid, [0; 5])
+            token
+                .call(libc::SYS_setpgid, [0; 5])
                 .step("start a process group")?;
             // The parent is the helper's only thread, so this fires only if the helper is killed.
-            let _ = pass.call(
+            let _ = token.call(
                 libc::SYS_prctl,
                 [libc::PR_SET_PDEATHSIG.into(), libc::SIGKILL.into(), 0, 0, 0],
             );
@@ -271,7 +277,7 @@ impl Child<'_> {
 }
 
 /// Moves descriptors above the numbers that they are to take, so that none replaces another.
-fn out_of_the_way(descriptors: Vec<OwnedFd>) -> rustix::io::Result<Vec<OwnedFd>> {
+fn move_above_targets(descriptors: Vec<OwnedFd>) -> rustix::io::Result<Vec<OwnedFd>> {
     let count = descriptors.len() as RawFd;
     let moved = |fd: OwnedFd| {
         if fd.as_raw_fd() < count {

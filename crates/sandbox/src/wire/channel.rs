@@ -22,11 +22,11 @@ const HEADER: usize = size_of::<usize>();
 
 /// One end of the socket. A message is its length, then its content.
 #[derive(Debug)]
-pub(crate) struct Channel {
+pub(crate) struct MessageSocket {
     socket: UnixStream,
 }
 
-impl Channel {
+impl MessageSocket {
     pub(crate) fn new(socket: UnixStream) -> Self {
         Self { socket }
     }
@@ -94,7 +94,7 @@ impl Channel {
     }
 }
 
-impl AsFd for Channel {
+impl AsFd for MessageSocket {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
-use judge_sandbox::{Bytes, Command, Ending, Layout, Limits, Sandbox, Streams};
+use judge_sandbox::{Bytes, Command, Ending, Limits, Sandbox, SandboxLayout, Streams};
 
 use crate::support::{LIMITS, compile, each_sandbox, with_processes};
 
@@ -14,7 +14,7 @@ fn each_family(test: impl Fn(&Sandbox, &dyn Fn(&str, Limits) -> Command)) {
         ..Command::new(&program, limits)
     };
     each_sandbox(
-        &Layout {
+        &SandboxLayout {
             read: vec![program.clone()],
             ..with_processes()
         },

@@ -7,8 +7,8 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::time::Duration;
 
 use judge_sandbox::{
-    Blob, Bytes, Cancel, Command, Ending, Error, Event, Isolation, Layout, Limits, Outcome,
-    Sandbox, Streams,
+    Blob, Bytes, Cancel, Command, Ending, Error, FinishedRun, Isolation, Limits, Sandbox,
+    SandboxLayout, Streams, Wakeup,
 };
 
 use crate::support::{LIMITS, each_sandbox, levels, printed, shell, with_processes};
@@ -22,7 +22,7 @@ fn streams_arguments_and_variables_arrive() {
         command.args.push("zero".into());
         command.env.push(("A".into(), "a=b".into()));
         command.input = Blob::from(&b"in\n"[..]);
-        let Outcome {
+        let FinishedRun {
             ending,
             stdout,
             stderr,
@@ -55,7 +55,7 @@ fn files_go_in_and_come_back_and_the_scratch_starts_empty() {
             .map(String::from)
             .to_vec();
         command.collect_folder = Some("kept/here".into());
-        let Outcome {
+        let FinishedRun {
             collected, folder, ..
         } = sandbox.run(&command).unwrap();
         let folder: Vec<_> = folder
@@ -89,7 +89,7 @@ fn private_sources_are_read_through_links_and_builds_come_back_executable() {
     for level in levels() {
         let build = path(&format!("build-{level}"));
         fs::create_dir(&build).unwrap();
-        let layout = Layout {
+        let layout = SandboxLayout {
             read: vec![path("link/source")],
             write: vec![build.clone()],
             ..with_processes()
@@ -111,9 +111,9 @@ fn private_sources_are_read_through_links_and_builds_come_back_executable() {
             build.metadata().unwrap().uid()
         );
 
-        let layout = Layout {
+        let layout = SandboxLayout {
             read: vec![build.clone()],
-            ..Layout::default()
+            ..SandboxLayout::default()
         };
         let sandbox = Sandbox::open(level, &layout, &Cancel::new().unwrap()).unwrap();
         assert_eq!(
@@ -127,7 +127,7 @@ fn private_sources_are_read_through_links_and_builds_come_back_executable() {
 fn a_write_folder_is_bounded() {
     for level in levels() {
         let build = tempfile::tempdir().unwrap();
-        let layout = Layout {
+        let layout = SandboxLayout {
             write: vec![build.path().into()],
             scratch: Bytes::mib(1),
             ..with_processes()
@@ -145,7 +145,7 @@ fn a_write_folder_is_bounded() {
 
 #[test]
 fn the_sandboxs_failures_are_not_endings() {
-    each_sandbox(&Layout::default(), |sandbox| {
+    each_sandbox(&SandboxLayout::default(), |sandbox| {
         let missing = Command::new("/usr/bin/no-such-program", LIMITS);
         assert!(matches!(sandbox.run(&missing), Err(Error::Start { .. })));
         assert!(matches!(
@@ -163,9 +163,9 @@ fn the_sandboxs_failures_are_not_endings() {
             Ending::Exited(127)
         );
     });
-    let layout = Layout {
+    let layout = SandboxLayout {
         read: vec!["/no/such/source".into()],
-        ..Layout::default()
+        ..SandboxLayout::default()
     };
     assert!(matches!(
         Sandbox::open(Isolation::None, &layout, &Cancel::new().unwrap()),
@@ -194,21 +194,21 @@ fn a_started_program_talks_and_is_measured_restocked_and_killed() {
             process
                 .watch(answers.as_fd(), Some(Duration::from_millis(1)))
                 .unwrap(),
-            Event::TimedOut
+            Wakeup::TimedOut
         );
 
         process
-            .stock(&[("given".into(), Blob::from(&b"hello\n"[..]))], &[])
+            .reset_scratch(&[("given".into(), Blob::from(&b"hello\n"[..]))], &[])
             .unwrap();
         ask.write_all(b"cat given >&3\n").unwrap();
         assert_eq!(
             process.watch(answers.as_fd(), None).unwrap(),
-            Event::Readable
+            Wakeup::Readable
         );
         let mut answers = BufReader::new(answers);
         assert_eq!(answers.fill_buf().unwrap(), b"hello\n");
         answers.consume(6);
-        process.stock(&[], &["made/later".into()]).unwrap();
+        process.reset_scratch(&[], &["made/later".into()]).unwrap();
         ask.write_all(b"ls -A >&3\n").unwrap();
         assert_eq!(answers.fill_buf().unwrap(), b"made\n");
         assert!(process.usage().unwrap().memory > Bytes::kib(100));
@@ -227,7 +227,7 @@ fn a_started_program_talks_and_is_measured_restocked_and_killed() {
 
 #[test]
 fn renewed_limits_count_from_the_renewal() {
-    each_sandbox(&Layout::default(), |sandbox| {
+    each_sandbox(&SandboxLayout::default(), |sandbox| {
         let mut command = shell("while :; do :; done");
         command.limits = Limits {
             cpu: Duration::MAX,
@@ -277,7 +277,7 @@ fn cancelling_kills_a_run_and_refuses_the_next() {
 
 #[test]
 fn a_large_file_that_is_read_back_can_be_rewritten() {
-    each_sandbox(&Layout::default(), |sandbox| {
+    each_sandbox(&SandboxLayout::default(), |sandbox| {
         let mut command = shell("echo >>kept/state");
         command.files = vec![("kept/state".into(), Blob::from(vec![0; 2 << 20]))];
         command.collect_folder = Some("kept".into());
@@ -291,9 +291,9 @@ fn a_large_file_that_is_read_back_can_be_rewritten() {
 #[test]
 fn emptying_the_scratch_spares_the_machines_tmp_when_that_is_shown() {
     each_sandbox(
-        &Layout {
+        &SandboxLayout {
             read: vec!["/tmp".into()],
-            ..Layout::default()
+            ..SandboxLayout::default()
         },
         |sandbox| {
             let neighbour = tempfile::NamedTempFile::new_in("/tmp").unwrap();

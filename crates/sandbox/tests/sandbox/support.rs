@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_sandbox::{Bytes, Cancel, Command, Ending, Isolation, Layout, Limits, Sandbox, probe};
+use judge_sandbox::{
+    Bytes, Cancel, Command, Ending, Isolation, Limits, Sandbox, SandboxLayout, probe,
+};
 use tempfile::TempDir;
 
 pub(crate) const LIMITS: Limits = Limits {
@@ -28,14 +30,14 @@ pub(crate) fn levels() -> impl Iterator<Item = Isolation> {
         })
 }
 
-pub(crate) fn with_processes() -> Layout {
-    Layout {
+pub(crate) fn with_processes() -> SandboxLayout {
+    SandboxLayout {
         processes: 16,
-        ..Layout::default()
+        ..SandboxLayout::default()
     }
 }
 
-pub(crate) fn each_sandbox(layout: &Layout, test: impl Fn(&Sandbox)) {
+pub(crate) fn each_sandbox(layout: &SandboxLayout, test: impl Fn(&Sandbox)) {
     for level in levels() {
         test(&Sandbox::open(level, layout, &Cancel::new().unwrap()).unwrap());
     }

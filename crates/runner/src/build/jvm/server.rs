@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_sandbox::{Blob, Event, Process, Streams};
+use judge_sandbox::{Blob, Process, Streams, Wakeup};
 
 use crate::RunnerError;
 use crate::build::workshop::{MAX_MESSAGES, Refusal, Tools};
@@ -192,7 +192,7 @@ impl Server {
             .process
             .watch(self.answers.as_fd(), None)
             .map_err(io::Error::other)?;
-        if !matches!(event, Event::Readable) {
+        if !matches!(event, Wakeup::Readable) {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         let (compiled, messages) = (self.number()? == 1, self.text()?);

@@ -11,7 +11,7 @@ use libc::{
     sock_filter,
 };
 
-use super::Pass;
+use super::FilterToken;
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xC000_003E;
@@ -39,36 +39,36 @@ pub(super) enum Action {
 /// A test of one argument, by its index. Only its low half counts, as it does to the kernel for
 /// every argument tested here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Test {
+pub(super) enum ArgumentTest {
     Is(u32, u32),
     Masked {
         argument: u32,
         mask: u32,
         value: u32,
     },
-    /// Both halves of the argument are the pass.
+    /// Both halves of the argument are the token.
     Carries(u32, u64),
 }
 
-impl Test {
-    pub(super) fn has_pass(argument: u32, pass: Pass) -> Self {
-        Self::Carries(argument, pass.get())
+impl ArgumentTest {
+    pub(super) fn has_token(argument: u32, token: FilterToken) -> Self {
+        Self::Carries(argument, token.get())
     }
 }
 
 /// The action of the first test that holds, or else the last action.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Rule(pub Vec<(Test, Action)>, pub Action);
+pub(super) struct CallRule(pub Vec<(ArgumentTest, Action)>, pub Action);
 
-impl From<Action> for Rule {
+impl From<Action> for CallRule {
     fn from(action: Action) -> Self {
         Self(Vec::new(), action)
     }
 }
 
 /// A program that kills on a foreign ABI, applies `rules`, and gives other calls `otherwise`.
-pub(super) fn compile(rules: &BTreeMap<c_long, Rule>, otherwise: Action) -> Vec<sock_filter> {
-    let (otherwise, foreign) = (Rule::from(otherwise), Rule::from(Action::Kill));
+pub(super) fn compile(rules: &BTreeMap<c_long, CallRule>, otherwise: Action) -> Vec<sock_filter> {
+    let (otherwise, foreign) = (CallRule::from(otherwise), CallRule::from(Action::Kill));
     let mut ranges = vec![(0, &otherwise)];
     for (&call, rule) in rules {
         let call = call as u32;
@@ -91,7 +91,7 @@ pub(super) fn compile(rules: &BTreeMap<c_long, Rule>, otherwise: Action) -> Vec<
 }
 
 /// A binary search over ranges of call numbers, each given by its first.
-fn search(ranges: &[(u32, &Rule)]) -> Vec<sock_filter> {
+fn search(ranges: &[(u32, &CallRule)]) -> Vec<sock_filter> {
     if let [(_, rule)] = ranges {
         return decide(rule);
     }
@@ -109,15 +109,15 @@ fn search(ranges: &[(u32, &Rule)]) -> Vec<sock_filter> {
     program
 }
 
-fn decide(Rule(tests, otherwise): &Rule) -> Vec<sock_filter> {
+fn decide(CallRule(tests, otherwise): &CallRule) -> Vec<sock_filter> {
     let low_half = |argument: u32| ARGUMENTS + 8 * argument;
     let mut program = Vec::new();
     for &(test, action) in tests {
         match test {
-            Test::Is(argument, value) => {
+            ArgumentTest::Is(argument, value) => {
                 program.extend([load(low_half(argument)), jump(BPF_JEQ, value, 0, 1)])
             }
-            Test::Masked {
+            ArgumentTest::Masked {
                 argument,
                 mask,
                 value,
@@ -126,11 +126,11 @@ fn decide(Rule(tests, otherwise): &Rule) -> Vec<sock_filter> {
                 statement(BPF_ALU | BPF_AND, mask),
                 jump(BPF_JEQ, value, 0, 1),
             ]),
-            Test::Carries(argument, pass) => program.extend([
+            ArgumentTest::Carries(argument, token) => program.extend([
                 load(low_half(argument)),
-                jump(BPF_JEQ, pass as u32, 0, 3),
+                jump(BPF_JEQ, token as u32, 0, 3),
                 load(low_half(argument) + 4),
-                jump(BPF_JEQ, (pass >> 32) as u32, 0, 1),
+                jump(BPF_JEQ, (token >> 32) as u32, 0, 1),
             ]),
         }
         program.push(finish(action));

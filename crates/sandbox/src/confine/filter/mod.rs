@@ -1,7 +1,7 @@
 //! The seccomp filter of `full` and `basic`.
 //!
 //! Installing a filter costs a good part of a process start, so the helper installs one on itself
-//! and programs inherit it. The few calls that only the helper may make carry a [`Pass`].
+//! and programs inherit it. The few calls that only the helper may make carry a [`FilterToken`].
 
 mod bpf;
 mod calls;
@@ -12,16 +12,16 @@ use std::io;
 
 use super::checked;
 pub use policy::no_processes_filter;
-pub(crate) use policy::{Policy, own_signals_only};
+pub(crate) use policy::{FilterPolicy, own_signals_only};
 
 /// A random number that lets a call through the filter when it is given as a spare argument.
 ///
 /// Programs cannot learn it: they can read neither the filter nor the helper's memory or
 /// registers, and `execve` clears their own.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pass(u64);
+pub(crate) struct FilterToken(u64);
 
-impl Pass {
+impl FilterToken {
     pub(super) fn draw() -> io::Result<Self> {
         let mut number = 0u64;
         // SAFETY: the buffer is the number's own eight bytes. So short a request is never cut.
@@ -34,7 +34,7 @@ impl Pass {
         self.0
     }
 
-    /// Makes a call of at most five arguments with the pass as its sixth.
+    /// Makes a call of at most five arguments with the token as its sixth.
     ///
     /// # Safety
     ///

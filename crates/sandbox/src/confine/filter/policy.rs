@@ -6,8 +6,8 @@ use std::ffi::c_long;
 use libc::*;
 
 use super::bpf::Action::{self, Allow, Ignore, Kill, Refuse};
-use super::bpf::{self, Rule, Test};
-use super::{Pass, calls};
+use super::bpf::{self, ArgumentTest, CallRule};
+use super::{FilterToken, calls};
 
 /// The calls that send a signal. Each names its target first.
 const SIGNALLING: [c_long; 5] = [
@@ -20,7 +20,7 @@ const SIGNALLING: [c_long; 5] = [
 
 /// The ways in which one sandbox's filter differs from another's.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Policy {
+pub(crate) struct FilterPolicy {
     /// Programs may start processes.
     pub processes: bool,
     /// Programs may change modes and dates, since the mounts decide where.
@@ -32,44 +32,44 @@ pub(crate) struct Policy {
 }
 
 #[derive(Default)]
-struct Rules(BTreeMap<c_long, Rule>);
+struct CallRules(BTreeMap<c_long, CallRule>);
 
-impl Rules {
-    fn set(&mut self, calls: &[c_long], rule: impl Into<Rule>) {
+impl CallRules {
+    fn set(&mut self, calls: &[c_long], rule: impl Into<CallRule>) {
         let rule = rule.into();
         self.0
             .extend(calls.iter().map(|&call| (call, rule.clone())));
     }
 
     /// Lets the helper make a call that programs cannot.
-    fn admit(&mut self, call: c_long, pass: Test) {
-        let Rule(tests, _) = self.0.entry(call).or_insert_with(|| Refuse(ENOSYS).into());
-        tests.insert(0, (pass, Allow));
+    fn admit(&mut self, call: c_long, token: ArgumentTest) {
+        let CallRule(tests, _) = self.0.entry(call).or_insert_with(|| Refuse(ENOSYS).into());
+        tests.insert(0, (token, Allow));
     }
 }
 
 /// Allows a call when an argument has one of these values.
-fn only(argument: u32, values: &[u32], otherwise: Action) -> Rule {
-    Rule(
+fn only(argument: u32, values: &[u32], otherwise: Action) -> CallRule {
+    CallRule(
         values
             .iter()
-            .map(|&value| (Test::Is(argument, value), Allow))
+            .map(|&value| (ArgumentTest::Is(argument, value), Allow))
             .collect(),
         otherwise,
     )
 }
 
-fn masked(argument: u32, mask: c_int, value: c_int) -> Test {
-    Test::Masked {
+fn masked(argument: u32, mask: c_int, value: c_int) -> ArgumentTest {
+    ArgumentTest::Masked {
         argument,
         mask: mask as u32,
         value: value as u32,
     }
 }
 
-impl Policy {
-    pub(crate) fn compile(self, pass: Pass) -> Vec<sock_filter> {
-        let mut rules = Rules::default();
+impl FilterPolicy {
+    pub(crate) fn compile(self, token: FilterToken) -> Vec<sock_filter> {
+        let mut rules = CallRules::default();
         rules.set(calls::ALLOWED, Allow);
         rules.set(calls::IGNORED, Ignore);
         rules.set(calls::DENIED, Refuse(EPERM));
@@ -85,14 +85,14 @@ impl Policy {
         self.file_rules(&mut rules);
         descriptor_rules(&mut rules);
 
-        rules.admit(SYS_clone, Test::has_pass(2, pass));
+        rules.admit(SYS_clone, ArgumentTest::has_token(2, token));
         for call in [SYS_setpgid, SYS_prctl, SYS_kcmp, SYS_fchmod, SYS_fchownat] {
-            rules.admit(call, Test::has_pass(5, pass));
+            rules.admit(call, ArgumentTest::has_token(5, token));
         }
         bpf::compile(&rules.0, Refuse(ENOSYS))
     }
 
-    fn process_rules(self, rules: &mut Rules) {
+    fn process_rules(self, rules: &mut CallRules) {
         let start = if self.processes { Allow } else { Refuse(EPERM) };
         let escaping = CLONE_NEWUSER
             | CLONE_NEWNS
@@ -108,21 +108,22 @@ impl Policy {
             (masked(0, escaping | thread, thread), Allow),
             (masked(0, escaping | CLONE_THREAD, 0), start),
         ];
-        rules.set(&[SYS_clone], Rule(shapes, Refuse(EPERM)));
+        rules.set(&[SYS_clone], CallRule(shapes, Refuse(EPERM)));
         #[cfg(target_arch = "x86_64")]
         rules.set(&[SYS_fork, SYS_vfork], start);
         // The whole tree stays in one group, which one signal ends.
         rules.set(&[SYS_setpgid], Refuse(EPERM));
 
-        let spared = [self.helper, -1i32 as u32].map(|target| (Test::Is(0, target), Refuse(EPERM)));
-        rules.set(&SIGNALLING, Rule(spared.to_vec(), Allow));
+        let spared =
+            [self.helper, -1i32 as u32].map(|target| (ArgumentTest::Is(0, target), Refuse(EPERM)));
+        rules.set(&SIGNALLING, CallRule(spared.to_vec(), Allow));
         rules.set(
             &[SYS_prlimit64, SYS_sched_setaffinity],
             only(0, &[0], Refuse(EPERM)),
         );
         rules.set(
             &[SYS_mmap],
-            Rule(vec![(masked(3, MAP_HUGETLB, 0), Allow)], Refuse(ENOMEM)),
+            CallRule(vec![(masked(3, MAP_HUGETLB, 0), Allow)], Refuse(ENOMEM)),
         );
 
         const PR_SVE_GET_VL: c_int = 51;
@@ -145,19 +146,19 @@ impl Policy {
             PR_SET_TAGGED_ADDR_CTRL,
             PR_GET_TAGGED_ADDR_CTRL,
         ];
-        let Rule(mut tests, otherwise) =
+        let CallRule(mut tests, otherwise) =
             only(0, &harmless.map(|option| option as u32), Refuse(EINVAL));
         // A program dies with the helper, and may not take that back.
-        tests.push((Test::Is(0, PR_SET_PDEATHSIG as u32), Ignore));
-        rules.set(&[SYS_prctl], Rule(tests, otherwise));
+        tests.push((ArgumentTest::Is(0, PR_SET_PDEATHSIG as u32), Ignore));
+        rules.set(&[SYS_prctl], CallRule(tests, otherwise));
     }
 
-    fn file_rules(self, rules: &mut Rules) {
+    fn file_rules(self, rules: &mut CallRules) {
         let metadata = if self.metadata { Allow } else { Ignore };
         // Where modes cannot be changed, a folder closed to its owner could not be emptied.
         let make_folder = |mode| match self.metadata {
             true => Allow.into(),
-            false => Rule(vec![(masked(mode, 0o700, 0o700), Allow)], Refuse(EPERM)),
+            false => CallRule(vec![(masked(mode, 0o700, 0o700), Allow)], Refuse(EPERM)),
         };
         // Early Landlock checks the access mode only, and O_TRUNC works without write access.
         let open = |flags| match self.truncation {
@@ -169,7 +170,7 @@ impl Policy {
                         Refuse(EACCES),
                     )
                 };
-                Rule(vec![truncating(O_RDONLY), truncating(O_ACCMODE)], Allow)
+                CallRule(vec![truncating(O_RDONLY), truncating(O_ACCMODE)], Allow)
             }
         };
         rules.set(calls::METADATA, metadata);
@@ -195,7 +196,7 @@ impl Policy {
     }
 }
 
-fn descriptor_rules(rules: &mut Rules) {
+fn descriptor_rules(rules: &mut CallRules) {
     let requests = [
         TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
     ];
@@ -229,13 +230,16 @@ fn descriptor_rules(rules: &mut Rules) {
     );
     // One of a datagram pair could still send to any named socket.
     let connected = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| (masked(1, 0xf, kind), Allow));
-    rules.set(&[SYS_socketpair], Rule(connected.to_vec(), Refuse(EPERM)));
+    rules.set(
+        &[SYS_socketpair],
+        CallRule(connected.to_vec(), Refuse(EPERM)),
+    );
 }
 
 /// A second filter, for kernels whose Landlock cannot scope signals: the program `pid` may signal
 /// itself and its whole group, and nothing else.
 pub(crate) fn own_signals_only(pid: u32) -> Vec<sock_filter> {
-    let mut rules = Rules::default();
+    let mut rules = CallRules::default();
     rules.set(
         &SIGNALLING,
         only(0, &[pid, 0, pid.wrapping_neg()], Refuse(EPERM)),
@@ -246,10 +250,10 @@ pub(crate) fn own_signals_only(pid: u32) -> Vec<sock_filter> {
 /// The bytes of a small filter that refuses new processes as a sandbox without them does. A fork
 /// server, which needs processes itself, has each child install it.
 pub fn no_processes_filter() -> Vec<u8> {
-    let mut rules = Rules::default();
+    let mut rules = CallRules::default();
     rules.set(
         &[SYS_clone],
-        Rule(
+        CallRule(
             vec![(masked(0, CLONE_THREAD, CLONE_THREAD), Allow)],
             Refuse(EPERM),
         ),

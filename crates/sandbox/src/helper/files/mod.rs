@@ -8,5 +8,5 @@ mod walk;
 mod write_folders;
 
 pub(super) use scratch::{Scratch, remove_scratch};
-pub(super) use walk::Held;
-pub(super) use write_folders::{Handover, WriteFolders};
+pub(super) use walk::DiskUsage;
+pub(super) use write_folders::{FixUp, WriteFolders};

@@ -1,4 +1,4 @@
-//! The working folder: emptied and stocked before a run, weighed during it, read after it.
+//! The working folder: emptied and filled before a run, measured during it, read after it.
 
 use std::collections::BTreeSet;
 use std::ffi::{CString, OsStr};
@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, Mode, OFlags};
 use rustix::io::Errno;
 
-use super::walk::{Held, empty, names, open_folder, open_regular};
+use super::walk::{DiskUsage, empty, names, open_folder, open_regular};
 use crate::confine::mounts::TEMPORARY;
 use crate::helper::meter::has_proc;
-use crate::wire::Stock;
+use crate::wire::ScratchFiles;
 use crate::{Bytes, Isolation};
 
 /// Files are real copies, which every library accepts, while they are small.
@@ -23,19 +23,19 @@ const ALL_COPIES: u64 = 8 << 20;
 
 pub(crate) struct Scratch {
     path: PathBuf,
-    place: Place,
+    backing: Backing,
     /// The most that a program may add.
     limit: Bytes,
-    /// What it held when it was last stocked.
-    stocked: Held,
+    /// What it held when it was last filled.
+    initial: DiskUsage,
 }
 
-enum Place {
+enum Backing {
     /// A file system of its own. It holds /tmp as well, where `kept` are the layout's names,
     /// unless the layout shows the machine's /tmp itself.
     Mounted {
         kept: Option<Vec<CString>>,
-        bare: Held,
+        bare: DiskUsage,
     },
     /// A folder of the machine's. If it is not `guarded`, programs can lock or remove it.
     Folder { device: u64, guarded: bool },
@@ -43,15 +43,15 @@ enum Place {
 
 impl Scratch {
     pub(crate) fn new(path: &Path, isolation: Isolation, limit: Bytes) -> io::Result<Self> {
-        let place = match isolation {
-            Isolation::Full => Place::Mounted {
+        let backing = match isolation {
+            Isolation::Full => Backing::Mounted {
                 kept: match fs::metadata(TEMPORARY)?.dev() == path.metadata()?.dev() {
                     true => Some(names(open_folder(CWD, TEMPORARY)?.as_fd()).collect()),
                     false => None,
                 },
                 bare: in_use(path)?,
             },
-            _ => Place::Folder {
+            _ => Backing::Folder {
                 device: path.metadata()?.dev(),
                 guarded: isolation == Isolation::Basic,
             },
@@ -59,8 +59,8 @@ impl Scratch {
         Ok(Self {
             path: path.to_owned(),
             limit,
-            place,
-            stocked: Held::default(),
+            backing,
+            initial: DiskUsage::default(),
         })
     }
 
@@ -70,35 +70,35 @@ impl Scratch {
 
     /// Its device, if [`Self::growth`] cannot see files that are deleted but still open.
     pub(crate) fn device(&self) -> Option<u64> {
-        match self.place {
-            Place::Mounted { .. } => None,
-            Place::Folder { device, .. } => Some(device),
+        match self.backing {
+            Backing::Mounted { .. } => None,
+            Backing::Folder { device, .. } => Some(device),
         }
     }
 
     /// What the program has added.
-    pub(crate) fn growth(&self) -> Held {
-        self.held().since(self.stocked)
+    pub(crate) fn growth(&self) -> DiskUsage {
+        self.usage().since(self.initial)
     }
 
-    /// Empties the folder and puts in the stock's `files`. Given the descriptors that a program is
+    /// Empties the folder and puts in `files`. Given the descriptors that a program is
     /// about to inherit, it adds large files to those and links to them.
-    pub(crate) fn stock(
+    pub(crate) fn reset(
         &mut self,
-        stock: &Stock,
+        wanted: &ScratchFiles,
         files: Vec<OwnedFd>,
         mut inherited: Option<&mut Vec<OwnedFd>>,
     ) -> io::Result<()> {
-        self.stocked = self.clear()?;
-        if stock.files.is_empty() && stock.collect.is_empty() && stock.folder.is_none() {
+        self.initial = self.clear()?;
+        if wanted.files.is_empty() && wanted.collect.is_empty() && wanted.folder.is_none() {
             return Ok(());
         }
         let mut copied = 0;
-        for (name, file) in stock.files.iter().zip(files) {
+        for (name, file) in wanted.files.iter().zip(files) {
             let mut file = File::from(file);
             let size = file.metadata()?.len();
             // A file of the collected folder must be there to change, and to collect again.
-            let comes_back = stock
+            let comes_back = wanted
                 .folder
                 .as_ref()
                 .is_some_and(|folder| Path::new(name).starts_with(folder));
@@ -121,13 +121,13 @@ impl Scratch {
                 }
             }
         }
-        for name in &stock.collect {
+        for name in &wanted.collect {
             self.folder_of(name, true)?;
         }
-        if let Some(folder) = &stock.folder {
+        if let Some(folder) = &wanted.folder {
             self.descend(folder.as_ref(), true)?;
         }
-        self.stocked = self.held();
+        self.initial = self.usage();
         Ok(())
     }
 
@@ -159,7 +159,7 @@ impl Scratch {
                 // Sparse files and hard links can add up to far more than the folder may hold.
                 let room = self
                     .limit
-                    .saturating_add(self.stocked.bytes)
+                    .saturating_add(self.initial.bytes)
                     .saturating_sub(Bytes::new(target.stream_position()?));
                 listing.push((
                     name,
@@ -170,10 +170,10 @@ impl Scratch {
         Ok(listing)
     }
 
-    /// Gives what is held once it is empty.
-    fn clear(&self) -> io::Result<Held> {
-        match &self.place {
-            Place::Mounted { kept, bare } => {
+    /// Gives its usage once it is empty.
+    fn clear(&self) -> io::Result<DiskUsage> {
+        match &self.backing {
+            Backing::Mounted { kept, bare } => {
                 if in_use(&self.path)? != *bare {
                     empty(open_folder(CWD, &self.path)?.as_fd(), &[], false)?;
                     if let Some(kept) = kept {
@@ -182,21 +182,21 @@ impl Scratch {
                 }
                 Ok(*bare)
             }
-            &Place::Folder { guarded, .. } => {
+            &Backing::Folder { guarded, .. } => {
                 if !guarded {
                     restore(&self.path)?;
                 }
                 empty(open_folder(CWD, &self.path)?.as_fd(), &[], !guarded)?;
-                Ok(Held::default())
+                Ok(DiskUsage::default())
             }
         }
     }
 
-    fn held(&self) -> Held {
-        match self.place {
-            Place::Mounted { .. } => in_use(&self.path).unwrap_or_default(),
-            Place::Folder { .. } => open_folder(CWD, &self.path)
-                .map(|top| Held::of(top.as_fd()))
+    fn usage(&self) -> DiskUsage {
+        match self.backing {
+            Backing::Mounted { .. } => in_use(&self.path).unwrap_or_default(),
+            Backing::Folder { .. } => open_folder(CWD, &self.path)
+                .map(|top| DiskUsage::of(top.as_fd()))
                 .unwrap_or_default(),
         }
     }
@@ -242,9 +242,9 @@ fn restore(path: &Path) -> io::Result<()> {
 }
 
 /// What a whole file system holds.
-fn in_use(path: &Path) -> io::Result<Held> {
+fn in_use(path: &Path) -> io::Result<DiskUsage> {
     let system = rustix::fs::statfs(path)?;
-    Ok(Held {
+    Ok(DiskUsage {
         bytes: Bytes::new((system.f_blocks - system.f_bfree) * system.f_bsize as u64),
         entries: system.f_files - system.f_ffree,
     })

@@ -1,4 +1,4 @@
-//! Weighing and emptying a tree of files.
+//! Measuring and emptying a tree of files.
 
 use std::ffi::{CStr, CString};
 use std::io;
@@ -14,26 +14,26 @@ const MOST_DEPTH: u32 = 64;
 
 /// What a folder holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Held {
+pub(crate) struct DiskUsage {
     pub bytes: Bytes,
     pub entries: u64,
 }
 
-impl Held {
+impl DiskUsage {
     pub(super) fn of(folder: BorrowedFd<'_>) -> Self {
-        let mut held = Self::default();
+        let mut usage = Self::default();
         let whole = walk(folder, &mut |_, _, stat| {
-            held.entries += 1;
-            held.bytes = held
+            usage.entries += 1;
+            usage.bytes = usage
                 .bytes
                 .saturating_add(Bytes::new(stat.st_blocks as u64 * 512));
         });
         if whole {
-            held
+            usage
         } else {
             Self {
                 entries: u64::MAX,
-                ..held
+                ..usage
             }
         }
     }
@@ -78,11 +78,11 @@ pub(super) fn names(folder: BorrowedFd<'_>) -> impl Iterator<Item = CString> + u
         .filter(|name| ![c".", c".."].contains(&name.as_c_str()))
 }
 
-type Visit<'a> = dyn FnMut(BorrowedFd<'_>, &CStr, &Stat) + 'a;
+type Visitor<'a> = dyn FnMut(BorrowedFd<'_>, &CStr, &Stat) + 'a;
 
 /// Visits everything below a folder. Says whether it could, or the tree is too deep.
-pub(super) fn walk(folder: BorrowedFd<'_>, visit: &mut Visit<'_>) -> bool {
-    fn descend(folder: BorrowedFd<'_>, depth: u32, visit: &mut Visit<'_>) -> bool {
+pub(super) fn walk(folder: BorrowedFd<'_>, visit: &mut Visitor<'_>) -> bool {
+    fn descend(folder: BorrowedFd<'_>, depth: u32, visit: &mut Visitor<'_>) -> bool {
         depth <= MOST_DEPTH
             && names(folder).all(|name| {
                 let Ok(stat) = rustix::fs::statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else {

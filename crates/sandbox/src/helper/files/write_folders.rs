@@ -7,33 +7,33 @@ use std::path::PathBuf;
 
 use rustix::fs::{CWD, FileType, Stat};
 
-use super::walk::{Held, open_folder, open_regular, walk};
+use super::walk::{DiskUsage, open_folder, open_regular, walk};
 use crate::Bytes;
-use crate::confine::filter::Pass;
-use crate::confine::identity::Identity;
+use crate::confine::filter::FilterToken;
+use crate::confine::identity::UserMapping;
 
 /// What must be done to the files before the judge has them.
-pub(crate) enum Handover {
+pub(crate) enum FixUp {
     Nothing,
     /// They were made by another user, and become the judge's.
-    Ownership(Identity),
+    Ownership(UserMapping),
     /// The linker's `chmod` was ignored, so executables are marked here.
     Modes,
 }
 
 pub(crate) struct WriteFolders {
     paths: Vec<PathBuf>,
-    handover: Handover,
-    pass: Pass,
+    fix_up: FixUp,
+    token: FilterToken,
     marked: Bytes,
 }
 
 impl WriteFolders {
-    pub(crate) fn new(paths: &[OsString], handover: Handover, pass: Pass) -> Self {
+    pub(crate) fn new(paths: &[OsString], fix_up: FixUp, token: FilterToken) -> Self {
         Self {
             paths: paths.iter().flat_map(std::fs::canonicalize).collect(),
-            handover,
-            pass,
+            fix_up,
+            token,
             marked: Bytes::default(),
         }
     }
@@ -48,21 +48,21 @@ impl WriteFolders {
     }
 
     /// A file that this fails on has vanished, or will be reported by whoever tries to use it.
-    pub(crate) fn hand_over(&self) {
+    pub(crate) fn fix_up_files(&self) {
         for folder in self.open() {
-            match &self.handover {
-                Handover::Nothing => true,
-                Handover::Ownership(judge) => walk(folder.as_fd(), &mut |parent, name, stat| {
+            match &self.fix_up {
+                FixUp::Nothing => true,
+                FixUp::Ownership(judge) => walk(folder.as_fd(), &mut |parent, name, stat| {
                     self.give(judge, parent, name, stat)
                 }),
-                Handover::Modes => walk(folder.as_fd(), &mut |parent, name, stat| {
+                FixUp::Modes => walk(folder.as_fd(), &mut |parent, name, stat| {
                     self.mark_executable(parent, name, stat)
                 }),
             };
         }
     }
 
-    fn give(&self, judge: &Identity, parent: BorrowedFd<'_>, name: &CStr, stat: &Stat) {
+    fn give(&self, judge: &UserMapping, parent: BorrowedFd<'_>, name: &CStr, stat: &Stat) {
         if stat.st_uid == judge.inside().0.as_raw() {
             let (user, group) = (judge.user.as_raw().into(), judge.group.as_raw().into());
             let arguments = [
@@ -73,7 +73,7 @@ impl WriteFolders {
                 libc::AT_SYMLINK_NOFOLLOW.into(),
             ];
             // SAFETY: the name outlives the call.
-            let _ = unsafe { self.pass.call(libc::SYS_fchownat, arguments) };
+            let _ = unsafe { self.token.call(libc::SYS_fchownat, arguments) };
         }
     }
 
@@ -87,7 +87,7 @@ impl WriteFolders {
         {
             // SAFETY: the call takes no pointer.
             let _ = unsafe {
-                self.pass
+                self.token
                     .call(libc::SYS_fchmod, [file.as_raw_fd().into(), 0o755, 0, 0, 0])
             };
         }
@@ -95,9 +95,9 @@ impl WriteFolders {
 
     /// An entry counts as a block at least, so that a flood of empty files is bounded too.
     fn size(&self) -> Bytes {
-        let size = |Held { bytes, entries }| bytes.max(Bytes::kib(entries.saturating_mul(4)));
+        let size = |DiskUsage { bytes, entries }| bytes.max(Bytes::kib(entries.saturating_mul(4)));
         self.open()
-            .map(|folder| size(Held::of(folder.as_fd())))
+            .map(|folder| size(DiskUsage::of(folder.as_fd())))
             .fold(Bytes::default(), Bytes::saturating_add)
     }
 

@@ -1,16 +1,19 @@
-//! CPU time, and the elapsed time that is the program's own doing.
+//! CPU time, and the elapsed time that counts against the wall limit.
+//!
+//! Elapsed time is *charged* in full while the program sleeps or blocks. While it is ready to run,
+//! only the CPU time that it got is charged. So a busy machine alone must never cause a timeout.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::procfs::{self, Stat};
-use crate::helper::tree::Tree;
-use crate::wire::Cause;
+use super::procfs::{self, ProcStat};
+use crate::helper::process_tree::ProcessTree;
+use crate::wire::EndCause;
 
 /// However busy the machine is, a run ends after this many times its wall limit, plus the grace.
-const PATIENCE: u32 = 30;
+const MOST_WALL_FACTOR: u32 = 30;
 const GRACE: Duration = Duration::from_secs(30);
 
 #[derive(Debug)]
@@ -20,12 +23,12 @@ pub(crate) struct Clock {
     /// kernel forgets the time of a child whose parent ignores SIGCHLD.
     seen: BTreeMap<i32, Duration>,
     vanished: Duration,
-    window: Window,
+    period: LimitPeriod,
 }
 
 /// The stretch of a run to which its present time limits apply.
 #[derive(Debug)]
-struct Window {
+struct LimitPeriod {
     opened: Instant,
     cpu_before: Duration,
     cpu_limit: Duration,
@@ -35,7 +38,7 @@ struct Window {
     last_tick: (Instant, Duration),
 }
 
-impl Window {
+impl LimitPeriod {
     fn new(
         opened: Instant,
         cpu_before: Duration,
@@ -59,7 +62,7 @@ impl Clock {
             cpu: Duration::ZERO,
             seen: BTreeMap::new(),
             vanished: Duration::ZERO,
-            window: Window::new(started, Duration::ZERO, cpu, wall),
+            period: LimitPeriod::new(started, Duration::ZERO, cpu, wall),
         }
     }
 
@@ -68,15 +71,15 @@ impl Clock {
     }
 
     pub(crate) fn renew(&mut self, cpu: Duration, wall: Duration) {
-        self.window = Window::new(Instant::now(), self.cpu, cpu, wall);
+        self.period = LimitPeriod::new(Instant::now(), self.cpu, cpu, wall);
     }
 
     /// Brings the CPU time up to date. Both sums can only fall short, so the larger is the truer.
-    pub(crate) fn read(&mut self, tree: &Tree, members: &[Pid]) {
+    pub(crate) fn read(&mut self, tree: &ProcessTree, members: &[Pid]) {
         // Parents are read first: a child reaped in between is then missed once, not counted twice.
         let (mut reaped, mut live) = (Duration::ZERO, BTreeMap::new());
         for &pid in members {
-            let stat = Stat::in_folder(&procfs::folder(pid));
+            let stat = ProcStat::in_folder(&procfs::folder(pid));
             if !stat.as_ref().is_some_and(|stat| stat.dead) {
                 reaped += stat.map_or(Duration::ZERO, |stat| stat.reaped_cpu);
                 live.extend(cpu_of(pid).map(|cpu| (pid.as_raw_pid(), cpu)));
@@ -93,43 +96,46 @@ impl Clock {
 
     /// Charges the time since the last tick: all of it if the program is asleep, and otherwise
     /// only as much as it was given a core for.
-    pub(crate) fn tick(&mut self, tree: &Tree, members: &[Pid]) {
+    pub(crate) fn tick(&mut self, tree: &ProcessTree, members: &[Pid]) {
         self.read(tree, members);
         let now = Instant::now();
-        let (then, cpu_then) = std::mem::replace(&mut self.window.last_tick, (now, self.cpu));
+        let (then, cpu_then) = std::mem::replace(&mut self.period.last_tick, (now, self.cpu));
         let (elapsed, ran) = (now - then, self.cpu - cpu_then);
         let held_back = ran < elapsed
-            && self.window.wall_limit != Duration::MAX
+            && self.period.wall_limit != Duration::MAX
             && members.iter().any(|&pid| is_ready(pid));
-        self.window.charged += if held_back { ran } else { elapsed };
+        self.period.charged += if held_back { ran } else { elapsed };
     }
 
     /// Takes the kernel's exact total, once everything has been reaped.
-    pub(crate) fn close(&mut self, tree: &Tree) {
+    pub(crate) fn close(&mut self, tree: &ProcessTree) {
         self.cpu = self.cpu.max(tree.reaped_cpu);
     }
 
-    pub(crate) fn excess(&self) -> Option<Cause> {
-        let Window {
+    pub(crate) fn excess(&self) -> Option<EndCause> {
+        let LimitPeriod {
             opened,
             cpu_before,
             cpu_limit,
             wall_limit,
             charged,
             ..
-        } = self.window;
+        } = self.period;
         let used = self.cpu - cpu_before;
         if used > cpu_limit {
-            Some(Cause::Cpu)
+            Some(EndCause::Cpu)
         } else if charged > wall_limit {
             Some(if used * 2 > charged {
-                Cause::Wall
+                EndCause::Wall
             } else {
-                Cause::Idle
+                EndCause::Idle
             })
         } else {
-            (opened.elapsed() > wall_limit.saturating_mul(PATIENCE).saturating_add(GRACE))
-                .then_some(Cause::Wall)
+            (opened.elapsed()
+                > wall_limit
+                    .saturating_mul(MOST_WALL_FACTOR)
+                    .saturating_add(GRACE))
+            .then_some(EndCause::Wall)
         }
     }
 }
@@ -150,5 +156,5 @@ fn cpu_of(pid: Pid) -> Option<Duration> {
 }
 
 fn is_ready(pid: Pid) -> bool {
-    procfs::threads(pid).any(|thread| Stat::in_folder(&thread).is_some_and(|stat| stat.ready))
+    procfs::threads(pid).any(|thread| ProcStat::in_folder(&thread).is_some_and(|stat| stat.ready))
 }

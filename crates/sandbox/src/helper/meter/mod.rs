@@ -1,13 +1,13 @@
 //! Measuring a running program from outside, where it has no say.
 
 mod clock;
-mod gauge;
-mod holdings;
-mod pacer;
+mod hidden_memory;
+mod memory;
 mod procfs;
+mod throttle;
 
 pub(super) use clock::Clock;
-pub(super) use gauge::Gauge;
-pub(super) use holdings::Holdings;
-pub(super) use pacer::Pacer;
+pub(super) use hidden_memory::HiddenMemory;
+pub(super) use memory::MemoryMeter;
 pub(super) use procfs::has_proc;
+pub(super) use throttle::Throttle;

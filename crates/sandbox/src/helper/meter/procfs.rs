@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::helper::tree::ids_in;
+use crate::helper::process_tree::ids_in;
 
 /// Only `none` works without it, and then learns a program's memory when the program ends.
 pub(crate) fn has_proc() -> bool {
@@ -47,7 +47,7 @@ pub(super) fn field(text: &str, label: &str) -> Option<u64> {
 
 /// A process's memory, in bytes, and its threads.
 #[derive(Debug)]
-pub(super) struct Status {
+pub(super) struct ProcStatus {
     /// The folder of a thread that is alive.
     pub folder: PathBuf,
     pub peak: u64,
@@ -59,7 +59,7 @@ pub(super) struct Status {
     pub threads: u32,
 }
 
-impl Status {
+impl ProcStatus {
     /// Once the first thread has exited, only the others' folders show the process's memory.
     pub(super) fn of(pid: Pid) -> Option<Self> {
         Self::in_folder(folder(pid)).or_else(|| threads(pid).find_map(Self::in_folder))
@@ -82,7 +82,7 @@ impl Status {
 
 /// The counters of a process or of one thread.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Stat {
+pub(super) struct ProcStat {
     /// It is running, or waits only for the machine: for a core or a disk.
     pub ready: bool,
     /// It is being reaped, and its time may be in its parent's already.
@@ -92,7 +92,7 @@ pub(super) struct Stat {
     pub reaped_cpu: Duration,
 }
 
-impl Stat {
+impl ProcStat {
     pub(super) fn in_folder(folder: &Path) -> Option<Self> {
         Self::parse(
             &read(&folder.join("stat"))?,
@@ -122,10 +122,10 @@ mod tests {
     #[test]
     fn a_name_cannot_forge_the_counters() {
         let stat =
-            Stat::parse("7 (a) R 0 0) S 1 7 1 0 -1 0 40 2 0 0 5 5 30 20 20 0 1", 100).unwrap();
+            ProcStat::parse("7 (a) R 0 0) S 1 7 1 0 -1 0 40 2 0 0 5 5 30 20 20 0 1", 100).unwrap();
         assert_eq!(
             stat,
-            Stat {
+            ProcStat {
                 ready: false,
                 dead: false,
                 faults: 42,

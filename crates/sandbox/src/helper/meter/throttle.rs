@@ -1,4 +1,5 @@
-//! Spacing for measurements whose cost grows with the program.
+//! Spaces out the measurements whose cost grows with the program, so that they take a small share
+//! of one core.
 
 use std::time::{Duration, Instant};
 
@@ -8,11 +9,11 @@ use rustix::time::{ClockId, clock_gettime};
 const SPACING: u32 = 15;
 
 #[derive(Debug, Default)]
-pub(crate) struct Pacer {
+pub(crate) struct Throttle {
     due: Option<Instant>,
 }
 
-impl Pacer {
+impl Throttle {
     pub(crate) fn when_due<T>(&mut self, measure: impl FnOnce() -> T) -> Option<T> {
         if self.due.is_some_and(|due| Instant::now() < due) {
             return None;

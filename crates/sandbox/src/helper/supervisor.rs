@@ -10,32 +10,32 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
-use super::server::Server;
-use super::{NAME, files, signals, tree};
+use super::server::Helper;
+use super::{NAME, files, process_tree, signals};
 use crate::Isolation;
-use crate::confine::identity::Identity;
+use crate::confine::identity::UserMapping;
 use crate::confine::{checked, mounts};
-use crate::wire::{Channel, Failure, Feature, Reply, Setup, Step};
+use crate::wire::{KernelFeature, MessageSocket, NameStep, Reply, SetupRequest, StepError};
 
-pub(super) fn keep() -> io::Result<()> {
-    signals::take_over();
+pub(super) fn supervise() -> io::Result<()> {
+    signals::block_and_reset();
     close_inherited();
     // SAFETY: the judge gave its socket as standard input, which nothing else here uses.
-    let channel = Channel::new(unsafe { UnixStream::from_raw_fd(0) });
-    let (setup, mut descriptors) = channel.receive::<Setup>()?;
+    let channel = MessageSocket::new(unsafe { UnixStream::from_raw_fd(0) });
+    let (setup, mut descriptors) = channel.receive::<SetupRequest>()?;
     let cancel = descriptors.pop().ok_or(io::ErrorKind::InvalidData)?;
     prepare();
 
-    let kept = if setup.isolation == Isolation::Full {
-        raise_helper(&channel, cancel, &setup, mounts::SCRATCH.as_ref())
+    let served = if setup.isolation == Isolation::Full {
+        run_helper(&channel, cancel, &setup, mounts::SCRATCH.as_ref())
     } else {
         make_scratch(setup.temporary.as_ref()).and_then(|scratch| {
-            let kept = raise_helper(&channel, cancel, &setup, &scratch);
+            let served = run_helper(&channel, cancel, &setup, &scratch);
             files::remove_scratch(&scratch);
-            kept
+            served
         })
     };
-    kept.or_else(|failure| channel.send(&Reply::Failed(failure), &[]))
+    served.or_else(|failure| channel.send(&Reply::Failed(failure), &[]))
 }
 
 /// Ends the process without running the exit handlers of a `main` that never began.
@@ -83,7 +83,7 @@ fn prepare() {
     let _ = rustix::thread::disable_transparent_huge_pages(true);
 }
 
-fn make_scratch(temporary: &Path) -> Result<PathBuf, Failure> {
+fn make_scratch(temporary: &Path) -> Result<PathBuf, StepError> {
     let make = || -> io::Result<PathBuf> {
         let private = Permissions::from_mode(0o700);
         Ok(tempfile::Builder::new()
@@ -98,14 +98,14 @@ fn make_scratch(temporary: &Path) -> Result<PathBuf, Failure> {
     ))
 }
 
-/// Forks the helper and waits for it. Returns only in the keeper.
-fn raise_helper(
-    channel: &Channel,
+/// Forks the helper and waits for it. Returns only in the supervisor.
+fn run_helper(
+    channel: &MessageSocket,
     cancel: OwnedFd,
-    setup: &Setup,
+    setup: &SetupRequest,
     scratch: &Path,
-) -> Result<(), Failure> {
-    let identity = Identity::current();
+) -> Result<(), StepError> {
+    let identity = UserMapping::current();
     let namespaces = setup.isolation == Isolation::Full;
     let (mut mapped, mut announce_mapped) = io::pipe().step("make a pipe")?;
     let Some(helper) = fork(namespaces)? else {
@@ -114,7 +114,7 @@ fn raise_helper(
             exit(false);
         }
         drop(mapped);
-        match Server::new(channel, cancel, setup, identity, scratch) {
+        match Helper::new(channel, cancel, setup, identity, scratch) {
             Ok(server) => exit(server.serve().is_ok()),
             Err(failure) => exit(channel.send(&Reply::Failed(failure), &[]).is_ok()),
         }
@@ -123,7 +123,7 @@ fn raise_helper(
     if namespaces {
         started = identity
             .map(helper)
-            .map_err(Failure::lacking(Feature::Namespaces));
+            .map_err(StepError::lacking(KernelFeature::Namespaces));
     }
     started = started.and_then(|()| announce_mapped.write_all(&[1]).step("start the helper"));
     drop(announce_mapped);
@@ -131,7 +131,7 @@ fn raise_helper(
     let status = rustix::process::waitpid(Some(helper), WaitOptions::empty());
     // With namespaces the kernel does this, since the helper is their first process.
     if !namespaces && matches!(status, Ok(Some((_, status))) if status.signaled()) {
-        for orphan in tree::session(helper) {
+        for orphan in process_tree::session(helper) {
             let _ = rustix::process::kill_process(orphan, Signal::KILL);
         }
     }
@@ -139,7 +139,7 @@ fn raise_helper(
 }
 
 /// The child's id, or `None` in the child.
-fn fork(namespaces: bool) -> Result<Option<Pid>, Failure> {
+fn fork(namespaces: bool) -> Result<Option<Pid>, StepError> {
     if !namespaces {
         // SAFETY: this process has one thread, so the child may go on as it pleases.
         return checked(unsafe { libc::fork() })
@@ -167,5 +167,5 @@ fn fork(namespaces: bool) -> Result<Option<Pid>, Failure> {
     })
     .map(|child| Pid::from_raw(child as i32))
     .step("create namespaces")
-    .map_err(Failure::lacking(Feature::Namespaces))
+    .map_err(StepError::lacking(KernelFeature::Namespaces))
 }

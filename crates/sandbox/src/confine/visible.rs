@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::PROCESSORS;
-use crate::wire::{Failure, Setup, Step};
+use crate::wire::{NameStep, SetupRequest, StepError};
 
 /// As many links as the kernel follows in one path.
 const MOST_LINKS: u32 = 40;
@@ -24,7 +24,7 @@ pub(super) enum Access {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct View {
+pub(super) struct VisiblePaths {
     /// Paths with no links in them. A folder sorts before what it holds.
     pub shown: BTreeMap<PathBuf, Access>,
     /// Each link on the way to them, with its content.
@@ -33,8 +33,8 @@ pub(super) struct View {
     pub passed: BTreeSet<PathBuf>,
 }
 
-impl View {
-    pub(super) fn resolve(setup: &Setup) -> Result<Self, Failure> {
+impl VisiblePaths {
+    pub(super) fn resolve(setup: &SetupRequest) -> Result<Self, StepError> {
         let mut view = Self::default();
         for path in setup.toolchain.iter().chain([&OsString::from(PROCESSORS)]) {
             // Layouts list every place where a toolchain may keep something.

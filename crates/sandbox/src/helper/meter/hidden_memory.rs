@@ -1,4 +1,8 @@
-//! Memory and space that a program holds without it showing as resident pages or named files.
+//! *Hidden* memory: what a program holds that shows neither as resident pages nor as named files.
+//!
+//! That is the buffers of pipes and sockets, deleted files that are still open, and shared memory
+//! that is no longer mapped. The kernel reports none of it exactly, so these are estimates. For a
+//! program that does not try to hide memory they must come to zero.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,7 +10,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 
 use rustix::process::Pid;
 
-use super::procfs::{self, Stat, Status};
+use super::procfs::{self, ProcStat, ProcStatus};
 use crate::Bytes;
 
 /// What the kernel lets a pipe and a socket hold, at the sizes that programs cannot change.
@@ -23,7 +27,7 @@ const FAULTS_BETWEEN_READINGS: u64 = 256;
 const MOST_SHARED_MAPPINGS: usize = 16;
 
 #[derive(Debug, Default)]
-pub(crate) struct Holdings {
+pub(crate) struct HiddenMemory {
     /// Buffers of pipes and sockets, and shared memory whose pages have been unmapped.
     pub unmapped: Bytes,
     /// Open files that have been deleted from the scratch's device.
@@ -33,10 +37,13 @@ pub(crate) struct Holdings {
     faults_at_reading: u64,
 }
 
-impl Holdings {
+impl HiddenMemory {
     /// `device` is the scratch's, if deleted files there are not otherwise counted.
-    pub(crate) fn survey(&mut self, members: &[Pid], device: Option<u64>) {
-        let statuses: Vec<_> = members.iter().filter_map(|&pid| Status::of(pid)).collect();
+    pub(crate) fn measure(&mut self, members: &[Pid], device: Option<u64>) {
+        let statuses: Vec<_> = members
+            .iter()
+            .filter_map(|&pid| ProcStatus::of(pid))
+            .collect();
         let page = rustix::param::page_size() as u64;
         let (mut buffers, mut deleted) = (BTreeMap::new(), BTreeMap::new());
         let descriptors = statuses
@@ -60,10 +67,10 @@ impl Holdings {
 
     /// Anonymous shared memory outlives its mapping, and the kernel tells nobody how much of it
     /// there is. It is at most the objects' sizes, and at most what the page faults brought in.
-    fn unmapped_shared(&mut self, members: &[Pid], statuses: &[Status], page: u64) -> u64 {
+    fn unmapped_shared(&mut self, members: &[Pid], statuses: &[ProcStatus], page: u64) -> u64 {
         let faults: u64 = members
             .iter()
-            .filter_map(|&pid| Some(Stat::in_folder(&procfs::folder(pid))?.faults))
+            .filter_map(|&pid| Some(ProcStat::in_folder(&procfs::folder(pid))?.faults))
             .sum();
         if faults.abs_diff(self.faults_at_reading) >= FAULTS_BETWEEN_READINGS
             || !self.shared.is_empty()
@@ -90,7 +97,7 @@ impl Holdings {
                 .values()
                 .fold(0u64, |sum, &size| sum.saturating_add(size))
         };
-        let total = |measure: fn(&Status) -> u64| statuses.iter().map(measure).sum::<u64>();
+        let total = |measure: fn(&ProcStatus) -> u64| statuses.iter().map(measure).sum::<u64>();
         let touched = (faults * page).saturating_sub(total(|status| status.anonymous));
         sizes
             .min(touched)

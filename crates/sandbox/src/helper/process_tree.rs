@@ -13,11 +13,11 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::Bytes;
 use crate::confine::checked;
-use crate::confine::filter::Pass;
+use crate::confine::filter::FilterToken;
 
 /// How far a program's processes can spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum ProcessScope {
     /// The filter allows no second process.
     Alone,
     /// The filter keeps them all in the first one's group.
@@ -27,10 +27,10 @@ pub(super) enum Reach {
 }
 
 #[derive(Debug)]
-pub(super) struct Tree {
+pub(super) struct ProcessTree {
     leader: Pid,
-    reach: Reach,
-    pass: Pass,
+    scope: ProcessScope,
+    token: FilterToken,
     pub started: Instant,
     /// The CPU time of the processes reaped so far, and of those that they reaped.
     pub reaped_cpu: Duration,
@@ -38,12 +38,17 @@ pub(super) struct Tree {
     pub reaped_peak: Bytes,
 }
 
-impl Tree {
-    pub(super) fn new(leader: Pid, started: Instant, reach: Reach, pass: Pass) -> Self {
+impl ProcessTree {
+    pub(super) fn new(
+        leader: Pid,
+        started: Instant,
+        scope: ProcessScope,
+        token: FilterToken,
+    ) -> Self {
         Self {
             leader,
-            reach,
-            pass,
+            scope,
+            token,
             started,
             reaped_cpu: Duration::ZERO,
             reaped_peak: Bytes::default(),
@@ -54,7 +59,7 @@ impl Tree {
     pub(super) fn members(&self) -> Vec<Pid> {
         let helper = rustix::process::getpid();
         let mut members = vec![self.leader];
-        if self.reach != Reach::Alone {
+        if self.scope != ProcessScope::Alone {
             members.extend(
                 session(helper)
                     .into_iter()
@@ -69,7 +74,7 @@ impl Tree {
         const KCMP_VM: i64 = 1;
         let [one, other] = [one, other].map(|pid| pid.as_raw_pid().into());
         // SAFETY: this kind of comparison takes no pointer.
-        let order = unsafe { self.pass.call(libc::SYS_kcmp, [one, other, KCMP_VM, 0, 0]) };
+        let order = unsafe { self.token.call(libc::SYS_kcmp, [one, other, KCMP_VM, 0, 0]) };
         matches!(order, Ok(0))
     }
 
@@ -97,10 +102,10 @@ impl Tree {
         let status = self
             .reap(self.leader.as_raw_pid(), 0)?
             .ok_or(io::ErrorKind::NotFound)?;
-        match self.reach {
-            Reach::Alone => {}
-            Reach::Group => while self.reap(-1, 0).is_ok() {},
-            Reach::Anywhere => {
+        match self.scope {
+            ProcessScope::Alone => {}
+            ProcessScope::Group => while self.reap(-1, 0).is_ok() {},
+            ProcessScope::Anywhere => {
                 while let Ok(reaped) = self.reap(-1, libc::WNOHANG) {
                     if reaped.is_none() && !(kill_children() && self.reap(-1, 0).is_ok()) {
                         break;

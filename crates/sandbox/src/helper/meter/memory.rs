@@ -1,19 +1,23 @@
 //! The peak of a program's real memory.
+//!
+//! It is the larger of the kernel's own peak for any one process, and the highest sum that a
+//! reading has found over all of them. It may fall short of the truth, but must never exceed it:
+//! a page that processes share counts once.
 
 use rustix::process::Pid;
 
-use super::Pacer;
-use super::procfs::{self, Status};
+use super::Throttle;
+use super::procfs::{self, ProcStatus};
 use crate::Bytes;
-use crate::helper::tree::Tree;
+use crate::helper::process_tree::ProcessTree;
 
 #[derive(Debug, Default)]
-pub(crate) struct Gauge {
+pub(crate) struct MemoryMeter {
     peak: Bytes,
-    exact_sum: Pacer,
+    exact_sum: Throttle,
 }
 
-impl Gauge {
+impl MemoryMeter {
     pub(crate) fn peak(&self) -> Bytes {
         self.peak
     }
@@ -23,12 +27,12 @@ impl Gauge {
     }
 
     /// Takes a reading, adding memory that is held `elsewhere`. Gives the number of threads.
-    pub(crate) fn read(&mut self, tree: &Tree, members: &[Pid], elsewhere: Bytes) -> u32 {
+    pub(crate) fn read(&mut self, tree: &ProcessTree, members: &[Pid], elsewhere: Bytes) -> u32 {
         let statuses: Vec<_> = members
             .iter()
-            .filter_map(|&pid| Some((pid, Status::of(pid)?)))
+            .filter_map(|&pid| Some((pid, ProcStatus::of(pid)?)))
             .collect();
-        let largest = |measure: fn(&Status) -> u64| {
+        let largest = |measure: fn(&ProcStatus) -> u64| {
             statuses
                 .iter()
                 .map(|(_, status)| measure(status))
@@ -59,8 +63,8 @@ impl Gauge {
 }
 
 /// The processes' memory apart from mapped files, with each shared page counted once.
-fn proportional(tree: &Tree, statuses: &[(Pid, Status)]) -> u64 {
-    let share = |status: &Status| {
+fn proportional(tree: &ProcessTree, statuses: &[(Pid, ProcStatus)]) -> u64 {
+    let share = |status: &ProcStatus| {
         let text = procfs::read(&status.folder.join("smaps_rollup"))?;
         let field = |label| procfs::field(&text, label).unwrap_or(0) << 10;
         Some(field("Pss").saturating_sub(field("Pss_File")) + field("SwapPss"))
@@ -74,7 +78,7 @@ fn proportional(tree: &Tree, statuses: &[(Pid, Status)]) -> u64 {
         }
     }
     // When a process ends in mid-count, its share of a page moves to those that are counted later.
-    if counted.iter().all(|&pid| Status::of(pid).is_some()) {
+    if counted.iter().all(|&pid| ProcStatus::of(pid).is_some()) {
         sum
     } else {
         0

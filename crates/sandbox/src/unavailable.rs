@@ -1,41 +1,21 @@
-//! Whether a level works here, and what to do if it does not.
+//! Why a level does not work here, and what to do about it.
 
 use std::fs;
 use std::path::Path;
 
-use crate::wire::{Failure, Feature};
-use crate::{Cancel, Error, Isolation, Layout, Sandbox};
+use crate::wire::{KernelFeature, StepError};
 
 /// Why this machine does not offer a level of isolation.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct Unavailable {
-    cause: String,
-    remedy: String,
-}
-
-/// Tries the level by opening a sandbox, so that a success means that every step works.
-pub fn probe(isolation: Isolation) -> Result<(), Unavailable> {
-    let layout = Layout {
-        toolchain: Vec::new(),
-        ..Layout::default()
-    };
-    let opened = Cancel::new()
-        .map_err(Error::io("make a pipe"))
-        .and_then(|cancel| Sandbox::open(isolation, &layout, &cancel));
-    match opened {
-        Ok(_) => Ok(()),
-        Err(Error::Unavailable(unavailable)) => Err(unavailable),
-        Err(other) => Err(Unavailable {
-            cause: other.to_string(),
-            remedy: "check that /proc is mounted, that TMPDIR is writable, and that `ulimit -u` and `ulimit -n` leave room".to_owned(),
-        }),
-    }
+    pub(crate) cause: String,
+    pub(crate) remedy: String,
 }
 
 /// The settings that are known to block user namespaces.
 #[derive(Clone, Copy, Debug, Default)]
-struct Machine {
+struct NamespaceSettings {
     apparmor_restricts: bool,
     unprivileged_disabled: bool,
     none_allowed: bool,
@@ -43,7 +23,7 @@ struct Machine {
     filtered: bool,
 }
 
-impl Machine {
+impl NamespaceSettings {
     fn inspect() -> Self {
         let is = |name: &str, value: &str| {
             fs::read_to_string(Path::new("/proc/sys").join(name))
@@ -111,18 +91,20 @@ impl Unavailable {
         &self.remedy
     }
 
-    pub(crate) fn diagnose(feature: Feature, failure: &Failure) -> Self {
+    pub(crate) fn diagnose(feature: KernelFeature, failure: &StepError) -> Self {
         let (cause, remedy) = match feature {
-            Feature::Namespaces => Machine::inspect().namespace_obstacle(failure.errno),
-            Feature::Landlock if failure.errno == Some(libc::EOPNOTSUPP) => (
+            KernelFeature::Namespaces => {
+                NamespaceSettings::inspect().namespace_obstacle(failure.errno)
+            }
+            KernelFeature::Landlock if failure.errno == Some(libc::EOPNOTSUPP) => (
                 "Landlock is built into the kernel but turned off",
                 "add `landlock` to the `lsm=` list on the kernel's command line, and restart",
             ),
-            Feature::Landlock => (
+            KernelFeature::Landlock => (
                 "Landlock is missing or blocked",
                 "use Linux 5.13 or later with CONFIG_SECURITY_LANDLOCK; in a container, Docker 23 or later",
             ),
-            Feature::Seccomp => (
+            KernelFeature::Seccomp => (
                 "seccomp filters are missing or blocked",
                 "use a kernel built with CONFIG_SECCOMP_FILTER, and no emulator such as qemu-user or Rosetta",
             ),
@@ -137,28 +119,28 @@ impl Unavailable {
 
 #[cfg(test)]
 mod tests {
-    use super::Machine;
+    use super::NamespaceSettings;
 
     #[test]
     fn each_obstacle_has_its_own_remedy() {
-        let plain = Machine::default();
+        let plain = NamespaceSettings::default();
         let cases = [
             (
-                Machine {
+                NamespaceSettings {
                     apparmor_restricts: true,
                     ..plain
                 },
                 "apparmor_parser",
             ),
             (
-                Machine {
+                NamespaceSettings {
                     unprivileged_disabled: true,
                     ..plain
                 },
                 "unprivileged_userns_clone=1",
             ),
             (
-                Machine {
+                NamespaceSettings {
                     none_allowed: true,
                     container: true,
                     ..plain
@@ -166,7 +148,7 @@ mod tests {
                 "max_user_namespaces",
             ),
             (
-                Machine {
+                NamespaceSettings {
                     container: true,
                     apparmor_restricts: true,
                     ..plain
@@ -174,7 +156,7 @@ mod tests {
                 "systempaths=unconfined",
             ),
             (
-                Machine {
+                NamespaceSettings {
                     filtered: true,
                     ..plain
                 },

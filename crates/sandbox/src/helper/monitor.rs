@@ -1,13 +1,16 @@
-//! One run held against its limits, and the single cause of its end.
+//! Checks one run against its limits, and decides the single cause of its end.
+//!
+//! A *check* measures the run every [`TICK`]. The first limit that a check finds passed is the
+//! cause. One more check follows the program's exit, so a clean exit past a limit is that limit.
 
 use std::io;
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
-use super::files::{Held, Scratch, WriteFolders};
-use super::meter::{Clock, Gauge, Holdings, Pacer};
-use super::tree::Tree;
-use crate::wire::{Allowance, Cause, Launch};
+use super::files::{DiskUsage, Scratch, WriteFolders};
+use super::meter::{Clock, HiddenMemory, MemoryMeter, Throttle};
+use super::process_tree::ProcessTree;
+use crate::wire::{EndCause, SandboxLimits, StartRequest};
 use crate::{Bytes, Limits, Usage};
 
 /// The time between checks. A core faults in some tens of MiB in this time.
@@ -16,39 +19,39 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 /// Threads that have been joined linger for a moment.
 const LINGERING_THREADS: u32 = 8;
 
-pub(super) struct Run {
+pub(super) struct Monitor {
     limits: Limits,
-    allowance: Allowance,
-    tree: Tree,
+    sandbox_limits: SandboxLimits,
+    tree: ProcessTree,
     outputs: [Option<OwnedFd>; 2],
     clock: Clock,
-    gauge: Gauge,
-    holdings: Holdings,
-    files: Files,
+    memory: MemoryMeter,
+    hidden_memory: HiddenMemory,
+    files: FileUsage,
     largest_stdout: Bytes,
     next_check: Instant,
-    surveys: Pacer,
-    stopped: Option<Cause>,
+    slow_checks: Throttle,
+    stopped: Option<EndCause>,
 }
 
-impl Run {
+impl Monitor {
     pub(super) fn new(
-        launch: &Launch,
-        allowance: Allowance,
-        tree: Tree,
+        launch: &StartRequest,
+        sandbox_limits: SandboxLimits,
+        tree: ProcessTree,
         outputs: [Option<OwnedFd>; 2],
     ) -> Self {
         Self {
             limits: launch.limits,
-            allowance,
+            sandbox_limits,
             outputs,
             clock: Clock::new(tree.started, launch.limits.cpu, launch.limits.wall),
-            gauge: Gauge::default(),
-            holdings: Holdings::default(),
-            files: Files::default(),
+            memory: MemoryMeter::default(),
+            hidden_memory: HiddenMemory::default(),
+            files: FileUsage::default(),
             largest_stdout: Bytes::default(),
             next_check: tree.started + TICK,
-            surveys: Pacer::default(),
+            slow_checks: Throttle::default(),
             tree,
             stopped: None,
         }
@@ -70,7 +73,7 @@ impl Run {
     pub(super) fn usage(&mut self) -> Usage {
         let members = self.tree.members();
         self.clock.read(&self.tree, &members);
-        self.gauge.read(&self.tree, &members, Bytes::default());
+        self.memory.read(&self.tree, &members, Bytes::default());
         self.so_far()
     }
 
@@ -86,23 +89,25 @@ impl Run {
         mut self,
         scratch: &Scratch,
         folders: &WriteFolders,
-    ) -> io::Result<(Cause, Usage)> {
+    ) -> io::Result<(EndCause, Usage)> {
         let status = self.tree.end()?;
         self.clock.close(&self.tree);
-        self.files = Files::weigh(scratch, folders, Bytes::default());
-        self.gauge
+        self.files = FileUsage::measure(scratch, folders, Bytes::default());
+        self.memory
             .raise(self.tree.reaped_peak.max(self.files.scratch.bytes));
         let usage = self.so_far();
 
         let natural = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
-            None => Cause::Exit(libc::WEXITSTATUS(status)),
-            Some(libc::SIGSYS) => Cause::SystemCall,
-            Some(libc::SIGXFSZ) => Cause::Files(self.limits.output.max(self.allowance.scratch)),
-            Some(signal) => Cause::Signal(signal),
+            None => EndCause::Exit(libc::WEXITSTATUS(status)),
+            Some(libc::SIGSYS) => EndCause::SystemCall,
+            Some(libc::SIGXFSZ) => {
+                EndCause::Files(self.limits.output.max(self.sandbox_limits.scratch))
+            }
+            Some(signal) => EndCause::Signal(signal),
         };
         let passed = self
             .stopped
-            .or_else(|| self.weigh_outputs())
+            .or_else(|| self.output_excess())
             .or(self.files_excess());
         Ok((
             passed
@@ -113,51 +118,51 @@ impl Run {
         ))
     }
 
-    fn inspect(&mut self, scratch: &Scratch, folders: &WriteFolders) -> Option<Cause> {
+    fn inspect(&mut self, scratch: &Scratch, folders: &WriteFolders) -> Option<EndCause> {
         let members = self.tree.members();
-        self.surveys.when_due(|| {
-            self.holdings.survey(&members, scratch.device());
-            self.files = Files::weigh(scratch, folders, self.holdings.deleted);
+        self.slow_checks.when_due(|| {
+            self.hidden_memory.measure(&members, scratch.device());
+            self.files = FileUsage::measure(scratch, folders, self.hidden_memory.deleted);
         });
-        let outputs = self.weigh_outputs();
-        // Output that was taken back was storage.
+        let outputs = self.output_excess();
+        // Output that was written and then truncated served as storage, so it counts as memory.
         let withdrawn = self.largest_stdout.saturating_sub(self.size_of(0));
         let elsewhere = self
             .files
             .scratch
             .bytes
-            .saturating_add(self.holdings.unmapped)
+            .saturating_add(self.hidden_memory.unmapped)
             .saturating_add(withdrawn);
-        let threads = self.gauge.read(&self.tree, &members, elsewhere);
+        let threads = self.memory.read(&self.tree, &members, elsewhere);
         self.clock.tick(&self.tree, &members);
 
-        let Allowance {
+        let SandboxLimits {
             threads: most_threads,
             processes,
             ..
-        } = self.allowance;
+        } = self.sandbox_limits;
         // Without a filter nothing refuses the first process, so all count as threads only.
-        let crowd = if processes > 0 && members.len() - 1 > processes as usize {
-            Some(Cause::Processes(processes))
+        let too_many = if processes > 0 && members.len() - 1 > processes as usize {
+            Some(EndCause::Processes(processes))
         } else {
             let most = most_threads
                 .saturating_add(processes)
                 .saturating_add(LINGERING_THREADS);
-            (threads > most).then_some(Cause::Threads(most_threads))
+            (threads > most).then_some(EndCause::Threads(most_threads))
         };
         outputs
             .or(self.files_excess())
-            .or(crowd)
+            .or(too_many)
             .or(self.memory_excess())
             .or(self.clock.excess())
     }
 
-    fn weigh_outputs(&mut self) -> Option<Cause> {
+    fn output_excess(&mut self) -> Option<EndCause> {
         self.largest_stdout = self.largest_stdout.max(self.size_of(0));
         if self.largest_stdout > self.limits.output {
-            Some(Cause::Stdout)
+            Some(EndCause::Stdout)
         } else {
-            (self.size_of(1) > self.limits.output).then_some(Cause::Stderr)
+            (self.size_of(1) > self.limits.output).then_some(EndCause::Stderr)
         }
     }
 
@@ -168,34 +173,34 @@ impl Run {
         Bytes::new(stat.map_or(0, |stat| stat.st_size as u64))
     }
 
-    fn files_excess(&self) -> Option<Cause> {
-        let (Files { scratch, folders }, most) = (self.files, self.allowance.scratch);
-        (scratch.bytes.max(folders) > most || scratch.entries > self.allowance.entries())
-            .then_some(Cause::Files(most))
+    fn files_excess(&self) -> Option<EndCause> {
+        let (FileUsage { scratch, folders }, most) = (self.files, self.sandbox_limits.scratch);
+        (scratch.bytes.max(folders) > most || scratch.entries > self.sandbox_limits.entries())
+            .then_some(EndCause::Files(most))
     }
 
-    fn memory_excess(&self) -> Option<Cause> {
-        (self.gauge.peak() > self.limits.memory).then_some(Cause::Memory)
+    fn memory_excess(&self) -> Option<EndCause> {
+        (self.memory.peak() > self.limits.memory).then_some(EndCause::Memory)
     }
 
     fn so_far(&self) -> Usage {
         Usage {
             cpu: self.clock.cpu(),
             wall: self.tree.started.elapsed(),
-            memory: self.gauge.peak(),
+            memory: self.memory.peak(),
         }
     }
 }
 
 /// What a program has added to the places where it may write.
 #[derive(Clone, Copy, Default)]
-struct Files {
-    scratch: Held,
+struct FileUsage {
+    scratch: DiskUsage,
     folders: Bytes,
 }
 
-impl Files {
-    fn weigh(scratch: &Scratch, folders: &WriteFolders, deleted: Bytes) -> Self {
+impl FileUsage {
+    fn measure(scratch: &Scratch, folders: &WriteFolders, deleted: Bytes) -> Self {
         let mut scratch = scratch.growth();
         scratch.bytes = scratch.bytes.saturating_add(deleted);
         Self {
