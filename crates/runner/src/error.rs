@@ -1,8 +1,7 @@
 //! Why the runner has no answer.
 
 use std::io;
-
-use crate::SourceError;
+use std::path::PathBuf;
 
 /// The runner could not build or run a program. All but [`Self::Source`] are the judge's own
 /// failure.
@@ -60,4 +59,73 @@ impl From<judge_sandbox::Error> for RunnerError {
             other => Self::Sandbox(other),
         }
     }
+}
+
+/// A submission cannot be taken.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceError {
+    /// A file or folder cannot be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// No language has the ending of the file's name.
+    #[error("cannot tell the language of {} from its name; rename it, or give --language", path.display())]
+    UnknownLanguage {
+        /// The file.
+        path: PathBuf,
+    },
+    /// The language that was asked for does not exist.
+    #[error("there is no language {name:?}; choose one of {}, or add it to judge.toml", known.join(", "))]
+    NoSuchLanguage {
+        /// What was asked for.
+        name: String,
+        /// The languages that there are.
+        known: Vec<String>,
+    },
+    /// The sources pass a limit on their size or number.
+    #[error("{} {excess}", path.display())]
+    TooLarge {
+        /// The file or folder that passes the limit.
+        path: PathBuf,
+        /// Which limit, in words.
+        excess: String,
+    },
+    /// A folder holds no source file.
+    #[error("{} holds no source file in a known language", path.display())]
+    NoProgram {
+        /// The folder.
+        path: PathBuf,
+    },
+    /// A folder holds several programs.
+    #[error("{} holds more than one program ({}); name one file, or remove the others", path.display(), list(candidates))]
+    Ambiguous {
+        /// The folder.
+        path: PathBuf,
+        /// The main file of each program, relative to the folder.
+        candidates: Vec<PathBuf>,
+    },
+    /// A student's submission is a link, which could lead to anyone's work.
+    #[error("{} is a symbolic link; a submission must be the file or folder itself", path.display())]
+    Link {
+        /// The link.
+        path: PathBuf,
+    },
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    const SHOWN: usize = 5;
+    let mut names: Vec<_> = paths
+        .iter()
+        .take(SHOWN)
+        .map(|path| path.display().to_string())
+        .collect();
+    if paths.len() > SHOWN {
+        names.push(format!("and {} more", paths.len() - SHOWN));
+    }
+    names.join(", ")
 }

@@ -5,12 +5,16 @@
 //! [`Program`], which a [`Session`] runs on one input after another. This crate knows nothing of
 //! problems or answers.
 //!
+//! Each module uses only those before it: `error`, `key`, `cache`, `language`, `toolchain`,
+//! `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
+//!
 //! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a
 //! [`Run`]. A [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
 
 mod build;
 mod cache;
 mod error;
+mod javac;
 mod key;
 mod language;
 mod program;
@@ -22,7 +26,7 @@ mod warm;
 
 pub use build::{Build, CompileError};
 pub use cache::{Cache, CacheEntry, DEFAULT_CACHE_CAP};
-pub use error::RunnerError;
+pub use error::{RunnerError, SourceError};
 pub use judge_sandbox::{
     Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, probe,
     serve_if_helper,
@@ -30,8 +34,8 @@ pub use judge_sandbox::{
 pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages};
 pub use program::Program;
-pub use run::{Job, Run, Running, Session};
+pub use run::{Job, Mode, Run, Running, Session};
 pub use runner::{Runner, Settings};
-pub use source::{Source, SourceError, decode_source};
+pub use source::{Source, decode_source};
 pub use toolchain::{FoundToolchain, ToolchainReport};
-pub use warm::{Host, Mode, Warmed};
+pub use warm::{Host, Warmed};

@@ -5,11 +5,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_sandbox::{Command, Limits, SandboxLayout};
+use serde::{Deserialize, Serialize};
 
-use crate::build::{ARCHIVE, OUTPUT, PROGRAM, Product, SOURCES, join_paths};
 use crate::cache::CacheEntry;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
+use crate::source::{FileNames, IoSummary};
 use crate::toolchain::Toolchain;
+
+// The folders and the executable of a build's cache entry.
+pub(crate) const SOURCES: &str = "src";
+pub(crate) const OUTPUT: &str = "out";
+pub(crate) const PROGRAM: &str = "program";
+/// The name of a JVM's class-data archive in its own entry.
+pub(crate) const ARCHIVE: &str = "classes.jsa";
 
 /// Leak checking needs `ptrace`, and the default quarantine alone would fill a small memory limit.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
@@ -39,16 +47,39 @@ const C_LIBRARY_DATA: [&str; 2] = ["/usr/lib/locale", "/etc/localtime"];
 /// How many processes a language with `processes = true` may start.
 const PROCESSES: u32 = 32;
 
+/// What is known of a program once it has compiled. It is stored with the build.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Artifact {
+    /// The submission's folder within the copy of the sources.
+    pub(crate) base: PathBuf,
+    /// Where that folder was during the build: some compilers record it.
+    pub(crate) built_in: String,
+    /// The main file, relative to that folder.
+    pub(crate) main: String,
+    pub(crate) main_class: Option<String>,
+    pub(crate) jars: Vec<String>,
+    pub(crate) objects: usize,
+    pub(crate) flags: Vec<String>,
+    pub(crate) is_static: bool,
+    pub(crate) sanitized: bool,
+    /// Whether it is a Python program that needs nothing of the `site` module.
+    pub(crate) skips_site: bool,
+    /// The bytes of memory that its code and static arrays span.
+    pub(crate) image: u64,
+    pub(crate) names: FileNames,
+    pub(crate) io: IoSummary,
+}
+
 /// A program that is ready to run. Its files stay in the cache while a clone of it lives.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<Built>);
+pub struct Program(Arc<ProgramParts>);
 
 #[derive(Debug)]
-struct Built {
+struct ProgramParts {
     language: Language,
     toolchain: Arc<Toolchain>,
     entry: CacheEntry,
-    product: Product,
+    artifact: Artifact,
     /// Library classes for a JVM to start from.
     archive: Option<CacheEntry>,
     main: OsString,
@@ -61,25 +92,25 @@ impl Program {
         language: &Language,
         toolchain: Arc<Toolchain>,
         entry: CacheEntry,
-        product: Product,
+        artifact: Artifact,
         archive: Option<CacheEntry>,
         flags: Vec<String>,
     ) -> Self {
         let script = entry
             .path()
             .join(SOURCES)
-            .join(&product.base)
-            .join(&product.main);
+            .join(&artifact.base)
+            .join(&artifact.main);
         let script: PathBuf = script.components().collect();
-        Self(Arc::new(Built {
+        Self(Arc::new(ProgramParts {
             language: language.clone(),
-            main: product
+            main: artifact
                 .main_class
                 .clone()
                 .map_or(script.into(), OsString::from),
             toolchain,
             entry,
-            product,
+            artifact,
             archive,
             flags,
         }))
@@ -94,7 +125,7 @@ impl Program {
     /// them.
     pub fn limits(&self, base: Limits) -> Limits {
         let limits = widen(base, self.0.language.time, self.0.language.memory);
-        if self.0.product.sanitized {
+        if self.0.artifact.sanitized {
             widen(limits, SANITIZER_TIME, SANITIZER_MEMORY)
         } else {
             limits
@@ -109,13 +140,13 @@ impl Program {
     /// Whether it is a Python program that starts without the installed packages, and so sooner.
     /// One that is started in the user's own way never does: `-m coverage run` needs them.
     pub fn skips_site(&self) -> bool {
-        let Built {
+        let ProgramParts {
             language,
-            product,
+            artifact,
             flags,
             ..
         } = &*self.0;
-        product.skips_site && flags.is_empty() && !language.own_start && !language.own_compile
+        artifact.skips_site && flags.is_empty() && !language.own_start && !language.own_compile
     }
 
     pub(crate) fn definition(&self) -> &Language {
@@ -130,8 +161,8 @@ impl Program {
         &self.0.entry
     }
 
-    pub(crate) fn product(&self) -> &Product {
-        &self.0.product
+    pub(crate) fn artifact(&self) -> &Artifact {
+        &self.0.artifact
     }
 
     /// The submission's folder in the copy of its sources.
@@ -140,7 +171,7 @@ impl Program {
             .entry
             .path()
             .join(SOURCES)
-            .join(&self.0.product.base)
+            .join(&self.0.artifact.base)
             .components()
             .collect()
     }
@@ -155,7 +186,7 @@ impl Program {
     }
 
     pub(crate) fn is_static(&self) -> bool {
-        self.0.product.is_static
+        self.0.artifact.is_static
     }
 
     /// The main class, or else the path of the main file.
@@ -167,7 +198,7 @@ impl Program {
         let mut paths = vec![self.output()];
         paths.extend(
             self.0
-                .product
+                .artifact
                 .jars
                 .iter()
                 .map(|jar| self.sources().join(jar)),
@@ -183,30 +214,30 @@ impl Program {
     }
 
     pub(crate) fn warm_host(&self) -> WarmHost {
-        let Built {
-            language, product, ..
+        let ProgramParts {
+            language, artifact, ..
         } = &*self.0;
         let fits = match language.warm {
-            WarmHost::Native => product.objects > 0 && !product.sanitized,
+            WarmHost::Native => artifact.objects > 0 && !artifact.sanitized,
             WarmHost::Rust => language
                 .compile
                 .as_ref()
                 .is_some_and(|compile| compile.has("flags")),
-            WarmHost::Jvm => product.main_class.is_some(),
+            WarmHost::Jvm => artifact.main_class.is_some(),
             WarmHost::Python | WarmHost::Pypy | WarmHost::None => true,
         };
         if fits { language.warm } else { WarmHost::None }
     }
 
     pub(crate) fn layout(&self) -> SandboxLayout {
-        let Built {
+        let ProgramParts {
             language,
             toolchain,
             entry,
-            product,
+            artifact,
             ..
         } = &*self.0;
-        let mut layout = if product.is_static && !language.processes {
+        let mut layout = if artifact.is_static && !language.processes {
             // It needs no toolchain, and each folder that is shown costs time to set up.
             let data = C_LIBRARY_DATA.iter().map(PathBuf::from);
             SandboxLayout {
@@ -243,10 +274,10 @@ impl Program {
         run_flag: Option<&str>,
         limits: Limits,
     ) -> Command {
-        let Built {
+        let ProgramParts {
             language,
             toolchain,
-            product,
+            artifact,
             flags,
             ..
         } = &*self.0;
@@ -270,7 +301,7 @@ impl Program {
         values.set("class_path", join_paths(self.class_path()));
         let words = template.map(|template| template.expand(&values));
         let mut command = toolchain.command(words.unwrap_or_default(), limits);
-        if product.sanitized {
+        if artifact.sanitized {
             command
                 .env
                 .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
@@ -281,4 +312,9 @@ impl Program {
             .extend(env.map(|(name, value)| (name.into(), value.expand(&values))));
         command
     }
+}
+
+pub(crate) fn join_paths(paths: impl IntoIterator<Item = PathBuf>) -> OsString {
+    let paths: Vec<OsString> = paths.into_iter().map(Into::into).collect();
+    paths.join(":".as_ref())
 }

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use judge_sandbox::{Bytes, Cancel, Isolation, Sandbox, SandboxLayout};
 
-use crate::build::{Compilers, Proven};
 use crate::cache::{Cache, lock};
+use crate::javac::CompileServers;
+use crate::key::Key;
 use crate::language::Family;
 use crate::toolchain::{Toolchain, Toolchains};
 use crate::{Language, Languages, RunnerError, Source, ToolchainReport, source};
@@ -29,15 +30,16 @@ pub struct Settings {
 
 /// Builds and runs programs. Clones share one cache and one set of toolchains.
 #[derive(Clone, Debug)]
-pub struct Runner(Arc<Shared>);
+pub struct Runner(Arc<RunnerState>);
 
 #[derive(Debug)]
-struct Shared {
+struct RunnerState {
     settings: Settings,
     cache: Arc<Cache>,
     toolchains: Toolchains,
-    compilers: Compilers,
-    proven: Proven,
+    compile_servers: CompileServers,
+    /// The checks with a sample program that have passed.
+    passed_checks: Mutex<HashSet<Key>>,
     /// How many builds were announced, by language.
     expected: Mutex<HashMap<String, usize>>,
 }
@@ -46,12 +48,12 @@ impl Runner {
     /// Opens the cache. No toolchain is looked for until it is needed.
     pub fn new(settings: Settings) -> Result<Self, RunnerError> {
         let cache = Cache::open(&settings.cache, settings.cache_cap)?;
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(RunnerState {
             settings,
             toolchains: Toolchains::new(Arc::clone(&cache)),
             cache,
-            compilers: Compilers::default(),
-            proven: Proven::default(),
+            compile_servers: CompileServers::default(),
+            passed_checks: Mutex::default(),
             expected: Mutex::default(),
         })))
     }
@@ -123,21 +125,17 @@ impl Runner {
             .unwrap_or(0)
     }
 
-    pub(crate) fn cancel(&self) -> &Cancel {
-        &self.0.settings.cancel
-    }
-
     /// Its cache.
     pub fn cache(&self) -> &Arc<Cache> {
         &self.0.cache
     }
 
-    pub(crate) fn compilers(&self) -> &Compilers {
-        &self.0.compilers
+    pub(crate) fn compile_servers(&self) -> &CompileServers {
+        &self.0.compile_servers
     }
 
-    pub(crate) fn proven(&self) -> &Proven {
-        &self.0.proven
+    pub(crate) fn passed_checks(&self) -> &Mutex<HashSet<Key>> {
+        &self.0.passed_checks
     }
 
     pub(crate) fn toolchain(
@@ -149,6 +147,10 @@ impl Runner {
     }
 
     pub(crate) fn sandbox(&self, layout: &SandboxLayout) -> Result<Sandbox, RunnerError> {
-        Ok(Sandbox::open(self.isolation(), layout, self.cancel())?)
+        Ok(Sandbox::open(
+            self.isolation(),
+            layout,
+            &self.0.settings.cancel,
+        )?)
     }
 }

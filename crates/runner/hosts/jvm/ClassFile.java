@@ -48,7 +48,7 @@ final class ClassFile {
         for (int i = 1; i < offsets.length; i++) {
             if (tagAt(offsets[i]) == TEXT) renameRuntime(i);
         }
-        bytes = withClassConstant(original, end, Lifetime.class.getName().replace('.', '/'));
+        bytes = withClassConstant(original, end, Execution.class.getName().replace('.', '/'));
     }
 
     private int tagAt(int offset) {

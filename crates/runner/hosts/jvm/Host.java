@@ -10,19 +10,19 @@ public final class Host implements Runnable {
     /** Of the 256 that a program may have. */
     private static final int MANY_DESCRIPTORS = 200;
 
-    private final Board board;
-    private final Program program;
+    private final BatchBuffer batch;
+    private final ProgramClasses program;
     private final Streams streams = new Streams();
-    private final Settings settings;
+    private final JvmSettings settings;
     private final boolean usesThreads, opensFiles;
     private int cleanListing = -1;
     /** The case that is not yet recorded. */
-    private Lifetime pending;
+    private Execution pending;
 
-    private Host(Board board, Program program) throws IOException, ReflectiveOperationException {
-        this.board = board;
+    private Host(BatchBuffer batch, ProgramClasses program) throws IOException, ReflectiveOperationException {
+        this.batch = batch;
         this.program = program;
-        settings = new Settings(program);
+        settings = new JvmSettings(program);
         // Such a program can tell one main thread from another; for the rest, one will do.
         usesThreads =
                 program.uses(
@@ -43,10 +43,10 @@ public final class Host implements Runnable {
 
     public static void main(String[] arguments) {
         try {
-            Board board = new Board();
-            Program program = new Program(new File(arguments[0]), arguments[1]);
-            if (!program.canReset()) board.reply(Board.DEMOTE);
-            new Host(board, program).serve();
+            BatchBuffer batch = new BatchBuffer();
+            ProgramClasses program = new ProgramClasses(new File(arguments[0]), arguments[1]);
+            if (!program.canReset()) batch.reply(BatchBuffer.DEMOTE);
+            new Host(batch, program).serve();
         } catch (IOException | ReflectiveOperationException | RuntimeException | Error failure) {
             // The judge runs the case cold when a host ends without a reply.
             java.lang.Runtime.getRuntime().halt(1);
@@ -57,42 +57,42 @@ public final class Host implements Runnable {
     private void serve() throws IOException, ReflectiveOperationException {
         Thread watchdog = new Thread(Thread.currentThread().getThreadGroup().getParent(), this, "host");
         watchdog.start();
-        board.reply(0);
-        while (board.awaitBatch()) {
+        batch.reply(0);
+        while (batch.awaitBatch()) {
             int flags;
             do flags = serveCase();
-            while (flags == 0 && board.hasMore());
-            board.reply(flags);
+            while (flags == 0 && batch.hasMore());
+            batch.reply(flags);
         }
     }
 
     private int serveCase() throws IOException, ReflectiveOperationException {
-        board.takeCase();
+        batch.takeCase();
         if (opensFiles && cleanListing < 0) cleanListing = listingSize();
-        streams.open(board.input);
-        Lifetime lifetime = new Lifetime(program, streams, board.arguments);
+        streams.open(batch.input);
+        Execution execution = new Execution(program, streams, batch.arguments);
         synchronized (this) {
-            pending = lifetime;
+            pending = execution;
         }
-        lifetime.live(usesThreads);
+        execution.runToEnd(usesThreads);
         int flags = record();
         settings.restore();
         if (opensFiles) {
-            if (listingSize() != cleanListing) flags |= Board.SCRATCH_USED;
-            if (!closeLeakedFiles()) flags |= Board.RETIRE;
+            if (listingSize() != cleanListing) flags |= BatchBuffer.SCRATCH_USED;
+            if (!closeLeakedFiles()) flags |= BatchBuffer.RESTART;
         }
         return flags;
     }
 
     private synchronized int record() throws IOException {
-        Lifetime lifetime = pending;
+        Execution execution = pending;
         pending = null;
-        long errorLength = streams.error.length, time = lifetime.endedAt - lifetime.startedAt;
+        long errorLength = streams.error.length, time = execution.endedAt - execution.startedAt;
         boolean recorded =
-                !lifetime.undecided
-                        && Math.max(streams.output.length, errorLength) <= Board.MAX_OUTPUT
-                        && board.record(lifetime.status, time, errorLength, streams.output.content());
-        return recorded ? 0 : Board.UNDECIDED | Board.SCRATCH_USED;
+                !execution.needsColdRun
+                        && Math.max(streams.output.length, errorLength) <= BatchBuffer.MAX_OUTPUT
+                        && batch.record(execution.status, time, errorLength, streams.output.content());
+        return recorded ? 0 : BatchBuffer.RUN_COLD | BatchBuffer.SCRATCH_USED;
     }
 
     private static int listingSize() {
@@ -102,7 +102,7 @@ public final class Host implements Runnable {
     /** Only a collection closes the files that a program left open. */
     private static boolean closeLeakedFiles() throws IOException, ReflectiveOperationException {
         if (Descriptors.lowestFree() < MANY_DESCRIPTORS) return true;
-        Lifetime.current = null;
+        Execution.current = null;
         Thread.currentThread().setContextClassLoader(null);
         System.gc();
         long deadline = System.nanoTime() + GRACE_MILLISECONDS * 1_000_000;
@@ -117,9 +117,9 @@ public final class Host implements Runnable {
     @Override
     public void run() {
         try {
-            for (Lifetime ended = null; ; Thread.sleep(GRACE_MILLISECONDS)) {
+            for (Execution ended = null; ; Thread.sleep(GRACE_MILLISECONDS)) {
                 synchronized (this) {
-                    if (pending != null && pending == ended) board.reply(record() | Board.RETIRE);
+                    if (pending != null && pending == ended) batch.reply(record() | BatchBuffer.RESTART);
                     ended = pending != null && pending.ended ? pending : null;
                 }
             }

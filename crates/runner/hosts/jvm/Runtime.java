@@ -16,19 +16,19 @@ public final class Runtime {
     }
 
     public void exit(int status) {
-        Lifetime.exit(status);
+        Execution.exit(status);
     }
 
     public void halt(int status) {
-        Lifetime.current.halt(status);
+        Execution.current.halt(status);
     }
 
     public void addShutdownHook(Thread hook) {
-        Lifetime.current.addHook(hook);
+        Execution.current.addHook(hook);
     }
 
     public boolean removeShutdownHook(Thread hook) {
-        return Lifetime.current.removeHook(hook);
+        return Execution.current.removeHook(hook);
     }
 
     public int availableProcessors() {

@@ -1,7 +1,7 @@
 /* The fork server: each case is a child that goes on from the point where the program starts. */
 
 static struct fork_server {
-    struct board *board;
+    struct batch_buffer *buffer;
     char **argv;
     void *program[5];
     char filter[REQUESTS - FILTER];
@@ -9,11 +9,11 @@ static struct fork_server {
 } *server;
 
 __attribute__((noreturn, noinline)) static void become_program(const struct request *request) {
-    SYS(close, MOVED_BELL);
+    SYS(close, MOVED_SOCKET);
     /* The server may start processes; the program may not. */
     if (server->filter_length && !install_filter(server->filter, server->filter_length))
         SYS(kill, SYS(getpid), SIGKILL);
-    SYS(mprotect, server->board->start, REQUESTS, PROT_NONE);
+    SYS(mprotect, server->buffer->start, REQUESTS, PROT_NONE);
     set_arguments(request, server->argv);
     __builtin_longjmp(server->program, 1);
 }
@@ -29,16 +29,16 @@ static long drain(int descriptor, char *to) {
 }
 
 static int run_forked(const struct request *request, struct record *record, char *output) {
-    if (!fill_stdin(request->input) || SYS(lseek, 0, 0, SEEK_SET)) return UNDECIDED | RETIRE;
+    if (!fill_stdin(request->input) || SYS(lseek, 0, 0, SEEK_SET)) return RUN_COLD | RESTART;
     pid_t child = fork();
     if (!child) become_program(request);
     int status;
     struct rusage usage;
-    if (child < 0 || SYS(wait4, child, &status, 0, &usage) != child) return UNDECIDED | RETIRE;
+    if (child < 0 || SYS(wait4, child, &status, 0, &usage) != child) return RUN_COLD | RESTART;
 
     long stdout_length = drain(1, output), stderr_length = drain(2, NULL);
     if (stdout_length < 0 || stdout_length > MAX_OUTPUT || stderr_length > UINT32_MAX)
-        return UNDECIDED;
+        return RUN_COLD;
     record->status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
     record->cpu_microseconds = cpu_microseconds(&usage);
     record->peak_kib = usage.ru_maxrss;
@@ -48,11 +48,11 @@ static int run_forked(const struct request *request, struct record *record, char
 }
 
 /* Returns once in each child, and never in the server. */
-__attribute__((noinline)) static void serve_by_forking(struct board *board, char **argv) {
+__attribute__((noinline)) static void serve_by_forking(struct batch_buffer *buffer, char **argv) {
     server = allocate(sizeof *server);
-    server->board = board;
+    server->buffer = buffer;
     server->argv = argv;
-    server->filter_length = header_of(board)->filter_length;
-    copy_bytes(server->filter, board->start + FILTER, server->filter_length);
-    if (!__builtin_setjmp(server->program)) serve(server->board, run_forked);
+    server->filter_length = header_of(buffer)->filter_length;
+    copy_bytes(server->filter, buffer->start + FILTER, server->filter_length);
+    if (!__builtin_setjmp(server->program)) serve(server->buffer, run_forked);
 }

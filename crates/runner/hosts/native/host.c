@@ -29,26 +29,26 @@
 
 #include "system.h"
 
-#include "board.h"
+#include "batch.h"
 #include "fork.h"
 #if CAN_RESET
 #include "snapshot.h"
 
-#include "kernel.h"
+#include "syscalls.h"
 #include "reset.h"
 #endif
 
 static void start_host(int argc, char **argv, char **environment) {
     (void)argc, (void)environment;
-    struct board *board = allocate(sizeof *board);
-    open_board(board);
+    struct batch_buffer *buffer = allocate(sizeof *buffer);
+    open_buffer(buffer);
 #if CAN_RESET
-    if (header_of(board)->mode == MODE_RESET) {
-        serve_in_place(board, argv);
+    if (header_of(buffer)->mode == MODE_RESET) {
+        serve_in_place(buffer, argv);
         return;
     }
 #endif
-    serve_by_forking(board, argv);
+    serve_by_forking(buffer, argv);
 }
 
 __attribute__((used, section(".preinit_array"))) static void (*const hook)(int, char **, char **) =

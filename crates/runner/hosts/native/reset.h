@@ -2,7 +2,7 @@
  *
  * The host and the program are two coroutines. The program's is saved once, before its first
  * constructor, and entered again for each case after its memory has been put back. A filter turns
- * each of its system calls into a signal, so none escapes `kernel.h`. The commonest ones are also
+ * each of its system calls into a signal, so none escapes `syscalls.h`. The commonest ones are also
  * wrapped at link time, which saves the signal. */
 
 enum { HOST_STACK = 64 << 10, HANDLER_STACK = 64 << 10, MAX_KEPT_HEAP = 16 << 20 };
@@ -28,12 +28,12 @@ __asm__(".text\n"
 static struct reset_host {
     _Alignas(16) char floating_point[512];
     struct registers host, program, ended;
-    struct board *board;
+    struct batch_buffer *buffer;
     char **argv;
     int flags, status;
     long faults;
-    bool heap_settled;
-    struct kernel kernel;
+    bool heap_size_known;
+    struct call_state calls;
     struct snapshot snapshot;
 } *resetter;
 
@@ -50,7 +50,7 @@ static void on_system_call(int signal, siginfo_t *information, void *context) {
     if (information->si_arch != AUDIT_ARCH_X86_64) end_case(DEMOTE, 0);
     long arguments[] = {saved[REG_RDI], saved[REG_RSI], saved[REG_RDX],
                         saved[REG_R10], saved[REG_R8],  saved[REG_R9]};
-    saved[REG_RAX] = program_call(&resetter->kernel, information->si_syscall, arguments);
+    saved[REG_RAX] = program_call(&resetter->calls, information->si_syscall, arguments);
 }
 
 static bool trap_system_calls(void) {
@@ -60,13 +60,13 @@ static bool trap_system_calls(void) {
     unsigned long action[] = {(uintptr_t)on_system_call,
                               SA_SIGINFO | SA_ONSTACK | SA_NODEFER | has_restorer,
                               (uintptr_t)judge_leave_handler, 0};
-    uintptr_t gate = (uintptr_t)judge_gate_site, handler = (uintptr_t)judge_handler_site;
+    uintptr_t direct = (uintptr_t)judge_syscall_return, handler = (uintptr_t)judge_handler_return;
     const size_t caller = offsetof(struct seccomp_data, instruction_pointer);
     struct sock_filter filter[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, caller + 4),
-        BPF_JUMP(BPF_JMP | BPF_JEQ, gate >> 32, 0, 3),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, direct >> 32, 0, 3),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, caller),
-        BPF_JUMP(BPF_JMP | BPF_JEQ, (uint32_t)gate, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, (uint32_t)direct, 2, 0),
         BPF_JUMP(BPF_JMP | BPF_JEQ, (uint32_t)handler, 1, 0),
         BPF_STMT(BPF_RET, SECCOMP_RET_TRAP),
         BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
@@ -78,54 +78,54 @@ static bool trap_system_calls(void) {
 /* Most programs grow their heap by at least the same amount in every case, and growing it costs
  * more than a small case does. So the heap stays as large as every case so far has made it. A case
  * that makes it smaller has had memory that a cold run lacks: it gives false, and runs cold. */
-static bool settle_heap(struct reset_host *host) {
-    struct kernel *kernel = &host->kernel;
-    char *peak = kernel->heap_peak;
-    bool had_too_much = peak < kernel->heap_floor;
-    if (had_too_much || (!host->heap_settled && peak - kernel->first_heap_end <= MAX_KEPT_HEAP)) {
+static bool keep_heap_size(struct reset_host *host) {
+    struct call_state *calls = &host->calls;
+    char *peak = calls->heap_peak;
+    bool had_too_much = peak < calls->heap_floor;
+    if (had_too_much || (!host->heap_size_known && peak - calls->first_heap_end <= MAX_KEPT_HEAP)) {
         struct span *heap = host->snapshot.heap;
         if ((char *)SYS(brk, peak) != peak) quit(1);
-        kernel->heap_floor = peak;
+        calls->heap_floor = peak;
         heap->end = (char *)PAGE_UP(peak);
         SYS(madvise, heap->start, heap->end - heap->start, MADV_NOHUGEPAGE);
         host->faults = -1;
     }
-    host->heap_settled = true;
+    host->heap_size_known = true;
     return !had_too_much;
 }
 
 static int run_in_place(const struct request *request, struct record *record, char *output) {
     struct reset_host *host = resetter;
-    struct kernel *kernel = &host->kernel;
-    begin_calls(kernel, request, output);
+    struct call_state *calls = &host->calls;
+    begin_calls(calls, request, output);
     set_arguments(request, host->argv);
     __asm__ volatile("fxrstor64 %0" : : "m"(host->floating_point));
     judge_switch(&host->host, &host->program);
 
     struct rusage usage;
     SYS(getrusage, RUSAGE_SELF, &usage);
-    undo_calls(kernel);
-    if (!settle_heap(host)) host->flags |= UNDECIDED;
+    undo_calls(calls);
+    if (!keep_heap_size(host)) host->flags |= RUN_COLD;
     restore_snapshot(&host->snapshot, usage.ru_minflt + usage.ru_majflt != host->faults);
     host->faults = usage.ru_minflt + usage.ru_majflt;
     record->status = host->status;
-    record->cpu_microseconds = cpu_microseconds(&usage) - kernel->cpu_at_start;
+    record->cpu_microseconds = cpu_microseconds(&usage) - calls->cpu_at_start;
     record->peak_kib = usage.ru_maxrss;
-    record->stdout_length = kernel->stdout_length;
-    record->stderr_length = kernel->stderr_length;
-    kernel->cpu_at_start = cpu_microseconds(&usage);
-    return host->flags | (kernel->wrote_files ? WROTE_FILES : 0);
+    record->stdout_length = calls->stdout_length;
+    record->stderr_length = calls->stderr_length;
+    calls->cpu_at_start = cpu_microseconds(&usage);
+    return host->flags | (calls->wrote_files ? WROTE_FILES : 0);
 }
 
 __attribute__((noreturn)) static void host_coroutine(void) {
-    struct kernel *kernel = &resetter->kernel;
-    kernel->heap_floor = kernel->first_heap_end = (char *)SYS(brk);
-    for (int stream = 0; stream < 3; stream++) SYS(fstat, stream, &kernel->stream_status[stream]);
+    struct call_state *calls = &resetter->calls;
+    calls->heap_floor = calls->first_heap_end = (char *)SYS(brk);
+    for (int stream = 0; stream < 3; stream++) SYS(fstat, stream, &calls->stream_status[stream]);
     if (!faults_are_counted() ||
-        !take_snapshot(&resetter->snapshot, kernel->heap_floor, (char *)resetter->program.rsp) ||
+        !take_snapshot(&resetter->snapshot, calls->heap_floor, (char *)resetter->program.rsp) ||
         !trap_system_calls())
         reply(DEMOTE);
-    serve(resetter->board, run_in_place);
+    serve(resetter->buffer, run_in_place);
 }
 
 /* `std::locale::classic()`. Its tables take longer to build than a small case takes to run, and no
@@ -133,10 +133,10 @@ __attribute__((noreturn)) static void host_coroutine(void) {
 extern void _ZNSt6locale7classicEv(void) __attribute__((weak));
 
 /* Returns once for each case. */
-static void serve_in_place(struct board *board, char **argv) {
+static void serve_in_place(struct batch_buffer *buffer, char **argv) {
     if (_ZNSt6locale7classicEv) _ZNSt6locale7classicEv();
     resetter = allocate(sizeof *resetter);
-    resetter->board = board;
+    resetter->buffer = buffer;
     resetter->argv = argv;
     uintptr_t *stack = (uintptr_t *)((char *)allocate(HOST_STACK) + HOST_STACK) - 2;
     *stack = (uintptr_t)host_coroutine;
@@ -147,7 +147,7 @@ static void serve_in_place(struct board *board, char **argv) {
 
 static long wrapped_call(long number, long a, long b, long c) {
     long arguments[6] = {a, b, c};
-    long result = resetter ? program_call(&resetter->kernel, number, arguments)
+    long result = resetter ? program_call(&resetter->calls, number, arguments)
                            : pass_on(number, arguments);
     if (!failed(result)) return result;
     errno = -result;

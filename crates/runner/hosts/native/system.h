@@ -10,26 +10,26 @@
 /* Makes a call with up to six arguments, and gives the kernel's own result: -errno on failure. */
 #define SYS(...) SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define SYS_PADDED(name, a, b, c, d, e, f, ...) \
-    judge_gate(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+    judge_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
 #if defined(__x86_64__)
 #define CAN_RESET 1
 
 /* The only two places from which the filter of a reset lets a call through to the kernel. */
-long judge_gate(long number, long a, long b, long c, long d, long e, long f);
+long judge_syscall(long number, long a, long b, long c, long d, long e, long f);
 void judge_leave_handler(void);
-extern const char judge_gate_site[], judge_handler_site[];
+extern const char judge_syscall_return[], judge_handler_return[];
 __asm__(".text\n"
-        "judge_gate:\n"
+        "judge_syscall:\n"
         "    mov %rdi, %rax; mov %rsi, %rdi; mov %rdx, %rsi; mov %rcx, %rdx\n"
         "    mov %r8, %r10; mov %r9, %r8; mov 8(%rsp), %r9\n"
         "    syscall\n"
-        "judge_gate_site:\n"
+        "judge_syscall_return:\n"
         "    ret\n"
         "judge_leave_handler:\n"
         "    mov $15, %eax\n"
         "    syscall\n"
-        "judge_handler_site:\n"
+        "judge_handler_return:\n"
         "    ud2\n");
 
 static inline void copy_bytes(void *to, const void *from, size_t length) {
@@ -42,7 +42,7 @@ static inline void zero_bytes(void *to, size_t length) {
 #else
 #define CAN_RESET 0
 
-static long judge_gate(long number, long a, long b, long c, long d, long e, long f) {
+static long judge_syscall(long number, long a, long b, long c, long d, long e, long f) {
     int kept = errno;
     long result = syscall(number, a, b, c, d, e, f);
     if (result == -1) result = -errno;

@@ -6,19 +6,19 @@ import gc
 import sys
 from os import _exit, closerange, fork, wait4, waitstatus_to_exitcode
 
-from board import BELL, STDIN, UNDECIDED, WROTE_FILES
-from lifetime import Lifetime, flush_streams, new_main
+from batch import RUN_COLD, SOCKET, STDIN, WROTE_FILES
+from execution import Execution, flush_streams, new_main
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from board import Board, Outcome
-    from survey import Survey
+    from batch import BatchBuffer, CaseResult
+    from scan import ProgramScan
 
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER, INSTRUCTION_SIZE = 22, 2, 8
-# A child that cannot decide ends with this code. A program that does the same only runs cold.
-UNDECIDED_STATUS = 213
+# A child whose case must run cold ends with this code. A program that does the same only runs cold.
+RUN_COLD_STATUS = 213
 
 
 def filter_installer(instructions: bytes) -> Callable[[], bool]:
@@ -48,47 +48,47 @@ def wait_for_threads() -> None:
 class ForkServer:
     """Forks once for each case."""
 
-    survey: Survey
+    scan: ProgramScan
 
-    def __init__(self, board: Board) -> None:
-        self.board = board
-        self.install_filter = filter_installer(board.filter)
+    def __init__(self, batch: BatchBuffer) -> None:
+        self.batch = batch
+        self.install_filter = filter_installer(batch.filter)
 
-    def serve(self, survey: Survey) -> None:
-        self.survey = survey
+    def serve(self, scan: ProgramScan) -> None:
+        self.scan = scan
         gc.collect()
         if hasattr(gc, "freeze"):
             # A collection in a child would otherwise copy every page of the server.
             gc.freeze()
-        self.board.serve(self.run_case)
+        self.batch.serve(self.run_case)
 
-    def run_case(self, arguments: list[str]) -> Outcome:
+    def run_case(self, arguments: list[str]) -> CaseResult:
         child = fork()
         if not child:
             self.become_program(arguments)
         _, ending, usage = wait4(child, 0)
         status = waitstatus_to_exitcode(ending)
-        flags = UNDECIDED if status == UNDECIDED_STATUS else WROTE_FILES
+        flags = RUN_COLD if status == RUN_COLD_STATUS else WROTE_FILES
         return flags, status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
 
     def become_program(self, arguments: list[str]) -> None:
-        closerange(STDIN, BELL + 1)
+        closerange(STDIN, SOCKET + 1)
         if not self.install_filter():
-            _exit(UNDECIDED_STATUS)
+            _exit(RUN_COLD_STATUS)
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed()
         if sys.implementation.name != "cpython":
             # Its own exit is quick, and differs from CPython's.
             try:
-                exec(self.survey.code, new_main(self.survey, arguments).__dict__)
+                exec(self.scan.code, new_main(self.scan, arguments).__dict__)
             except (RecursionError, MemoryError):
-                _exit(UNDECIDED_STATUS)
+                _exit(RUN_COLD_STATUS)
             raise SystemExit
-        lifetime = Lifetime(self.survey, wait_for_threads)
-        flags, status = lifetime.run(arguments)
+        execution = Execution(self.scan, wait_for_threads)
+        flags, status = execution.run(arguments)
         if flags:
-            _exit(UNDECIDED_STATUS)
-        if not lifetime.finalise():
+            _exit(RUN_COLD_STATUS)
+        if not execution.finalise():
             # Only the interpreter's own exit, which is slow, frees what a library holds.
             raise SystemExit(status)
         flush_streams()

@@ -1,7 +1,7 @@
 """Reset in place: one interpreter runs every case.
 
-This is true only for programs that keep to libraries whose state is known. Assignments are undone
-by `Watch`; what functions change is undone here; any other function that changes the process is
+This is sound only for programs that keep to libraries whose state is known. Assignments are undone
+by `Snapshot`; what functions change is undone here; any other function that changes the process is
 replaced by one that moves the program to the fork server.
 """
 
@@ -15,17 +15,17 @@ from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
 from os import closerange, dup2, fstat
 from resource import RUSAGE_SELF, getrusage
 
-from board import DEMOTE, STDERR, STDIN, STDOUT, WROTE_FILES
-from lifetime import Lifetime
-from watch import Watch
+from batch import DEMOTE, STDERR, STDIN, STDOUT, WROTE_FILES
+from execution import Execution
+from snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from board import Board, Outcome
-    from survey import Survey
+    from batch import BatchBuffer, CaseResult
+    from scan import ProgramScan
 
 # Libraries whose functions leave nothing behind but caches, or what `Resetter` undoes.
 KNOWN = frozenset(
@@ -45,41 +45,41 @@ GUARDED = {
     "gc": "enable disable isenabled collect set_threshold get_threshold",
     "threading": "stack_size current_thread active_count get_ident Lock RLock excepthook",
 }
-# State that neither `Watch` nor a replaced function would notice.
+# State that neither `Snapshot` nor a replaced function would notice.
 HIDDEN_STATE = frozenset(("modules", "DefaultContext", "BasicContext", "ExtendedContext"))
 OPENS_FILES = frozenset(("open", "FileIO", "dup", "dup2", "fdopen", "close", "fileno"))
 
 
-def can_reset(survey: Survey) -> bool:
-    if survey.imports_by_string:
-        for name in survey.names & {*KNOWN, *GUARDED}:
-            survey.libraries.setdefault(name, [])
-    tops = {module.partition(".")[0] for module in survey.libraries}
+def can_reset(scan: ProgramScan) -> bool:
+    if scan.imports_by_string:
+        for name in scan.names & {*KNOWN, *GUARDED}:
+            scan.libraries.setdefault(name, [])
+    tops = {module.partition(".")[0] for module in scan.libraries}
     return (
         sys.implementation.name == "cpython"
         and tops <= {*KNOWN, *GUARDED}
-        and not survey.has_own_package
-        and not survey.names & HIDDEN_STATE
+        and not scan.has_own_package
+        and not scan.names & HIDDEN_STATE
     )
 
 
 class Resetter:
     """Runs cases one after another, each on fresh globals and standard streams."""
 
-    def __init__(self, board: Board, survey: Survey) -> None:
-        self.board = board
-        self.survey = survey
-        self.lifetime = Lifetime(survey, self.join_threads)
-        self.opens_files = bool(survey.names & OPENS_FILES)
+    def __init__(self, batch: BatchBuffer, scan: ProgramScan) -> None:
+        self.batch = batch
+        self.scan = scan
+        self.execution = Execution(scan, self.join_threads)
+        self.opens_files = bool(scan.names & OPENS_FILES)
         self.buffer_size = fstat(0).st_blksize
         streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
         self.text_settings = [
             (s.encoding, s.errors, "\n", s.line_buffering, s.write_through) for s in streams
         ]
         if streams[1].write_through:
-            board.reply(DEMOTE)
+            batch.reply(DEMOTE)
         # A program that cannot name it cannot change it.
-        self.lasting_stderr = None if survey.names & {"stderr", "__stderr__"} else sys.stderr
+        self.lasting_stderr = None if scan.names & {"stderr", "__stderr__"} else sys.stderr
         self.set_streams(None, None, None)
         del sys.modules["__main__"]
         self.threading: Any = sys.modules.get("threading")
@@ -90,7 +90,7 @@ class Resetter:
 
     def undoing_steps(self) -> list[Callable[[], object]]:
         """What puts back the settings that the program's names let it change."""
-        names, modules = self.survey.names, sys.modules
+        names, modules = self.scan.names, sys.modules
         steps: list[Callable[[], object]] = []
         if "setrecursionlimit" in names:
             depth = sys.getrecursionlimit()
@@ -112,23 +112,23 @@ class Resetter:
 
     def guard_functions(self) -> None:
         def demote(*_arguments: object, **_options: object) -> None:
-            self.board.reply(DEMOTE)
+            self.batch.reply(DEMOTE)
 
         kinds = (type(len), type(demote))
         for library, allowed in GUARDED.items():
-            if library in self.survey.names and library in sys.modules:
+            if library in self.scan.names and library in sys.modules:
                 members = vars(sys.modules[library])
-                for name in self.survey.names.intersection(members).difference(allowed.split()):
+                for name in self.scan.names.intersection(members).difference(allowed.split()):
                     if isinstance(members[name], kinds):
                         members[name] = demote
 
     def take_snapshot(self) -> None:
         self.modules = sys.modules.copy()
-        named = [module for name, module in self.modules.items() if name in self.survey.libraries]
-        tops = [self.modules.get(name.partition(".")[0]) for name in self.survey.libraries]
+        named = [module for name, module in self.modules.items() if name in self.scan.libraries]
+        tops = [self.modules.get(name.partition(".")[0]) for name in self.scan.libraries]
         self.argv = sys.argv
-        names, assigns = self.survey.names - {"argv"}, self.survey.assigns_attributes
-        self.watch = Watch([builtins, sys, *named, *tops], names, assigns)
+        names, assigns = self.scan.names - {"argv"}, self.scan.assigns_attributes
+        self.snapshot = Snapshot([builtins, sys, *named, *tops], names, assigns)
         # From here on a collection looks at the program's objects alone.
         gc.freeze()
 
@@ -155,21 +155,21 @@ class Resetter:
             main = self.threading.main_thread()
             waited = [t for t in self.threading.enumerate() if t is not main and not t.daemon]
             if not waited:
-                self.board.reply(DEMOTE)
+                self.batch.reply(DEMOTE)
             waited[0].join()
 
-    def run_case(self, arguments: list[str]) -> Outcome:
+    def run_case(self, arguments: list[str]) -> CaseResult:
         streams = [self.open_stream(0, "<stdin>", "r"), self.open_stream(1, "<stdout>", "w")]
         if not self.lasting_stderr:
             streams.append(self.open_stream(2, "<stderr>", "w"))
         self.set_streams(streams[0], streams[1], self.lasting_stderr or streams[2])
-        flags, status = self.lifetime.run(arguments)
-        freed = self.lifetime.finalise()
+        flags, status = self.execution.run(arguments)
+        freed = self.execution.finalise()
 
         self.set_streams(None, None, None)
         sys.argv = self.argv
-        if self.watch.restore():
-            freed = self.lifetime.finalise()
+        if self.snapshot.restore():
+            freed = self.execution.finalise()
         for stream in streams:
             try:
                 stream.close()
@@ -184,7 +184,7 @@ class Resetter:
         for step in self.undo:
             step()
         if not freed or (len(sys.modules) != len(self.modules) and not self.adopt_new_modules()):
-            self.board.reply(DEMOTE)
+            self.batch.reply(DEMOTE)
 
         usage = getrusage(RUSAGE_SELF)
         before, self.cpu = self.cpu, usage[0] + usage[1]
@@ -195,7 +195,7 @@ class Resetter:
         new = sys.modules.keys() - self.modules.keys()
         standard: frozenset[str] = getattr(sys, "stdlib_module_names", KNOWN)
         tops = {name.partition(".")[0] for name in new}
-        if not new or not tops <= ({"encodings"} if self.survey.imports_by_string else standard):
+        if not new or not tops <= ({"encodings"} if self.scan.imports_by_string else standard):
             return False
         for name in new:
             # The restoring of a package has just removed the link to its new module.

@@ -1,12 +1,18 @@
-//! One try at compiling a bundle, and the changes that are worth another.
+//! Compiles a bundle, and tries again with other options where those may be the cause of a failure.
+//!
+//! An *attempt* is one run of the language's commands. Each retry changes one option, chosen by
+//! *signs*, which are phrases in the compiler's messages, and no option changes back, so retries
+//! end. A source that the first attempt accepts is never built another way. If all fail, the
+//! messages shown are the first attempt's, unless a later one has fewer errors.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::workshop::{Compiled, Refusal, Tools};
-use super::{OUTPUT, PROGRAM, diagnosis, go, header, object_name};
+use super::compiler::{BuildContext, Compiled, CompilerFailure};
+use super::{diagnosis, go, object_name, precompiled_header};
 use crate::cache::CacheEntry;
 use crate::language::Family;
+use crate::program::{OUTPUT, PROGRAM, join_paths};
 use crate::source::Bundle;
 
 const SANITIZERS: &[&str] = &[
@@ -22,25 +28,25 @@ const SANITIZERS: &[&str] = &[
 
 /// The choices that one try is made with.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Attempt {
+pub(super) struct BuildOptions {
     with_fallback: bool,
-    with_spares: bool,
+    with_optional_units: bool,
     with_large_data: bool,
     without_header: bool,
     pub(super) is_static: bool,
 }
 
-impl Attempt {
+impl BuildOptions {
     /// All the flags, where one of the user's replaces the language's flag of the same name
     /// (`-std=`).
-    pub(super) fn flags(&self, tools: Tools<'_>, bundle: &Bundle) -> Vec<String> {
-        let mut flags = tools.language.flags.clone();
+    pub(super) fn flags(&self, context: BuildContext<'_>, bundle: &Bundle) -> Vec<String> {
+        let mut flags = context.language.flags.clone();
         let mut add = |more: &[String]| {
             flags.retain(|flag| !more.iter().any(|other| same_option(flag, other)));
             flags.extend_from_slice(more);
         };
         if self.with_fallback {
-            add(&tools.language.fallback_flags);
+            add(&context.language.fallback_flags);
         }
         add(&bundle.flags);
         if bundle.sanitize {
@@ -51,20 +57,25 @@ impl Attempt {
         flags
     }
 
-    /// The next try, if the refusal may be due to this one's choices rather than to the source.
-    fn remedy(&self, tools: Tools<'_>, bundle: &Bundle, refusal: &Refusal) -> Option<Self> {
+    /// The next try, if the failure may be due to this one's choices rather than to the source.
+    fn next(
+        &self,
+        context: BuildContext<'_>,
+        bundle: &Bundle,
+        failure: &CompilerFailure,
+    ) -> Option<Self> {
         let (fallback, signs) = (
-            &tools.language.fallback_flags,
-            &tools.language.fallback_signs,
+            &context.language.fallback_flags,
+            &context.language.fallback_signs,
         );
         let is_overruled = |flag: &String| bundle.flags.iter().any(|own| same_option(flag, own));
         let mut next = self.clone();
-        if refusal.passed_a_limit() {
+        if failure.passed_a_limit() {
             return None;
-        } else if !self.without_header && refusal.says(&[".gch", "PCH", "precompiled header"]) {
+        } else if !self.without_header && failure.says(&[".gch", "PCH", "precompiled header"]) {
             next.without_header = true;
         } else if self.is_static
-            && refusal.says(&[
+            && failure.says(&[
                 "cannot find -l",
                 "unable to find library",
                 "attempted static link",
@@ -74,17 +85,17 @@ impl Attempt {
             next.is_static = false;
         } else if !self.with_large_data
             && cfg!(target_arch = "x86_64")
-            && tools.language.family == Family::C
-            && refusal.says(&["relocation truncated", "GOTPCREL", "out of range: "])
+            && context.language.family == Family::C
+            && failure.says(&["relocation truncated", "GOTPCREL", "out of range: "])
         {
             // Static arrays above 2 GiB: the program should run, and meet the memory limit.
             // The static C library cannot reach past such arrays.
             (next.with_large_data, next.is_static) = (true, false);
-        } else if !self.with_spares && !bundle.spare_units.is_empty() {
-            next.with_spares = true;
+        } else if !self.with_optional_units && !bundle.optional_units.is_empty() {
+            next.with_optional_units = true;
         } else if !self.with_fallback
             && !fallback.iter().all(is_overruled)
-            && (signs.is_empty() || signs.iter().any(|sign| refusal.output.contains(sign)))
+            && (signs.is_empty() || signs.iter().any(|sign| failure.output.contains(sign)))
         {
             next.with_fallback = true;
         } else {
@@ -93,33 +104,42 @@ impl Attempt {
         Some(next)
     }
 
-    fn run(&self, tools: Tools<'_>, bundle: &Bundle, draft: &Path, folder: &Path) -> Compiled<()> {
-        let Tools {
+    fn run(
+        &self,
+        context: BuildContext<'_>,
+        bundle: &Bundle,
+        draft: &Path,
+        folder: &Path,
+    ) -> Compiled<()> {
+        let BuildContext {
             runner, language, ..
-        } = tools;
+        } = context;
         let output = draft.join(OUTPUT);
         let _ = fs::remove_dir_all(&output);
         fs::create_dir(&output).map_err(|cause| runner.cache().failure(cause))?;
         let Some(compile) = &language.compile else {
             return Ok(Ok(()));
         };
-        let spares = bundle.spare_units.iter().filter(|_| self.with_spares);
-        let units: Vec<&String> = bundle.units.iter().chain(spares).collect();
-        if let Some(done) = runner.compilers().compile(tools, bundle, &units, &output)? {
+        let optional = bundle
+            .optional_units
+            .iter()
+            .filter(|_| self.with_optional_units);
+        let units: Vec<&String> = bundle.units.iter().chain(optional).collect();
+        if let Some(done) = super::jvm::compile_in_server(context, bundle, &units, &output)? {
             return Ok(done);
         }
 
-        let flags = self.flags(tools, bundle);
+        let flags = self.flags(context, bundle);
         let header = if self.without_header {
             None
         } else {
-            header::get(tools, bundle, &flags)?
+            precompiled_header::get(context, bundle, &flags)?
         };
         let read: Vec<&Path> = header.iter().map(CacheEntry::path).collect();
-        let mut workshop = tools.workshop(draft, folder, &read)?;
-        let _go_cache = go::prepare(tools, draft, &mut workshop)?;
+        let mut sandbox = context.open_sandbox(draft, folder, &read)?;
+        let _go_cache = go::prepare(context, draft, &mut sandbox)?;
         let flags = [flags, bundle.search_flags.clone()].concat();
-        let mut values = tools.values();
+        let mut values = context.values();
         values.set_all("flags", &flags);
         values.set_all(
             "static_flags",
@@ -132,7 +152,7 @@ impl Attempt {
         let jars = bundle.jars.iter().map(PathBuf::from);
         values.set(
             "class_path",
-            super::join_paths([output.clone()].into_iter().chain(jars)),
+            join_paths([output.clone()].into_iter().chain(jars)),
         );
 
         let mut commands = Vec::new();
@@ -157,8 +177,8 @@ impl Attempt {
         }
         commands.extend(language.link.iter().map(|link| link.expand(&values)));
         for command in commands {
-            if let Err(refusal) = workshop.run(command)? {
-                return Ok(Err(refusal));
+            if let Err(failure) = sandbox.run(command)? {
+                return Ok(Err(failure));
             }
         }
         Ok(Ok(()))
@@ -172,30 +192,30 @@ fn same_option(flag: &str, other: &str) -> bool {
 
 /// Compiles the copy of `bundle` whose base is `folder`, and gives the attempt that worked.
 pub(super) fn compile(
-    tools: Tools<'_>,
+    context: BuildContext<'_>,
     bundle: &Bundle,
     draft: &Path,
     folder: &Path,
-) -> Compiled<Attempt> {
+) -> Compiled<BuildOptions> {
     let sanitized = bundle.sanitize
         || bundle
             .flags
             .iter()
             .any(|flag| flag.starts_with("-fsanitize="));
-    let mut attempt = Attempt {
-        is_static: !sanitized && !tools.language.static_flags.is_empty(),
-        ..Attempt::default()
+    let mut attempt = BuildOptions {
+        is_static: !sanitized && !context.language.static_flags.is_empty(),
+        ..BuildOptions::default()
     };
-    let mut clearest: Option<Refusal> = None;
+    let mut clearest: Option<CompilerFailure> = None;
     loop {
-        let Err(refusal) = attempt.run(tools, bundle, draft, folder)? else {
+        let Err(failure) = attempt.run(context, bundle, draft, folder)? else {
             return Ok(Ok(attempt));
         };
-        let next = attempt.remedy(tools, bundle, &refusal);
-        let is_guess = attempt.with_fallback || attempt.with_spares;
+        let next = attempt.next(context, bundle, &failure);
+        let is_guess = attempt.with_fallback || attempt.with_optional_units;
         let best = match clearest {
-            Some(earlier) if is_guess && !diagnosis::is_clearer(&refusal, &earlier) => earlier,
-            _ => refusal,
+            Some(earlier) if is_guess && !diagnosis::is_clearer(&failure, &earlier) => earlier,
+            _ => failure,
         };
         match next {
             Some(next) => (attempt, clearest) = (next, Some(best)),

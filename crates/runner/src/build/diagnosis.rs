@@ -1,8 +1,8 @@
-//! Reads a compiler's refusal: what to show of it, and what it suggests.
+//! Reads the messages of a compiler that failed: what to show of it, and what it suggests.
 
 use judge_sandbox::Ending;
 
-use super::workshop::Refusal;
+use super::compiler::CompilerFailure;
 use crate::language::Family;
 
 const MAX_LINES: usize = 30;
@@ -53,7 +53,7 @@ const HINTS: &[(&[&str], &str)] = &[
 
 /// What a compiler says when the machine fails it. A source can say the same with `#error`, so
 /// these prove nothing.
-const MACHINE_WORDS: &[&str] = &[
+const MACHINE_FAULT_SIGNS: &[&str] = &[
     "No such file",
     "not found",
     "No space left",
@@ -86,8 +86,9 @@ fn is_error(line: &str) -> bool {
 }
 
 /// Whether a second try's messages say more about the source than the first's.
-pub(super) fn is_clearer(later: &Refusal, earlier: &Refusal) -> bool {
-    let errors = |refusal: &Refusal| refusal.output.lines().filter(|line| is_error(line)).count();
+pub(super) fn is_clearer(later: &CompilerFailure, earlier: &CompilerFailure) -> bool {
+    let errors =
+        |failure: &CompilerFailure| failure.output.lines().filter(|line| is_error(line)).count();
     let unsupported = later.says(&[
         "unrecognized command",
         "invalid value",
@@ -98,17 +99,17 @@ pub(super) fn is_clearer(later: &Refusal, earlier: &Refusal) -> bool {
 }
 
 /// Whether the machine, rather than the source, may have made the compiler fail.
-pub(super) fn may_be_the_machine(refusal: &Refusal) -> bool {
-    !matches!(refusal.ending, Ending::Exited(_)) || refusal.says(MACHINE_WORDS)
+pub(super) fn may_be_machine_fault(failure: &CompilerFailure) -> bool {
+    !matches!(failure.ending, Ending::Exited(_)) || failure.says(MACHINE_FAULT_SIGNS)
 }
 
-pub(super) fn hint(refusal: &Refusal) -> Option<String> {
-    let (_, hint) = HINTS.iter().find(|(signs, _)| refusal.says(signs))?;
+pub(super) fn hint(failure: &CompilerFailure) -> Option<String> {
+    let (_, hint) = HINTS.iter().find(|(signs, _)| failure.says(signs))?;
     Some((*hint).to_owned())
 }
 
 /// The first errors, after the way the compiler ended if that was unusual.
-pub(super) fn message(family: Family, refusal: &Refusal) -> String {
+pub(super) fn message(family: Family, failure: &CompilerFailure) -> String {
     let is_noise = |line: &&str| match family {
         Family::Node => {
             line.starts_with("    at ") || line.starts_with("Node.js v") || line.is_empty()
@@ -116,7 +117,7 @@ pub(super) fn message(family: Family, refusal: &Refusal) -> String {
         Family::Go => line.starts_with("# command-line"),
         _ => false,
     };
-    let mut lines: Vec<&str> = refusal
+    let mut lines: Vec<&str> = failure
         .output
         .trim_end()
         .lines()
@@ -145,8 +146,8 @@ pub(super) fn message(family: Family, refusal: &Refusal) -> String {
     if lines.len() > MAX_LINES {
         shown.push("(more messages follow)".into());
     }
-    if shown.is_empty() || !matches!(refusal.ending, Ending::Exited(_)) {
-        shown.insert(0, refusal.reason.clone());
+    if shown.is_empty() || !matches!(failure.ending, Ending::Exited(_)) {
+        shown.insert(0, failure.reason.clone());
     }
     shown.join("\n")
 }

@@ -11,41 +11,43 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::workshop::{Tools, Workshop};
+use super::compiler::{BuildContext, CompilerSandbox};
 use crate::RunnerError;
 use crate::key::Key;
 use crate::language::Family;
 
 /// Sets up a Go build; its cache lasts as long as the folder that is returned.
 pub(super) fn prepare(
-    tools: Tools<'_>,
+    context: BuildContext<'_>,
     draft: &Path,
-    workshop: &mut Workshop<'_>,
+    sandbox: &mut CompilerSandbox<'_>,
 ) -> Result<Option<TempDir>, RunnerError> {
-    if tools.language.family != Family::Go {
+    if context.language.family != Family::Go {
         return Ok(None);
     }
-    let cache = tools.runner.cache();
-    let failure = |cause| cache.failure(cause);
+    let cache = context.runner.cache();
+    let cache_error = |cause| cache.failure(cause);
     let packages = include_str!("common_packages.go");
-    let key = Key::of("go").add(tools.toolchain).add(packages).finish();
-    let seed = cache.get_or_compile(&key, |seed| {
-        fs::write(seed.join("common.go"), packages).map_err(failure)?;
-        let mut workshop = tools.workshop(seed, seed, &[])?;
-        workshop.env.extend(environment(tools, &seed.join("cache")));
+    let key = Key::of("go").add(context.toolchain).add(packages).finish();
+    let common = cache.get_or_compile(&key, |common| {
+        fs::write(common.join("common.go"), packages).map_err(cache_error)?;
+        let mut sandbox = context.open_sandbox(common, common, &[])?;
+        sandbox
+            .env
+            .extend(environment(context, &common.join("cache")));
         let words = ["build", "-o", "/dev/null", "common.go"].map(OsString::from);
-        workshop.run([&[tools.toolchain.tool.path.clone().into()], &words[..]].concat())
+        sandbox.run([&[context.toolchain.tool.path.clone().into()], &words[..]].concat())
     })?;
-    let own = tempfile::tempdir_in(draft).map_err(failure)?;
-    // Without the seed a build is only slower, and says for itself what is wrong.
-    if let Ok(seed) = seed {
-        copy(&seed.path().join("cache"), own.path()).map_err(failure)?;
+    let own = tempfile::tempdir_in(draft).map_err(cache_error)?;
+    // Without the common packages a build is only slower, and says for itself what is wrong.
+    if let Ok(common) = common {
+        copy(&common.path().join("cache"), own.path()).map_err(cache_error)?;
     }
-    workshop.env.extend(environment(tools, own.path()));
+    sandbox.env.extend(environment(context, own.path()));
     Ok(Some(own))
 }
 
-fn environment(tools: Tools<'_>, cache: &Path) -> Vec<(OsString, OsString)> {
+fn environment(context: BuildContext<'_>, cache: &Path) -> Vec<(OsString, OsString)> {
     let fixed = [
         ("GO111MODULE", "off"),
         ("CGO_ENABLED", "0"),
@@ -54,7 +56,7 @@ fn environment(tools: Tools<'_>, cache: &Path) -> Vec<(OsString, OsString)> {
     ];
     let mut environment = Vec::from(fixed.map(|(name, value)| (name.into(), value.into())));
     environment.push(("GOCACHE".into(), cache.into()));
-    environment.push(("GOROOT".into(), tools.toolchain.tool.home.clone().into()));
+    environment.push(("GOROOT".into(), context.toolchain.tool.home.clone().into()));
     environment
 }
 

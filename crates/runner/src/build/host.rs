@@ -4,17 +4,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use super::workshop::{Refusal, Tools};
-use super::{PROGRAM, object_name};
+use super::compiler::{BuildContext, CompilerFailure};
+use super::object_name;
 use crate::cache::CacheEntry;
 use crate::key::Key;
+use crate::program::PROGRAM;
 use crate::{Program, Runner, RunnerError};
 
 /// The inner error is what the compiler said.
-type Made = Result<Result<CacheEntry, String>, RunnerError>;
+type HostEntry = Result<Result<CacheEntry, String>, RunnerError>;
 
-fn words(refusal: Refusal) -> String {
-    format!("{}\n{}", refusal.reason, refusal.output)
+fn words(failure: CompilerFailure) -> String {
+    format!("{}\n{}", failure.reason, failure.output)
 }
 
 impl Runner {
@@ -24,9 +25,9 @@ impl Runner {
         program: &Program,
         files: &[(&str, &str)],
         flags: &[&str],
-    ) -> Made {
-        let tools = self.tools_of(program);
-        let toolchain = tools.toolchain;
+    ) -> HostEntry {
+        let context = self.context_of(program);
+        let toolchain = context.toolchain;
         let key = Key::of("host")
             .add(toolchain)
             .add(flags)
@@ -77,8 +78,8 @@ impl Runner {
                 commands.push(command(&toolchain.tool.path, &modules));
             }
             for command in commands {
-                if let Err(refusal) = tools.workshop(draft, draft, &[])?.run(command)? {
-                    return Ok(Err(words(refusal)));
+                if let Err(failure) = context.open_sandbox(draft, draft, &[])?.run(command)? {
+                    return Ok(Err(words(failure)));
                 }
             }
             Ok(Ok(()))
@@ -92,9 +93,9 @@ impl Runner {
         program: &Program,
         extra: &[&CacheEntry],
         args: &[OsString],
-    ) -> Made {
-        let tools = self.tools_of(program);
-        let (language, product) = (tools.language, program.product());
+    ) -> HostEntry {
+        let context = self.context_of(program);
+        let (language, artifact) = (context.language, program.artifact());
         let extra_keys: Vec<_> = extra.iter().map(|entry| entry.key()).collect();
         let key = Key::of("relink")
             .add(program.key())
@@ -102,10 +103,10 @@ impl Runner {
             .add(args)
             .finish();
         self.cache().get_or_compile(&key, |draft| {
-            let mut values = tools.values();
-            let mut flags: Vec<OsString> = product.flags.iter().map(Into::into).collect();
-            let template = if product.objects > 0 {
-                let objects = (0..product.objects)
+            let mut values = context.values();
+            let mut flags: Vec<OsString> = artifact.flags.iter().map(Into::into).collect();
+            let template = if artifact.objects > 0 {
+                let objects = (0..artifact.objects)
                     .map(|index| program.output().join(object_name(index)).into());
                 values.set_all("objects", objects.chain(args.iter().cloned()));
                 &language.link
@@ -123,9 +124,9 @@ impl Runner {
             values.set_all("flags", flags);
             values.set_all(
                 "static_flags",
-                language.static_flags.iter().filter(|_| product.is_static),
+                language.static_flags.iter().filter(|_| artifact.is_static),
             );
-            values.set("main", &product.main);
+            values.set("main", &artifact.main);
             values.set("program", draft.join(PROGRAM));
             let read: Vec<&Path> = extra
                 .iter()
@@ -133,13 +134,13 @@ impl Runner {
                 .chain([program.entry()])
                 .map(CacheEntry::path)
                 .collect();
-            let mut workshop = tools.workshop(draft, &program.sources(), &read)?;
-            Ok(workshop.run(template.expand(&values))?.map_err(words))
+            let mut sandbox = context.open_sandbox(draft, &program.sources(), &read)?;
+            Ok(sandbox.run(template.expand(&values))?.map_err(words))
         })
     }
 
-    pub(super) fn tools_of<'a>(&'a self, program: &'a Program) -> Tools<'a> {
-        Tools {
+    pub(super) fn context_of<'a>(&'a self, program: &'a Program) -> BuildContext<'a> {
+        BuildContext {
             runner: self,
             language: program.definition(),
             toolchain: program.toolchain(),

@@ -1,21 +1,20 @@
 //! From a bundle of sources to an entry in the cache.
 //!
 //! An entry holds the copy of the sources, what the compiler wrote, and a record of the result. A
-//! refusal is recorded too, unless it might go another way next time.
+//! failure is recorded too, unless it might go another way next time.
 
+mod artifact;
 mod attempt;
-mod blame;
+mod compiler;
 mod diagnosis;
 mod go;
-mod header;
 mod host;
 mod jvm;
-mod product;
-mod shortcut;
-mod site;
-mod workshop;
+mod optional_entry;
+mod precompiled_header;
+mod python_site;
+mod toolchain_check;
 
-use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -24,17 +23,12 @@ use judge_sandbox::{Ending, Isolation};
 use serde::{Deserialize, Serialize};
 
 use crate::key::Key;
+use crate::program::{Artifact, OUTPUT, SOURCES};
 use crate::source::{self, Bundle};
 use crate::{Program, Runner, RunnerError, Source};
-pub(crate) use blame::Proven;
+use compiler::BuildContext;
 pub(crate) use diagnosis::shorten;
-pub(crate) use jvm::{ARCHIVE, Compilers};
-pub(crate) use product::Product;
-use workshop::Tools;
 
-pub(crate) const SOURCES: &str = "src";
-pub(crate) const OUTPUT: &str = "out";
-pub(crate) const PROGRAM: &str = "program";
 const RECORD: &str = "build.json";
 
 /// What came of building a source.
@@ -57,7 +51,7 @@ pub struct CompileError {
     pub hint: Option<String>,
 }
 
-type Record = Result<Product, CompileError>;
+type BuildRecord = Result<Artifact, CompileError>;
 
 impl Runner {
     /// Builds a source, or finds it in the cache. Threads that build the same source wait for one
@@ -65,7 +59,7 @@ impl Runner {
     pub fn build(&self, source: &Source) -> Result<Build, RunnerError> {
         let (language, bundle) = source::gather(source, self.languages())?;
         let toolchain = self.toolchain(language, source.own)?;
-        let tools = Tools {
+        let context = BuildContext {
             runner: self,
             language,
             toolchain: &toolchain,
@@ -82,22 +76,22 @@ impl Runner {
         let mut is_new = false;
         let made = cache.get_or_compile(&key, |draft| {
             is_new = true;
-            make(tools, &bundle, draft)
+            make(context, &bundle, draft)
         });
         let entry = match made? {
             Ok(entry) => entry,
             Err(error) => return Ok(Build::Failed(error)),
         };
         let record = fs::read(entry.path().join(RECORD))
-            .and_then(|bytes| Ok(serde_json::from_slice::<Record>(&bytes)?));
+            .and_then(|bytes| Ok(serde_json::from_slice::<BuildRecord>(&bytes)?));
         Ok(match record.map_err(|cause| cache.failure(cause))? {
-            Ok(product) => {
-                let archive = jvm::archive(tools, is_new)?;
+            Ok(artifact) => {
+                let archive = jvm::archive(context, is_new)?;
                 Build::Ready(Program::new(
                     language,
                     toolchain,
                     entry,
-                    product,
+                    artifact,
                     archive,
                     bundle.flags,
                 ))
@@ -107,28 +101,28 @@ impl Runner {
     }
 }
 
-/// Fills a draft. The inner error is a refusal that must not be kept.
+/// Fills a draft. The inner error is a failure that must not be kept.
 fn make(
-    tools: Tools<'_>,
+    context: BuildContext<'_>,
     bundle: &Bundle,
     draft: &Path,
 ) -> Result<Result<(), CompileError>, RunnerError> {
-    let language = tools.language;
-    let folder = stage(tools, bundle, draft)?;
+    let language = context.language;
+    let folder = stage(context, bundle, draft)?;
     let failed = |message, hint| CompileError {
         language: language.name().to_owned(),
         message,
         hint,
     };
-    let mut compiled = attempt::compile(tools, bundle, draft, &folder)?;
-    if let Err(refusal) = &compiled
-        && (matches!(refusal.ending, Ending::Signalled(_)) || refusal.says(&["Killed signal"]))
+    let mut compiled = attempt::compile(context, bundle, draft, &folder)?;
+    if let Err(failure) = &compiled
+        && (matches!(failure.ending, Ending::Signalled(_)) || failure.says(&["Killed signal"]))
     {
         // The kernel may have ended the compiler to make room for something else.
-        compiled = attempt::compile(tools, bundle, draft, &folder)?;
+        compiled = attempt::compile(context, bundle, draft, &folder)?;
     }
-    let record: Record = match compiled {
-        Ok(attempt) => Product::of(tools, bundle, &attempt, draft, &folder).ok_or_else(|| {
+    let record: BuildRecord = match compiled {
+        Ok(attempt) => Artifact::of(context, bundle, &attempt, draft, &folder).ok_or_else(|| {
             let main = if language.family.is_jvm() {
                 "public static void main(String[])"
             } else {
@@ -139,17 +133,17 @@ fn make(
                 Some(diagnosis::NO_MAIN.into()),
             )
         }),
-        Err(mut refusal) => {
-            blame::check(tools, bundle, &refusal, draft)?;
+        Err(mut failure) => {
+            toolchain_check::check(context, bundle, &failure, draft)?;
             let folders = [&folder, &draft.join(SOURCES), &draft.join(OUTPUT)].map(PathBuf::clone);
-            refusal.output = bundle
+            failure.output = bundle
                 .names
-                .restore(&refusal.output, &folders.each_ref().map(PathBuf::as_path));
+                .restore(&failure.output, &folders.each_ref().map(PathBuf::as_path));
             let error = failed(
-                diagnosis::message(language.family, &refusal),
-                diagnosis::hint(&refusal),
+                diagnosis::message(language.family, &failure),
+                diagnosis::hint(&failure),
             );
-            if diagnosis::may_be_the_machine(&refusal) {
+            if diagnosis::may_be_machine_fault(&failure) {
                 return Ok(Err(error));
             }
             Err(error)
@@ -169,24 +163,19 @@ fn make(
         ))),
         written => written
             .map(Ok)
-            .map_err(|cause| tools.runner.cache().failure(cause)),
+            .map_err(|cause| context.runner.cache().failure(cause)),
     }
 }
 
 /// Writes the sources into a draft, and returns the folder that the compiler starts in.
-fn stage(tools: Tools<'_>, bundle: &Bundle, draft: &Path) -> Result<PathBuf, RunnerError> {
+fn stage(context: BuildContext<'_>, bundle: &Bundle, draft: &Path) -> Result<PathBuf, RunnerError> {
     let sources = draft.join(SOURCES);
     bundle
         .write_to(&sources)
-        .map_err(|cause| tools.runner.cache().failure(cause))?;
+        .map_err(|cause| context.runner.cache().failure(cause))?;
     Ok(sources.join(&bundle.base).components().collect())
 }
 
 fn object_name(index: usize) -> String {
     format!("unit{index}.o")
-}
-
-pub(crate) fn join_paths(paths: impl IntoIterator<Item = PathBuf>) -> OsString {
-    let paths: Vec<OsString> = paths.into_iter().map(Into::into).collect();
-    paths.join(":".as_ref())
 }

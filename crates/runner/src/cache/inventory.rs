@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use rustix::process::{getegid, geteuid};
 
-use super::Stamp;
+use super::FileStamp;
 
 const NAME: &str = "inventory.json";
 const BLOCK: u64 = 4096;
@@ -24,7 +24,7 @@ pub(super) fn write(draft: &Path) -> io::Result<u64> {
             if kind.is_dir() {
                 folders.push(inner);
             } else if kind.is_file() && inner.to_str().is_some() {
-                stamps.push(Stamp::within(draft, inner));
+                stamps.push(FileStamp::within(draft, inner));
             }
         }
     }
@@ -71,11 +71,11 @@ pub(super) fn last_use_and_size(folder: &Path) -> (SystemTime, u64) {
     }
 }
 
-fn read(folder: &Path) -> Option<Vec<Stamp>> {
+fn read(folder: &Path) -> Option<Vec<FileStamp>> {
     serde_json::from_slice(&fs::read(folder.join(NAME)).ok()?).ok()
 }
 
-fn size(stamps: &[Stamp]) -> u64 {
+fn size(stamps: &[FileStamp]) -> u64 {
     let files = stamps
         .iter()
         .map(|file| file.size().next_multiple_of(BLOCK));

@@ -31,7 +31,7 @@ use tempfile::TempDir;
 use crate::error::RunnerError;
 use crate::key::Key;
 pub use entry::CacheEntry;
-pub(crate) use stamp::Stamp;
+pub(crate) use stamp::FileStamp;
 
 /// The size that the cache is kept under unless the user says otherwise.
 pub const DEFAULT_CACHE_CAP: Bytes = Bytes::mib(2048);

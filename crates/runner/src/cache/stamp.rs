@@ -10,12 +10,12 @@ use crate::key::{KeyBuilder, KeyPart};
 
 /// A file's size and time of change, or its absence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Stamp {
+pub(crate) struct FileStamp {
     path: PathBuf,
     state: Option<(u64, i64, i64)>,
 }
 
-impl Stamp {
+impl FileStamp {
     pub(crate) fn of(path: impl Into<PathBuf>) -> Self {
         Self::within(Path::new(""), path.into())
     }
@@ -39,7 +39,7 @@ impl Stamp {
     }
 }
 
-impl KeyPart for Stamp {
+impl KeyPart for FileStamp {
     fn add_to(&self, key: &mut KeyBuilder) {
         let modified = self.state.map(|(_, seconds, nanos)| (seconds, nanos));
         key.add(&self.path).add(self.size()).add(modified);

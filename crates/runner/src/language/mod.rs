@@ -17,7 +17,7 @@ use serde::Deserialize;
 use crate::key::{Key, KeyBuilder, KeyPart};
 pub(crate) use allowance::{Allowance, size_heap, widen};
 pub use settings::LanguageSettings;
-use template::Word;
+use template::TemplateWord;
 pub(crate) use template::{Template, Values};
 
 /// What the judge knows of a language beyond its commands: how its sources refer to each other,
@@ -86,7 +86,7 @@ pub struct Language {
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) flags: Vec<String>,
     pub(crate) fallback_flags: Vec<String>,
-    /// Words in a refusal that make the fallback worth trying; any refusal does when there are
+    /// Words in a compile error that make the fallback worth trying; any error does when there are
     /// none.
     pub(crate) fallback_signs: Vec<String>,
     pub(crate) static_flags: Vec<String>,
@@ -98,7 +98,7 @@ pub struct Language {
     pub(crate) own_start: bool,
     pub(crate) link: Option<Template>,
     pub(crate) run: Option<Template>,
-    pub(crate) env: BTreeMap<String, Word>,
+    pub(crate) env: BTreeMap<String, TemplateWord>,
     pub(crate) time: Allowance,
     pub(crate) memory: Allowance,
     pub(crate) overhead: Bytes,

@@ -8,7 +8,7 @@ use judge_sandbox::Bytes;
 use serde::Deserialize;
 
 use super::allowance::{AllowanceSettings, MOST_EXTRA};
-use super::template::{OneOrMany, Template, Word};
+use super::template::{OneOrMany, Template, TemplateWord};
 use super::{Family, Language, WarmHost};
 
 /// One `[languages.NAME]` table of `judge.toml`. A key that is left out keeps its built-in value.
@@ -69,7 +69,7 @@ impl LanguageSettings {
             if name.is_empty() || name.contains(['=', '\0']) {
                 return Err(format!("`env`: {name:?} cannot name a variable"));
             }
-            let value = Word::parse(&value).map_err(in_key("env"))?;
+            let value = TemplateWord::parse(&value).map_err(in_key("env"))?;
             language.env.insert(name, value);
         }
         check(language)

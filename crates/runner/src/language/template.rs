@@ -61,16 +61,16 @@ impl OneOrMany {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Piece {
+enum WordPiece {
     Text(String),
     Placeholder(&'static str),
 }
 
 /// One word of a command, or the value of an environment variable.
 #[derive(Clone, Debug)]
-pub(crate) struct Word(Vec<Piece>);
+pub(crate) struct TemplateWord(Vec<WordPiece>);
 
-impl Word {
+impl TemplateWord {
     /// `{name}` is a placeholder and `{{` is a brace; any other brace is plain text.
     pub(super) fn parse(mut rest: &str) -> Result<Self, String> {
         let mut pieces = Vec::new();
@@ -92,26 +92,27 @@ impl Word {
                 )
             })?;
             if !text.is_empty() {
-                pieces.push(Piece::Text(std::mem::take(&mut text)));
+                pieces.push(WordPiece::Text(std::mem::take(&mut text)));
             }
-            pieces.push(Piece::Placeholder(known));
+            pieces.push(WordPiece::Placeholder(known));
             rest = after;
         }
         text.push_str(rest);
         if !text.is_empty() || pieces.is_empty() {
-            pieces.push(Piece::Text(text));
+            pieces.push(WordPiece::Text(text));
         }
         Ok(Self(pieces))
     }
 
     fn has(&self, name: &str) -> bool {
-        let named = |piece: &Piece| matches!(piece, Piece::Placeholder(held) if *held == name);
+        let named =
+            |piece: &WordPiece| matches!(piece, WordPiece::Placeholder(held) if *held == name);
         self.0.iter().any(named)
     }
 
     fn literal(&self) -> Option<&str> {
         match self.0.as_slice() {
-            [Piece::Text(text)] => Some(text),
+            [WordPiece::Text(text)] => Some(text),
             _ => None,
         }
     }
@@ -120,21 +121,21 @@ impl Word {
         let mut word = OsString::new();
         for piece in &self.0 {
             match piece {
-                Piece::Text(text) => word.push(text),
-                Piece::Placeholder(name) => word.push(values.get(name).join(" ".as_ref())),
+                WordPiece::Text(text) => word.push(text),
+                WordPiece::Placeholder(name) => word.push(values.get(name).join(" ".as_ref())),
             }
         }
         word
     }
 }
 
-impl KeyPart for Word {
+impl KeyPart for TemplateWord {
     fn add_to(&self, key: &mut KeyBuilder) {
         key.add(self.0.len());
         for piece in &self.0 {
             match piece {
-                Piece::Text(text) => key.add("text").add(text),
-                Piece::Placeholder(name) => key.add("placeholder").add(name),
+                WordPiece::Text(text) => key.add("text").add(text),
+                WordPiece::Placeholder(name) => key.add("placeholder").add(name),
             };
         }
     }
@@ -142,12 +143,12 @@ impl KeyPart for Word {
 
 /// A command line, never empty.
 #[derive(Clone, Debug)]
-pub(crate) struct Template(Vec<Word>);
+pub(crate) struct Template(Vec<TemplateWord>);
 
 impl Template {
     /// `None` for an empty command, which switches its step off.
     pub(super) fn parse(words: &[String]) -> Result<Option<Self>, String> {
-        let words: Result<Vec<_>, _> = words.iter().map(|word| Word::parse(word)).collect();
+        let words: Result<Vec<_>, _> = words.iter().map(|word| TemplateWord::parse(word)).collect();
         Ok(Some(Self(words?)).filter(|template| !template.0.is_empty()))
     }
 
@@ -162,7 +163,7 @@ impl Template {
 
     /// The interpreter and its options: the words before those that say what to run.
     pub(crate) fn launcher(&self) -> Self {
-        let names_program = |word: &Word| {
+        let names_program = |word: &TemplateWord| {
             word.has("main") || word.has("class_path") || word.literal() == Some("-cp")
         };
         let end = self.0.iter().skip(1).position(names_program);
@@ -172,7 +173,7 @@ impl Template {
     /// A placeholder that is a whole word gives as many words as it has values.
     pub(crate) fn expand(&self, values: &Values) -> Vec<OsString> {
         let words = self.0.iter().flat_map(|word| match word.0.as_slice() {
-            [Piece::Placeholder(name)] => values.get(name).to_vec(),
+            [WordPiece::Placeholder(name)] => values.get(name).to_vec(),
             _ => vec![word.expand(values)],
         });
         words.collect()

@@ -7,7 +7,7 @@ use judge_sandbox::Ending;
 
 use crate::build::shorten;
 use crate::language::Family;
-use crate::source::Names;
+use crate::source::FileNames;
 
 const SIGABRT: i32 = 6;
 const REPORT_LINES: usize = 16;
@@ -23,12 +23,12 @@ pub(super) struct Crash {
     pub(super) out_of_memory: bool,
 }
 
-struct Words<'a> {
+struct ErrorLines<'a> {
     lines: Vec<&'a str>,
-    names: &'a Names,
+    names: &'a FileNames,
 }
 
-impl Words<'_> {
+impl ErrorLines<'_> {
     fn last(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
         self.lines.iter().rposition(|line| test(line))
     }
@@ -64,9 +64,9 @@ pub(super) fn read(
     sanitized: bool,
     ending: Ending,
     stderr: &str,
-    names: &Names,
+    names: &FileNames,
 ) -> Option<Crash> {
-    let words = Words {
+    let words = ErrorLines {
         lines: stderr.lines().collect(),
         names,
     };
@@ -107,7 +107,7 @@ pub(super) fn read(
     }
 }
 
-fn native(words: &Words<'_>) -> Option<Crash> {
+fn native(words: &ErrorLines<'_>) -> Option<Crash> {
     const THROWN: &str = "terminate called after throwing an instance of '";
     let last = words.lines.len().checked_sub(1)?;
     if let Some(at) = words
@@ -146,12 +146,12 @@ fn native(words: &Words<'_>) -> Option<Crash> {
     Some(words.crash(what, last))
 }
 
-fn sanitizer(words: &Words<'_>) -> Option<Crash> {
+fn sanitizer(words: &ErrorLines<'_>) -> Option<Crash> {
     let at = words.last(|line| {
         line.contains("ERROR: AddressSanitizer") || line.contains(": runtime error: ")
     })?;
     let line = words.lines[at];
-    let before = Words {
+    let before = ErrorLines {
         lines: words.lines[..at]
             .iter()
             .copied()
@@ -196,14 +196,14 @@ fn sanitizer(words: &Words<'_>) -> Option<Crash> {
 }
 
 /// An exception in any thread. It is the cause at the bottom of the trace that is named.
-pub(super) fn jvm_exception(stderr: &str, names: &Names) -> Option<Crash> {
-    jvm(&Words {
+pub(super) fn jvm_exception(stderr: &str, names: &FileNames) -> Option<Crash> {
+    jvm(&ErrorLines {
         lines: stderr.lines().collect(),
         names,
     })
 }
 
-fn jvm(words: &Words<'_>) -> Option<Crash> {
+fn jvm(words: &ErrorLines<'_>) -> Option<Crash> {
     let start = words.last(|line| line.contains("Exception in thread \""))?;
     let cause = words
         .last(|line| line.starts_with("Caused by: "))
@@ -224,7 +224,7 @@ fn jvm(words: &Words<'_>) -> Option<Crash> {
     })
 }
 
-fn python(words: &Words<'_>) -> Option<Crash> {
+fn python(words: &ErrorLines<'_>) -> Option<Crash> {
     let frame = words.last(|line| line.starts_with("  File \""))?;
     let at = frame
         + words.lines[frame..]
@@ -247,7 +247,7 @@ fn python(words: &Words<'_>) -> Option<Crash> {
     })
 }
 
-fn rust(words: &Words<'_>) -> Option<Crash> {
+fn rust(words: &ErrorLines<'_>) -> Option<Crash> {
     let at = words
         .lines
         .iter()
@@ -267,7 +267,7 @@ fn rust(words: &Words<'_>) -> Option<Crash> {
     ))
 }
 
-fn go(words: &Words<'_>) -> Option<Crash> {
+fn go(words: &ErrorLines<'_>) -> Option<Crash> {
     let at = words.last(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))?;
     let line = words.lines[at];
     let exhausted = line.starts_with("fatal")
@@ -275,7 +275,7 @@ fn go(words: &Words<'_>) -> Option<Crash> {
     Some(words.crash(line, at).out_of_memory(exhausted))
 }
 
-fn node(words: &Words<'_>) -> Option<Crash> {
+fn node(words: &ErrorLines<'_>) -> Option<Crash> {
     // The source line with a caret under it comes first, and then what was thrown.
     let caret = words
         .last(|line| line.contains('^') && line.chars().all(|c| c == '^' || c.is_whitespace()));

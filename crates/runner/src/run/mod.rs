@@ -1,14 +1,16 @@
 //! Cold runs: a new process for each input.
 
-mod conclude;
 mod crash;
+mod ending;
+mod mode;
 
 use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use judge_sandbox::{Blob, Command, Ending, Limits, Process, Sandbox, Streams, Usage};
 
-use crate::{Mode, Program, Runner, RunnerError};
+use crate::{Program, Runner, RunnerError};
+pub use mode::Mode;
 
 /// What one run is given.
 #[derive(Clone, Debug, Default)]
@@ -94,7 +96,7 @@ impl Session {
         let outcome = self.sandbox.run(&self.command_for(job))?;
         Ok(self
             .program
-            .conclude(outcome, self.command.limits, &job.files))
+            .interpret(outcome, self.command.limits, &job.files))
     }
 
     /// Starts the program on the given streams, to talk to another. The job's input is not used.
@@ -152,13 +154,13 @@ impl Running {
     pub fn kill(self) -> Result<Run, RunnerError> {
         Ok(self
             .program
-            .conclude(self.process.kill()?, self.limits, &self.files))
+            .interpret(self.process.kill()?, self.limits, &self.files))
     }
 
     /// Waits until the program ends or passes a limit.
     pub fn wait(self) -> Result<Run, RunnerError> {
         Ok(self
             .program
-            .conclude(self.process.wait()?, self.limits, &self.files))
+            .interpret(self.process.wait()?, self.limits, &self.files))
     }
 }

@@ -6,16 +6,16 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::tree::{Role, Tree};
-use super::{Habits, Names, entry, place};
-use crate::cache::Stamp;
+use super::tree::{Provenance, SourceTree};
+use super::{FileNames, IoSummary, main_file, paths};
+use crate::cache::FileStamp;
 use crate::key::Key;
 use crate::language::{Family, Language};
 
 /// Where people put headers of their own among the system's.
 const LOCAL_HEADERS: &str = "/usr/local/include";
 
-/// Every path here but the keys of `files` is the way to it from `base`, where the compiler starts.
+/// Every path here but the keys of `files` is relative to `base`, where the compiler starts.
 #[derive(Debug, Default)]
 pub(crate) struct Bundle {
     files: BTreeMap<PathBuf, Vec<u8>>,
@@ -24,7 +24,7 @@ pub(crate) struct Bundle {
     pub(crate) units: Vec<String>,
     /// Classes that lie nearby and may be needed. They are compiled only when the program fails
     /// without them.
-    pub(crate) spare_units: Vec<String>,
+    pub(crate) optional_units: Vec<String>,
     /// The units whose first line a precompiled `bits/stdc++.h` can stand for.
     pub(crate) precompilable: BTreeSet<String>,
     /// Files on the search path for `<...>`, by the names that would find them.
@@ -36,36 +36,35 @@ pub(crate) struct Bundle {
     pub(crate) sanitize: bool,
     /// The top-level classes of the main file, the likeliest main class first.
     pub(crate) classes: Vec<String>,
-    pub(crate) names: Names,
-    pub(crate) habits: Habits,
+    pub(crate) names: FileNames,
+    pub(crate) io: IoSummary,
     /// The user's files that all this was read from.
     pub(crate) origins: Vec<PathBuf>,
-    local_headers: Vec<Stamp>,
+    local_headers: Vec<FileStamp>,
 }
 
 impl Bundle {
     pub(super) fn new(
-        tree: Tree<'_>,
+        tree: SourceTree<'_>,
         main: &Path,
         libraries: &[PathBuf],
         flags: Vec<String>,
         sanitize: bool,
     ) -> Self {
         let family = tree.language.family;
-        let units = entry::units(&tree, main);
-        let spares = tree
-            .files
-            .iter()
-            .filter(|(_, file)| family.is_jvm() && file.is_unit && file.role == Role::Referenced);
-        let spares: Vec<PathBuf> = spares.map(|(place, _)| place.clone()).collect();
-        let renamed = renamings(&tree, &[&units[..], &spares].concat(), main);
+        let units = main_file::units(&tree, main);
+        let optional = tree.files.iter().filter(|(_, file)| {
+            family.is_jvm() && file.is_unit && file.provenance == Provenance::Referenced
+        });
+        let optional: Vec<PathBuf> = optional.map(|(place, _)| place.clone()).collect();
+        let renamed = renamings(&tree, &[&units[..], &optional].concat(), main);
         let staged = |place: &Path| {
             renamed
                 .get(place)
                 .map_or(place, PathBuf::as_path)
                 .to_owned()
         };
-        let way = |place: &PathBuf| place::way(&tree.base, &staged(place));
+        let relative = |place: &PathBuf| paths::relative(&tree.base, &staged(place));
         let searched = searched_folders(&tree, libraries);
         let searchable = searched.iter().flat_map(|folder| {
             tree.files
@@ -83,29 +82,33 @@ impl Bundle {
             .filter(|(_, file)| file.is_unit || family == Family::C);
         let mut top = tree.base.as_path();
         for place in tree.files.keys() {
-            while !place::folder(place).starts_with(top) {
-                top = place::folder(top);
+            while !paths::folder(place).starts_with(top) {
+                top = paths::folder(top);
             }
         }
         let inner = |place: &Path| place.strip_prefix(top).unwrap_or(place).to_owned();
         Self {
             base: inner(&tree.base),
-            main: way(&main.to_owned()),
-            units: units.iter().map(way).collect(),
-            spare_units: spares.iter().map(way).collect(),
-            precompilable: units.iter().filter(is_precompilable).map(way).collect(),
+            main: relative(&main.to_owned()),
+            units: units.iter().map(relative).collect(),
+            optional_units: optional.iter().map(relative).collect(),
+            precompilable: units
+                .iter()
+                .filter(is_precompilable)
+                .map(relative)
+                .collect(),
             searchable: searchable.map(Path::to_owned).collect(),
-            jars: jars.map(way).collect(),
+            jars: jars.map(relative).collect(),
             flags,
             search_flags: search_flags(&tree, &searched),
             sanitize: sanitize && family == Family::C,
             classes: likely_classes(&tree, main),
-            names: Names {
+            names: FileNames {
                 files: code
-                    .map(|(place, _)| (place::name(&staged(place)), place::name(place)))
+                    .map(|(place, _)| (paths::name(&staged(place)), paths::name(place)))
                     .collect(),
             },
-            habits: habits(&tree),
+            io: io_summary(&tree),
             origins: tree
                 .files
                 .values()
@@ -140,7 +143,7 @@ impl Bundle {
             key.add(path).bytes(bytes);
         }
         key.add(&self.base).add(&self.main).add(&self.names.files);
-        key.add(&self.units).add(&self.spare_units);
+        key.add(&self.units).add(&self.optional_units);
         key.add(&self.flags).add(&self.search_flags);
         key.add(self.sanitize).add(&self.local_headers).finish()
     }
@@ -148,7 +151,7 @@ impl Bundle {
     /// The text of a unit.
     pub(crate) fn text(&self, unit: &str) -> &[u8] {
         self.files
-            .get(&place::tidy(&self.base.join(unit)))
+            .get(&paths::normalize(&self.base.join(unit)))
             .map_or(&[], Vec::as_slice)
     }
 
@@ -156,7 +159,7 @@ impl Bundle {
         fs::create_dir_all(folder.join(&self.base))?;
         for (path, bytes) in &self.files {
             let path = folder.join(path);
-            fs::create_dir_all(place::folder(&path))?;
+            fs::create_dir_all(paths::folder(&path))?;
             fs::write(path, bytes)?;
         }
         Ok(())
@@ -164,7 +167,7 @@ impl Bundle {
 }
 
 /// New places for the units whose own names their toolchain would refuse or misread.
-fn renamings(tree: &Tree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBuf, PathBuf> {
+fn renamings(tree: &SourceTree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBuf, PathBuf> {
     let language = tree.language;
     let used = tree.used();
     let mut renamed = BTreeMap::new();
@@ -173,7 +176,7 @@ fn renamings(tree: &Tree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBu
         let name = match (language.family, &tree.files[unit].outline.public_class) {
             (Family::Java, Some(class)) if class.len() < 240 => format!("{class}.java"),
             // A source with no class around its `main` makes a class of the file's name.
-            (Family::Java, _) if !is_identifier(&place::stem(unit)) => {
+            (Family::Java, _) if !is_identifier(&paths::stem(unit)) => {
                 format!("Source{index}.java")
             }
             // Go skips `_a.go`, `a_test.go` and `a_windows.go`.
@@ -185,7 +188,7 @@ fn renamings(tree: &Tree<'_>, units: &[PathBuf], main: &Path) -> BTreeMap<PathBu
                 let ending = crate::language::extension(unit).filter(|_| language.is_source(unit));
                 format!(
                     "{}.{}",
-                    place::stem(unit),
+                    paths::stem(unit),
                     ending.as_ref().unwrap_or(&language.extensions[0])
                 )
             }
@@ -211,8 +214,11 @@ fn is_identifier(name: &str) -> bool {
 }
 
 /// The folders that `#include <...>` looks in before the system's.
-fn searched_folders(tree: &Tree<'_>, libraries: &[PathBuf]) -> Vec<PathBuf> {
-    let has_supplied = tree.files.values().any(|file| file.role == Role::Supplied);
+fn searched_folders(tree: &SourceTree<'_>, libraries: &[PathBuf]) -> Vec<PathBuf> {
+    let has_supplied = tree
+        .files
+        .values()
+        .any(|file| file.provenance == Provenance::Supplied);
     let is_used = |library: &&PathBuf| tree.files.keys().any(|place| place.starts_with(library));
     let base = has_supplied.then_some(&tree.base);
     base.into_iter()
@@ -221,18 +227,19 @@ fn searched_folders(tree: &Tree<'_>, libraries: &[PathBuf]) -> Vec<PathBuf> {
         .collect()
 }
 
-fn search_flags(tree: &Tree<'_>, searched: &[PathBuf]) -> Vec<String> {
+fn search_flags(tree: &SourceTree<'_>, searched: &[PathBuf]) -> Vec<String> {
     if tree.language.family != Family::C {
         return Vec::new();
     }
-    let flag = |option: &str, folder: &Path| format!("{option}{}", place::way(&tree.base, folder));
+    let flag =
+        |option: &str, folder: &Path| format!("{option}{}", paths::relative(&tree.base, folder));
     let headers = tree
         .files
         .iter()
-        .filter(|(_, file)| file.role == Role::Submitted && !file.is_unit);
+        .filter(|(_, file)| file.provenance == Provenance::Submitted && !file.is_unit);
     // Only for quoted names: a student's own `math.h` must not stand in for the system's.
     let folders: BTreeSet<&Path> = headers
-        .flat_map(|(place, _)| [place::folder(place), &tree.base])
+        .flat_map(|(place, _)| [paths::folder(place), &tree.base])
         .collect();
     let mut flags: Vec<_> = folders
         .into_iter()
@@ -242,41 +249,44 @@ fn search_flags(tree: &Tree<'_>, searched: &[PathBuf]) -> Vec<String> {
     flags
 }
 
-fn likely_classes(tree: &Tree<'_>, main: &Path) -> Vec<String> {
+fn likely_classes(tree: &SourceTree<'_>, main: &Path) -> Vec<String> {
     let outline = &tree.files[main].outline;
     let mut classes = outline.classes.clone();
     classes.sort_by_key(|class| {
         (
             Some(class) != outline.public_class.as_ref(),
             class != "Main",
-            *class != place::stem(main),
+            *class != paths::stem(main),
         )
     });
     classes
 }
 
-fn habits(tree: &Tree<'_>) -> Habits {
+fn io_summary(tree: &SourceTree<'_>) -> IoSummary {
     let all = || {
         tree.files
             .values()
-            .map(|file| (file.is_unit, &file.outline.habits))
+            .map(|file| (file.is_unit, &file.outline.io))
     };
-    Habits {
-        reads: all().find_map(|(_, habits)| habits.reads.clone()),
-        writes: all().find_map(|(_, habits)| habits.writes.clone()),
-        silent: all().all(|(is_unit, habits)| !is_unit || habits.silent),
+    IoSummary {
+        reads: all().find_map(|(_, io)| io.reads.clone()),
+        writes: all().find_map(|(_, io)| io.writes.clone()),
+        silent: all().all(|(is_unit, io)| !is_unit || io.silent),
     }
 }
 
-fn local_headers(tree: &Tree<'_>) -> Vec<Stamp> {
+fn local_headers(tree: &SourceTree<'_>) -> Vec<FileStamp> {
     let files = tree
         .files
         .values()
         .filter(|_| tree.language.family == Family::C);
     let paths = files
-        .flat_map(|file| &file.outline.references)
-        .flat_map(|reference| &reference.paths);
+        .flat_map(|file| &file.outline.imports)
+        .flat_map(|import| &import.paths);
     let paths = paths.filter(|path| !path.starts_with('/') && !path.contains(".."));
     let local = paths.map(|path| Path::new(LOCAL_HEADERS).join(path));
-    local.filter(|path| path.exists()).map(Stamp::of).collect()
+    local
+        .filter(|path| path.exists())
+        .map(FileStamp::of)
+        .collect()
 }

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use super::listing::{self, unreadable};
 use super::submission::{take_file, take_folder};
-use super::tree::{Role, Root, Tree};
-use super::{Bundle, Source, SourceError, entry, place};
+use super::tree::{Provenance, SearchRoot, SourceTree};
+use super::{Bundle, Source, SourceError, main_file, paths};
 use crate::RunnerError;
 use crate::language::{Family, Language, Languages};
 
-/// Where a stranger's files are taken to be, so that their real place plays no part in the build.
+/// Where a student's files are taken to be, so that their real place plays no part in the build.
 const ANONYMOUS_BASE: &str = "/source";
 
 pub(crate) fn gather<'a>(
@@ -36,13 +36,13 @@ pub(crate) fn gather<'a>(
         return Err(SourceError::Link { path: path.clone() }.into());
     }
     let is_folder = fs::metadata(path).map_err(unreadable(path))?.is_dir();
-    let folder = if is_folder { path } else { place::folder(path) };
+    let folder = if is_folder { path } else { paths::folder(path) };
     let folder = Path::new(".")
         .join(folder)
         .canonicalize()
         .map_err(unreadable(path))?;
     let base = if source.own {
-        place::tidy(&folder)
+        paths::normalize(&folder)
     } else {
         ANONYMOUS_BASE.into()
     };
@@ -62,11 +62,11 @@ pub(crate) fn gather<'a>(
     supply(&mut tree, &source.supplied, languages)?;
     if let Some(file) = lone {
         if tree.files.contains_key(&submitted) {
-            submitted.set_file_name(format!("submitted_{}", place::name(&submitted)));
+            submitted.set_file_name(format!("submitted_{}", paths::name(&submitted)));
         }
         tree.files.insert(submitted.clone(), file);
     }
-    let main = entry::driver(&tree, &submitted).unwrap_or(submitted);
+    let main = main_file::driver(&tree, &submitted).unwrap_or(submitted);
     let (flags, include) = split_flags(source, tree.language.family);
     let libraries = libraries(&mut tree, &include, source.own)?;
     let mut roots = own_roots(&tree, &main);
@@ -75,10 +75,10 @@ pub(crate) fn gather<'a>(
         tree.language.family,
         Family::Python | Family::Rust | Family::Node
     );
-    roots.extend(libraries.iter().map(|library| Root {
+    roots.extend(libraries.iter().map(|library| SearchRoot {
         origin: library.origin.clone(),
         place: if moved {
-            place::folder(&main).to_owned()
+            paths::folder(&main).to_owned()
         } else {
             library.place.clone()
         },
@@ -102,7 +102,7 @@ pub(crate) fn gather<'a>(
 /// Adds the problem's own files, which replace submitted ones of the same name. Those of other
 /// languages stay out.
 fn supply(
-    tree: &mut Tree<'_>,
+    tree: &mut SourceTree<'_>,
     supplied: &[PathBuf],
     languages: &Languages,
 ) -> Result<(), RunnerError> {
@@ -117,12 +117,13 @@ fn supply(
                 .map(|file| (path.join(&file), file))
                 .collect()
         } else {
-            vec![(path.clone(), place::name(path).into())]
+            vec![(path.clone(), paths::name(path).into())]
         };
         for (origin, name) in files {
             if tree.language.is_source(&name) || languages.detect(&name).is_none() {
-                let place = place::tidy(&tree.base.join(name));
-                tree.add(&origin, place, Role::Supplied).map_err(failure)?;
+                let place = paths::normalize(&tree.base.join(name));
+                tree.add(&origin, place, Provenance::Supplied)
+                    .map_err(failure)?;
             }
         }
     }
@@ -170,39 +171,39 @@ fn split_flags(source: &Source, family: Family) -> (Vec<String>, Vec<PathBuf>) {
 /// The `--include` folders. Their jars are added at once; other files only when something refers to
 /// them.
 fn libraries(
-    tree: &mut Tree<'_>,
+    tree: &mut SourceTree<'_>,
     include: &[PathBuf],
     own: bool,
-) -> Result<Vec<Root>, RunnerError> {
+) -> Result<Vec<SearchRoot>, RunnerError> {
     let mut roots = Vec::new();
     for (index, path) in include.iter().enumerate() {
         let failure =
             |cause| RunnerError::io(format!("read the library folder {}", path.display()), cause);
         let origin = path.canonicalize().map_err(failure)?;
         let place = if own {
-            place::tidy(&origin)
+            paths::normalize(&origin)
         } else {
             format!("/library{index}").into()
         };
         for child in fs::read_dir(&origin).map_err(failure)?.flatten() {
             if tree.language.family.is_jvm() && tree.language.is_header(&child.path()) {
-                let jar = place::tidy(&place.join(child.file_name()));
-                let added = tree.add_data(&child.path(), jar, Role::Referenced);
+                let jar = paths::normalize(&place.join(child.file_name()));
+                let added = tree.add_data(&child.path(), jar, Provenance::Referenced);
                 added.map_err(|error| failure(io::Error::other(error)))?;
             }
         }
-        roots.push(Root { origin, place });
+        roots.push(SearchRoot { origin, place });
     }
     Ok(roots)
 }
 
 /// The folders that the program's own language searches.
-fn own_roots(tree: &Tree<'_>, main: &Path) -> Vec<Root> {
+fn own_roots(tree: &SourceTree<'_>, main: &Path) -> Vec<SearchRoot> {
     let file = &tree.files[main];
-    let (origin, place) = (place::folder(&file.origin), place::folder(main));
-    let root = |origin: PathBuf, place: &Path| Root {
+    let (origin, place) = (paths::folder(&file.origin), paths::folder(main));
+    let root = |origin: PathBuf, place: &Path| SearchRoot {
         origin,
-        place: place::tidy(place),
+        place: paths::normalize(place),
     };
     match tree.language.family {
         Family::Python => {

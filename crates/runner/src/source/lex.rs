@@ -8,25 +8,25 @@ use std::ops::Range;
 use crate::language::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Word,
     /// One character of punctuation. In Python, the end of a statement's line is one too.
-    Mark,
+    Punctuation,
     /// What stands between a string's quotes.
     Text,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
+pub(super) struct SourceToken<'a> {
+    pub(super) kind: TokenKind,
     pub(super) text: &'a str,
     pub(super) at: usize,
 }
 
-impl Token<'_> {
+impl SourceToken<'_> {
     /// Whether this is the given word or mark, and not a string that holds it.
     pub(super) fn is(&self, code: &str) -> bool {
-        self.kind != Kind::Text && self.text == code
+        self.kind != TokenKind::Text && self.text == code
     }
 
     pub(super) fn span(&self) -> Range<usize> {
@@ -35,23 +35,25 @@ impl Token<'_> {
 }
 
 /// Whether the tokens begin with these words and marks.
-pub(super) fn begins(tokens: &[Token<'_>], code: &[&str]) -> bool {
+pub(super) fn begins(tokens: &[SourceToken<'_>], code: &[&str]) -> bool {
     tokens.len() >= code.len() && tokens.iter().zip(code).all(|(token, code)| token.is(code))
 }
 
 /// The tokens from each position on.
-pub(super) fn tails<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+pub(super) fn tails<'t, 'a>(
+    tokens: &'t [SourceToken<'a>],
+) -> impl Iterator<Item = &'t [SourceToken<'a>]> {
     (0..tokens.len()).map(|start| &tokens[start..])
 }
 
-pub(super) fn lex(source: &str, family: Family) -> Vec<Token<'_>> {
+pub(super) fn lex(source: &str, family: Family) -> Vec<SourceToken<'_>> {
     let python = family == Family::Python;
     let mut tokens = Vec::new();
     let (mut at, mut brackets) = (0, 0_usize);
     while let Some(first) = source[at..].chars().next() {
         let rest = &source[at..];
         let mut push = |kind, span: Range<usize>| {
-            tokens.push(Token {
+            tokens.push(SourceToken {
                 kind,
                 at: at + span.start,
                 text: &rest[span],
@@ -60,13 +62,13 @@ pub(super) fn lex(source: &str, family: Family) -> Vec<Token<'_>> {
         at += if let Some(length) = comment(rest, family) {
             length
         } else if let Some((inner, length)) = string(rest, family) {
-            push(Kind::Text, inner);
+            push(TokenKind::Text, inner);
             length
         } else if is_word(first) {
             // A quote within a number is a C++ digit separator.
             let within = |c: char| is_word(c) || c == '\'' && first.is_ascii_digit();
             let length = rest.find(|c| !within(c)).unwrap_or(rest.len());
-            push(Kind::Word, 0..length);
+            push(TokenKind::Word, 0..length);
             length
         } else if rest.starts_with("\\\n") {
             2
@@ -77,7 +79,7 @@ pub(super) fn lex(source: &str, family: Family) -> Vec<Token<'_>> {
                 _ => {}
             }
             if !first.is_whitespace() || python && first == '\n' && brackets == 0 {
-                push(Kind::Mark, 0..first.len_utf8());
+                push(TokenKind::Punctuation, 0..first.len_utf8());
             }
             first.len_utf8()
         };

@@ -15,7 +15,7 @@ const MAX_LISTED: usize = 20_000;
 const MAX_DEPTH: usize = 32;
 
 /// Folders that editors and build tools leave in a project.
-const LITTER: &[&str] = &["__MACOSX", "__pycache__", "node_modules", "CMakeFiles"];
+const IGNORED_FOLDERS: &[&str] = &["__MACOSX", "__pycache__", "node_modules", "CMakeFiles"];
 /// Files that mark the folder that holds them as a virtual environment or a build's output.
 const MARKERS: &[&str] = &["pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"];
 
@@ -38,7 +38,7 @@ pub(super) fn list(root: &Path, trusted: bool) -> Result<Vec<PathBuf>, SourceErr
             }
             let name = child.file_name();
             let text = name.to_string_lossy();
-            if text.starts_with('.') || LITTER.contains(&text.as_ref()) {
+            if text.starts_with('.') || IGNORED_FOLDERS.contains(&text.as_ref()) {
                 continue;
             }
             let (path, inner) = (child.path(), folder.join(&name));
@@ -63,12 +63,12 @@ pub(super) fn list(root: &Path, trusted: bool) -> Result<Vec<PathBuf>, SourceErr
 
 /// Reads the files of one submission, and keeps count.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct LimitedReader {
     files: usize,
     bytes: u64,
 }
 
-impl Reader {
+impl LimitedReader {
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>, SourceError> {
         // Opening a named pipe would wait for ever.
         if !fs::metadata(path).map_err(unreadable(path))?.is_file() {

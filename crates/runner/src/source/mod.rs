@@ -1,28 +1,36 @@
 //! Sources as people save them: from a file or folder on disk to a [`Bundle`] that a compiler
 //! accepts.
+//!
+//! - A file's *origin* is where it was read from, and its *place* is its path in the copy that the
+//!   compiler sees. The *base* is the place of the submission's folder.
+//! - A *unit* is a file that could be named on the compiler's command line, as a header is not.
+//! - An *import* is any mention of another file: an include, a module or a class.
+//!
+//! Imports and `main` are found from tokens, not by parsing, so they are guesses. A wrong guess may
+//! copy a file too many, but must never show a student's program a file that it has no right to.
 
 mod bundle;
 mod encoding;
-mod entry;
 mod gather;
+mod imports;
 mod lex;
 mod listing;
+mod main_file;
 mod names;
 mod outline;
-mod place;
-mod references;
+mod paths;
 mod submission;
 mod tree;
 
-use std::io;
 use std::path::PathBuf;
 
-use crate::{Language, Languages};
+use crate::error::SourceError;
+use crate::language::{Language, Languages};
 pub(crate) use bundle::Bundle;
 pub use encoding::decode as decode_source;
 pub(crate) use gather::gather;
-pub(crate) use names::Names;
-pub(crate) use outline::Habits;
+pub(crate) use names::FileNames;
+pub(crate) use outline::IoSummary;
 
 /// A program to build.
 #[derive(Clone, Debug)]
@@ -45,7 +53,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// A stranger's program, with no flags.
+    /// A student's program, with no flags.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self {
             path: path.into(),
@@ -69,73 +77,4 @@ impl Source {
             None => languages.detect(&self.path),
         }
     }
-}
-
-/// A submission cannot be taken.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SourceError {
-    /// A file or folder cannot be read.
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable {
-        /// The file or folder.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// No language has the ending of the file's name.
-    #[error("cannot tell the language of {} from its name; rename it, or give --language", path.display())]
-    UnknownLanguage {
-        /// The file.
-        path: PathBuf,
-    },
-    /// The language that was asked for does not exist.
-    #[error("there is no language {name:?}; choose one of {}, or add it to judge.toml", known.join(", "))]
-    NoSuchLanguage {
-        /// What was asked for.
-        name: String,
-        /// The languages that there are.
-        known: Vec<String>,
-    },
-    /// The sources pass a limit on their size or number.
-    #[error("{} {excess}", path.display())]
-    TooLarge {
-        /// The file or folder that passes the limit.
-        path: PathBuf,
-        /// Which limit, in words.
-        excess: String,
-    },
-    /// A folder holds no source file.
-    #[error("{} holds no source file in a known language", path.display())]
-    NoProgram {
-        /// The folder.
-        path: PathBuf,
-    },
-    /// A folder holds several programs.
-    #[error("{} holds more than one program ({}); name one file, or remove the others", path.display(), list(candidates))]
-    Ambiguous {
-        /// The folder.
-        path: PathBuf,
-        /// The main file of each program, relative to the folder.
-        candidates: Vec<PathBuf>,
-    },
-    /// A stranger's submission is a link, which could lead to anyone's work.
-    #[error("{} is a symbolic link; a submission must be the file or folder itself", path.display())]
-    Link {
-        /// The link.
-        path: PathBuf,
-    },
-}
-
-fn list(paths: &[PathBuf]) -> String {
-    const SHOWN: usize = 5;
-    let mut names: Vec<_> = paths
-        .iter()
-        .take(SHOWN)
-        .map(|path| path.display().to_string())
-        .collect();
-    if paths.len() > SHOWN {
-        names.push(format!("and {} more", paths.len() - SHOWN));
-    }
-    names.join(", ")
 }

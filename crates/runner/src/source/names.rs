@@ -5,12 +5,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Names {
+pub(crate) struct FileNames {
     /// The name of each file in the copy, and the name that its author gave it.
     pub(super) files: Vec<(String, String)>,
 }
 
-impl Names {
+impl FileNames {
     /// Drops the paths of `folders`, where the copy is or was, and undoes renamings.
     pub(crate) fn restore(&self, text: &str, folders: &[&Path]) -> String {
         let mut text = text.to_owned();

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::lex::{Kind, Token, begins, lex, tails};
-use super::references::{self, Reference};
+use super::imports::{self, Import};
+use super::lex::{SourceToken, TokenKind, begins, lex, tails};
 use crate::language::Family;
 
 /// Calls that open a file by name, in any of the languages.
@@ -33,7 +33,7 @@ const OPENERS: &[&str] = &[
 ];
 
 /// Words without which a script can neither read nor print.
-const SPEECH: &[&str] = &[
+const IO_WORDS: &[&str] = &[
     "print",
     "input",
     "stdin",
@@ -59,9 +59,9 @@ const READERS: &[&[&str]] = &[
     &["scanf"],
 ];
 
-/// Habits that make a program fail under a judge although it works on its author's machine.
+/// The ways of reading and printing that work on an author's machine, but fail under a judge.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Habits {
+pub(crate) struct IoSummary {
     /// A local file that it opens for its input.
     pub(crate) reads: Option<String>,
     /// A local file that it opens for its output.
@@ -81,14 +81,14 @@ pub(super) struct Outline {
     pub(super) public_class: Option<String>,
     /// How many folders deep its `package` line puts it.
     pub(super) package_depth: usize,
-    pub(super) references: Vec<Reference>,
+    pub(super) imports: Vec<Import>,
     /// Folders that it adds to its own search path.
     pub(super) folders: Vec<String>,
     /// Names in it that may be those of files.
     pub(super) mentions: HashSet<String>,
     /// Whether the first thing in it is `#include <bits/stdc++.h>`.
     pub(super) opens_with_stdcxx: bool,
-    pub(super) habits: Habits,
+    pub(super) io: IoSummary,
 }
 
 impl Outline {
@@ -113,31 +113,31 @@ impl Outline {
                     "#", "include", "<", "bits", "/", "stdc", "+", "+", ".", "h", ">",
                 ],
             ),
-            habits: habits(family, &tokens),
+            io: io_summary(family, &tokens),
             ..Self::default()
         };
         if family.is_jvm() {
             outline.read_classes(&tokens);
         }
         if family == Family::Python {
-            outline.folders = references::python_folders(&tokens);
+            outline.folders = imports::python_folders(&tokens);
         }
-        outline.references = references::find(family, name, text, &tokens);
+        outline.imports = imports::find(family, name, text, &tokens);
         outline
     }
 
-    fn read_classes(&mut self, tokens: &[Token<'_>]) {
+    fn read_classes(&mut self, tokens: &[SourceToken<'_>]) {
         let mut public = false;
         for tail in top_level(tokens) {
             let name = tail
                 .get(1)
-                .filter(|name| name.kind == Kind::Word && !name.is("class"));
+                .filter(|name| name.kind == TokenKind::Word && !name.is("class"));
             if tail[0].is("package") {
                 let dots = tail.iter().skip(2).step_by(2).take(32);
                 self.package_depth = 1 + dots.take_while(|token| token.is(".")).count();
             } else if tail[0].is("public") {
                 public = true;
-            } else if let Some(name) = name.filter(|_| references::declares_class(&tail[0])) {
+            } else if let Some(name) = name.filter(|_| imports::declares_class(&tail[0])) {
                 if std::mem::take(&mut public) && self.public_class.is_none() {
                     self.public_class = Some(name.text.to_owned());
                 }
@@ -154,7 +154,7 @@ impl Outline {
 }
 
 /// The tokens from each position on that is outside all braces.
-fn top_level<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+fn top_level<'t, 'a>(tokens: &'t [SourceToken<'a>]) -> impl Iterator<Item = &'t [SourceToken<'a>]> {
     let mut depth = 0_usize;
     tails(tokens).filter(move |tail| {
         depth += usize::from(tail[0].is("{"));
@@ -163,8 +163,9 @@ fn top_level<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token
     })
 }
 
-fn mentions(family: Family, tokens: &[Token<'_>]) -> HashSet<String> {
-    let counts = |token: &&Token<'_>| token.kind == Kind::Text || family == Family::Plain;
+fn mentions(family: Family, tokens: &[SourceToken<'_>]) -> HashSet<String> {
+    let counts =
+        |token: &&SourceToken<'_>| token.kind == TokenKind::Text || family == Family::Plain;
     let pieces = tokens
         .iter()
         .filter(counts)
@@ -175,13 +176,13 @@ fn mentions(family: Family, tokens: &[Token<'_>]) -> HashSet<String> {
         .collect()
 }
 
-fn habits(family: Family, tokens: &[Token<'_>]) -> Habits {
-    let speaks = tokens
+fn io_summary(family: Family, tokens: &[SourceToken<'_>]) -> IoSummary {
+    let does_io = tokens
         .iter()
-        .any(|token| SPEECH.iter().any(|word| token.is(word)));
-    let mut habits = Habits {
-        silent: family.is_interpreted() && !speaks,
-        ..Habits::default()
+        .any(|token| IO_WORDS.iter().any(|word| token.is(word)));
+    let mut io = IoSummary {
+        silent: family.is_interpreted() && !does_io,
+        ..IoSummary::default()
     };
     for (index, window) in tokens.windows(3).enumerate() {
         let [call, bracket, name] = window else {
@@ -191,9 +192,11 @@ fn habits(family: Family, tokens: &[Token<'_>]) -> Habits {
         let is_opener =
             OPENERS.contains(&call.text) || stream.is_some_and(|s| s.ends_with("fstream"));
         let is_local = !name.text.starts_with("/dev/") && !name.text.starts_with("/proc/");
-        let is_name = name.kind == Kind::Text && (1..100).contains(&name.text.len());
+        let is_name = name.kind == TokenKind::Text && (1..100).contains(&name.text.len());
         if is_opener && bracket.is("(") && is_name && is_local {
-            let mode = tokens.get(index + 4).filter(|mode| mode.kind == Kind::Text);
+            let mode = tokens
+                .get(index + 4)
+                .filter(|mode| mode.kind == TokenKind::Text);
             let writes = mode.is_some_and(|mode| mode.text.starts_with(['w', 'a']))
                 || stream == Some("ofstream")
                 || ["rit", "Out", "Print", "reate"]
@@ -201,15 +204,15 @@ fn habits(family: Family, tokens: &[Token<'_>]) -> Habits {
                     .any(|part| call.text.contains(part) && !call.text.contains("Read"))
                 || name.text.ends_with(".out")
                 || name.text.starts_with("out");
-            let habit = if writes {
-                &mut habits.writes
+            let name_slot = if writes {
+                &mut io.writes
             } else {
-                &mut habits.reads
+                &mut io.reads
             };
-            habit.get_or_insert_with(|| name.text.to_owned());
+            name_slot.get_or_insert_with(|| name.text.to_owned());
         }
     }
-    habits
+    io
 }
 
 #[cfg(test)]

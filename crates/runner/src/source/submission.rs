@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::tree::{Role, Tree};
-use super::{Source, SourceError, entry, listing, place};
+use super::tree::{Provenance, SourceTree};
+use super::{Source, SourceError, listing, main_file, paths};
 use crate::language::{Family, Language, Languages};
 
 /// The tree of a submission that is one file, and that file's place.
@@ -14,22 +14,29 @@ pub(super) fn take_file<'a>(
     base: PathBuf,
     chosen: Option<&'a Language>,
     languages: &'a Languages,
-) -> Result<(Tree<'a>, PathBuf), SourceError> {
+) -> Result<(SourceTree<'a>, PathBuf), SourceError> {
     let language = chosen.or_else(|| detect(path, languages));
     let language = language.ok_or_else(|| SourceError::UnknownLanguage {
         path: path.to_owned(),
     })?;
     let name = path.file_name().unwrap_or_default();
-    let place = place::tidy(&base.join(name));
-    let mut tree = Tree::new(language, base);
-    tree.add_code(&folder.join(name), place.clone(), Role::Submitted, true)?;
+    let place = paths::normalize(&base.join(name));
+    let mut tree = SourceTree::new(language, base);
+    tree.add_code(
+        &folder.join(name),
+        place.clone(),
+        Provenance::Submitted,
+        true,
+    )?;
     Ok((tree, place))
 }
 
 /// `A.C` is C++ by Unix custom, and C to someone whose system ignores case, so its text decides.
 fn detect<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Language> {
     let is_cpp = path.extension().is_some_and(|ending| ending == "C") && {
-        let bytes = listing::Reader::default().read(path).unwrap_or_default();
+        let bytes = listing::LimitedReader::default()
+            .read(path)
+            .unwrap_or_default();
         let text = super::encoding::decode(&bytes);
         ["std::", "namespace std", "<iostream>", "<cstdio>", "stdc++"]
             .iter()
@@ -45,7 +52,7 @@ pub(super) fn take_folder<'a>(
     base: &Path,
     chosen: Option<&'a Language>,
     languages: &'a Languages,
-) -> Result<(Tree<'a>, PathBuf), SourceError> {
+) -> Result<(SourceTree<'a>, PathBuf), SourceError> {
     let mut files = listing::list(folder, source.own)?;
     // An editor's project file: with it, the classes could not be run from a class path.
     files.retain(|file| !file.ends_with("module-info.java"));
@@ -70,20 +77,20 @@ pub(super) fn take_folder<'a>(
     let mut trees = Vec::new();
     let mut programs = Vec::new();
     for language in present {
-        let mut tree = Tree::new(language, base.to_owned());
+        let mut tree = SourceTree::new(language, base.to_owned());
         for file in &files {
-            let place = place::tidy(&base.join(file));
+            let place = paths::normalize(&base.join(file));
             if tree.takes(file)
                 || language.family == Family::C && file.extension().is_some_and(|end| end == "C")
             {
-                tree.add_code(&folder.join(file), place, Role::Submitted, true)?;
+                tree.add_code(&folder.join(file), place, Provenance::Submitted, true)?;
             } else if language.is_header(file) {
-                tree.add(&folder.join(file), place, Role::Submitted)?;
+                tree.add(&folder.join(file), place, Provenance::Submitted)?;
             }
         }
-        entry::drop_tests(&mut tree);
+        main_file::drop_tests(&mut tree);
         programs.extend(
-            entry::programs(&tree)
+            main_file::programs(&tree)
                 .into_iter()
                 .map(|main| (trees.len(), main)),
         );
@@ -116,12 +123,12 @@ pub(super) fn take_folder<'a>(
 
 /// Adds the folder's other files that a source names in a string.
 fn add_named_data(
-    tree: &mut Tree<'_>,
+    tree: &mut SourceTree<'_>,
     folder: &Path,
     files: &[PathBuf],
 ) -> Result<(), SourceError> {
     for file in files {
-        let (name, place) = (place::name(file), place::tidy(&tree.base.join(file)));
+        let (name, place) = (paths::name(file), paths::normalize(&tree.base.join(file)));
         let is_named = name == "package.json"
             || tree
                 .files
@@ -130,15 +137,15 @@ fn add_named_data(
         let is_included = || {
             tree.files.values().any(|user| {
                 user.outline
-                    .references
+                    .imports
                     .iter()
-                    .any(|reference| !reference.data && reference.paths[0].ends_with(&name))
+                    .any(|import| !import.data && import.paths[0].ends_with(&name))
             })
         };
         // A local test input is named too, and may be of any size.
         let is_small = || fs::metadata(folder.join(file)).is_ok_and(|file| file.len() < 1 << 20);
         if is_named && !tree.files.contains_key(&place) && !is_included() && is_small() {
-            tree.add_data(&folder.join(file), place, Role::Submitted)?;
+            tree.add_data(&folder.join(file), place, Provenance::Submitted)?;
         }
     }
     Ok(())

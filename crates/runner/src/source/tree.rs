@@ -1,56 +1,56 @@
-//! The files of one program while they are being gathered, and the references between them.
+//! The files of one program while they are being gathered, and the imports between them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::listing::Reader;
+use super::imports::Import;
+use super::listing::LimitedReader;
 use super::outline::Outline;
-use super::references::Reference;
-use super::{SourceError, encoding, place};
+use super::{SourceError, encoding, paths};
 use crate::language::{Family, Language};
 
 /// Why a file is in the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Provenance {
     Submitted,
     Supplied,
     Referenced,
 }
 
 #[derive(Debug)]
-pub(super) struct SourceFile {
+pub(super) struct TreeFile {
     /// Where it was read from.
     pub(super) origin: PathBuf,
-    pub(super) role: Role,
+    pub(super) provenance: Provenance,
     pub(super) bytes: Vec<u8>,
     pub(super) outline: Outline,
     /// Whether it is code that could be given to the compiler, as a header or data is not.
     pub(super) is_unit: bool,
 }
 
-/// A real folder that references are looked up in, and the place that its files take.
+/// A real folder that imports are looked up in, and the place that its files take.
 #[derive(Clone, Debug)]
-pub(super) struct Root {
+pub(super) struct SearchRoot {
     pub(super) origin: PathBuf,
     pub(super) place: PathBuf,
 }
 
-pub(super) struct Tree<'a> {
+pub(super) struct SourceTree<'a> {
     pub(super) language: &'a Language,
     /// The place of the submission's folder.
     pub(super) base: PathBuf,
     /// By their places, which are absolute.
-    pub(super) files: BTreeMap<PathBuf, SourceFile>,
-    reader: Reader,
+    pub(super) files: BTreeMap<PathBuf, TreeFile>,
+    reader: LimitedReader,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> SourceTree<'a> {
     pub(super) fn new(language: &'a Language, base: PathBuf) -> Self {
         Self {
             language,
             base,
             files: BTreeMap::new(),
-            reader: Reader::default(),
+            reader: LimitedReader::default(),
         }
     }
 
@@ -64,7 +64,7 @@ impl<'a> Tree<'a> {
         &mut self,
         origin: &Path,
         place: PathBuf,
-        role: Role,
+        provenance: Provenance,
         is_unit: bool,
     ) -> Result<(), SourceError> {
         let family = self.language.family;
@@ -73,9 +73,9 @@ impl<'a> Tree<'a> {
             Family::Python => encoding::decode_python(&saved),
             _ => encoding::decode(&saved).into_bytes(),
         };
-        let file = SourceFile {
+        let file = TreeFile {
             origin: origin.to_owned(),
-            role,
+            provenance,
             outline: Outline::of(family, &place, &String::from_utf8_lossy(&bytes)),
             bytes,
             is_unit,
@@ -88,11 +88,11 @@ impl<'a> Tree<'a> {
         &mut self,
         origin: &Path,
         place: PathBuf,
-        role: Role,
+        provenance: Provenance,
     ) -> Result<(), SourceError> {
-        let file = SourceFile {
+        let file = TreeFile {
             origin: origin.to_owned(),
-            role,
+            provenance,
             bytes: self.reader.read(origin)?,
             outline: Outline::default(),
             is_unit: false,
@@ -106,13 +106,13 @@ impl<'a> Tree<'a> {
         &mut self,
         origin: &Path,
         place: PathBuf,
-        role: Role,
+        provenance: Provenance,
     ) -> Result<(), SourceError> {
         let is_unit = self.takes(&place);
         if is_unit || self.language.is_header(&place) && self.language.family == Family::C {
-            self.add_code(origin, place, role, is_unit)
+            self.add_code(origin, place, provenance, is_unit)
         } else {
-            self.add_data(origin, place, role)
+            self.add_data(origin, place, provenance)
         }
     }
 
@@ -124,12 +124,12 @@ impl<'a> Tree<'a> {
         if family.is_jvm() || family == Family::Plain {
             // These find a class or a module by its name, wherever its file is.
             let paths = outline
-                .references
+                .imports
                 .iter()
-                .filter_map(|reference| reference.paths.first());
-            let names: BTreeSet<String> = paths.map(|path| place::stem(Path::new(path))).collect();
-            let is_named = |place: &Path, file: &SourceFile| match family {
-                Family::Plain => [place::name(place), place::stem(place)]
+                .filter_map(|import| import.paths.first());
+            let names: BTreeSet<String> = paths.map(|path| paths::stem(Path::new(path))).collect();
+            let is_named = |place: &Path, file: &TreeFile| match family {
+                Family::Plain => [paths::name(place), paths::stem(place)]
                     .iter()
                     .any(|name| outline.mentions.contains(name)),
                 _ => file
@@ -144,13 +144,13 @@ impl<'a> Tree<'a> {
                 .filter(|(place, file)| is_named(place, file));
             used.extend(named.map(|(place, _)| place.as_path()));
         } else {
-            for reference in &outline.references {
-                let folders = [place::folder(user), &self.base];
+            for import in &outline.imports {
+                let folders = [paths::folder(user), &self.base];
                 let mut places = folders.iter().flat_map(|folder| {
-                    reference
+                    import
                         .paths
                         .iter()
-                        .map(|path| place::tidy(&folder.join(path)))
+                        .map(|path| paths::normalize(&folder.join(path)))
                 });
                 let found = places.find_map(|place| self.files.get_key_value(&place));
                 used.extend(found.map(|(place, _)| place.as_path()));
@@ -168,35 +168,41 @@ impl<'a> Tree<'a> {
     /// Adds what the files refer to, and what that refers to, as far as `may_read` allows.
     pub(super) fn follow(
         &mut self,
-        roots: &[Root],
+        roots: &[SearchRoot],
         may_read: impl Fn(&Path) -> bool,
     ) -> Result<(), SourceError> {
         let mut waiting: Vec<PathBuf> = self.files.keys().cloned().collect();
         while let Some(user) = waiting.pop() {
             let file = &self.files[&user];
-            let beside = Root {
-                origin: place::folder(&file.origin).to_owned(),
-                place: place::folder(&user).to_owned(),
+            let beside = SearchRoot {
+                origin: paths::folder(&file.origin).to_owned(),
+                place: paths::folder(&user).to_owned(),
             };
             // Backwards, so that rewriting one path does not move those still to come.
-            for reference in file.outline.references.clone().iter().rev() {
-                let Some((origin, place)) = self.look_up(reference, &beside, roots, &may_read)
-                else {
+            for import in file.outline.imports.clone().iter().rev() {
+                let Some((origin, place)) = self.look_up(import, &beside, roots, &may_read) else {
                     continue;
                 };
-                if let (Some(span), true) = (&reference.span, reference.paths[0].starts_with('/'))
+                if let (Some(span), true) = (&import.span, import.paths[0].starts_with('/'))
                     && let Some(file) = self.files.get_mut(&user)
                 {
-                    file.bytes
-                        .splice(span.clone(), place::way(&beside.place, &place).into_bytes());
+                    file.bytes.splice(
+                        span.clone(),
+                        paths::relative(&beside.place, &place).into_bytes(),
+                    );
                 }
                 if self.files.contains_key(&place) {
                     continue;
                 }
-                if reference.data {
-                    self.add_data(&origin, place, Role::Referenced)?;
+                if import.data {
+                    self.add_data(&origin, place, Provenance::Referenced)?;
                 } else {
-                    self.add_code(&origin, place.clone(), Role::Referenced, self.takes(&place))?;
+                    self.add_code(
+                        &origin,
+                        place.clone(),
+                        Provenance::Referenced,
+                        self.takes(&place),
+                    )?;
                     waiting.push(place);
                 }
             }
@@ -204,21 +210,26 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
-    /// The origin and the place of the file that a reference means.
+    /// The origin and the place of the file that an import means.
     fn look_up(
         &self,
-        reference: &Reference,
-        beside: &Root,
-        roots: &[Root],
+        import: &Import,
+        beside: &SearchRoot,
+        roots: &[SearchRoot],
         may_read: impl Fn(&Path) -> bool,
     ) -> Option<(PathBuf, PathBuf)> {
-        let beside = reference.beside.then_some(beside);
+        let beside = import.beside.then_some(beside);
         let roots = beside
             .into_iter()
-            .chain(roots.iter().filter(|_| reference.searched));
+            .chain(roots.iter().filter(|_| import.searched));
         let mut candidates = roots.flat_map(|root| {
-            let both = |path| (root.origin.join(path), place::tidy(&root.place.join(path)));
-            reference.paths.iter().map(both)
+            let both = |path| {
+                (
+                    root.origin.join(path),
+                    paths::normalize(&root.place.join(path)),
+                )
+            };
+            import.paths.iter().map(both)
         });
         candidates.find(|(origin, place)| {
             self.files.contains_key(place) || origin.is_file() && may_read(origin)

@@ -1,8 +1,8 @@
 //! The installed tools of each language: found once, remembered in the cache, and checked by their
 //! files' stamps.
 
-mod ask;
 mod probe;
+mod query;
 mod search;
 mod visible;
 
@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 use judge_sandbox::{Command, Limits, SandboxLayout};
 
 use crate::RunnerError;
-use crate::cache::{Cache, Stamp, lock};
+use crate::cache::{Cache, FileStamp, lock};
 use crate::key::{Key, KeyBuilder, KeyPart};
 use crate::language::{Family, Language, Template, Values};
 use probe::Tool;
@@ -148,14 +148,14 @@ impl Toolchains {
     }
 
     fn find(&self, language: &Language, own: bool) -> Result<Arc<Toolchain>, String> {
-        let personal = own && language.family == Family::Python;
-        let name = (language.name().to_owned(), personal);
+        let use_venv = own && language.family == Family::Python;
+        let name = (language.name().to_owned(), use_venv);
         let slot = Arc::clone(lock(&self.found).entry(name).or_default());
         let mut slot = lock(&slot);
         if let Some(toolchain) = &*slot {
             return Ok(Arc::clone(toolchain));
         }
-        let toolchain = self.assemble(language, personal).map_err(|problem| {
+        let toolchain = self.assemble(language, use_venv).map_err(|problem| {
             let name = language.name();
             match &language.install {
                 Some(install) => format!("{problem}; {install}"),
@@ -167,10 +167,10 @@ impl Toolchains {
         Ok(Arc::clone(slot.insert(Arc::new(toolchain))))
     }
 
-    fn assemble(&self, language: &Language, personal: bool) -> Result<Toolchain, String> {
+    fn assemble(&self, language: &Language, use_venv: bool) -> Result<Toolchain, String> {
         let bin_of = |variable| env::var_os(variable).map(|root| PathBuf::from(root).join("bin"));
-        let environment = bin_of("VIRTUAL_ENV").filter(|_| personal);
-        let tool = self.tool(&language.tools, environment, language.family, personal)?;
+        let environment = bin_of("VIRTUAL_ENV").filter(|_| use_venv);
+        let tool = self.tool(&language.tools, environment, language.family, use_venv)?;
         let uses = |name| language.commands().any(|command| command.has(name));
         let java = if language.family == Family::Java {
             Some(Tool {
@@ -214,12 +214,12 @@ impl Toolchains {
         names: &[impl AsRef<str>],
         first: Option<PathBuf>,
         family: Family,
-        personal: bool,
+        use_venv: bool,
     ) -> Result<Tool, String> {
         let mut problem = None;
         for name in names {
             if let Some(found) = search::find(name.as_ref(), first.clone()) {
-                match self.recall_or_probe(&found, family, personal) {
+                match self.cached_or_probe(&found, family, use_venv) {
                     Ok(tool) => return Ok(tool),
                     Err(broken) => problem = problem.or(Some(broken)),
                 }
@@ -229,37 +229,37 @@ impl Toolchains {
         Err(problem.unwrap_or_else(|| format!("{name} was not found")))
     }
 
-    fn recall_or_probe(
+    fn cached_or_probe(
         &self,
         found: &Path,
         family: Family,
-        personal: bool,
+        use_venv: bool,
     ) -> Result<Tool, String> {
-        let (settings, files) = search::choosers(found);
+        let (settings, files) = search::version_selectors(found);
         let key = Key::of("tool")
             .add(found)
             .add(search::real(found))
             .add(family)
-            .add(personal)
+            .add(use_venv)
             .add(env::home_dir())
             .add(settings)
             .add(&files)
             .finish();
-        let choice: Vec<Stamp> = files
+        let choice: Vec<FileStamp> = files
             .iter()
-            .map(Stamp::of)
-            .chain([Stamp::of(found)])
+            .map(FileStamp::of)
+            .chain([FileStamp::of(found)])
             .collect();
-        let recalled = self.cache.read_note(&key);
-        let recalled =
-            recalled.and_then(|note| serde_json::from_slice::<(Vec<Stamp>, Tool)>(&note).ok());
-        if let Some((earlier, tool)) = recalled
+        let cached = self.cache.read_note(&key);
+        let cached =
+            cached.and_then(|note| serde_json::from_slice::<(Vec<FileStamp>, Tool)>(&note).ok());
+        if let Some((earlier, tool)) = cached
             && earlier == choice
-            && tool.stamps.iter().all(Stamp::holds)
+            && tool.stamps.iter().all(FileStamp::holds)
         {
             return Ok(tool);
         }
-        let tool = probe::probe(found, family, personal)?;
+        let tool = probe::probe(found, family, use_venv)?;
         if let Ok(note) = serde_json::to_vec(&(choice, &tool)) {
             self.cache.write_note(&key, &note);
         }

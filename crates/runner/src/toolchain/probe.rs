@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::ask::ask;
+use super::query::query;
 use super::search::{self, real};
 use super::visible;
-use crate::cache::Stamp;
+use crate::cache::FileStamp;
 use crate::key::{KeyBuilder, KeyPart};
 use crate::language::Family;
 
@@ -24,7 +24,7 @@ pub(crate) struct Tool {
     /// What the sandbox must show, besides the system's folders.
     pub(super) visible: Vec<PathBuf>,
     /// Files that change when it is upgraded.
-    pub(super) stamps: Vec<Stamp>,
+    pub(super) stamps: Vec<FileStamp>,
 }
 
 impl Tool {
@@ -43,14 +43,14 @@ impl Tool {
                 .unwrap_or(&real_path)
                 .to_owned(),
             visible,
-            stamps: vec![Stamp::of(&path)],
+            stamps: vec![FileStamp::of(&path)],
             path,
         }
     }
 
-    fn at_home(mut self, home: PathBuf, witness: &str) -> Self {
+    fn with_home(mut self, home: PathBuf, versioned_file: &str) -> Self {
         self.visible.extend(visible::whole(&home));
-        self.stamps.push(Stamp::of(home.join(witness)));
+        self.stamps.push(FileStamp::of(home.join(versioned_file)));
         self.home = home;
         self
     }
@@ -63,20 +63,20 @@ impl KeyPart for Tool {
     }
 }
 
-/// `personal` keeps a Python virtual environment; otherwise the interpreter under it is taken.
-pub(super) fn probe(found: &Path, family: Family, personal: bool) -> Result<Tool, String> {
+/// `use_venv` keeps a Python virtual environment; otherwise the interpreter under it is taken.
+pub(super) fn probe(found: &Path, family: Family, use_venv: bool) -> Result<Tool, String> {
     let mut tool = match family {
         Family::C => c_compiler(&behind_shim(found)),
         Family::Java => jdk(&behind_shim(found)),
         Family::Kotlin => kotlin(&behind_shim(found)),
-        Family::Python => python(found, personal),
+        Family::Python => python(found, use_venv),
         Family::Rust => rust(found),
         Family::Go => go(found),
         Family::Node => node(found),
         Family::Plain => {
             let path = behind_shim(found);
             // Not every tool has `--version`.
-            let version = ask(&path, &["--version"]).unwrap_or_default();
+            let version = query(&path, &["--version"]).unwrap_or_default();
             Ok(Tool::new(path, &version))
         }
     }?;
@@ -89,18 +89,21 @@ fn behind_shim(found: &Path) -> PathBuf {
     let answer = search::manager(found).and_then(|root| {
         let manager = root.file_name()?.to_str()?.trim_start_matches('.');
         let manager = search::find(manager, Some(root.join("bin")))?;
-        ask(&manager, &["which".as_ref(), found.file_name()?]).ok()
+        query(&manager, &["which".as_ref(), found.file_name()?]).ok()
     });
     search::follow(answer.as_deref().map_or(found, Path::new))
 }
 
 fn c_compiler(path: &Path) -> Result<Tool, String> {
-    let mut tool = Tool::new(path.to_owned(), &ask(path, &["--version"])?);
+    let mut tool = Tool::new(path.to_owned(), &query(path, &["--version"])?);
     // The libraries are upgraded apart from the compiler, and are linked into every program.
     for library in ["libc.a", "libstdc++.a"] {
-        let file = ask(path, &[format!("-print-file-name={library}")]).map(PathBuf::from);
-        tool.stamps
-            .extend(file.ok().filter(|file| file.is_absolute()).map(Stamp::of));
+        let file = query(path, &[format!("-print-file-name={library}")]).map(PathBuf::from);
+        tool.stamps.extend(
+            file.ok()
+                .filter(|file| file.is_absolute())
+                .map(FileStamp::of),
+        );
     }
     Ok(tool)
 }
@@ -112,7 +115,7 @@ fn jdk(found: &Path) -> Result<Tool, String> {
         Some(home) => home,
         None => {
             let java = found.with_file_name("java");
-            let settings = ask(&java, &["-XshowSettings:properties", "-version"])?;
+            let settings = query(&java, &["-XshowSettings:properties", "-version"])?;
             let home = settings
                 .lines()
                 .find_map(|line| line.trim().strip_prefix("java.home = "));
@@ -130,7 +133,7 @@ fn jdk(found: &Path) -> Result<Tool, String> {
         .lines()
         .find_map(|line| line.strip_prefix("JAVA_VERSION="));
     let version = format!("Java {}", version.unwrap_or_default().trim_matches('"'));
-    Ok(Tool::new(path, &version).at_home(home, "lib/modules"))
+    Ok(Tool::new(path, &version).with_home(home, "lib/modules"))
 }
 
 /// `kotlinc` is a script, often behind another; the judge starts the compiler's jar itself.
@@ -157,12 +160,12 @@ fn kotlin(found: &Path) -> Result<Tool, String> {
         })
     });
     let version = format!("Kotlin {}", version.unwrap_or_default());
-    Ok(Tool::new(home.join("bin/kotlinc"), &version).at_home(home, COMPILER))
+    Ok(Tool::new(home.join("bin/kotlinc"), &version).with_home(home, COMPILER))
 }
 
-fn python(found: &Path, personal: bool) -> Result<Tool, String> {
+fn python(found: &Path, use_venv: bool) -> Result<Tool, String> {
     #[derive(Deserialize)]
-    struct Facts {
+    struct PythonInfo {
         version: String,
         executable: PathBuf,
         prefix: PathBuf,
@@ -170,12 +173,12 @@ fn python(found: &Path, personal: bool) -> Result<Tool, String> {
         path: Vec<PathBuf>,
     }
     let describe = |python: &Path| {
-        let answer = ask(python, &["-I", "-c", include_str!("describe.py")])?;
-        serde_json::from_str::<Facts>(answer.lines().last().unwrap_or_default())
+        let answer = query(python, &["-I", "-c", include_str!("describe.py")])?;
+        serde_json::from_str::<PythonInfo>(answer.lines().last().unwrap_or_default())
             .map_err(|_| format!("{} is not Python 3", python.display()))
     };
     let mut facts = describe(found)?;
-    if facts.prefix != facts.base_prefix && !personal {
+    if facts.prefix != facts.base_prefix && !use_venv {
         let name = facts.executable.file_name().unwrap_or_default();
         let linked = Some(real(&facts.executable)).filter(|path| !path.starts_with(&facts.prefix));
         facts = describe(&linked.unwrap_or_else(|| facts.base_prefix.join("bin").join(name)))?;
@@ -189,7 +192,7 @@ fn python(found: &Path, personal: bool) -> Result<Tool, String> {
     let is_virtual = facts.prefix != facts.base_prefix;
     for folder in facts.path {
         if is_virtual && !is_installed(&folder) {
-            tool.stamps.push(Stamp::of(&folder));
+            tool.stamps.push(FileStamp::of(&folder));
             tool.visible.extend(visible::whole(&folder));
         } else if is_installed(&folder) {
             tool.visible.extend(visible::linked(&folder));
@@ -201,26 +204,26 @@ fn python(found: &Path, personal: bool) -> Result<Tool, String> {
 }
 
 fn rust(found: &Path) -> Result<Tool, String> {
-    let sysroot = PathBuf::from(ask(found, &["--print", "sysroot"])?);
+    let sysroot = PathBuf::from(query(found, &["--print", "sysroot"])?);
     let inner = Some(sysroot.join("bin/rustc")).filter(|path| path.is_file());
     let path = inner.unwrap_or_else(|| search::follow(found));
-    let version = ask(&path, &["--version"])?;
+    let version = query(&path, &["--version"])?;
     let mut tool = Tool::new(path, &version);
     tool.visible.extend(visible::prefix(&sysroot));
     Ok(tool)
 }
 
 fn go(found: &Path) -> Result<Tool, String> {
-    let root = PathBuf::from(ask(found, &["env", "GOROOT"])?);
+    let root = PathBuf::from(query(found, &["env", "GOROOT"])?);
     let inner = Some(root.join("bin/go")).filter(|path| path.is_file());
     let path = inner.unwrap_or_else(|| search::follow(found));
-    let version = ask(&path, &["version"])?;
+    let version = query(&path, &["version"])?;
     let version = version.trim_start_matches("go version ");
-    Ok(Tool::new(path, version).at_home(root, "VERSION"))
+    Ok(Tool::new(path, version).with_home(root, "VERSION"))
 }
 
 fn node(found: &Path) -> Result<Tool, String> {
-    let answer = ask(found, &["-p", "process.version + ' ' + process.execPath"])?;
+    let answer = query(found, &["-p", "process.version + ' ' + process.execPath"])?;
     let (version, path) = answer
         .split_once(' ')
         .ok_or_else(|| format!("{} is not Node.js", found.display()))?;

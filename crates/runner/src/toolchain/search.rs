@@ -90,7 +90,7 @@ pub(super) fn manager(path: &Path) -> Option<&Path> {
 }
 
 /// What decides which tool stands behind `path`: some settings, and some files.
-pub(super) fn choosers(path: &Path) -> (Vec<(OsString, OsString)>, Vec<PathBuf>) {
+pub(super) fn version_selectors(path: &Path) -> (Vec<(OsString, OsString)>, Vec<PathBuf>) {
     let chooses = |name: &OsStr| {
         let name = name.to_string_lossy();
         name.ends_with("ENV_VERSION")

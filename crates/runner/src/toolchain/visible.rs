@@ -5,7 +5,7 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::ask::ask;
+use super::query::query;
 use super::search::real;
 
 /// The parts of an installation prefix that hold a toolchain. The rest may be a user's work.
@@ -20,7 +20,7 @@ const PARTS: &[&str] = &[
 ];
 
 /// Whether a folder holds a person's own files as well as tools.
-fn is_personal(folder: &Path) -> bool {
+fn is_home_folder(folder: &Path) -> bool {
     let home = env::home_dir().map(|home| real(&home));
     home.is_some_and(|home| home.starts_with(folder) || folder == home.join(".local"))
 }
@@ -44,7 +44,7 @@ pub(super) fn installation(tool: &Path) -> Vec<PathBuf> {
 
 pub(super) fn prefix(root: &Path) -> Vec<PathBuf> {
     // The sandbox shows the system's own folders in any case.
-    if is_personal(root) || root == Path::new("/usr") || root == Path::new("/usr/local") {
+    if is_home_folder(root) || root == Path::new("/usr") || root == Path::new("/usr/local") {
         return Vec::new();
     }
     let children = fs::read_dir(root).into_iter().flatten().flatten();
@@ -61,7 +61,7 @@ pub(super) fn prefix(root: &Path) -> Vec<PathBuf> {
 /// A folder that is all toolchain, with the targets of the links that lead out of it: Debian keeps
 /// a JDK's settings in `/etc`, and Go's sources in `/usr/share`.
 pub(super) fn whole(folder: &Path) -> Vec<PathBuf> {
-    if is_personal(folder) {
+    if is_home_folder(folder) {
         return Vec::new();
     }
     let mut paths = prefix(folder);
@@ -90,7 +90,7 @@ fn links_out(folder: &Path, root: &Path, depth: u32, paths: &mut Vec<PathBuf>) {
             && let Ok(target) = child.path().canonicalize()
             && !target.starts_with(root)
             && !target.starts_with("/usr")
-            && !is_personal(&target)
+            && !is_home_folder(&target)
         {
             // One mount for the settings of a package, rather than one for each file.
             let package: PathBuf = target.components().take(3).collect();
@@ -109,7 +109,7 @@ pub(super) fn libraries(tool: &Path) -> Vec<PathBuf> {
     {
         return Vec::new();
     }
-    let listing = ask(Path::new("ldd"), &[tool.as_os_str()]).unwrap_or_default();
+    let listing = query(Path::new("ldd"), &[tool.as_os_str()]).unwrap_or_default();
     let paths = listing
         .split_whitespace()
         .filter(|word| word.starts_with('/'));

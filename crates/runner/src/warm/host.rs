@@ -1,18 +1,19 @@
-//! Runs batches of one program in the fastest mode that is true for it.
+//! Runs batches of one program in the fastest mode that is sound for it.
 
 use std::time::Instant;
 
 use judge_sandbox::Sandbox;
 
-use super::board::{Board, Record};
-use super::resident::{End, Resident, is_fault};
-use super::{Mode, Warmed};
+use super::Warmed;
+use super::batch::{BatchBuffer, CaseRecord};
+use super::process::{BatchEnd, HostProcess, is_fault};
+use crate::Mode;
 use crate::{Ending, Job, Limits, Run, Runner, RunnerError, Session, Usage};
 
 /// A process that serves fewer cases than this has not paid for its start.
-const SHORT_LIFE: usize = 8;
+const FEW_CASES: usize = 8;
 /// After so many such processes in a row, the program moves to a slower mode.
-const MAX_SHORT_LIVES: u32 = 4;
+const MAX_EARLY_EXITS: u32 = 4;
 
 /// Runs batches of one program, for one thread. Its processes start when they are first needed.
 #[derive(Debug)]
@@ -20,10 +21,10 @@ pub struct Host {
     runner: Runner,
     warmed: Warmed,
     limits: Limits,
-    resident: Option<Resident>,
+    process: Option<HostProcess>,
     sandbox: Option<(Mode, Sandbox)>,
     cold: Option<Session>,
-    short_lives: u32,
+    early_exits: u32,
 }
 
 impl Runner {
@@ -33,10 +34,10 @@ impl Runner {
             runner: self.clone(),
             warmed: warmed.clone(),
             limits,
-            resident: None,
+            process: None,
             sandbox: None,
             cold: None,
-            short_lives: 0,
+            early_exits: 0,
         }
     }
 }
@@ -47,20 +48,19 @@ impl Host {
     ///
     /// A warm run has approximate usage, and no reason, hint or standard error.
     pub fn run(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>, RunnerError> {
-        let mut progress = Progress {
+        let mut progress = BatchProgress {
             jobs,
             deadline,
             runs: Vec::with_capacity(jobs.len()),
         };
         while let Some(job) = progress.next() {
             let mode = self.warmed.mode();
-            self.resident.take_if(|resident| resident.mode != mode);
-            if mode == Mode::Cold || !Board::fits(job) {
+            self.process.take_if(|process| process.mode != mode);
+            if mode == Mode::Cold || !BatchBuffer::fits(job) {
                 self.run_cold(&mut progress)?;
                 continue;
             }
-            self.resident
-                .take_if(|resident| !resident.shape.matches(job));
+            self.process.take_if(|process| !process.shape.matches(job));
             self.run_warm(mode, job, &mut progress)?;
         }
         Ok(progress.runs)
@@ -70,21 +70,21 @@ impl Host {
         &mut self,
         mode: Mode,
         first: &Job,
-        progress: &mut Progress<'_>,
+        progress: &mut BatchProgress<'_>,
     ) -> Result<(), RunnerError> {
-        let Some(resident) = self.take_resident(mode, first)? else {
+        let Some(process) = self.take_process(mode, first)? else {
             self.warmed.demote(mode);
             return Ok(());
         };
-        let served = resident.served;
-        let (batch, resident) = resident.run(progress.rest(), progress.deadline)?;
-        self.resident = resident;
+        let served = process.served;
+        let (batch, process) = process.run(progress.rest(), progress.deadline)?;
+        self.process = process;
         let served = served + batch.records.len();
-        if matches!(batch.end, End::Replied(reply) if reply.demotes()) {
+        if matches!(batch.end, BatchEnd::Replied(reply) if reply.demotes()) {
             self.warmed.demote(mode);
         }
         for record in batch.records {
-            match self.believe(record, mode) {
+            match self.run_of(record, mode) {
                 Some(run) => progress.add_warm(run),
                 None => self.run_cold(progress)?,
             }
@@ -93,48 +93,48 @@ impl Host {
             }
         }
         let (in_doubt, lost) = match batch.end {
-            End::Replied(reply) => (usize::from(reply.undecided()), reply.retires()),
-            End::Lost(cases) => (cases, true),
-            End::Failed(ending) if !progress.rest().is_empty() => {
+            BatchEnd::Replied(reply) => (usize::from(reply.runs_cold()), reply.restarts()),
+            BatchEnd::Lost(cases) => (cases, true),
+            BatchEnd::Failed(ending) if !progress.rest().is_empty() => {
                 progress.add_warm(failed_run(ending, mode, self.limits));
                 (0, false)
             }
-            End::Failed(_) => (0, true),
+            BatchEnd::Failed(_) => (0, true),
         };
         for _ in 0..in_doubt {
             if progress.next().is_some() {
                 self.run_cold(progress)?;
             }
         }
-        // A program that fails cold as well is no argument against the mode.
+        // A program that fails cold as well does not count against the mode.
         if lost && !progress.has_failed() {
-            self.note_loss(mode, served);
+            self.note_exit(mode, served);
         }
         Ok(())
     }
 
-    fn take_resident(&mut self, mode: Mode, job: &Job) -> Result<Option<Resident>, RunnerError> {
-        let (program, Some(launch)) = (self.warmed.program(), self.warmed.launch()) else {
+    fn take_process(&mut self, mode: Mode, job: &Job) -> Result<Option<HostProcess>, RunnerError> {
+        let (program, Some(host_build)) = (self.warmed.program(), self.warmed.host_build()) else {
             return Ok(None);
         };
-        if self.resident.is_some() {
-            return Ok(self.resident.take());
+        if self.process.is_some() {
+            return Ok(self.process.take());
         }
         let sandbox = match self.sandbox.take() {
             Some((opened_for, sandbox)) if opened_for == mode => sandbox,
-            _ => self.runner.sandbox(&launch.layout(program, mode))?,
+            _ => self.runner.sandbox(&host_build.layout(program, mode))?,
         };
         let (_, sandbox) = self.sandbox.insert((mode, sandbox));
-        Resident::start(
+        HostProcess::start(
             sandbox,
-            launch.command(program, self.limits, job.args.len()),
+            host_build.command(program, self.limits, job.args.len()),
             mode,
             job,
         )
     }
 
     /// The run that a record stands for. `None` if it takes a cold run to say how it ended.
-    fn believe(&self, record: Record, mode: Mode) -> Option<Run> {
+    fn run_of(&self, record: CaseRecord, mode: Mode) -> Option<Run> {
         let ending = match record.status {
             code @ 0..=255 => Ending::Exited(code),
             status => Ending::Signalled(status.checked_neg().filter(|&signal| is_fault(signal))?),
@@ -156,7 +156,7 @@ impl Host {
         })
     }
 
-    fn run_cold(&mut self, progress: &mut Progress<'_>) -> Result<(), RunnerError> {
+    fn run_cold(&mut self, progress: &mut BatchProgress<'_>) -> Result<(), RunnerError> {
         let session = match self.cold.take() {
             Some(session) => session,
             None => self.runner.open(self.warmed.program(), self.limits)?,
@@ -166,27 +166,27 @@ impl Host {
         Ok(())
     }
 
-    fn note_loss(&mut self, mode: Mode, served: usize) {
-        self.short_lives = if served < SHORT_LIFE {
-            self.short_lives + 1
+    fn note_exit(&mut self, mode: Mode, served: usize) {
+        self.early_exits = if served < FEW_CASES {
+            self.early_exits + 1
         } else {
             0
         };
-        if self.short_lives == MAX_SHORT_LIVES {
-            self.short_lives = 0;
+        if self.early_exits == MAX_EARLY_EXITS {
+            self.early_exits = 0;
             self.warmed.demote(mode);
         }
     }
 }
 
 /// The state of one call of [`Host::run`].
-struct Progress<'a> {
+struct BatchProgress<'a> {
     jobs: &'a [Job],
     deadline: Instant,
     runs: Vec<Run>,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> BatchProgress<'a> {
     fn rest(&self) -> &'a [Job] {
         &self.jobs[self.runs.len()..]
     }

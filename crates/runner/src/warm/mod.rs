@@ -1,19 +1,23 @@
 //! Warm runs: a program's start-up is paid once, and its cases travel in batches.
 //!
 //! ```text
-//! Host ── Resident ── board and bell ── host process ── the program, once for each case
-//!   └──── Session (cold): whatever the host process cannot vouch for
+//! Host ── HostProcess ── batch buffer and socket ── host process ── the program, for each case
+//!   └──── Session (cold): each case whose result the host process cannot be sure of
 //! ```
 //!
-//! The host processes are in `hosts/`, one for each kind of language. Each shares its address space
-//! with the program, so nothing that it says is trusted: records are parsed with bounds, and the
-//! sandbox enforces the limits. A host that is in doubt about a case says so, and the case runs cold.
+//! A *host process* starts once and runs case after case. Its code is in `hosts/`, one for each
+//! kind of language. A [`Mode`](crate::Mode) is *sound* for a program while its cases end as cold
+//! runs would, and to *demote* a program is to give up a mode that has proved unsound or slow. A
+//! warm run must never pass a case that a cold run fails.
+//!
+//! A host process shares its address space with the program, so nothing that it says is trusted:
+//! records are parsed with bounds, and the sandbox enforces the limits.
 
-mod board;
+mod batch;
 mod host;
-mod launch;
-mod resident;
-mod warmed;
+mod host_build;
+mod process;
+mod program;
 
 pub use host::Host;
-pub use warmed::{Mode, Warmed};
+pub use program::Warmed;

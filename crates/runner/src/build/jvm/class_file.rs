@@ -50,9 +50,9 @@ pub(crate) fn main_class(classes: &Path, bundle: &Bundle) -> Option<String> {
     best.map(|class| class.name)
 }
 
-struct Reader<'a>(&'a [u8]);
+struct ClassReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ClassReader<'a> {
     fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)
     }
@@ -101,13 +101,13 @@ impl<'a> Reader<'a> {
 
 /// The class in this file, if the JVM could start it.
 fn parse(bytes: &[u8]) -> Option<MainClass> {
-    let mut reader = Reader(bytes.strip_prefix(b"\xca\xfe\xba\xbe")?);
+    let mut reader = ClassReader(bytes.strip_prefix(b"\xca\xfe\xba\xbe")?);
     reader.take(2)?;
     let relaxed = reader.number(2)? >= RELAXED_MAIN_VERSION;
     let pool = reader.constants()?;
     let text = |index: usize| pool.get(index).map(|bytes| String::from_utf8_lossy(bytes));
     reader.take(2)?;
-    let name = text(Reader(pool.get(reader.number(2)?)?).number(2)?)?;
+    let name = text(ClassReader(pool.get(reader.number(2)?)?).number(2)?)?;
     reader.take(2)?;
     let interfaces = reader.number(2)?;
     reader.take(2 * interfaces)?;
@@ -128,7 +128,7 @@ fn parse(bytes: &[u8]) -> Option<MainClass> {
     let source = attributes
         .iter()
         .find(|(name, _)| text(*name).is_some_and(|name| name == "SourceFile"));
-    let source = source.and_then(|(_, index)| text(Reader(index).number(2)?));
+    let source = source.and_then(|(_, index)| text(ClassReader(index).number(2)?));
     has_main.then(|| MainClass {
         name: name.replace('/', "."),
         source_file: source.unwrap_or_default().into_owned(),

@@ -1,9 +1,9 @@
 //! The batch protocol: one region of shared memory, and a socket that only says "go" and "done".
 //!
-//! The host gets the *board* as descriptor 3 and the *bell* as descriptor 4. It rings once when it is
-//! ready. For each batch the judge fills in the requests and rings; the host appends a record after
-//! each case and counts it, then rings back one byte of [`Reply`] flags. If it dies instead, the
-//! count says which case it was running.
+//! The host gets the *batch buffer* as descriptor 3 and the socket as descriptor 4, and sends a
+//! byte when it is ready. For each batch the judge fills in the requests and sends a byte; the host
+//! appends a record after each case and counts it, then sends back one byte of [`BatchReply`]
+//! flags. If it dies instead, the count says which case it was running.
 //!
 //! ```text
 //! header    u64 each: cases, budget in ns, cases done, end of the records, mode, length of the filter
@@ -14,7 +14,7 @@
 //!           then stdout and each collected file as a u32 length (all ones if absent) and bytes
 //! ```
 //!
-//! Numbers are in the machine's byte order. Each of `hosts/*/board.*` repeats the constants.
+//! Numbers are in the machine's byte order. Each of `hosts/*/batch.*` repeats the constants.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use judge_sandbox::SharedMemory;
 
-use super::Mode;
+use crate::Mode;
 use crate::{Blob, Bytes, Job};
 
 const CASES: usize = 0;
@@ -45,33 +45,33 @@ const MAX_REQUEST: usize = RESULTS - REQUESTS - BATCH_INPUT;
 
 /// How a batch ended.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reply(pub(super) u8);
+pub(super) struct BatchReply(pub(super) u8);
 
-impl Reply {
+impl BatchReply {
     /// The working folder must be emptied before the next case.
     pub(super) fn scratch_used(self) -> bool {
         self.0 & 1 != 0
     }
 
     /// This process cannot go on, though another may.
-    pub(super) fn retires(self) -> bool {
+    pub(super) fn restarts(self) -> bool {
         self.0 & 2 != 0
     }
 
-    /// This mode is not true for the program. The case after the last record was abandoned.
+    /// This mode is not sound for the program. The case after the last record was abandoned.
     pub(super) fn demotes(self) -> bool {
         self.0 & 4 != 0
     }
 
     /// The case after the last record must run cold.
-    pub(super) fn undecided(self) -> bool {
+    pub(super) fn runs_cold(self) -> bool {
         self.0 & 8 != 0
     }
 }
 
 /// What a host says of one case.
 #[derive(Debug)]
-pub(super) struct Record {
+pub(super) struct CaseRecord {
     /// The exit code, or minus the signal.
     pub(super) status: i32,
     pub(super) cpu: Duration,
@@ -83,21 +83,21 @@ pub(super) struct Record {
 
 /// The judge's side of the shared memory.
 #[derive(Debug)]
-pub(super) struct Board {
+pub(super) struct BatchBuffer {
     memory: SharedMemory,
     requests: Vec<u8>,
 }
 
-impl Board {
+impl BatchBuffer {
     pub(super) fn new(mode: Mode, filter: &[u8]) -> io::Result<Self> {
-        let board = Self {
+        let buffer = Self {
             memory: SharedMemory::new(SIZE)?,
             requests: Vec::new(),
         };
-        board.set(MODE, mode as u64);
-        board.set(FILTER_LENGTH, filter.len() as u64);
-        board.write(FILTER, filter)?;
-        Ok(board)
+        buffer.set(MODE, mode as u64);
+        buffer.set(FILTER_LENGTH, filter.len() as u64);
+        buffer.write(FILTER, filter)?;
+        Ok(buffer)
     }
 
     pub(super) fn descriptor(&self) -> io::Result<OwnedFd> {
@@ -148,12 +148,12 @@ impl Board {
     }
 
     /// The finished cases among those posted. `None` if what the host wrote makes no sense.
-    pub(super) fn records(&self, posted: &[Job]) -> Option<Vec<Record>> {
+    pub(super) fn records(&self, posted: &[Job]) -> Option<Vec<CaseRecord>> {
         let finished = posted.get(..self.done())?;
         let bytes = self
             .memory
             .read(RESULTS, self.get(RESULTS_END).checked_sub(RESULTS)?)?;
-        let mut cursor = Cursor(&bytes);
+        let mut cursor = RecordReader(&bytes);
         finished
             .iter()
             .map(|job| cursor.record(job.collect.len()))
@@ -193,9 +193,9 @@ fn fields(job: &Job) -> impl Iterator<Item = &[u8]> {
         .chain(job.collect.iter().map(String::as_bytes))
 }
 
-struct Cursor<'a>(&'a [u8]);
+struct RecordReader<'a>(&'a [u8]);
 
-impl Cursor<'_> {
+impl RecordReader<'_> {
     fn number(&mut self) -> Option<u32> {
         let (bytes, rest) = self.0.split_first_chunk()?;
         self.0 = rest;
@@ -209,8 +209,8 @@ impl Cursor<'_> {
         }
     }
 
-    fn record(&mut self, collected: usize) -> Option<Record> {
-        Some(Record {
+    fn record(&mut self, collected: usize) -> Option<CaseRecord> {
+        Some(CaseRecord {
             status: self.number()?.cast_signed(),
             cpu: Duration::from_micros(self.number()?.into()),
             peak: Bytes::kib(self.number()?.into()),
@@ -228,12 +228,12 @@ mod tests {
 
     use super::*;
 
-    fn answered(results: &[u8], done: u64, end: u64) -> Board {
-        let board = Board::new(Mode::Reset, &[]).unwrap();
-        board.write(RESULTS, results).unwrap();
-        board.set(DONE, done);
-        board.set(RESULTS_END, end);
-        board
+    fn answered(results: &[u8], done: u64, end: u64) -> BatchBuffer {
+        let buffer = BatchBuffer::new(Mode::Reset, &[]).unwrap();
+        buffer.write(RESULTS, results).unwrap();
+        buffer.set(DONE, done);
+        buffer.set(RESULTS_END, end);
+        buffer
     }
 
     #[test]
@@ -265,8 +265,8 @@ mod tests {
         #[test]
         fn garbage_yields_no_more_than_was_written(words in prop::collection::vec(0..24u32, 0..40), done in 0..5u64) {
             let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
-            let board = answered(&bytes, done, (RESULTS + bytes.len()) as u64);
-            if let Some(records) = board.records(&vec![Job::default(); 3]) {
+            let buffer = answered(&bytes, done, (RESULTS + bytes.len()) as u64);
+            if let Some(records) = buffer.records(&vec![Job::default(); 3]) {
                 prop_assert_eq!(records.len() as u64, done);
                 prop_assert!(records.iter().map(|record| record.stdout.len() + 20).sum::<usize>() <= bytes.len());
             }

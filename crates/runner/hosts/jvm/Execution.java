@@ -11,12 +11,13 @@ import java.util.concurrent.ForkJoinWorkerThread;
  * One run of a program, with the steps that the JVM takes from {@code main} to its exit.
  *
  * <p>An exit cannot stop threads. It seals the streams, which fixes the outcome, and then unwinds
- * its own thread with an error. If the program carries on all the same, {@link Host} retires.
+ * its own thread with an error. If the program carries on all the same, {@link Host} asks to be
+ * restarted.
  */
-public final class Lifetime implements Runnable {
-    static volatile Lifetime current;
+public final class Execution implements Runnable {
+    static volatile Execution current;
 
-    private final Program program;
+    private final ProgramClasses program;
     private final Streams streams;
     private final String[] arguments;
     private final List<Thread> hooks = new ArrayList<>();
@@ -28,9 +29,9 @@ public final class Lifetime implements Runnable {
     volatile boolean ended;
     long endedAt;
     int status;
-    volatile boolean undecided;
+    volatile boolean needsColdRun;
 
-    Lifetime(Program program, Streams streams, String[] arguments) {
+    Execution(ProgramClasses program, Streams streams, String[] arguments) {
         this.program = program;
         this.streams = streams;
         this.arguments = arguments;
@@ -48,7 +49,7 @@ public final class Lifetime implements Runnable {
     }
 
     /** Returns when no thread of the program is left. */
-    void live(boolean onNewThread) {
+    void runToEnd(boolean onNewThread) {
         current = this;
         if (onNewThread) new Thread(this, "main").start();
         else run();
@@ -64,7 +65,7 @@ public final class Lifetime implements Runnable {
         } catch (InvocationTargetException thrown) {
             fail(thrown.getCause());
         } catch (ReflectiveOperationException noMain) {
-            undecided = true;
+            needsColdRun = true;
         } catch (Error thrown) {
             fail(thrown);
         }
@@ -74,7 +75,7 @@ public final class Lifetime implements Runnable {
         if (ended) return;
         mainStatus = 1;
         // The host's own frames and memory may be what was lacking.
-        if (thrown instanceof VirtualMachineError || thrown instanceof LinkageError) undecided = true;
+        if (thrown instanceof VirtualMachineError || thrown instanceof LinkageError) needsColdRun = true;
         Thread thread = Thread.currentThread();
         try {
             thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
@@ -152,7 +153,7 @@ public final class Lifetime implements Runnable {
         try {
             streams.seal();
         } catch (IOException failure) {
-            undecided = true;
+            needsColdRun = true;
         }
         status = code & 255;
         endedAt = System.nanoTime();

@@ -1,4 +1,9 @@
-"""Compiles a program once, and reads from its code what it imports and which names it uses."""
+"""Compiles a program once, and reads from its code what it imports and which names it uses.
+
+A *name* is any identifier in its bytecode, or any word of its strings if it uses reflection. A
+*library* is an installed module, and an *own module* is one of the program's. The names must
+include everything that the program can reach, since only that is restored after a case.
+"""
 
 from __future__ import annotations
 
@@ -47,7 +52,7 @@ def words_of(text: str) -> list[str]:
     return "".join([c if c.isalnum() or c == "_" else " " for c in text]).split()
 
 
-class Survey:
+class ProgramScan:
     """A program and the modules of its own that it imports."""
 
     def __init__(self, path: str) -> None:

@@ -1,7 +1,7 @@
 """Undoes what a program assigns into modules, their classes and their containers.
 
 Comparing every loaded module after each case would cost more than the case. A program can only
-reach what it can name, so only the objects that its names lead to are watched.
+reach what it can name, so only the objects that its names lead to are copied.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ HEAP_TYPE, IMMUTABLE_TYPE = 1 << 9, 1 << 8
 CONTAINERS = (dict, list, set)
 
 
-class Watch:
+class Snapshot:
     """Copies of the mutable objects that `names` lead to from `roots`.
 
     Modules' own attributes are left out for a program that assigns none.

@@ -1,39 +1,42 @@
-//! Entries that only save time, such as a precompiled header. Each costs a few builds' time to
-//! make, so it is made once that many have wanted it, or when that many are announced.
+//! *Optional* cache entries only save time, as a precompiled header does. A build must give the
+//! same result without them. Each costs a few builds' time to make, so it is made once that many
+//! have wanted it, or when that many are announced.
 
 use std::path::Path;
 
 use judge_sandbox::Bytes;
 
-use super::workshop::Tools;
+use super::compiler::BuildContext;
 use crate::RunnerError;
 use crate::cache::CacheEntry;
 use crate::key::Key;
 
 /// The build that makes the entry, counting from the first that wanted it.
-const WORTHWHILE: usize = 3;
+const BUILDS_TO_PAY_OFF: usize = 3;
 /// In a smaller cache it would push out everything else.
 const LEAST_CACHE: Bytes = Bytes::mib(256);
-/// The note for an entry that this toolchain cannot make. Any other note is a tally of builds.
+/// The note for an entry that this toolchain cannot make. Any other note is a count of builds.
 const REFUSED: &[u8] = b"refused";
 
 /// The entry, if it is there or worth making now. While one thread makes it, the others go without.
-pub(super) fn obtain<E>(
-    tools: Tools<'_>,
+pub(super) fn get<E>(
+    context: BuildContext<'_>,
     key: &Key,
     make: impl FnOnce(&Path) -> Result<Result<(), E>, RunnerError>,
 ) -> Result<Option<CacheEntry>, RunnerError> {
-    let cache = tools.runner.cache();
+    let cache = context.runner.cache();
     if let Some(entry) = cache.get(key)? {
         return Ok(Some(entry));
     }
-    let mut tally = cache.read_note(key).unwrap_or_default();
-    if tally == REFUSED || cache.is_being_filled(key) || !cache.has_room_for(LEAST_CACHE) {
+    let mut count = cache.read_note(key).unwrap_or_default();
+    if count == REFUSED || cache.is_being_filled(key) || !cache.has_room_for(LEAST_CACHE) {
         return Ok(None);
     }
-    tally.push(b'|');
-    if tally.len() < WORTHWHILE && tools.runner.expected(tools.language) <= WORTHWHILE {
-        cache.write_note(key, &tally);
+    count.push(b'|');
+    if count.len() < BUILDS_TO_PAY_OFF
+        && context.runner.expected(context.language) <= BUILDS_TO_PAY_OFF
+    {
+        cache.write_note(key, &count);
         return Ok(None);
     }
     let made = cache.get_or_compile(key, make)?.ok();

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 const MAX_NAME: usize = 230;
 
 /// Resolves `.` and `..`, and replaces what a compiler or a terminal would stumble on.
-pub(super) fn tidy(path: &Path) -> PathBuf {
+pub(super) fn normalize(path: &Path) -> PathBuf {
     let mut place = PathBuf::new();
     for component in path.components() {
         match component {
@@ -59,18 +59,19 @@ pub(super) fn stem(place: &Path) -> String {
         .into_owned()
 }
 
-/// The way from a folder to a place. It starts with a dot, so no compiler takes it for an option.
-pub(super) fn way(from: &Path, to: &Path) -> String {
+/// The relative path from a folder to a place. It starts with a dot, so no compiler takes it for an
+/// option.
+pub(super) fn relative(from: &Path, to: &Path) -> String {
     let shared = from
         .components()
         .zip(to.components())
         .take_while(|(a, b)| a == b)
         .count();
     let ups = from.components().count() - shared;
-    let mut way: PathBuf = std::iter::repeat_n("..", ups).collect();
+    let mut path: PathBuf = std::iter::repeat_n("..", ups).collect();
     if ups == 0 {
-        way.push(".");
+        path.push(".");
     }
-    way.extend(to.components().skip(shared));
-    way.to_string_lossy().into_owned()
+    path.extend(to.components().skip(shared));
+    path.to_string_lossy().into_owned()
 }

@@ -17,10 +17,10 @@ const WORDS: &str = "exit quit help copyright credits license eval exec compile 
     vars modules flags __builtins__ __import__ __dict__ __loader__ __spec__";
 
 pub(super) fn is_needless(bundle: &Bundle) -> bool {
-    bundle.origins.len() == 1 && str::from_utf8(bundle.text(&bundle.main)).is_ok_and(stands_alone)
+    bundle.origins.len() == 1 && str::from_utf8(bundle.text(&bundle.main)).is_ok_and(needs_no_site)
 }
 
-fn stands_alone(source: &str) -> bool {
+fn needs_no_site(source: &str) -> bool {
     // Python compares names in this form.
     let source: String = source.nfkc().collect();
     source.split(['\n', ';']).all(|statement| {
@@ -61,7 +61,7 @@ fn is_among(list: &str, word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::stands_alone;
+    use super::needs_no_site;
 
     #[test]
     fn only_a_plain_use_of_the_standard_library_goes_without() {
@@ -70,7 +70,7 @@ mod tests {
             "import sys, heapq as h  # 힙\nfrom collections import (deque,\n Counter)\nsys.exit(0)",
             "def f():\n    import os.path; exits = 1",
         ] {
-            assert!(stands_alone(source), "{source}");
+            assert!(needs_no_site(source), "{source}");
         }
         for source in [
             "exit()",
@@ -87,7 +87,7 @@ mod tests {
             "print(eval(input()))",
             "import sys\nsys.modules['os']",
         ] {
-            assert!(!stands_alone(source), "{source}");
+            assert!(!needs_no_site(source), "{source}");
         }
     }
 }

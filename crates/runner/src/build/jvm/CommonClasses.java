@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Does what solutions commonly do, so that the library classes that they load can be listed and archived. */
-public final class Rehearsal {
+public final class CommonClasses {
     public static void main(String[] args) throws Exception {
         Scanner scanner = new Scanner(new ByteArrayInputStream("1 2 3.5 word\nline\n".getBytes()));
         PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)));
@@ -59,7 +59,7 @@ public final class Rehearsal {
                 new ArrayDeque<>(list), new Stack<Integer>(), new BitSet(), queue, new Random(1).nextInt(),
                 new StringTokenizer("1 2").nextToken(), new BigInteger("12").pow(40), new BigDecimal("1.5"),
                 Arrays.stream(numbers).sum(), Arrays.stream(numbers).max(), Double.parseDouble("1.5")));
-        // A class is loaded even if it is only thrown or caught, and the first that the archive lacks is dear.
+        // A class is loaded even if it is only thrown or caught, and the first that the archive lacks is slow to load.
         out.println(Arrays.asList(
                 new IOException(), new FileNotFoundException(), new NumberFormatException(), new InterruptedException(),
                 new DataInputStream(new BufferedInputStream(System.in))));

@@ -8,8 +8,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::shortcut;
-use super::workshop::Tools;
+use super::compiler::BuildContext;
+use super::optional_entry;
 use crate::RunnerError;
 use crate::cache::CacheEntry;
 use crate::key::Key;
@@ -29,34 +29,34 @@ const ARGUMENTS: [&str; 6] = [
 
 /// A folder to add to the search path of the bundle's precompilable units.
 pub(super) fn get(
-    tools: Tools<'_>,
+    context: BuildContext<'_>,
     bundle: &Bundle,
     flags: &[String],
 ) -> Result<Option<CacheEntry>, RunnerError> {
-    if !is_safe(tools, bundle, flags) {
+    if !is_safe(context, bundle, flags) {
         return Ok(None);
     }
-    let key = Key::of("header").add(tools.toolchain).add(flags).finish();
-    shortcut::obtain(tools, &key, |draft| {
+    let key = Key::of("header").add(context.toolchain).add(flags).finish();
+    optional_entry::get(context, &key, |draft| {
         fs::create_dir(draft.join("bits"))
             .and_then(|()| fs::write(draft.join("bits/stdc++.h"), FORWARD))
             .and_then(|()| fs::write(draft.join("seed.h"), SEED))
-            .map_err(|cause| tools.runner.cache().failure(cause))?;
-        let mut words = vec![OsString::from(&tools.toolchain.tool.path)];
+            .map_err(|cause| context.runner.cache().failure(cause))?;
+        let mut words = vec![OsString::from(&context.toolchain.tool.path)];
         words.extend(flags.iter().map(OsString::from));
         words.extend(ARGUMENTS.map(OsString::from));
-        let made = tools.workshop(draft, draft, &[])?.run(words);
+        let made = context.open_sandbox(draft, draft, &[])?.run(words);
         // It would answer a program's `#include <seed.h>`.
         fs::remove_file(draft.join("seed.h"))
-            .map_err(|cause| tools.runner.cache().failure(cause))?;
+            .map_err(|cause| context.runner.cache().failure(cause))?;
         made
     })
 }
 
-fn is_safe(tools: Tools<'_>, bundle: &Bundle, flags: &[String]) -> bool {
+fn is_safe(context: BuildContext<'_>, bundle: &Bundle, flags: &[String]) -> bool {
     // Clang does not look for a `.gch` on the search path.
-    let is_gcc = !tools.toolchain.tool.version.contains("clang");
-    let is_cpp = tools.language.is_source(Path::new("a.cpp")) && !tools.language.own_compile;
+    let is_gcc = !context.toolchain.tool.version.contains("clang");
+    let is_cpp = context.language.is_source(Path::new("a.cpp")) && !context.language.own_compile;
     let changes_includes = |flag: &String| {
         ["-i", "-I", "-x"]
             .iter()

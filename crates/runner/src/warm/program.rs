@@ -1,44 +1,19 @@
-//! A program made ready for warm runs, and the mode that is still true for it.
+//! A program made ready for warm runs, and the mode that is still sound for it.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use serde::Serialize;
-
-use super::launch::Launch;
-use crate::{Program, Runner, RunnerError};
-
-/// How a program is started for each case, from the slowest way to the fastest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    /// A new process image.
-    Cold,
-    /// A copy of a process that has already started.
-    Fork,
-    /// One process, put back as it was.
-    Reset,
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Cold => "cold",
-            Self::Fork => "fork",
-            Self::Reset => "reset",
-        })
-    }
-}
+use super::host_build::HostBuild;
+use crate::{Mode, Program, Runner, RunnerError};
 
 /// A program with what its warm runs need. Clones share one mode.
 #[derive(Clone, Debug)]
-pub struct Warmed(Arc<Shared>);
+pub struct Warmed(Arc<WarmState>);
 
 #[derive(Debug)]
-struct Shared {
+struct WarmState {
     program: Program,
-    launch: Option<Launch>,
+    host_build: Option<HostBuild>,
     /// The fastest mode that has not been ruled out, whether or not the program has it.
     ceiling: AtomicU8,
 }
@@ -46,15 +21,15 @@ struct Shared {
 impl Runner {
     /// Builds what warm runs of `program` need. A program that can have none stays cold.
     pub fn warm(&self, program: &Program) -> Result<Warmed, RunnerError> {
-        Ok(Warmed::new(program, Launch::prepare(self, program)?))
+        Ok(Warmed::new(program, HostBuild::prepare(self, program)?))
     }
 }
 
 impl Warmed {
-    fn new(program: &Program, launch: Option<Launch>) -> Self {
-        Self(Arc::new(Shared {
+    fn new(program: &Program, host_build: Option<HostBuild>) -> Self {
+        Self(Arc::new(WarmState {
             program: program.clone(),
-            launch,
+            host_build,
             ceiling: AtomicU8::new(Mode::Reset as u8),
         }))
     }
@@ -64,10 +39,10 @@ impl Warmed {
         Self::new(program, None)
     }
 
-    /// The fastest mode that is still true for the program.
+    /// The fastest mode that is still sound for the program.
     pub fn mode(&self) -> Mode {
         let ceiling = self.0.ceiling.load(Ordering::Relaxed);
-        let modes = self.launch().map_or(&[][..], Launch::modes);
+        let modes = self.host_build().map_or(&[][..], HostBuild::modes);
         let allowed = modes.iter().filter(|&&mode| mode as u8 <= ceiling);
         allowed.copied().max().unwrap_or(Mode::Cold)
     }
@@ -82,7 +57,7 @@ impl Warmed {
         &self.0.program
     }
 
-    pub(super) fn launch(&self) -> Option<&Launch> {
-        self.0.launch.as_ref()
+    pub(super) fn host_build(&self) -> Option<&HostBuild> {
+        self.0.host_build.as_ref()
     }
 }

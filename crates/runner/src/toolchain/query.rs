@@ -7,10 +7,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What the tool prints on standard output, or else on standard error.
-pub(super) fn ask(tool: &Path, args: &[impl AsRef<OsStr>]) -> Result<String, String> {
+pub(super) fn query(tool: &Path, args: &[impl AsRef<OsStr>]) -> Result<String, String> {
     match run(tool, args) {
         Ok((true, [out, err])) => Ok(if out.is_empty() { err } else { out }),
         Ok((false, [out, err])) => {
@@ -35,7 +35,7 @@ fn run(tool: &Path, args: &[impl AsRef<OsStr>]) -> io::Result<(bool, [String; 2]
         .stdout(out.try_clone()?)
         .stderr(err.try_clone()?)
         .spawn()?;
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     let status = loop {
         if let Some(status) = child.try_wait()? {
             break status;

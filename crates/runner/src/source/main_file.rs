@@ -1,18 +1,25 @@
-//! Decides which of several files is the program.
+//! Decides which of several files starts the program.
+//!
+//! A *candidate* is a submitted unit with a `main`, or a script that reads or prints. One that
+//! another candidate imports is a *helper*. The *main file* is the only candidate that is not a
+//! helper. With several, the folder is ambiguous and none may be chosen in silence.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::place;
-use super::tree::{Role, Tree};
+use super::paths;
+use super::tree::{Provenance, SourceTree};
 use crate::language::Family;
 
 /// The submitted files that could each be the start of a program.
-pub(super) fn programs(tree: &Tree<'_>) -> Vec<PathBuf> {
+pub(super) fn programs(tree: &SourceTree<'_>) -> Vec<PathBuf> {
     let is_program = |place: &Path| {
         let file = &tree.files[place];
-        let is_library = file.outline.habits.silent && tree.uses(place).is_empty();
-        file.role == Role::Submitted && file.is_unit && file.outline.has_main && !is_library
+        let is_library = file.outline.io.silent && tree.uses(place).is_empty();
+        file.provenance == Provenance::Submitted
+            && file.is_unit
+            && file.outline.has_main
+            && !is_library
     };
     let all: Vec<&Path> = tree
         .files
@@ -35,7 +42,7 @@ pub(super) fn programs(tree: &Tree<'_>) -> Vec<PathBuf> {
 
     let helpers: BTreeSet<&Path> = all
         .iter()
-        .flat_map(|start| reach(start, |user| uses[user].clone()).split_off(1))
+        .flat_map(|start| reachable(start, |user| uses[user].clone()).split_off(1))
         .collect();
     let mut starts: Vec<&Path> = all
         .iter()
@@ -56,7 +63,7 @@ pub(super) fn programs(tree: &Tree<'_>) -> Vec<PathBuf> {
 }
 
 /// `start`, and then every file that it leads to.
-fn reach<'a>(start: &'a Path, uses: impl Fn(&Path) -> BTreeSet<&'a Path>) -> Vec<&'a Path> {
+fn reachable<'a>(start: &'a Path, uses: impl Fn(&Path) -> BTreeSet<&'a Path>) -> Vec<&'a Path> {
     let (mut reached, mut seen) = (vec![start], BTreeSet::from([start]));
     let mut next = 0;
     while let Some(user) = reached.get(next) {
@@ -67,7 +74,7 @@ fn reach<'a>(start: &'a Path, uses: impl Fn(&Path) -> BTreeSet<&'a Path>) -> Vec
 }
 
 /// Takes a project's unit tests out: they start the solution, and need a framework to compile.
-pub(super) fn drop_tests(tree: &mut Tree<'_>) {
+pub(super) fn drop_tests(tree: &mut SourceTree<'_>) {
     if tree
         .files
         .values()
@@ -78,21 +85,21 @@ pub(super) fn drop_tests(tree: &mut Tree<'_>) {
 }
 
 fn is_named_main(place: &Path) -> bool {
-    place::stem(place).eq_ignore_ascii_case("main")
+    paths::stem(place).eq_ignore_ascii_case("main")
 }
 
 /// A supplied file that drives the submission, as a problem's grader does.
-pub(super) fn driver(tree: &Tree<'_>, submitted: &Path) -> Option<PathBuf> {
+pub(super) fn driver(tree: &SourceTree<'_>, submitted: &Path) -> Option<PathBuf> {
     let needs_driver = !tree.files[submitted].outline.has_main;
     let drives = |place: &Path| {
         tree.uses(place)
             .iter()
-            .any(|used| tree.files[*used].role == Role::Submitted)
+            .any(|used| tree.files[*used].provenance == Provenance::Submitted)
     };
     let mut supplied = tree
         .files
         .iter()
-        .filter(|(_, file)| file.role == Role::Supplied);
+        .filter(|(_, file)| file.provenance == Provenance::Supplied);
     let driver = supplied.find(|(place, file)| {
         file.is_unit && file.outline.has_main && (needs_driver || drives(place))
     });
@@ -100,12 +107,11 @@ pub(super) fn driver(tree: &Tree<'_>, submitted: &Path) -> Option<PathBuf> {
 }
 
 /// The files to name on the compiler's command line, with `main` first.
-pub(super) fn units(tree: &Tree<'_>, main: &Path) -> Vec<PathBuf> {
+pub(super) fn units(tree: &SourceTree<'_>, main: &Path) -> Vec<PathBuf> {
     let mut units = vec![main];
-    let others = tree
-        .files
-        .iter()
-        .filter(|(place, file)| file.is_unit && file.role != Role::Referenced && *place != main);
+    let others = tree.files.iter().filter(|(place, file)| {
+        file.is_unit && file.provenance != Provenance::Referenced && *place != main
+    });
     let others = others.map(|(place, _)| place.as_path());
     match tree.language.family {
         Family::C => {
@@ -117,10 +123,10 @@ pub(super) fn units(tree: &Tree<'_>, main: &Path) -> Vec<PathBuf> {
         }
         Family::Java | Family::Kotlin | Family::Plain => units.extend(others),
         Family::Go => units.extend(others.filter(|place| {
-            place.parent() == main.parent() && !place::name(place).ends_with("_test.go")
+            place.parent() == main.parent() && !paths::name(place).ends_with("_test.go")
         })),
         // A module that is never imported cannot make the program fail.
-        Family::Python => units = reach(main, |user| tree.uses(user)),
+        Family::Python => units = reachable(main, |user| tree.uses(user)),
         Family::Rust | Family::Node => {}
     }
     units.into_iter().map(Path::to_owned).collect()

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use super::lex::{Kind, Token, begins, tails};
+use super::lex::{SourceToken, TokenKind, begins, tails};
 use crate::language::Family;
 
 /// One mention of another file.
 #[derive(Clone, Debug)]
-pub(super) struct Reference {
+pub(super) struct Import {
     /// The paths that it may mean, in the order in which the compiler tries them.
     pub(super) paths: Vec<String>,
     /// Whether they are tried beside the file that holds the mention.
@@ -22,7 +22,7 @@ pub(super) struct Reference {
     pub(super) span: Option<Range<usize>>,
 }
 
-impl Reference {
+impl Import {
     fn beside(paths: Vec<String>) -> Self {
         Self {
             paths,
@@ -40,7 +40,7 @@ impl Reference {
         }
     }
 
-    fn spelled(token: &Token<'_>) -> Self {
+    fn spelled(token: &SourceToken<'_>) -> Self {
         Self {
             span: Some(token.span()),
             ..Self::anywhere(vec![token.text.to_owned()])
@@ -52,8 +52,8 @@ pub(super) fn find(
     family: Family,
     name: &Path,
     text: &str,
-    tokens: &[Token<'_>],
-) -> Vec<Reference> {
+    tokens: &[SourceToken<'_>],
+) -> Vec<Import> {
     let each = tails(tokens);
     match family {
         Family::C => each.filter_map(|tail| include(text, tail)).collect(),
@@ -68,31 +68,31 @@ pub(super) fn find(
 
 /// Every `#include` counts, whatever `#if` it is under. So does a macro that stands for a header's
 /// name.
-fn include(text: &str, tail: &[Token<'_>]) -> Option<Reference> {
+fn include(text: &str, tail: &[SourceToken<'_>]) -> Option<Import> {
     let is_define = begins(tail, &["#", "define"]);
     if !is_define && !begins(tail, &["#", "include"]) && !begins(tail, &["#", "embed"]) {
         return None;
     }
     let target = tail.get(if is_define { 3 } else { 2 })?;
-    let reference = if target.kind == Kind::Text {
-        Reference::spelled(target)
+    let import = if target.kind == TokenKind::Text {
+        Import::spelled(target)
     } else {
         let rest = text[target.at..].strip_prefix('<')?;
         let path = &rest[..rest.bytes().take(1024).position(|byte| byte == b'>')?];
-        Reference {
+        Import {
             beside: false,
-            ..Reference::anywhere(vec![path.to_owned()])
+            ..Import::anywhere(vec![path.to_owned()])
         }
     };
     let is_header = |path: &String| [".h", ".hpp", ".hh"].iter().any(|end| path.ends_with(end));
-    (!is_define || reference.paths.iter().any(is_header)).then_some(Reference {
+    (!is_define || import.paths.iter().any(is_header)).then_some(Import {
         data: tail[1].is("embed"),
-        ..reference
+        ..import
     })
 }
 
-fn python(tokens: &[Token<'_>]) -> Vec<Reference> {
-    let mut references = Vec::new();
+fn python(tokens: &[SourceToken<'_>]) -> Vec<Import> {
+    let mut imports = Vec::new();
     for statement in tokens.split(|token| token.is("\n") || token.is(";") || token.is(":")) {
         let Some(keyword) = statement.iter().position(|token| token.is("import")) else {
             continue;
@@ -106,23 +106,23 @@ fn python(tokens: &[Token<'_>]) -> Vec<Reference> {
             for part in from
                 .iter()
                 .chain(item)
-                .filter(|token| token.kind == Kind::Word)
+                .filter(|token| token.kind == TokenKind::Word)
                 .take(32)
             {
                 path.push_str(part.text);
-                references.push(Reference {
+                imports.push(Import {
                     searched: dots == 0,
-                    ..Reference::beside(vec![format!("{path}/__init__.py"), format!("{path}.py")])
+                    ..Import::beside(vec![format!("{path}/__init__.py"), format!("{path}.py")])
                 });
                 path.push('/');
             }
         }
     }
-    references
+    imports
 }
 
 /// The folders that a Python source adds to `sys.path`, as far as they are written out.
-pub(super) fn python_folders(tokens: &[Token<'_>]) -> Vec<String> {
+pub(super) fn python_folders(tokens: &[SourceToken<'_>]) -> Vec<String> {
     let lines = tokens.split(|token| token.is("\n"));
     lines
         .filter(|line| begins(line, &["sys", ".", "path"]))
@@ -130,14 +130,14 @@ pub(super) fn python_folders(tokens: &[Token<'_>]) -> Vec<String> {
             let ups = line
                 .iter()
                 .filter(|token| token.is("dirname") || token.is("parent"));
-            let parts = line.iter().filter(|token| token.kind == Kind::Text);
+            let parts = line.iter().filter(|token| token.kind == TokenKind::Text);
             let parts: Vec<_> = parts.map(|token| token.text).collect();
             "../".repeat(ups.count().saturating_sub(1)) + &parts.join("/")
         })
         .collect()
 }
 
-fn rust(name: &Path, tail: &[Token<'_>]) -> Option<Reference> {
+fn rust(name: &Path, tail: &[SourceToken<'_>]) -> Option<Import> {
     let (second, third, fourth) = (tail.get(1)?, tail.get(2)?, tail.get(3));
     if tail[0].is("mod") && third.is(";") {
         let (module, stem) = (second.text, name.file_stem()?.to_str()?);
@@ -148,30 +148,30 @@ fn rust(name: &Path, tail: &[Token<'_>]) -> Option<Reference> {
                 format!("{folder}{module}/mod.rs"),
             ]
         });
-        return Some(Reference::anywhere(paths.collect()));
+        return Some(Import::anywhere(paths.collect()));
     }
     let data = tail[0].is("include_str") || tail[0].is("include_bytes");
     let names_file =
         (data || tail[0].is("include")) && second.is("!") || begins(tail, &["[", "path", "="]);
-    let path = fourth.filter(|token| names_file && token.kind == Kind::Text)?;
-    Some(Reference {
+    let path = fourth.filter(|token| names_file && token.kind == TokenKind::Text)?;
+    Some(Import {
         data,
-        ..Reference::spelled(path)
+        ..Import::spelled(path)
     })
 }
 
-fn node(tail: &[Token<'_>]) -> Option<Reference> {
+fn node(tail: &[SourceToken<'_>]) -> Option<Import> {
     ["require", "import", "from"]
         .iter()
         .find(|word| tail[0].is(word))?;
     let target = tail.get(if tail.get(1)?.is("(") { 2 } else { 1 })?;
     let path =
-        Some(target.text).filter(|path| target.kind == Kind::Text && path.starts_with('.'))?;
+        Some(target.text).filter(|path| target.kind == TokenKind::Text && path.starts_with('.'))?;
     let paths = ["", ".js", ".json", "/index.js"].map(|ending| format!("{path}{ending}"));
-    Some(Reference::anywhere(paths.into()))
+    Some(Import::anywhere(paths.into()))
 }
 
-pub(super) fn declares_class(token: &Token<'_>) -> bool {
+pub(super) fn declares_class(token: &SourceToken<'_>) -> bool {
     ["class", "interface", "enum", "record", "object"]
         .iter()
         .any(|word| token.is(word))
@@ -179,7 +179,7 @@ pub(super) fn declares_class(token: &Token<'_>) -> bool {
 
 /// Any name that the file does not declare may be a class in a file of that name, beside it or in
 /// an imported package.
-fn classes(tokens: &[Token<'_>], ending: &str) -> Vec<Reference> {
+fn classes(tokens: &[SourceToken<'_>], ending: &str) -> Vec<Import> {
     let declarations = tokens.windows(2).filter(|pair| declares_class(&pair[0]));
     let declared: BTreeSet<&str> = declarations.map(|pair| pair[1].text).collect();
     let mut packages = BTreeSet::from([String::new()]);
@@ -204,8 +204,8 @@ fn classes(tokens: &[Token<'_>], ending: &str) -> Vec<Reference> {
             packages.insert(package);
         }
     }
-    let is_class = |token: &&Token<'_>| {
-        token.kind == Kind::Word
+    let is_class = |token: &&SourceToken<'_>| {
+        token.kind == TokenKind::Word
             && token
                 .text
                 .starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
@@ -225,6 +225,6 @@ fn classes(tokens: &[Token<'_>], ending: &str) -> Vec<Reference> {
     names
         .into_iter()
         .take(2000)
-        .map(|name| Reference::anywhere(paths(name)))
+        .map(|name| Import::anywhere(paths(name)))
         .collect()
 }

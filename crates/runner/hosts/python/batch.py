@@ -1,4 +1,4 @@
-"""The host's side of the batch protocol, which `src/warm/board.rs` defines."""
+"""The host's side of the batch protocol, which `src/warm/batch.rs` defines."""
 
 from __future__ import annotations
 
@@ -13,16 +13,16 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     # Reply flags, exit code or minus the signal, CPU seconds, peak KiB.
-    Outcome = tuple[int, int, float, int]
+    CaseResult = tuple[int, int, float, int]
 
-BOARD_DESCRIPTOR, BELL_DESCRIPTOR = 3, 4
+BUFFER_DESCRIPTOR, SOCKET_DESCRIPTOR = 3, 4
 # The host's descriptors move up, so that the program's first own one is 3, as in a cold run.
-STDIN, STDOUT, STDERR, BELL = 57, 58, 59, 60
+STDIN, STDOUT, STDERR, SOCKET = 57, 58, 59, 60
 CASES, BUDGET, DONE, RESULTS_END, MODE, FILTER_LENGTH = range(6)
-FILTER, REQUESTS, RESULTS, BOARD_SIZE = 256, 4096, 8 << 20, 16 << 20
+FILTER, REQUESTS, RESULTS, BUFFER_SIZE = 256, 4096, 8 << 20, 16 << 20
 MAX_OUTPUT, BATCH_OUTPUT = 4 << 20, 1 << 20
 MODE_RESET = 2
-SCRATCH_USED, RETIRE, DEMOTE, UNDECIDED = 1, 2, 4, 8
+SCRATCH_USED, RESTART, DEMOTE, RUN_COLD = 1, 2, 4, 8
 # Not a reply: the case may have made files, so the working folder is to be looked at.
 WROTE_FILES = 256
 ABSENT = 0xFFFFFFFF
@@ -32,14 +32,14 @@ REQUEST = Struct("=IIII")
 RECORD = Struct("=iIIII")
 
 
-class Board:
+class BatchBuffer:
     """The memory shared with the judge, and the files behind the standard streams."""
 
     def __init__(self) -> None:
         for source, target in enumerate((STDIN, STDOUT, STDERR)):
             dup2(source, target, inheritable=False)
-        dup2(BELL_DESCRIPTOR, BELL, inheritable=False)
-        self.memory = mmap(BOARD_DESCRIPTOR, BOARD_SIZE)
+        dup2(SOCKET_DESCRIPTOR, SOCKET, inheritable=False)
+        self.memory = mmap(BUFFER_DESCRIPTOR, BUFFER_SIZE)
         os.closerange(3, STDIN)
         self.header = memoryview(self.memory)[:FILTER].cast("Q")
         self.mode = self.header[MODE]
@@ -50,14 +50,14 @@ class Board:
 
     def reply(self, flags: int) -> None:
         """Ends a batch, and the host too if the flags say so."""
-        write(BELL, b"%c" % flags)
-        if flags & (RETIRE | DEMOTE):
+        write(SOCKET, b"%c" % flags)
+        if flags & (RESTART | DEMOTE):
             _exit(0)
 
-    def serve(self, run: Callable[[list[str]], Outcome]) -> None:
+    def serve(self, run: Callable[[list[str]], CaseResult]) -> None:
         """Calls `run` with the arguments of each case, once its input and files are in place."""
         self.reply(0)
-        while read(BELL, 1):
+        while read(SOCKET, 1):
             deadline = monotonic_ns() + self.header[BUDGET]
             self.next_request, self.next_record = REQUESTS, RESULTS
             flags = 0
@@ -75,7 +75,7 @@ class Board:
         self.next_request = end + 1
         return self.memory[start:end]
 
-    def serve_case(self, run: Callable[[list[str]], Outcome]) -> int:
+    def serve_case(self, run: Callable[[list[str]], CaseResult]) -> int:
         memory = self.memory
         start = self.next_request + REQUEST.size
         arguments, files, collected, length = REQUEST.unpack_from(memory, self.next_request)
@@ -94,8 +94,8 @@ class Board:
 
         output_length, error_length = lseek(STDOUT, 0, 2), lseek(STDERR, 0, 2)
         if output_length > MAX_OUTPUT or error_length > MAX_OUTPUT:
-            flags |= UNDECIDED
-        output = b"" if flags & UNDECIDED else pread(STDOUT, output_length, 0)
+            flags |= RUN_COLD
+        output = b"" if flags & RUN_COLD else pread(STDOUT, output_length, 0)
         if output_length:
             empty(STDOUT)
         if error_length:
@@ -103,8 +103,8 @@ class Board:
         tail = (
             b"".join([collect(self.take_field()) for _ in range(collected)]) if collected else b""
         )
-        if flags & UNDECIDED or len(tail) > BATCH_OUTPUT:
-            return flags & ~WROTE_FILES | UNDECIDED | SCRATCH_USED
+        if flags & RUN_COLD or len(tail) > BATCH_OUTPUT:
+            return flags & ~WROTE_FILES | RUN_COLD | SCRATCH_USED
 
         record = (
             RECORD.pack(status, int(cpu * 1e6), peak, error_length, len(output)) + output + tail

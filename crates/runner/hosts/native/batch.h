@@ -1,10 +1,10 @@
-/* The host's side of the batch protocol, which `src/warm/board.rs` defines. */
+/* The host's side of the batch protocol, which `src/warm/batch.rs` defines. */
 
-enum { BOARD_DESCRIPTOR = 3, BELL_DESCRIPTOR = 4, MOVED_BELL = 60 };
-enum { FILTER = 256, REQUESTS = 4096, RESULTS = 8 << 20, BOARD_SIZE = 16 << 20 };
+enum { BUFFER_DESCRIPTOR = 3, SOCKET_DESCRIPTOR = 4, MOVED_SOCKET = 60 };
+enum { FILTER = 256, REQUESTS = 4096, RESULTS = 8 << 20, BUFFER_SIZE = 16 << 20 };
 enum { MAX_OUTPUT = 4 << 20, BATCH_OUTPUT = 1 << 20 };
 enum { MODE_FORK = 1, MODE_RESET = 2 };
-enum { SCRATCH_USED = 1, RETIRE = 2, DEMOTE = 4, UNDECIDED = 8 };
+enum { SCRATCH_USED = 1, RESTART = 2, DEMOTE = 4, RUN_COLD = 8 };
 /* Not a reply: the case may have made files, so the working folder is to be looked at. */
 enum { WROTE_FILES = 256 };
 #define ABSENT UINT32_MAX
@@ -18,7 +18,7 @@ struct record {
     uint32_t cpu_microseconds, peak_kib, stderr_length, stdout_length;
 };
 
-/* Bytes on the board; a NUL follows them. */
+/* Bytes in the batch buffer; a NUL follows them. */
 struct field {
     char *bytes;
     uint32_t length;
@@ -30,7 +30,7 @@ struct request {
     char *first_argument, *first_file, *first_collected;
 };
 
-struct board {
+struct batch_buffer {
     char *start;
     char *next_request, *next_record;
     long clean_listing;
@@ -40,23 +40,23 @@ struct board {
 /* Runs one case. It fills in `record`, puts the output at `output`, and returns reply flags. */
 typedef int run_case(const struct request *request, struct record *record, char *output);
 
-static volatile struct header *header_of(const struct board *board) {
-    return (struct header *)board->start;
+static volatile struct header *header_of(const struct batch_buffer *buffer) {
+    return (struct header *)buffer->start;
 }
 
-static void open_board(struct board *board) {
-    board->start = reserve(BOARD_SIZE);
-    if (failed(SYS(mmap, board->start, BOARD_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-                   BOARD_DESCRIPTOR)))
+static void open_buffer(struct batch_buffer *buffer) {
+    buffer->start = reserve(BUFFER_SIZE);
+    if (failed(SYS(mmap, buffer->start, BUFFER_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                   BUFFER_DESCRIPTOR)))
         quit(1);
     /* The program's first own descriptor must be 3, as in a cold run. */
-    if (SYS(dup3, BELL_DESCRIPTOR, MOVED_BELL) != MOVED_BELL) quit(1);
-    SYS(close, BOARD_DESCRIPTOR);
-    SYS(close, BELL_DESCRIPTOR);
+    if (SYS(dup3, SOCKET_DESCRIPTOR, MOVED_SOCKET) != MOVED_SOCKET) quit(1);
+    SYS(close, BUFFER_DESCRIPTOR);
+    SYS(close, SOCKET_DESCRIPTOR);
 }
 
 static void reply(unsigned char flags) {
-    if (SYS(write, MOVED_BELL, &flags, 1) != 1 || flags & (RETIRE | DEMOTE)) quit(0);
+    if (SYS(write, MOVED_SOCKET, &flags, 1) != 1 || flags & (RESTART | DEMOTE)) quit(0);
 }
 
 static uint32_t take_number(char **cursor) {
@@ -118,13 +118,13 @@ static bool write_files(const struct request *request) {
     return true;
 }
 
-/* Moves the files that the case was to write onto the board. */
-static bool collect_files(struct board *board, const struct request *request, char **end) {
+/* Moves the files that the case was to write into the batch buffer. */
+static bool collect_files(struct batch_buffer *buffer, const struct request *request, char **end) {
     char *cursor = request->first_collected;
     for (uint32_t i = 0; i < request->collected; i++) {
         const char *name = take_field(&cursor).bytes;
         uint32_t length = ABSENT;
-        long room = board->start + BOARD_SIZE - *end - PAGE;
+        long room = buffer->start + BUFFER_SIZE - *end - PAGE;
         if (room <= 0) return false;
         long file = SYS(openat, AT_FDCWD, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
         if (!failed(file)) {
@@ -140,43 +140,43 @@ static bool collect_files(struct board *board, const struct request *request, ch
 }
 
 /* The size of the working folder's listing, which grows with each file left there. */
-static long listing_size(struct board *board) {
+static long listing_size(struct batch_buffer *buffer) {
     long folder = SYS(openat, AT_FDCWD, ".", O_RDONLY | O_DIRECTORY);
-    long size = SYS(getdents64, folder, board->entries, sizeof board->entries);
+    long size = SYS(getdents64, folder, buffer->entries, sizeof buffer->entries);
     SYS(close, folder);
     return size;
 }
 
-static int serve_case(struct board *board, run_case *run) {
-    struct request request = take_request(&board->next_request);
+static int serve_case(struct batch_buffer *buffer, run_case *run) {
+    struct request request = take_request(&buffer->next_request);
     struct record record = {0};
-    char *output = board->next_record + sizeof record;
-    if (!write_files(&request)) return UNDECIDED | SCRATCH_USED;
-    if (!board->clean_listing) board->clean_listing = listing_size(board);
+    char *output = buffer->next_record + sizeof record;
+    if (!write_files(&request)) return RUN_COLD | SCRATCH_USED;
+    if (!buffer->clean_listing) buffer->clean_listing = listing_size(buffer);
     int flags = run(&request, &record, output);
-    if (flags & (UNDECIDED | DEMOTE)) return flags | SCRATCH_USED;
+    if (flags & (RUN_COLD | DEMOTE)) return flags | SCRATCH_USED;
     char *end = output + record.stdout_length;
-    if (!collect_files(board, &request, &end)) return UNDECIDED | SCRATCH_USED;
-    __builtin_memcpy(board->next_record, &record, sizeof record);
-    board->next_record = end;
-    header_of(board)->results_end = end - board->start;
-    __atomic_add_fetch(&header_of(board)->done, 1, __ATOMIC_RELEASE);
-    if (record.status < 0 || (flags & WROTE_FILES && listing_size(board) != board->clean_listing))
+    if (!collect_files(buffer, &request, &end)) return RUN_COLD | SCRATCH_USED;
+    __builtin_memcpy(buffer->next_record, &record, sizeof record);
+    buffer->next_record = end;
+    header_of(buffer)->results_end = end - buffer->start;
+    __atomic_add_fetch(&header_of(buffer)->done, 1, __ATOMIC_RELEASE);
+    if (record.status < 0 || (flags & WROTE_FILES && listing_size(buffer) != buffer->clean_listing))
         flags |= SCRATCH_USED;
     return flags & ~WROTE_FILES;
 }
 
-__attribute__((noreturn)) static void serve(struct board *board, run_case *run) {
+__attribute__((noreturn)) static void serve(struct batch_buffer *buffer, run_case *run) {
     for (int flags = 0;;) {
-        char bell;
+        char go;
         reply(flags);
-        if (SYS(read, MOVED_BELL, &bell, 1) != 1) quit(0);
-        uint64_t left = header_of(board)->cases;
-        uint64_t deadline = nanoseconds_now() + header_of(board)->budget_nanoseconds;
-        board->next_request = board->start + REQUESTS;
-        board->next_record = board->start + RESULTS;
-        do flags = serve_case(board, run);
-        while (!flags && --left && board->next_record < board->start + RESULTS + BATCH_OUTPUT &&
+        if (SYS(read, MOVED_SOCKET, &go, 1) != 1) quit(0);
+        uint64_t left = header_of(buffer)->cases;
+        uint64_t deadline = nanoseconds_now() + header_of(buffer)->budget_nanoseconds;
+        buffer->next_request = buffer->start + REQUESTS;
+        buffer->next_record = buffer->start + RESULTS;
+        do flags = serve_case(buffer, run);
+        while (!flags && --left && buffer->next_record < buffer->start + RESULTS + BATCH_OUTPUT &&
                nanoseconds_now() < deadline);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Properties;
 import java.util.TimeZone;
 
 /** The JVM-wide settings that a program may change, as they were at the start. */
-final class Settings {
+final class JvmSettings {
     private final Locale locale = Locale.getDefault();
     private final Locale display = Locale.getDefault(Locale.Category.DISPLAY);
     private final Locale format = Locale.getDefault(Locale.Category.FORMAT);
@@ -16,7 +16,7 @@ final class Settings {
     /** Where {@code IO.readln} keeps its reader of standard input. */
     private final Field lineReader;
 
-    Settings(Program program) throws ReflectiveOperationException {
+    JvmSettings(ProgramClasses program) throws ReflectiveOperationException {
         changesLocale = program.uses("java/util/Locale.setDefault");
         zone = program.uses("java/util/TimeZone.setDefault") ? TimeZone.getDefault() : null;
         boolean changesProperties =

@@ -1,77 +1,61 @@
 //! Compiles Java in a sandboxed JVM that is already running, which is several times quicker than
 //! starting `javac`.
 //!
-//! The server is only a short cut. Whenever it does anything but answer in good time, it is dropped
+//! The server only saves time. Whenever it does anything but answer in good time, it is dropped
 //! and the build goes to `javac`, which then decides under the usual limits.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_sandbox::{Blob, Process, Streams, Wakeup};
+use judge_sandbox::{Blob, Bytes, Limits, Process, Sandbox, Streams, Wakeup};
 
-use crate::RunnerError;
-use crate::build::workshop::{MAX_MESSAGES, Refusal, Tools};
 use crate::cache::lock;
-use crate::language::Family;
-use crate::source::Bundle;
+use crate::error::RunnerError;
+use crate::language::Language;
+use crate::toolchain::Toolchain;
 
 const SERVER: &str = "CompileServer.java";
-const JVM_OPTIONS: &[&str] = &[
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:-UsePerfData",
-    "-Xss64m",
-    "-Xmx512m",
-    "-Xms64m",
-];
+const JVM_OPTIONS: &str =
+    "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xss64m -Xmx512m -Xms64m";
+/// The largest class file, or text of messages, that is taken from a server.
+const MAX_FIELD: Bytes = Bytes::mib(16);
 /// More than any ordinary submission takes, with the server's own start.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 /// After this many servers in a row have failed, this JDK is taken to be unable to run one.
 const MAX_FAILURES: usize = 2;
 
 /// The running servers of each language.
 #[derive(Debug, Default)]
-pub(crate) struct Compilers(Mutex<HashMap<String, Arc<Pool>>>);
+pub(crate) struct CompileServers(Mutex<HashMap<String, Arc<ServerPool>>>);
 
 #[derive(Debug)]
-struct Pool {
-    slots: Vec<Mutex<Option<Server>>>,
+struct ServerPool {
+    slots: Vec<Mutex<Option<CompileServer>>>,
     builds: AtomicUsize,
     failures: AtomicUsize,
 }
 
-impl Compilers {
-    /// Writes the classes to `output`. `None` when this build is left to the language's own
-    /// command.
-    pub(in crate::build) fn compile(
+impl CompileServers {
+    /// Compiles `sources`, each a name and a text. `None` when this build is left to `javac`.
+    pub(crate) fn compile(
         &self,
-        tools: Tools<'_>,
-        bundle: &Bundle,
-        units: &[&String],
-        output: &Path,
-    ) -> Result<Option<Result<(), Refusal>>, RunnerError> {
-        let Tools {
-            runner, language, ..
-        } = tools;
-        let runs_no_processors = language.flags.iter().any(|flag| flag == "-proc:none");
-        let is_plain = bundle.flags.is_empty() && bundle.jars.is_empty() && !language.own_compile;
-        if language.family != Family::Java || !is_plain || !runs_no_processors {
-            return Ok(None);
-        }
+        language: &Language,
+        announced_builds: usize,
+        sources: &[(&str, &[u8])],
+        start: impl FnOnce() -> Result<CompileServer, RunnerError>,
+    ) -> Result<Option<ServerReply>, RunnerError> {
         let pool = Arc::clone(
             lock(&self.0)
                 .entry(language.name().to_owned())
-                .or_insert_with(Pool::new),
+                .or_insert_with(ServerPool::new),
         );
         let number = pool.builds.fetch_add(1, Ordering::Relaxed);
         // A server takes longer to start than `javac` does, so a build or two go without.
-        let is_alone = number < 2 && runner.expected(language) < 3;
+        let is_alone = number < 2 && announced_builds < 3;
         if is_alone || pool.failures.load(Ordering::Relaxed) >= MAX_FAILURES {
             return Ok(None);
         }
@@ -79,45 +63,20 @@ impl Compilers {
         let mut slot = free.unwrap_or_else(|| lock(&pool.slots[number % pool.slots.len()]));
         let mut server = match slot.take() {
             Some(server) => server,
-            None => Server::start(tools)?,
+            None => start()?,
         };
-        let Ok(answer) = server.ask(bundle, units, PATIENCE.min(language.compile_time)) else {
+        let answer = server.compile(sources, TIMEOUT.min(language.compile_time));
+        if answer.is_ok() {
+            *slot = Some(server);
+            pool.failures.store(0, Ordering::Relaxed);
+        } else {
             pool.failures.fetch_add(1, Ordering::Relaxed);
-            return if runner.cancel().is_raised() {
-                Err(RunnerError::Cancelled)
-            } else {
-                Ok(None)
-            };
-        };
-        *slot = Some(server);
-        pool.failures.store(0, Ordering::Relaxed);
-        if !answer.compiled {
-            // Anything but an error in a source, such as a crash of the compiler, is for `javac` to
-            // confirm.
-            return Ok(answer
-                .messages
-                .contains(": error: ")
-                .then(|| Err(Refusal::plain(answer.messages))));
         }
-        for (name, bytes) in answer.classes {
-            let path = output.join(format!(
-                "{}.class",
-                name.replace('.', "/").trim_start_matches('/')
-            ));
-            if path
-                .parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&path, bytes))
-                .is_err()
-            {
-                return Ok(None);
-            }
-        }
-        Ok(Some(Ok(())))
+        Ok(answer.ok())
     }
 }
 
-impl Pool {
+impl ServerPool {
     fn new() -> Arc<Self> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Arc::new(Self {
@@ -131,26 +90,29 @@ impl Pool {
 }
 
 #[derive(Debug)]
-struct Server {
+pub(crate) struct CompileServer {
     process: Process,
     requests: PipeWriter,
     answers: PipeReader,
 }
 
-struct Answer {
-    compiled: bool,
-    messages: String,
-    classes: Vec<(String, Vec<u8>)>,
+pub(crate) struct ServerReply {
+    pub(crate) compiled: bool,
+    pub(crate) messages: String,
+    pub(crate) classes: Vec<(String, Vec<u8>)>,
 }
 
-impl Server {
-    fn start(tools: Tools<'_>) -> Result<Self, RunnerError> {
-        let mut layout = tools.toolchain.layout();
-        layout.threads = 256;
-        let mut words = vec![tools.toolchain.tool.home.join("bin/java").into()];
-        words.extend(JVM_OPTIONS.iter().chain([&SERVER]).map(Into::into));
-        words.extend(tools.language.flags.iter().map(Into::into));
-        let mut command = tools.toolchain.command(words, tools.limits());
+impl CompileServer {
+    pub(crate) fn start(
+        sandbox: Sandbox,
+        toolchain: &Toolchain,
+        flags: &[String],
+        limits: Limits,
+    ) -> Result<Self, RunnerError> {
+        let mut words = vec![toolchain.tool.home.join("bin/java").into()];
+        words.extend(JVM_OPTIONS.split(' ').chain([SERVER]).map(Into::into));
+        words.extend(flags.iter().map(Into::into));
+        let mut command = toolchain.command(words, limits);
         command.files = vec![(
             SERVER.into(),
             Blob::from(include_bytes!("CompileServer.java").to_vec()),
@@ -163,26 +125,21 @@ impl Server {
             ..Streams::default()
         };
         Ok(Self {
-            process: tools.runner.sandbox(&layout)?.start(&command, streams)?,
+            process: sandbox.start(&command, streams)?,
             requests,
             answers,
         })
     }
 
     /// The sandbox ends a server that takes too long, and that ends any read or write here.
-    fn ask(
-        &mut self,
-        bundle: &Bundle,
-        units: &[&String],
-        patience: Duration,
-    ) -> io::Result<Answer> {
+    fn compile(&mut self, sources: &[(&str, &[u8])], timeout: Duration) -> io::Result<ServerReply> {
         self.process
-            .renew(patience, patience * 3)
+            .renew(timeout, timeout * 3)
             .map_err(io::Error::other)?;
-        let mut request = Vec::from((units.len() as u32).to_be_bytes());
-        for field in units
+        let mut request = Vec::from((sources.len() as u32).to_be_bytes());
+        for field in sources
             .iter()
-            .flat_map(|unit| [unit.as_bytes(), bundle.text(unit)])
+            .flat_map(|(name, text)| [name.as_bytes(), text])
         {
             request.extend((field.len() as u32).to_be_bytes());
             request.extend(field);
@@ -201,7 +158,7 @@ impl Server {
         self.process
             .renew(Duration::MAX, Duration::MAX)
             .map_err(io::Error::other)?;
-        Ok(Answer {
+        Ok(ServerReply {
             compiled,
             messages,
             classes,
@@ -216,7 +173,7 @@ impl Server {
 
     fn field(&mut self) -> io::Result<Vec<u8>> {
         let length = self.number()?;
-        if u64::from(length) > MAX_MESSAGES.get() {
+        if u64::from(length) > MAX_FIELD.get() {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let mut bytes = vec![0; length as usize];

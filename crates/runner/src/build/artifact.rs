@@ -1,49 +1,26 @@
-//! What is known of a program once it has compiled.
+//! Inspects what a compiler made.
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::attempt::Attempt;
-use super::workshop::Tools;
-use super::{OUTPUT, PROGRAM, jvm, object_name, site};
+use super::attempt::BuildOptions;
+use super::compiler::BuildContext;
+use super::{jvm, object_name, python_site};
 use crate::language::Family;
-use crate::source::{Bundle, Habits, Names};
+use crate::program::{Artifact, OUTPUT, PROGRAM};
+use crate::source::Bundle;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Product {
-    /// The submission's folder within the copy of the sources.
-    pub(crate) base: PathBuf,
-    /// Where that folder was during the build: some compilers record it.
-    pub(crate) built_in: String,
-    /// The way from there to the main file.
-    pub(crate) main: String,
-    pub(crate) main_class: Option<String>,
-    pub(crate) jars: Vec<String>,
-    pub(crate) objects: usize,
-    pub(crate) flags: Vec<String>,
-    pub(crate) is_static: bool,
-    pub(crate) sanitized: bool,
-    /// Whether it is a Python program that needs nothing of the `site` module.
-    pub(crate) skips_site: bool,
-    /// The bytes of memory that its code and static arrays span.
-    pub(crate) image: u64,
-    pub(crate) names: Names,
-    pub(crate) habits: Habits,
-}
-
-impl Product {
+impl Artifact {
     /// `None` when what compiled has no `main`.
     pub(super) fn of(
-        tools: Tools<'_>,
+        context: BuildContext<'_>,
         bundle: &Bundle,
-        attempt: &Attempt,
+        attempt: &BuildOptions,
         draft: &Path,
         folder: &Path,
     ) -> Option<Self> {
-        let (language, output) = (tools.language, draft.join(OUTPUT));
+        let (language, output) = (context.language, draft.join(OUTPUT));
         let needs_class =
             language.family.is_jvm() && language.run.as_ref().is_some_and(|run| run.has("main"));
         let main_class = if needs_class {
@@ -61,7 +38,7 @@ impl Product {
         } else {
             0
         };
-        let mut habits = bundle.habits.clone();
+        let mut io = bundle.io.clone();
         if objects > 0 {
             // What the preprocessor dropped, as under `#ifndef ONLINE_JUDGE`, is not in the
             // objects.
@@ -70,10 +47,10 @@ impl Product {
                     (0..objects).filter_map(|index| fs::read(output.join(object_name(index))).ok());
                 files.any(|object| memchr::memmem::find(&object, name.as_bytes()).is_some())
             };
-            habits.reads = habits.reads.filter(is_compiled);
-            habits.writes = habits.writes.filter(is_compiled);
+            io.reads = io.reads.filter(is_compiled);
+            io.writes = io.writes.filter(is_compiled);
         }
-        let flags = attempt.flags(tools, bundle);
+        let flags = attempt.flags(context, bundle);
         Some(Self {
             base: bundle.base.clone(),
             built_in: folder.to_string_lossy().into_owned(),
@@ -82,12 +59,12 @@ impl Product {
             jars: bundle.jars.clone(),
             objects,
             sanitized: flags.iter().any(|flag| flag.starts_with("-fsanitize=")),
-            skips_site: language.family == Family::Python && site::is_needless(bundle),
+            skips_site: language.family == Family::Python && python_site::is_needless(bundle),
             flags,
             is_static: attempt.is_static,
             image: image.unwrap_or(0),
             names: bundle.names.clone(),
-            habits,
+            io,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use judge_sandbox::{Command, SandboxLayout};
 
-use super::Mode;
+use crate::Mode;
 use crate::cache::CacheEntry;
 use crate::language::WarmHost;
 use crate::{Limits, Program, Runner, RunnerError};
@@ -17,14 +17,14 @@ macro_rules! sources {
 }
 
 const NATIVE: &[(&str, &str)] = sources!(
-    "native": "host.c", "board.h", "fork.h", "kernel.h", "reset.h", "snapshot.h", "system.h"
+    "native": "host.c", "batch.h", "fork.h", "syscalls.h", "reset.h", "snapshot.h", "system.h"
 );
 const PYTHON: &[(&str, &str)] = sources!(
-    "python": "start.py", "board.py", "fork.py", "host.py", "lifetime.py", "reset.py", "survey.py", "watch.py"
+    "python": "start.py", "batch.py", "fork.py", "host.py", "execution.py", "reset.py", "scan.py", "snapshot.py"
 );
 const JVM: &[(&str, &str)] = sources!(
-    "jvm": "Board.java", "ClassFile.java", "Descriptors.java", "Host.java", "Lifetime.java", "Program.java",
-    "Runtime.java", "Settings.java", "Streams.java"
+    "jvm": "BatchBuffer.java", "ClassFile.java", "Descriptors.java", "Host.java", "Execution.java", "ProgramClasses.java",
+    "Runtime.java", "JvmSettings.java", "Streams.java"
 );
 
 /// The host switches stacks and overwrites thread-local storage, which these guards would report.
@@ -56,20 +56,20 @@ const JVM_FLAGS: &[&str] = &[
 
 /// The built host of one program.
 #[derive(Debug)]
-pub(super) struct Launch {
-    kind: Kind,
+pub(super) struct HostBuild {
+    kind: HostKind,
     modes: &'static [Mode],
     built: CacheEntry,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+enum HostKind {
     Linked,
     Python,
     Jvm,
 }
 
-impl Launch {
+impl HostBuild {
     /// `None` if the program has no warm mode, or its host does not build.
     pub(super) fn prepare(runner: &Runner, program: &Program) -> Result<Option<Self>, RunnerError> {
         use Mode::{Fork, Reset};
@@ -79,11 +79,11 @@ impl Launch {
         }
         let (kind, modes): (_, &[_]) = match program.warm_host() {
             WarmHost::Native if program.is_static() && cfg!(target_arch = "x86_64") => {
-                (Kind::Linked, &[Fork, Reset])
+                (HostKind::Linked, &[Fork, Reset])
             }
-            WarmHost::Native | WarmHost::Rust => (Kind::Linked, &[Fork]),
-            WarmHost::Python => (Kind::Python, &[Fork, Reset]),
-            WarmHost::Pypy => (Kind::Python, &[Fork]),
+            WarmHost::Native | WarmHost::Rust => (HostKind::Linked, &[Fork]),
+            WarmHost::Python => (HostKind::Python, &[Fork, Reset]),
+            WarmHost::Pypy => (HostKind::Python, &[Fork]),
             WarmHost::Jvm
                 if program
                     .class_path()
@@ -91,14 +91,14 @@ impl Launch {
                     .skip(1)
                     .all(|jar| is_kotlin(jar)) =>
             {
-                (Kind::Jvm, &[Reset])
+                (HostKind::Jvm, &[Reset])
             }
             WarmHost::Jvm | WarmHost::None => return Ok(None),
         };
         let built = match kind {
-            Kind::Linked => link(runner, program, modes.contains(&Reset))?,
-            Kind::Python => runner.compile_host(program, PYTHON, &[])?.ok(),
-            Kind::Jvm => runner
+            HostKind::Linked => link(runner, program, modes.contains(&Reset))?,
+            HostKind::Python => runner.compile_host(program, PYTHON, &[])?.ok(),
+            HostKind::Jvm => runner
                 .compile_host(program, JVM, &["-XDstringConcat=inline"])?
                 .ok(),
         };
@@ -123,18 +123,18 @@ impl Launch {
         let folder = self.built.path();
         let mut command;
         match self.kind {
-            Kind::Linked => {
+            HostKind::Linked => {
                 command = program.command(limits);
                 command.program = folder.join("program");
                 command.args = vec![OsString::new(); arguments];
             }
-            Kind::Python => {
+            HostKind::Python => {
                 command = program.launcher(limits);
                 command
                     .args
                     .extend([folder.join("start.py").into(), program.main().into()]);
             }
-            Kind::Jvm => {
+            HostKind::Jvm => {
                 command = program.launcher(limits);
                 let mut own = program.class_path().into_iter();
                 let classes = own.next().unwrap_or_default();

@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A program's classes, read once and defined anew for each case, so that no static field lasts. */
-final class Program {
-    /** Libraries that keep no state of a program's, beyond what {@link Settings} restores. */
+final class ProgramClasses {
+    /** Libraries that keep no state of a program's, beyond what {@link JvmSettings} restores. */
     private static final String[] KNOWN = {
         "java/lang/", "java/util/", "java/io/", "java/nio/", "java/math/", "java/text/",
         "java/time/", "java/awt/Point", "java/awt/geom/", "java/security/SecureRandom",
@@ -38,7 +38,7 @@ final class Program {
     private final Map<String, Class<?>> shared = new ConcurrentHashMap<>();
     private final Set<String> classes = new HashSet<>(), methods = new HashSet<>();
 
-    Program(File folder, String mainClass) throws IOException {
+    ProgramClasses(File folder, String mainClass) throws IOException {
         this.mainClass = mainClass;
         read(folder, "");
     }

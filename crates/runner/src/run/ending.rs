@@ -40,7 +40,7 @@ const HINTS: &[(&[&str], &str)] = &[
 
 impl Program {
     /// `files` are those that the run was given.
-    pub(crate) fn conclude(
+    pub(crate) fn interpret(
         &self,
         outcome: FinishedRun,
         limits: Limits,
@@ -58,7 +58,7 @@ impl Program {
             uncaught: false,
             mode: Mode::Cold,
         };
-        let (family, product) = (self.definition().family, self.product());
+        let (family, artifact) = (self.definition().family, self.artifact());
         let is_quiet = run.stderr.is_empty() || run.ending == Ending::Exited(0) && !family.is_jvm();
         let stderr = if is_quiet {
             String::new()
@@ -67,10 +67,10 @@ impl Program {
         };
         if let Some(crash) = crash::read(
             family,
-            product.sanitized,
+            artifact.sanitized,
             run.ending,
             &stderr,
-            &product.names,
+            &artifact.names,
         ) {
             let hint = HINTS
                 .iter()
@@ -87,34 +87,35 @@ impl Program {
             } else {
                 [&[describe(&crash)], &crash.report[..]].concat().join("\n")
             });
-        } else if run.ending == Ending::Signalled(SIGSEGV) && is_unmappable(product.image, limits) {
+        } else if run.ending == Ending::Signalled(SIGSEGV) && is_unmappable(artifact.image, limits)
+        {
             // The kernel reports an image that it cannot map as this signal.
             run.ending = Ending::OutOfMemory;
-            let image = Bytes::mib(product.image.div_ceil(1 << 20));
+            let image = Bytes::mib(artifact.image.div_ceil(1 << 20));
             run.reason = Some(format!(
                 "its static arrays take {image}, more than the limit of {}",
                 limits.memory
             ));
         } else if family.is_jvm() && run.ending == Ending::Exited(0) {
-            let crash = crash::jvm_exception(&stderr, &product.names);
+            let crash = crash::jvm_exception(&stderr, &artifact.names);
             run.hint =
                 crash.map(|crash| format!("one of its threads died of {}", describe(&crash)));
         }
-        run.hint = self.habit(&run, &stderr, files).or(run.hint.take());
+        run.hint = self.io_hint(&run, &stderr, files).or(run.hint.take());
         run
     }
 
     /// The end of standard error as text. After a crash the run's own copy is replaced too, unless
     /// it is large.
     fn restore_names(&self, run: &mut Run) -> String {
-        let product = self.product();
+        let artifact = self.artifact();
         let tail = &run.stderr[run.stderr.len().saturating_sub(TAIL)..];
         let folders = [
             &self.sources(),
-            Path::new(&product.built_in),
+            Path::new(&artifact.built_in),
             &self.output(),
         ];
-        let text = product
+        let text = artifact
             .names
             .restore(&String::from_utf8_lossy(tail), &folders);
         if run.stderr.len() <= TAIL && std::str::from_utf8(tail).is_ok() && text.as_bytes() != tail
@@ -124,28 +125,28 @@ impl Program {
         text
     }
 
-    fn habit(&self, run: &Run, stderr: &str, files: &[(String, Blob)]) -> Option<String> {
-        let habits = &self.product().habits;
+    fn io_hint(&self, run: &Run, stderr: &str, files: &[(String, Blob)]) -> Option<String> {
+        let io = &self.artifact().io;
         // In C and Go, a file that fails to open is seldom noticed.
         let is_unchecked = matches!(self.definition().family, Family::C | Family::Go);
         let misses_file = NOT_FOUND.iter().any(|sign| stderr.contains(sign));
-        let reads = habits
+        let reads = io
             .reads
             .as_ref()
             .filter(|name| files.iter().all(|(given, _)| given != *name))
             .filter(|_| is_unchecked || misses_file);
-        let is_mute = run.stdout.is_empty() && run.ending == Ending::Exited(0);
+        let is_silent = run.stdout.is_empty() && run.ending == Ending::Exited(0);
         if let Some(name) = reads {
             Some(format!(
                 "it opens {name}, which does not exist here; read standard input instead"
             ))
         } else if misses_file && run.uncaught {
             Some("it opens a file that does not exist here; read standard input instead".into())
-        } else if let Some(name) = habits.writes.as_ref().filter(|_| is_mute) {
+        } else if let Some(name) = io.writes.as_ref().filter(|_| is_silent) {
             Some(format!(
                 "it writes to {name}; print to standard output instead"
             ))
-        } else if habits.silent && is_mute {
+        } else if io.silent && is_silent {
             Some("it has no main part: it never reads standard input or prints anything".into())
         } else {
             None
@@ -153,8 +154,8 @@ impl Program {
     }
 }
 
-/// Untouched arrays cost nothing, so only an image that is large for the whole machine can be to
-/// blame.
+/// Untouched arrays cost nothing, so only an image that is large for the whole machine can fail to
+/// map.
 fn is_unmappable(image: u64, limits: Limits) -> bool {
     let machine = rustix::system::sysinfo();
     image > limits.memory.get()

@@ -10,18 +10,18 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 
-/** The host's side of the batch protocol, which {@code src/warm/board.rs} defines. */
-final class Board {
-    static final int SCRATCH_USED = 1, RETIRE = 2, DEMOTE = 4, UNDECIDED = 8;
+/** The host's side of the batch protocol, which {@code src/warm/batch.rs} defines. */
+final class BatchBuffer {
+    static final int SCRATCH_USED = 1, RESTART = 2, DEMOTE = 4, RUN_COLD = 8;
     static final int MAX_OUTPUT = 4 << 20;
 
-    private static final int BOARD_DESCRIPTOR = 3, BELL_DESCRIPTOR = 4;
+    private static final int BUFFER_DESCRIPTOR = 3, SOCKET_DESCRIPTOR = 4;
     private static final int CASES = 0, BUDGET = 8, DONE = 16, RESULTS_END = 24;
-    private static final int REQUESTS = 4096, RESULTS = 8 << 20, BOARD_SIZE = 16 << 20;
+    private static final int REQUESTS = 4096, RESULTS = 8 << 20, BUFFER_SIZE = 16 << 20;
     private static final int BATCH_OUTPUT = 1 << 20, ABSENT = -1;
 
-    private final RandomAccessFile file = Descriptors.adopt(BOARD_DESCRIPTOR);
-    private final RandomAccessFile bell = Descriptors.adopt(BELL_DESCRIPTOR);
+    private final RandomAccessFile file = Descriptors.adopt(BUFFER_DESCRIPTOR);
+    private final RandomAccessFile socket = Descriptors.adopt(SOCKET_DESCRIPTOR);
     private final ByteBuffer requests, records;
     private long casesLeft, deadline;
 
@@ -30,21 +30,21 @@ final class Board {
     String[] arguments;
     private String[] collected;
 
-    Board() throws IOException, ReflectiveOperationException {
-        requests = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, BOARD_SIZE);
+    BatchBuffer() throws IOException, ReflectiveOperationException {
+        requests = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, BUFFER_SIZE);
         requests.order(ByteOrder.nativeOrder());
         records = requests.duplicate().order(ByteOrder.nativeOrder());
     }
 
     /** Ends a batch, and the host too if the flags say so. */
     void reply(int flags) throws IOException {
-        bell.write(flags);
-        if ((flags & (RETIRE | DEMOTE)) != 0) java.lang.Runtime.getRuntime().halt(0);
+        socket.write(flags);
+        if ((flags & (RESTART | DEMOTE)) != 0) java.lang.Runtime.getRuntime().halt(0);
     }
 
-    /** False when the judge has hung up. */
+    /** False when the judge has closed the socket. */
     boolean awaitBatch() throws IOException {
-        if (bell.read() < 0) return false;
+        if (socket.read() < 0) return false;
         casesLeft = requests.getLong(CASES);
         deadline = System.nanoTime() + requests.getLong(BUDGET);
         requests.position(REQUESTS);

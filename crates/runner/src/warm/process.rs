@@ -1,4 +1,4 @@
-//! One living host process: starts it, hands it a batch, and holds each case to the limits.
+//! One running host process: starts it, hands it a batch, and holds each case to the limits.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use judge_sandbox::{Command, Process, Sandbox, Streams, Wakeup, memory_file, no_processes_filter};
 use rustix::fs::OFlags;
 
-use super::Mode;
-use super::board::{Board, Record, Reply};
+use super::batch::{BatchBuffer, BatchReply, CaseRecord};
+use crate::Mode;
 use crate::{Bytes, Ending, Isolation, Job, Limits, RunnerError};
 
-/// A case that lasts from one look to the next is given the program's limits, counted from then.
-/// Quick cases therefore cost no timer, and a slow one overruns by at most two looks.
-const LOOK: Duration = Duration::from_millis(20);
+/// A case that lasts from one poll to the next is given the program's limits, counted from then.
+/// Quick cases therefore cost no timer, and a slow one overruns by at most two polls.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// For the interpreter and the program's imports, on top of the program's own limits.
 const START_UP: Duration = Duration::from_secs(10);
 /// No case can fill a memory limit and give it back in less.
@@ -28,13 +28,13 @@ const GROWTH: Bytes = Bytes::mib(48);
 
 /// What jobs must share to run in one process.
 #[derive(Debug)]
-pub(super) struct Shape {
+pub(super) struct RequestShape {
     arguments: usize,
     /// The files given, then those collected.
     names: Vec<String>,
 }
 
-impl Shape {
+impl RequestShape {
     fn of(job: &Job) -> Self {
         Self {
             arguments: job.args.len(),
@@ -53,30 +53,30 @@ fn names(job: &Job) -> impl Iterator<Item = &String> {
 
 /// What became of a batch.
 #[derive(Debug)]
-pub(super) struct Batch {
-    pub(super) records: Vec<Record>,
-    pub(super) end: End,
+pub(super) struct BatchResult {
+    pub(super) records: Vec<CaseRecord>,
+    pub(super) end: BatchEnd,
 }
 
 #[derive(Debug)]
-pub(super) enum End {
+pub(super) enum BatchEnd {
     /// The host is waiting for more, unless the reply says otherwise.
-    Replied(Reply),
+    Replied(BatchReply),
     /// The case after the last record ended the host in a way that a cold run would share.
     Failed(Ending),
-    /// The host is gone or not to be believed, and so many cases after the last record are in doubt.
+    /// The host is gone or wrote nonsense, and so many cases after the last record are in doubt.
     Lost(usize),
 }
 
 #[derive(Debug)]
-pub(super) struct Resident {
+pub(super) struct HostProcess {
     process: Process,
-    board: Board,
-    bell: UnixStream,
+    buffer: BatchBuffer,
+    socket: UnixStream,
     outputs: [File; 2],
     limits: Limits,
     pub(super) mode: Mode,
-    pub(super) shape: Shape,
+    pub(super) shape: RequestShape,
     pub(super) served: usize,
     started: Instant,
     measured: Instant,
@@ -84,7 +84,7 @@ pub(super) struct Resident {
     settled_peak: Option<Bytes>,
 }
 
-impl Resident {
+impl HostProcess {
     /// Starts a host for jobs like `job`. `None` if it cannot serve the program in this mode.
     pub(super) fn start(
         sandbox: &Sandbox,
@@ -92,15 +92,15 @@ impl Resident {
         mode: Mode,
         job: &Job,
     ) -> Result<Option<Self>, RunnerError> {
-        let (limits, shape) = (command.limits, Shape::of(job));
+        let (limits, shape) = (command.limits, RequestShape::of(job));
         let confined = mode == Mode::Fork && sandbox.isolation() != Isolation::None;
         let filter = if confined {
             no_processes_filter()
         } else {
             Vec::new()
         };
-        let board = Board::new(mode, &filter).map_err(failure)?;
-        let (bell, outputs, streams) = connect(&board).map_err(failure)?;
+        let buffer = BatchBuffer::new(mode, &filter).map_err(failure)?;
+        let (socket, outputs, streams) = connect(&buffer).map_err(failure)?;
         command.collect.clone_from(&shape.names);
         command.limits.cpu = limits.cpu.saturating_add(START_UP);
         command.limits.wall = limits.wall.saturating_add(START_UP);
@@ -109,10 +109,10 @@ impl Resident {
             started => started?,
         };
         let now = Instant::now();
-        let mut resident = Self {
+        let mut process = Self {
             process,
-            board,
-            bell,
+            buffer,
+            socket,
             outputs,
             limits,
             mode,
@@ -123,29 +123,29 @@ impl Resident {
             peak: Bytes::default(),
             settled_peak: None,
         };
-        resident.process.watch(resident.bell.as_fd(), None)?;
-        if !matches!(resident.reply(), Some(Reply(0))) {
+        process.process.watch(process.socket.as_fd(), None)?;
+        if !matches!(process.reply(), Some(BatchReply(0))) {
             // This is where a cancellation shows.
-            resident.process.kill()?;
+            process.process.kill()?;
             return Ok(None);
         }
-        resident.lift_limits()?;
-        Ok(Some(resident))
+        process.lift_limits()?;
+        Ok(Some(process))
     }
 
-    /// Runs a prefix of `jobs`, whose first must match the shape and fit the board. The host comes
+    /// Runs a prefix of `jobs`, whose first must match the shape and fit the buffer. The host comes
     /// back if it can take another batch.
     pub(super) fn run(
         mut self,
         jobs: &[Job],
         deadline: Instant,
-    ) -> Result<(Batch, Option<Self>), RunnerError> {
+    ) -> Result<(BatchResult, Option<Self>), RunnerError> {
         let alike = jobs
             .iter()
-            .take_while(|job| self.shape.matches(job) && Board::fits(job));
+            .take_while(|job| self.shape.matches(job) && BatchBuffer::fits(job));
         let budget = deadline.saturating_duration_since(Instant::now());
-        let posted = &jobs[..self.board.post(alike, budget).map_err(failure)?];
-        let (reply, timed) = match self.bell.write(&[0]) {
+        let posted = &jobs[..self.buffer.post(alike, budget).map_err(failure)?];
+        let (reply, timed) = match self.socket.write(&[0]) {
             Ok(_) => self.supervise(deadline)?,
             Err(_) => (None, None),
         };
@@ -155,14 +155,14 @@ impl Resident {
         if timed.is_some() {
             self.lift_limits()?;
         }
-        let records = self.board.records(posted);
+        let records = self.buffer.records(posted);
         let progress =
-            |records: &Vec<_>| !records.is_empty() || reply.undecided() || reply.demotes();
+            |records: &Vec<_>| !records.is_empty() || reply.runs_cold() || reply.demotes();
         let Some(records) = records.filter(progress) else {
             return Ok((
-                Batch {
+                BatchResult {
                     records: Vec::new(),
-                    end: End::Lost(1),
+                    end: BatchEnd::Lost(1),
                 },
                 None,
             ));
@@ -170,9 +170,9 @@ impl Resident {
         self.measure()?;
         let too_large = |peak| peak > self.limits.memory;
         if too_large(self.peak) && !records.iter().any(|record| too_large(record.peak)) {
-            let end = End::Lost(records.len().max(1));
+            let end = BatchEnd::Lost(records.len().max(1));
             return Ok((
-                Batch {
+                BatchResult {
                     records: Vec::new(),
                     end,
                 },
@@ -181,14 +181,14 @@ impl Resident {
         }
         self.served += records.len();
         let spent = records.last().is_some_and(|record| too_large(record.peak));
-        let lives = !(reply.retires() || reply.demotes() || spent || self.has_grown());
+        let lives = !(reply.restarts() || reply.demotes() || spent || self.has_grown());
         if lives && reply.scratch_used() {
             self.process.reset_scratch(&[], &self.shape.names)?;
         }
         Ok((
-            Batch {
+            BatchResult {
                 records,
-                end: End::Replied(reply),
+                end: BatchEnd::Replied(reply),
             },
             lives.then_some(self),
         ))
@@ -198,13 +198,17 @@ impl Resident {
     fn supervise(
         &mut self,
         deadline: Instant,
-    ) -> Result<(Option<Reply>, Option<usize>), RunnerError> {
+    ) -> Result<(Option<BatchReply>, Option<usize>), RunnerError> {
         let (mut seen, mut timed, mut late) = (0, None, false);
-        while self.process.watch(self.bell.as_fd(), Some(LOOK))? == Wakeup::TimedOut {
-            if self.is_flooding() {
+        while self
+            .process
+            .watch(self.socket.as_fd(), Some(POLL_INTERVAL))?
+            == Wakeup::TimedOut
+        {
+            if self.passed_output_limit() {
                 return Ok((None, None));
             }
-            let done = self.board.done();
+            let done = self.buffer.done();
             // No case starts after the deadline, so a count that still rises buys no time.
             if done > seen && !late {
                 (seen, late) = (done, Instant::now() > deadline);
@@ -219,12 +223,12 @@ impl Resident {
         Ok((self.reply(), timed))
     }
 
-    fn after_death(self, posted: &[Job], timed: Option<usize>) -> Result<Batch, RunnerError> {
+    fn after_death(self, posted: &[Job], timed: Option<usize>) -> Result<BatchResult, RunnerError> {
         let ending = self.process.kill()?.ending;
-        let Some(records) = self.board.records(posted) else {
-            return Ok(Batch {
+        let Some(records) = self.buffer.records(posted) else {
+            return Ok(BatchResult {
                 records: Vec::new(),
-                end: End::Lost(1),
+                end: BatchEnd::Lost(1),
             });
         };
         let own = match ending {
@@ -232,18 +236,18 @@ impl Resident {
             Ending::Signalled(signal) => self.mode == Mode::Reset && is_fault(signal),
             _ => false,
         };
-        Ok(Batch {
+        Ok(BatchResult {
             records,
             end: if own {
-                End::Failed(ending)
+                BatchEnd::Failed(ending)
             } else {
-                End::Lost(1)
+                BatchEnd::Lost(1)
             },
         })
     }
 
     /// A runtime that swallows write errors would otherwise go on to the time limit.
-    fn is_flooding(&self) -> bool {
+    fn passed_output_limit(&self) -> bool {
         let mut lengths = self
             .outputs
             .iter()
@@ -252,9 +256,9 @@ impl Resident {
         lengths.any(|length| length > self.limits.output.get())
     }
 
-    fn reply(&mut self) -> Option<Reply> {
+    fn reply(&mut self) -> Option<BatchReply> {
         let mut flags = [0];
-        matches!(self.bell.read(&mut flags), Ok(1)).then_some(Reply(flags[0]))
+        matches!(self.socket.read(&mut flags), Ok(1)).then_some(BatchReply(flags[0]))
     }
 
     fn lift_limits(&mut self) -> Result<(), RunnerError> {
@@ -290,17 +294,17 @@ fn output_file() -> io::Result<File> {
     Ok(file)
 }
 
-fn connect(board: &Board) -> io::Result<(UnixStream, [File; 2], Streams)> {
-    let (bell, theirs) = UnixStream::pair()?;
-    bell.set_nonblocking(true)?;
+fn connect(buffer: &BatchBuffer) -> io::Result<(UnixStream, [File; 2], Streams)> {
+    let (socket, theirs) = UnixStream::pair()?;
+    socket.set_nonblocking(true)?;
     let outputs = [output_file()?, output_file()?];
     let streams = Streams {
         stdin: Some(memory_file("input")?.into()),
         stdout: Some(outputs[0].try_clone()?.into()),
         stderr: Some(outputs[1].try_clone()?.into()),
-        extra: vec![board.descriptor()?, theirs.into()],
+        extra: vec![buffer.descriptor()?, theirs.into()],
     };
-    Ok((bell, outputs, streams))
+    Ok((socket, outputs, streams))
 }
 
 fn failure(cause: io::Error) -> RunnerError {

@@ -1,47 +1,44 @@
-//! Tells a wrong source from a broken toolchain, by giving the compiler a program that is known to
-//! be right.
+//! Tells a wrong source from a broken toolchain.
+//!
+//! A language's *sample* is a minimal program that is known to be right. A failure is the source's
+//! if the compiler points at one of its lines, or else if the sample compiles with the same flags.
+//! Any other failure must be reported as the judge's, and never as a compile error.
 
-use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Mutex;
 
 use judge_sandbox::Ending;
 
-use super::workshop::{MAX_FILES, Refusal, Tools};
+use super::compiler::{BuildContext, CompilerFailure, MAX_FILES};
 use super::{attempt, diagnosis, stage};
 use crate::RunnerError;
 use crate::cache::lock;
 use crate::key::Key;
 use crate::source::Bundle;
 
-/// The languages and flags that have compiled their sample for this judge.
-#[derive(Debug, Default)]
-pub(crate) struct Proven(Mutex<HashSet<Key>>);
-
-/// Fails if `refusal` is not the source's fault.
+/// Fails if `failure` is not the source's fault.
 pub(super) fn check(
-    tools: Tools<'_>,
+    context: BuildContext<'_>,
     bundle: &Bundle,
-    refusal: &Refusal,
+    failure: &CompilerFailure,
     draft: &Path,
 ) -> Result<(), RunnerError> {
-    let Tools {
+    let BuildContext {
         runner, language, ..
-    } = tools;
-    let broken = |what: &str, refusal: &Refusal| RunnerError::ToolchainBroken {
+    } = context;
+    let broken = |what: &str, failure: &CompilerFailure| RunnerError::ToolchainBroken {
         language: language.name().to_owned(),
-        message: format!("{what}\n{}", diagnosis::message(language.family, refusal)),
+        message: format!("{what}\n{}", diagnosis::message(language.family, failure)),
     };
     let is_full =
         |disk: rustix::fs::StatVfs| disk.f_bavail.saturating_mul(disk.f_frsize) < MAX_FILES.get();
-    if refusal.says(&["No space left", "no space left"])
+    if failure.says(&["No space left", "no space left"])
         && rustix::fs::statvfs(draft).is_ok_and(is_full)
     {
-        return Err(broken("the disk that holds the cache is full", refusal));
+        return Err(broken("the disk that holds the cache is full", failure));
     }
-    let is_suspect = diagnosis::may_be_the_machine(refusal);
+    let is_suspect = diagnosis::may_be_machine_fault(failure);
     let points_at_source = || {
-        let output = bundle.names.restore(&refusal.output, &[]);
+        let output = bundle.names.restore(&failure.output, &[]);
         output
             .lines()
             .take(200)
@@ -52,22 +49,22 @@ pub(super) fn check(
         .add(&bundle.flags)
         .add(bundle.sanitize)
         .finish();
-    if !is_suspect && (points_at_source() || lock(&runner.proven().0).contains(&name)) {
+    if !is_suspect && (points_at_source() || lock(runner.passed_checks()).contains(&name)) {
         return Ok(());
     }
     let Some(text) = &language.sample else {
-        return match refusal.ending {
+        return match failure.ending {
             // What shells and the dynamic loader exit with when a program cannot be started.
             Ending::Exited(126 | 127) if !points_at_source() => {
-                Err(broken("it cannot be started", refusal))
+                Err(broken("it cannot be started", failure))
             }
             _ => Ok(()),
         };
     };
     let sample = bundle.sample(language, text);
     let draft = runner.cache().draft()?;
-    let folder = stage(tools, &sample, draft.path())?;
-    if let Err(refusal) = attempt::compile(tools, &sample, draft.path(), &folder)? {
+    let folder = stage(context, &sample, draft.path())?;
+    if let Err(failure) = attempt::compile(context, &sample, draft.path(), &folder)? {
         let flags = if bundle.flags.is_empty() {
             ""
         } else {
@@ -75,9 +72,9 @@ pub(super) fn check(
         };
         return Err(broken(
             &format!("it cannot compile even a minimal program{flags}"),
-            &refusal,
+            &failure,
         ));
     }
-    lock(&runner.proven().0).insert(name);
+    lock(runner.passed_checks()).insert(name);
     Ok(())
 }

@@ -11,14 +11,14 @@ from atexit import _run_exitfuncs
 from builtins import BaseException, Exception, exec, getattr, int, isinstance, type
 from gc import collect
 
-from board import UNDECIDED
+from batch import RUN_COLD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import ModuleType
 
-    from survey import Survey
+    from scan import ProgramScan
 else:
     ModuleType = type(sys)
 
@@ -27,16 +27,16 @@ FLUSH_FAILED = 120
 FINALISED = frozenset(("open", "fdopen", "FileIO", "__del__"))
 
 
-def new_main(survey: Survey, arguments: list[str]) -> ModuleType:
+def new_main(scan: ProgramScan, arguments: list[str]) -> ModuleType:
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__dict__.update(
-        __loader__=survey.new_loader(),
+        __loader__=scan.new_loader(),
         __annotations__={},
         __builtins__=builtins,
-        __file__=survey.path,
+        __file__=scan.path,
         __cached__=None,
     )
-    sys.argv = [survey.path, *arguments]
+    sys.argv = [scan.path, *arguments]
     return module
 
 
@@ -69,26 +69,26 @@ def exit_status(error: BaseException) -> int:
     return error.code & 255 if isinstance(error.code, int) else 1
 
 
-class Lifetime:
+class Execution:
     """Runs a program as `__main__`, then its threads, exit hooks and finalisers."""
 
-    def __init__(self, survey: Survey, wait_for_threads: Callable[[], None]) -> None:
-        self.survey = survey
+    def __init__(self, scan: ProgramScan, wait_for_threads: Callable[[], None]) -> None:
+        self.scan = scan
         self.wait_for_threads = wait_for_threads
-        self.order_matters = bool(survey.names & FINALISED)
+        self.order_matters = bool(scan.names & FINALISED)
         # Refers to something that only the last run's globals hold.
         self.globals_alive: Callable[[], object] = lambda: None
 
     def run(self, arguments: list[str]) -> tuple[int, int]:
         """Gives the reply flags and the exit code."""
-        module = new_main(self.survey, arguments)
+        module = new_main(self.scan, arguments)
         self.globals_alive = ref(module.__loader__)
         flags = status = 0
         try:
-            exec(self.survey.code, module.__dict__)
+            exec(self.scan.code, module.__dict__)
         except (RecursionError, MemoryError, KeyboardInterrupt):
             # The host's own frames and memory may be what was lacking.
-            flags = UNDECIDED
+            flags = RUN_COLD
         except BaseException as error:
             flush_streams()
             status = exit_status(error)
@@ -103,7 +103,7 @@ class Lifetime:
             collect()
         sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
         del module, sys.modules["__main__"]
-        for name in self.survey.own_modules:
+        for name in self.scan.own_modules:
             sys.modules.pop(name, None)
         return flags, status
 

@@ -19,15 +19,15 @@ const READ_MESSAGES: usize = 256 << 10;
 
 /// A command that did not succeed.
 #[derive(Debug)]
-pub(super) struct Refusal {
+pub(super) struct CompilerFailure {
     pub(super) output: String,
     pub(super) ending: Ending,
     /// How it ended, in words.
     pub(super) reason: String,
 }
 
-impl Refusal {
-    /// A refusal of the usual kind: messages, and a status of 1.
+impl CompilerFailure {
+    /// A failure of the usual kind: messages, and a status of 1.
     pub(super) fn plain(output: impl Into<String>) -> Self {
         Self {
             output: output.into(),
@@ -45,18 +45,18 @@ impl Refusal {
     }
 }
 
-/// The outer error is the judge's failure; the inner one is the compiler's answer.
-pub(super) type Compiled<T> = Result<Result<T, Refusal>, RunnerError>;
+/// The outer error is the judge's failure; the inner one is the compiler's.
+pub(super) type Compiled<T> = Result<Result<T, CompilerFailure>, RunnerError>;
 
 /// A language with its installed tools.
 #[derive(Clone, Copy)]
-pub(super) struct Tools<'a> {
+pub(super) struct BuildContext<'a> {
     pub(super) runner: &'a Runner,
     pub(super) language: &'a Language,
     pub(super) toolchain: &'a Toolchain,
 }
 
-impl<'a> Tools<'a> {
+impl<'a> BuildContext<'a> {
     /// The placeholders that do not depend on the source.
     pub(super) fn values(&self) -> Values {
         let mut values = self.toolchain.values();
@@ -75,12 +75,12 @@ impl<'a> Tools<'a> {
     }
 
     /// Commands start in `folder`, may write under `draft`, and may also read `read`.
-    pub(super) fn workshop(
+    pub(super) fn open_sandbox(
         self,
         draft: &Path,
         folder: &Path,
         read: &[&Path],
-    ) -> Result<Workshop<'a>, RunnerError> {
+    ) -> Result<CompilerSandbox<'a>, RunnerError> {
         let mut layout = self.toolchain.layout();
         layout.read = read.iter().map(|path| path.to_path_buf()).collect();
         layout.write = vec![draft.to_owned()];
@@ -89,8 +89,8 @@ impl<'a> Tools<'a> {
         layout.processes = 64;
         let values = self.values();
         let env = self.language.env.iter();
-        Ok(Workshop {
-            tools: self,
+        Ok(CompilerSandbox {
+            context: self,
             sandbox: self.runner.sandbox(&layout)?,
             folder: folder.to_owned(),
             env: env
@@ -101,8 +101,8 @@ impl<'a> Tools<'a> {
     }
 }
 
-pub(super) struct Workshop<'a> {
-    tools: Tools<'a>,
+pub(super) struct CompilerSandbox<'a> {
+    context: BuildContext<'a>,
     sandbox: Sandbox,
     folder: PathBuf,
     pub(super) env: Vec<(OsString, OsString)>,
@@ -110,15 +110,15 @@ pub(super) struct Workshop<'a> {
     left: Limits,
 }
 
-impl Workshop<'_> {
+impl CompilerSandbox<'_> {
     pub(super) fn run(&mut self, words: Vec<OsString>) -> Compiled<()> {
-        let mut command = self.tools.toolchain.command(words, self.left);
+        let mut command = self.context.toolchain.command(words, self.left);
         command.folder = Some(self.folder.clone());
         command.env.extend_from_slice(&self.env);
         let outcome = self.sandbox.run(&command)?;
         let least = Duration::from_millis(1);
         self.left.cpu = self.left.cpu.saturating_sub(outcome.usage.cpu).max(least);
-        let Limits { cpu, memory, .. } = self.tools.limits();
+        let Limits { cpu, memory, .. } = self.context.limits();
         let reason = match outcome.ending {
             Ending::Exited(0) => return Ok(Ok(())),
             Ending::OutOfTime | Ending::Idle => {
@@ -138,7 +138,7 @@ impl Workshop<'_> {
         let streams = [&outcome.stderr, &outcome.stdout];
         let output = streams
             .map(|stream| String::from_utf8_lossy(&stream[..stream.len().min(READ_MESSAGES)]));
-        Ok(Err(Refusal {
+        Ok(Err(CompilerFailure {
             output: output.concat(),
             ending: outcome.ending,
             reason,
