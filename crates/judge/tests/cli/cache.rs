@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Child;
 
-use crate::support::{Desk, Ran, wait_until};
+use crate::support::{Desk, Ran, has, wait_until};
 
 /// A language whose every build prints another number, and which compiles by running the source as
 /// a script.
@@ -133,4 +133,26 @@ fn a_cache_that_cannot_be_written_is_done_without() {
     Ran::of(start(&desk, &["a.stamp"]))
         .exits(0)
         .says("XDG_CACHE_HOME");
+}
+
+#[test]
+fn the_log_says_why_a_source_was_built_again_or_not() {
+    if !has(&["cpp"]) {
+        return;
+    }
+    let desk = Desk::with(&[(
+        "a.cpp",
+        "consteval int f() { return 0; } int main() { return f(); }",
+    )]);
+    let run = || {
+        desk.shell(
+            "XDG_CACHE_HOME=$PWD/cache JUDGE_LOG=debug judge run a.cpp",
+            0,
+        )
+    };
+    run()
+        .says("chose a toolchain")
+        .says("nothing is stored under this key")
+        .says("compiling again");
+    assert!(!run().says("cache hit").stderr.contains("compiling"));
 }

@@ -70,10 +70,11 @@ impl BuildOptions {
         );
         let is_overruled = |flag: &String| bundle.flags.iter().any(|own| same_option(flag, own));
         let mut next = self.clone();
-        if failure.passed_a_limit() {
+        let reason = if failure.passed_a_limit() {
             return None;
         } else if !self.without_header && failure.says(&[".gch", "PCH", "precompiled header"]) {
             next.without_header = true;
+            "the precompiled header was refused"
         } else if self.is_static
             && failure.says(&[
                 "cannot find -l",
@@ -83,6 +84,7 @@ impl BuildOptions {
             ])
         {
             next.is_static = false;
+            "a static library is missing"
         } else if !self.with_large_data
             && cfg!(target_arch = "x86_64")
             && context.language.family == Family::C
@@ -91,16 +93,20 @@ impl BuildOptions {
             // Static arrays above 2 GiB: the program should run, and meet the memory limit.
             // The static C library cannot reach past such arrays.
             (next.with_large_data, next.is_static) = (true, false);
+            "its static arrays pass 2 GiB"
         } else if !self.with_optional_units && !bundle.optional_units.is_empty() {
             next.with_optional_units = true;
+            "it may need the classes beside it"
         } else if !self.with_fallback
             && !fallback.iter().all(is_overruled)
             && (signs.is_empty() || signs.iter().any(|sign| failure.output.contains(sign)))
         {
             next.with_fallback = true;
+            "it may need the fallback flags"
         } else {
             return None;
-        }
+        };
+        tracing::debug!(reason, options = ?next, "compiling again");
         Some(next)
     }
 

@@ -112,6 +112,7 @@ pub(super) struct CompilerSandbox<'a> {
 
 impl CompilerSandbox<'_> {
     pub(super) fn run(&mut self, words: Vec<OsString>) -> Compiled<()> {
+        tracing::debug!(command = ?words, "compiling");
         let mut command = self.context.toolchain.command(words, self.left);
         command.folder = Some(self.folder.clone());
         command.env.extend_from_slice(&self.env);

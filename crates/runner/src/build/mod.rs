@@ -72,6 +72,11 @@ impl Runner {
             .add(is_confined)
             .add(bundle.key())
             .finish();
+        let _span = tracing::debug_span!("build", source = %source.path.display()).entered();
+        tracing::debug!(
+            language = language.name(), main = bundle.main, units = ?bundle.units, %key,
+            "gathered the sources"
+        );
         let cache = self.cache();
         let mut is_new = false;
         let made = cache.get_or_compile(&key, |draft| {
@@ -119,6 +124,7 @@ fn make(
         && (matches!(failure.ending, Ending::Signalled(_)) || failure.says(&["Killed signal"]))
     {
         // The kernel may have ended the compiler to make room for something else.
+        tracing::debug!(reason = "a signal ended the compiler", "compiling again");
         compiled = attempt::compile(context, bundle, draft, &folder)?;
     }
     let record: BuildRecord = match compiled {
@@ -144,6 +150,10 @@ fn make(
                 diagnosis::hint(&failure),
             );
             if diagnosis::may_be_machine_fault(&failure) {
+                tracing::debug!(
+                    reason = "the machine may be its cause",
+                    "not caching a compile error"
+                );
                 return Ok(Err(error));
             }
             Err(error)

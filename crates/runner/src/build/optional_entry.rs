@@ -39,6 +39,7 @@ pub(super) fn get<E>(
         cache.write_note(key, &count);
         return Ok(None);
     }
+    tracing::debug!(%key, reason = "enough builds want it", "making an optional entry");
     let made = cache.get_or_compile(key, make)?.ok();
     cache.write_note(key, if made.is_some() { b"" } else { REFUSED });
     Ok(made)

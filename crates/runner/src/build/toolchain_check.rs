@@ -61,6 +61,10 @@ pub(super) fn check(
             _ => Ok(()),
         };
     };
+    tracing::debug!(
+        reason = "the failure may not be the source's",
+        "compiling the sample program"
+    );
     let sample = bundle.sample(language, text);
     let draft = runner.cache().draft()?;
     let folder = stage(context, &sample, draft.path())?;

@@ -113,8 +113,14 @@ impl CacheEntry {
         let filling = cache.filling_lock(key);
         let _filling = lock(&filling);
         if self.is_filled() {
+            tracing::debug!(%key, "cache hit");
             return Ok(Ok(()));
         }
+        let reason = match self.path().exists() {
+            true => "its files have changed since they were stored",
+            false => "nothing is stored under this key",
+        };
+        tracing::debug!(%key, reason, "cache miss");
         let draft = cache.draft()?;
         let written = write(draft.path())?;
         if written.is_ok() {

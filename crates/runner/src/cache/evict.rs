@@ -65,6 +65,8 @@ impl Cache {
                 && !pinned.contains(&name)
                 && fs::rename(entry.path(), trash.path().join(&name)).is_ok()
             {
+                let reason = "the cache is past its cap, and this entry is the oldest or too large";
+                tracing::debug!(key = %name.display(), size, cap = self.cap, reason, "cache eviction");
                 total -= counted(size);
             }
         }

@@ -83,6 +83,7 @@ impl Cache {
             "cannot {doing} ({cause}), so builds will not be kept; set XDG_CACHE_HOME to a folder \
              that you can write to"
         );
+        tracing::debug!("{warning}");
         let temporary = TempDir::with_prefix("judge-cache-").and_then(|folder| {
             let mut cache = Self::open_in(folder.path(), cap)?;
             cache.fallback = Some((folder, warning));

@@ -66,11 +66,13 @@ impl CompileServers {
             None => start()?,
         };
         let answer = server.compile(sources, TIMEOUT.min(language.compile_time));
-        if answer.is_ok() {
+        if let Err(reason) = &answer {
+            tracing::debug!(%reason, "the compile server failed, so javac decides");
+            pool.failures.fetch_add(1, Ordering::Relaxed);
+        } else {
+            tracing::debug!("compiled in the compile server");
             *slot = Some(server);
             pool.failures.store(0, Ordering::Relaxed);
-        } else {
-            pool.failures.fetch_add(1, Ordering::Relaxed);
         }
         Ok(answer.ok())
     }

@@ -164,6 +164,11 @@ impl Toolchains {
                 }
             }
         })?;
+        let Tool { path, version, .. } = &toolchain.tool;
+        tracing::debug!(
+            language = language.name(), tool = %path.display(), version, candidates = ?language.tools,
+            reason = "the first candidate that is installed and works", "chose a toolchain"
+        );
         Ok(Arc::clone(slot.insert(Arc::new(toolchain))))
     }
 
@@ -221,7 +226,10 @@ impl Toolchains {
             if let Some(found) = search::find(name.as_ref(), first.clone()) {
                 match self.cached_or_probe(&found, family, use_venv) {
                     Ok(tool) => return Ok(tool),
-                    Err(broken) => problem = problem.or(Some(broken)),
+                    Err(reason) => {
+                        tracing::debug!(tool = %found.display(), reason, "passed over a tool");
+                        problem.get_or_insert(reason);
+                    }
                 }
             }
         }
@@ -259,6 +267,7 @@ impl Toolchains {
         {
             return Ok(tool);
         }
+        tracing::debug!(tool = %found.display(), reason = "it is new, or has changed", "probing a tool");
         let tool = probe::probe(found, family, use_venv)?;
         if let Ok(note) = serde_json::to_vec(&(choice, &tool)) {
             self.cache.write_note(&key, &note);

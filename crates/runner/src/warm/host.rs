@@ -73,7 +73,8 @@ impl Host {
         progress: &mut BatchProgress<'_>,
     ) -> Result<(), RunnerError> {
         let Some(process) = self.take_process(mode, first)? else {
-            self.warmed.demote(mode);
+            self.warmed
+                .demote_because(mode, "its host cannot serve it in this mode");
             return Ok(());
         };
         let served = process.served;
@@ -81,7 +82,8 @@ impl Host {
         self.process = process;
         let served = served + batch.records.len();
         if matches!(batch.end, BatchEnd::Replied(reply) if reply.demotes()) {
-            self.warmed.demote(mode);
+            self.warmed
+                .demote_because(mode, "it did something that this mode cannot undo");
         }
         for record in batch.records {
             match self.run_of(record, mode) {
@@ -174,7 +176,8 @@ impl Host {
         };
         if self.early_exits == MAX_EARLY_EXITS {
             self.early_exits = 0;
-            self.warmed.demote(mode);
+            self.warmed
+                .demote_because(mode, "its hosts keep ending after a few cases");
         }
     }
 }

@@ -70,12 +70,15 @@ enum HostKind {
 }
 
 impl HostBuild {
-    /// `None` if the program has no warm mode, or its host does not build.
-    pub(super) fn prepare(runner: &Runner, program: &Program) -> Result<Option<Self>, RunnerError> {
+    /// The inner error says why the program has no warm mode.
+    pub(super) fn prepare(
+        runner: &Runner,
+        program: &Program,
+    ) -> Result<Result<Self, String>, RunnerError> {
         use Mode::{Fork, Reset};
         // What a program's own processes leave behind, no host could find.
         if program.layout().processes > 0 {
-            return Ok(None);
+            return Ok(Err("its language may start processes".into()));
         }
         let (kind, modes): (_, &[_]) = match program.warm_host() {
             WarmHost::Native if program.is_static() && cfg!(target_arch = "x86_64") => {
@@ -93,14 +96,13 @@ impl HostBuild {
             {
                 (HostKind::Jvm, &[Reset])
             }
-            WarmHost::Jvm | WarmHost::None => return Ok(None),
+            WarmHost::Jvm => return Ok(Err("it has a jar of its own".into())),
+            WarmHost::None => return Ok(Err("no host fits its language or flags".into())),
         };
         let built = match kind {
             HostKind::Linked => link(runner, program, modes.contains(&Reset))?,
-            HostKind::Python => runner.compile_host(program, PYTHON, &[])?.ok(),
-            HostKind::Jvm => runner
-                .compile_host(program, JVM, &["-XDstringConcat=inline"])?
-                .ok(),
+            HostKind::Python => runner.compile_host(program, PYTHON, &[])?,
+            HostKind::Jvm => runner.compile_host(program, JVM, &["-XDstringConcat=inline"])?,
         };
         Ok(built.map(|built| Self { kind, modes, built }))
     }
@@ -163,13 +165,14 @@ fn link(
     runner: &Runner,
     program: &Program,
     resets: bool,
-) -> Result<Option<CacheEntry>, RunnerError> {
+) -> Result<Result<CacheEntry, String>, RunnerError> {
     let mut flags = NATIVE_FLAGS.to_vec();
     if cfg!(target_arch = "x86_64") {
         flags.push("-fcf-protection=none");
     }
-    let Ok(host) = runner.compile_host(program, NATIVE, &flags)? else {
-        return Ok(None);
+    let host = match runner.compile_host(program, NATIVE, &flags)? {
+        Ok(host) => host,
+        failed => return Ok(failed),
     };
     let mut arguments = vec![OsString::from(host.path().join("host.o"))];
     if resets {
@@ -178,5 +181,5 @@ fn link(
             arguments.push(STREAM_WRAPS.into());
         }
     }
-    Ok(runner.relink(program, &[&host], &arguments)?.ok())
+    runner.relink(program, &[&host], &arguments)
 }

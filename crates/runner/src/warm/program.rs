@@ -21,7 +21,13 @@ struct WarmState {
 impl Runner {
     /// Builds what warm runs of `program` need. A program that can have none stays cold.
     pub fn warm(&self, program: &Program) -> Result<Warmed, RunnerError> {
-        Ok(Warmed::new(program, HostBuild::prepare(self, program)?))
+        let built = HostBuild::prepare(self, program)?;
+        let reason = built
+            .as_ref()
+            .map_or_else(String::clone, |_| "the fastest that it has".into());
+        let warmed = Warmed::new(program, built.ok());
+        tracing::debug!(program = program.key(), mode = %warmed.mode(), reason, "chose a warm mode");
+        Ok(warmed)
     }
 }
 
@@ -47,10 +53,18 @@ impl Warmed {
         allowed.copied().max().unwrap_or(Mode::Cold)
     }
 
-    /// Rules out `from` and every faster mode, for all hosts of the program.
+    /// Rules out `from` and every faster mode, for all hosts of the program, after a warm run has
+    /// disagreed with a cold one.
     pub fn demote(&self, from: Mode) {
+        self.demote_because(from, "a warm run and a cold run disagreed");
+    }
+
+    pub(super) fn demote_because(&self, from: Mode, reason: &str) {
         let below = (from as u8).saturating_sub(1);
-        self.0.ceiling.fetch_min(below, Ordering::Relaxed);
+        if self.0.ceiling.fetch_min(below, Ordering::Relaxed) > below {
+            let program = self.0.program.key();
+            tracing::debug!(program, %from, to = %self.mode(), reason, "changed the warm mode");
+        }
     }
 
     pub(super) fn program(&self) -> &Program {
