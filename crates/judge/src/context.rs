@@ -13,8 +13,8 @@ use judge_problem::Problem;
 use judge_problem::config::Workspace;
 use judge_problem::files::FileError;
 
-use crate::cli::{GlobalFlags, Invocation, Overlay};
-use crate::report::Console;
+use crate::cli::{GlobalFlags, Overlay};
+use crate::report::{Console, Invocation};
 use crate::signals;
 use crate::status::{Result, Status, Stop};
 

@@ -15,9 +15,9 @@ use context::Context;
 
 fn main() -> ExitCode {
     judge_engine::runner::serve_if_helper();
-    let (cli, invocation) = match cli::parse() {
+    let (cli, invocation) = match commands::parse() {
         Ok(parsed) => parsed,
-        Err(refusal) => return refusal.report(),
+        Err(unparsed) => return unparsed.report(),
     };
     let context = Context::new(cli.global, invocation);
     if let Err(mistake) = log::start() {

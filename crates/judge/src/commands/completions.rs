@@ -4,7 +4,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::cli::Cli;
+use crate::commands::parse::Cli;
 use crate::context::Context;
 use crate::report::json;
 use crate::status::{Result, Status};

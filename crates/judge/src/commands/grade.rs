@@ -113,7 +113,7 @@ impl Grade {
             .map_err(files::FileError::reading(&self.class))?;
         // A shard's gradebook would look ready to upload, with most of the marks missing.
         let gradebook = gradebook.filter(|_| self.shard.is_none());
-        let publisher = Publisher::open(context, &self.out, gradebook)?;
+        let publisher = Publisher::open(&context.console, &self.out, gradebook)?;
         let graded = judge_grading::grade(engine, &assignment, &options, publisher.folder())?;
         let report = &graded.report;
         self.tell_gradescope(&gradescope::results(report))?;

@@ -6,7 +6,7 @@ use clap::{Args, Command, CommandFactory};
 use judge_problem::files;
 use serde_json::json;
 
-use crate::cli::Cli;
+use crate::commands::parse::Cli;
 use crate::context::Context;
 use crate::report::words::count;
 use crate::report::{inline_path, json};

@@ -46,7 +46,7 @@ impl Merge {
         let gradebook = self
             .sheets
             .gradebook(report.problems.iter().map(|task| [&task.name, &task.title]))?;
-        Publisher::open(context, &self.out, gradebook)?.publish(&report, &report, None)?;
+        Publisher::open(&context.console, &self.out, gradebook)?.publish(&report, &report, None)?;
         class::trouble(&report).map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
     }
 }

@@ -13,6 +13,7 @@ mod listen;
 mod man;
 mod merge;
 mod new;
+mod parse;
 mod random;
 mod run;
 mod slowest;
@@ -33,6 +34,8 @@ use serde_json::json;
 use crate::context::Context;
 use crate::report::{failure, inline_path, json};
 use crate::status::{Result, Status, Stop};
+
+pub(crate) use parse::parse;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

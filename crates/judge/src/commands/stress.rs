@@ -12,10 +12,10 @@ use judge_problem::config::Seconds;
 use serde_json::json;
 
 use crate::cli::{
-    BuildFlags, CheckFlags, InputFlags, Invocation, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
+    BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
 };
 use crate::context::Context;
-use crate::report::{failure, inline_path, stress};
+use crate::report::{Invocation, failure, inline_path, stress};
 use crate::status::{Result, Status, Stop};
 
 /// Try inputs against the reference until one fails, then shrink it

@@ -5,7 +5,7 @@ use judge_problem::Verdict;
 
 use super::style::{self, FAINT, STRONG, WARY, paint};
 use super::{block, diff, inline, inline_path, words};
-use crate::cli::Invocation;
+use crate::report::Invocation;
 
 /// The most of a text that is shown.
 #[derive(Clone, Copy)]

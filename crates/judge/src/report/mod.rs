@@ -7,6 +7,7 @@ mod diff;
 mod escape;
 pub(crate) mod failure;
 pub(crate) mod harden;
+mod invocation;
 pub(crate) mod json;
 mod mistake;
 pub(crate) mod plot;
@@ -21,4 +22,5 @@ pub(crate) mod words;
 
 pub(crate) use console::Console;
 pub(crate) use escape::{block, inline, inline_path, markup};
+pub(crate) use invocation::Invocation;
 pub(crate) use table::{Align, Table};

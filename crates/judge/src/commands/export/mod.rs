@@ -11,7 +11,8 @@ use judge_problem::files::{self, FileError};
 use judge_problem::{FixedInput, Problem, TIME_LIMIT_FILE};
 use serde_json::json;
 
-use crate::cli::{Cli, ProblemsFlag};
+use crate::cli::ProblemsFlag;
+use crate::commands::parse::Cli;
 use crate::context::Context;
 use crate::report::words::count;
 use crate::report::{inline, inline_path, json};

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::student_page::{self, Reader};
 use super::templates::Templates;
 use super::{class_page, grades, junit, results, summary, unwritable};
-use crate::context::Context;
+use crate::report::Console;
 use crate::report::{inline, inline_path, words};
 use crate::status::Result;
 
@@ -18,14 +18,14 @@ const JUNIT: &str = "junit.xml";
 const GRADEBOOK: &str = "gradebook.csv";
 
 pub(crate) struct Publisher<'a> {
-    context: &'a Context,
+    console: &'a Console,
     folder: OutputFolder,
     gradebook: Option<Gradebook>,
 }
 
 impl<'a> Publisher<'a> {
     pub(crate) fn open(
-        context: &'a Context,
+        console: &'a Console,
         out: &Path,
         gradebook: Option<Gradebook>,
     ) -> Result<Self> {
@@ -34,7 +34,7 @@ impl<'a> Publisher<'a> {
             .chain(gradebook.as_ref().map(|_| GRADEBOOK))
             .collect();
         Ok(Self {
-            context,
+            console,
             folder: OutputFolder::open(out, &names)?,
             gradebook,
         })
@@ -52,7 +52,7 @@ impl<'a> Publisher<'a> {
         shown: &Report,
         runs: Option<&str>,
     ) -> Result<()> {
-        let console = &self.context.console;
+        let console = self.console;
         let templates = Templates::new()?;
         for (student, submissions) in report.rows() {
             for (folder, reader) in [("students", Reader::Student), ("review", Reader::Teacher)] {
@@ -111,7 +111,7 @@ impl<'a> Publisher<'a> {
             } else {
                 ""
             };
-            self.context.console.warn(&format!(
+            self.console.warn(&format!(
                 "{name} had been edited, and is kept as {}{advice}",
                 kept.display()
             ));

@@ -20,7 +20,7 @@ pub(crate) struct Invocation {
 }
 
 impl Invocation {
-    pub(super) fn new(root: &Command, matches: &ArgMatches) -> Self {
+    pub(crate) fn new(root: &Command, matches: &ArgMatches) -> Self {
         let Some((name, matches)) = matches.subcommand() else {
             return Self::default();
         };
@@ -103,7 +103,7 @@ fn quote(word: &OsStr) -> String {
     let is_plain = |letter: char| letter.is_alphanumeric() || "_-+./:,@%".contains(letter);
     match word.to_str() {
         Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
-        Some(text) if crate::report::inline(text) == text => {
+        Some(text) if super::inline(text) == text => {
             format!("'{}'", text.replace('\'', r"'\''"))
         }
         _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
