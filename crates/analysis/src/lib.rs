@@ -4,3 +4,6 @@
 //! file and starts no process. No other crate uses tree-sitter.
 
 pub mod mutant;
+mod syntax;
+
+pub use syntax::Dialect;

@@ -68,7 +68,7 @@ pub enum ProblemError {
     },
     /// A package needs something that we cannot do.
     #[error("{package} cannot be judged: judge lacks {feature}")]
-    Lacking {
+    Unsupported {
         /// The package's name.
         package: String,
         /// What it needs.

@@ -2,40 +2,40 @@
 
 use super::Mistake::Constant;
 use super::Proposals;
-use super::operators::steers_a_loop;
-use super::syntax::Vertex;
+use super::operators::is_in_loop_head;
+use crate::syntax::Node;
 
 /// From here on a constant is likely a capacity, a modulus or an infinity, and is also halved.
 const LARGE: i128 = 100;
 
-pub(super) fn propose(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
+pub(super) fn propose(out: &mut Proposals<'_>, node: Node<'_>) {
     // `while (true)` and `while (1)`: to a compiler, any other condition means that the loop ends.
     let is_endless = || {
-        steers_a_loop(vertex)
-            && vertex.is_under(&[
+        is_in_loop_head(node)
+            && node.is_under(&[
                 "parenthesized_expression",
                 "condition_clause",
                 "while_statement",
             ])
     };
-    let others = match vertex.kind() {
-        "true" | "false" if !is_endless() => vec![opposite(vertex.text()).to_owned()],
+    let others = match node.kind() {
+        "true" | "false" if !is_endless() => vec![opposite(node.text()).to_owned()],
         "preproc_arg" => {
-            let number = vertex.text().split_whitespace().next().unwrap_or_default();
-            let start = vertex.range().end - vertex.text().trim_start().len();
+            let number = node.text().split_whitespace().next().unwrap_or_default();
+            let start = node.range().end - node.text().trim_start().len();
             for other in others(number, false) {
                 out.rebuild(Constant, start..start + number.len(), other);
             }
             return;
         }
-        _ if vertex.is_number() && !is_endless() => {
-            let is_capacity = vertex.role() == "size" || vertex.is_under(&["dimensions_expr"]);
-            others(vertex.text(), is_capacity)
+        _ if node.is_number() && !is_endless() => {
+            let is_capacity = node.role() == "size" || node.is_under(&["dimensions_expr"]);
+            others(node.text(), is_capacity)
         }
         _ => return,
     };
     for other in others {
-        out.replace(Constant, vertex, other);
+        out.replace(Constant, node, other);
     }
 }
 

@@ -4,15 +4,13 @@
 //! compile. To spare a build for each, a [`schema`] holds many in one program. Nothing here
 //! touches a file or starts a process.
 
+mod boilerplate;
 mod constants;
-mod host;
-mod idle;
-mod macros;
 mod narrowing;
 mod operators;
 mod schema;
 mod statements;
-mod syntax;
+mod switch_site;
 mod variables;
 
 use std::collections::HashSet;
@@ -20,10 +18,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use host::{Host, Hosts};
+pub use crate::syntax::Dialect;
+use crate::syntax::{Node, Syntax, is_in_word};
 pub use schema::{PYTHON_HOST, PYTHON_REFUSAL};
-pub use syntax::Dialect;
-use syntax::{Syntax, Vertex, is_in_word};
+use switch_site::{MainFunction, SwitchSite, SwitchSites};
 use variables::Variables;
 
 /// The kind of mistake that a mutant makes.
@@ -56,7 +54,7 @@ pub struct Mutant {
     range: Range<usize>,
     replacement: String,
     /// Where a schema can switch it on. With none, it needs a build of its own.
-    host: Option<Host>,
+    site: Option<SwitchSite>,
 }
 
 /// A mutant as people see it.
@@ -81,21 +79,21 @@ pub struct Mutations {
     text: String,
     /// In the order of the source.
     pub mutants: Vec<Mutant>,
-    entry: Option<host::Entry>,
+    entry: Option<MainFunction>,
 }
 
 /// What the rules see, and where they put what they propose.
 struct Proposals<'a> {
     syntax: &'a Syntax<'a>,
     variables: &'a Variables<'a>,
-    hosts: &'a Hosts<'a>,
+    sites: &'a SwitchSites<'a>,
     mutants: Vec<Mutant>,
 }
 
 impl Proposals<'_> {
-    fn replace(&mut self, mistake: Mistake, vertex: Vertex<'_>, replacement: impl Into<String>) {
-        let host = self.hosts.around(vertex);
-        self.push(mistake, vertex.range(), replacement.into(), host);
+    fn replace(&mut self, mistake: Mistake, node: Node<'_>, replacement: impl Into<String>) {
+        let site = self.sites.around(node);
+        self.push(mistake, node.range(), replacement.into(), site);
     }
 
     /// A change that no run-time switch can make.
@@ -108,7 +106,7 @@ impl Proposals<'_> {
         mistake: Mistake,
         range: Range<usize>,
         mut replacement: String,
-        host: Option<Host>,
+        site: Option<SwitchSite>,
     ) {
         let text = self.syntax.text;
         if text[range.clone()] == replacement {
@@ -124,7 +122,7 @@ impl Proposals<'_> {
             mistake,
             range,
             replacement,
-            host,
+            site,
         });
     }
 }
@@ -142,25 +140,25 @@ impl Mutations {
     /// The mutants of `text`, in the order of the source. Parts that do not parse have none.
     pub fn of(dialect: Dialect, text: String) -> Self {
         let syntax = Syntax::parse(dialect, &text);
-        let (variables, hosts) = (Variables::of(&syntax), Hosts::of(&syntax));
+        let (variables, sites) = (Variables::of(&syntax), SwitchSites::of(&syntax));
         let mut proposals = Proposals {
             syntax: &syntax,
             variables: &variables,
-            hosts: &hosts,
+            sites: &sites,
             mutants: Vec::new(),
         };
-        for vertex in idle::mutable(&syntax) {
-            operators::propose(&mut proposals, vertex);
-            constants::propose(&mut proposals, vertex);
-            statements::propose(&mut proposals, vertex);
-            variables::propose(&mut proposals, vertex);
-            narrowing::propose(&mut proposals, vertex);
+        for node in boilerplate::mutable(&syntax) {
+            operators::propose(&mut proposals, node);
+            constants::propose(&mut proposals, node);
+            statements::propose(&mut proposals, node);
+            variables::propose(&mut proposals, node);
+            narrowing::propose(&mut proposals, node);
         }
         let mut mutants = proposals.mutants;
         let mut seen = HashSet::new();
         mutants.retain(|mutant| seen.insert((mutant.range.clone(), mutant.replacement.clone())));
         mutants.sort_by_key(|mutant| mutant.range.start);
-        let entry = hosts.entry.clone();
+        let entry = sites.entry.clone();
         Self {
             dialect,
             text,
@@ -181,7 +179,7 @@ impl Mutations {
 
     /// Whether a schema can hold this mutant.
     pub fn is_switchable(&self, mutant: usize) -> bool {
-        self.entry.is_some() && self.mutants[mutant].host.is_some()
+        self.entry.is_some() && self.mutants[mutant].site.is_some()
     }
 
     /// The change, with the rest of its line. A change of several lines is joined into one.

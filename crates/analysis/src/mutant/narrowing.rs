@@ -5,8 +5,8 @@
 
 use super::Mistake::NarrowerType;
 use super::operators::operand;
-use super::syntax::Vertex;
 use super::{Dialect, Proposals};
+use crate::syntax::Node;
 
 /// The next narrower type, for a wide type or its customary alias.
 fn narrower(kind: &str) -> Option<&'static str> {
@@ -26,45 +26,45 @@ fn narrower(kind: &str) -> Option<&'static str> {
     }
 }
 
-pub(super) fn propose(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
+pub(super) fn propose(out: &mut Proposals<'_>, node: Node<'_>) {
     if out.syntax.dialect == Dialect::Python {
-        return float_division(out, vertex);
+        return float_division(out, node);
     }
-    if vertex.role() == "type" {
-        written_type(out, vertex);
-    } else if vertex.is(&[
+    if node.role() == "type" {
+        written_type(out, node);
+    } else if node.is(&[
         "assignment_expression",
         "init_declarator",
         "variable_declarator",
     ]) {
-        store(out, vertex);
-    } else if vertex.is_number() && vertex.is_under(&["binary_expression"]) {
+        store(out, node);
+    } else if node.is_number() && node.is_under(&["binary_expression"]) {
         // The `1LL` that widens a product or a shift.
-        if let Ok(value) = vertex.text().trim_end_matches(['l', 'L']).parse::<i32>()
-            && vertex.text().ends_with(['l', 'L'])
+        if let Ok(value) = node.text().trim_end_matches(['l', 'L']).parse::<i32>()
+            && node.text().ends_with(['l', 'L'])
         {
-            out.replace(NarrowerType, vertex, value.to_string());
+            out.replace(NarrowerType, node, value.to_string());
         }
-    } else if vertex.kind() == "preproc_arg" && vertex.text().trim() == "long long" {
-        out.rebuild(NarrowerType, vertex.range(), "signed");
+    } else if node.kind() == "preproc_arg" && node.text().trim() == "long long" {
+        out.rebuild(NarrowerType, node.range(), "signed");
     }
 }
 
 /// Python's integers do not overflow, but a division through `float` keeps only 53 bits.
-fn float_division(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
+fn float_division(out: &mut Proposals<'_>, node: Node<'_>) {
     if let [Some(left), Some(operator), Some(right)] =
-        ["left", "operator", "right"].map(|role| vertex.field(role))
+        ["left", "operator", "right"].map(|role| node.field(role))
         && operator.text() == "//"
     {
         out.replace(
             NarrowerType,
-            vertex,
+            node,
             format!("int({} / {})", left.text(), right.text()),
         );
     }
 }
 
-fn written_type(out: &mut Proposals<'_>, kind: Vertex<'_>) {
+fn written_type(out: &mut Proposals<'_>, kind: Node<'_>) {
     // The `double` of `long double` is no type of its own.
     let is_whole = kind.kind() != "array_type" && !kind.is_under(&["sized_type_specifier"]);
     let Some(owner) = kind.parent().filter(|_| is_whole) else {
@@ -79,13 +79,12 @@ fn written_type(out: &mut Proposals<'_>, kind: Vertex<'_>) {
     };
     // `scanf` would write past the end of the narrower variable.
     let is_scanned = || {
-        let scope = owner.parent().map_or("", Vertex::text);
+        let scope = owner.parent().map_or("", Node::text);
         declarators()
             .any(|declarator| scope.contains(&format!("&{}", declarator.declared().text())))
     };
     // Java refuses to narrow any other initial value without a cast.
-    let starts_small =
-        |declarator: Vertex<'_>| declarator.field("value").is_none_or(Vertex::is_number);
+    let starts_small = |declarator: Node<'_>| declarator.field("value").is_none_or(Node::is_number);
     match narrower(kind.text()) {
         Some(narrow) if cast => out.replace(NarrowerType, kind, narrow),
         Some(narrow) if native && !is_scanned() => out.rebuild(NarrowerType, kind.range(), narrow),
@@ -108,7 +107,7 @@ fn written_type(out: &mut Proposals<'_>, kind: Vertex<'_>) {
     }
 }
 
-fn store(out: &mut Proposals<'_>, store: Vertex<'_>) {
+fn store(out: &mut Proposals<'_>, store: Node<'_>) {
     let target = store.field("left").unwrap_or_else(|| store.declared());
     let Some(value) = store.field("right").or(store.field("value")) else {
         return;
@@ -136,7 +135,7 @@ fn store(out: &mut Proposals<'_>, store: Vertex<'_>) {
     let Some(narrow) = narrower(element).filter(|_| !is_whole_array && !value.is_literal()) else {
         return;
     };
-    match store.field("operator").map_or("=", Vertex::text) {
+    match store.field("operator").map_or("=", Node::text) {
         "=" => out.replace(
             NarrowerType,
             value,

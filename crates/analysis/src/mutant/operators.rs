@@ -3,52 +3,49 @@
 use std::iter;
 
 use super::Mistake::{Bound, Comparison, Operator};
-use super::syntax::{LOOP_MACRO, Vertex};
 use super::{Dialect, Proposals};
+use crate::syntax::{LOOP_MACRO, Node};
 
-pub(super) fn propose(out: &mut Proposals<'_>, vertex: Vertex<'_>) {
-    match vertex.kind() {
+pub(super) fn propose(out: &mut Proposals<'_>, node: Node<'_>) {
+    match node.kind() {
         "binary_expression" | "binary_operator" | "boolean_operator" => {
             if let [Some(left), Some(operator), Some(right)] =
-                ["left", "operator", "right"].map(|role| vertex.field(role))
+                ["left", "operator", "right"].map(|role| node.field(role))
             {
                 comparison(out, operator, right);
-                binary(out, vertex, left, operator, right);
+                binary(out, node, left, operator, right);
             }
         }
         "comparison_operator" => {
-            let operators = vertex.tokens().filter(|token| token.role() == "operators");
-            for (operator, right) in operators.zip(vertex.children().skip(1)) {
+            let operators = node.tokens().filter(|token| token.role() == "operators");
+            for (operator, right) in operators.zip(node.children().skip(1)) {
                 comparison(out, operator, right);
             }
         }
-        "assignment_expression" | "augmented_assignment" => compound(out, vertex),
-        "update_expression" => step(out, vertex),
+        "assignment_expression" | "augmented_assignment" => compound(out, node),
+        "update_expression" => step(out, node),
         "unary_expression" | "unary_operator" | "not_operator" => {
-            let sign = vertex.tokens().next().map(Vertex::text);
-            if let (Some("!" | "not" | "-" | "~"), Some(operand)) = (sign, vertex.children().next())
+            let sign = node.tokens().next().map(Node::text);
+            if let (Some("!" | "not" | "-" | "~"), Some(operand)) = (sign, node.children().next())
                 && !operand.is_number()
             {
-                out.replace(Operator, vertex, operand.text());
+                out.replace(Operator, node, operand.text());
             }
         }
-        "slice" => vertex
+        "slice" => node
             .children()
             .for_each(|end| off_by_one(out, end, &["+", "-"])),
         LOOP_MACRO => {
-            let arguments = vertex
-                .field("arguments")
-                .into_iter()
-                .flat_map(Vertex::children);
-            for end in arguments.filter(|&end| Some(end) != vertex.counter()) {
+            let arguments = node.field("arguments").into_iter().flat_map(Node::children);
+            for end in arguments.filter(|&end| Some(end) != node.counter()) {
                 off_by_one(out, end, &["+", "-"]);
             }
         }
-        _ => call(out, vertex),
+        _ => call(out, node),
     }
 }
 
-fn comparison(out: &mut Proposals<'_>, operator: Vertex<'_>, right: Vertex<'_>) {
+fn comparison(out: &mut Proposals<'_>, operator: Node<'_>, right: Node<'_>) {
     // The other operator moves the edge one way, and the changed bound moves it the other way.
     let (edge, reverse, shift) = match operator.text() {
         "<" => ("<=", ">", "-"),
@@ -62,7 +59,7 @@ fn comparison(out: &mut Proposals<'_>, operator: Vertex<'_>, right: Vertex<'_>) 
         _ => return,
     };
     out.replace(Comparison, operator, edge);
-    if !steers_a_loop(operator) {
+    if !is_in_loop_head(operator) {
         out.replace(Comparison, operator, reverse);
     }
     // Python orders strings and tuples too, and would only crash on a sum of one with a number.
@@ -75,20 +72,20 @@ fn comparison(out: &mut Proposals<'_>, operator: Vertex<'_>, right: Vertex<'_>) 
 
 /// Whether it is in the head of a loop, where a reversal ends the loop at once or never, which
 /// any test notices.
-pub(super) fn steers_a_loop(vertex: Vertex<'_>) -> bool {
-    let mut outward = iter::once(vertex).chain(vertex.ancestors());
+pub(super) fn is_in_loop_head(node: Node<'_>) -> bool {
+    let mut outward = iter::once(node).chain(node.ancestors());
     let part = outward.find(|part| {
         part.parent()
             .is_some_and(|parent| parent.kind().ends_with("_statement"))
     });
     part.is_some_and(|part| {
-        part.parent().is_some_and(Vertex::is_loop) && ["condition", "update"].contains(&part.role())
+        part.parent().is_some_and(Node::is_loop) && ["condition", "update"].contains(&part.role())
     })
 }
 
-fn off_by_one(out: &mut Proposals<'_>, bound: Vertex<'_>, signs: &[&str]) {
+fn off_by_one(out: &mut Proposals<'_>, bound: Node<'_>, signs: &[&str]) {
     // Changing the constant in `n - 1` or in `10` already does the same.
-    let ends_in_a_constant = bound.field("right").is_some_and(Vertex::is_number)
+    let ends_in_a_constant = bound.field("right").is_some_and(Node::is_number)
         && bound
             .field("operator")
             .is_some_and(|operator| ["+", "-"].contains(&operator.text()));
@@ -101,26 +98,26 @@ fn off_by_one(out: &mut Proposals<'_>, bound: Vertex<'_>, signs: &[&str]) {
 }
 
 /// Its text, safe to put beside an operator.
-pub(super) fn operand(vertex: Vertex<'_>) -> String {
-    if vertex
+pub(super) fn operand(node: Node<'_>) -> String {
+    if node
         .field("operator")
         .is_some_and(|operator| ![".", "->"].contains(&operator.text()))
-        || vertex.is(&["conditional_expression", "ternary_expression"])
+        || node.is(&["conditional_expression", "ternary_expression"])
     {
-        format!("({})", vertex.text())
+        format!("({})", node.text())
     } else {
-        vertex.text().to_owned()
+        node.text().to_owned()
     }
 }
 
 fn binary(
     out: &mut Proposals<'_>,
-    whole: Vertex<'_>,
-    left: Vertex<'_>,
-    operator: Vertex<'_>,
-    right: Vertex<'_>,
+    whole: Node<'_>,
+    left: Node<'_>,
+    operator: Node<'_>,
+    right: Node<'_>,
 ) {
-    let is_text = |side: Vertex<'_>| side.is(&["string", "string_literal", "list", "tuple"]);
+    let is_text = |side: Node<'_>| side.is(&["string", "string_literal", "list", "tuple"]);
     if is_text(left)
         || is_text(right)
         || left.field("left").is_some_and(is_text)
@@ -163,7 +160,7 @@ fn binary(
 }
 
 /// Whether a C++ shift reads or writes a stream. A true shift is never there for its effect alone.
-fn is_stream(shift: Vertex<'_>) -> bool {
+fn is_stream(shift: Node<'_>) -> bool {
     const STREAMS: [&str; 8] = ["cin", "cout", "fin", "fout", "in", "out", "is", "os"];
     let first = iter::successors(Some(shift), |link| link.field("left")).last();
     let user = shift
@@ -173,12 +170,12 @@ fn is_stream(shift: Vertex<'_>) -> bool {
         || user.is_some_and(|user| user.kind() == "expression_statement")
 }
 
-fn compound(out: &mut Proposals<'_>, assignment: Vertex<'_>) {
+fn compound(out: &mut Proposals<'_>, assignment: Node<'_>) {
     let Some(operator) = assignment.field("operator") else {
         return;
     };
     let others: &[&str] = match operator.text() {
-        _ if steers_a_loop(assignment) => &[],
+        _ if is_in_loop_head(assignment) => &[],
         "+=" => &["-=", "="],
         "-=" | "*=" => &["+="],
         "|=" => &["="],
@@ -190,14 +187,14 @@ fn compound(out: &mut Proposals<'_>, assignment: Vertex<'_>) {
     }
 }
 
-fn step(out: &mut Proposals<'_>, update: Vertex<'_>) {
+fn step(out: &mut Proposals<'_>, update: Node<'_>) {
     let (Some(place), Some(sign)) = (
         update.children().next(),
         update.tokens().find(|token| token.is(&["++", "--"])),
     ) else {
         return;
     };
-    if !steers_a_loop(update) {
+    if !is_in_loop_head(update) {
         out.replace(
             Operator,
             sign,
@@ -210,11 +207,11 @@ fn step(out: &mut Proposals<'_>, update: Vertex<'_>) {
         } else {
             [sign, place]
         };
-        out.replace(Bound, update, parts.map(Vertex::text).concat());
+        out.replace(Bound, update, parts.map(Node::text).concat());
     }
 }
 
-fn call(out: &mut Proposals<'_>, call: Vertex<'_>) {
+fn call(out: &mut Proposals<'_>, call: Node<'_>) {
     const TWINS: [(&str, &str); 7] = [
         ("min", "max"),
         ("min_element", "max_element"),

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::host::{Form, Host};
+use super::switch_site::{SiteKind, SwitchSite};
 use super::{Dialect, Mutations};
 
 /// Runs any Python source that is given as its argument.
@@ -23,9 +23,9 @@ pub struct Schema {
     line: usize,
 }
 
-/// The lines of the schema that stand for one host.
+/// The lines of the schema that stand for one site.
 struct Switch {
-    form: Form,
+    form: SiteKind,
     lines: Range<usize>,
     /// Each mutant, with the lines that hold it and nothing else.
     arms: Vec<(usize, Range<usize>)>,
@@ -33,7 +33,7 @@ struct Switch {
 
 /// The mutants that a schema's compile errors point at.
 #[derive(Debug, Default)]
-pub struct Blame {
+pub struct FailedMutants {
     /// They would not compile alone either.
     pub broken: Vec<usize>,
     /// The switch may be at fault, and not they.
@@ -42,7 +42,7 @@ pub struct Blame {
 
 enum Edit<'a> {
     Text(&'a str),
-    Switch(&'a Host, Vec<usize>),
+    Switch(&'a SwitchSite, Vec<usize>),
 }
 
 impl Mutations {
@@ -68,10 +68,10 @@ impl Mutations {
             edits.insert((entry.body, entry.body), Edit::Text(selection));
         }
         for &mutant in chosen {
-            if let Some(host) = &self.mutants[mutant].host
+            if let Some(site) = &self.mutants[mutant].site
                 && let Edit::Switch(_, mutants) = edits
-                    .entry((host.range.start, host.range.end))
-                    .or_insert(Edit::Switch(host, Vec::new()))
+                    .entry((site.range.start, site.range.end))
+                    .or_insert(Edit::Switch(site, Vec::new()))
             {
                 mutants.push(mutant);
             }
@@ -94,7 +94,7 @@ impl Mutations {
             copied = end;
             match edit {
                 Edit::Text(text) => schema.write(text),
-                Edit::Switch(host, mutants) => schema.switch(self, host, &mutants),
+                Edit::Switch(site, mutants) => schema.switch(self, site, &mutants),
             }
         }
         schema.write(&self.text[copied..]);
@@ -111,18 +111,18 @@ impl Schema {
         self.text.push_str(text);
     }
 
-    fn switch(&mut self, source: &Mutations, host: &Host, mutants: &[usize]) {
+    fn switch(&mut self, source: &Mutations, site: &SwitchSite, mutants: &[usize]) {
         let java = source.dialect == Dialect::Java;
         let chosen = if java {
             "JudgeMutant.chosen"
         } else {
             "judge_mutant"
         };
-        let arm = |test: Option<String>, code: &str| match (host.form, test) {
-            (Form::Statement, Some(test)) => format!("if ({test}) {{ {code} }} else\n"),
-            (Form::Statement, None) => format!("{{ {code} }}\n"),
+        let arm = |test: Option<String>, code: &str| match (site.form, test) {
+            (SiteKind::Statement, Some(test)) => format!("if ({test}) {{ {code} }} else\n"),
+            (SiteKind::Statement, None) => format!("{{ {code} }}\n"),
             (form, test) => {
-                let truth = if form == Form::Condition && !java {
+                let truth = if form == SiteKind::Condition && !java {
                     "!!"
                 } else {
                     ""
@@ -133,7 +133,7 @@ impl Schema {
             }
         };
         let (first, last) = (self.mutants.len() + 1, self.mutants.len() + mutants.len());
-        self.write(if host.form == Form::Statement {
+        self.write(if site.form == SiteKind::Statement {
             "{\n"
         } else {
             "(\n"
@@ -141,22 +141,22 @@ impl Schema {
         let opening = self.line - 1;
         self.write(&arm(
             Some(format!("{chosen} < {first} || {chosen} > {last}")),
-            &source.text[host.range.clone()],
+            &source.text[site.range.clone()],
         ));
         let mut arms = Vec::new();
         for (number, &mutant) in (first..).zip(mutants) {
             let start = self.line;
             let test = (number < last).then(|| format!("{chosen} == {number}"));
-            self.write(&arm(test, &source.within(mutant, host.range.clone())));
+            self.write(&arm(test, &source.within(mutant, site.range.clone())));
             arms.push((mutant, start..self.line));
         }
-        self.write(if host.form == Form::Statement {
+        self.write(if site.form == SiteKind::Statement {
             "}"
         } else {
             ")"
         });
         self.switches.push(Switch {
-            form: host.form,
+            form: site.form,
             lines: opening..self.line + 1,
             arms,
         });
@@ -164,8 +164,8 @@ impl Schema {
     }
 
     /// Reads the lines of the errors from a compiler's message about `file`.
-    pub fn blame(&self, file: &str, message: &str) -> Blame {
-        let mut blame = Blame::default();
+    pub fn blame(&self, file: &str, message: &str) -> FailedMutants {
+        let mut blame = FailedMutants::default();
         let marker = format!("{file}:");
         for report in message
             .lines()
@@ -183,7 +183,9 @@ impl Schema {
                 .filter(|switch| switch.lines.contains(&line))
             {
                 match switch.arms.iter().find(|(_, lines)| lines.contains(&line)) {
-                    Some(&(mutant, _)) if switch.form == Form::Value => blame.suspect.push(mutant),
+                    Some(&(mutant, _)) if switch.form == SiteKind::Value => {
+                        blame.suspect.push(mutant)
+                    }
                     Some(&(mutant, _)) => blame.broken.push(mutant),
                     None => blame
                         .suspect

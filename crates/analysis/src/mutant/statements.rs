@@ -1,10 +1,10 @@
 //! Statements and resets that are left out.
 
 use super::Mistake::{DroppedReset, DroppedStatement, Operator};
-use super::syntax::Vertex;
 use super::{Dialect, Proposals};
+use crate::syntax::Node;
 
-pub(super) fn propose(out: &mut Proposals<'_>, statement: Vertex<'_>) {
+pub(super) fn propose(out: &mut Proposals<'_>, statement: Node<'_>) {
     if statement.is_broken() {
         return;
     }
@@ -29,7 +29,7 @@ pub(super) fn propose(out: &mut Proposals<'_>, statement: Vertex<'_>) {
             let leaves = statement
                 .ancestors()
                 .find(|outer| outer.is_loop() || outer.kind().starts_with("switch_"));
-            if leaves.is_some_and(Vertex::is_loop) && statement.children().next().is_none() {
+            if leaves.is_some_and(Node::is_loop) && statement.children().next().is_none() {
                 let other = if statement.kind() == "break_statement" {
                     "continue"
                 } else {
@@ -55,7 +55,7 @@ pub(super) fn propose(out: &mut Proposals<'_>, statement: Vertex<'_>) {
 
 /// Whether a variable would have no value without this assignment, so that Java refuses the
 /// program and Python crashes.
-fn is_first_value(out: &Proposals<'_>, action: Vertex<'_>) -> bool {
+fn is_first_value(out: &Proposals<'_>, action: Node<'_>) -> bool {
     let plain = action.kind() == "assignment"
         || action
             .field("operator")
@@ -75,7 +75,7 @@ fn is_first_value(out: &Proposals<'_>, action: Vertex<'_>) -> bool {
     }
 }
 
-fn is_reset(action: Vertex<'_>) -> bool {
+fn is_reset(action: Node<'_>) -> bool {
     match action.callee() {
         Some(name) => [
             "memset",
@@ -92,13 +92,13 @@ fn is_reset(action: Vertex<'_>) -> bool {
                 .field("operator")
                 .is_none_or(|sign| sign.text() == "=")
                 && action.is_assignment()
-                && action.field("right").is_some_and(Vertex::is_literal)
+                && action.field("right").is_some_and(Node::is_literal)
         }
     }
 }
 
 /// Whether it ends an `if` that has no `else`, so that the general case follows.
-fn is_special_case(statement: Vertex<'_>) -> bool {
+fn is_special_case(statement: Node<'_>) -> bool {
     let branch = match statement.parent() {
         Some(block) if block.is(&["block", "compound_statement"]) => block,
         _ => statement,
@@ -110,7 +110,7 @@ fn is_special_case(statement: Vertex<'_>) -> bool {
 }
 
 /// Whether it declares C or C++ variables that a loop starts afresh in each round.
-fn is_fresh_each_round(declaration: Vertex<'_>) -> bool {
+fn is_fresh_each_round(declaration: Node<'_>) -> bool {
     let is_container = declaration.field("type").is_some_and(|kind| {
         kind.descendants()
             .any(|part| part.kind() == "template_type")
@@ -119,13 +119,13 @@ fn is_fresh_each_round(declaration: Vertex<'_>) -> bool {
         .children()
         .filter(|child| child.role() == "declarator");
     declaration.is_under(&["compound_statement"])
-        && declaration.ancestors().any(Vertex::is_loop)
+        && declaration.ancestors().any(Node::is_loop)
         && !declaration
             .children()
             .any(|child| child.is(&["storage_class_specifier", "type_qualifier"]))
         && declarators.all(|declarator| {
             declarator
                 .field("value")
-                .map_or(is_container, Vertex::is_literal)
+                .map_or(is_container, Node::is_literal)
         })
 }

@@ -7,18 +7,18 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Mistake::SwappedVariable;
-use super::syntax::{LOOP_MACRO, Syntax, Vertex};
 use super::{Dialect, Proposals};
+use crate::syntax::{LOOP_MACRO, Node, Syntax};
 
 pub(super) struct Variable<'a> {
-    name: Vertex<'a>,
+    name: Node<'a>,
     /// Where it can be used.
     scope: Range<usize>,
     /// The type of the variable, or of its elements. Empty in Python.
     pub(super) kind: &'a str,
     /// Whether it is a Java local with no initialiser, or a `final` field with none.
     pub(super) starts_unset: bool,
-    twin: Option<Vertex<'a>>,
+    twin: Option<Node<'a>>,
 }
 
 pub(super) struct Variables<'a> {
@@ -26,8 +26,8 @@ pub(super) struct Variables<'a> {
 }
 
 /// One name of a declaration, with what its twin must share.
-struct Declared<'a> {
-    name: Vertex<'a>,
+struct DeclaredName<'a> {
+    name: Node<'a>,
     kind: &'a str,
     shape: usize,
     starts_unset: bool,
@@ -38,17 +38,17 @@ impl<'a> Variables<'a> {
         let mut variables = Self {
             by_name: HashMap::new(),
         };
-        for vertex in syntax.all() {
-            let names = declared_by(vertex, syntax.dialect);
+        for node in syntax.all() {
+            let names = declared_by(node, syntax.dialect);
             if !names.is_empty() {
-                variables.declare(vertex, &names, syntax.dialect);
+                variables.declare(node, &names, syntax.dialect);
             }
         }
         variables
     }
 
-    fn declare(&mut self, declaration: Vertex<'a>, names: &[Declared<'a>], dialect: Dialect) {
-        let is_scope = |outer: &Vertex<'_>| match dialect {
+    fn declare(&mut self, declaration: Node<'a>, names: &[DeclaredName<'a>], dialect: Dialect) {
+        let is_scope = |outer: &Node<'_>| match dialect {
             Dialect::Python => outer.is(&["function_definition", "module"]),
             _ => !outer.is(&[
                 "function_declarator",
@@ -68,14 +68,14 @@ impl<'a> Variables<'a> {
             {
                 continue;
             }
-            let alike = |other: &&Declared<'_>| {
+            let alike = |other: &&DeclaredName<'_>| {
                 (other.kind, other.shape) == (declared.kind, declared.shape)
             };
             let mut neighbours = [place ^ 1, place.wrapping_sub(1), place + 1]
                 .into_iter()
                 .filter_map(|at| names.get(at));
             let loops = declared.name.ancestors().filter(|outer| outer.is_loop());
-            let mut counters = loops.filter_map(Vertex::counter);
+            let mut counters = loops.filter_map(Node::counter);
             let outer_counter = (counters.next() == Some(declared.name))
                 .then(|| counters.next())
                 .flatten();
@@ -96,7 +96,7 @@ impl<'a> Variables<'a> {
     }
 
     /// The variable that an identifier names.
-    pub(super) fn resolve(&self, name: Vertex<'_>) -> Option<&Variable<'a>> {
+    pub(super) fn resolve(&self, name: Node<'_>) -> Option<&Variable<'a>> {
         let at = name.range().start;
         let known = self.by_name.get(name.text())?;
         known
@@ -105,22 +105,22 @@ impl<'a> Variables<'a> {
             .find(|variable| variable.scope.contains(&at) && variable.name.range().start <= at)
     }
 
-    pub(super) fn is_declared_at(&self, name: Vertex<'_>) -> bool {
+    pub(super) fn is_declared_at(&self, name: Node<'_>) -> bool {
         self.resolve(name)
             .is_some_and(|variable| variable.name.range() == name.range())
     }
 }
 
-fn declared_by<'a>(vertex: Vertex<'a>, dialect: Dialect) -> Vec<Declared<'a>> {
-    let typed = |owner: Vertex<'a>, declarator: Vertex<'a>| {
+fn declared_by<'a>(node: Node<'a>, dialect: Dialect) -> Vec<DeclaredName<'a>> {
+    let typed = |owner: Node<'a>, declarator: Node<'a>| {
         let name = declarator.declared();
         let layers = name.ancestors().take_while(|&outer| outer != owner);
         let is_final = owner
             .children()
             .any(|child| child.kind() == "modifiers" && child.text().contains("final"));
-        Declared {
+        DeclaredName {
             name,
-            kind: owner.field("type").map_or("", Vertex::text),
+            kind: owner.field("type").map_or("", Node::text),
             shape: layers
                 .filter(|layer| {
                     layer.is(&[
@@ -137,23 +137,23 @@ fn declared_by<'a>(vertex: Vertex<'a>, dialect: Dialect) -> Vec<Declared<'a>> {
                 && (is_final || owner.kind() == "local_variable_declaration"),
         }
     };
-    let untyped = |name| Declared {
+    let untyped = |name| DeclaredName {
         name,
         kind: "",
         shape: 0,
         starts_unset: false,
     };
-    let is_name = |name: &Vertex<'_>| name.kind() == "identifier";
-    match (vertex.kind(), dialect) {
-        ("assignment" | "for_statement", Dialect::Python) => match vertex.field("left") {
+    let is_name = |name: &Node<'_>| name.kind() == "identifier";
+    match (node.kind(), dialect) {
+        ("assignment" | "for_statement", Dialect::Python) => match node.field("left") {
             Some(names) if names.is(&["pattern_list", "tuple_pattern"]) => {
                 names.children().filter(is_name).map(untyped).collect()
             }
             name => name.filter(is_name).map(untyped).into_iter().collect(),
         },
-        (LOOP_MACRO, _) => vertex.counter().map(untyped).into_iter().collect(),
+        (LOOP_MACRO, _) => node.counter().map(untyped).into_iter().collect(),
         ("parameters", Dialect::Python) => {
-            let names = vertex
+            let names = node
                 .children()
                 .filter_map(|parameter| parameter.descendants().find(is_name));
             names
@@ -162,28 +162,26 @@ fn declared_by<'a>(vertex: Vertex<'a>, dialect: Dialect) -> Vec<Declared<'a>> {
                 .collect()
         }
         ("parameter_list" | "formal_parameters", _) => {
-            let declare = |owner: Vertex<'a>| {
+            let declare = |owner: Node<'a>| {
                 Some(typed(
                     owner,
                     owner.field("declarator").or(owner.field("name"))?,
                 ))
             };
-            vertex.children().filter_map(declare).collect()
+            node.children().filter_map(declare).collect()
         }
-        _ if vertex.is_declaration() => {
-            let declarators = vertex
-                .children()
-                .filter(|child| child.role() == "declarator");
+        _ if node.is_declaration() => {
+            let declarators = node.children().filter(|child| child.role() == "declarator");
             declarators
-                .map(|declarator| typed(vertex, declarator))
+                .map(|declarator| typed(node, declarator))
                 .collect()
         }
         _ => Vec::new(),
     }
 }
 
-pub(super) fn propose(out: &mut Proposals<'_>, name: Vertex<'_>) {
-    let is_written = (name.role() == "left" && name.parent().is_some_and(Vertex::is_assignment))
+pub(super) fn propose(out: &mut Proposals<'_>, name: Node<'_>) {
+    let is_written = (name.role() == "left" && name.parent().is_some_and(Node::is_assignment))
         || name.is_under(&[
             "update_expression",
             "pointer_expression",
@@ -207,7 +205,7 @@ pub(super) fn propose(out: &mut Proposals<'_>, name: Vertex<'_>) {
         .resolve(name)
         .filter(|variable| variable.name.range() != name.range())
         .and_then(|variable| variable.twin);
-    let is_ready = |twin: &Vertex<'_>| {
+    let is_ready = |twin: &Node<'_>| {
         let declarator = twin
             .parent()
             .filter(|outer| outer.is(&["init_declarator", "variable_declarator"]));

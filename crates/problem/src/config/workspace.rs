@@ -18,7 +18,7 @@ const FILE: &str = "judge.toml";
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Manifest {
+struct JudgeToml {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
     problems: Option<PathBuf>,
@@ -70,7 +70,7 @@ impl Workspace {
     }
 
     fn read(root: &Path, document: &Document) -> Result<Self> {
-        let manifest: Manifest = toml_file::parse(document)?;
+        let manifest: JudgeToml = toml_file::parse(document)?;
         let places: Vec<_> = manifest.languages.keys().cloned().collect();
         let languages = manifest.languages.into_iter();
         let languages = languages.map(|(name, settings)| (name.into_inner(), settings));

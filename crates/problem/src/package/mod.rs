@@ -34,7 +34,7 @@ pub struct Package {
     /// Its tests of its validators and its checker.
     pub probes: Vec<Probe>,
     /// What it asks for that is not done, in words.
-    pub gaps: Vec<String>,
+    pub warnings: Vec<String>,
     /// How to derive the time limit, if it states none.
     pub timing: Option<TimeRule>,
     /// The tests that it describes but does not hold.

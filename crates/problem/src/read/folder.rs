@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::manifest::{CheckTable, Manifest, PathOr, ProgramTable, ReferenceTable, Text};
+use super::manifest::{CheckTable, PathOr, ProblemToml, ProgramTable, ReferenceTable, Text};
 use super::package;
 use super::unpack::Archive;
 use crate::check::{Check, Comparison, Protocol};
@@ -21,7 +21,7 @@ pub(super) const MANIFEST: &str = "problem.toml";
 pub(super) const FORMAT: &str = "input.format";
 
 /// A problem's folder with the text of its `problem.toml`, which is empty if there is none.
-pub(super) struct Folder<'a> {
+pub(super) struct ProblemFolder<'a> {
     pub(super) path: &'a Path,
     pub(super) document: Document,
 }
@@ -58,7 +58,7 @@ impl Problem {
             package::read(workspace, path, &mut problem)?;
             return Ok(problem);
         }
-        Folder::open(path)?.describe(workspace, problem)
+        ProblemFolder::open(path)?.describe(workspace, problem)
     }
 }
 
@@ -69,7 +69,7 @@ pub fn is_file_name(name: &str) -> bool {
         && Path::new(name).file_name().is_some_and(|last| last == name)
 }
 
-impl<'a> Folder<'a> {
+impl<'a> ProblemFolder<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self> {
         let file = path.join(MANIFEST);
         let document = match file.exists() {
@@ -79,7 +79,7 @@ impl<'a> Folder<'a> {
         Ok(Self { path, document })
     }
 
-    pub(super) fn manifest(&self) -> Result<Manifest, Diagnostic> {
+    pub(super) fn manifest(&self) -> Result<ProblemToml, Diagnostic> {
         toml_file::parse(&self.document)
     }
 

@@ -1,6 +1,6 @@
 //! Checks the `[[groups]]` tables of `problem.toml`.
 
-use super::folder::Folder;
+use super::folder::ProblemFolder;
 use super::manifest::{GroupTable, Text};
 use crate::diagnostic::{Diagnostic, Document, suggest};
 use crate::format::InputFormat;
@@ -13,7 +13,7 @@ const MOST_TESTS: u32 = 10_000;
 /// How many it draws for a group that says nothing of where its tests come from.
 const USUAL_COUNT: u32 = 10;
 
-impl Folder<'_> {
+impl ProblemFolder<'_> {
     pub(super) fn groups(
         &self,
         problem: &Problem,

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::folder::{FORMAT, Folder, MANIFEST};
+use super::folder::{FORMAT, MANIFEST, ProblemFolder};
 use super::package;
 use super::unpack::Archive;
 use crate::config::Workspace;
@@ -118,7 +118,7 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     let mut found: Option<PathBuf> = None;
     let mut unreadable = None;
     for folder in folders {
-        let aliases = match Folder::open(&folder).and_then(|opened| Ok(opened.manifest()?)) {
+        let aliases = match ProblemFolder::open(&folder).and_then(|opened| Ok(opened.manifest()?)) {
             Ok(manifest) => manifest.aliases,
             // A broken problem matters only if it may be the one that was asked for.
             Err(error) => {

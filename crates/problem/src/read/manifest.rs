@@ -16,7 +16,7 @@ pub(super) type Text = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Manifest {
+pub(super) struct ProblemToml {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
     pub(super) title: Option<String>,

@@ -2,13 +2,13 @@
 //!
 //! A package is read into an ordinary [`Problem`], so no job knows where its problem came from.
 //! What it asks for and we lack is never passed over: if a verdict could depend on it the package
-//! is refused, and otherwise it becomes one of the package's gaps, which every run repeats.
+//! is refused, and otherwise it becomes a warning, which every run repeats.
 
 use std::path::{Path, PathBuf};
 
 use judge_runner::{Bytes, Languages};
 
-use super::origin::Origin;
+use super::package_folder::PackageFolder;
 use super::{icpc, polygon};
 use crate::config::{Mebibytes, Workspace};
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub(crate) fn is_package(folder: &Path) -> bool {
 
 /// Reads the package in `folder` into `problem`, which has its name and its format already.
 pub(crate) fn read(workspace: &Workspace, folder: &Path, problem: &mut Problem) -> Result<()> {
-    let origin = Origin {
+    let origin = PackageFolder {
         folder,
         name: &problem.name.clone(),
         languages: &workspace.languages,
@@ -40,7 +40,7 @@ pub(crate) fn read(workspace: &Workspace, folder: &Path, problem: &mut Problem) 
 }
 
 /// The output limit of a package that states none: the usual one, unless its answers need more.
-pub(super) fn room_for_answers(tests: &[Test], usual: Bytes) -> Mebibytes {
+pub(super) fn output_limit_for(tests: &[Test], usual: Bytes) -> Mebibytes {
     let sizes = tests
         .iter()
         .filter_map(|test| Some(test.answer.metadata().ok()?.len()));

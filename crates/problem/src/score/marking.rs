@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::rubric::{Leaf, Mark, Part, Rubric, Total};
+use super::rubric::{Aggregation, GroupResult, Rubric, RubricPart, ScoredTest};
 use crate::test::SECRET;
 use crate::verdict::Verdict;
 
@@ -70,13 +70,13 @@ impl Marking {
         let mut rubrics: Vec<Rubric> = Vec::new();
         for group in groups {
             let (total, each) = match group.scoring {
-                Scoring::All => (Total::Min, group.points),
-                Scoring::Each => (Total::Sum, group.points / group.tests.len() as f64),
+                Scoring::All => (Aggregation::Min, group.points),
+                Scoring::Each => (Aggregation::Sum, group.points / group.tests.len() as f64),
             };
             let leaves = group
                 .tests
                 .iter()
-                .map(|&test| Part::Test(Leaf::shared(test, each)));
+                .map(|&test| RubricPart::Test(ScoredTest::shared(test, each)));
             let mut rubric = Rubric::totalling(&group.name, total, leaves.collect());
             group
                 .depends
@@ -88,8 +88,8 @@ impl Marking {
         Self::new(
             Rubric::totalling(
                 "",
-                Total::Sum,
-                rubrics.into_iter().map(Part::Group).collect(),
+                Aggregation::Sum,
+                rubrics.into_iter().map(RubricPart::Group).collect(),
             ),
             shown,
         )
@@ -97,7 +97,7 @@ impl Marking {
 
     /// All the points or none, whatever `root` says of points.
     pub(crate) fn pass_fail(mut root: Rubric) -> Self {
-        root.policy.total = Total::Whole(FULL);
+        root.policy.total = Aggregation::Whole(FULL);
         let shown = vec![root.name.clone()];
         Self::new(root, shown)
     }
@@ -106,8 +106,12 @@ impl Marking {
     /// nothing, since no group has points for them.
     pub(crate) fn with_added(&self, tests: Range<usize>) -> Self {
         let mut marking = self.clone();
-        if matches!(self.rubric.policy.total, Total::Whole(_)) {
-            tests.for_each(|test| marking.rubric.push(Part::Test(Leaf::worth(test, 0.0))));
+        if matches!(self.rubric.policy.total, Aggregation::Whole(_)) {
+            tests.for_each(|test| {
+                marking
+                    .rubric
+                    .push(RubricPart::Test(ScoredTest::worth(test, 0.0)))
+            });
         }
         marking
     }
@@ -134,7 +138,7 @@ impl Marking {
             .mark(&|_| Some((Verdict::Accepted, None)), &mut |group, mark| {
                 reached.insert(&group.name, (group, mark));
             });
-        let group = |(rubric, mark): &(&Rubric, Mark)| ScoredGroup {
+        let group = |(rubric, mark): &(&Rubric, GroupResult)| ScoredGroup {
             name: match rubric.name.split_once('/') {
                 Some((_, below)) => below.to_owned(),
                 None if rubric.name.is_empty() => "tests".to_owned(),
@@ -145,7 +149,10 @@ impl Marking {
             } else {
                 round_points(mark.points)
             },
-            scoring: if matches!(rubric.policy.total, Total::Min | Total::Whole(_)) {
+            scoring: if matches!(
+                rubric.policy.total,
+                Aggregation::Min | Aggregation::Whole(_)
+            ) {
                 Scoring::All
             } else {
                 Scoring::Each

@@ -8,7 +8,7 @@ pub type Results<'a> = &'a dyn Fn(usize) -> Option<(Verdict, Option<f64>)>;
 
 /// How a group's points follow from those of its parts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Total {
+pub(crate) enum Aggregation {
     #[default]
     Sum,
     Mean,
@@ -20,19 +20,19 @@ pub(crate) enum Total {
 
 /// How a group's verdict follows from those of its parts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Blame {
+pub(crate) enum VerdictRule {
     #[default]
     First,
     Worst,
     /// The group is always accepted.
-    Nobody,
+    AlwaysAccept,
 }
 
 /// How a group treats its parts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Policy {
-    pub(crate) total: Total,
-    pub(crate) blame: Blame,
+pub(crate) struct GroupPolicy {
+    pub(crate) total: Aggregation,
+    pub(crate) verdict_rule: VerdictRule,
     /// One accepted part makes the group accepted.
     pub(crate) any_accepts: bool,
     /// The parts after a failed one do not count.
@@ -43,7 +43,7 @@ pub(crate) struct Policy {
 
 /// One test's place in a group.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leaf {
+pub(crate) struct ScoredTest {
     pub(crate) test: usize,
     /// Its points when it passes, unless a checker says otherwise.
     pub(crate) passed: f64,
@@ -52,7 +52,7 @@ pub(crate) struct Leaf {
     pub(crate) rate: f64,
 }
 
-impl Leaf {
+impl ScoredTest {
     /// A test whose checker speaks in the problem's own points.
     pub(crate) fn worth(test: usize, points: f64) -> Self {
         Self {
@@ -73,8 +73,8 @@ impl Leaf {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
-    Test(Leaf),
+pub(crate) enum RubricPart {
+    Test(ScoredTest),
     Group(Rubric),
 }
 
@@ -82,17 +82,17 @@ pub(crate) enum Part {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rubric {
     pub(crate) name: String,
-    pub(crate) policy: Policy,
+    pub(crate) policy: GroupPolicy,
     /// The tests that must all pass before this group scores, ascending.
     needs: Vec<usize>,
-    parts: Vec<Part>,
+    parts: Vec<RubricPart>,
     /// Every test below it, ascending.
     tests: Vec<usize>,
 }
 
 /// A verdict and points, of a test or of a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Mark {
+pub(crate) struct GroupResult {
     pub(crate) verdict: Verdict,
     pub(crate) points: f64,
 }
@@ -104,7 +104,7 @@ fn ascending(tests: impl IntoIterator<Item = usize>) -> Vec<usize> {
     tests
 }
 
-impl Part {
+impl RubricPart {
     fn tests(&self) -> &[usize] {
         match self {
             Self::Test(leaf) => std::slice::from_ref(&leaf.test),
@@ -117,7 +117,7 @@ impl Part {
         match self {
             Self::Test(_) => true,
             Self::Group(Rubric { policy, parts, .. }) => {
-                policy.blame != Blame::Nobody
+                policy.verdict_rule != VerdictRule::AlwaysAccept
                     && !policy.any_accepts
                     && !policy.last_only
                     && parts.iter().all(Self::is_strict)
@@ -127,8 +127,12 @@ impl Part {
 }
 
 impl Rubric {
-    pub(crate) fn new(name: impl Into<String>, policy: Policy, parts: Vec<Part>) -> Self {
-        let tests = ascending(parts.iter().flat_map(Part::tests).copied());
+    pub(crate) fn new(
+        name: impl Into<String>,
+        policy: GroupPolicy,
+        parts: Vec<RubricPart>,
+    ) -> Self {
+        let tests = ascending(parts.iter().flat_map(RubricPart::tests).copied());
         Self {
             name: name.into(),
             policy,
@@ -139,19 +143,23 @@ impl Rubric {
     }
 
     /// A group with nothing to say but how its points add up.
-    pub(crate) fn totalling(name: impl Into<String>, total: Total, parts: Vec<Part>) -> Self {
+    pub(crate) fn totalling(
+        name: impl Into<String>,
+        total: Aggregation,
+        parts: Vec<RubricPart>,
+    ) -> Self {
         Self::new(
             name,
-            Policy {
+            GroupPolicy {
                 total,
-                ..Policy::default()
+                ..GroupPolicy::default()
             },
             parts,
         )
     }
 
     /// Adds a part that comes after all of its tests.
-    pub(crate) fn push(&mut self, part: Part) {
+    pub(crate) fn push(&mut self, part: RubricPart) {
         self.tests.extend(part.tests());
         self.parts.push(part);
     }
@@ -173,8 +181,8 @@ impl Rubric {
     /// The groups directly below this one.
     pub(crate) fn groups(&self) -> impl Iterator<Item = &Self> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Group(group) => Some(group),
-            Part::Test(_) => None,
+            RubricPart::Group(group) => Some(group),
+            RubricPart::Test(_) => None,
         })
     }
 
@@ -193,12 +201,12 @@ impl Rubric {
     pub(crate) fn mark<'a>(
         &'a self,
         results: Results<'_>,
-        reached: &mut dyn FnMut(&'a Self, Mark),
-    ) -> Mark {
+        reached: &mut dyn FnMut(&'a Self, GroupResult),
+    ) -> GroupResult {
         let passes =
             |test: &usize| results(*test).is_some_and(|(verdict, _)| verdict == Verdict::Accepted);
         if !self.needs.iter().all(passes) {
-            return Mark {
+            return GroupResult {
                 verdict: Verdict::WrongAnswer,
                 points: 0.0,
             };
@@ -206,8 +214,8 @@ impl Rubric {
         let mut marks = Vec::new();
         for part in &self.parts {
             let mark = match part {
-                Part::Group(group) => group.mark(results, reached),
-                Part::Test(leaf) => {
+                RubricPart::Group(group) => group.mark(results, reached),
+                RubricPart::Test(leaf) => {
                     // Only a timeout causes a test to be skipped.
                     let (verdict, given) = results(leaf.test).unwrap_or((Verdict::TimeLimit, None));
                     let usual = if verdict == Verdict::Accepted {
@@ -215,7 +223,7 @@ impl Rubric {
                     } else {
                         leaf.failed
                     };
-                    Mark {
+                    GroupResult {
                         verdict,
                         points: given.map_or(usual, |points| points * leaf.rate),
                     }
@@ -233,14 +241,14 @@ impl Rubric {
         }..];
         let points = marks.iter().map(|mark| mark.points);
         let points = match self.policy.total {
-            Total::Sum => points.sum(),
-            Total::Mean => points.sum::<f64>() / marks.len().max(1) as f64,
-            Total::Min => points.reduce(f64::min).unwrap_or(0.0),
-            Total::Max => points.reduce(f64::max).unwrap_or(0.0),
-            Total::Whole(points) if self.tests.iter().all(passes) => points,
-            Total::Whole(_) => 0.0,
+            Aggregation::Sum => points.sum(),
+            Aggregation::Mean => points.sum::<f64>() / marks.len().max(1) as f64,
+            Aggregation::Min => points.reduce(f64::min).unwrap_or(0.0),
+            Aggregation::Max => points.reduce(f64::max).unwrap_or(0.0),
+            Aggregation::Whole(points) if self.tests.iter().all(passes) => points,
+            Aggregation::Whole(_) => 0.0,
         };
-        let mark = Mark {
+        let mark = GroupResult {
             verdict: self.verdict(marks),
             points,
         };
@@ -248,7 +256,7 @@ impl Rubric {
         mark
     }
 
-    fn verdict(&self, marks: &[Mark]) -> Verdict {
+    fn verdict(&self, marks: &[GroupResult]) -> Verdict {
         use Verdict::*;
         const WORST_FIRST: [Verdict; 6] = [
             JudgeError,
@@ -259,14 +267,14 @@ impl Rubric {
             WrongAnswer,
         ];
         let occurs = |verdict: &Verdict| marks.iter().any(|mark| mark.verdict == *verdict);
-        let failure = match self.policy.blame {
+        let failure = match self.policy.verdict_rule {
             _ if self.policy.any_accepts && occurs(&Accepted) => None,
-            Blame::First => marks
+            VerdictRule::First => marks
                 .iter()
                 .map(|mark| mark.verdict)
                 .find(|&verdict| verdict != Accepted),
-            Blame::Worst => WORST_FIRST.into_iter().find(occurs),
-            Blame::Nobody => None,
+            VerdictRule::Worst => WORST_FIRST.into_iter().find(occurs),
+            VerdictRule::AlwaysAccept => None,
         };
         failure.unwrap_or(Accepted)
     }
@@ -282,24 +290,27 @@ impl Rubric {
         if self.tests.binary_search(&test).is_err() || hit(&self.needs) {
             return false;
         }
-        let Policy {
+        let GroupPolicy {
             total,
             stops,
             any_accepts,
             last_only,
             ..
         } = self.policy;
-        if matches!(total, Total::Whole(_)) && hit(&self.tests) {
+        if matches!(total, Aggregation::Whole(_)) && hit(&self.tests) {
             return false;
         }
         for part in &self.parts {
             match part {
-                Part::Test(leaf) if leaf.test == test => return true,
-                Part::Group(group) if group.still_counts(test, failed) => return true,
+                RubricPart::Test(leaf) if leaf.test == test => return true,
+                RubricPart::Group(group) if group.still_counts(test, failed) => return true,
                 _ if !hit(part.tests()) => {}
                 _ if stops && part.is_strict() => return false,
-                Part::Test(leaf)
-                    if total == Total::Min && leaf.failed == 0.0 && !any_accepts && !last_only =>
+                RubricPart::Test(leaf)
+                    if total == Aggregation::Min
+                        && leaf.failed == 0.0
+                        && !any_accepts
+                        && !last_only =>
                 {
                     return false;
                 }
@@ -316,13 +327,13 @@ mod tests {
 
     use super::*;
 
-    fn leaves(tests: std::ops::Range<usize>, points: f64) -> Vec<Part> {
+    fn leaves(tests: std::ops::Range<usize>, points: f64) -> Vec<RubricPart> {
         tests
-            .map(|test| Part::Test(Leaf::worth(test, points)))
+            .map(|test| RubricPart::Test(ScoredTest::worth(test, points)))
             .collect()
     }
 
-    fn mark(rubric: &Rubric, verdicts: &[Option<Verdict>]) -> Mark {
+    fn mark(rubric: &Rubric, verdicts: &[Option<Verdict>]) -> GroupResult {
         rubric.mark(&|test| Some((verdicts[test]?, None)), &mut |_, _| {})
     }
 
@@ -331,58 +342,64 @@ mod tests {
         use Verdict::*;
         let verdicts = [Accepted, WrongAnswer, RuntimeError, Accepted].map(Some);
         let marked = |policy| mark(&Rubric::new("", policy, leaves(0..4, 10.0)), &verdicts);
-        let worst = Policy {
-            blame: Blame::Worst,
-            ..Policy::default()
+        let worst = GroupPolicy {
+            verdict_rule: VerdictRule::Worst,
+            ..GroupPolicy::default()
         };
         assert_eq!(
             marked(worst),
-            Mark {
+            GroupResult {
                 verdict: RuntimeError,
                 points: 20.0
             }
         );
         assert_eq!(
-            marked(Policy {
+            marked(GroupPolicy {
                 stops: true,
                 ..worst
             }),
-            Mark {
+            GroupResult {
                 verdict: WrongAnswer,
                 points: 10.0
             }
         );
-        let lenient = Policy {
+        let lenient = GroupPolicy {
             any_accepts: true,
-            total: Total::Mean,
+            total: Aggregation::Mean,
             ..worst
         };
         assert_eq!(
             marked(lenient),
-            Mark {
+            GroupResult {
                 verdict: Accepted,
                 points: 5.0
             }
         );
     }
 
-    fn policies() -> impl Strategy<Value = Policy> {
+    fn policies() -> impl Strategy<Value = GroupPolicy> {
         let total = prop::sample::select(&[
-            Total::Sum,
-            Total::Mean,
-            Total::Min,
-            Total::Max,
-            Total::Whole(7.0),
+            Aggregation::Sum,
+            Aggregation::Mean,
+            Aggregation::Min,
+            Aggregation::Max,
+            Aggregation::Whole(7.0),
         ]);
-        let blame = prop::sample::select(&[Blame::First, Blame::Worst, Blame::Nobody]);
-        (total, blame, any::<[bool; 2]>()).prop_map(|(total, blame, [any_accepts, stops])| Policy {
-            total,
-            blame,
-            // A group that is all or nothing has no verdict but that of its tests.
-            any_accepts: any_accepts && !matches!(total, Total::Whole(_)),
-            stops,
-            last_only: false,
-        })
+        let verdict_rule = prop::sample::select(&[
+            VerdictRule::First,
+            VerdictRule::Worst,
+            VerdictRule::AlwaysAccept,
+        ]);
+        (total, verdict_rule, any::<[bool; 2]>()).prop_map(
+            |(total, verdict_rule, [any_accepts, stops])| GroupPolicy {
+                total,
+                verdict_rule,
+                // A group that is all or nothing has no verdict but that of its tests.
+                any_accepts: any_accepts && !matches!(total, Aggregation::Whole(_)),
+                stops,
+                last_only: false,
+            },
+        )
     }
 
     proptest! {
@@ -406,7 +423,7 @@ mod tests {
                 let first = groups[0].clone();
                 groups[2].wait_for(&first);
             }
-            let root = Rubric::new("", policies[3], groups.into_iter().map(Part::Group).collect());
+            let root = Rubric::new("", policies[3], groups.into_iter().map(RubricPart::Group).collect());
             let (mut timeouts, mut seen) = (Vec::new(), Vec::new());
             for (test, verdict) in verdicts.into_iter().enumerate() {
                 let runs = timeouts.is_empty() || root.still_counts(test, &timeouts);

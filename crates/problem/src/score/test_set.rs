@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::marking::{Marking, ScoredGroup, round_points};
-use super::rubric::{Mark, Results, Rubric};
+use super::rubric::{GroupResult, Results, Rubric};
 use crate::test::Test;
 use crate::verdict::Verdict;
 
@@ -54,8 +54,8 @@ impl TestSet {
     pub(crate) fn mark<'a>(
         &'a self,
         results: Results<'_>,
-        reached: &mut dyn FnMut(&'a Rubric, Mark),
-    ) -> Mark {
+        reached: &mut dyn FnMut(&'a Rubric, GroupResult),
+    ) -> GroupResult {
         self.marking.rubric.mark(results, reached)
     }
 

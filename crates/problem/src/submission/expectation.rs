@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Pattern;
+use super::Glob;
 use crate::score::{Results, TestSet, round_points};
 use crate::verdict::Verdict::{self, *};
 
@@ -22,14 +22,14 @@ pub struct Expectation {
     verdicts: Option<Vec<Verdict>>,
     /// It earns something, but not everything.
     partial: bool,
-    rules: Vec<Rule>,
+    rules: Vec<Requirement>,
 }
 
 /// A demand on the verdicts of single tests, or on a score.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rule {
+pub(crate) struct Requirement {
     /// The tests and groups that it speaks of; all of them if `None`.
-    pub(crate) scope: Option<Pattern>,
+    pub(crate) scope: Option<Glob>,
     /// Every test has one of these verdicts.
     pub(crate) permitted: Option<Vec<Verdict>>,
     /// Some test has one of these.
@@ -48,7 +48,7 @@ impl Expectation {
         }
     }
 
-    pub(crate) fn by_rules(rules: Vec<Rule>) -> Self {
+    pub(crate) fn by_rules(rules: Vec<Requirement>) -> Self {
         Self {
             rules,
             ..Self::default()
@@ -109,7 +109,7 @@ impl Expectation {
 
     /// Whether its time on this test bounds the time limit from below.
     pub fn must_be_in_time(&self, test: &str) -> bool {
-        let forbids_timeouts = |rule: &Rule| {
+        let forbids_timeouts = |rule: &Requirement| {
             rule.permitted
                 .as_ref()
                 .is_some_and(|verdicts| !verdicts.contains(&TimeLimit))
@@ -168,7 +168,7 @@ impl Expectation {
     }
 }
 
-impl Rule {
+impl Requirement {
     fn covers(&self, test: &str) -> bool {
         self.scope.as_ref().is_none_or(|scope| scope.covers(test))
     }

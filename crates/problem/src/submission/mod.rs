@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::files::{self, relative_name};
 
 pub use expectation::Expectation;
-pub(crate) use expectation::{FAILURES, Rule};
-pub(crate) use pattern::Pattern;
+pub(crate) use expectation::{FAILURES, Requirement};
+pub(crate) use pattern::Glob;
 
 /// The name under which `judge.toml` may add Python 2.
 pub const PYTHON_2: &str = "python2";

@@ -5,12 +5,12 @@ const MOST_ALTERNATIVES: usize = 4096;
 
 /// A pattern over paths, with its braces spelled out.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
+pub(crate) struct Glob {
     pub(crate) text: String,
     alternatives: Vec<String>,
 }
 
-impl Pattern {
+impl Glob {
     pub(crate) fn new(text: &str) -> Result<Self, String> {
         if text.contains("**") || text.contains('[') {
             return Err(format!(
@@ -99,7 +99,7 @@ mod tests {
         ];
         for (pattern, path, covered) in table {
             assert_eq!(
-                Pattern::new(pattern).unwrap().covers(path),
+                Glob::new(pattern).unwrap().covers(path),
                 covered,
                 "{pattern} on {path}"
             );
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn what_the_format_forbids_or_that_explodes_is_refused() {
-        assert!(Pattern::new("**/a.py").is_err());
-        assert!(Pattern::new(&"{a,b}".repeat(40)).is_err());
+        assert!(Glob::new("**/a.py").is_err());
+        assert!(Glob::new(&"{a,b}".repeat(40)).is_err());
     }
 }

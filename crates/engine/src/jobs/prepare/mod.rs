@@ -8,8 +8,8 @@ use judge_problem::Problem;
 
 use crate::{Engine, Result};
 
-/// Makes a problem ready for its job, once the flags are laid over it. For a package, this names
-/// its gaps, makes the tests that it leaves out, and derives its time limit. Only then is
+/// Makes a problem ready for its job, once the flags are laid over it. For a package, this gives
+/// its warnings, makes the tests that it leaves out, and derives its time limit. Only then is
 /// `engine` asked for.
 pub fn prepare<'e>(
     problem: &mut Problem,
@@ -19,8 +19,8 @@ pub fn prepare<'e>(
         return Ok(());
     };
     let engine = engine()?;
-    for gap in &package.gaps {
-        engine.warn(format!("{}: {gap}", problem.name));
+    for warning in &package.warnings {
+        engine.warn(format!("{}: {warning}", problem.name));
     }
     if let Some(recipes) = &package.recipes {
         missing_tests::make(recipes, engine, problem)?;

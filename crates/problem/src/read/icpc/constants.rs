@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::yaml::Loose;
+use super::yaml::YamlValue;
 use crate::error::Result;
 use crate::files::{self, relative_name};
 use crate::store::{Key, Place};
@@ -22,15 +22,15 @@ const PROGRAM_FOLDERS: [&str; 5] = [
 pub(super) struct Constants(BTreeMap<String, String>);
 
 impl Constants {
-    pub(super) fn new(stated: &BTreeMap<String, Loose>) -> Self {
+    pub(super) fn new(stated: &BTreeMap<String, YamlValue>) -> Self {
         let mut values = BTreeMap::new();
         for (name, constant) in stated {
             let variants = match constant {
-                Loose::Map(variants) => variants.clone(),
+                YamlValue::Map(variants) => variants.clone(),
                 plain => [("value".to_owned(), plain.clone())].into(),
             };
             for (variant, value) in variants {
-                if let Loose::Text(value) = value {
+                if let YamlValue::Text(value) = value {
                     values.extend((variant == "value").then(|| (name.clone(), value.clone())));
                     values.insert(format!("{name}.{variant}"), value);
                 }
@@ -106,8 +106,8 @@ mod tests {
 
     #[test]
     fn only_whole_sequences_of_known_names_are_replaced() {
-        let text = |text: &str| Loose::Text(text.to_owned());
-        let most = Loose::Map(
+        let text = |text: &str| YamlValue::Text(text.to_owned());
+        let most = YamlValue::Map(
             [
                 ("value".to_owned(), text("1000")),
                 ("tex".to_owned(), text("10^3")),

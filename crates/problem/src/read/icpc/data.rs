@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::constants::Constants;
-use super::yaml::{Loose, Yaml, words};
+use super::yaml::{Yaml, YamlValue, words};
 use crate::check::Comparison;
 use crate::error::Result;
 use crate::files::{self, relative_name};
-use crate::read::origin::Origin;
+use crate::read::package_folder::PackageFolder;
 use crate::test::{Test, TestSettings, ValidatorArgs};
 
 const LEGACY_FILE: &str = "testdata.yaml";
@@ -24,36 +24,36 @@ const DEEPEST: usize = 12;
 /// The keys of a group's or a test's YAML file, of either generation.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Keys {
+pub(super) struct GroupKeys {
     pub(super) on_reject: Option<String>,
     pub(super) grading: Option<String>,
-    pub(super) grader_flags: Option<Loose>,
+    pub(super) grader_flags: Option<YamlValue>,
     pub(super) accept_score: Option<f64>,
     pub(super) reject_score: Option<f64>,
-    pub(super) range: Option<Loose>,
-    pub(super) max_score: Option<Loose>,
+    pub(super) range: Option<YamlValue>,
+    pub(super) max_score: Option<YamlValue>,
     pub(super) score_aggregation: Option<String>,
-    pub(super) require_pass: Option<Loose>,
+    pub(super) require_pass: Option<YamlValue>,
     /// How the drafts wrote the three keys above.
     pub(super) scoring: Option<DraftScoring>,
-    args: Option<Loose>,
+    args: Option<YamlValue>,
     #[serde(alias = "input_validator_flags")]
-    input_validator_args: Option<Loose>,
+    input_validator_args: Option<YamlValue>,
     #[serde(alias = "output_validator_flags")]
-    output_validator_args: Option<Loose>,
+    output_validator_args: Option<YamlValue>,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct DraftScoring {
     #[serde(alias = "max_score")]
-    score: Option<Loose>,
+    score: Option<YamlValue>,
     aggregation: Option<String>,
     #[serde(alias = "require-pass")]
-    require_pass: Option<Loose>,
+    require_pass: Option<YamlValue>,
 }
 
-impl Keys {
+impl GroupKeys {
     /// These keys, with the gaps filled from the group above where the format hands them down.
     fn below(self, above: &Self) -> Self {
         let (above, draft) = (above.clone(), self.scoring.clone());
@@ -78,11 +78,11 @@ impl Keys {
     }
 
     fn validator_args(&self) -> ValidatorArgs {
-        let Some(Loose::Map(map)) = &self.input_validator_args else {
+        let Some(YamlValue::Map(map)) = &self.input_validator_args else {
             return ValidatorArgs::ForAll(words(self.input_validator_args.as_ref()));
         };
         ValidatorArgs::ByName(match (map.get("name"), map.get("flags")) {
-            (Some(Loose::Text(name)), Some(flags)) => [(name.clone(), flags.words())].into(),
+            (Some(YamlValue::Text(name)), Some(flags)) => [(name.clone(), flags.words())].into(),
             _ => map
                 .iter()
                 .map(|(name, args)| (name.clone(), args.words()))
@@ -92,63 +92,63 @@ impl Keys {
 }
 
 /// A folder of `data/`.
-pub(super) struct Folder {
+pub(super) struct DataFolder {
     /// Its path below `data`.
     pub(super) name: String,
     pub(super) yaml: Yaml,
     /// Whether it has a YAML file of its own.
     pub(super) described: bool,
-    pub(super) keys: Keys,
-    pub(super) entries: Vec<Entry>,
+    pub(super) keys: GroupKeys,
+    pub(super) entries: Vec<DataEntry>,
 }
 
-pub(super) enum Entry {
-    /// An index into [`Reader::tests`].
+pub(super) enum DataEntry {
+    /// An index into [`DataReader::tests`].
     Test(usize),
-    Folder(Box<Folder>),
+    DataFolder(Box<DataFolder>),
 }
 
-impl Folder {
+impl DataFolder {
     pub(super) fn folders(&self) -> impl Iterator<Item = &Self> {
         self.entries.iter().filter_map(|entry| match entry {
-            Entry::Folder(folder) => Some(&**folder),
-            Entry::Test(_) => None,
+            DataEntry::DataFolder(folder) => Some(&**folder),
+            DataEntry::Test(_) => None,
         })
     }
 
     /// Every test below it.
     pub(super) fn tests(&self) -> Vec<usize> {
-        let of = |entry: &Entry| match entry {
-            Entry::Test(test) => vec![*test],
-            Entry::Folder(folder) => folder.tests(),
+        let of = |entry: &DataEntry| match entry {
+            DataEntry::Test(test) => vec![*test],
+            DataEntry::DataFolder(folder) => folder.tests(),
         };
         self.entries.iter().flat_map(of).collect()
     }
 
     /// Whether this holds of it or of any folder below it.
-    pub(super) fn anywhere(&self, holds: &dyn Fn(&Keys) -> bool) -> bool {
+    pub(super) fn anywhere(&self, holds: &dyn Fn(&GroupKeys) -> bool) -> bool {
         holds(&self.keys) || self.folders().any(|folder| folder.anywhere(holds))
     }
 }
 
-pub(super) struct Reader<'a> {
-    pub(super) origin: &'a Origin<'a>,
+pub(super) struct DataReader<'a> {
+    pub(super) origin: &'a PackageFolder<'a>,
     pub(super) constants: &'a Constants,
     /// The flags of `problem.yaml`, which go before each test's own.
     pub(super) validator_flags: &'a [String],
     /// Whether the flags are for the default validator.
     pub(super) compares: bool,
     pub(super) tests: Vec<Test>,
-    pub(super) gaps: &'a mut Vec<String>,
+    pub(super) warnings: &'a mut Vec<String>,
 }
 
-impl Reader<'_> {
+impl DataReader<'_> {
     /// Reads `data/` with only these folders of it.
-    pub(super) fn root(&mut self, parts: &[&str]) -> Result<Folder> {
+    pub(super) fn root(&mut self, parts: &[&str]) -> Result<DataFolder> {
         let data = self.origin.folder.join("data");
         self.folder(
             &data,
-            &Keys::default(),
+            &GroupKeys::default(),
             parts.iter().map(|part| data.join(part)).collect(),
             0,
         )
@@ -161,10 +161,10 @@ impl Reader<'_> {
     fn folder(
         &mut self,
         path: &Path,
-        above: &Keys,
+        above: &GroupKeys,
         contents: Vec<PathBuf>,
         depth: usize,
-    ) -> Result<Folder> {
+    ) -> Result<DataFolder> {
         if depth > DEEPEST {
             return Err(self.origin.malformed(format!(
                 "the folders of data/ are nested more than {DEEPEST} deep"
@@ -181,14 +181,16 @@ impl Reader<'_> {
             let ending = path.extension().and_then(|ending| ending.to_str());
             if path.is_dir() && ending != Some("files") {
                 let below = self.folder(&path, &keys, in_lexicographic_order(&path)?, depth + 1)?;
-                entries.extend((!below.entries.is_empty()).then(|| Entry::Folder(Box::new(below))));
+                entries.extend(
+                    (!below.entries.is_empty()).then(|| DataEntry::DataFolder(Box::new(below))),
+                );
             } else if ending == Some("in") {
-                entries.push(Entry::Test(self.tests.len()));
+                entries.push(DataEntry::Test(self.tests.len()));
                 let test = self.test(path, &yaml, &keys)?;
                 self.tests.push(test);
             }
         }
-        Ok(Folder {
+        Ok(DataFolder {
             name: self.name_of(path),
             yaml,
             described,
@@ -197,20 +199,20 @@ impl Reader<'_> {
         })
     }
 
-    fn keys(&mut self, file: &Path, above: &Keys) -> Result<(Yaml, Keys)> {
+    fn keys(&mut self, file: &Path, above: &GroupKeys) -> Result<(Yaml, GroupKeys)> {
         let yaml = Yaml::read(file)?.edited(|text| {
             String::from_utf8_lossy(&self.constants.fill_in(text.as_bytes())).into_owned()
         });
         let name = self.name_of(file);
-        let unknown = yaml.strangers(KEYS)?.into_iter();
-        self.gaps.extend(
+        let unknown = yaml.unknown_keys(KEYS)?.into_iter();
+        self.warnings.extend(
             unknown.map(|key| format!("the key `{key}` of data/{name} is unknown, and ignored")),
         );
-        let keys = yaml.parse::<Keys>()?.below(above);
+        let keys = yaml.parse::<GroupKeys>()?.below(above);
         Ok((yaml, keys))
     }
 
-    fn test(&mut self, input: PathBuf, group_yaml: &Yaml, group: &Keys) -> Result<Test> {
+    fn test(&mut self, input: PathBuf, group_yaml: &Yaml, group: &GroupKeys) -> Result<Test> {
         let file = input.with_extension("yaml");
         let own = file
             .is_file()

@@ -3,13 +3,13 @@
 use crate::config::Seconds;
 use crate::diagnostic::Document;
 use crate::error::Result;
-use crate::read::origin::Origin;
+use crate::read::package_folder::PackageFolder;
 
 pub(super) const FILE: &str = "domjudge-problem.ini";
 /// The file of an ICPC package that holds its time limit, in seconds.
 pub const TIME_LIMIT_FILE: &str = ".timelimit";
 
-pub(super) fn time_limit(origin: &Origin<'_>) -> Result<Option<Seconds>> {
+pub(super) fn time_limit(origin: &PackageFolder<'_>) -> Result<Option<Seconds>> {
     let seconds = |document: &Document, value: &str| {
         let start = document.text.find(value).unwrap_or(0);
         let limit = value
@@ -29,7 +29,7 @@ pub(super) fn time_limit(origin: &Origin<'_>) -> Result<Option<Seconds>> {
 }
 
 /// A package with no output validator may name one that only its DOMjudge server holds.
-pub(super) fn refuse_server_programs(origin: &Origin<'_>) -> Result<()> {
+pub(super) fn refuse_server_programs(origin: &PackageFolder<'_>) -> Result<()> {
     let Some(settings) = read(origin, FILE)? else {
         return Ok(());
     };
@@ -37,13 +37,13 @@ pub(super) fn refuse_server_programs(origin: &Origin<'_>) -> Result<()> {
     for (key, usual) in [("special_compare", "compare"), ("special_run", "run")] {
         if let Some(name) = setting(&settings, key).filter(|name| !["", usual].contains(name)) {
             let feature = format!("the programs of a DOMjudge server (`{key}` is `{name}`)");
-            return Err(origin.lacking(feature));
+            return Err(origin.unsupported(feature));
         }
     }
     Ok(())
 }
 
-fn read(origin: &Origin<'_>, file: &str) -> Result<Option<Document>> {
+fn read(origin: &PackageFolder<'_>, file: &str) -> Result<Option<Document>> {
     let path = origin.folder.join(file);
     Ok(path.is_file().then(|| Document::read(&path)).transpose()?)
 }

@@ -1,18 +1,20 @@
 //! Scores as `testdata.yaml` gives them: the default grader, at every level of the tree.
 
-use super::data::{Entry, Folder};
-use super::manifest::Manifest;
+use super::data::{DataEntry, DataFolder};
+use super::manifest::ProblemYaml;
 use super::yaml::words;
 use crate::check::Worth;
 use crate::error::Result;
-use crate::read::origin::Origin;
-use crate::score::{Blame, Leaf, Marking, Part, Policy, Rubric, Total};
+use crate::read::package_folder::PackageFolder;
+use crate::score::{
+    Aggregation, GroupPolicy, Marking, Rubric, RubricPart, ScoredTest, VerdictRule,
+};
 use crate::test::{SAMPLE, Test};
 
 pub(super) fn marking(
-    origin: &Origin<'_>,
-    manifest: &Manifest,
-    root: &Folder,
+    origin: &PackageFolder<'_>,
+    manifest: &ProblemYaml,
+    root: &DataFolder,
     tests: &mut [Test],
 ) -> Result<Marking> {
     let mut rubric = rubric(origin, root)?;
@@ -45,14 +47,14 @@ pub(super) fn marking(
     Ok(marking)
 }
 
-fn rubric(origin: &Origin<'_>, folder: &Folder) -> Result<Rubric> {
+fn rubric(origin: &PackageFolder<'_>, folder: &DataFolder) -> Result<Rubric> {
     let keys = &folder.keys;
-    let part = |entry: &Entry| -> Result<Part> {
+    let part = |entry: &DataEntry| -> Result<RubricPart> {
         Ok(match entry {
-            Entry::Folder(below) => Part::Group(rubric(origin, below)?),
-            Entry::Test(test) => Part::Test(Leaf {
+            DataEntry::DataFolder(below) => RubricPart::Group(rubric(origin, below)?),
+            DataEntry::Test(test) => RubricPart::Test(ScoredTest {
                 failed: keys.reject_score.unwrap_or(0.0),
-                ..Leaf::worth(*test, keys.accept_score.unwrap_or(1.0))
+                ..ScoredTest::worth(*test, keys.accept_score.unwrap_or(1.0))
             }),
         })
     };
@@ -72,14 +74,14 @@ fn rubric(origin: &Origin<'_>, folder: &Folder) -> Result<Rubric> {
     ))
 }
 
-fn policy(origin: &Origin<'_>, folder: &Folder) -> Result<Policy> {
+fn policy(origin: &PackageFolder<'_>, folder: &DataFolder) -> Result<GroupPolicy> {
     let (keys, yaml) = (&folder.keys, &folder.yaml);
     if keys
         .grading
         .as_deref()
         .is_some_and(|grading| grading != "default")
     {
-        return Err(origin.lacking("custom graders (`grading: custom`)"));
+        return Err(origin.unsupported("custom graders (`grading: custom`)"));
     }
     let stops = match keys.on_reject.as_deref() {
         None | Some("break") => true,
@@ -90,20 +92,20 @@ fn policy(origin: &Origin<'_>, folder: &Folder) -> Result<Policy> {
                 .into());
         }
     };
-    let mut policy = Policy {
-        blame: Blame::Worst,
+    let mut policy = GroupPolicy {
+        verdict_rule: VerdictRule::Worst,
         stops,
-        ..Policy::default()
+        ..GroupPolicy::default()
     };
     for flag in words(keys.grader_flags.as_ref()) {
         match flag.as_str() {
-            "worst_error" | "no_errors" => policy.blame = Blame::Worst,
-            "first_error" => policy.blame = Blame::First,
-            "always_accept" => policy.blame = Blame::Nobody,
-            "sum" => policy.total = Total::Sum,
-            "avg" => policy.total = Total::Mean,
-            "min" => policy.total = Total::Min,
-            "max" => policy.total = Total::Max,
+            "worst_error" | "no_errors" => policy.verdict_rule = VerdictRule::Worst,
+            "first_error" => policy.verdict_rule = VerdictRule::First,
+            "always_accept" => policy.verdict_rule = VerdictRule::AlwaysAccept,
+            "sum" => policy.total = Aggregation::Sum,
+            "avg" => policy.total = Aggregation::Mean,
+            "min" => policy.total = Aggregation::Min,
+            "max" => policy.total = Aggregation::Max,
             "accept_if_any_accepted" => policy.any_accepts = true,
             // The groups below inherit the flag, but it means something only at the top.
             "ignore_sample" => policy.last_only = folder.name.is_empty(),

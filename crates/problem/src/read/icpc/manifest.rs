@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::domjudge;
-use super::yaml::{Loose, Yaml, words};
+use super::yaml::{Yaml, YamlValue, words};
 use crate::config::{LimitSettings, Mebibytes, Seconds};
 use crate::error::Result;
 use crate::package::TimeRule;
-use crate::read::origin::Origin;
+use crate::read::package_folder::PackageFolder;
 
 pub(super) const FILE: &str = "problem.yaml";
 
@@ -28,18 +28,18 @@ const MOST_PASSES: usize = 10_000;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Keys {
+struct ProblemKeys {
     problem_format_version: Option<String>,
     #[serde(rename = "type")]
-    kind: Option<Loose>,
-    name: Option<Loose>,
+    kind: Option<YamlValue>,
+    name: Option<YamlValue>,
     limits: Option<LimitKeys>,
-    validation: Option<Loose>,
-    validator_flags: Option<Loose>,
+    validation: Option<YamlValue>,
+    validator_flags: Option<YamlValue>,
     #[serde(alias = "scoring")]
     grading: Option<GradingKeys>,
-    languages: Option<Loose>,
-    constants: Option<BTreeMap<String, Loose>>,
+    languages: Option<YamlValue>,
+    constants: Option<BTreeMap<String, YamlValue>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,7 +76,7 @@ struct LimitNames {
 
 /// Which specification a package follows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Version {
+pub(super) enum SpecVersion {
     Legacy,
     /// The drafts of 2025-09. Tools read them with parts of either generation.
     Draft,
@@ -84,14 +84,14 @@ pub(super) enum Version {
 }
 
 /// What `problem.yaml` says, checked.
-pub(super) struct Manifest {
-    pub(super) version: Version,
+pub(super) struct ProblemYaml {
+    pub(super) version: SpecVersion,
     pub(super) title: Option<String>,
     pub(super) limits: LimitSettings,
     pub(super) timing: TimeRule,
     pub(super) largest_source: Option<Bytes>,
     pub(super) languages: Option<Vec<String>>,
-    pub(super) constants: BTreeMap<String, Loose>,
+    pub(super) constants: BTreeMap<String, YamlValue>,
     pub(super) validator_flags: Vec<String>,
     pub(super) scoring: bool,
     /// Whether the output validator must give every accepted output a score.
@@ -102,21 +102,21 @@ pub(super) struct Manifest {
     pub(super) passes: usize,
 }
 
-impl Manifest {
-    pub(super) fn read(origin: &Origin<'_>, gaps: &mut Vec<String>) -> Result<Self> {
+impl ProblemYaml {
+    pub(super) fn read(origin: &PackageFolder<'_>, warnings: &mut Vec<String>) -> Result<Self> {
         let yaml = Yaml::read(&origin.folder.join(FILE))?;
-        let keys: Keys = yaml.parse()?;
+        let keys: ProblemKeys = yaml.parse()?;
         let version = match keys.problem_format_version.as_deref() {
-            None | Some("legacy" | "legacy-icpc") => Version::Legacy,
-            Some("2023-07" | "2023-07-draft" | "2025-09-draft" | "draft") => Version::Draft,
-            Some("2025-09") => Version::Modern,
+            None | Some("legacy" | "legacy-icpc") => SpecVersion::Legacy,
+            Some("2023-07" | "2023-07-draft" | "2025-09-draft" | "draft") => SpecVersion::Draft,
+            Some("2025-09") => SpecVersion::Modern,
             Some(other) => {
-                return Err(origin.lacking(format!("version `{other}` of the package format")));
+                return Err(origin.unsupported(format!("version `{other}` of the package format")));
             }
         };
         let mut modes = words(keys.kind.as_ref());
         match &keys.validation {
-            Some(Loose::Map(switches)) => {
+            Some(YamlValue::Map(switches)) => {
                 modes.extend(
                     switches
                         .iter()
@@ -136,17 +136,17 @@ impl Manifest {
             "score",
         ];
         if let Some(mode) = modes.iter().find(|mode| !known.contains(&mode.as_str())) {
-            return Err(origin.lacking(format!("problems of the type `{mode}`")));
+            return Err(origin.unsupported(format!("problems of the type `{mode}`")));
         }
         let is = |mode: &str| modes.iter().any(|stated| stated == mode);
         let limits = keys.limits.unwrap_or_default();
-        name_gaps(&yaml, &limits, gaps)?;
+        warn_of_unused_keys(&yaml, &limits, warnings)?;
         if keys
             .grading
             .and_then(|grading| grading.objective)
             .is_some_and(|objective| objective == "min")
         {
-            gaps.push(
+            warnings.push(
                 "its objective is `min`, but scores are shown and added up as if more were better"
                     .into(),
             );
@@ -155,7 +155,11 @@ impl Manifest {
             .time_multipliers
             .and_then(|all| all.ac_to_time_limit)
             .or(limits.time_multiplier);
-        let multiplier = multiplier.unwrap_or(if version == Version::Legacy { 5.0 } else { 2.0 });
+        let multiplier = multiplier.unwrap_or(if version == SpecVersion::Legacy {
+            5.0
+        } else {
+            2.0
+        });
         if !(1.0..=1000.0).contains(&multiplier) {
             return Err(yaml
                 .mistake("time_multiplier", "expected a multiplier from 1 to 1000")
@@ -206,7 +210,7 @@ impl Manifest {
     }
 }
 
-fn name_gaps(yaml: &Yaml, limits: &LimitKeys, gaps: &mut Vec<String>) -> Result<()> {
+fn warn_of_unused_keys(yaml: &Yaml, limits: &LimitKeys, warnings: &mut Vec<String>) -> Result<()> {
     let stated = yaml
         .parse::<LimitNames>()?
         .limits
@@ -214,10 +218,11 @@ fn name_gaps(yaml: &Yaml, limits: &LimitKeys, gaps: &mut Vec<String>) -> Result<
         .into_keys();
     let unknown = stated.filter(|key| !LIMIT_KEYS.split_whitespace().any(|known| known == key));
     let unknown = yaml
-        .strangers(KEYS)?
+        .unknown_keys(KEYS)?
         .into_iter()
         .chain(unknown.map(|key| format!("limits.{key}")));
-    gaps.extend(unknown.map(|key| format!("the key `{key}` of {FILE} is unknown, and ignored")));
+    warnings
+        .extend(unknown.map(|key| format!("the key `{key}` of {FILE} is unknown, and ignored")));
     let guarantees = [
         ("compilation_time", limits.compilation_time, 30.0),
         ("compilation_memory", limits.compilation_memory, 2048.0),
@@ -225,7 +230,7 @@ fn name_gaps(yaml: &Yaml, limits: &LimitKeys, gaps: &mut Vec<String>) -> Result<
         ("validation_memory", limits.validation_memory, 2048.0),
     ];
     for (key, asked, given) in guarantees {
-        gaps.extend(
+        warnings.extend(
             asked
                 .filter(|&asked| asked > given)
                 .map(|asked| format!("`{key}` is {asked}, but judge gives {given}")),
@@ -234,11 +239,11 @@ fn name_gaps(yaml: &Yaml, limits: &LimitKeys, gaps: &mut Vec<String>) -> Result<
     Ok(())
 }
 
-fn title(name: Loose) -> Option<String> {
+fn title(name: YamlValue) -> Option<String> {
     match name {
-        Loose::Text(text) => Some(text),
-        Loose::List(_) => None,
-        Loose::Map(mut names) => names
+        YamlValue::Text(text) => Some(text),
+        YamlValue::List(_) => None,
+        YamlValue::Map(mut names) => names
             .remove("en")
             .or_else(|| names.into_values().next())
             .and_then(title),

@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 
 use judge_runner::Bytes;
 
-use super::origin::{Origin, SCRIPTS, has_scripts};
-use super::package::{best_reference, room_for_answers};
+use super::package::{best_reference, output_limit_for};
+use super::package_folder::{PackageFolder, SCRIPTS, has_scripts};
 use crate::check::{Calling, Check, Comparison, Protocol, Worth};
 use crate::error::Result;
 use crate::files::{self, relative_name};
@@ -25,9 +25,9 @@ use crate::programs::{Interactor, Reference, Validator};
 use crate::score::Marking;
 use crate::test::{SAMPLE, SECRET, Test};
 use constants::Constants;
-use data::{Folder, Reader};
+use data::{DataFolder, DataReader};
 pub use domjudge::TIME_LIMIT_FILE;
-use manifest::{Manifest, Version};
+use manifest::{ProblemYaml, SpecVersion};
 
 /// The output limit that the specification calls typical.
 const USUAL_OUTPUT: Bytes = Bytes::mib(8);
@@ -44,18 +44,18 @@ pub(super) fn is_package(folder: &Path) -> bool {
     signs.iter().any(|sign| folder.join(sign).exists())
 }
 
-pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package> {
-    let mut gaps = Vec::new();
-    let manifest = Manifest::read(origin, &mut gaps)?;
+pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<Package> {
+    let mut warnings = Vec::new();
+    let manifest = ProblemYaml::read(origin, &mut warnings)?;
     if origin.folder.join("static_validator").exists() {
-        return Err(origin.lacking("static validators"));
+        return Err(origin.unsupported("static validators"));
     }
     let constants = Constants::new(&manifest.constants);
     let filled_in = constants.copy_programs(origin.folder)?;
     let programs = filled_in
         .as_ref()
         .map_or(origin.folder, |place| place.path());
-    let output_validator = output_validator(origin, programs, &manifest, &mut gaps)?;
+    let output_validator = output_validator(origin, programs, &manifest, &mut warnings)?;
     let compares = output_validator.is_none();
     if compares {
         domjudge::refuse_server_programs(origin)?;
@@ -64,20 +64,20 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
     }
 
     let validator_flags = &manifest.validator_flags;
-    let mut reader = Reader {
+    let mut reader = DataReader {
         origin,
         constants: &constants,
         validator_flags,
         compares,
         tests: Vec::new(),
-        gaps: &mut gaps,
+        warnings: &mut warnings,
     };
     let root = reader.root(&[SAMPLE, SECRET])?;
     let mut tests = std::mem::take(&mut reader.tests);
     let mut probes = probes(reader, &manifest, &tests)?;
     let marking = marking(origin, &manifest, &root, &mut tests)?;
     if !marking.bounded {
-        gaps.push("its score has no maximum, so the one shown is only nominal".into());
+        warnings.push("its score has no maximum, so the one shown is only nominal".into());
     }
 
     // Inputs that are not its own are treated as its last test is: that is the least restricted.
@@ -100,7 +100,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
         }
     }
     let stated = input_validators(origin, programs)?;
-    let validators = origin.validators(stated.clone(), &mut gaps);
+    let validators = origin.validators(stated.clone(), &mut warnings);
     // It may be the validator that cannot be run that refuses an invalid input.
     probes.retain(|probe| probe.checked.is_some() || validators.len() == stated.len());
     problem.validator = Validator::of_several(
@@ -108,7 +108,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
         Protocol::Icpc,
         usual.validator_args.unwrap_or_default(),
     );
-    let submissions = submissions::read(origin, programs, manifest.version, &mut gaps)?;
+    let submissions = submissions::read(origin, programs, manifest.version, &mut warnings)?;
     problem.reference = best_reference(&submissions, origin.languages).map(Reference::Program);
     problem.title = manifest.title.unwrap_or_else(|| problem.name.clone());
     problem.passes = manifest.passes;
@@ -116,7 +116,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
     problem
         .limits
         .output
-        .get_or_insert_with(|| room_for_answers(&tests, USUAL_OUTPUT));
+        .get_or_insert_with(|| output_limit_for(&tests, USUAL_OUTPUT));
 
     let included = included(origin, programs)?;
     Ok(Package {
@@ -130,7 +130,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
             included,
         },
         probes,
-        gaps,
+        warnings,
         timing: manifest.limits.time.is_none().then_some(manifest.timing),
         recipes: None,
         filled_in: origin.folder.canonicalize().ok().zip(filled_in),
@@ -138,14 +138,14 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
 }
 
 /// The folders of `include/`, by their names.
-fn included(origin: &Origin<'_>, programs: &Path) -> Result<BTreeMap<String, PathBuf>> {
+fn included(origin: &PackageFolder<'_>, programs: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let include = programs.join("include");
     let mut included = BTreeMap::new();
     for folder in files::list(&include)? {
         let code = relative_name(&folder, &include);
         let is_used = code == "default" || origin.languages.find(language_named(&code)).is_some();
         if is_used && has_scripts(&folder) {
-            return Err(origin.lacking(format!("{SCRIPTS} (include/{code})")));
+            return Err(origin.unsupported(format!("{SCRIPTS} (include/{code})")));
         }
         included.insert(code, folder);
     }
@@ -153,9 +153,9 @@ fn included(origin: &Origin<'_>, programs: &Path) -> Result<BTreeMap<String, Pat
 }
 
 fn marking(
-    origin: &Origin<'_>,
-    manifest: &Manifest,
-    root: &Folder,
+    origin: &PackageFolder<'_>,
+    manifest: &ProblemYaml,
+    root: &DataFolder,
     tests: &mut [Test],
 ) -> Result<Marking> {
     let modern =
@@ -167,7 +167,7 @@ fn marking(
         return Err(origin
             .malformed("its groups are scored with the keys of both generations of the format"));
     }
-    if manifest.scoring && (modern || (manifest.version != Version::Legacy && !legacy)) {
+    if manifest.scoring && (modern || (manifest.version != SpecVersion::Legacy && !legacy)) {
         modern_scores::marking(origin, root, tests)
     } else {
         legacy_scores::marking(origin, manifest, root, tests)
@@ -175,7 +175,7 @@ fn marking(
 }
 
 /// The folders and the sources in a folder of programs. Headers and notes are not programs.
-fn programs_in(origin: &Origin<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
+fn programs_in(origin: &PackageFolder<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
     let is_aside = |path: &PathBuf| match path.extension().and_then(|ending| ending.to_str()) {
         _ if path.is_dir() => path.ends_with("__pycache__"),
         _ if origin.languages.detect(path).is_some() => false,
@@ -188,17 +188,17 @@ fn programs_in(origin: &Origin<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
         .collect())
 }
 
-fn input_validators(origin: &Origin<'_>, programs: &Path) -> Result<Vec<PathBuf>> {
+fn input_validators(origin: &PackageFolder<'_>, programs: &Path) -> Result<Vec<PathBuf>> {
     let found = ["input_validators", "input_format_validators"]
         .map(|folder| programs_in(origin, &programs.join(folder)));
     Ok(found.into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn output_validator(
-    origin: &Origin<'_>,
+    origin: &PackageFolder<'_>,
     programs: &Path,
-    manifest: &Manifest,
-    gaps: &mut Vec<String>,
+    manifest: &ProblemYaml,
+    warnings: &mut Vec<String>,
 ) -> Result<Option<PathBuf>> {
     let (single, several) = (
         programs.join("output_validator"),
@@ -214,17 +214,23 @@ fn output_validator(
         (None, true) => {
             Err(origin.malformed("it asks for an output validator of its own, and has none"))
         }
-        (Some(_), false) if manifest.version == Version::Legacy => {
-            gaps.push("its output validator is not used, since problem.yaml does not say `validation: custom`".into());
+        (Some(_), false) if manifest.version == SpecVersion::Legacy => {
+            warnings.push("its output validator is not used, since problem.yaml does not say `validation: custom`".into());
             Ok(None)
         }
-        (Some(_), _) if !found.is_empty() => Err(origin.lacking("more than one output validator")),
-        (Some(program), _) => Ok(Some(origin.vital(program)?)),
+        (Some(_), _) if !found.is_empty() => {
+            Err(origin.unsupported("more than one output validator"))
+        }
+        (Some(program), _) => Ok(Some(origin.require_runnable(program)?)),
     }
 }
 
 /// The folders of validation data, and the samples that show an output other than their answer.
-fn probes(mut reader: Reader<'_>, manifest: &Manifest, tests: &[Test]) -> Result<Vec<Probe>> {
+fn probes(
+    mut reader: DataReader<'_>,
+    manifest: &ProblemYaml,
+    tests: &[Test],
+) -> Result<Vec<Probe>> {
     reader.root(&[
         "invalid_input",
         "invalid_inputs",

@@ -1,40 +1,44 @@
 //! Scores as `test_group.yaml` gives them: `secret`, and one level of groups below it.
 
-use super::data::Folder;
+use super::data::DataFolder;
 use super::yaml::words;
 use crate::check::Worth;
 use crate::error::Result;
-use crate::read::origin::Origin;
-use crate::score::{Leaf, Marking, Part, Policy, Rubric, Total};
+use crate::read::package_folder::PackageFolder;
+use crate::score::{Aggregation, GroupPolicy, Marking, Rubric, RubricPart, ScoredTest};
 use crate::test::{SAMPLE, SECRET, Test};
 
 /// How a folder scores, with the defaults filled in.
 #[derive(Clone, Copy)]
-struct Scale {
+struct GroupScale {
     /// `None` if it is unbounded.
     most: Option<f64>,
-    total: Total,
+    total: Aggregation,
 }
 
-pub(super) fn marking(origin: &Origin<'_>, root: &Folder, tests: &mut [Test]) -> Result<Marking> {
+pub(super) fn marking(
+    origin: &PackageFolder<'_>,
+    root: &DataFolder,
+    tests: &mut [Test],
+) -> Result<Marking> {
     let find = |name| root.folders().find(|folder| folder.name == name);
     let secret = find(SECRET).ok_or_else(|| origin.malformed("data/secret has no tests"))?;
-    let samples = find(SAMPLE).map(Folder::tests).unwrap_or_default();
+    let samples = find(SAMPLE).map(DataFolder::tests).unwrap_or_default();
     let sample = Rubric::totalling(
         SAMPLE,
-        Total::Whole(0.0),
+        Aggregation::Whole(0.0),
         samples
             .into_iter()
-            .map(|test| Part::Test(Leaf::worth(test, 0.0)))
+            .map(|test| RubricPart::Test(ScoredTest::worth(test, 0.0)))
             .collect(),
     );
-    let scale = Scale::of(secret, Some(100.0), "sum")?;
+    let scale = GroupScale::of(secret, Some(100.0), "sum")?;
     let mut scored = if secret.folders().any(|folder| folder.described) {
         let groups = groups(origin, secret, &sample, tests)?;
         Rubric::totalling(
             SECRET,
             scale.total,
-            groups.into_iter().map(Part::Group).collect(),
+            groups.into_iter().map(RubricPart::Group).collect(),
         )
     } else {
         scale.group(secret, tests)
@@ -50,14 +54,14 @@ pub(super) fn marking(origin: &Origin<'_>, root: &Folder, tests: &mut [Test]) ->
             )
             .into());
     }
-    let policy = Policy {
+    let policy = GroupPolicy {
         last_only: true,
-        ..Policy::default()
+        ..GroupPolicy::default()
     };
     let mut marking = Marking::of_package(Rubric::new(
         "",
         policy,
-        vec![Part::Group(sample), Part::Group(scored)],
+        vec![RubricPart::Group(sample), RubricPart::Group(scored)],
     ));
     marking.bounded = scale.most.is_some();
     marking.most = scale.most.unwrap_or(marking.most);
@@ -65,8 +69,8 @@ pub(super) fn marking(origin: &Origin<'_>, root: &Folder, tests: &mut [Test]) ->
 }
 
 fn groups(
-    origin: &Origin<'_>,
-    secret: &Folder,
+    origin: &PackageFolder<'_>,
+    secret: &DataFolder,
     sample: &Rubric,
     tests: &mut [Test],
 ) -> Result<Vec<Rubric>> {
@@ -79,10 +83,10 @@ fn groups(
     for folder in secret.folders() {
         if let Some(below) = folder.folders().find(|below| below.described) {
             return Err(
-                origin.lacking(format!("a test group within a test group ({})", below.name))
+                origin.unsupported(format!("a test group within a test group ({})", below.name))
             );
         }
-        let mut group = Scale::of(folder, None, "pass-fail")?.group(folder, tests);
+        let mut group = GroupScale::of(folder, None, "pass-fail")?.group(folder, tests);
         wait(
             &mut group,
             folder,
@@ -93,7 +97,7 @@ fn groups(
     Ok(groups)
 }
 
-fn wait(group: &mut Rubric, folder: &Folder, earlier: &[&Rubric]) -> Result<()> {
+fn wait(group: &mut Rubric, folder: &DataFolder, earlier: &[&Rubric]) -> Result<()> {
     for name in words(folder.keys.require_pass.as_ref()) {
         let found = earlier
             .iter()
@@ -108,8 +112,8 @@ fn wait(group: &mut Rubric, folder: &Folder, earlier: &[&Rubric]) -> Result<()> 
     Ok(())
 }
 
-impl Scale {
-    fn of(folder: &Folder, usual_most: Option<f64>, usual_total: &str) -> Result<Self> {
+impl GroupScale {
+    fn of(folder: &DataFolder, usual_most: Option<f64>, usual_total: &str) -> Result<Self> {
         let (keys, yaml) = (&folder.keys, &folder.yaml);
         let most = match keys
             .max_score
@@ -130,9 +134,9 @@ impl Scale {
             keys.score_aggregation.as_deref().unwrap_or(usual_total),
             most,
         ) {
-            ("sum", _) => Total::Sum,
-            ("min", _) => Total::Min,
-            ("pass-fail", Some(most)) => Total::Whole(most),
+            ("sum", _) => Aggregation::Sum,
+            ("min", _) => Aggregation::Min,
+            ("pass-fail", Some(most)) => Aggregation::Whole(most),
             ("pass-fail", None) => {
                 return Err(yaml
                     .mistake("score_aggregation", "a pass-fail group needs a `max_score`")
@@ -148,23 +152,23 @@ impl Scale {
     }
 
     /// The group of all the tests below `folder`, each of which learns what it is worth.
-    fn group(self, folder: &Folder, tests: &mut [Test]) -> Rubric {
+    fn group(self, folder: &DataFolder, tests: &mut [Test]) -> Rubric {
         let members = folder.tests();
         let each = self.most.map(|most| {
-            if self.total == Total::Sum {
+            if self.total == Aggregation::Sum {
                 most / members.len() as f64
             } else {
                 most
             }
         });
         let worth = match (self.total, each) {
-            (Total::Whole(_), _) => Worth::Whole,
+            (Aggregation::Whole(_), _) => Worth::Whole,
             (_, Some(most)) => Worth::UpTo(most),
             (_, None) => Worth::Open { required: true },
         };
         let leaf = |test: usize| {
             tests[test].settings.worth = Some(worth);
-            Part::Test(Leaf::worth(test, each.unwrap_or(0.0)))
+            RubricPart::Test(ScoredTest::worth(test, each.unwrap_or(0.0)))
         };
         Rubric::totalling(
             &folder.name,

@@ -5,12 +5,14 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::manifest::Version;
+use super::manifest::SpecVersion;
 use super::yaml::Yaml;
 use crate::error::Result;
 use crate::package::language_named;
-use crate::read::origin::{Origin, SCRIPTS, has_scripts};
-use crate::submission::{Expectation, Pattern, Rule, Submission, find_submissions, program_files};
+use crate::read::package_folder::{PackageFolder, SCRIPTS, has_scripts};
+use crate::submission::{
+    Expectation, Glob, Requirement, Submission, find_submissions, program_files,
+};
 use crate::text;
 use crate::verdict::Verdict::{self, *};
 
@@ -36,33 +38,34 @@ fn classes(verdicts: &[Verdict]) -> Vec<Verdict> {
 }
 
 /// One top-level key of `submissions.yaml`.
-struct Entry {
-    pattern: Pattern,
+struct SubmissionKeys {
+    pattern: Glob,
     language: Option<String>,
     entry_point: Option<String>,
     /// The first is for all the tests.
-    rules: Vec<Rule>,
+    rules: Vec<Requirement>,
 }
 
 pub(super) fn read(
-    origin: &Origin<'_>,
+    origin: &PackageFolder<'_>,
     programs: &Path,
-    version: Version,
-    gaps: &mut Vec<String>,
+    version: SpecVersion,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<Submission>> {
     let root = programs.join("submissions");
     let yaml = Yaml::read(&root.join(FILE))?;
     let mut entries = Vec::new();
     for (pattern, keys) in yaml.parse::<Map<String, Value>>()? {
-        entries.push(entry(&pattern, &keys, gaps).map_err(|fault| yaml.mistake(&pattern, fault))?);
+        entries
+            .push(entry(&pattern, &keys, warnings).map_err(|fault| yaml.mistake(&pattern, fault))?);
     }
     let mut submissions = Vec::new();
     for (folder, name, mut path) in find_submissions(&root)? {
-        let matching: Vec<&Entry> = entries
+        let matching: Vec<&SubmissionKeys> = entries
             .iter()
             .filter(|entry| entry.pattern.covers(&name))
             .collect();
-        let expectation = match version == Version::Modern || !entries.is_empty() {
+        let expectation = match version == SpecVersion::Modern || !entries.is_empty() {
             true => by_rules(&folder, &matching),
             false => tagged(&path)?.unwrap_or_else(|| Expectation::of_folder(&folder, class)),
         };
@@ -86,7 +89,7 @@ pub(super) fn read(
     Ok(submissions)
 }
 
-fn by_rules(folder: &str, matching: &[&Entry]) -> Expectation {
+fn by_rules(folder: &str, matching: &[&SubmissionKeys]) -> Expectation {
     let (permitted, required): (&[Verdict], &[Verdict]) = match folder {
         "accepted" => (&[Accepted], &[]),
         "rejected" => (&[], &[RuntimeError, TimeLimit, WrongAnswer]),
@@ -100,17 +103,17 @@ fn by_rules(folder: &str, matching: &[&Entry]) -> Expectation {
         _ => (&[], &[]),
     };
     let stated = |verdicts: &[Verdict]| (!verdicts.is_empty()).then(|| classes(verdicts));
-    let mut usual = Rule {
+    let mut usual = Requirement {
         permitted: stated(permitted),
         required: stated(required),
-        ..Rule::default()
+        ..Requirement::default()
     };
     let mut rules = Vec::new();
     for entry in matching {
         let mut own = entry.rules.iter().cloned();
         // The folder's own name replaces its usual demands, where any other pattern adds to them.
         if let Some(rule) = (entry.pattern.text == folder).then(|| own.next()).flatten() {
-            usual = Rule {
+            usual = Requirement {
                 permitted: rule.permitted.or(usual.permitted),
                 required: rule.required.or(usual.required),
                 ..rule
@@ -128,26 +131,34 @@ fn by_rules(folder: &str, matching: &[&Entry]) -> Expectation {
     }
 }
 
-fn entry(pattern: &str, keys: &Value, gaps: &mut Vec<String>) -> Result<Entry, String> {
+fn entry(
+    pattern: &str,
+    keys: &Value,
+    warnings: &mut Vec<String>,
+) -> Result<SubmissionKeys, String> {
     let text = |key| keys.get(key).and_then(Value::as_str).map(String::from);
-    let mut rules = vec![rule(None, keys, gaps)?];
+    let mut rules = vec![rule(None, keys, warnings)?];
     let known = "language entrypoint authors model_solution permitted required score message use_for_time_limit";
     for (key, below) in keys.as_object().into_iter().flatten() {
         match below {
             _ if known.split(' ').any(|word| word == key) => {}
-            Value::Object(_) => rules.push(rule(Some(Pattern::new(key)?), below, gaps)?),
-            _ => gaps.push(format!("the key `{key}` of {FILE} is unknown, and ignored")),
+            Value::Object(_) => rules.push(rule(Some(Glob::new(key)?), below, warnings)?),
+            _ => warnings.push(format!("the key `{key}` of {FILE} is unknown, and ignored")),
         }
     }
-    Ok(Entry {
-        pattern: Pattern::new(pattern)?,
+    Ok(SubmissionKeys {
+        pattern: Glob::new(pattern)?,
         language: text("language"),
         entry_point: text("entrypoint"),
         rules,
     })
 }
 
-fn rule(scope: Option<Pattern>, keys: &Value, gaps: &mut Vec<String>) -> Result<Rule, String> {
+fn rule(
+    scope: Option<Glob>,
+    keys: &Value,
+    warnings: &mut Vec<String>,
+) -> Result<Requirement, String> {
     let verdicts = |key: &str| {
         let read = |list: &Value| {
             let codes = list
@@ -167,7 +178,7 @@ fn rule(scope: Option<Pattern>, keys: &Value, gaps: &mut Vec<String>) -> Result<
     let score = keys
         .get("score")
         .map(|score| range(score).ok_or("`score` is a number, or a list of two"));
-    let mut rule = Rule {
+    let mut rule = Requirement {
         scope,
         permitted: verdicts("permitted")?,
         required: verdicts("required")?,
@@ -185,9 +196,9 @@ fn rule(scope: Option<Pattern>, keys: &Value, gaps: &mut Vec<String>) -> Result<
         Some(side) if side == "upper" => rule.required = rule.required.or(Some(class(TimeLimit))),
         Some(_) => return Err("`use_for_time_limit` is false, `lower` or `upper`".into()),
     }
-    let gap = format!("the `message` demands of {FILE} are not checked");
-    if keys.get("message").is_some() && !gaps.contains(&gap) {
-        gaps.push(gap);
+    let warning = format!("the `message` demands of {FILE} are not checked");
+    if keys.get("message").is_some() && !warnings.contains(&warning) {
+        warnings.push(warning);
     }
     Ok(rule)
 }

@@ -44,7 +44,7 @@ impl Yaml {
     }
 
     /// The top-level keys that are not among `known`, which is a list of words.
-    pub(super) fn strangers(&self, known: &str) -> Result<Vec<String>, Diagnostic> {
+    pub(super) fn unknown_keys(&self, known: &str) -> Result<Vec<String>, Diagnostic> {
         let keys = self.parse::<BTreeMap<String, IgnoredAny>>()?.into_keys();
         Ok(keys
             .filter(|key| !known.split_whitespace().any(|word| word == key))
@@ -65,13 +65,13 @@ impl Yaml {
 
 /// A value that the two generations of the format write as a string, a list or a map.
 #[derive(Clone, Debug)]
-pub(super) enum Loose {
+pub(super) enum YamlValue {
     Text(String),
     List(Vec<String>),
-    Map(BTreeMap<String, Loose>),
+    Map(BTreeMap<String, YamlValue>),
 }
 
-impl Loose {
+impl YamlValue {
     /// The items of a list, or the words of a string. In a map, those of its `flags`.
     pub(super) fn words(&self) -> Vec<String> {
         match self {
@@ -82,55 +82,55 @@ impl Loose {
     }
 }
 
-pub(super) fn words(value: Option<&Loose>) -> Vec<String> {
-    value.map(Loose::words).unwrap_or_default()
+pub(super) fn words(value: Option<&YamlValue>) -> Vec<String> {
+    value.map(YamlValue::words).unwrap_or_default()
 }
 
-impl<'de> Deserialize<'de> for Loose {
+impl<'de> Deserialize<'de> for YamlValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyShape)
+        deserializer.deserialize_any(YamlValueVisitor)
     }
 }
 
 /// Serde's untagged enums would read `[1e-6, no]` as a number and a boolean, and lose their spelling.
-struct AnyShape;
+struct YamlValueVisitor;
 
-impl<'de> Visitor<'de> for AnyShape {
-    type Value = Loose;
+impl<'de> Visitor<'de> for YamlValueVisitor {
+    type Value = YamlValue;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("a string or a list of strings")
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Loose, E> {
-        Ok(Loose::Text(text.to_owned()))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<YamlValue, E> {
+        Ok(YamlValue::Text(text.to_owned()))
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Loose, E> {
+    fn visit_unit<E: de::Error>(self) -> Result<YamlValue, E> {
         self.visit_str("")
     }
 
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Loose, E> {
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<YamlValue, E> {
         self.visit_str(&value.to_string())
     }
 
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Loose, E> {
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<YamlValue, E> {
         self.visit_str(&number.to_string())
     }
 
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Loose, E> {
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<YamlValue, E> {
         self.visit_str(&number.to_string())
     }
 
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Loose, E> {
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<YamlValue, E> {
         self.visit_str(&number.to_string())
     }
 
-    fn visit_seq<S: SeqAccess<'de>>(self, items: S) -> Result<Loose, S::Error> {
-        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Loose::List)
+    fn visit_seq<S: SeqAccess<'de>>(self, items: S) -> Result<YamlValue, S::Error> {
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(items)).map(YamlValue::List)
     }
 
-    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Loose, M::Error> {
-        Deserialize::deserialize(de::value::MapAccessDeserializer::new(map)).map(Loose::Map)
+    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<YamlValue, M::Error> {
+        Deserialize::deserialize(de::value::MapAccessDeserializer::new(map)).map(YamlValue::Map)
     }
 }

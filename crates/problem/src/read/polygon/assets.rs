@@ -10,7 +10,7 @@ use crate::files::relative_name;
 use crate::package::Probe;
 use crate::problem::Problem;
 use crate::programs::{Interactor, Validator};
-use crate::read::origin::Origin;
+use crate::read::package_folder::PackageFolder;
 use crate::submission::{Expectation, FAILURES, PYTHON_2, Submission};
 use crate::test::Test;
 use crate::verdict::Verdict::*;
@@ -23,23 +23,23 @@ fn language(source: Element<'_>) -> Option<&'static str> {
     }
 }
 
-pub(super) fn vital(origin: &Origin<'_>, source: Element<'_>) -> Result<PathBuf> {
+pub(super) fn require_runnable(origin: &PackageFolder<'_>, source: Element<'_>) -> Result<PathBuf> {
     let file = source.file()?;
     if language(source) == Some(PYTHON_2) {
-        return Err(origin.lacking(format!(
+        return Err(origin.unsupported(format!(
             "Python 2 ({})",
             relative_name(&file, origin.folder)
         )));
     }
-    origin.vital(file)
+    origin.require_runnable(file)
 }
 
 pub(super) fn read_programs(
-    origin: &Origin<'_>,
+    origin: &PackageFolder<'_>,
     root: Element<'_>,
     tests: &[Test],
     problem: &mut Problem,
-    gaps: &mut Vec<String>,
+    warnings: &mut Vec<String>,
 ) -> Result<()> {
     // A share means the same on any input, but points have a scale only on a test of the package.
     let worth = match tests.last().and_then(|test| test.settings.worth) {
@@ -52,13 +52,16 @@ pub(super) fn read_programs(
     };
     if let Some(checker) = root.find("assets/checker") {
         if let Some(kind) = checker.attribute("type").filter(|&kind| kind != "testlib") {
-            return Err(origin.lacking(format!("checkers of the type `{kind}`")));
+            return Err(origin.unsupported(format!("checkers of the type `{kind}`")));
         }
-        problem.check = Check::Program(vital(origin, checker.require("source")?)?, calling.clone());
+        problem.check = Check::Program(
+            require_runnable(origin, checker.require("source")?)?,
+            calling.clone(),
+        );
     }
     if let Some(interactor) = root.find("assets/interactor") {
         problem.interactor = Some(Interactor {
-            program: vital(origin, interactor.require("source")?)?,
+            program: require_runnable(origin, interactor.require("source")?)?,
             calling,
         });
     }
@@ -72,7 +75,7 @@ pub(super) fn read_programs(
             .into_iter()
             .map(Element::file)
             .collect::<Result<_, _>>()?,
-        gaps,
+        warnings,
     );
     let usual = tests
         .last()
@@ -93,7 +96,7 @@ pub(super) fn read_programs(
 
 /// The solutions, and the main one if it can be run.
 pub(super) fn solutions(
-    origin: &Origin<'_>,
+    origin: &PackageFolder<'_>,
     root: Element<'_>,
 ) -> Result<(Vec<Submission>, Option<PathBuf>)> {
     let (mut submissions, mut main) = (Vec::new(), None);

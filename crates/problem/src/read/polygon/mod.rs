@@ -10,8 +10,8 @@ use std::path::Path;
 
 use judge_runner::Bytes;
 
-use super::origin::Origin;
-use super::package::{best_reference, room_for_answers};
+use super::package::{best_reference, output_limit_for};
+use super::package_folder::PackageFolder;
 use crate::config::{LimitSettings, Mebibytes, Seconds};
 use crate::diagnostic::Document;
 use crate::error::Result;
@@ -27,7 +27,7 @@ pub(super) fn is_package(folder: &Path) -> bool {
     folder.join(FILE).is_file()
 }
 
-pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package> {
+pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<Package> {
     let document = Document::read(&origin.folder.join(FILE))?;
     let tree = descriptor::parse(&document)?;
     let root = Element::root(&tree, &document, origin.folder);
@@ -36,7 +36,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
         .attribute("run-count")
         .is_some_and(|count| count != "1")
     {
-        return Err(origin.lacking("Polygon's problems that run twice (`run-count`)"));
+        return Err(origin.unsupported("Polygon's problems that run twice (`run-count`)"));
     }
     let is_set = |name: &str| {
         root.all("properties/property")
@@ -44,10 +44,10 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
             .any(|it| it.attribute("name") == Some(name) && it.attribute("value") == Some("true"))
     };
     if is_set("output-only") || root.find("assets/scorer").is_some() {
-        return Err(origin.lacking("Polygon's output-only problems and scorers"));
+        return Err(origin.unsupported("Polygon's output-only problems and scorers"));
     }
-    let mut gaps = Vec::new();
-    let testset = testset::choose(judging, &mut gaps)?;
+    let mut warnings = Vec::new();
+    let testset = testset::choose(judging, &mut warnings)?;
     let elements = testset::elements(testset)?;
     let (mut tests, listed) = testset::tests(testset, &elements)?;
     let percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
@@ -55,7 +55,7 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
 
     let (submissions, main) = assets::solutions(origin, root)?;
     let recipes = Recipes::plan(origin, root, &elements, &mut tests, main.as_deref())?;
-    assets::read_programs(origin, root, &tests, problem, &mut gaps)?;
+    assets::read_programs(origin, root, &tests, problem, &mut warnings)?;
     problem.reference = main
         .or_else(|| best_reference(&submissions, origin.languages))
         .map(Reference::Program);
@@ -91,14 +91,14 @@ pub(super) fn read(origin: &Origin<'_>, problem: &mut Problem) -> Result<Package
             Mebibytes::try_from(memory.number::<f64>()? / 1_048_576.0)
                 .map_err(|_| memory.mistake("expected a number of bytes"))?,
         ),
-        output: Some(room_for_answers(&tests, USUAL_OUTPUT)),
+        output: Some(output_limit_for(&tests, USUAL_OUTPUT)),
     };
     Ok(Package {
         tests,
         marking,
         submissions,
         probes: assets::probes(root)?,
-        gaps,
+        warnings,
         recipes,
         ..Package::default()
     })

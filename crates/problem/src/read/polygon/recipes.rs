@@ -8,14 +8,14 @@ use super::descriptor::Element;
 use crate::error::Result;
 use crate::files::{self, relative_name};
 use crate::package::{Command, Recipes};
-use crate::read::origin::Origin;
+use crate::read::package_folder::PackageFolder;
 use crate::store::Key;
 use crate::test::Test;
 
 impl Recipes {
     /// Points each missing file of `tests` at the place where it will be made.
     pub(super) fn plan(
-        origin: &Origin<'_>,
+        origin: &PackageFolder<'_>,
         root: Element<'_>,
         listed: &[Option<Element<'_>>],
         tests: &mut [Test],
@@ -81,7 +81,7 @@ impl Recipes {
     }
 }
 
-fn command(origin: &Origin<'_>, root: Element<'_>, test: Element<'_>) -> Result<Command> {
+fn command(origin: &PackageFolder<'_>, root: Element<'_>, test: Element<'_>) -> Result<Command> {
     let line = test.attribute("cmd").unwrap_or_default();
     let words =
         shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(String::from).collect());
@@ -98,5 +98,8 @@ fn command(origin: &Origin<'_>, root: Element<'_>, test: Element<'_>) -> Result<
         .find(is_named);
     let source =
         source.ok_or_else(|| test.mistake(format!("the package has no generator `{name}`")))?;
-    Ok((super::assets::vital(origin, source)?, args.to_vec()))
+    Ok((
+        super::assets::require_runnable(origin, source)?,
+        args.to_vec(),
+    ))
 }

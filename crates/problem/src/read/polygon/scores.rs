@@ -3,11 +3,11 @@
 use super::descriptor::Element;
 use crate::check::Worth;
 use crate::diagnostic::Diagnostic;
-use crate::score::{Leaf, Marking, Part, Rubric, Total};
+use crate::score::{Aggregation, Marking, Rubric, RubricPart, ScoredTest};
 use crate::test::{SECRET, Test};
 
 /// What Polygon knows of one test's score.
-pub(super) struct Listed<'a> {
+pub(super) struct TestPoints<'a> {
     pub(super) group: Option<&'a str>,
     pub(super) points: Option<f64>,
 }
@@ -15,7 +15,7 @@ pub(super) struct Listed<'a> {
 /// `percent` says that a checker's points are a percentage of the test's.
 pub(super) fn marking(
     testset: Element<'_>,
-    listed: &[Listed<'_>],
+    listed: &[TestPoints<'_>],
     percent: bool,
     tests: &mut [Test],
 ) -> Result<Marking, Diagnostic> {
@@ -51,14 +51,18 @@ pub(super) fn marking(
                 _ if percent => Worth::Percent(scale),
                 _ => Worth::UpTo(scale),
             });
-            Part::Test(Leaf {
+            RubricPart::Test(ScoredTest {
                 rate: if scale > 0.0 { points / scale } else { 0.0 },
-                ..Leaf::worth(test, points)
+                ..ScoredTest::worth(test, points)
             })
         };
         let (name, total) = (
             format!("{SECRET}/{}", name.unwrap_or("tests")),
-            if complete { Total::Min } else { Total::Sum },
+            if complete {
+                Aggregation::Min
+            } else {
+                Aggregation::Sum
+            },
         );
         groups.push(Rubric::totalling(
             name,
@@ -74,10 +78,10 @@ pub(super) fn marking(
                 Worth::Share
             });
         }
-        let leaves = (0..tests.len()).map(|test| Part::Test(Leaf::worth(test, 0.0)));
+        let leaves = (0..tests.len()).map(|test| RubricPart::Test(ScoredTest::worth(test, 0.0)));
         return Ok(Marking::pass_fail(Rubric::totalling(
             "",
-            Total::Sum,
+            Aggregation::Sum,
             leaves.collect(),
         )));
     }
@@ -109,13 +113,13 @@ pub(super) fn marking(
     }
     let secret = Rubric::totalling(
         SECRET,
-        Total::Sum,
-        groups.into_iter().map(Part::Group).collect(),
+        Aggregation::Sum,
+        groups.into_iter().map(RubricPart::Group).collect(),
     );
     Ok(Marking::of_package(Rubric::totalling(
         "",
-        Total::Sum,
-        vec![Part::Group(secret)],
+        Aggregation::Sum,
+        vec![RubricPart::Group(secret)],
     )))
 }
 

@@ -1,21 +1,21 @@
 //! The testset that is judged, and its tests.
 
 use super::descriptor::Element;
-use super::scores::Listed;
+use super::scores::TestPoints;
 use crate::error::Result;
 use crate::test::{SAMPLE, SECRET, Test, TestSettings, ValidatorArgs};
 
 const MOST_TESTS: usize = 100_000;
 
-/// The testset `tests`, or else the first. Each of the others is a gap.
-pub(super) fn choose<'a>(judging: Element<'a>, gaps: &mut Vec<String>) -> Result<Element<'a>> {
+/// The testset `tests`, or else the first. Each of the others gets a warning.
+pub(super) fn choose<'a>(judging: Element<'a>, warnings: &mut Vec<String>) -> Result<Element<'a>> {
     let all = judging.all("testset");
     let chosen = all
         .iter()
         .position(|set| set.attribute("name") == Some("tests"))
         .unwrap_or(0);
     let others = all.iter().enumerate().filter(|&(index, _)| index != chosen);
-    gaps.extend(others.map(|(_, set)| {
+    warnings.extend(others.map(|(_, set)| {
         format!(
             "the testset `{}` is not run",
             set.attribute("name").unwrap_or_default()
@@ -48,7 +48,7 @@ pub(super) fn elements(testset: Element<'_>) -> Result<Vec<Option<Element<'_>>>>
 pub(super) fn tests<'a>(
     testset: Element<'a>,
     elements: &[Option<Element<'a>>],
-) -> Result<(Vec<Test>, Vec<Listed<'a>>)> {
+) -> Result<(Vec<Test>, Vec<TestPoints<'a>>)> {
     let (inputs, answers) = (
         testset.require("input-path-pattern")?,
         testset.find("answer-path-pattern"),
@@ -72,7 +72,7 @@ pub(super) fn tests<'a>(
             settings,
             ..Test::new(name, input, answer)
         });
-        listed.push(Listed {
+        listed.push(TestPoints {
             group: attribute("group"),
             points: element.map(Element::points).transpose()?.flatten(),
         });

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::Dialect;
-use super::syntax::{Syntax, Vertex, words};
+use crate::syntax::{Node, Syntax, words};
 
 const SET_UP: [&str; 10] = [
     "assert",
@@ -28,20 +28,20 @@ const DEBUGGING: [&str; 5] = [
 ];
 
 /// Every named node outside those parts, in the order of the source.
-pub(super) fn mutable<'a>(syntax: &'a Syntax<'a>) -> impl Iterator<Item = Vertex<'a>> {
+pub(super) fn mutable<'a>(syntax: &'a Syntax<'a>) -> impl Iterator<Item = Node<'a>> {
     let unused = unused(syntax);
-    let mut skipped = None::<Vertex<'_>>;
-    syntax.all().filter(move |&vertex| {
-        if skipped.is_some_and(|outer| outer.holds(vertex)) {
+    let mut skipped = None::<Node<'_>>;
+    syntax.all().filter(move |&node| {
+        if skipped.is_some_and(|outer| outer.holds(node)) {
             return false;
         }
-        skipped = is_boilerplate(vertex, syntax.dialect).then_some(vertex);
-        skipped.is_none() && vertex.is_named() && unused.get(vertex.range().start) == Some(&false)
+        skipped = is_boilerplate(node, syntax.dialect).then_some(node);
+        skipped.is_none() && node.is_named() && unused.get(node.range().start) == Some(&false)
     })
 }
 
-fn is_boilerplate(vertex: Vertex<'_>, dialect: Dialect) -> bool {
-    match vertex.kind() {
+fn is_boilerplate(node: Node<'_>, dialect: Dialect) -> bool {
+    match node.kind() {
         "ERROR"
         | "preproc_if"
         | "preproc_ifdef"
@@ -57,42 +57,42 @@ fn is_boilerplate(vertex: Vertex<'_>, dialect: Dialect) -> bool {
         | "import_from_statement"
         | "import_declaration"
         | "type" => true,
-        "comparison_operator" => vertex.text().starts_with("__name__"),
-        "expression_statement" => vertex.children().next().is_some_and(|action| {
+        "comparison_operator" => node.text().starts_with("__name__"),
+        "expression_statement" => node.children().next().is_some_and(|action| {
             // An exit under an `if` ends a special case, and leaving it out is a true mistake.
-            let ends_all = calls(action, &["exit"]) && !is_conditional(vertex);
+            let ends_all = calls(action, &["exit"]) && !is_conditional(node);
             is_set_up(action) || is_debugging(action) || ends_all
         }),
-        "argument_list" => vertex.parent().is_some_and(|call| calls(call, &["exit"])),
-        "return_statement" if dialect.is_native() && vertex.is_under(&["compound_statement"]) => {
-            vertex.ancestors().nth(1).is_some_and(is_main)
+        "argument_list" => node.parent().is_some_and(|call| calls(call, &["exit"])),
+        "return_statement" if dialect.is_native() && node.is_under(&["compound_statement"]) => {
+            node.ancestors().nth(1).is_some_and(is_main)
         }
-        _ => (vertex.role() == "value" && vertex.is_under(&["case_statement"])) || is_room(vertex),
+        _ => (node.role() == "value" && node.is_under(&["case_statement"])) || is_buffer_size(node),
     }
 }
 
-fn calls(action: Vertex<'_>, names: &[&str]) -> bool {
+fn calls(action: Node<'_>, names: &[&str]) -> bool {
     action
         .callee()
         .is_some_and(|name| names.contains(&name.text()))
 }
 
-fn is_main(vertex: Vertex<'_>) -> bool {
-    vertex.is_function() && vertex.declared().text() == "main"
+fn is_main(node: Node<'_>) -> bool {
+    node.is_function() && node.declared().text() == "main"
 }
 
-fn is_conditional(statement: Vertex<'_>) -> bool {
+fn is_conditional(statement: Node<'_>) -> bool {
     let mut outward = statement.ancestors().take(2);
     outward.any(|outer| outer.kind() == "if_statement" && !outer.text().contains("__name__"))
 }
 
-fn is_set_up(action: Vertex<'_>) -> bool {
+fn is_set_up(action: Node<'_>) -> bool {
     calls(action, &SET_UP)
         || (action.kind() == "comma_expression" && action.children().all(is_set_up))
 }
 
-fn is_debugging(action: Vertex<'_>) -> bool {
-    let to_stderr = |argument: Vertex<'_>| {
+fn is_debugging(action: Node<'_>) -> bool {
+    let to_stderr = |argument: Node<'_>| {
         argument.kind() == "keyword_argument" && argument.text().ends_with("stderr")
     };
     let opens_with = |start: &&str| action.text().starts_with(start);
@@ -103,7 +103,7 @@ fn is_debugging(action: Vertex<'_>) -> bool {
 }
 
 /// Whether it is the size of a Java thread's stack, or of a stream's buffer.
-fn is_room(argument: Vertex<'_>) -> bool {
+fn is_buffer_size(argument: Node<'_>) -> bool {
     let made = argument
         .parent()
         .filter(|list| list.kind() == "argument_list")
@@ -116,15 +116,15 @@ fn is_room(argument: Vertex<'_>) -> bool {
 fn unused(syntax: &Syntax<'_>) -> Vec<bool> {
     let mut unused = vec![false; syntax.text.len()];
     // What has no start of its own is called by a supplied program, in ways that are not seen here.
-    let starts = |vertex: &Vertex<'_>| match syntax.dialect {
+    let starts = |node: &Node<'_>| match syntax.dialect {
         Dialect::Python => {
-            vertex.is_under(&["module"])
-                && (vertex.is(&["if_statement", "for_statement", "while_statement"])
-                    || vertex
+            node.is_under(&["module"])
+                && (node.is(&["if_statement", "for_statement", "while_statement"])
+                    || node
                         .children()
                         .any(|action| action.callee().is_some() && !is_set_up(action)))
         }
-        _ => is_main(*vertex),
+        _ => is_main(*node),
     };
     let Some(start) = syntax.all().find(starts) else {
         return unused;
@@ -134,9 +134,9 @@ fn unused(syntax: &Syntax<'_>) -> Vec<bool> {
         mentions.entry(word).or_default().push(at);
     }
     // Backward, so that what only an unused definition names is unused too.
-    for definition in syntax.all().rev().filter(|vertex| !vertex.holds(start)) {
+    for definition in syntax.all().rev().filter(|node| !node.holds(start)) {
         let (range, names) = (definition.range(), defined_names(definition));
-        let is_unnamed = |name: &Vertex<'_>| {
+        let is_unnamed = |name: &Node<'_>| {
             mentions
                 .get(name.text())
                 .is_some_and(|places| places.iter().all(|at| range.contains(at) || unused[*at]))
@@ -149,7 +149,7 @@ fn unused(syntax: &Syntax<'_>) -> Vec<bool> {
 }
 
 /// What it defines, if it can have no effect but through those names.
-fn defined_names(definition: Vertex<'_>) -> Vec<Vertex<'_>> {
+fn defined_names(definition: Node<'_>) -> Vec<Node<'_>> {
     let is_inert = || {
         !definition
             .descendants()
@@ -160,7 +160,7 @@ fn defined_names(definition: Vertex<'_>) -> Vec<Vertex<'_>> {
         let declarators = definition
             .children()
             .filter(|child| child.role() == "declarator");
-        declarators.map(Vertex::declared).collect()
+        declarators.map(Node::declared).collect()
     };
     match definition.kind() {
         "preproc_def" | "alias_declaration" | "class_declaration" => vec![definition.declared()],
@@ -188,8 +188,8 @@ fn defined_names(definition: Vertex<'_>) -> Vec<Vertex<'_>> {
 }
 
 /// Whether Java's library may call this method without the source naming it.
-fn may_override(method: Vertex<'_>) -> bool {
-    let stands_alone = |class: Vertex<'_>| {
+fn may_override(method: Node<'_>) -> bool {
+    let stands_alone = |class: Node<'_>| {
         class.kind() == "class_declaration"
             && class.field("interfaces").is_none()
             && class.field("superclass").is_none()

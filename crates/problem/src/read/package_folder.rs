@@ -17,15 +17,15 @@ pub(super) fn has_scripts(folder: &Path) -> bool {
         .any(|script| folder.join(script).is_file())
 }
 
-pub(super) struct Origin<'a> {
+pub(super) struct PackageFolder<'a> {
     pub(super) folder: &'a Path,
     pub(super) name: &'a str,
     pub(super) languages: &'a Languages,
 }
 
-impl Origin<'_> {
-    pub(super) fn lacking(&self, feature: impl Into<String>) -> ProblemError {
-        ProblemError::Lacking {
+impl PackageFolder<'_> {
+    pub(super) fn unsupported(&self, feature: impl Into<String>) -> ProblemError {
+        ProblemError::Unsupported {
             package: self.name.to_owned(),
             feature: feature.into(),
         }
@@ -39,7 +39,7 @@ impl Origin<'_> {
     }
 
     /// Why one of the package's own programs cannot be run, if it cannot.
-    fn obstacle(&self, program: &Path) -> Option<String> {
+    fn missing_feature(&self, program: &Path) -> Option<String> {
         let name = program.file_name().unwrap_or_default().display();
         if has_scripts(program) {
             Some(format!("{SCRIPTS} ({name})"))
@@ -59,25 +59,25 @@ impl Origin<'_> {
     }
 
     /// A program that verdicts depend on.
-    pub(super) fn vital(&self, program: PathBuf) -> Result<PathBuf, ProblemError> {
-        self.obstacle(&program)
-            .map_or(Ok(program), |obstacle| Err(self.lacking(obstacle)))
+    pub(super) fn require_runnable(&self, program: PathBuf) -> Result<PathBuf, ProblemError> {
+        self.missing_feature(&program)
+            .map_or(Ok(program), |missing_feature| {
+                Err(self.unsupported(missing_feature))
+            })
     }
 
-    /// The input validators that can be run. Each of the others is a gap.
+    /// The input validators that can be run. Each of the others gets a warning.
     pub(super) fn validators(
         &self,
         mut programs: Vec<PathBuf>,
-        gaps: &mut Vec<String>,
+        warnings: &mut Vec<String>,
     ) -> Vec<PathBuf> {
         programs.retain(|program| {
-            let obstacle = self.obstacle(program);
-            gaps.extend(
-                obstacle.iter().map(|obstacle| {
-                    format!("an input validator is not run: judge lacks {obstacle}")
-                }),
-            );
-            obstacle.is_none()
+            let missing_feature = self.missing_feature(program);
+            warnings.extend(missing_feature.iter().map(|missing_feature| {
+                format!("an input validator is not run: judge lacks {missing_feature}")
+            }));
+            missing_feature.is_none()
         });
         programs
     }

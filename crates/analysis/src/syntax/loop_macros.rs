@@ -6,19 +6,19 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::syntax::words;
+use super::words;
 
 const OPENING: &str = "while(";
 
 /// A source as the parser is to see it.
 #[derive(Default)]
-pub(super) struct Spelled {
+pub(super) struct Rewritten {
     pub(super) text: String,
     /// Each part of `text` that was put in, with the offset in the source that it stands at.
     insertions: Vec<(Range<usize>, usize)>,
 }
 
-impl Spelled {
+impl Rewritten {
     pub(super) fn verbatim(source: &str) -> Self {
         Self {
             text: source.to_owned(),
@@ -39,16 +39,18 @@ impl Spelled {
             }
         }
         places.sort_unstable();
-        let (mut spelled, mut copied) = (Self::default(), 0);
+        let (mut rewritten, mut copied) = (Self::default(), 0);
         for (place, addition) in places {
-            spelled.text.push_str(&source[copied..place]);
-            let start = spelled.text.len();
-            spelled.text.push_str(addition);
-            spelled.insertions.push((start..spelled.text.len(), place));
+            rewritten.text.push_str(&source[copied..place]);
+            let start = rewritten.text.len();
+            rewritten.text.push_str(addition);
+            rewritten
+                .insertions
+                .push((start..rewritten.text.len(), place));
             copied = place;
         }
-        spelled.text.push_str(&source[copied..]);
-        spelled
+        rewritten.text.push_str(&source[copied..]);
+        rewritten
     }
 
     pub(super) fn in_source(&self, offset: usize) -> usize {

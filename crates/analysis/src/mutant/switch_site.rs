@@ -1,19 +1,19 @@
 //! Where a run-time switch can choose between the original and its mutants.
 //!
-//! The host of a change is the largest expression or simple statement around it. Hosts never
+//! The *switch site* of a change is the largest expression or simple statement around it. Sites never
 //! overlap, and the original path costs one test for each, however many mutants it holds.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Dialect;
-use super::syntax::{Syntax, Vertex};
+use crate::syntax::{Node, Syntax};
 
-/// A longer host is not copied for each of its mutants.
+/// A longer site is not copied for each of its mutants.
 const LONGEST: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum SiteKind {
     Statement,
     /// An expression of which only the truth matters.
     Condition,
@@ -22,30 +22,30 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Host {
+pub(super) struct SwitchSite {
     pub(super) range: Range<usize>,
-    pub(super) form: Form,
+    pub(super) form: SiteKind,
 }
 
 /// The places in `main` where a schema takes its argument.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct MainFunction {
     pub(super) parameters: Range<usize>,
     /// Just after the opening brace.
     pub(super) body: usize,
 }
 
-pub(super) struct Hosts<'a> {
+pub(super) struct SwitchSites<'a> {
     dialect: Dialect,
-    pub(super) entry: Option<Entry>,
+    pub(super) entry: Option<MainFunction>,
     /// The functions that may run before `main` has read its argument.
     early: HashSet<&'a str>,
 }
 
-impl<'a> Hosts<'a> {
+impl<'a> SwitchSites<'a> {
     pub(super) fn of(syntax: &'a Syntax<'a>) -> Self {
-        let mut functions: HashMap<&str, Vec<Vertex<'_>>> = HashMap::new();
-        for function in syntax.all().filter(|vertex| vertex.is_function()) {
+        let mut functions: HashMap<&str, Vec<Node<'_>>> = HashMap::new();
+        for function in syntax.all().filter(|node| node.is_function()) {
             functions
                 .entry(function.declared().text())
                 .or_default()
@@ -55,13 +55,13 @@ impl<'a> Hosts<'a> {
             Some(&[main]) if syntax.dialect != Dialect::Python => entry(main),
             _ => None,
         };
-        let is_start_up = |vertex: &Vertex<'_>| match vertex.kind() {
+        let is_start_up = |node: &Node<'_>| match node.kind() {
             "static_initializer" => true,
-            "declaration" => vertex.is_under(&["translation_unit", "declaration_list"]),
-            "field_declaration" => vertex.text().contains("static"),
+            "declaration" => node.is_under(&["translation_unit", "declaration_list"]),
+            "field_declaration" => node.text().contains("static"),
             _ => false,
         };
-        let mut pending: Vec<Vertex<'_>> = syntax.all().filter(is_start_up).collect();
+        let mut pending: Vec<Node<'_>> = syntax.all().filter(is_start_up).collect();
         let mut early = HashSet::new();
         while let Some(code) = pending.pop() {
             let used = code.descendants().filter_map(|inner| {
@@ -69,7 +69,7 @@ impl<'a> Hosts<'a> {
                     .callee()
                     .or((inner.kind() == "type_identifier").then_some(inner))
             });
-            for name in used.map(Vertex::text) {
+            for name in used.map(Node::text) {
                 if early.insert(name) {
                     pending.extend(functions.get(name).into_iter().flatten());
                 }
@@ -82,9 +82,9 @@ impl<'a> Hosts<'a> {
         }
     }
 
-    /// The host for a change to `site`.
-    pub(super) fn around(&self, site: Vertex<'_>) -> Option<Host> {
-        let function = site.ancestors().find(|outer| outer.is_function())?;
+    /// The site for a change to `changed`.
+    pub(super) fn around(&self, changed: Node<'_>) -> Option<SwitchSite> {
+        let function = changed.ancestors().find(|outer| outer.is_function())?;
         let is_fixed = function
             .children()
             .any(|child| ["constexpr", "consteval"].contains(&child.text()));
@@ -94,53 +94,52 @@ impl<'a> Hosts<'a> {
             || !function
                 .field("body")?
                 .range()
-                .contains(&site.range().start)
-            || site
+                .contains(&changed.range().start)
+            || changed
                 .ancestors()
                 .take_while(|&outer| outer != function)
-                .any(|outer| is_constant(outer, site))
+                .any(|outer| is_constant(outer, changed))
         {
             return None;
         }
-        let mut host = site;
-        while let Some(parent) = host.parent().filter(|&parent| self.takes_in(parent)) {
-            host = parent;
+        let mut site = changed;
+        while let Some(parent) = site.parent().filter(|&parent| self.extends_to(parent)) {
+            site = parent;
         }
         // An argument list or a pair of braces is no expression, but what it holds is.
-        while host.is(&["argument_list", "initializer_list", "array_initializer"]) {
-            host = host
+        while site.is(&["argument_list", "initializer_list", "array_initializer"]) {
+            site = site
                 .children()
-                .find(|child| child.range().contains(&site.range().start))?;
+                .find(|child| child.range().contains(&changed.range().start))?;
         }
-        let is_test = |vertex: Vertex<'_>| {
-            vertex.role() == "condition"
-                && !vertex.is_under(&["switch_statement", "switch_expression"])
+        let is_test = |node: Node<'_>| {
+            node.role() == "condition" && !node.is_under(&["switch_statement", "switch_expression"])
         };
-        let form = if is_simple_statement(host) {
-            Form::Statement
-        } else if !is_expression(host) || self.is_for_step(host) {
+        let form = if is_simple_statement(site) {
+            SiteKind::Statement
+        } else if !is_expression(site) || self.is_for_step(site) {
             return None;
-        } else if is_test(host) || host.parent().is_some_and(is_test) {
-            Form::Condition
+        } else if is_test(site) || site.parent().is_some_and(is_test) {
+            SiteKind::Condition
         } else {
-            Form::Value
+            SiteKind::Value
         };
-        let fits = host.range().len() <= LONGEST && !host.is_broken() && !holds_code(host);
-        fits.then(|| Host {
-            range: host.range(),
+        let fits = site.range().len() <= LONGEST && !site.is_broken() && !holds_code(site);
+        fits.then(|| SwitchSite {
+            range: site.range(),
             form,
         })
     }
 
     /// Java allows only a statement as the start or the step of a `for`, and a `?:` is none.
-    fn is_for_step(&self, vertex: Vertex<'_>) -> bool {
+    fn is_for_step(&self, node: Node<'_>) -> bool {
         self.dialect == Dialect::Java
-            && vertex.is_under(&["for_statement"])
-            && ["init", "update"].contains(&vertex.role())
+            && node.is_under(&["for_statement"])
+            && ["init", "update"].contains(&node.role())
     }
 
-    /// Whether a host grows to cover `parent`.
-    fn takes_in(&self, parent: Vertex<'_>) -> bool {
+    /// Whether a site grows to cover `parent`.
+    fn extends_to(&self, parent: Node<'_>) -> bool {
         let owns_parentheses = parent.kind() == "parenthesized_expression"
             && parent.role() == "condition"
             && !parent.parent().is_some_and(is_expression);
@@ -162,7 +161,7 @@ impl<'a> Hosts<'a> {
     }
 }
 
-fn entry(main: Vertex<'_>) -> Option<Entry> {
+fn entry(main: Node<'_>) -> Option<MainFunction> {
     let parameters = main
         .field("parameters")
         .or_else(|| main.field("declarator")?.field("parameters"))?;
@@ -176,25 +175,25 @@ fn entry(main: Vertex<'_>) -> Option<Entry> {
     let reads_arguments = body
         .descendants()
         .any(|inner| inner.kind() == "identifier" && names.contains(&inner.text()));
-    (!reads_arguments).then(|| Entry {
+    (!reads_arguments).then(|| MainFunction {
         parameters: parameters.range(),
         body: body.range().start + 1,
     })
 }
 
-fn is_simple_statement(vertex: Vertex<'_>) -> bool {
-    vertex.is(&[
+fn is_simple_statement(node: Node<'_>) -> bool {
+    node.is(&[
         "expression_statement",
         "return_statement",
         "break_statement",
         "continue_statement",
-    ]) && !vertex.is_under(&["switch_rule"])
+    ]) && !node.is_under(&["switch_rule"])
 }
 
-fn is_expression(vertex: Vertex<'_>) -> bool {
-    vertex.kind().ends_with("_expression")
-        || vertex.is_number()
-        || vertex.is(&[
+fn is_expression(node: Node<'_>) -> bool {
+    node.kind().ends_with("_expression")
+        || node.is_number()
+        || node.is(&[
             "identifier",
             "qualified_identifier",
             "true",
@@ -205,9 +204,9 @@ fn is_expression(vertex: Vertex<'_>) -> bool {
         ])
 }
 
-/// Whether it holds statements, which have hosts of their own.
-fn holds_code(vertex: Vertex<'_>) -> bool {
-    vertex.descendants().any(|inner| {
+/// Whether it holds statements, which have sites of their own.
+fn holds_code(node: Node<'_>) -> bool {
+    node.descendants().any(|inner| {
         inner.is(&[
             "lambda_expression",
             "compound_statement",
@@ -218,8 +217,8 @@ fn holds_code(vertex: Vertex<'_>) -> bool {
     })
 }
 
-/// Whether `outer` may need the value of `site` at compile time.
-fn is_constant(outer: Vertex<'_>, site: Vertex<'_>) -> bool {
+/// Whether `outer` may need the value of `changed` at compile time.
+fn is_constant(outer: Node<'_>, changed: Node<'_>) -> bool {
     if outer.is_declaration() {
         let has = |word: &str| {
             outer
@@ -228,7 +227,7 @@ fn is_constant(outer: Vertex<'_>, site: Vertex<'_>) -> bool {
         };
         return has("static")
             || has("constexpr")
-            || ((has("const") || has("final")) && site.is_literal());
+            || ((has("const") || has("final")) && changed.is_literal());
     }
     outer.is(&["array_declarator", "template_argument_list"])
 }

@@ -1,19 +1,21 @@
 //! A source's syntax tree, copied into a flat list so that a step to a parent is cheap and no
 //! walk needs recursion.
 
+mod loop_macros;
+
 use std::iter;
 use std::ops::Range;
 
 use tree_sitter::{Language, Parser};
 
-use super::macros::Spelled;
+use loop_macros::Rewritten;
 
 /// Code that is nested deeper than this is not mutated, which bounds every walk toward the root.
 const DEEPEST: usize = 200;
 /// The kind of the node for `rep(i, n)`, which no grammar has.
-pub(super) const LOOP_MACRO: &str = "loop_macro";
+pub(crate) const LOOP_MACRO: &str = "loop_macro";
 
-/// A language that can be mutated.
+/// A language that can be parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     /// C.
@@ -38,7 +40,7 @@ impl Dialect {
         }
     }
 
-    pub(super) fn is_native(self) -> bool {
+    pub(crate) fn is_native(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
     }
 
@@ -53,7 +55,7 @@ impl Dialect {
     }
 }
 
-struct Node {
+struct NodeData {
     kind: String,
     field: Option<String>,
     range: Range<usize>,
@@ -65,28 +67,28 @@ struct Node {
 }
 
 /// A parsed source. Its nodes are in the order in which they open.
-pub(super) struct Syntax<'a> {
-    pub(super) dialect: Dialect,
-    pub(super) text: &'a str,
-    nodes: Vec<Node>,
+pub(crate) struct Syntax<'a> {
+    pub(crate) dialect: Dialect,
+    pub(crate) text: &'a str,
+    nodes: Vec<NodeData>,
 }
 
 impl<'a> Syntax<'a> {
-    pub(super) fn parse(dialect: Dialect, text: &'a str) -> Self {
+    pub(crate) fn parse(dialect: Dialect, text: &'a str) -> Self {
         let mut syntax = Self {
             dialect,
             text,
             nodes: Vec::new(),
         };
-        let spelled = match dialect.is_native() {
-            true => Spelled::with_loops(text),
-            false => Spelled::verbatim(text),
+        let rewritten = match dialect.is_native() {
+            true => Rewritten::with_loops(text),
+            false => Rewritten::verbatim(text),
         };
         let mut parser = Parser::new();
         let Some(tree) = parser
             .set_language(&dialect.grammar())
             .ok()
-            .and_then(|()| parser.parse(&spelled.text, None))
+            .and_then(|()| parser.parse(&rewritten.text, None))
         else {
             return syntax;
         };
@@ -95,14 +97,14 @@ impl<'a> Syntax<'a> {
         loop {
             let node = cursor.node();
             let kind = match node.kind() {
-                "call_expression" if spelled.is_head(node.start_byte()) => LOOP_MACRO,
+                "call_expression" if rewritten.is_head(node.start_byte()) => LOOP_MACRO,
                 kind => kind,
             };
-            syntax.nodes.push(Node {
+            syntax.nodes.push(NodeData {
                 kind: kind.to_owned(),
                 field: cursor.field_name().map(str::to_owned),
-                range: text.floor_char_boundary(spelled.in_source(node.start_byte()))
-                    ..text.ceil_char_boundary(spelled.in_source(node.end_byte())),
+                range: text.floor_char_boundary(rewritten.in_source(node.start_byte()))
+                    ..text.ceil_char_boundary(rewritten.in_source(node.end_byte())),
                 named: node.is_named() && !node.kind().ends_with("comment"),
                 broken: node.has_error(),
                 parent: open.last().copied(),
@@ -122,8 +124,8 @@ impl<'a> Syntax<'a> {
         }
     }
 
-    pub(super) fn all(&'a self) -> impl DoubleEndedIterator<Item = Vertex<'a>> {
-        (0..self.nodes.len()).map(|index| Vertex {
+    pub(crate) fn all(&'a self) -> impl DoubleEndedIterator<Item = Node<'a>> {
+        (0..self.nodes.len()).map(|index| Node {
             syntax: self,
             index,
         })
@@ -131,31 +133,31 @@ impl<'a> Syntax<'a> {
 }
 
 /// The names, keywords and numbers of a text, each with its offset.
-pub(super) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split(|letter| !is_in_word(letter))
         .filter(|word| !word.is_empty())
         .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 
-pub(super) fn is_in_word(letter: char) -> bool {
+pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
 /// A node of a [`Syntax`].
 #[derive(Clone, Copy)]
-pub(super) struct Vertex<'a> {
+pub(crate) struct Node<'a> {
     syntax: &'a Syntax<'a>,
     index: usize,
 }
 
-impl PartialEq for Vertex<'_> {
+impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.index == other.index
     }
 }
 
-impl<'a> Vertex<'a> {
-    fn node(self) -> &'a Node {
+impl<'a> Node<'a> {
+    fn node(self) -> &'a NodeData {
         &self.syntax.nodes[self.index]
     }
 
@@ -163,77 +165,77 @@ impl<'a> Vertex<'a> {
         Self { index, ..self }
     }
 
-    pub(super) fn kind(self) -> &'a str {
+    pub(crate) fn kind(self) -> &'a str {
         &self.node().kind
     }
 
-    pub(super) fn is(self, kinds: &[&str]) -> bool {
+    pub(crate) fn is(self, kinds: &[&str]) -> bool {
         kinds.contains(&self.kind())
     }
 
     /// The part that it plays in its parent, such as `condition`; empty if that has no name.
-    pub(super) fn role(self) -> &'a str {
+    pub(crate) fn role(self) -> &'a str {
         self.node().field.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn range(self) -> Range<usize> {
+    pub(crate) fn range(self) -> Range<usize> {
         self.node().range.clone()
     }
 
-    pub(super) fn text(self) -> &'a str {
+    pub(crate) fn text(self) -> &'a str {
         &self.syntax.text[self.range()]
     }
 
     /// Whether it is more than punctuation, a keyword or a comment.
-    pub(super) fn is_named(self) -> bool {
+    pub(crate) fn is_named(self) -> bool {
         self.node().named
     }
 
     /// Whether `inner` is this node, or lies below it.
-    pub(super) fn holds(self, inner: Self) -> bool {
+    pub(crate) fn holds(self, inner: Self) -> bool {
         (self.index..self.node().end).contains(&inner.index)
     }
 
     /// Whether any of it failed to parse, as code around a macro may.
-    pub(super) fn is_broken(self) -> bool {
+    pub(crate) fn is_broken(self) -> bool {
         self.node().broken
     }
 
-    pub(super) fn parent(self) -> Option<Self> {
+    pub(crate) fn parent(self) -> Option<Self> {
         self.node().parent.map(|index| self.at(index))
     }
 
-    pub(super) fn is_under(self, kinds: &[&str]) -> bool {
+    pub(crate) fn is_under(self, kinds: &[&str]) -> bool {
         self.parent().is_some_and(|parent| parent.is(kinds))
     }
 
     /// Its parent first.
-    pub(super) fn ancestors(self) -> impl Iterator<Item = Self> {
-        iter::successors(self.parent(), |vertex| vertex.parent())
+    pub(crate) fn ancestors(self) -> impl Iterator<Item = Self> {
+        iter::successors(self.parent(), |node| node.parent())
     }
 
     /// Itself first.
-    pub(super) fn descendants(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
         (self.index..self.node().end).map(move |index| self.at(index))
     }
 
     /// With punctuation and keywords.
-    pub(super) fn tokens(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn tokens(self) -> impl Iterator<Item = Self> {
         let inside = move |index: usize| (index < self.node().end).then(|| self.at(index));
         iter::successors(inside(self.index + 1), move |child| {
             inside(child.node().end)
         })
     }
 
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
         self.tokens().filter(|child| child.is_named())
     }
 
-    pub(super) fn field(self, role: &str) -> Option<Self> {
+    pub(crate) fn field(self, role: &str) -> Option<Self> {
         self.tokens().find(|child| child.role() == role)
     }
 
-    pub(super) fn is_number(self) -> bool {
+    pub(crate) fn is_number(self) -> bool {
         self.is(&[
             "number_literal",
             "integer",
@@ -244,11 +246,11 @@ impl<'a> Vertex<'a> {
     }
 
     /// Whether it names nothing, so that its value is known from its text.
-    pub(super) fn is_literal(self) -> bool {
+    pub(crate) fn is_literal(self) -> bool {
         !self.descendants().any(|inner| inner.kind() == "identifier")
     }
 
-    pub(super) fn is_loop(self) -> bool {
+    pub(crate) fn is_loop(self) -> bool {
         self.is(&[
             "for_statement",
             "for_range_loop",
@@ -258,7 +260,7 @@ impl<'a> Vertex<'a> {
         ])
     }
 
-    pub(super) fn is_function(self) -> bool {
+    pub(crate) fn is_function(self) -> bool {
         self.is(&[
             "function_definition",
             "method_declaration",
@@ -266,7 +268,7 @@ impl<'a> Vertex<'a> {
         ])
     }
 
-    pub(super) fn is_assignment(self) -> bool {
+    pub(crate) fn is_assignment(self) -> bool {
         self.is(&[
             "assignment_expression",
             "assignment",
@@ -274,7 +276,7 @@ impl<'a> Vertex<'a> {
         ])
     }
 
-    pub(super) fn is_declaration(self) -> bool {
+    pub(crate) fn is_declaration(self) -> bool {
         self.is(&[
             "declaration",
             "local_variable_declaration",
@@ -283,7 +285,7 @@ impl<'a> Vertex<'a> {
     }
 
     /// The last part of the name that it calls, if it is a call.
-    pub(super) fn callee(self) -> Option<Self> {
+    pub(crate) fn callee(self) -> Option<Self> {
         let mut name = match self.kind() {
             "call_expression" | "call" => self.field("function")?,
             "method_invocation" => self.field("name")?,
@@ -299,16 +301,16 @@ impl<'a> Vertex<'a> {
     }
 
     /// The name that a function or a declarator declares.
-    pub(super) fn declared(self) -> Self {
-        let inner = |vertex: &Self| match vertex.kind() {
-            "reference_declarator" => vertex.children().next(),
-            _ => vertex.field("declarator").or_else(|| vertex.field("name")),
+    pub(crate) fn declared(self) -> Self {
+        let inner = |node: &Self| match node.kind() {
+            "reference_declarator" => node.children().next(),
+            _ => node.field("declarator").or_else(|| node.field("name")),
         };
         iter::successors(Some(self), inner).last().unwrap_or(self)
     }
 
     /// The name that it counts with, if it is a `for` loop or the macro for one.
-    pub(super) fn counter(self) -> Option<Self> {
+    pub(crate) fn counter(self) -> Option<Self> {
         let name = match self.kind() {
             "for_statement" => self.field("left").or_else(|| {
                 let start = self.field("initializer").or(self.field("init"))?;
