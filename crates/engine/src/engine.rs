@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::SetupError;
-use crate::{Error, Event, Phase, Result, Sink};
+use crate::{Error, Event, Phase, Result, Sink, Warning};
 
 /// How to set up an [`Engine`].
 pub struct EngineOptions {
@@ -60,7 +60,7 @@ impl Engine {
             cancel: options.cancel.clone(),
         })?;
         if let Some(warning) = runner.cache_warning() {
-            (options.sink)(Event::Warning(warning.to_owned()));
+            (options.sink)(Event::Warning(Warning::new("cache", warning)));
         }
         let jobs = options
             .jobs
@@ -131,7 +131,12 @@ impl Engine {
 
     /// Tells the user something that changes no result.
     pub fn warn(&self, message: String) {
-        (self.sink)(Event::Warning(message));
+        self.report(Warning::new("general", message));
+    }
+
+    /// Tells the user something that changes no result.
+    pub fn report(&self, warning: Warning) {
+        (self.sink)(Event::Warning(warning));
     }
 
     /// Fails if the user has asked to stop.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 /// Receives events, from any thread.
 pub type Sink = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -18,7 +20,34 @@ pub enum Event {
     /// This many more steps of the current phase are done.
     Advanced(u64),
     /// Something that the user should know, and that changes no result.
-    Warning(String),
+    Warning(Warning),
+}
+
+/// A warning, as the terminal and the JSON get it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Warning {
+    /// What it is about, for scripts: words joined by `-`. A released kind never changes.
+    pub kind: &'static str,
+    /// What is amiss, and what to do.
+    pub message: String,
+    /// The line that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The input that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+}
+
+impl Warning {
+    /// A warning with no line and no input.
+    pub fn new(kind: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+            line: None,
+            input: None,
+        }
+    }
 }
 
 /// A stretch of work with one kind of step.

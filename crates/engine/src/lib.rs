@@ -16,6 +16,6 @@ pub mod role;
 
 pub use engine::{Engine, EngineOptions, best_isolation};
 pub use error::{Error, JobError, Result};
-pub use event::{Event, Phase, Sink};
+pub use event::{Event, Phase, Sink, Warning};
 pub use judge_generator as generator;
 pub use judge_runner as runner;

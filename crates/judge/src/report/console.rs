@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use anstream::ColorChoice;
 use judge_engine::runner::Isolation;
-use judge_engine::{Event, Sink};
+use judge_engine::{Event, Sink, Warning};
+use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 
 use super::progress::Progress;
@@ -22,6 +23,8 @@ pub(crate) struct Console {
     document: Option<RefCell<Map<String, Value>>>,
     quiet: bool,
     progress: Arc<Progress>,
+    /// Those shown so far, if a JSON document is to hold them.
+    warnings: Option<Arc<Mutex<Vec<Warning>>>>,
     /// The first failure to write a result.
     trouble: RefCell<Option<io::Error>>,
 }
@@ -38,6 +41,7 @@ impl Console {
             document: flags.json.then(RefCell::default),
             quiet: flags.quiet,
             progress: Arc::default(),
+            warnings: flags.json.then(Arc::default),
             trouble: RefCell::default(),
         }
     }
@@ -45,11 +49,17 @@ impl Console {
     /// Where the engine's events go.
     pub(crate) fn sink(&self) -> Sink {
         let progress = Arc::clone(&self.progress);
+        let warnings = self.warnings.clone();
         let shows_bar = !self.quiet && io::stderr().is_terminal();
         Arc::new(move |event| match event {
             Event::Began { phase, steps } if shows_bar => progress.begin(phase, steps),
             Event::Advanced(steps) if shows_bar => progress.advance(steps),
-            Event::Warning(message) => progress.aside(|| warn(&message)),
+            Event::Warning(warning) => {
+                progress.aside(|| show(&warning));
+                if let Some(warnings) = &warnings {
+                    warnings.lock().push(warning);
+                }
+            }
             Event::Began { .. } | Event::Advanced(_) => {}
         })
     }
@@ -105,7 +115,12 @@ impl Console {
     }
 
     pub(crate) fn warn(&self, message: &str) {
-        self.progress.aside(|| warn(message));
+        self.report(Warning::new("general", message));
+    }
+
+    /// Shows a warning, and adds it to the JSON document.
+    pub(crate) fn report(&self, warning: Warning) {
+        self.sink()(Event::Warning(warning));
     }
 
     /// Takes the progress bar away until the next phase.
@@ -146,6 +161,7 @@ impl Console {
             "status": status.name(),
             "error": error,
             "sandbox": isolation(),
+            "warnings": self.warnings.as_ref().map(|it| it.lock().clone()),
         });
         if let Value::Object(document) = &mut document {
             document.extend(keys.take());
@@ -183,11 +199,11 @@ fn write_data(mut stream: impl Write + IsTerminal, bytes: &[u8]) -> io::Result<(
     stream.flush()
 }
 
-fn warn(message: &str) {
+fn show(warning: &Warning) {
     to_stderr(format_args!(
         "{}: {}",
         paint(WARY.bold(), "warning"),
-        block(message)
+        block(&warning.message)
     ));
 }
 
