@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use clap::Args;
-use judge_engine::jobs::harden::{Claim, Entrant, HardenOptions, ProgramReport};
+use judge_engine::jobs::harden::{Claim, ClaimedProgram, HardenOptions, ProgramReport};
 use judge_problem::Problem;
 use judge_problem::config::Seconds;
 use judge_problem::files::FileError;
@@ -29,7 +29,7 @@ const USUAL_BUDGET: Duration = Duration::from_secs(60);
 pub(crate) struct Harden {
     /// More programs to hold against the suite: source files, or a class's folder or archive
     #[arg(value_name = "FILE-OR-FOLDER")]
-    guests: Vec<PathBuf>,
+    extra_programs: Vec<PathBuf>,
     #[command(flatten)]
     problem: ProblemFlag,
     /// How long to take, builds included [default: 60, unless --cases is given]
@@ -82,8 +82,10 @@ impl Harden {
             &[&self.reference, &self.inputs, &self.limits, &self.check],
         )?;
         let work = tempfile::tempdir().map_err(FileError::writing(&env::temp_dir()))?;
-        let guests = self.guests(context, &problem, work.path())?;
-        let report = context.engine()?.harden(&problem, guests, options)?;
+        let extra_programs = self.extra_programs(context, &problem, work.path())?;
+        let report = context
+            .engine()?
+            .harden(&problem, extra_programs, options)?;
         console.record(|| harden::to_json(&problem.name, &report));
         console.say(harden::screen(
             &problem,
@@ -107,16 +109,21 @@ impl Harden {
     }
 
     /// The programs given. Those of a class are unpacked in `work`.
-    fn guests(&self, context: &Context, problem: &Problem, work: &Path) -> Result<Vec<Entrant>> {
-        let (engine, mut guests) = (context.engine()?, Vec::new());
+    fn extra_programs(
+        &self,
+        context: &Context,
+        problem: &Problem,
+        work: &Path,
+    ) -> Result<Vec<ClaimedProgram>> {
+        let (engine, mut extra_programs) = (context.engine()?, Vec::new());
         let mut admit = |name, source| {
-            guests.push(Entrant {
+            extra_programs.push(ClaimedProgram {
                 name,
                 source,
                 claim: Claim::Unknown,
             })
         };
-        for (number, path) in self.guests.iter().enumerate() {
+        for (number, path) in self.extra_programs.iter().enumerate() {
             let source = self.build.source(path);
             let is_file = path.metadata().map_err(FileError::reading(path))?.is_file();
             if is_file
@@ -138,6 +145,6 @@ impl Harden {
                 }
             }
         }
-        Ok(guests)
+        Ok(extra_programs)
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use judge_analysis::mutant::LineDiff;
 use judge_engine::jobs::harden::{
-    Claim, Gauge, HardenOptions, HardenReport, Hardness, MutantReport, Score, Standing, Tally,
+    Claim, HardenOptions, HardenReport, Hardness, Metric, MutantReport, MutationScore, Standing,
+    TargetResult,
 };
 use judge_engine::runner::{Bytes, Isolation};
 use judge_problem::Problem;
@@ -63,16 +64,16 @@ pub(crate) fn screen(
 pub(crate) fn faults(report: &HardenReport) -> impl Iterator<Item = String> {
     report.programs.iter().filter(|program| program.belies_its_claim()).map(|program| {
         let fault = match program.claim {
-            Claim::Right => format!("should be accepted, but {}. Mend it or the reference.", standing(report, &program.tally)),
-            _ if program.tally.standing == Standing::Untried => "should be rejected, and the budget ended before it was tried.".to_owned(),
+            Claim::Right => format!("should be accepted, but {}. Mend it or the reference.", standing(report, &program.result)),
+            _ if program.result.standing == Standing::Untried => "should be rejected, and the budget ended before it was tried.".to_owned(),
             _ => "should be rejected, and no test was found that does it. Give a longer --budget, or add one by hand.".to_owned(),
         };
         format!("{} {fault}", paint(BAD.bold(), inline(&program.name)))
     })
 }
 
-fn standing(report: &HardenReport, tally: &Tally) -> String {
-    match &tally.standing {
+fn standing(report: &HardenReport, result: &TargetResult) -> String {
+    match &result.standing {
         Standing::Untried => "not tried".to_owned(),
         Standing::Unbuilt(reason) => format!(
             "not run: {}",
@@ -86,19 +87,19 @@ fn standing(report: &HardenReport, tally: &Tally) -> String {
             style::verdict(*verdict),
             report.added[*test].name
         ),
-        Standing::Survived => format!("no difference found in {}", count(tally.cases, "case")),
+        Standing::Survived => format!("no difference found in {}", count(result.cases, "case")),
     }
 }
 
 fn programs(report: &HardenReport) -> Option<String> {
     let mut table = Table::new(&[("Program", Align::Left), ("Result", Align::Left)]);
     for program in &report.programs {
-        table.row([inline(&program.name), standing(report, &program.tally)]);
+        table.row([inline(&program.name), standing(report, &program.result)]);
     }
     (!report.programs.is_empty()).then(|| table.to_string())
 }
 
-fn share(part: usize, score: &Score) -> String {
+fn share(part: usize, score: &MutationScore) -> String {
     // Rounded down, so that 100% means all.
     (part * 1000)
         .checked_div(score.tried())
@@ -132,7 +133,7 @@ fn scores(report: &HardenReport) -> Option<String> {
             ]
             .concat(),
         );
-        let mut row = |name: String, score: Score| {
+        let mut row = |name: String, score: MutationScore| {
             let killed = |part| format!("{} ({})", number(part), share(part, &score));
             let (before, after) = (
                 killed(score.rejected),
@@ -152,7 +153,7 @@ fn scores(report: &HardenReport) -> Option<String> {
             .programs
             .iter()
             .enumerate()
-            .filter(|(index, _)| report.score(Some(*index)) != Score::default())
+            .filter(|(index, _)| report.score(Some(*index)) != MutationScore::default())
         {
             row(inline(&program.name), report.score(Some(index)));
         }
@@ -173,7 +174,7 @@ fn scores(report: &HardenReport) -> Option<String> {
                 "not run on the slowest of the old tests, which may kill more",
             ),
             (
-                score.leashed,
+                score.stopped_early,
                 "counted as killed on running over ten times as long as the original",
             ),
         ];
@@ -194,20 +195,20 @@ fn survivors(report: &HardenReport) -> Option<String> {
     let mut survivors = report
         .mutants
         .iter()
-        .filter(|mutant| mutant.tally.standing == Standing::Survived)
+        .filter(|mutant| mutant.result.standing == Standing::Survived)
         .peekable();
     survivors.peek()?;
     for MutantReport {
         program,
         diff,
-        tally,
+        result,
         ..
     } in survivors
     {
         let place = format!("{}:{}", inline(&report.programs[*program].name), diff.line);
         table.row([
             place,
-            number(tally.cases),
+            number(result.cases),
             one_line(diff, |style, text| paint(style, inline(text))),
         ]);
     }
@@ -248,19 +249,19 @@ fn record(report: &HardenReport, hardness: &Hardness) -> String {
         .program
         .map(|program| inline(&report.programs[program].name))
         .unwrap_or_default();
-    let amount = |value: f64| match hardness.gauge {
-        Gauge::Time => time(Duration::from_secs_f64(value)),
-        Gauge::Memory => memory(Bytes::new(value as u64)),
-        Gauge::LongestAnswer | Gauge::LongestWord => count(value as u64, "byte"),
-        Gauge::GreatestNumber | Gauge::LeastNumber => value.to_string(),
+    let amount = |value: f64| match hardness.metric {
+        Metric::Time => time(Duration::from_secs_f64(value)),
+        Metric::Memory => memory(Bytes::new(value as u64)),
+        Metric::LongestAnswer | Metric::LongestWord => count(value as u64, "byte"),
+        Metric::GreatestNumber | Metric::LeastNumber => value.to_string(),
     };
-    let what = match hardness.gauge {
-        Gauge::Time => format!("slowest for {whose}"),
-        Gauge::Memory => format!("most memory for {whose}"),
-        Gauge::LongestAnswer => "longest answer".into(),
-        Gauge::LongestWord => "longest word in an answer".into(),
-        Gauge::GreatestNumber => "greatest number in an answer".into(),
-        Gauge::LeastNumber => "least number in an answer".into(),
+    let what = match hardness.metric {
+        Metric::Time => format!("slowest for {whose}"),
+        Metric::Memory => format!("most memory for {whose}"),
+        Metric::LongestAnswer => "longest answer".into(),
+        Metric::LongestWord => "longest word in an answer".into(),
+        Metric::GreatestNumber => "greatest number in an answer".into(),
+        Metric::LeastNumber => "least number in an answer".into(),
     };
     format!(
         "{what} ({}, was {})",
@@ -271,19 +272,18 @@ fn record(report: &HardenReport, hardness: &Hardness) -> String {
 
 /// The programs that a new test is credited with, and how many mutants.
 fn rejected_by(report: &HardenReport, index: usize) -> (Vec<String>, usize) {
-    let is_its =
-        |tally: &Tally| matches!(tally.standing, Standing::Caught { test, .. } if test == index);
+    let is_its = |result: &TargetResult| matches!(result.standing, Standing::Caught { test, .. } if test == index);
     let programs = report
         .programs
         .iter()
-        .filter(|program| is_its(&program.tally))
+        .filter(|program| is_its(&program.result))
         .map(|program| program.name.clone());
     (
         programs.collect(),
         report
             .mutants
             .iter()
-            .filter(|mutant| is_its(&mutant.tally))
+            .filter(|mutant| is_its(&mutant.result))
             .count(),
     )
 }
@@ -328,8 +328,8 @@ fn new_tests(problem: &Problem, report: &HardenReport) -> Option<String> {
 }
 
 pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
-    let tally = |tally: &Tally| {
-        let (state, test, verdict, reason) = match &tally.standing {
+    let result = |result: &TargetResult| {
+        let (state, test, verdict, reason) = match &result.standing {
             Standing::Untried => ("untried", None, None, None),
             Standing::Unbuilt(reason) => ("unbuilt", None, None, Some(reason)),
             Standing::Rejected { test, verdict, .. } => {
@@ -343,12 +343,12 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
             ),
             Standing::Survived => ("survived", None, None, None),
         };
-        json!({ "state": state, "test": test, "verdict": verdict, "reason": reason, "tests_passed": tally.passed, "cases": tally.cases })
+        json!({ "state": state, "test": test, "verdict": verdict, "reason": reason, "tests_passed": result.passed, "cases": result.cases })
     };
     let added = report.added.iter().enumerate().map(|(index, test)| {
         let (programs, mutants) = rejected_by(report, index);
         let records = test.records.iter().map(|it| {
-            json!({ "gauge": it.gauge, "program": it.program.map(|program| &report.programs[program].name), "before": it.before, "after": it.after })
+            json!({ "gauge": it.metric, "program": it.program.map(|program| &report.programs[program].name), "before": it.before, "after": it.after })
         });
         json!({
             "name": test.name,
@@ -363,7 +363,7 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
     let programs = report.programs.iter().map(|it| {
         json::merged(
             json!({ "name": it.name, "claim": it.claim, "unmutated": it.unmutated }),
-            tally(&it.tally),
+            result(&it.result),
         )
     });
     let mutants = report.mutants.iter().map(|it| {
@@ -373,7 +373,7 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
         );
         json::merged(
             json!({ "program": program, "line": it.diff.line, "kind": it.mistake, "diff": diff }),
-            tally(&it.tally),
+            result(&it.result),
         )
     });
     let score = report.score(None);
@@ -389,7 +389,7 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
             "survived": score.survived,
             "untried": score.untried,
             "unbuilt": score.unbuilt,
-            "leashed": score.leashed,
+            "leashed": score.stopped_early,
             "stalled": score.stalled,
             "unfinished": score.unfinished,
         },

@@ -1,6 +1,6 @@
 //! The checks of `verify`, as text and as JSON.
 
-use judge_engine::jobs::verify::{Checked, Concern, Health, Pace, Soundness};
+use judge_engine::jobs::verify::{Checked, Concern, Health, SlowestRun, Soundness};
 use judge_engine::runner::Isolation;
 use judge_problem::Problem;
 use serde_json::{Value, json};
@@ -91,12 +91,12 @@ pub(crate) fn to_json(problem: &Problem, soundness: &Soundness) -> Value {
             json::submission(&own.source.path, &problem.name, set, &held.outcome),
         )
     });
-    let pace = |pace: &Pace| {
+    let slowest_run = |slowest_run: &SlowestRun| {
         json!({
-            "name": pace.name,
-            "cpu_ms": pace.cpu.as_millis(),
-            "stopped": pace.stopped,
-            "limit_ms": pace.limit.as_millis(),
+            "name": slowest_run.name,
+            "cpu_ms": slowest_run.cpu.as_millis(),
+            "stopped": slowest_run.stopped,
+            "limit_ms": slowest_run.limit.as_millis(),
         })
     };
     let timing = &soundness.timing;
@@ -105,8 +105,8 @@ pub(crate) fn to_json(problem: &Problem, soundness: &Soundness) -> Value {
         "time_limit": {
             "seconds": problem.limits().cpu.as_secs_f64(),
             "suggested_seconds": timing.suggested.map(|limit| limit.as_secs_f64()),
-            "slowest_accepted": timing.slowest_accepted.as_ref().map(pace),
-            "fastest_too_slow": timing.fastest_too_slow.as_ref().map(pace),
+            "slowest_accepted": timing.slowest_accepted.as_ref().map(slowest_run),
+            "fastest_too_slow": timing.fastest_too_slow.as_ref().map(slowest_run),
         },
         "submissions": submissions.collect::<Vec<_>>(),
     })

@@ -16,7 +16,7 @@ const MOMENT: Duration = Duration::from_micros(50);
 /// After this much stillness the interactor is taken to have dealt with all that it was told.
 const SETTLED: Duration = Duration::from_millis(100);
 /// An interactor that was waiting for the solution stirs within this time of its end.
-const STIRS_WITHIN: Duration = Duration::from_secs(3);
+const REACTS_WITHIN: Duration = Duration::from_secs(3);
 
 /// The most bytes in a tick that a solution may print and still count as idle.
 const TRICKLE: u64 = 1024;
@@ -155,9 +155,9 @@ struct Talk {
 
 impl Talk {
     fn follow(&mut self, objects: &dyn Fn(&Run) -> bool) -> Result<Decider> {
-        let mut patience = MOMENT;
+        let mut wait = MOMENT;
         loop {
-            let moved = self.relay.pump(patience).map_err(relaying)?;
+            let moved = self.relay.pump(wait).map_err(relaying)?;
             let due = self.ticked.elapsed() >= TICK;
             if due {
                 self.tick()?;
@@ -177,9 +177,9 @@ impl Talk {
             if let Some(decider) = self.step(objects)? {
                 return Ok(decider);
             }
-            patience = match (ending_soon, moved) {
+            wait = match (ending_soon, moved) {
                 (true, true) => MOMENT,
-                (true, false) => (patience + patience / 2).min(TICK),
+                (true, false) => (wait + wait / 2).min(TICK),
                 (false, _) => TICK,
             };
         }
@@ -222,7 +222,7 @@ impl Talk {
         }
         match self.solution.run.as_ref().map(|run| run.ending) {
             Some(_) if self.interactor.run.is_some() => return Ok(Some(Decider::Solution)),
-            Some(Ending::Exited(0)) if self.still > self.limits.wall.max(STIRS_WITHIN) => {
+            Some(Ending::Exited(0)) if self.still > self.limits.wall.max(REACTS_WITHIN) => {
                 return Ok(Some(Decider::Nobody));
             }
             Some(Ending::Exited(0)) => output.holds_end = false,
@@ -252,7 +252,7 @@ impl Talk {
         self.interactor.worked()?;
         self.relay.from_solution.holds_end = false;
         let began = Instant::now();
-        while began.elapsed() < STIRS_WITHIN {
+        while began.elapsed() < REACTS_WITHIN {
             self.relay.pump(TICK / 5).map_err(relaying)?;
             self.interactor.reap()?;
             if self.interactor.run.is_some() || !self.interactor.worked()?.is_zero() {

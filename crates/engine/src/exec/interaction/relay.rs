@@ -137,15 +137,15 @@ impl Relay {
         ))
     }
 
-    /// Waits at most `patience` for something to carry, and carries it. False if nothing came.
-    pub(super) fn pump(&mut self, patience: Duration) -> io::Result<bool> {
+    /// Waits at most `wait` for something to carry, and carries it. False if nothing came.
+    pub(super) fn pump(&mut self, wait: Duration) -> io::Result<bool> {
         self.from_solution.pass_end();
         let mut interests: Vec<_> = self
             .from_solution
             .interests()
             .chain(self.from_interactor.interests())
             .collect();
-        match poll(&mut interests, Timespec::try_from(patience).ok().as_ref()) {
+        match poll(&mut interests, Timespec::try_from(wait).ok().as_ref()) {
             Ok(0) | Err(Errno::INTR) => return Ok(false),
             ready => ready?,
         };

@@ -7,8 +7,8 @@ use judge_problem::{Test, TestSet, Verdict, text};
 use judge_runner::{Blob, Run, Source, Usage};
 
 use super::Disagreement;
-use super::bench::{Bench, Halt};
-use super::lane::Load;
+use super::comparer::{Comparer, Halt};
+use super::timed_solution::NamedCase;
 use crate::exec::{Decision, Failure, Reference, Ruled, Start};
 use crate::jobs::inputs::RandomInputs;
 use crate::jobs::stress::mix;
@@ -23,7 +23,7 @@ const SMALL: Extent = Extent {
     magnitude: u128::MAX,
 };
 /// The reference may be a brute force, and is waited for this many times the time limit.
-const PATIENCE: u32 = 5;
+const REFERENCE_TIMEOUTS: u32 = 5;
 
 /// How each solution ended on one input, unless it was spared.
 type Finishes = Vec<Option<(Verdict, Usage)>>;
@@ -36,9 +36,9 @@ fn is_fault(verdict: Verdict) -> bool {
     verdict != Verdict::Accepted && !is_excess(verdict)
 }
 
-impl Bench<'_> {
+impl Comparer<'_> {
     pub(super) fn agree_on_suite(&mut self, set: &TestSet, sources: &[Source]) -> Result<(), Halt> {
-        let mut sheets = Vec::new();
+        let mut results_by_solution = Vec::new();
         let outcomes = self.engine.judge(self.problem, set, sources)?;
         for (solution, outcome) in outcomes.into_iter().enumerate() {
             let judged = match outcome {
@@ -49,13 +49,19 @@ impl Bench<'_> {
             if let Some((test, failure)) = self.fault_on_suite(set, &judged, &sources[solution])? {
                 return Err(self.disagreement(solution, None, &set.tests[test].name, failure));
             }
-            sheets.push(judged.tests);
+            results_by_solution.push(judged.tests);
         }
         let is_plain = self.problem.is_plain();
         for (index, test) in set.tests.iter().enumerate() {
-            let results = sheets.iter().map(|sheet| sheet[index].as_ref());
+            let results = results_by_solution
+                .iter()
+                .map(|results| results[index].as_ref());
             let finishes = results.map(|result| result.map(|it| (it.verdict, it.usage)));
-            self.note(&test.name, || load_of(test, is_plain), finishes.collect())?;
+            self.note(
+                &test.name,
+                || named_case(test, is_plain),
+                finishes.collect(),
+            )?;
         }
         Ok(())
     }
@@ -109,47 +115,47 @@ impl Bench<'_> {
             (None, None) => Vec::new(),
         };
         for (number, input) in (1..).zip(inputs) {
-            self.race_drawn(format!("drawn input {number}"), input, None)?;
+            self.compare_on_drawn(format!("drawn input {number}"), input, None)?;
         }
         Ok(())
     }
 
-    /// As [`Bench::race`], unless the validator refuses the input.
-    pub(super) fn race_drawn(
+    /// As [`Comparer::compare_on`], unless the validator refuses the input.
+    pub(super) fn compare_on_drawn(
         &mut self,
         name: String,
         input: Blob,
         size: Option<u128>,
     ) -> Result<(), Halt> {
         match self.valid.fault(&input)? {
-            None => self.race(&Load::new(name, input), size),
+            None => self.compare_on(&NamedCase::new(name, input), size),
             Some(_) => Ok(()),
         }
     }
 
     /// Runs each solution on an input that has no answer. The first output stands as one, and the
     /// reference is asked only when that is disputed.
-    pub(super) fn race(&mut self, load: &Load, size: Option<u128>) -> Result<(), Halt> {
-        let finishes = self.run_each(load, size)?;
-        for (lane, finish) in self.lanes.iter_mut().zip(&finishes) {
+    pub(super) fn compare_on(&mut self, named: &NamedCase, size: Option<u128>) -> Result<(), Halt> {
+        let finishes = self.run_each(named, size)?;
+        for (timed, finish) in self.solutions.iter_mut().zip(&finishes) {
             match size.zip(*finish) {
                 Some((size, (Verdict::Accepted, usage))) => {
-                    lane.by_size.entry(size).or_default().push(usage)
+                    timed.by_size.entry(size).or_default().push(usage)
                 }
-                Some((size, _)) => lane.measured.ceiling = Some(size),
+                Some((size, _)) => timed.measured.ceiling = Some(size),
                 None => {}
             }
         }
-        Ok(self.note(&load.name, || Ok(load.clone()), finishes)?)
+        Ok(self.note(&named.name, || Ok(named.clone()), finishes)?)
     }
 
     /// A solution is spared if it has passed a limit at this size or a smaller one.
-    fn run_each(&mut self, load: &Load, size: Option<u128>) -> Result<Finishes, Halt> {
-        let mut finishes = vec![None; self.lanes.len()];
+    fn run_each(&mut self, named: &NamedCase, size: Option<u128>) -> Result<Finishes, Halt> {
+        let mut finishes = vec![None; self.solutions.len()];
         // The answer, and the solution whose run gave it.
         let (mut answer, mut first) = (None::<Blob>, None::<(usize, Run)>);
         for (solution, finish) in finishes.iter_mut().enumerate() {
-            let ceiling = self.lanes[solution].measured.ceiling;
+            let ceiling = self.solutions[solution].measured.ceiling;
             if ceiling.is_some() && size >= ceiling {
                 continue;
             }
@@ -157,19 +163,19 @@ impl Bench<'_> {
                 run,
                 mut decision,
                 output,
-            } = self.run(solution, load, answer.as_ref())?;
+            } = self.run(solution, named, answer.as_ref())?;
             // A checker may fail just because what stands as the answer is wrong.
             if matches!(decision.verdict, Verdict::WrongAnswer | Verdict::JudgeError)
                 && let Some((other, its_run)) = &first
-                && let Some(right) = self.reference_answer(load)?
+                && let Some(right) = self.reference_answer(named)?
             {
-                let ruled = self.check(load, its_run, &right)?;
-                self.insist(*other, None, load, ruled, Some(&right), its_run)?;
-                decision = self.check(load, &run, &right)?;
+                let ruled = self.check(named, its_run, &right)?;
+                self.require_no_fault(*other, None, named, ruled, Some(&right), its_run)?;
+                decision = self.check(named, &run, &right)?;
                 (answer, first) = (Some(right), None);
             }
             let (verdict, against) = (decision.verdict, first.as_ref().map(|(other, _)| *other));
-            self.insist(solution, against, load, decision, answer.as_ref(), &run)?;
+            self.require_no_fault(solution, against, named, decision, answer.as_ref(), &run)?;
             *finish = Some((verdict, run.usage));
             if verdict == Verdict::Accepted && answer.is_none() {
                 (answer, first) = (Some(output), Some((solution, run)));
@@ -178,11 +184,11 @@ impl Bench<'_> {
         Ok(finishes)
     }
 
-    fn check(&mut self, load: &Load, run: &Run, answer: &Blob) -> Result<Decision> {
+    fn check(&mut self, named: &NamedCase, run: &Run, answer: &Blob) -> Result<Decision> {
         let checker = &mut self.referee.checker;
         let ruling = checker.rule_test(
-            &load.settings,
-            &load.input,
+            &named.settings,
+            &named.input,
             &run.stdout,
             answer,
             Start::Cold,
@@ -191,11 +197,11 @@ impl Bench<'_> {
     }
 
     /// Ends the comparison unless the run was accepted, or only passed a limit.
-    pub(super) fn insist(
+    pub(super) fn require_no_fault(
         &self,
         solution: usize,
         against: Option<usize>,
-        load: &Load,
+        named: &NamedCase,
         decision: Decision,
         answer: Option<&Blob>,
         run: &Run,
@@ -203,12 +209,17 @@ impl Bench<'_> {
         if !is_fault(decision.verdict) {
             return Ok(());
         }
-        let failure = Failure::new(decision, &load.input, answer.map(|answer| &answer[..]), run);
-        Err(self.disagreement(solution, against, &load.name, failure))
+        let failure = Failure::new(
+            decision,
+            &named.input,
+            answer.map(|answer| &answer[..]),
+            run,
+        );
+        Err(self.disagreement(solution, against, &named.name, failure))
     }
 
     /// `None` if there is no reference, it gives no answer in time, or a checker alone cannot rule.
-    fn reference_answer(&mut self, load: &Load) -> Result<Option<Blob>> {
+    fn reference_answer(&mut self, named: &NamedCase) -> Result<Option<Blob>> {
         if self.problem.reference.is_none()
             || self.problem.interactor.is_some()
             || self.problem.passes > 1
@@ -219,13 +230,13 @@ impl Bench<'_> {
             .engine
             .build_reference(self.problem, Start::Cold)?
             .executor();
-        reference.stop_after(self.problem.limits().cpu * PATIENCE);
+        reference.stop_after(self.problem.limits().cpu * REFERENCE_TIMEOUTS);
         let Reference::Program(program) = &mut reference else {
-            return reference.answer(&load.input, &load.name).map(Some);
+            return reference.answer(&named.input, &named.name).map(Some);
         };
         let ruled = self
             .referee
-            .rule(program, &load.settings, &load.input, None)?;
+            .rule(program, &named.settings, &named.input, None)?;
         Ok((ruled.decision.verdict == Verdict::Accepted).then_some(ruled.output))
     }
 
@@ -234,26 +245,26 @@ impl Bench<'_> {
     fn note(
         &mut self,
         name: &str,
-        load: impl Fn() -> Result<Load>,
+        named: impl Fn() -> Result<NamedCase>,
         finishes: Finishes,
     ) -> Result<()> {
         let all_passed = finishes
             .iter()
             .all(|finish| matches!(finish, Some((Verdict::Accepted, _))));
         self.results.agreed_on += usize::from(all_passed);
-        for (lane, finish) in self.lanes.iter_mut().zip(finishes) {
+        for (timed, finish) in self.solutions.iter_mut().zip(finishes) {
             let Some((verdict, usage)) = finish else {
                 continue;
             };
             if is_excess(verdict) {
-                lane.note_excess(name, verdict);
+                timed.note_excess(name, verdict);
             } else if all_passed
-                && lane
+                && timed
                     .slowest
                     .as_ref()
                     .is_none_or(|(cpu, _)| usage.cpu > *cpu)
             {
-                lane.slowest = Some((usage.cpu, load()?));
+                timed.slowest = Some((usage.cpu, named()?));
             }
         }
         Ok(())
@@ -284,9 +295,9 @@ impl Bench<'_> {
     }
 }
 
-fn load_of(test: &Test, is_plain: bool) -> Result<Load> {
+fn named_case(test: &Test, is_plain: bool) -> Result<NamedCase> {
     let answer = (!is_plain).then(|| text::read_raw(&test.answer));
-    Ok(Load {
+    Ok(NamedCase {
         name: test.name.clone(),
         input: text::read_test(&test.input)?,
         settings: test.settings.clone(),

@@ -60,7 +60,7 @@ impl Axis {
             format: format.clone(),
             seed,
             name: name.to_owned(),
-            sizes: ladder(least, most),
+            sizes: rising_sizes(least, most),
             held: Vec::new(),
         };
         for other in names(format).into_iter().filter(|other| other != name) {
@@ -117,11 +117,11 @@ fn names(format: &Format) -> Vec<String> {
     names
 }
 
-fn ladder(least: u128, most: u128) -> Vec<u128> {
+fn rising_sizes(least: u128, most: u128) -> Vec<u128> {
     let ratio = most as f64 / least as f64;
-    let rung = |step| least as f64 * ratio.powf(f64::from(step) / f64::from(STEPS - 1));
+    let size_at = |step| least as f64 * ratio.powf(f64::from(step) / f64::from(STEPS - 1));
     let mut sizes: Vec<u128> = (0..STEPS - 1)
-        .map(|step| two_digits(rung(step).round() as u128).clamp(least, most))
+        .map(|step| two_digits(size_at(step).round() as u128).clamp(least, most))
         .chain([most])
         .collect();
     sizes.dedup();

@@ -109,7 +109,7 @@ mod tests {
 
     use super::*;
 
-    fn ladder(time: impl Fn(usize, f64) -> f64) -> Vec<(f64, f64)> {
+    fn rising_sizes(time: impl Fn(usize, f64) -> f64) -> Vec<(f64, f64)> {
         (0..14)
             .map(|step| 2f64.powi(step))
             .enumerate()
@@ -124,7 +124,7 @@ mod tests {
             start_up in 0.0005..0.08f64,
             noise in prop::collection::vec(0.97..1.03f64, 14),
         ) {
-            let Growth::Power(power) = fit(&ladder(|step, share| (start_up + 2.0 * share.powf(exponent)) * noise[step])) else {
+            let Growth::Power(power) = fit(&rising_sizes(|step, share| (start_up + 2.0 * share.powf(exponent)) * noise[step])) else {
                 panic!("no growth was found");
             };
             prop_assert!((power.exponent - exponent).abs() < 0.2, "{power:?}");
@@ -132,13 +132,13 @@ mod tests {
 
         #[test]
         fn noise_alone_is_no_growth(noise in prop::collection::vec(0.9..1.1f64, 14)) {
-            prop_assert_eq!(fit(&ladder(|step, _| 0.06 * noise[step])), Growth::Flat);
+            prop_assert_eq!(fit(&rising_sizes(|step, _| 0.06 * noise[step])), Growth::Flat);
         }
     }
 
     #[test]
     fn a_fit_predicts_and_needs_enough_points() {
-        let points = ladder(|_, share| 0.05 + share * share);
+        let points = rising_sizes(|_, share| 0.05 + share * share);
         let Growth::Power(power) = fit(&points) else {
             panic!("no growth was found")
         };

@@ -6,11 +6,11 @@
 
 mod agreement;
 mod axis;
-mod bench;
+mod comparer;
 mod fit;
-mod lane;
 mod start_up;
 mod statistics;
+mod timed_solution;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -23,8 +23,8 @@ use crate::jobs::inputs::describe_misfit;
 use crate::jobs::stress::StressError;
 use crate::{Engine, Phase, Result};
 use axis::Axis;
-use bench::{Bench, Halt};
-use lane::{Lane, Load};
+use comparer::{Comparer, Halt};
+use timed_solution::{NamedCase, TimedSolution};
 
 pub use fit::{Growth, Power};
 pub use statistics::{Ratio, Spread};
@@ -179,19 +179,19 @@ impl Engine {
         self.begin(Phase::Building, None);
         self.runner.expect(sources);
         // A later build may make the JVM's class archive. Opened again, they all start from it.
-        let lanes = self
-            .open_lanes(problem, sources)
-            .and_then(|_| self.open_lanes(problem, sources));
-        let measured = lanes.and_then(|lanes| {
-            let mut bench = Bench::new(self, problem, options, lanes)?;
+        let solutions = self
+            .build_timed(problem, sources)
+            .and_then(|_| self.build_timed(problem, sources));
+        let measured = solutions.and_then(|solutions| {
+            let mut comparer = Comparer::new(self, problem, options, solutions)?;
             match &set {
-                Some(set) => bench.agree_on_suite(set, sources)?,
-                None => bench.agree_on_draws()?,
+                Some(set) => comparer.agree_on_suite(set, sources)?,
+                None => comparer.agree_on_draws()?,
             }
             if let Some(axis) = axis {
-                bench.grow(axis)?;
+                comparer.grow(axis)?;
             }
-            bench.time(given)
+            comparer.time(given)
         });
         match measured {
             Ok(measurements) => Ok(Compared::Measured(measurements)),
@@ -201,19 +201,23 @@ impl Engine {
         }
     }
 
-    fn open_lanes(&self, problem: &Problem, sources: &[Source]) -> Result<Vec<Lane>, Halt> {
+    fn build_timed(
+        &self,
+        problem: &Problem,
+        sources: &[Source],
+    ) -> Result<Vec<TimedSolution>, Halt> {
         let open = |(index, source)| {
             let built = self.build_solution(problem, source, Start::Cold)?;
             let built = built.map_err(|error| Halt::Unbuilt(index, error))?;
             let empty = start_up::empty_like(self, problem, source, &built.program)?;
-            Ok(Lane::new(&built, empty.as_ref()))
+            Ok(TimedSolution::new(&built, empty.as_ref()))
         };
         sources.iter().enumerate().map(open).collect()
     }
 }
 
 /// What a solution does on an input that is not the problem's says nothing of it.
-fn read_given(problem: &Problem, path: &Path) -> Result<Load> {
+fn read_given(problem: &Problem, path: &Path) -> Result<NamedCase> {
     let input = text::read_test(path)?;
     if let Some(Err(error)) = problem.format.as_ref().map(|it| it.format.read(&input)) {
         return Err(StressError::InvalidInput {
@@ -222,5 +226,5 @@ fn read_given(problem: &Problem, path: &Path) -> Result<Load> {
         }
         .into());
     }
-    Ok(Load::new(path.display().to_string(), input))
+    Ok(NamedCase::new(path.display().to_string(), input))
 }

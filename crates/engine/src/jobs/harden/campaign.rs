@@ -12,12 +12,12 @@ use judge_runner::{Blob, Ending};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
-use super::brood::Brood;
-use super::ledger::{Ledger, TargetId};
-use super::quarry::Quarry;
+use super::findings::{Findings, TargetId};
+use super::mutant_set::MutantSet;
+use super::pool::CasePool;
+use super::program_under_test::ProgramUnderTest;
 use super::rig::{Case, Given, Rig, Tools, Variant};
-use super::stock::Stock;
-use super::{Claim, Entrant, HardenOptions, Standing};
+use super::{Claim, ClaimedProgram, HardenOptions, Standing};
 use crate::exec::Ruled;
 use crate::judging::Shelf;
 use crate::{Engine, Result};
@@ -37,16 +37,16 @@ pub(super) struct Campaign<'a> {
     pub(super) engine: &'a Engine,
     pub(super) problem: &'a Problem,
     pub(super) options: HardenOptions,
-    pub(super) entrants: Vec<Entrant>,
+    pub(super) entrants: Vec<ClaimedProgram>,
     /// Each entrant's mutants.
-    pub(super) broods: Vec<Option<Brood>>,
+    pub(super) broods: Vec<Option<MutantSet>>,
     /// Smallest first.
     pub(super) suite: Vec<OldTest>,
     pub(super) tools: Tools,
-    pub(super) stock: Stock,
-    pub(super) ledger: Mutex<Ledger<'a>>,
+    pub(super) stock: CasePool,
+    pub(super) findings: Mutex<Findings<'a>>,
     /// The targets that are caught, for the last confirmations.
-    pub(super) quarries: Mutex<BTreeMap<TargetId, Quarry>>,
+    pub(super) quarries: Mutex<BTreeMap<TargetId, ProgramUnderTest>>,
     pub(super) scratch: TempDir,
     pub(super) began: Instant,
     /// How long mutants have taken to run out of time under the true limits.
@@ -78,7 +78,7 @@ impl<'a> Campaign<'a> {
         engine: &'a Engine,
         problem: &'a Problem,
         tests: &'a [Test],
-        entrants: Vec<Entrant>,
+        entrants: Vec<ClaimedProgram>,
         options: HardenOptions,
     ) -> Result<Self> {
         let began = Instant::now();
@@ -98,8 +98,8 @@ impl<'a> Campaign<'a> {
                 })
                 .collect(),
             tools: Tools::build(engine, problem)?,
-            stock: Stock::default(),
-            ledger: Mutex::new(Ledger::new((!options.dry_run).then_some(problem))),
+            stock: CasePool::default(),
+            findings: Mutex::new(Findings::new((!options.dry_run).then_some(problem))),
             quarries: Mutex::default(),
             scratch: tempfile::Builder::new()
                 .prefix("judge-mutants-")
@@ -113,11 +113,11 @@ impl<'a> Campaign<'a> {
         for program in 0..campaign.entrants.len() {
             let is_mutated = options.mutate && campaign.entrants[program].claim == Claim::Right;
             let brood = is_mutated
-                .then(|| Brood::of(&campaign, program))
+                .then(|| MutantSet::of(&campaign, program))
                 .transpose()?;
             let brood = brood.and_then(|brood| {
                 brood
-                    .map_err(|reason| campaign.ledger.lock().unmutated.insert(program, reason))
+                    .map_err(|reason| campaign.findings.lock().unmutated.insert(program, reason))
                     .ok()
             });
             campaign.broods.push(brood);
@@ -145,11 +145,11 @@ impl<'a> Campaign<'a> {
         })
     }
 
-    pub(super) fn rejected(&self, test: usize, verdict: Verdict, leashed: bool) -> Standing {
+    pub(super) fn rejected(&self, test: usize, verdict: Verdict, stopped_early: bool) -> Standing {
         Standing::Rejected {
             test: self.suite[test].test.name.clone(),
             verdict,
-            leashed,
+            stopped_early,
         }
     }
 
@@ -184,15 +184,15 @@ impl<'a> Campaign<'a> {
         rig: &mut Rig,
         variant: &Variant,
         given: Given<'_>,
-        leash: Duration,
+        timeout: Duration,
     ) -> Result<Option<Ruled>> {
         // Whole tenths, so that the sandbox is not opened again for each run.
         let left = Duration::from_millis(
-            self.time_left().min(leash + leash).as_millis() as u64 / 100 * 100 + 100,
+            self.time_left().min(timeout + timeout).as_millis() as u64 / 100 * 100 + 100,
         );
-        let ruled = rig.rule(variant, given, leash.min(left))?;
+        let ruled = rig.rule(variant, given, timeout.min(left))?;
         Ok(
-            (leash <= left || !matches!(ruled.run.ending, Ending::OutOfTime | Ending::Idle))
+            (timeout <= left || !matches!(ruled.run.ending, Ending::OutOfTime | Ending::Idle))
                 .then_some(ruled),
         )
     }
@@ -201,20 +201,21 @@ impl<'a> Campaign<'a> {
     pub(super) fn enter(&self, case: &Case, id: TargetId, verdict: Verdict) -> Result<()> {
         // A flaky program may fail on an old test that it had passed, and that test is no new one.
         if let Some(test) = self.old_test_of(&case.input)? {
-            let (mut ledger, standing) = (self.ledger.lock(), self.rejected(test, verdict, false));
+            let (mut findings, standing) =
+                (self.findings.lock(), self.rejected(test, verdict, false));
             if self.suite[test].is_scoreless {
-                ledger.near_misses.insert(id, standing);
+                findings.near_misses.insert(id, standing);
             } else {
-                ledger.tallies.entry(id).or_default().standing = standing;
+                findings.tallies.entry(id).or_default().standing = standing;
             }
             return Ok(());
         }
         if let Some(format) = self.format() {
             self.stock.add_landmark(format, &case.input);
         }
-        let mut ledger = self.ledger.lock();
-        let index = ledger.add(case)?;
-        ledger.finds[index].rejects.insert(id, Some(verdict));
+        let mut findings = self.findings.lock();
+        let index = findings.add(case)?;
+        findings.finds[index].rejects.insert(id, Some(verdict));
         Ok(())
     }
 
@@ -234,12 +235,12 @@ impl<'a> Campaign<'a> {
 
     /// The first find from `position` on that is still wanted.
     pub(super) fn next_find(&self, position: &mut usize) -> Option<(usize, Case)> {
-        let ledger = self.ledger.lock();
-        *position += ledger.finds[*position..]
+        let findings = self.findings.lock();
+        *position += findings.finds[*position..]
             .iter()
             .take_while(|find| !find.is_wanted())
             .count();
-        ledger
+        findings
             .finds
             .get(*position)
             .map(|find| (*position, find.case.clone()))
@@ -247,7 +248,7 @@ impl<'a> Campaign<'a> {
 
     /// The first find from `position` on that is too much for some program, and moves past it.
     pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
-        self.ledger.lock().finds[*position..]
+        self.findings.lock().finds[*position..]
             .iter()
             .find_map(|find| {
                 *position += 1;
@@ -260,8 +261,8 @@ impl<'a> Campaign<'a> {
 
     /// Whether some test, old or new, is known to reject this target clearly.
     pub(super) fn is_settled(&self, id: TargetId) -> bool {
-        let ledger = self.ledger.lock();
-        ledger.is_rejected(id) || ledger.caught(id).is_some()
+        let findings = self.findings.lock();
+        findings.is_rejected(id) || findings.caught(id).is_some()
     }
 
     pub(super) fn warn_of_checker(&self, reason: &str) {

@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 use judge_generator::{Extent, Format, Input, Trial};
 use judge_runner::Blob;
 
-use super::Gauge;
+use super::Metric;
 use crate::Result;
 use crate::jobs::stress::mix;
 
 /// How many inputs are drawn before the first edit.
-const OPENING: u64 = 6;
+const FIRST_DRAWS: u64 = 6;
 /// How many edits in a row may gain nothing before the climber starts again, at the least.
-const PATIENCE: u64 = 300;
+const MOST_STALE_EDITS: u64 = 300;
 /// A measured time or memory must be this many times higher to count as higher.
 const NOISE: f64 = 1.03;
 /// A run of this many seconds that doubles the height is no noise, and is dear to repeat.
@@ -27,10 +27,10 @@ const TRIM_TIME: Duration = Duration::from_millis(300);
 const SHORT: u64 = 12;
 
 /// The height of an input; `None` if it is not valid or has none.
-pub(super) type Measure<'a> = dyn FnMut(&Blob) -> Result<Option<f64>> + 'a;
+pub(super) type HeightOf<'a> = dyn FnMut(&Blob) -> Result<Option<f64>> + 'a;
 
 #[derive(Clone)]
-pub(super) struct Point {
+pub(super) struct MeasuredInput {
     tree: Input,
     pub(super) input: Blob,
     pub(super) height: f64,
@@ -38,30 +38,30 @@ pub(super) struct Point {
 
 pub(super) struct Climber<'a> {
     format: &'a Format,
-    gauge: Gauge,
+    metric: Metric,
     seed: u64,
     pub(super) steps: u64,
     draws: u64,
-    pub(super) best: Option<Point>,
-    current: Option<Point>,
+    pub(super) best: Option<MeasuredInput>,
+    current: Option<MeasuredInput>,
     /// Where the next start will be.
-    reserve: Option<Point>,
+    next_start: Option<MeasuredInput>,
     stale: u64,
     /// The time spent on fresh inputs, and on edits.
     spent: [Duration; 2],
 }
 
 impl<'a> Climber<'a> {
-    pub(super) fn new(format: &'a Format, gauge: Gauge, seed: u64) -> Self {
+    pub(super) fn new(format: &'a Format, metric: Metric, seed: u64) -> Self {
         Self {
             format,
-            gauge,
+            metric,
             seed,
             steps: 0,
             draws: 0,
             best: None,
             current: None,
-            reserve: None,
+            next_start: None,
             stale: 0,
             spent: Default::default(),
         }
@@ -72,7 +72,7 @@ impl<'a> Climber<'a> {
         if is_above(height, &self.current)
             && let Ok(tree) = self.format.read(input)
         {
-            self.stand_on(Point {
+            self.move_to(MeasuredInput {
                 input: self.format.write(&tree).into(),
                 tree,
                 height,
@@ -81,16 +81,17 @@ impl<'a> Climber<'a> {
     }
 
     /// Tries one more input.
-    pub(super) fn step(&mut self, measure: &mut Measure<'_>) -> Result<()> {
+    pub(super) fn step(&mut self, measure: &mut HeightOf<'_>) -> Result<()> {
         let began = Instant::now();
         self.steps += 1;
-        let edits =
-            self.current.is_some() && self.draws >= OPENING && self.spent[1] < self.spent[0] * 2;
+        let edits = self.current.is_some()
+            && self.draws >= FIRST_DRAWS
+            && self.spent[1] < self.spent[0] * 2;
         if let Some(tree) = if edits { self.edit() } else { self.draw() } {
             let input = self.format.write(&tree).into();
             if let Some(height) = self.height(&input, measure)? {
                 self.consider(
-                    Point {
+                    MeasuredInput {
                         tree,
                         input,
                         height,
@@ -101,18 +102,21 @@ impl<'a> Climber<'a> {
             }
         }
         self.stale += u64::from(edits);
-        if self.stale > PATIENCE.max(self.steps / 50)
-            && let Some(start) = self.reserve.take()
+        if self.stale > MOST_STALE_EDITS.max(self.steps / 50)
+            && let Some(start) = self.next_start.take()
         {
             let start = self.trim(start, SHORT, measure)?;
-            self.stand_on(start);
+            self.move_to(start);
         }
         self.spent[usize::from(edits)] += began.elapsed();
         Ok(())
     }
 
     /// The best input, with all that its height does not need cut away.
-    pub(super) fn summit(&mut self, measure: &mut Measure<'_>) -> Result<Option<Point>> {
+    pub(super) fn trimmed_best(
+        &mut self,
+        measure: &mut HeightOf<'_>,
+    ) -> Result<Option<MeasuredInput>> {
         if let Some(best) = self.best.clone() {
             self.best = Some(self.trim(best, 0, measure)?);
         }
@@ -144,11 +148,11 @@ impl<'a> Climber<'a> {
     }
 
     /// Noise only adds time, so a gain is believed only as far as a second run bears it out.
-    fn height(&self, input: &Blob, measure: &mut Measure<'_>) -> Result<Option<f64>> {
-        let is_measured = matches!(self.gauge, Gauge::Time | Gauge::Memory);
+    fn height(&self, input: &Blob, measure: &mut HeightOf<'_>) -> Result<Option<f64>> {
+        let is_measured = matches!(self.metric, Metric::Time | Metric::Memory);
         match measure(input)? {
             Some(first)
-                if self.gauge == Gauge::Time
+                if self.metric == Metric::Time
                     && first > LONG_RUN
                     && is_above(first / 2.0, &self.current) =>
             {
@@ -166,16 +170,21 @@ impl<'a> Climber<'a> {
         }
     }
 
-    fn consider(&mut self, point: Point, is_edit: bool, measure: &mut Measure<'_>) -> Result<()> {
+    fn consider(
+        &mut self,
+        point: MeasuredInput,
+        is_edit: bool,
+        measure: &mut HeightOf<'_>,
+    ) -> Result<()> {
         if is_above(point.height, &self.current) {
             let point = self.trim(point, SHORT, measure)?;
-            self.stand_on(point);
+            self.move_to(point);
         } else if !is_edit {
-            if is_above(point.height, &self.reserve) {
-                self.reserve = Some(point);
+            if is_above(point.height, &self.next_start) {
+                self.next_start = Some(point);
             }
         } else if let Some(current) = &mut self.current {
-            let bloats = self.gauge.is_local()
+            let bloats = self.metric.is_local()
                 && point.tree.extent().size > current.tree.extent().size.max(SHORT);
             if point.height >= current.height && !bloats {
                 *current = point;
@@ -184,7 +193,7 @@ impl<'a> Climber<'a> {
         Ok(())
     }
 
-    fn stand_on(&mut self, point: Point) {
+    fn move_to(&mut self, point: MeasuredInput) {
         if is_above(point.height, &self.best) {
             self.best = Some(point.clone());
         }
@@ -193,8 +202,13 @@ impl<'a> Climber<'a> {
     }
 
     /// On a short input each edit is cheap, and is likely to hit the value that matters.
-    fn trim(&self, point: Point, enough: u64, measure: &mut Measure<'_>) -> Result<Point> {
-        if !self.gauge.is_local() || point.tree.extent().size <= enough {
+    fn trim(
+        &self,
+        point: MeasuredInput,
+        enough: u64,
+        measure: &mut HeightOf<'_>,
+    ) -> Result<MeasuredInput> {
+        if !self.metric.is_local() || point.tree.extent().size <= enough {
             return Ok(point);
         }
         let deadline = Instant::now() + TRIM_TIME;
@@ -219,7 +233,7 @@ impl<'a> Climber<'a> {
         let (tree, height) = higher.unwrap_or((tree, point.height));
         let input = self.format.write(&tree).into();
         failure.map_or(
-            Ok(Point {
+            Ok(MeasuredInput {
                 tree,
                 input,
                 height,
@@ -229,6 +243,6 @@ impl<'a> Climber<'a> {
     }
 }
 
-fn is_above(height: f64, point: &Option<Point>) -> bool {
+fn is_above(height: f64, point: &Option<MeasuredInput>) -> bool {
     point.as_ref().is_none_or(|point| height > point.height)
 }

@@ -3,15 +3,15 @@
 use judge_problem::{REGRESSION, regression_name};
 
 use super::campaign::Campaign;
-use super::ledger::{Ledger, PREFIX, TargetId};
-use super::{HardenReport, MutantReport, NewTest, ProgramReport, Standing, Tally};
+use super::findings::{Findings, PREFIX, TargetId};
+use super::{HardenReport, MutantReport, NewTest, ProgramReport, Standing, TargetResult};
 use crate::{Error, Result};
 
 impl Campaign<'_> {
     /// Runs cold what only warm runs have shown, wherever that would spare a test.
     pub(super) fn confirm_choice(&self) -> Result<()> {
         loop {
-            let doubts = doubts(&self.ledger.lock());
+            let doubts = doubts(&self.findings.lock());
             if doubts.is_empty() || self.time_left().is_zero() {
                 return Ok(());
             }
@@ -21,13 +21,13 @@ impl Campaign<'_> {
                 while let Some((id, index)) =
                     { doubts.lock().pop() }.filter(|_| !self.time_left().is_zero())
                 {
-                    let case = self.ledger.lock().finds[index].case.clone();
+                    let case = self.findings.lock().finds[index].case.clone();
                     let quarry = self.quarries.lock().get(&id).cloned();
                     let verdict = quarry
                         .map(|quarry| quarry.rejection(self, &mut rig, &case))
                         .transpose()?
                         .flatten();
-                    let rejects = &mut self.ledger.lock().finds[index].rejects;
+                    let rejects = &mut self.findings.lock().finds[index].rejects;
                     match verdict {
                         Some(_) => rejects.insert(id, verdict),
                         None => rejects.remove(&id),
@@ -41,15 +41,15 @@ impl Campaign<'_> {
 
     /// Runs no program, so it works after an interruption too.
     pub(super) fn conclude(&self) -> Result<HardenReport> {
-        let mut ledger = self.ledger.lock();
-        let chosen = ledger.choose(false);
+        let mut findings = self.findings.lock();
+        let chosen = findings.choose(false);
         for &index in &chosen {
-            ledger.save(index)?;
+            findings.save(index)?;
         }
-        for index in (0..ledger.finds.len()).filter(|index| !chosen.contains(index)) {
-            ledger.discard(index)?;
+        for index in (0..findings.finds.len()).filter(|index| !chosen.contains(index)) {
+            findings.discard(index)?;
         }
-        let tally = |program, mutant| tally(&ledger, &chosen, TargetId { program, mutant });
+        let result = |program, mutant| result(&findings, &chosen, TargetId { program, mutant });
         let programs = self
             .entrants
             .iter()
@@ -57,15 +57,15 @@ impl Campaign<'_> {
             .map(|(program, entrant)| ProgramReport {
                 name: entrant.name.clone(),
                 claim: entrant.claim,
-                tally: tally(program, None),
-                unmutated: ledger.unmutated.get(&program).cloned(),
+                result: result(program, None),
+                unmutated: findings.unmutated.get(&program).cloned(),
             });
         let mut mutants = Vec::new();
         for (program, brood) in self
             .broods
             .iter()
             .enumerate()
-            .filter(|(program, _)| !ledger.unmutated.contains_key(program))
+            .filter(|(program, _)| !findings.unmutated.contains_key(program))
         {
             for mutations in brood.iter().map(|brood| &brood.mutations) {
                 mutants.extend(mutations.mutants.iter().enumerate().map(|(index, mutant)| {
@@ -73,14 +73,14 @@ impl Campaign<'_> {
                         program,
                         mistake: mutant.mistake,
                         diff: mutations.diff(index),
-                        tally: tally(program, Some(index)),
+                        result: result(program, Some(index)),
                     }
                 }));
             }
         }
         let added = chosen
             .iter()
-            .map(|&index| &ledger.finds[index])
+            .map(|&index| &findings.finds[index])
             .map(|find| NewTest {
                 name: format!("{REGRESSION}/{}", regression_name(PREFIX, &find.case.input)),
                 file: find.file.clone(),
@@ -99,45 +99,45 @@ impl Campaign<'_> {
 }
 
 /// For each target that the most hopeful choice rejects only in warm runs, one find to confirm.
-fn doubts(ledger: &Ledger<'_>) -> Vec<(TargetId, usize)> {
-    let chosen = ledger.choose(true);
-    if chosen.len() >= ledger.choose(false).len() {
+fn doubts(findings: &Findings<'_>) -> Vec<(TargetId, usize)> {
+    let chosen = findings.choose(true);
+    if chosen.len() >= findings.choose(false).len() {
         return Vec::new();
     }
     let doubt = |id: TargetId| {
         let entries = || {
             chosen
                 .iter()
-                .filter_map(|&index| Some((index, *ledger.finds[index].rejects.get(&id)?)))
+                .filter_map(|&index| Some((index, *findings.finds[index].rejects.get(&id)?)))
         };
         entries()
             .next()
             .filter(|_| entries().all(|(_, verdict)| verdict.is_none()))
             .map(|(index, _)| (id, index))
     };
-    ledger.wanted().filter_map(doubt).collect()
+    findings.wanted().filter_map(doubt).collect()
 }
 
-fn tally(ledger: &Ledger<'_>, chosen: &[usize], id: TargetId) -> Tally {
-    let mut tally = ledger.tallies.get(&id).cloned().unwrap_or_default();
-    tally.stalled = ledger.stalled.contains(&id);
-    if !ledger.is_rejected(id) {
+fn result(findings: &Findings<'_>, chosen: &[usize], id: TargetId) -> TargetResult {
+    let mut result = findings.tallies.get(&id).cloned().unwrap_or_default();
+    result.stalled = findings.stalled.contains(&id);
+    if !findings.is_rejected(id) {
         let caught = |(test, &index): (usize, &usize)| {
             Some(Standing::Caught {
                 test,
-                verdict: (*ledger.finds[index].rejects.get(&id)?)?,
+                verdict: (*findings.finds[index].rejects.get(&id)?)?,
             })
         };
-        let otherwise = ledger
+        let otherwise = findings
             .near_misses
             .get(&id)
             .cloned()
-            .unwrap_or(tally.standing);
-        tally.standing = chosen
+            .unwrap_or(result.standing);
+        result.standing = chosen
             .iter()
             .enumerate()
             .find_map(caught)
             .unwrap_or(otherwise);
     }
-    tally
+    result
 }

@@ -2,28 +2,28 @@
 //!
 //! Every program and every mutant is a [`target`]: it runs on the suite, and if it passes, on drawn
 //! inputs ([`stock`]) until one rejects it. Beside them, [`ascent`]s climb toward hard inputs. The
-//! [`agenda`] shares the budget among all of these in short turns. What they find goes into the
-//! [`ledger`], and to disk at once; at the end all but the fewest tests that do the job ([`cover`])
+//! [`scheduler`] shares the budget among all of these in short turns. What they find goes into the
+//! [`findings`], and to disk at once; at the end all but the fewest tests that do the job ([`cover`])
 //! are taken away again.
 
-mod agenda;
-mod ascent;
-mod brood;
+mod baseline;
 mod campaign;
 mod climb;
 mod conclude;
-mod control;
 mod cover;
-mod gauge;
-mod ledger;
-mod quarry;
+mod findings;
+mod metric;
+mod mutant_set;
+mod pool;
+mod program_under_test;
 mod reach;
+mod record_search;
 mod report;
 mod rig;
+mod scheduler;
 mod slowest;
-mod stock;
 mod target;
-mod work;
+mod tasks;
 
 use std::time::Duration;
 
@@ -33,8 +33,10 @@ use judge_runner::Source;
 use crate::{Engine, Error, Phase, Result};
 use campaign::Campaign;
 
-pub use gauge::{Gauge, Hardness};
-pub use report::{HardenReport, MutantReport, NewTest, ProgramReport, Score, Standing, Tally};
+pub use metric::{Hardness, Metric};
+pub use report::{
+    HardenReport, MutantReport, MutationScore, NewTest, ProgramReport, Standing, TargetResult,
+};
 pub use slowest::Slowest;
 
 /// How to harden.
@@ -56,7 +58,7 @@ pub struct HardenOptions {
 
 /// A program to hold against the suite.
 #[derive(Clone, Debug)]
-pub struct Entrant {
+pub struct ClaimedProgram {
     /// What to call it.
     pub name: String,
     /// Its source.
@@ -81,12 +83,12 @@ pub enum Claim {
 
 impl Engine {
     /// Adds the fewest tests that reject whatever the suite lets through: the problem's own
-    /// submissions, their mutants, and `guests`. An interruption is no error: what was found is
+    /// submissions, their mutants, and `extra_programs`. An interruption is no error: what was found is
     /// kept, and the report says so.
     pub fn harden(
         &self,
         problem: &Problem,
-        guests: Vec<Entrant>,
+        extra_programs: Vec<ClaimedProgram>,
         options: HardenOptions,
     ) -> Result<HardenReport> {
         problem.require_reference()?;
@@ -100,12 +102,12 @@ impl Engine {
         if !options.dry_run {
             problem.writable_folder()?;
         }
-        let mut entrants = self.own_entrants(problem)?;
-        entrants.extend(guests);
+        let mut entrants = self.own_programs(problem)?;
+        entrants.extend(extra_programs);
         self.begin(Phase::Building, None);
         let tests = campaign::old_suite(self, problem)?;
         let campaign = Campaign::new(self, problem, &tests, entrants, options)?;
-        let ended = work::run(&campaign).and_then(|()| campaign.confirm_choice());
+        let ended = tasks::run(&campaign).and_then(|()| campaign.confirm_choice());
         let report = campaign.conclude()?;
         match ended {
             Ok(()) | Err(Error::Interrupted) => Ok(report),
@@ -114,7 +116,7 @@ impl Engine {
     }
 
     /// The submissions, and the reference if it is a program that is not among them.
-    fn own_entrants(&self, problem: &Problem) -> Result<Vec<Entrant>> {
+    fn own_programs(&self, problem: &Problem) -> Result<Vec<ClaimedProgram>> {
         let mut entrants = Vec::new();
         for submission in problem.submissions(self.runner.languages())? {
             let claim = match &submission.expectation {
@@ -125,7 +127,7 @@ impl Engine {
             };
             match submission.unrunnable {
                 Some(reason) => self.warn(format!("{} was not run: {reason}", submission.name)),
-                None => entrants.push(Entrant {
+                None => entrants.push(ClaimedProgram {
                     name: submission.name,
                     source: submission.source,
                     claim,
@@ -139,7 +141,7 @@ impl Engine {
             let name = judge_problem::files::relative_name(path, problem.require_folder()?);
             entrants.insert(
                 0,
-                Entrant {
+                ClaimedProgram {
                     name,
                     source: self.own_source(path, &[]),
                     claim: Claim::Right,

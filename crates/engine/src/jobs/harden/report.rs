@@ -47,7 +47,7 @@ pub struct ProgramReport {
     /// What was said of it.
     pub claim: Claim,
     /// How it fared.
-    pub tally: Tally,
+    pub result: TargetResult,
     /// Why it has no mutants, if it should have had some.
     pub unmutated: Option<String>,
 }
@@ -62,12 +62,12 @@ pub struct MutantReport {
     /// The change.
     pub diff: LineDiff,
     /// How it fared.
-    pub tally: Tally,
+    pub result: TargetResult,
 }
 
 /// How a program or a mutant fared, and how hard it was tried.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct TargetResult {
     /// How it stands.
     pub standing: Standing,
     /// How many tests of the old suite it passed. The budget may end before the slowest have run.
@@ -95,7 +95,7 @@ pub enum Standing {
         verdict: Verdict,
         /// Whether it is a mutant that was stopped for taking far longer than its original, before
         /// the time limit.
-        leashed: bool,
+        stopped_early: bool,
     },
     /// A new test rejects it.
     Caught {
@@ -110,11 +110,11 @@ pub enum Standing {
 
 /// Mutants, counted by how they stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Score {
+pub struct MutationScore {
     /// Rejected by the old suite.
     pub rejected: usize,
     /// Those of the rejected that were stopped before the time limit.
-    pub leashed: usize,
+    pub stopped_early: usize,
     /// Rejected only by a new test.
     pub caught: usize,
     /// Rejected by none.
@@ -129,7 +129,7 @@ pub struct Score {
     pub unbuilt: usize,
 }
 
-impl Score {
+impl MutationScore {
     /// How many the score is out of.
     pub fn tried(&self) -> usize {
         self.rejected + self.caught + self.survived
@@ -139,7 +139,7 @@ impl Score {
 impl HardenReport {
     /// Whether the budget ended before any program had run on the suite.
     pub fn tried_nothing(&self) -> bool {
-        let standings = || self.programs.iter().map(|program| &program.tally.standing);
+        let standings = || self.programs.iter().map(|program| &program.result.standing);
         standings().any(|standing| *standing == Standing::Untried)
             && standings()
                 .all(|standing| matches!(standing, Standing::Untried | Standing::Unbuilt(_)))
@@ -147,19 +147,19 @@ impl HardenReport {
     }
 
     /// The score of one program's mutants, or of all.
-    pub fn score(&self, program: Option<usize>) -> Score {
-        let mut score = Score::default();
+    pub fn score(&self, program: Option<usize>) -> MutationScore {
+        let mut score = MutationScore::default();
         for mutant in self
             .mutants
             .iter()
             .filter(|mutant| program.is_none_or(|index| index == mutant.program))
         {
-            let Tally {
+            let TargetResult {
                 standing,
                 passed,
                 stalled,
                 ..
-            } = &mutant.tally;
+            } = &mutant.result;
             *match standing {
                 Standing::Untried => &mut score.untried,
                 Standing::Unbuilt(_) => &mut score.unbuilt,
@@ -167,8 +167,13 @@ impl HardenReport {
                 Standing::Caught { .. } => &mut score.caught,
                 Standing::Survived => &mut score.survived,
             } += 1;
-            score.leashed +=
-                usize::from(matches!(standing, Standing::Rejected { leashed: true, .. }));
+            score.stopped_early += usize::from(matches!(
+                standing,
+                Standing::Rejected {
+                    stopped_early: true,
+                    ..
+                }
+            ));
             score.stalled += usize::from(*stalled && *standing == Standing::Survived);
             score.unfinished += usize::from(
                 matches!(standing, Standing::Caught { .. } | Standing::Survived)
@@ -182,7 +187,7 @@ impl HardenReport {
 impl ProgramReport {
     /// Whether the suite, with the new tests, is not shown to treat it as its folder says.
     pub fn belies_its_claim(&self) -> bool {
-        let standing = &self.tally.standing;
+        let standing = &self.result.standing;
         match self.claim {
             Claim::Right => matches!(
                 standing,

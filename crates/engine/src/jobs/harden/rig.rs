@@ -206,7 +206,7 @@ impl Rig {
         &mut self,
         variant: &Variant,
         given: Given<'_>,
-        leash: Duration,
+        timeout: Duration,
     ) -> Result<Ruled> {
         let (input, answer, mut settings) = match given {
             Given::Case(case) => (&case.input, Some(&case.answer), case.settings()),
@@ -214,7 +214,7 @@ impl Rig {
         };
         settings.args.clone_from(&variant.args);
         self.referee.rule(
-            self.open.executor(variant, Start::Cold, leash),
+            self.open.executor(variant, Start::Cold, timeout),
             &settings,
             input,
             answer,
@@ -226,12 +226,12 @@ impl Rig {
         &mut self,
         variant: &Variant,
         cases: &[Case],
-        leash: Duration,
+        timeout: Duration,
         deadline: Instant,
     ) -> Result<Vec<Run>> {
         let jobs: Vec<Job> = cases.iter().map(|case| variant.job(&case.input)).collect();
         self.open
-            .executor(variant, Start::Warm, leash)
+            .executor(variant, Start::Warm, timeout)
             .run_some(&jobs, deadline)
     }
 
@@ -259,7 +259,7 @@ struct Open(VecDeque<(Start, Executor)>);
 
 impl Open {
     /// Warm and cold runs get an executor each, since a new leash closes an executor's host.
-    fn executor(&mut self, variant: &Variant, start: Start, leash: Duration) -> &mut Executor {
+    fn executor(&mut self, variant: &Variant, start: Start, timeout: Duration) -> &mut Executor {
         let key = variant.built.program.key();
         let place = self
             .0
@@ -268,7 +268,7 @@ impl Open {
         let mut entry = place
             .and_then(|place| self.0.remove(place))
             .unwrap_or_else(|| (start, variant.built.executor()));
-        entry.1.stop_after(leash);
+        entry.1.stop_after(timeout);
         self.0.truncate(OPEN - 1);
         &mut self.0.push_front_mut(entry).1
     }

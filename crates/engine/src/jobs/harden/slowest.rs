@@ -6,7 +6,7 @@ use judge_problem::{Problem, TestSettings, Verdict, text};
 use judge_runner::{Blob, CompileError, Limits, Run, Source, Usage};
 use parking_lot::Mutex;
 
-use super::Gauge;
+use super::Metric;
 use super::climb::Climber;
 use crate::exec::{Built, Failure, Jury, Reference, Ruled, Start, Validator, decide_ending};
 use crate::jobs::stress::{StressError, StressOptions, is_outgrown, mix};
@@ -81,7 +81,7 @@ impl Engine {
         let lanes = self.lanes(options.workers, || {
             let mut climber = Climber::new(
                 format,
-                Gauge::Time,
+                Metric::Time,
                 mix(options.seed, lane.lock().next().unwrap_or(0)),
             );
             let (mut executor, mut validator) = (
@@ -98,7 +98,7 @@ impl Engine {
                     return Ok(None);
                 }
                 let run = referee.rule(&mut executor, &settings, input, None)?.run;
-                let height = Gauge::Time.of_run(run.usage);
+                let height = Metric::Time.of_run(run.usage);
                 peak.lock()
                     .note(input, run, &built, last.replace((input.clone(), height)));
                 Ok(Some(height))
@@ -213,7 +213,7 @@ impl Peak {
         let fails = decide_ending(&run, built.limits.cpu).is_some();
         let twice = last
             .filter(|(before, _)| before[..] == input[..])
-            .map(|(_, height)| height.min(Gauge::Time.of_run(run.usage)));
+            .map(|(_, height)| height.min(Metric::Time.of_run(run.usage)));
         let height = twice.unwrap_or(0.0);
         if !self.failed && (fails || self.best.as_ref().is_none_or(|(_, best, _)| height > *best)) {
             self.best = Some((input.clone(), height, run));

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use judge_problem::Verdict;
 
 use super::campaign::Campaign;
-use super::quarry::Quarry;
+use super::pool::Tier;
+use super::program_under_test::ProgramUnderTest;
 use super::rig::{Case, Rig};
-use super::stock::Tier;
-use super::{Claim, Standing, Tally};
+use super::{Claim, Standing, TargetResult};
 use crate::Result;
 
 /// What a target may spend on slow tests before it has searched at all.
@@ -43,9 +43,9 @@ struct Cursor {
 }
 
 pub(super) struct Target {
-    pub(super) quarry: Quarry,
+    pub(super) quarry: ProgramUnderTest,
     claim: Claim,
-    tally: Tally,
+    result: TargetResult,
     /// How many of the finds it has been tried on.
     pub(super) finds_tried: usize,
     cursors: [Cursor; Tier::ALL.len()],
@@ -56,11 +56,11 @@ pub(super) struct Target {
 }
 
 impl Target {
-    pub(super) fn new(quarry: Quarry, claim: Claim) -> Self {
+    pub(super) fn new(quarry: ProgramUnderTest, claim: Claim) -> Self {
         Self {
             quarry,
             claim,
-            tally: Tally::default(),
+            result: TargetResult::default(),
             finds_tried: 0,
             cursors: Default::default(),
             debt: Duration::ZERO,
@@ -84,9 +84,9 @@ impl Target {
                 .carry_on()
                 .and_then(|()| self.step(campaign, rig, deadline));
         }
-        let mut ledger = campaign.ledger.lock();
-        if !ledger.is_rejected(self.quarry.id) {
-            ledger.tallies.insert(self.quarry.id, self.tally.clone());
+        let mut findings = campaign.findings.lock();
+        if !findings.is_rejected(self.quarry.id) {
+            findings.tallies.insert(self.quarry.id, self.result.clone());
         }
         need
     }
@@ -97,10 +97,10 @@ impl Target {
     }
 
     fn step(&mut self, campaign: &Campaign<'_>, rig: &mut Rig, deadline: Instant) -> Result<Need> {
-        if campaign.ledger.lock().is_rejected(self.quarry.id) {
+        if campaign.findings.lock().is_rejected(self.quarry.id) {
             return Ok(Need::Nothing);
         }
-        let caught = campaign.ledger.lock().caught(self.quarry.id);
+        let caught = campaign.findings.lock().caught(self.quarry.id);
         let tier = self.next_tier(campaign).filter(|_| caught.is_none());
         let allowance = if tier.is_some() && self.claim == Claim::Right {
             (self.searched() + CREDIT).saturating_sub(self.debt)
@@ -108,22 +108,22 @@ impl Target {
             Duration::MAX
         };
         if let Some(test) = self.next_test(campaign) {
-            let cost = self.quarry.control.estimate(campaign, test);
-            if cost <= allowance || self.quarry.control.is_light(cost * 5) {
+            let cost = self.quarry.baseline.estimate(campaign, test);
+            if cost <= allowance || self.quarry.baseline.is_light(cost * 5) {
                 return self.run_test(campaign, rig, test);
             }
         }
-        self.tally.standing = Standing::Survived;
+        self.result.standing = Standing::Survived;
         self.quarry.warm_up(campaign)?;
         if let Some((index, case)) = campaign.next_find(&mut self.finds_tried) {
-            let is_heavy = !self.quarry.control.may_run_warm(&case.input);
-            if !is_heavy || self.quarry.control.cost_of(Tier::Large) <= allowance {
+            let is_heavy = !self.quarry.baseline.may_run_warm(&case.input);
+            if !is_heavy || self.quarry.baseline.cost_of(Tier::Large) <= allowance {
                 if !is_heavy {
                     self.try_find(campaign, rig, index, &case, caught)?;
                 } else if caught.is_none() {
                     let began = Instant::now();
                     self.try_cold(campaign, rig, &case)?;
-                    self.quarry.control.note_cost(Tier::Large, began.elapsed());
+                    self.quarry.baseline.note_cost(Tier::Large, began.elapsed());
                     self.debt += began.elapsed();
                 }
                 self.finds_tried += 1;
@@ -142,11 +142,11 @@ impl Target {
     }
 
     fn next_test(&self, campaign: &Campaign<'_>) -> Option<usize> {
-        let left = campaign.suite.len().checked_sub(self.tally.passed + 1)?;
+        let left = campaign.suite.len().checked_sub(self.result.passed + 1)?;
         Some(if self.claim == Claim::Slow {
             left
         } else {
-            self.tally.passed
+            self.result.passed
         })
     }
 
@@ -154,15 +154,21 @@ impl Target {
         let (began, quarry) = (Instant::now(), &self.quarry);
         let is_final = !campaign.suite[test].is_scoreless
             || (self.claim == Claim::Right && quarry.id.mutant.is_none());
-        if !is_final && campaign.ledger.lock().near_misses.contains_key(&quarry.id) {
-            self.tally.passed += 1;
+        if !is_final
+            && campaign
+                .findings
+                .lock()
+                .near_misses
+                .contains_key(&quarry.id)
+        {
+            self.result.passed += 1;
             return Ok(Need::Screening);
         }
-        let Some(original) = quarry.control.on_test(campaign, rig, test)? else {
+        let Some(original) = quarry.baseline.on_test(campaign, rig, test)? else {
             return Ok(Need::Nothing);
         };
-        let is_light = quarry.control.is_light(original.usage.cpu);
-        let leash = quarry.control.leash(original.usage.cpu);
+        let is_light = quarry.baseline.is_light(original.usage.cpu);
+        let timeout = quarry.baseline.timeout(original.usage.cpu);
         let attempt = match quarry.id.mutant {
             None => Some(original),
             // A test that the original fails says nothing of the change.
@@ -174,26 +180,26 @@ impl Target {
                 {
                     None
                 }
-                case => match quarry.attempt(campaign, rig, &case, leash)? {
+                case => match quarry.attempt(campaign, rig, &case, timeout)? {
                     None => return Ok(Need::Nothing),
                     attempt => attempt,
                 },
             },
         };
         if let Some(attempt) = attempt.filter(|attempt| attempt.fails_clearly()) {
-            let leashed = quarry.id.mutant.is_some()
+            let stopped_early = quarry.id.mutant.is_some()
                 && attempt.verdict == Verdict::TimeLimit
-                && leash < quarry.variant.built.limits.cpu;
+                && timeout < quarry.variant.built.limits.cpu;
             let standing = match attempt.verdict {
                 Verdict::CompileError => Standing::Unbuilt("it does not compile".into()),
-                verdict => campaign.rejected(test, verdict, leashed),
+                verdict => campaign.rejected(test, verdict, stopped_early),
             };
             if is_final || attempt.verdict == Verdict::CompileError {
-                self.tally.standing = standing;
+                self.result.standing = standing;
                 return Ok(Need::Nothing);
             }
             campaign
-                .ledger
+                .findings
                 .lock()
                 .near_misses
                 .insert(quarry.id, standing);
@@ -201,12 +207,12 @@ impl Target {
             // On a busy machine a near miss is no proof against a program that is said to be right.
             && self.claim != Claim::Right
         {
-            campaign.ledger.lock().near_misses.insert(
+            campaign.findings.lock().near_misses.insert(
                 quarry.id,
                 campaign.rejected(test, Verdict::TimeLimit, false),
             );
         }
-        self.tally.passed += 1;
+        self.result.passed += 1;
         self.debt += if is_light {
             Duration::ZERO
         } else {
@@ -227,7 +233,7 @@ impl Target {
         let is_warm = quarry.runs_warm_on(&case.input);
         // Another test for a timeout would cost the whole limit to confirm.
         if caught == Some(Verdict::TimeLimit)
-            || campaign.ledger.lock().finds[index]
+            || campaign.findings.lock().finds[index]
                 .rejects
                 .contains_key(&id)
         {
@@ -250,9 +256,9 @@ impl Target {
                 verdict => verdict,
             },
         };
-        let mut ledger = campaign.ledger.lock();
-        ledger.finds[index].rejects.insert(id, verdict);
-        ledger.save(index)
+        let mut findings = campaign.findings.lock();
+        findings.finds[index].rejects.insert(id, verdict);
+        findings.save(index)
     }
 
     /// The tier that is furthest behind its share, counting what its next input would cost.
@@ -260,12 +266,12 @@ impl Target {
         let has_cases_left = campaign
             .options
             .cases
-            .is_none_or(|cases| self.tally.cases < cases);
+            .is_none_or(|cases| self.result.cases < cases);
         let open = Tier::ALL
             .into_iter()
             .filter(|&tier| has_cases_left && !self.cursors[tier as usize].dry);
         open.min_by_key(|&tier| {
-            (self.cursors[tier as usize].spent + self.quarry.control.cost_of(tier)) / tier.share()
+            (self.cursors[tier as usize].spent + self.quarry.baseline.cost_of(tier)) / tier.share()
         })
     }
 
@@ -288,15 +294,15 @@ impl Target {
                 let left = campaign
                     .options
                     .cases
-                    .map_or(u64::MAX, |most| most - self.tally.cases);
+                    .map_or(u64::MAX, |most| most - self.result.cases);
                 cases.truncate(usize::try_from(left).unwrap_or(usize::MAX));
                 let running = Instant::now();
                 let tried =
                     self.try_cases(campaign, rig, &cases, running + Duration::from_millis(20))?;
                 cursor.position += tried;
-                self.tally.cases += tried as u64;
+                self.result.cases += tried as u64;
                 if let Some(each) = running.elapsed().checked_div(tried as u32) {
-                    self.quarry.control.note_cost(tier, each);
+                    self.quarry.baseline.note_cost(tier, each);
                 }
             }
         }
@@ -342,7 +348,7 @@ impl Target {
         let runs = rig.run_some(
             &quarry.variant,
             &cases[..warm],
-            quarry.control.warm_leash(),
+            quarry.baseline.warm_timeout(),
             deadline,
         )?;
         for (index, (run, case)) in runs.iter().zip(cases).enumerate() {

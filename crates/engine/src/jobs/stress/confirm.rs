@@ -12,7 +12,7 @@ use super::panel::Rig;
 use super::search::Search;
 use super::supply::Case;
 use super::trial::{Question, Trial};
-use super::{Disagreement, Flakiness, Origin};
+use super::{Flakiness, Origin, WarmMismatch};
 use crate::Result;
 use crate::exec::{Decision, Excerpt, Start};
 use crate::role::Role;
@@ -211,7 +211,7 @@ impl Search<'_> {
             .any(|earlier| (earlier.role, earlier.mode) == (role, mode))
         {
             let input = Excerpt::around(input, None, 4096);
-            known.push(Disagreement { role, mode, input });
+            known.push(WarmMismatch { role, mode, input });
         }
         true
     }

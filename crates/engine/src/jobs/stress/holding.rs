@@ -159,7 +159,7 @@ impl Worker<'_, '_> {
     pub(super) fn run_alone_if_due(&mut self) -> Result<()> {
         let search = self.search;
         let began = search.started.elapsed();
-        let (position, ordinal) = search.dealer.front();
+        let (position, ordinal) = search.queue.front();
         let due = search
             .would_win(position)
             .then(|| search.pace.lock().begin_alone(began));

@@ -2,15 +2,15 @@
 //!
 //! The cases form one stream: the given input, the saved counterexamples, the examples, and then
 //! whatever the format or the generator makes ([`supply`]). Workers take consecutive stretches of
-//! it ([`dealer`]), run them warm ([`worker`]), and confirm what looks wrong cold ([`confirm`]).
+//! it ([`queue`]), run them warm ([`worker`]), and confirm what looks wrong cold ([`confirm`]).
 //! The failure at the lowest position wins, so the result does not depend on the number of workers.
 
 mod confirm;
-mod dealer;
 mod holding;
 mod input_set;
 mod pace;
 mod panel;
+mod queue;
 mod report;
 mod save;
 mod search;
@@ -34,7 +34,7 @@ use panel::Panel;
 use search::Search;
 
 pub use input_set::InputSet;
-pub use report::{Disagreement, End, Finding, Flakiness, Origin, Shrinking, StressReport};
+pub use report::{End, Finding, Flakiness, Origin, Shrinking, StressReport, WarmMismatch};
 pub use save::keep_input;
 pub(crate) use supply::mix;
 pub(crate) use trial::is_outgrown;

@@ -38,7 +38,7 @@ pub struct StressReport {
     /// The mode that each program ended in.
     pub modes: BTreeMap<Role, Mode>,
     /// The warm runs that a cold run contradicted.
-    pub disagreements: Vec<Disagreement>,
+    pub disagreements: Vec<WarmMismatch>,
     /// The failure, if there is one.
     pub finding: Option<Finding>,
 }
@@ -166,7 +166,7 @@ pub struct Flakiness {
 
 /// A warm run that a cold run of the same input contradicted.
 #[derive(Clone, Debug)]
-pub struct Disagreement {
+pub struct WarmMismatch {
     /// The program whose runs differ.
     pub role: Role,
     /// The mode that it lost.

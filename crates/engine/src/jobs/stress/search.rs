@@ -8,12 +8,12 @@ use judge_problem::Problem;
 use parking_lot::{Mutex, RwLock};
 
 use super::confirm::Found;
-use super::dealer::{Dealer, Tally};
 use super::pace::Pace;
 use super::panel::Panel;
+use super::queue::{CaseQueue, QueueState};
 use super::supply::Supply;
 use super::worker::Worker;
-use super::{Disagreement, End, StressError, StressOptions, StressReport};
+use super::{End, StressError, StressOptions, StressReport, WarmMismatch};
 use crate::role::Role;
 use crate::{Engine, Error, Result};
 
@@ -26,8 +26,8 @@ pub(super) struct Search<'a> {
     pub(super) pace: Mutex<Pace>,
     /// Held for reading while programs run, and for writing to time one alone. Taken before `pace`.
     pub(super) machine: RwLock<()>,
-    pub(super) disagreements: Mutex<Vec<Disagreement>>,
-    pub(super) dealer: Dealer,
+    pub(super) disagreements: Mutex<Vec<WarmMismatch>>,
+    pub(super) queue: CaseQueue,
     found: Mutex<Option<Found>>,
     /// The position of `found`, for a look that takes no lock.
     lowest_failure: AtomicU64,
@@ -42,7 +42,7 @@ impl<'a> Search<'a> {
         panel: &'a Panel,
         options: &'a StressOptions,
     ) -> Result<Self> {
-        let most_dry = match (&problem.generator, &problem.validator) {
+        let most_fruitless = match (&problem.generator, &problem.validator) {
             _ if options.exhaustive => None,
             (Some(_), _) => Some(2_000),
             (None, Some(_)) => Some(20_000),
@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
             pace: Mutex::new(Pace::new(options.cap, options.budget)),
             machine: RwLock::new(()),
             disagreements: Mutex::default(),
-            dealer: Dealer::new(options.cases, most_dry),
+            queue: CaseQueue::new(options.cases, most_fruitless),
             found: Mutex::default(),
             lowest_failure: AtomicU64::new(u64::MAX),
             workers: options
@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
             let mut worker = Worker::new(self);
             let outcome = worker.work();
             if outcome.is_err() {
-                self.dealer.close(End::Interrupted);
+                self.queue.close(End::Interrupted);
             }
             (worker, outcome)
         });
@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
                 Ok(()) | Err(Error::Interrupted) => {}
                 Err(error) => return Err(error),
             }
-            unfinished |= !worker.queue.is_empty();
+            unfinished |= !worker.pending.is_empty();
             report.cases += worker.cases;
             report.cold_cases += worker.cold_cases;
             report.largest = report.largest.max(worker.largest);
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
         let found = self.found.lock().take();
         self.close(
             &mut report,
-            self.dealer.take_tally(),
+            self.queue.take_state(),
             found.as_ref(),
             unfinished,
         )?;
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
     fn close(
         &self,
         report: &mut StressReport,
-        tally: Tally,
+        state: QueueState,
         found: Option<&Found>,
         unfinished: bool,
     ) -> Result<()> {
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
         report.held = pace.is_held.then_some(pace.cap);
         report.runs_alone = pace.runs_alone;
         if self.panel.modes().contains_key(&Role::Validator) {
-            (report.validated, report.discarded) = (tally.validated, tally.discarded);
+            (report.validated, report.discarded) = (state.validated, state.discarded);
         }
         if let Some(found) = found {
             // Cases past the failure ran only because other workers had them in hand.
@@ -133,13 +133,13 @@ impl<'a> Search<'a> {
             report.end = End::Interrupted;
             return Ok(());
         }
-        report.end = match tally.end.transpose()? {
+        report.end = match state.end.transpose()? {
             _ if unfinished => End::Budget,
             end => end.unwrap_or(End::Cases),
         };
-        let why = match tally.gave_up {
-            Some(error) if tally.validated == 0 => return Err(error),
-            _ if tally.drawn == 0 && tally.discarded > 0 => "the validator refused every input",
+        let why = match state.gave_up {
+            Some(error) if state.validated == 0 => return Err(error),
+            _ if state.drawn == 0 && state.discarded > 0 => "the validator refused every input",
             _ if report.cases > 0 => return Ok(()),
             _ if pace.is_held => {
                 "the reference is too slow for every input; narrow them with --narrow"
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
             .is_some_and(|budget| self.started.elapsed() >= budget)
     }
 
-    pub(super) fn take_disagreements(&self) -> Vec<Disagreement> {
+    pub(super) fn take_disagreements(&self) -> Vec<WarmMismatch> {
         std::mem::take(&mut self.disagreements.lock())
     }
 
@@ -172,6 +172,6 @@ impl<'a> Search<'a> {
                 .store(failure.case.position, Ordering::Relaxed);
             *found = Some(failure);
         }
-        self.dealer.close(End::Failure);
+        self.queue.close(End::Failure);
     }
 }

@@ -8,8 +8,8 @@ use judge_generator::Coverage;
 use judge_runner::{Ending, Job};
 
 use super::End;
-use super::dealer::Dealt;
 use super::panel::Rig;
+use super::queue::QueuedCase;
 use super::search::Search;
 use super::supply::Draw;
 use super::trial::{Trial, is_outgrown};
@@ -27,7 +27,7 @@ const SLICE: Duration = Duration::from_millis(100);
 pub(super) struct Worker<'s, 'a> {
     pub(super) search: &'s Search<'a>,
     pub(super) rig: Rig,
-    pub(super) queue: VecDeque<Dealt>,
+    pub(super) pending: VecDeque<QueuedCase>,
     pub(super) coverage: Option<Coverage>,
     pub(super) cases: u64,
     pub(super) cold_cases: u64,
@@ -39,7 +39,7 @@ impl<'s, 'a> Worker<'s, 'a> {
         Self {
             search,
             rig: search.panel.rig(),
-            queue: VecDeque::new(),
+            pending: VecDeque::new(),
             coverage: search.supply.format().map(Coverage::new),
             cases: 0,
             cold_cases: 0,
@@ -48,20 +48,20 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     pub(super) fn work(&mut self) -> Result<()> {
-        let Search { engine, dealer, .. } = self.search;
+        let Search { engine, queue, .. } = self.search;
         let mut batch = 1;
-        while self.queue.is_empty() {
+        while self.pending.is_empty() {
             engine.carry_on()?;
             self.run_alone_if_due()?;
             if self.search.is_out_of_time() {
-                dealer.close(End::Budget);
+                queue.close(End::Budget);
             }
-            let Some(claim) = dealer.claim(batch) else {
+            let Some(claim) = queue.claim(batch) else {
                 break;
             };
             let began = Instant::now();
             let draws = self.draw(claim.clone());
-            self.queue = dealer.admit(claim, draws).into();
+            self.pending = queue.admit(claim, draws).into();
             self.drain()?;
             batch = match began.elapsed() {
                 took if took < BATCH_TIME => LARGEST_BATCH.min(batch * 2),
@@ -75,13 +75,13 @@ impl<'s, 'a> Worker<'s, 'a> {
     fn draw(&mut self, claim: Range<u64>) -> Vec<Result<Draw>> {
         let Search {
             supply,
-            dealer,
+            queue,
             pace,
             machine,
             ..
         } = self.search;
         if supply.is_serial() {
-            drop(dealer.await_turn(claim.start));
+            drop(queue.await_turn(claim.start));
         }
         let _running = machine.read();
         let cap = pace.lock().cap;
@@ -103,20 +103,21 @@ impl<'s, 'a> Worker<'s, 'a> {
                 let pace = search.pace.lock();
                 (pace.cap, pace.patience)
             };
-            let before = self.queue.len();
-            self.queue
-                .retain(|dealt| dealt.case.fits(cap) && search.would_win(dealt.case.position));
-            search.dealer.refund(before - self.queue.len());
+            let before = self.pending.len();
+            self.pending
+                .retain(|queued| queued.case.fits(cap) && search.would_win(queued.case.position));
+            search.queue.refund(before - self.pending.len());
             let has_failed = !search.would_win(u64::MAX - 1);
-            if self.queue.is_empty() || (search.is_out_of_time() && !has_failed && self.cases > 0) {
+            if self.pending.is_empty() || (search.is_out_of_time() && !has_failed && self.cases > 0)
+            {
                 return Ok(());
             }
             self.rig.stop_reference_after(patience);
             let trials = self.run_slice()?;
             let before = self.cases;
             for trial in trials {
-                if let Some(dealt) = self.queue.pop_front() {
-                    self.settle(dealt, trial)?;
+                if let Some(queued) = self.pending.pop_front() {
+                    self.settle(queued, trial)?;
                 }
             }
             search.engine.advance(self.cases - before);
@@ -127,16 +128,16 @@ impl<'s, 'a> Worker<'s, 'a> {
     fn run_slice(&mut self) -> Result<Vec<Trial>> {
         let _running = self.search.machine.read();
         let (Some(reference), true) = (&mut self.rig.reference, self.rig.plain) else {
-            let first = self.queue.iter().take(1);
+            let first = self.pending.iter().take(1);
             return first
-                .map(|dealt| self.rig.trial(&dealt.case.question, Start::Cold))
+                .map(|queued| self.rig.trial(&queued.case.question, Start::Cold))
                 .collect();
         };
-        let job = |dealt: &Dealt| Job {
-            input: dealt.case.question.input.clone(),
+        let job = |queued: &QueuedCase| Job {
+            input: queued.case.question.input.clone(),
             ..Job::default()
         };
-        let jobs: Vec<Job> = self.queue.iter().map(job).collect();
+        let jobs: Vec<Job> = self.pending.iter().map(job).collect();
         let outputs = self.rig.solution.run_some(&jobs, Instant::now() + SLICE)?;
         let mut answers = Vec::with_capacity(outputs.len());
         // A reference that is outgrown lowers the cap, which may spare it the cases after.
@@ -147,16 +148,16 @@ impl<'s, 'a> Worker<'s, 'a> {
                 break;
             }
         }
-        let runs = self.queue.iter().zip(outputs.into_iter().zip(answers));
-        runs.map(|(dealt, (output, answer))| {
+        let runs = self.pending.iter().zip(outputs.into_iter().zip(answers));
+        runs.map(|(queued, (output, answer))| {
             self.rig
-                .assess(&dealt.case.question, output, Some(answer), Start::Warm)
+                .assess(&queued.case.question, output, Some(answer), Start::Warm)
         })
         .collect()
     }
 
     /// Takes a case from its warm trial to its end: checked, failed, or too large for the reference.
-    fn settle(&mut self, Dealt { case, ordinal }: Dealt, mut trial: Trial) -> Result<()> {
+    fn settle(&mut self, QueuedCase { case, ordinal }: QueuedCase, mut trial: Trial) -> Result<()> {
         let search = self.search;
         if !search.would_win(case.position) {
             return Ok(());
@@ -182,7 +183,7 @@ impl<'s, 'a> Worker<'s, 'a> {
                 coverage.add(tree);
             }
         } else {
-            search.dealer.refund(1);
+            search.queue.refund(1);
         }
         if trial.fault.is_some() || (case.also_cold && answered && !cold) {
             cold = true;

@@ -10,7 +10,7 @@ use crate::{Engine, Error, Result};
 impl Engine {
     /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
     /// or a slow machine says nothing against the answers, so it is only a warning.
-    pub(super) fn hold_submissions(&self, problem: &Problem, tests: Vec<Test>) -> Result<usize> {
+    pub(super) fn check_submissions(&self, problem: &Problem, tests: Vec<Test>) -> Result<usize> {
         let accepted = problem.submissions(self.runner.languages())?.into_iter();
         let accepted = accepted.filter(|it| it.expectation.is_correct() && it.unrunnable.is_none());
         let mut paths: Vec<_> = accepted.map(|it| it.source.path).collect();

@@ -92,7 +92,7 @@ impl Engine {
         lock.kept = hash_kept(folder, &lock.written)?;
         let submissions = match options.skip_submissions {
             true => 0,
-            false => self.hold_submissions(
+            false => self.check_submissions(
                 problem,
                 plan.into_iter().map(|planned| planned.test).collect(),
             )?,

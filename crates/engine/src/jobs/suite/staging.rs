@@ -101,7 +101,7 @@ impl Staging {
         let lock_changed = fs::read(&lock_file).ok().as_deref() != Some(lock_text.as_bytes());
         let swaps = retires || changed.iter().any(|name| name.starts_with(SECRET));
         if swaps && self.secret.exists() {
-            self.carry_over(&self.secret, lock)?;
+            self.link_foreign_files(&self.secret, lock)?;
         }
         files::replace(&self.work.join(LOCK), lock_text.as_bytes())?;
         if swaps {
@@ -120,7 +120,7 @@ impl Staging {
     }
 
     /// Links into the new folder whatever `gen` did not write below `old`, hidden files too.
-    fn carry_over(&self, old: &Path, lock: &Lock) -> Result<()> {
+    fn link_foreign_files(&self, old: &Path, lock: &Lock) -> Result<()> {
         let entries = fs::read_dir(old).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let entries = entries.map_err(FileError::reading(old))?;
         let below = |path: &Path| {
@@ -134,7 +134,7 @@ impl Staging {
             let path = entry.path();
             let name = format!("{SECRET}/{}", relative_name(&path, &self.secret));
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                self.carry_over(&path, lock)?;
+                self.link_foreign_files(&path, lock)?;
             } else if self.owns(&name)
                 || (lock.written.contains_key(&name) && same_bytes(&path, &below(&path)))
             {

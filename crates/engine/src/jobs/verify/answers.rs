@@ -3,13 +3,13 @@
 use judge_problem::lock::has_lock;
 use judge_problem::{ProblemError, SAMPLE, Test, TestSet, Verdict, text};
 
-use super::{Audit, Checked, Health, Topic, counted, settle};
+use super::{Checked, Health, Topic, Verification, counted, or_undecided};
 use crate::exec::{Decision, Jury, Reference, Start};
 use crate::{Phase, Result};
 
 const REGENERATE: &str = "run `judge gen`";
 
-impl Audit<'_> {
+impl Verification<'_> {
     /// `gap` is what the suite lacks to be whole.
     pub(super) fn answers(&self, set: &TestSet, gap: Option<ProblemError>) -> Result<[Checked; 2]> {
         let (examples, others): (Vec<&Test>, Vec<&Test>) =
@@ -25,9 +25,9 @@ impl Audit<'_> {
                 REGENERATE,
             )
         };
-        let mut answers = settle(
+        let mut answers = or_undecided(
             Topic::Answers,
-            self.hold_reference(Topic::Answers, &others, "answer", remedy),
+            self.check_reference(Topic::Answers, &others, "answer", remedy),
         )?;
         for change in self.staleness()? {
             answers.add(
@@ -40,9 +40,9 @@ impl Audit<'_> {
             answers.add(Health::Failed, gap.to_string(), remedy_for_gap);
         }
         let remedy = "mend the example or the reference, whichever is wrong";
-        let mut checked = settle(
+        let mut checked = or_undecided(
             Topic::Examples,
-            self.hold_reference(Topic::Examples, &examples, "example", remedy),
+            self.check_reference(Topic::Examples, &examples, "example", remedy),
         )?;
         if examples.is_empty() && !self.problem.groups.is_empty() {
             let remedy = "write data/sample/1.in and 1.ans by hand: they are the one check on the reference that no program made";
@@ -66,7 +66,7 @@ impl Audit<'_> {
         }
     }
 
-    fn hold_reference(
+    fn check_reference(
         &self,
         topic: Topic,
         tests: &[&Test],

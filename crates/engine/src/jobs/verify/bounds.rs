@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use judge_generator::{Coverage, Format, Sampler};
 use judge_problem::text;
 
-use super::{Audit, Checked, Health, Topic};
+use super::{Checked, Health, Topic, Verification};
 use crate::Result;
 use crate::jobs::inputs::InputCheck;
 
 /// How many inputs are drawn to learn whether a bound can be reached at all.
 const WITNESSES: usize = 40;
 
-impl Audit<'_> {
+impl Verification<'_> {
     pub(super) fn bounds(&self) -> Result<Checked> {
         let Some(format) = self.problem.format.as_ref().map(|format| &format.format) else {
             return Ok(Checked::skipped(Topic::Bounds, "there is no input.format"));

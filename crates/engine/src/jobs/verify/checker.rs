@@ -4,7 +4,7 @@ use judge_problem::check::Ruling;
 use judge_problem::{Test, TestSet, text};
 use judge_runner::Blob;
 
-use super::{Audit, Checked, Health, Topic, counted};
+use super::{Checked, Health, Topic, Verification, counted};
 use crate::exec::Start;
 use crate::{Phase, Result};
 
@@ -13,7 +13,7 @@ const PROBED: usize = 12;
 
 /// An output that is made from the answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Forgery {
+enum AlteredOutput {
     Answer,
     Empty,
     CutOff,
@@ -22,7 +22,7 @@ enum Forgery {
     Binary,
 }
 
-impl Forgery {
+impl AlteredOutput {
     const ALL: [Self; 6] = [
         Self::Answer,
         Self::Empty,
@@ -88,7 +88,7 @@ impl Forgery {
     }
 }
 
-impl Audit<'_> {
+impl Verification<'_> {
     pub(super) fn checker(&self, set: &TestSet) -> Result<Checked> {
         if set.tests.is_empty() {
             return Ok(Checked::skipped(Topic::Checker, "there are no tests"));
@@ -120,15 +120,16 @@ impl Audit<'_> {
                     || checker
                         .rule_test(&test.settings, &input, &answer, &answer, Start::Cold)?
                         .is_right();
-                for forgery in Forgery::ALL.into_iter().filter(|forgery| {
-                    is_an_output || matches!(forgery, Forgery::Garbage | Forgery::Binary)
+                for altered in AlteredOutput::ALL.into_iter().filter(|altered| {
+                    is_an_output
+                        || matches!(altered, AlteredOutput::Garbage | AlteredOutput::Binary)
                 }) {
-                    let Some(output) = forgery.output(&answer).map(Blob::from) else {
+                    let Some(output) = altered.output(&answer).map(Blob::from) else {
                         continue;
                     };
                     let ruling =
                         checker.rule_test(&test.settings, &input, &output, &answer, Start::Cold)?;
-                    faults.extend(forgery.fault(&ruling).map(|fault| (forgery, fault)));
+                    faults.extend(altered.fault(&ruling).map(|fault| (altered, fault)));
                 }
                 Ok(faults)
             },
@@ -140,9 +141,9 @@ impl Audit<'_> {
                 counted(tests.len(), "test")
             ),
         );
-        for forgery in Forgery::ALL {
+        for altered in AlteredOutput::ALL {
             let mut found = tests.iter().zip(&faults).filter_map(|(test, faults)| {
-                Some((test, &faults.iter().find(|(other, _)| *other == forgery)?.1))
+                Some((test, &faults.iter().find(|(other, _)| *other == altered)?.1))
             });
             if let Some((test, (message, remedy))) = found.next() {
                 let more = match found.count() {
@@ -165,12 +166,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_forgery_is_the_answer_in_disguise() {
+    fn no_altered_output_equals_the_answer() {
         assert_eq!(
-            Forgery::CutOff.output(b"2\n3.14 2.71\n").unwrap(),
+            AlteredOutput::CutOff.output(b"2\n3.14 2.71\n").unwrap(),
             b"2\n3.14\n"
         );
-        assert_eq!(Forgery::CutOff.output(b" 3.14159\n"), None);
-        assert_eq!(Forgery::Empty.output(b"\n"), None);
+        assert_eq!(AlteredOutput::CutOff.output(b" 3.14159\n"), None);
+        assert_eq!(AlteredOutput::Empty.output(b"\n"), None);
     }
 }

@@ -2,11 +2,11 @@
 
 use judge_problem::{Group, SECRET, Test, text};
 
-use super::{Audit, Checked, Health, Topic, counted};
+use super::{Checked, Health, Topic, Verification, counted};
 use crate::jobs::inputs::{InputCheck, describe_misfit};
 use crate::{Phase, Result};
 
-impl Audit<'_> {
+impl Verification<'_> {
     pub(super) fn inputs(&self) -> Result<Checked> {
         let problem = self.problem;
         let against = match (problem.format.is_some(), problem.validator.is_some()) {

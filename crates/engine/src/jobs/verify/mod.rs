@@ -13,8 +13,8 @@ use serde::Serialize;
 
 use crate::{Engine, Result};
 
-pub use submissions::Held;
-pub use timing::{Pace, Timing};
+pub use submissions::JudgedSubmission;
+pub use timing::{SlowestRun, Timing};
 
 /// What a check is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,13 +132,13 @@ pub struct Soundness {
     /// The tests that the submissions ran on.
     pub set: TestSet,
     /// The submissions that ran.
-    pub submissions: Vec<Held>,
+    pub submissions: Vec<JudgedSubmission>,
     /// The times on either side of the limit.
     pub timing: Timing,
 }
 
 /// A problem under examination.
-struct Audit<'a> {
+struct Verification<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
     /// Every test on disk. Some may have no answer.
@@ -149,7 +149,7 @@ impl Engine {
     /// Runs every check. One that cannot be made does not stop the others.
     pub fn verify(&self, problem: &Problem) -> Result<Soundness> {
         let tests = problem.tests_on_disk()?;
-        let audit = Audit {
+        let verification = Verification {
             engine: self,
             problem,
             tests: &tests,
@@ -172,24 +172,28 @@ impl Engine {
             ),
             Err(error) => return Err(error.into()),
         };
-        let inputs = audit
+        let inputs = verification
             .inputs()
-            .and_then(|checked| audit.probe_validators(checked));
-        let mut checks = vec![settle(Topic::Inputs, inputs)?];
-        let [answers, examples] = audit.answers(&set, gap)?;
-        checks.extend([answers, examples, settle(Topic::Bounds, audit.bounds())?]);
+            .and_then(|checked| verification.probe_validators(checked));
+        let mut checks = vec![or_undecided(Topic::Inputs, inputs)?];
+        let [answers, examples] = verification.answers(&set, gap)?;
+        checks.extend([
+            answers,
+            examples,
+            or_undecided(Topic::Bounds, verification.bounds())?,
+        ]);
         let (mut submissions, mut timing) = (Vec::new(), Timing::default());
-        checks.push(settle(
+        checks.push(or_undecided(
             Topic::Submissions,
-            audit.submissions(&set, &mut submissions),
+            verification.submissions(&set, &mut submissions),
         )?);
-        let checker = audit
+        let checker = verification
             .checker(&set)
-            .and_then(|checked| audit.probe_checker(checked));
-        checks.push(settle(Topic::Checker, checker)?);
-        checks.push(settle(
+            .and_then(|checked| verification.probe_checker(checked));
+        checks.push(or_undecided(Topic::Checker, checker)?);
+        checks.push(or_undecided(
             Topic::TimeLimit,
-            audit.time_limit(&set, &submissions, &mut timing),
+            verification.time_limit(&set, &submissions, &mut timing),
         )?);
         Ok(Soundness {
             checks,
@@ -201,7 +205,7 @@ impl Engine {
 }
 
 /// Turns the failure of a program that a check needs into that check's result.
-fn settle(topic: Topic, checked: Result<Checked>) -> Result<Checked> {
+fn or_undecided(topic: Topic, checked: Result<Checked>) -> Result<Checked> {
     match checked {
         Err(error) if error.fault() == Fault::Judge => {
             let mut checked = Checked::new(topic, "could not be checked");

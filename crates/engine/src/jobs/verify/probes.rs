@@ -4,12 +4,12 @@ use judge_problem::check::Ruling;
 use judge_problem::package::Probe;
 use judge_problem::text;
 
-use super::{Audit, Checked, Health};
+use super::{Checked, Health, Verification};
 use crate::Result;
 use crate::exec::Start;
 use crate::jobs::inputs::InputCheck;
 
-impl Audit<'_> {
+impl Verification<'_> {
     fn probes(&self, of_checker: bool) -> Vec<&Probe> {
         let all = self
             .problem

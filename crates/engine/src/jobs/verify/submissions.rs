@@ -3,21 +3,25 @@
 use judge_problem::package::Package;
 use judge_problem::{Fault, Submission, TestSet, Verdict};
 
-use super::{Audit, Checked, Concern, Health, Topic, counted};
+use super::{Checked, Concern, Health, Topic, Verification, counted};
 use crate::Result;
 use crate::judging::{Judged, Outcome};
 use crate::role::first_lines;
 
 /// A submission, with what became of it.
-pub struct Held {
+pub struct JudgedSubmission {
     /// The submission.
     pub submission: Submission,
     /// Its results.
     pub outcome: Outcome,
 }
 
-impl Audit<'_> {
-    pub(super) fn submissions(&self, set: &TestSet, held: &mut Vec<Held>) -> Result<Checked> {
+impl Verification<'_> {
+    pub(super) fn submissions(
+        &self,
+        set: &TestSet,
+        held: &mut Vec<JudgedSubmission>,
+    ) -> Result<Checked> {
         let all = self.problem.submissions(self.engine.runner.languages())?;
         let (runnable, others): (Vec<_>, Vec<_>) = all
             .into_iter()
@@ -62,7 +66,7 @@ impl Audit<'_> {
             runnable
                 .into_iter()
                 .zip(outcomes)
-                .map(|(submission, outcome)| Held {
+                .map(|(submission, outcome)| JudgedSubmission {
                     submission,
                     outcome,
                 }),
@@ -74,7 +78,7 @@ impl Audit<'_> {
     }
 
     /// What is wrong with one submission's outcome, if anything.
-    fn concern_with(&self, set: &TestSet, held: &Held) -> Option<Concern> {
+    fn concern_with(&self, set: &TestSet, held: &JudgedSubmission) -> Option<Concern> {
         let (name, outcome) = (&held.submission.name, &held.outcome);
         let expected = outcome.meets(&held.submission.expectation, set);
         let failure = outcome

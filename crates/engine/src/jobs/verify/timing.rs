@@ -8,7 +8,7 @@ use std::time::Duration;
 use judge_problem::{TestSet, Verdict, text};
 use judge_runner::{Ending, Limits, Program};
 
-use super::{Audit, Checked, Health, Held, Topic};
+use super::{Checked, Health, JudgedSubmission, Topic, Verification};
 use crate::exec::{Jury, Start};
 use crate::judging::{Judged, Outcome};
 use crate::{Phase, Result};
@@ -22,7 +22,7 @@ const SHORTEST: f64 = 1.0;
 
 /// One submission's slowest run.
 #[derive(Clone, Debug)]
-pub struct Pace {
+pub struct SlowestRun {
     /// The submission's name.
     pub name: String,
     /// Its CPU time.
@@ -39,14 +39,14 @@ pub struct Pace {
 #[derive(Clone, Debug, Default)]
 pub struct Timing {
     /// The right submission with the least room.
-    pub slowest_accepted: Option<Pace>,
+    pub slowest_accepted: Option<SlowestRun>,
     /// The slow submission with the least room.
-    pub fastest_too_slow: Option<Pace>,
+    pub fastest_too_slow: Option<SlowestRun>,
     /// A base limit with room on both sides, if there is one.
     pub suggested: Option<Duration>,
 }
 
-impl Pace {
+impl SlowestRun {
     fn share(&self) -> f64 {
         self.cpu.div_duration_f64(self.limit)
     }
@@ -62,28 +62,29 @@ impl Pace {
     }
 }
 
-impl Audit<'_> {
+impl Verification<'_> {
     pub(super) fn time_limit(
         &self,
         set: &TestSet,
-        held: &[Held],
+        held: &[JudgedSubmission],
         timing: &mut Timing,
     ) -> Result<Checked> {
-        let timed = |held: &&Held| {
+        let timed = |held: &&JudgedSubmission| {
             held.submission.expectation.is_correct() || held.submission.expectation.is_too_slow()
         };
-        let held: Vec<&Held> = held.iter().filter(timed).collect();
+        let held: Vec<&JudgedSubmission> = held.iter().filter(timed).collect();
         self.engine.begin(Phase::Verifying, Some(held.len() as u64));
-        let paces = self
-            .engine
-            .map_in_order(&held, || Ok(()), |(), held| self.pace(set, held))?;
+        let slowest_runs =
+            self.engine
+                .map_in_order(&held, || Ok(()), |(), held| self.slowest_run(set, held))?;
         let side = |right: bool| {
             held.iter()
-                .zip(&paces)
+                .zip(&slowest_runs)
                 .filter(move |(held, _)| held.submission.expectation.is_correct() == right)
-                .filter_map(|(_, pace)| pace.as_ref())
+                .filter_map(|(_, slowest_run)| slowest_run.as_ref())
         };
-        let by_share = |one: &&Pace, other: &&Pace| one.share().total_cmp(&other.share());
+        let by_share =
+            |one: &&SlowestRun, other: &&SlowestRun| one.share().total_cmp(&other.share());
         timing.slowest_accepted = side(true).max_by(by_share).cloned();
         timing.fastest_too_slow = side(false).min_by(by_share).cloned();
         let Some(slowest) = &timing.slowest_accepted else {
@@ -92,17 +93,19 @@ impl Audit<'_> {
                 "no right submission was timed",
             ));
         };
-        let least = side(true).map(|pace| pace.edge).fold(0.0, f64::max);
+        let least = side(true)
+            .map(|slowest_run| slowest_run.edge)
+            .fold(0.0, f64::max);
         let most = side(false)
-            .map(|pace| pace.edge)
+            .map(|slowest_run| slowest_run.edge)
             .fold(f64::INFINITY, f64::min);
         timing.suggested = suggest(least, most)
-            .filter(|_| side(true).all(|pace| !pace.stopped))
+            .filter(|_| side(true).all(|slowest_run| !slowest_run.stopped))
             .map(Duration::from_secs_f64);
         let mut facts: Vec<String> = [slowest]
             .into_iter()
             .chain(&timing.fastest_too_slow)
-            .map(Pace::words)
+            .map(SlowestRun::words)
             .collect();
         facts.extend(
             timing
@@ -119,22 +122,24 @@ impl Audit<'_> {
                 "no limit has room on both sides: `judge harden` may find harder tests, or change the bounds"
             }
         };
-        for pace in side(true).filter(|pace| pace.share() * ROOM_ABOVE > 1.0) {
+        for slowest_run in side(true).filter(|slowest_run| slowest_run.share() * ROOM_ABOVE > 1.0) {
             checked.add(
                 Health::Warning,
                 format!(
                     "{}: the limit should be {ROOM_ABOVE} times what a right submission takes",
-                    pace.words()
+                    slowest_run.words()
                 ),
                 remedy,
             );
         }
-        for pace in side(false).filter(|pace| !pace.stopped && pace.share() < ROOM_BELOW) {
+        for slowest_run in side(false)
+            .filter(|slowest_run| !slowest_run.stopped && slowest_run.share() < ROOM_BELOW)
+        {
             checked.add(
                 Health::Warning,
                 format!(
                     "{}: a slow submission should need {ROOM_BELOW} times the limit",
-                    pace.words()
+                    slowest_run.words()
                 ),
                 remedy,
             );
@@ -142,7 +147,7 @@ impl Audit<'_> {
         Ok(checked)
     }
 
-    fn pace(&self, set: &TestSet, held: &Held) -> Result<Option<Pace>> {
+    fn slowest_run(&self, set: &TestSet, held: &JudgedSubmission) -> Result<Option<SlowestRun>> {
         let Outcome::Judged(judged) = &held.outcome else {
             return Ok(None);
         };
@@ -164,8 +169,8 @@ impl Audit<'_> {
                 built.executor(),
                 Jury::build(self.engine, self.problem, Start::Cold)?.referee(),
             );
-            let leash = limit.mul_f64(if is_right { 4.0 } else { ROOM_BELOW });
-            executor.stop_after(leash);
+            let timeout = limit.mul_f64(if is_right { 4.0 } else { ROOM_BELOW });
+            executor.stop_after(timeout);
             stopped = false;
             for (test, result) in set.tests.iter().zip(&judged.tests) {
                 if !stopped
@@ -179,7 +184,7 @@ impl Audit<'_> {
                         .rule(&mut executor, &test.settings, &input, Some(&answer))?
                         .run;
                     stopped = matches!(run.ending, Ending::OutOfTime | Ending::Idle);
-                    cpu = cpu.max(if stopped { leash } else { run.usage.cpu });
+                    cpu = cpu.max(if stopped { timeout } else { run.usage.cpu });
                 }
             }
         }
@@ -193,7 +198,7 @@ impl Audit<'_> {
             seconds if self.problem.is_package() => seconds,
             seconds => base_for(&built.program, self.problem.limits(), seconds),
         };
-        Ok(Some(Pace {
+        Ok(Some(SlowestRun {
             name: held.submission.name.clone(),
             cpu,
             stopped,

@@ -17,14 +17,14 @@ use crate::{Error, Result};
 const MOST_REFUSALS: u32 = 32;
 
 /// A case that is to run, with the number of cases admitted before it.
-pub(super) struct Dealt {
+pub(super) struct QueuedCase {
     pub(super) case: Case,
     pub(super) ordinal: u64,
 }
 
 /// The state of the stream.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct QueueState {
     next: u64,
     turn: u64,
     admitted: u64,
@@ -34,126 +34,126 @@ pub(super) struct Tally {
     pub(super) validated: u64,
     pub(super) discarded: u64,
     /// The work spent since the last new case, in units of one short case.
-    dry: u64,
+    fruitless: u64,
     refusals: u32,
     /// Why the format last gave up on a case.
     pub(super) gave_up: Option<Error>,
     pub(super) end: Option<Result<End>>,
 }
 
-pub(super) struct Dealer {
-    tally: Mutex<Tally>,
+pub(super) struct CaseQueue {
+    state: Mutex<QueueState>,
     turned: Condvar,
     /// An enumeration has no repeats, and a proof cannot risk a false one.
     seen: Option<Mutex<Seen>>,
     quota: u64,
-    most_dry: u64,
+    most_fruitless: u64,
 }
 
-impl Dealer {
-    /// `most_dry` is how many fruitless draws in a row end a stream that may repeat itself.
-    pub(super) fn new(quota: Option<u64>, most_dry: Option<u64>) -> Self {
+impl CaseQueue {
+    /// `most_fruitless` is how many fruitless draws in a row end a stream that may repeat itself.
+    pub(super) fn new(quota: Option<u64>, most_fruitless: Option<u64>) -> Self {
         Self {
-            tally: Mutex::default(),
+            state: Mutex::default(),
             turned: Condvar::new(),
-            seen: most_dry.map(|_| Mutex::new(Seen::new())),
+            seen: most_fruitless.map(|_| Mutex::new(Seen::new())),
             quota: quota.unwrap_or(u64::MAX),
-            most_dry: most_dry.unwrap_or(u64::MAX),
+            most_fruitless: most_fruitless.unwrap_or(u64::MAX),
         }
     }
 
     /// The next positions, at most `count` of them. The caller must have them admitted.
     pub(super) fn claim(&self, count: u64) -> Option<Range<u64>> {
-        let mut tally = self.tally.lock();
-        if tally.end.is_some() || tally.admitted >= self.quota {
+        let mut state = self.state.lock();
+        if state.end.is_some() || state.admitted >= self.quota {
             return None;
         }
-        let start = tally.next;
+        let start = state.next;
         // Some draws will be repeats, so a few more than are missing are worth making.
-        tally.next += count.min((self.quota - tally.admitted).saturating_mul(2));
-        Some(start..tally.next)
+        state.next += count.min((self.quota - state.admitted).saturating_mul(2));
+        Some(start..state.next)
     }
 
     /// Waits until every position before `start` is admitted.
-    pub(super) fn await_turn(&self, start: u64) -> MutexGuard<'_, Tally> {
-        let mut tally = self.tally.lock();
+    pub(super) fn await_turn(&self, start: u64) -> MutexGuard<'_, QueueState> {
+        let mut state = self.state.lock();
         self.turned
-            .wait_while(&mut tally, |tally| tally.turn != start);
-        tally
+            .wait_while(&mut state, |state| state.turn != start);
+        state
     }
 
     /// Keeps the cases that are new and within the quota. `draws` may stop short at an error.
-    pub(super) fn admit(&self, claim: Range<u64>, draws: Vec<Result<Draw>>) -> Vec<Dealt> {
-        let mut dealt = Vec::with_capacity(draws.len());
-        let mut tally = self.await_turn(claim.start);
+    pub(super) fn admit(&self, claim: Range<u64>, draws: Vec<Result<Draw>>) -> Vec<QueuedCase> {
+        let mut queued = Vec::with_capacity(draws.len());
+        let mut state = self.await_turn(claim.start);
         let mut seen = self.seen.as_ref().map(Mutex::lock);
         for draw in draws {
-            if tally.end.is_some() || tally.admitted >= self.quota {
+            if state.end.is_some() || state.admitted >= self.quota {
                 break;
             }
-            tally.dry += 1;
+            state.fruitless += 1;
             match draw {
                 Ok(Draw::Case(case)) => {
                     let is_drawn = u64::from(matches!(case.origin, Origin::Drawn(_)));
-                    tally.validated += is_drawn;
-                    tally.dry += case.question.input.len() as u64 / 256;
+                    state.validated += is_drawn;
+                    state.fruitless += case.question.input.len() as u64 / 256;
                     if seen
                         .as_mut()
                         .is_none_or(|seen| seen.insert(case.fingerprint))
                     {
-                        dealt.push(Dealt {
+                        queued.push(QueuedCase {
                             case,
-                            ordinal: tally.admitted,
+                            ordinal: state.admitted,
                         });
-                        tally.admitted += 1;
-                        tally.drawn += is_drawn;
-                        tally.dry = 0;
+                        state.admitted += 1;
+                        state.drawn += is_drawn;
+                        state.fruitless = 0;
                     }
                 }
                 Ok(Draw::Skipped) => {}
                 Ok(Draw::Discarded) => {
-                    tally.validated += 1;
-                    tally.discarded += 1;
+                    state.validated += 1;
+                    state.discarded += 1;
                 }
                 Ok(Draw::GaveUp(error)) => {
-                    tally.refusals = tally.refusals.saturating_add(1);
-                    tally.dry += 100;
-                    tally.gave_up = Some(*error);
+                    state.refusals = state.refusals.saturating_add(1);
+                    state.fruitless += 100;
+                    state.gave_up = Some(*error);
                 }
-                Ok(Draw::End) if self.seen.is_none() => tally.end = Some(Ok(End::Proved)),
-                Ok(Draw::End) => tally.end = Some(Ok(End::Dry)),
-                Err(error) => tally.end = Some(Err(error)),
+                Ok(Draw::End) if self.seen.is_none() => state.end = Some(Ok(End::Proved)),
+                Ok(Draw::End) => state.end = Some(Ok(End::Dry)),
+                Err(error) => state.end = Some(Err(error)),
             }
-            if tally.dry >= self.most_dry
-                || (tally.validated == 0 && tally.refusals >= MOST_REFUSALS)
+            if state.fruitless >= self.most_fruitless
+                || (state.validated == 0 && state.refusals >= MOST_REFUSALS)
             {
-                tally.end.get_or_insert(Ok(End::Dry));
+                state.end.get_or_insert(Ok(End::Dry));
             }
         }
-        tally.turn = claim.end;
+        state.turn = claim.end;
         self.turned.notify_all();
-        dealt
+        queued
     }
 
     /// Gives back the places of admitted cases that will not be checked after all.
     pub(super) fn refund(&self, count: usize) {
         if count > 0 {
-            self.tally.lock().admitted -= count as u64;
+            self.state.lock().admitted -= count as u64;
         }
     }
 
     /// Ends the stream, unless it has ended already.
     pub(super) fn close(&self, end: End) {
-        self.tally.lock().end.get_or_insert(Ok(end));
+        self.state.lock().end.get_or_insert(Ok(end));
     }
 
     /// The first position that nobody has claimed, and the number of cases admitted.
     pub(super) fn front(&self) -> (u64, u64) {
-        let tally = self.tally.lock();
-        (tally.next, tally.admitted)
+        let state = self.state.lock();
+        (state.next, state.admitted)
     }
 
-    pub(super) fn take_tally(&self) -> Tally {
-        std::mem::take(&mut self.tally.lock())
+    pub(super) fn take_state(&self) -> QueueState {
+        std::mem::take(&mut self.state.lock())
     }
 }

@@ -7,7 +7,7 @@ use judge_runner::{Blob, CompileError};
 
 use super::agreement::is_excess;
 use super::axis::Axis;
-use super::lane::{Lane, Load, conclude};
+use super::timed_solution::{NamedCase, TimedSolution, conclude};
 use super::{CompareOptions, Disagreement, Measurements};
 use crate::exec::{Jury, Referee, Ruled, Start};
 use crate::jobs::inputs::InputCheck;
@@ -34,22 +34,22 @@ impl<E: Into<Error>> From<E> for Halt {
     }
 }
 
-pub(super) struct Bench<'a> {
+pub(super) struct Comparer<'a> {
     pub(super) engine: &'a Engine,
     pub(super) problem: &'a Problem,
     pub(super) options: &'a CompareOptions,
     pub(super) referee: Referee,
     pub(super) valid: InputCheck<'a>,
-    pub(super) lanes: Vec<Lane>,
+    pub(super) solutions: Vec<TimedSolution>,
     pub(super) results: Measurements,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Comparer<'a> {
     pub(super) fn new(
         engine: &'a Engine,
         problem: &'a Problem,
         options: &'a CompareOptions,
-        lanes: Vec<Lane>,
+        solutions: Vec<TimedSolution>,
     ) -> Result<Self> {
         Ok(Self {
             engine,
@@ -57,7 +57,7 @@ impl<'a> Bench<'a> {
             options,
             referee: Jury::build(engine, problem, Start::Cold)?.referee(),
             valid: InputCheck::new(problem, || Ok(engine))?,
-            lanes,
+            solutions,
             results: Measurements::default(),
         })
     }
@@ -70,7 +70,7 @@ impl<'a> Bench<'a> {
             for &size in &axis.sizes {
                 if let Some(input) = axis.input(size, shape) {
                     let name = format!("{} = {size} (draw {})", axis.name, shape + 1);
-                    self.race_drawn(name, input.into(), Some(size))?;
+                    self.compare_on_drawn(name, input.into(), Some(size))?;
                 }
             }
             let next = began
@@ -86,7 +86,7 @@ impl<'a> Bench<'a> {
             && let Ok(tree) = format.largest(self.options.seed, EARLIER_WINS)
         {
             let input = Blob::from(format.write(&tree));
-            self.race_drawn(format!("a large input with {held} free"), input, None)?;
+            self.compare_on_drawn(format!("a large input with {held} free"), input, None)?;
         }
         self.results.largest = axis.sizes.last().copied();
         (self.results.size, self.results.held) = (Some(axis.name), axis.held);
@@ -94,24 +94,30 @@ impl<'a> Bench<'a> {
     }
 
     /// Times the solutions in turns, on the input that is `given` or else on each one's slowest.
-    pub(super) fn time(mut self, given: Option<Load>) -> Result<Measurements, Halt> {
+    pub(super) fn time(mut self, given: Option<NamedCase>) -> Result<Measurements, Halt> {
         self.engine.begin(Phase::Measuring, None);
-        if let Some(load) = given {
-            self.lanes.iter_mut().for_each(|lane| lane.slowest = None);
-            self.race(&load, None)?;
+        if let Some(named) = given {
+            self.solutions
+                .iter_mut()
+                .for_each(|timed| timed.slowest = None);
+            self.compare_on(&named, None)?;
         }
         if self.results.agreed_on == 0
             && self
-                .lanes
+                .solutions
                 .iter()
-                .all(|lane| lane.measured.exceeded.is_none())
+                .all(|timed| timed.measured.exceeded.is_none())
         {
             return Err(StressError::NothingChecked("no valid input was drawn".into()).into());
         }
-        let mut workload: Vec<Load> = Vec::new();
-        for (_, load) in self.lanes.iter().filter_map(|lane| lane.slowest.clone()) {
-            if workload.iter().all(|other| other.input != load.input) {
-                workload.push(load);
+        let mut workload: Vec<NamedCase> = Vec::new();
+        for (_, named) in self
+            .solutions
+            .iter()
+            .filter_map(|timed| timed.slowest.clone())
+        {
+            if workload.iter().all(|other| other.input != named.input) {
+                workload.push(named);
             }
         }
         let began = Instant::now();
@@ -121,37 +127,37 @@ impl<'a> Bench<'a> {
             {
                 break;
             }
-            for solution in 0..self.lanes.len() {
+            for solution in 0..self.solutions.len() {
                 self.time_round(solution, &workload)?;
             }
         }
-        self.results.workload = workload.into_iter().map(|load| load.name).collect();
-        Ok(conclude(self.lanes, self.results))
+        self.results.workload = workload.into_iter().map(|named| named.name).collect();
+        Ok(conclude(self.solutions, self.results))
     }
 
     /// A crash here is a disagreement like any other, and would pass for a quick run.
-    fn time_round(&mut self, solution: usize, workload: &[Load]) -> Result<(), Halt> {
+    fn time_round(&mut self, solution: usize, workload: &[NamedCase]) -> Result<(), Halt> {
         let mut usages = Vec::new();
-        for load in workload {
-            let Ruled { run, decision, .. } = self.run(solution, load, load.answer.as_ref())?;
+        for named in workload {
+            let Ruled { run, decision, .. } = self.run(solution, named, named.answer.as_ref())?;
             if is_excess(decision.verdict) {
-                self.lanes[solution].note_excess(&load.name, decision.verdict);
+                self.solutions[solution].note_excess(&named.name, decision.verdict);
             }
-            self.insist(solution, None, load, decision, load.answer.as_ref(), &run)?;
+            self.require_no_fault(solution, None, named, decision, named.answer.as_ref(), &run)?;
             usages.push(run.usage);
         }
-        Ok(self.lanes[solution].note_round(&usages)?)
+        Ok(self.solutions[solution].note_round(&usages)?)
     }
 
     pub(super) fn run(
         &mut self,
         solution: usize,
-        load: &Load,
+        named: &NamedCase,
         answer: Option<&Blob>,
     ) -> Result<Ruled> {
         self.engine.advance(1);
-        let executor = &mut self.lanes[solution].executor;
+        let executor = &mut self.solutions[solution].executor;
         self.referee
-            .rule(executor, &load.settings, &load.input, answer)
+            .rule(executor, &named.settings, &named.input, answer)
     }
 }

@@ -12,17 +12,17 @@ use parking_lot::{Condvar, Mutex};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Queue {
     /// Programs that are known to be wrong.
-    Suspects,
+    Wrong,
     /// Programs that are known to be too slow. One run of theirs may take as long as all the rest.
-    Laggards,
+    Slow,
     /// Mutants that have not been through the suite.
     Mutants,
     /// Targets that are caught, and are tried on the other finds so that fewer tests will do.
-    Sorting,
+    Caught,
     /// Programs of which nothing is known.
-    Guests,
+    Unknown,
     /// Programs that are said to be right. Among their many mutants they would get no turn.
-    Originals,
+    Right,
     /// Mutants that pass the suite.
     Survivors,
     /// Climbs on the answers.
@@ -33,12 +33,12 @@ pub(super) enum Queue {
 
 impl Queue {
     const ALL: [Self; 9] = [
-        Self::Suspects,
-        Self::Laggards,
+        Self::Wrong,
+        Self::Slow,
         Self::Mutants,
-        Self::Sorting,
-        Self::Guests,
-        Self::Originals,
+        Self::Caught,
+        Self::Unknown,
+        Self::Right,
         Self::Survivors,
         Self::Answers,
         Self::Resources,
@@ -46,11 +46,11 @@ impl Queue {
 
     fn share(self) -> u32 {
         match self {
-            Self::Laggards => 40,
-            Self::Suspects | Self::Mutants => 20,
-            Self::Sorting | Self::Guests => 12,
+            Self::Slow => 40,
+            Self::Wrong | Self::Mutants => 20,
+            Self::Caught | Self::Unknown => 12,
             Self::Survivors => 6,
-            Self::Originals => 4,
+            Self::Right => 4,
             Self::Answers => 2,
             Self::Resources => 1,
         }
@@ -58,7 +58,7 @@ impl Queue {
 }
 
 /// A task, and its place in line.
-pub(super) struct Entry<T> {
+pub(super) struct Scheduled<T> {
     pub(super) queue: Queue,
     /// The lowest goes first.
     pub(super) rank: Duration,
@@ -74,12 +74,12 @@ struct State<T> {
     closed: bool,
 }
 
-pub(super) struct Agenda<T> {
+pub(super) struct Scheduler<T> {
     state: Mutex<State<T>>,
     changed: Condvar,
 }
 
-impl<T> Agenda<T> {
+impl<T> Scheduler<T> {
     pub(super) fn new() -> Self {
         let state = State {
             waiting: Default::default(),
@@ -104,7 +104,7 @@ impl<T> Agenda<T> {
 
     /// Waits for a task, which the caller must [`finish`](Self::finish). `None` when none waits and
     /// none is running that could add one.
-    pub(super) fn take(&self) -> Option<Entry<T>> {
+    pub(super) fn take(&self) -> Option<Scheduled<T>> {
         let mut state = self.state.lock();
         while !state.closed {
             let open = Queue::ALL
@@ -112,14 +112,14 @@ impl<T> Agenda<T> {
                 .filter(|&queue| !state.waiting[queue as usize].is_empty());
             // A queue is charged only when a task ends, so laggards could take every worker at once.
             let standing = |&queue: &Queue| {
-                let is_crowding = queue == Queue::Laggards && state.running[queue as usize] > 0;
+                let is_crowding = queue == Queue::Slow && state.running[queue as usize] > 0;
                 (is_crowding, state.spent[queue as usize] / queue.share())
             };
             match open.min_by_key(standing) {
                 Some(queue) => {
                     let ((rank, _), task) = state.waiting[queue as usize].pop_first()?;
                     state.running[queue as usize] += 1;
-                    return Some(Entry { queue, rank, task });
+                    return Some(Scheduled { queue, rank, task });
                 }
                 None if state.running.iter().all(|&count| count == 0) => break,
                 None => self.changed.wait(&mut state),
@@ -148,39 +148,39 @@ mod tests {
 
     #[test]
     fn time_follows_the_shares_and_tasks_take_turns() {
-        let (agenda, turn) = (Agenda::new(), Duration::from_secs(1));
+        let (scheduler, turn) = (Scheduler::new(), Duration::from_secs(1));
         for (queue, task) in [
             (Queue::Survivors, 0),
             (Queue::Survivors, 1),
             (Queue::Answers, 2),
         ] {
-            agenda.add(queue, Duration::ZERO, task);
+            scheduler.add(queue, Duration::ZERO, task);
         }
         let mut turns = [0; 3];
         for _ in 0..80 {
-            let entry = agenda.take().unwrap();
+            let entry = scheduler.take().unwrap();
             turns[entry.task] += 1;
-            agenda.add(entry.queue, entry.rank + turn, entry.task);
-            agenda.finish(entry.queue, turn);
+            scheduler.add(entry.queue, entry.rank + turn, entry.task);
+            scheduler.finish(entry.queue, turn);
         }
         assert_eq!(turns, [30, 30, 20]);
     }
 
     #[test]
-    fn a_second_laggard_waits_while_there_is_other_work() {
-        let agenda = Agenda::new();
-        for queue in [Queue::Laggards, Queue::Laggards, Queue::Mutants] {
-            agenda.add(queue, Duration::ZERO, ());
+    fn a_second_slow_program_waits_while_there_is_other_work() {
+        let scheduler = Scheduler::new();
+        for queue in [Queue::Slow, Queue::Slow, Queue::Mutants] {
+            scheduler.add(queue, Duration::ZERO, ());
         }
-        let taken = [(); 3].map(|()| agenda.take().unwrap().queue);
-        assert_eq!(taken, [Queue::Laggards, Queue::Mutants, Queue::Laggards]);
+        let taken = [(); 3].map(|()| scheduler.take().unwrap().queue);
+        assert_eq!(taken, [Queue::Slow, Queue::Mutants, Queue::Slow]);
     }
 
     #[test]
     fn it_ends_when_nothing_waits_or_runs() {
-        let agenda = Agenda::new();
-        agenda.add(Queue::Guests, Duration::ZERO, ());
-        agenda.finish(agenda.take().unwrap().queue, Duration::ZERO);
-        assert!(agenda.take().is_none());
+        let scheduler = Scheduler::new();
+        scheduler.add(Queue::Unknown, Duration::ZERO, ());
+        scheduler.finish(scheduler.take().unwrap().queue, Duration::ZERO);
+        assert!(scheduler.take().is_none());
     }
 }

@@ -10,8 +10,8 @@ use judge_runner::{Blob, Ending, Usage};
 use parking_lot::Mutex;
 
 use super::campaign::Campaign;
+use super::pool::Tier;
 use super::rig::{Case, Given, Rig, Variant};
-use super::stock::Tier;
 use crate::Result;
 use crate::exec::Ruled;
 use crate::judging::with_grace;
@@ -24,13 +24,13 @@ const SLOWDOWN: u32 = 10;
 
 /// A cold run, decided.
 #[derive(Clone, Copy)]
-pub(super) struct Attempt {
+pub(super) struct RunSummary {
     pub(super) verdict: Verdict,
     pub(super) ending: Ending,
     pub(super) usage: Usage,
 }
 
-impl Attempt {
+impl RunSummary {
     /// Whether it failed so clearly that a quieter or faster machine would agree.
     pub(super) fn fails_clearly(&self) -> bool {
         match self.verdict {
@@ -41,10 +41,10 @@ impl Attempt {
     }
 }
 
-pub(super) struct Control {
+pub(super) struct Baseline {
     pub(super) variant: Variant,
     /// Its run on each test of the suite, made when it is first needed.
-    attempts: Vec<Mutex<Option<Attempt>>>,
+    attempts: Vec<Mutex<Option<RunSummary>>>,
     /// The time of its first run, which is on one of the smallest inputs.
     start_up: OnceLock<Duration>,
     /// The length of input from which runs are too slow for the warm leash.
@@ -53,7 +53,7 @@ pub(super) struct Control {
     costs: Mutex<[Duration; Tier::ALL.len()]>,
 }
 
-impl Control {
+impl Baseline {
     pub(super) fn new(variant: Variant, tests: usize) -> Self {
         Self {
             variant,
@@ -70,7 +70,7 @@ impl Control {
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         test: usize,
-    ) -> Result<Option<Attempt>> {
+    ) -> Result<Option<RunSummary>> {
         let mut known = self.attempts[test].lock();
         if known.is_none() {
             *known = self.on_case(campaign, rig, &campaign.test(test)?)?;
@@ -89,9 +89,9 @@ impl Control {
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         case: &Case,
-    ) -> Result<Option<Attempt>> {
+    ) -> Result<Option<RunSummary>> {
         let Some(Ruled { run, decision, .. }) =
-            campaign.run_cold(rig, &self.variant, Given::Case(case), self.full_leash())?
+            campaign.run_cold(rig, &self.variant, Given::Case(case), self.full_timeout())?
         else {
             return Ok(None);
         };
@@ -110,7 +110,7 @@ impl Control {
             }
             .into());
         }
-        Ok(Some(Attempt {
+        Ok(Some(RunSummary {
             verdict: decision.verdict,
             ending: run.ending,
             usage: run.usage,
@@ -133,7 +133,7 @@ impl Control {
         cost(test)
             .or_else(scaled)
             .unwrap_or_default()
-            .min(self.full_leash())
+            .min(self.full_timeout())
     }
 
     pub(super) fn cost_of(&self, tier: Tier) -> Duration {
@@ -150,23 +150,24 @@ impl Control {
     }
 
     /// The time limit, and enough more to tell a near miss from a runaway.
-    pub(super) fn full_leash(&self) -> Duration {
+    pub(super) fn full_timeout(&self) -> Duration {
         with_grace(self.variant.built.limits.cpu)
     }
 
     /// The leash on an input that takes this program `cost`.
-    pub(super) fn leash(&self, cost: Duration) -> Duration {
-        (self.warm_leash() + cost.saturating_sub(self.start_up()) * SLOWDOWN).min(self.full_leash())
+    pub(super) fn timeout(&self, cost: Duration) -> Duration {
+        (self.warm_timeout() + cost.saturating_sub(self.start_up()) * SLOWDOWN)
+            .min(self.full_timeout())
     }
 
     /// One leash serves all warm runs, since a host lives only as long as its limits.
-    pub(super) fn warm_leash(&self) -> Duration {
-        (SLACK + self.start_up() * 3).min(self.full_leash())
+    pub(super) fn warm_timeout(&self) -> Duration {
+        (SLACK + self.start_up() * 3).min(self.full_timeout())
     }
 
     /// Whether a run that takes this program `cost` is well within the warm leash.
     pub(super) fn is_light(&self, cost: Duration) -> bool {
-        cost < self.warm_leash() / 2
+        cost < self.warm_timeout() / 2
     }
 
     pub(super) fn may_run_warm(&self, input: &Blob) -> bool {

@@ -10,24 +10,24 @@ use judge_analysis::mutant::{Dialect, Mutations, PYTHON_HOST};
 use judge_problem::{Verdict, files, text};
 use judge_runner::{CompileError, Languages, Source};
 
+use super::baseline::Baseline;
 use super::campaign::Campaign;
-use super::control::Control;
-use super::ledger::TargetId;
-use super::quarry::Quarry;
+use super::findings::TargetId;
+use super::program_under_test::ProgramUnderTest;
 use super::rig::{Rig, Variant, start_for};
 use crate::Result;
 use crate::exec::{Built, Start};
 use crate::jobs::stress::mix;
 
 /// How many mutants share a build. The JVM does not compile a method that grows much larger.
-pub(super) const LITTER: usize = 200;
+pub(super) const BATCH_SIZE: usize = 200;
 /// How many builds one litter's schemas may take before the rest are built alone.
 const MOST_BUILDS: u32 = 8;
 /// The longest source that is mutated, and the longest that fits in an argument.
 const LONGEST_SOURCE: usize = 256 << 10;
 const LONGEST_ARGUMENT: usize = 32 << 10;
 
-pub(super) struct Brood {
+pub(super) struct MutantSet {
     program: usize,
     pub(super) mutations: Mutations,
     /// The mutants in the order in which they are tried, so that any prefix is a fair sample.
@@ -38,13 +38,13 @@ pub(super) struct Brood {
 }
 
 /// A mutant whose turn is still to come.
-pub(super) enum Egg {
-    Shared(Box<Quarry>),
+pub(super) enum MutantBuild {
+    Shared(Box<ProgramUnderTest>),
     Alone,
     Broken,
 }
 
-impl Brood {
+impl MutantSet {
     /// The mutants of a program, or why it has none.
     pub(super) fn of(campaign: &Campaign<'_>, program: usize) -> Result<Result<Self, String>> {
         let mut source = campaign.entrants[program].source.clone();
@@ -110,14 +110,14 @@ impl Brood {
     }
 
     /// Builds what the mutants of `litter` can share, and gives an egg for each, in their order.
-    pub(super) fn lay(
+    pub(super) fn build_batch(
         &self,
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         litter: &[usize],
-    ) -> Result<Vec<Egg>> {
-        let mut eggs: Vec<Egg> = litter.iter().map(|_| Egg::Alone).collect();
-        let mut set = |mutant: usize, egg: Egg| {
+    ) -> Result<Vec<MutantBuild>> {
+        let mut eggs: Vec<MutantBuild> = litter.iter().map(|_| MutantBuild::Alone).collect();
+        let mut set = |mutant: usize, egg: MutantBuild| {
             if let Some(place) = litter.iter().position(|&other| other == mutant) {
                 eggs[place] = egg;
             }
@@ -133,13 +133,13 @@ impl Brood {
                         start_for(campaign.problem),
                     )?
                     .1
-                && let Some(control) =
-                    self.control(campaign, rig, built, self.mutations.original().to_owned())?
+                && let Some(baseline) =
+                    self.baseline(campaign, rig, built, self.mutations.original().to_owned())?
             {
                 litter.iter().for_each(|&mutant| {
                     set(
                         mutant,
-                        self.shared(&control, mutant, self.mutations.source(mutant)),
+                        self.shared(&baseline, mutant, self.mutations.source(mutant)),
                     )
                 });
             }
@@ -169,11 +169,11 @@ impl Brood {
                 .1
             {
                 Ok(built) => {
-                    if let Some(control) = self.control(campaign, rig, built, "0".into())? {
+                    if let Some(baseline) = self.baseline(campaign, rig, built, "0".into())? {
                         (1..)
                             .zip(&schema.mutants)
                             .for_each(|(number, &mutant): (usize, _)| {
-                                set(mutant, self.shared(&control, mutant, number.to_string()))
+                                set(mutant, self.shared(&baseline, mutant, number.to_string()))
                             });
                     }
                 }
@@ -182,7 +182,7 @@ impl Brood {
                     blame
                         .broken
                         .iter()
-                        .for_each(|&mutant| set(mutant, Egg::Broken));
+                        .for_each(|&mutant| set(mutant, MutantBuild::Broken));
                     let mut rest = schema.mutants.clone();
                     rest.retain(|mutant| {
                         !blame.broken.contains(mutant) && !blame.suspect.contains(mutant)
@@ -198,12 +198,12 @@ impl Brood {
     }
 
     /// Builds one mutant by itself. `original` is the control for it.
-    pub(super) fn hatch_alone(
+    pub(super) fn build_alone(
         &self,
         campaign: &Campaign<'_>,
         mutant: usize,
-        original: Arc<Control>,
-    ) -> Result<Option<Quarry>> {
+        original: Arc<Baseline>,
+    ) -> Result<Option<ProgramUnderTest>> {
         let (source, built) = self.build(
             campaign,
             &mutant.to_string(),
@@ -211,13 +211,13 @@ impl Brood {
             &self.mutations.source(mutant),
             Start::Cold,
         )?;
-        Ok(built.ok().map(|built| Quarry {
+        Ok(built.ok().map(|built| ProgramUnderTest {
             id: self.id(mutant),
             variant: Variant {
                 built,
                 args: Vec::new(),
             },
-            control: original,
+            baseline: original,
             unwarmed: Some(source),
             false_alarms: 0,
         }))
@@ -242,7 +242,7 @@ impl Brood {
             Ok(built) => self.passes(
                 campaign,
                 rig,
-                &Control::new(
+                &Baseline::new(
                     Variant {
                         built,
                         args: Vec::new(),
@@ -264,28 +264,28 @@ impl Brood {
         }
     }
 
-    fn shared(&self, control: &Arc<Control>, mutant: usize, argument: String) -> Egg {
-        Egg::Shared(Box::new(Quarry {
+    fn shared(&self, baseline: &Arc<Baseline>, mutant: usize, argument: String) -> MutantBuild {
+        MutantBuild::Shared(Box::new(ProgramUnderTest {
             id: self.id(mutant),
             variant: Variant {
-                built: control.variant.built.clone(),
+                built: baseline.variant.built.clone(),
                 args: vec![argument],
             },
-            control: Arc::clone(control),
+            baseline: Arc::clone(baseline),
             unwarmed: None,
             false_alarms: 0,
         }))
     }
 
     /// The original inside a shared build, if it still works there.
-    fn control(
+    fn baseline(
         &self,
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         built: Built,
         argument: String,
-    ) -> Result<Option<Arc<Control>>> {
-        let control = Control::new(
+    ) -> Result<Option<Arc<Baseline>>> {
+        let baseline = Baseline::new(
             Variant {
                 built,
                 args: vec![argument],
@@ -293,13 +293,13 @@ impl Brood {
             campaign.suite.len(),
         );
         Ok(self
-            .passes(campaign, rig, &control)?
-            .then(|| Arc::new(control)))
+            .passes(campaign, rig, &baseline)?
+            .then(|| Arc::new(baseline)))
     }
 
-    fn passes(&self, campaign: &Campaign<'_>, rig: &mut Rig, control: &Control) -> Result<bool> {
+    fn passes(&self, campaign: &Campaign<'_>, rig: &mut Rig, baseline: &Baseline) -> Result<bool> {
         Ok(campaign.suite.is_empty()
-            || control
+            || baseline
                 .on_test(campaign, rig, 0)?
                 .is_none_or(|attempt| attempt.verdict == Verdict::Accepted))
     }

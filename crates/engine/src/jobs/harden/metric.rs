@@ -9,7 +9,7 @@ const LONGEST_NUMBER: usize = 40;
 /// A way in which an input can be hard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Gauge {
+pub enum Metric {
     /// A program's CPU time, in seconds.
     Time,
     /// A program's peak memory, in bytes.
@@ -28,7 +28,7 @@ pub enum Gauge {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hardness {
     /// What is measured.
-    pub gauge: Gauge,
+    pub metric: Metric,
     /// Whose time or memory, as an index into the report's programs.
     pub program: Option<usize>,
     /// The old suite's record, if it has one.
@@ -37,7 +37,7 @@ pub struct Hardness {
     pub after: f64,
 }
 
-impl Gauge {
+impl Metric {
     pub(super) const OF_ANSWERS: [Self; 4] = [
         Self::LongestWord,
         Self::GreatestNumber,
@@ -120,16 +120,16 @@ mod tests {
 
     #[test]
     fn answers_are_measured() {
-        let heights = Gauge::OF_ANSWERS.map(|gauge| gauge.of_answer(b"nan -3\nDDSL 1000000\n"));
+        let heights = Metric::OF_ANSWERS.map(|metric| metric.of_answer(b"nan -3\nDDSL 1000000\n"));
         assert_eq!(heights, [Some(4.0), Some(1e6), Some(3.0), Some(20.0)]);
-        assert_eq!(Gauge::LongestWord.of_answer(b"12\n"), None);
+        assert_eq!(Metric::LongestWord.of_answer(b"12\n"), None);
     }
 
     #[test]
     fn a_record_falls_only_by_a_margin() {
-        assert!(Gauge::LongestWord.breaks(Some(13.0), 14.0));
-        assert!(Gauge::LeastNumber.breaks(Some(0.0), 1.0));
-        assert!(!Gauge::GreatestNumber.breaks(Some(1e9), 1e9 + 7.0));
-        assert!(!Gauge::Time.breaks(Some(0.002), 0.05));
+        assert!(Metric::LongestWord.breaks(Some(13.0), 14.0));
+        assert!(Metric::LeastNumber.breaks(Some(0.0), 1.0));
+        assert!(!Metric::GreatestNumber.breaks(Some(1e9), 1e9 + 7.0));
+        assert!(!Metric::Time.breaks(Some(0.002), 0.05));
     }
 }

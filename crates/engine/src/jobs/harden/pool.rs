@@ -85,12 +85,12 @@ struct Shelf {
 }
 
 #[derive(Default)]
-pub(super) struct Stock {
+pub(super) struct CasePool {
     shelves: [Mutex<Shelf>; Tier::ALL.len()],
     landmarks: Mutex<Vec<Input>>,
 }
 
-impl Stock {
+impl CasePool {
     /// Makes an input one of those that [`Tier::Nearby`] edits, if it is short.
     pub(super) fn add_landmark(&self, format: &Format, input: &[u8]) {
         if input.len() <= 4 << 10 {

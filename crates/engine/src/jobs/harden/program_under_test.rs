@@ -9,9 +9,9 @@ use judge_generator::Trial;
 use judge_problem::Verdict;
 use judge_runner::{Blob, Ending, Mode, Source};
 
+use super::baseline::{Baseline, RunSummary};
 use super::campaign::Campaign;
-use super::control::{Attempt, Control};
-use super::ledger::TargetId;
+use super::findings::TargetId;
 use super::rig::{Case, Given, Rig, Variant, start_for};
 use crate::Result;
 use crate::exec::{Ruled, Start};
@@ -25,18 +25,18 @@ const RUNAWAY_SHARE: u32 = 3;
 const GLANCE_SHARE: u32 = 30;
 
 #[derive(Clone)]
-pub(super) struct Quarry {
+pub(super) struct ProgramUnderTest {
     pub(super) id: TargetId,
     pub(super) variant: Variant,
     /// A program is its own control.
-    pub(super) control: Arc<Control>,
+    pub(super) baseline: Arc<Baseline>,
     /// Its source, while it is built only for cold runs. Most never get as far as a search.
     pub(super) unwarmed: Option<Source>,
     /// How often a warm run has raised a false alarm.
     pub(super) false_alarms: u32,
 }
 
-impl Quarry {
+impl ProgramUnderTest {
     pub(super) fn warm_up(&mut self, campaign: &Campaign<'_>) -> Result<()> {
         if let Some(source) = self.unwarmed.take()
             && let Ok(built) = campaign.engine.build_solution(
@@ -57,7 +57,7 @@ impl Quarry {
     }
 
     pub(super) fn runs_warm_on(&self, input: &Blob) -> bool {
-        self.is_warm() && self.control.may_run_warm(input)
+        self.is_warm() && self.baseline.may_run_warm(input)
     }
 
     /// The verdict of a warm run, which is only a reason to look closer.
@@ -65,7 +65,7 @@ impl Quarry {
         let runs = rig.run_some(
             &self.variant,
             slice::from_ref(case),
-            self.control.warm_leash(),
+            self.baseline.warm_timeout(),
             Instant::now(),
         )?;
         runs.first().map_or(Ok(Verdict::JudgeError), |run| {
@@ -85,8 +85,8 @@ impl Quarry {
             return Ok(None);
         };
         if !attempt.fails_clearly() || attempt.verdict == Verdict::CompileError {
-            if !self.control.is_light(attempt.usage.cpu) {
-                self.control.note_heavy(&case.input);
+            if !self.baseline.is_light(attempt.usage.cpu) {
+                self.baseline.note_heavy(&case.input);
             }
             return Ok(None);
         }
@@ -97,10 +97,10 @@ impl Quarry {
 
     /// Whether a failure on `case` is its own, and not one that its original shares.
     fn is_to_blame(&self, campaign: &Campaign<'_>, rig: &mut Rig, case: &Case) -> Result<bool> {
-        let passes = |attempt: Attempt| attempt.verdict == Verdict::Accepted;
+        let passes = |attempt: RunSummary| attempt.verdict == Verdict::Accepted;
         Ok(self.id.mutant.is_none()
             || self
-                .control
+                .baseline
                 .on_case(campaign, rig, case)?
                 .is_some_and(passes))
     }
@@ -111,14 +111,14 @@ impl Quarry {
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         case: &Case,
-    ) -> Result<Option<Attempt>> {
+    ) -> Result<Option<RunSummary>> {
         if self.id.mutant.is_none() {
-            return self.control.on_case(campaign, rig, case);
+            return self.baseline.on_case(campaign, rig, case);
         }
-        let (full, least) = (self.control.full_leash(), self.control.warm_leash());
-        let leash = match campaign.options.budget {
+        let (full, least) = (self.baseline.full_timeout(), self.baseline.warm_timeout());
+        let timeout = match campaign.options.budget {
             Some(budget) if *campaign.waited.lock() + full > budget / RUNAWAY_SHARE => {
-                if self.control.may_run_warm(&case.input) {
+                if self.baseline.may_run_warm(&case.input) {
                     least
                 } else {
                     (budget / GLANCE_SHARE).clamp(least, full)
@@ -126,11 +126,11 @@ impl Quarry {
             }
             _ => full,
         };
-        let attempt = self.attempt(campaign, rig, case, leash)?;
+        let attempt = self.attempt(campaign, rig, case, timeout)?;
         if attempt.is_some_and(|run| matches!(run.ending, Ending::OutOfTime | Ending::Idle)) {
-            if leash < full {
-                if self.control.may_run_warm(&case.input) {
-                    campaign.ledger.lock().stalled.insert(self.id);
+            if timeout < full {
+                if self.baseline.may_run_warm(&case.input) {
+                    campaign.findings.lock().stalled.insert(self.id);
                 }
                 return Ok(None);
             }
@@ -145,10 +145,10 @@ impl Quarry {
         campaign: &Campaign<'_>,
         rig: &mut Rig,
         case: &Case,
-        leash: Duration,
-    ) -> Result<Option<Attempt>> {
+        timeout: Duration,
+    ) -> Result<Option<RunSummary>> {
         let Some(Ruled { run, decision, .. }) =
-            campaign.run_cold(rig, &self.variant, Given::Case(case), leash)?
+            campaign.run_cold(rig, &self.variant, Given::Case(case), timeout)?
         else {
             return Ok(None);
         };
@@ -160,7 +160,7 @@ impl Quarry {
             }
             verdict => verdict,
         };
-        Ok(Some(Attempt {
+        Ok(Some(RunSummary {
             verdict,
             ending: run.ending,
             usage: run.usage,

@@ -7,9 +7,9 @@ use judge_runner::Blob;
 
 use super::campaign::Campaign;
 use super::climb::Climber;
-use super::quarry::Quarry;
+use super::program_under_test::ProgramUnderTest;
 use super::rig::{Given, Rig};
-use super::{Claim, Gauge, Hardness};
+use super::{Claim, Hardness, Metric};
 use crate::Result;
 use crate::exec::{Ruled, Start, decide_ending};
 use crate::jobs::stress::mix;
@@ -20,10 +20,10 @@ const BARREN: u64 = 100;
 /// A step on time or memory takes a cold run, and counts as this many cases.
 const COLD_STEP: u64 = 10;
 
-pub(super) struct Ascent<'a> {
-    gauge: Gauge,
+pub(super) struct RecordSearch<'a> {
+    metric: Metric,
     /// The program that is measured, unless it is the answers.
-    quarry: Option<Quarry>,
+    quarry: Option<ProgramUnderTest>,
     climber: Climber<'a>,
     /// How many tests of the suite have been measured.
     surveyed: usize,
@@ -34,14 +34,19 @@ pub(super) struct Ascent<'a> {
     entered: Option<f64>,
 }
 
-impl<'a> Ascent<'a> {
-    pub(super) fn new(format: &'a Format, gauge: Gauge, quarry: Option<Quarry>, seed: u64) -> Self {
+impl<'a> RecordSearch<'a> {
+    pub(super) fn new(
+        format: &'a Format,
+        metric: Metric,
+        quarry: Option<ProgramUnderTest>,
+        seed: u64,
+    ) -> Self {
         let program = quarry
             .as_ref()
             .map_or(0, |quarry| quarry.id.program as u64 + 1);
-        let climber = Climber::new(format, gauge, mix(mix(seed, program), gauge as u64));
+        let climber = Climber::new(format, metric, mix(mix(seed, program), metric as u64));
         Self {
-            gauge,
+            metric,
             quarry,
             climber,
             surveyed: 0,
@@ -72,19 +77,19 @@ impl<'a> Ascent<'a> {
             {
                 return Ok(false);
             }
-            let (gauge, quarry) = (self.gauge, self.quarry.as_ref());
+            let (metric, quarry) = (self.metric, self.quarry.as_ref());
             if self.surveyed < campaign.suite.len() {
                 self.survey(campaign, rig)?;
-            } else if gauge == Gauge::Time
+            } else if metric == Metric::Time
                 && let Some(input) = campaign.next_timeout(&mut self.finds_seen)
             {
                 // What is too much for one program is the best guess for another, and spares a test.
-                if let Some(height) = measure(campaign, rig, gauge, quarry, &input)? {
+                if let Some(height) = measure(campaign, rig, metric, quarry, &input)? {
                     self.climber.offer(&input, height);
                 }
             } else {
                 self.climber
-                    .step(&mut |input| measure(campaign, rig, gauge, quarry, input))?;
+                    .step(&mut |input| measure(campaign, rig, metric, quarry, input))?;
                 self.enter(campaign, rig)?;
             }
             if Instant::now() >= deadline {
@@ -96,9 +101,9 @@ impl<'a> Ascent<'a> {
     fn survey(&mut self, campaign: &Campaign<'_>, rig: &mut Rig) -> Result<()> {
         let case = campaign.test(self.surveyed)?;
         let height = match &self.quarry {
-            None => self.gauge.of_answer(&case.answer),
-            Some(quarry) => match quarry.control.on_test(campaign, rig, self.surveyed)? {
-                Some(attempt) => Some(self.gauge.of_run(attempt.usage)),
+            None => self.metric.of_answer(&case.answer),
+            Some(quarry) => match quarry.baseline.on_test(campaign, rig, self.surveyed)? {
+                Some(attempt) => Some(self.metric.of_run(attempt.usage)),
                 None => return Ok(()),
             },
         };
@@ -111,7 +116,7 @@ impl<'a> Ascent<'a> {
     }
 
     fn enter(&mut self, campaign: &Campaign<'_>, rig: &mut Rig) -> Result<()> {
-        let (gauge, quarry) = (self.gauge, self.quarry.as_ref());
+        let (metric, quarry) = (self.metric, self.quarry.as_ref());
         let Some(height) = self.climber.best.as_ref().map(|best| best.height) else {
             return Ok(());
         };
@@ -124,59 +129,61 @@ impl<'a> Ascent<'a> {
         let is_news = self
             .entered
             .is_none_or(|entered| height - entered > entered.abs() / 50.0);
-        if !is_wanted || !is_news || !gauge.breaks(self.record, height) {
+        if !is_wanted || !is_news || !metric.breaks(self.record, height) {
             return Ok(());
         }
         self.entered = Some(height);
-        let summit = self
+        let trimmed_best = self
             .climber
-            .summit(&mut |input| measure(campaign, rig, gauge, quarry, input))?;
-        let Some(summit) = summit else { return Ok(()) };
-        if campaign.old_test_of(&summit.input)?.is_some() {
+            .trimmed_best(&mut |input| measure(campaign, rig, metric, quarry, input))?;
+        let Some(trimmed_best) = trimmed_best else {
+            return Ok(());
+        };
+        if campaign.old_test_of(&trimmed_best.input)?.is_some() {
             return Ok(());
         }
-        let Some(case) = rig.answer(&summit.input, Start::Cold)?.case() else {
+        let Some(case) = rig.answer(&trimmed_best.input, Start::Cold)?.case() else {
             return Ok(());
         };
         // The climb trusted warm runs of the reference.
-        if quarry.is_none() && gauge.of_answer(&case.answer) != Some(summit.height) {
+        if quarry.is_none() && metric.of_answer(&case.answer) != Some(trimmed_best.height) {
             return Ok(());
         }
         let record = Hardness {
-            gauge,
+            metric,
             program: quarry.map(|quarry| quarry.id.program),
-            before: self.record.map(|record| gauge.signed(record)),
-            after: gauge.signed(summit.height),
+            before: self.record.map(|record| metric.signed(record)),
+            after: metric.signed(trimmed_best.height),
         };
-        campaign.ledger.lock().add_record(&case, record)
+        campaign.findings.lock().add_record(&case, record)
     }
 }
 
 fn measure(
     campaign: &Campaign<'_>,
     rig: &mut Rig,
-    gauge: Gauge,
-    quarry: Option<&Quarry>,
+    metric: Metric,
+    quarry: Option<&ProgramUnderTest>,
     input: &Blob,
 ) -> Result<Option<f64>> {
     let Some(quarry) = quarry else {
         return Ok(rig
             .answer(input, Start::Warm)?
             .case()
-            .and_then(|case| gauge.of_answer(&case.answer)));
+            .and_then(|case| metric.of_answer(&case.answer)));
     };
     if campaign.is_settled(quarry.id) || !rig.admits(input, Start::Warm)? {
         return Ok(None);
     }
-    let leash = quarry.control.full_leash();
+    let timeout = quarry.baseline.full_timeout();
     let Some(Ruled { run, .. }) =
-        campaign.run_cold(rig, &quarry.variant, Given::Input(input), leash)?
+        campaign.run_cold(rig, &quarry.variant, Given::Input(input), timeout)?
     else {
         return Ok(None);
     };
-    if decide_ending(&run, leash).is_some() {
+    if decide_ending(&run, timeout).is_some() {
         quarry.catch_cold(campaign, rig, input, run.ending)?;
         return Ok(None);
     }
-    Ok(Some(gauge.of_run(run.usage)))
+    Ok(Some(metric.of_run(run.usage)))
 }

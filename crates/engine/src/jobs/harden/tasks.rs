@@ -8,16 +8,16 @@ use judge_problem::Fault;
 use judge_runner::RunnerError;
 use parking_lot::Mutex;
 
-use super::agenda::{Agenda, Entry, Queue};
-use super::ascent::Ascent;
-use super::brood::{Brood, Egg, LITTER};
+use super::baseline::Baseline;
 use super::campaign::Campaign;
-use super::control::Control;
-use super::ledger::TargetId;
-use super::quarry::Quarry;
+use super::findings::TargetId;
+use super::mutant_set::{BATCH_SIZE, MutantBuild, MutantSet};
+use super::program_under_test::ProgramUnderTest;
+use super::record_search::RecordSearch;
 use super::rig::{Rig, Variant};
+use super::scheduler::{Queue, Scheduled, Scheduler};
 use super::target::{Need, Target};
-use super::{Claim, Gauge, Standing};
+use super::{Claim, Metric, Standing};
 use crate::exec::Start;
 use crate::{Error, Phase, Result};
 
@@ -30,16 +30,16 @@ enum Task<'a> {
     /// Build a program.
     Enter(usize),
     /// Build what the litter from this place in the brood's order can share.
-    Lay(&'a Brood, usize, Arc<Control>),
+    Lay(&'a MutantSet, usize, Arc<Baseline>),
     /// Build a mutant by itself.
-    Hatch(&'a Brood, usize, Arc<Control>),
+    Hatch(&'a MutantSet, usize, Arc<Baseline>),
     Pursue(Box<Target>),
-    Climb(Box<Ascent<'a>>),
+    Climb(Box<RecordSearch<'a>>),
 }
 
 struct Work<'a> {
     campaign: &'a Campaign<'a>,
-    agenda: Agenda<Task<'a>>,
+    scheduler: Scheduler<Task<'a>>,
     /// The targets that wait for a new find.
     parked: Mutex<Vec<Target>>,
     /// How many steps of progress have been told.
@@ -50,7 +50,7 @@ struct Work<'a> {
 pub(super) fn run<'a>(campaign: &'a Campaign<'a>) -> Result<()> {
     let work = Work {
         campaign,
-        agenda: Agenda::new(),
+        scheduler: Scheduler::new(),
         parked: Mutex::default(),
         told: AtomicU64::new(0),
     };
@@ -66,11 +66,12 @@ pub(super) fn run<'a>(campaign: &'a Campaign<'a>) -> Result<()> {
         } else {
             queue_of(entrant.claim)
         };
-        work.agenda.add(queue, Duration::ZERO, Task::Enter(program));
+        work.scheduler
+            .add(queue, Duration::ZERO, Task::Enter(program));
     }
-    Gauge::OF_ANSWERS
+    Metric::OF_ANSWERS
         .into_iter()
-        .for_each(|gauge| work.add_climb(Queue::Answers, gauge, None));
+        .for_each(|metric| work.add_climb(Queue::Answers, metric, None));
     campaign.engine.begin(
         Phase::Hardening,
         campaign
@@ -80,7 +81,7 @@ pub(super) fn run<'a>(campaign: &'a Campaign<'a>) -> Result<()> {
     );
     let lanes = campaign.engine.lanes(usize::MAX, || {
         let ended = work.serve(&mut campaign.tools.rig());
-        work.agenda.close();
+        work.scheduler.close();
         ended
     });
     lanes.into_iter().collect()
@@ -88,17 +89,17 @@ pub(super) fn run<'a>(campaign: &'a Campaign<'a>) -> Result<()> {
 
 fn queue_of(claim: Claim) -> Queue {
     match claim {
-        Claim::Right => Queue::Originals,
-        Claim::Wrong => Queue::Suspects,
-        Claim::Slow => Queue::Laggards,
-        Claim::Unknown => Queue::Guests,
+        Claim::Right => Queue::Right,
+        Claim::Wrong => Queue::Wrong,
+        Claim::Slow => Queue::Slow,
+        Claim::Unknown => Queue::Unknown,
     }
 }
 
 impl<'a> Work<'a> {
     fn serve(&self, rig: &mut Rig) -> Result<()> {
         while !self.campaign.is_over()
-            && let Some(entry) = self.agenda.take()
+            && let Some(entry) = self.scheduler.take()
         {
             let (began, queue) = (Instant::now(), entry.queue);
             let done = self
@@ -107,7 +108,7 @@ impl<'a> Work<'a> {
                 .carry_on()
                 .and_then(|()| self.perform(rig, entry));
             self.wake();
-            self.agenda.finish(queue, began.elapsed());
+            self.scheduler.finish(queue, began.elapsed());
             done?;
             let seconds = self.campaign.began.elapsed().as_secs();
             self.campaign
@@ -117,15 +118,19 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
-    fn perform(&self, rig: &mut Rig, Entry { queue, rank, task }: Entry<Task<'a>>) -> Result<()> {
+    fn perform(
+        &self,
+        rig: &mut Rig,
+        Scheduled { queue, rank, task }: Scheduled<Task<'a>>,
+    ) -> Result<()> {
         let (campaign, began) = (self.campaign, Instant::now());
         let deadline = campaign.within((rank / 2).clamp(SHORTEST_TURN, LONGEST_TURN));
         match task {
             Task::Enter(program) => self.enter(rig, program)?,
-            Task::Lay(brood, from, original) => self.lay(rig, brood, from, &original)?,
+            Task::Lay(brood, from, original) => self.build_batch(rig, brood, from, &original)?,
             Task::Hatch(brood, mutant, original) => {
-                match brood.hatch_alone(campaign, mutant, original)? {
-                    Some(quarry) => self.agenda.add(
+                match brood.build_alone(campaign, mutant, original)? {
+                    Some(quarry) => self.scheduler.add(
                         queue,
                         rank,
                         Task::Pursue(Box::new(Target::new(quarry, Claim::Right))),
@@ -142,23 +147,23 @@ impl<'a> Work<'a> {
                 match need {
                     // A mutant keeps its place in the order until the suite has had its say.
                     Need::Screening if queue == Queue::Mutants => {
-                        self.agenda.add(queue, rank, Task::Pursue(target))
+                        self.scheduler.add(queue, rank, Task::Pursue(target))
                     }
-                    Need::Screening if queue == Queue::Sorting => {
-                        self.agenda
+                    Need::Screening if queue == Queue::Caught => {
+                        self.scheduler
                             .add(queue, rank + began.elapsed(), Task::Pursue(target))
                     }
                     Need::Screening | Need::Searching if queue == home => {
-                        self.agenda
+                        self.scheduler
                             .add(home, rank + began.elapsed(), Task::Pursue(target))
                     }
                     Need::Screening | Need::Searching => {
-                        self.agenda
+                        self.scheduler
                             .add(home, target.searched(), Task::Pursue(target))
                     }
                     Need::Sorting => {
-                        self.agenda
-                            .add(Queue::Sorting, Duration::ZERO, Task::Pursue(target))
+                        self.scheduler
+                            .add(Queue::Caught, Duration::ZERO, Task::Pursue(target))
                     }
                     Need::Finds => self.parked.lock().push(*target),
                     Need::Nothing => {}
@@ -166,7 +171,7 @@ impl<'a> Work<'a> {
             }
             Task::Climb(mut ascent) => {
                 if ascent.turn(campaign, rig, deadline)? {
-                    self.agenda
+                    self.scheduler
                         .add(queue, rank + began.elapsed(), Task::Climb(ascent));
                 }
             }
@@ -175,14 +180,14 @@ impl<'a> Work<'a> {
     }
 
     fn wake(&self) {
-        let finds = self.campaign.ledger.lock().finds.len();
+        let finds = self.campaign.findings.lock().finds.len();
         for target in self
             .parked
             .lock()
             .extract_if(.., |target| target.finds_tried < finds)
         {
-            self.agenda.add(
-                Queue::Sorting,
+            self.scheduler.add(
+                Queue::Caught,
                 Duration::ZERO,
                 Task::Pursue(Box::new(target)),
             );
@@ -217,80 +222,82 @@ impl<'a> Work<'a> {
             built,
             args: Vec::new(),
         };
-        let control = Arc::new(Control::new(variant.clone(), campaign.suite.len()));
+        let baseline = Arc::new(Baseline::new(variant.clone(), campaign.suite.len()));
         if !campaign.suite.is_empty() && entrant.claim != Claim::Slow {
-            control.on_test(campaign, rig, 0)?;
+            baseline.on_test(campaign, rig, 0)?;
         }
-        let quarry = Quarry {
+        let quarry = ProgramUnderTest {
             id,
             variant,
-            control: Arc::clone(&control),
+            baseline: Arc::clone(&baseline),
             unwarmed: Some(entrant.source.clone()),
             false_alarms: 0,
         };
-        self.agenda.add(
+        self.scheduler.add(
             queue_of(entrant.claim),
             Duration::ZERO,
             Task::Pursue(Box::new(Target::new(quarry.clone(), entrant.claim))),
         );
         self.add_climb(
             if entrant.claim == Claim::Slow {
-                Queue::Laggards
+                Queue::Slow
             } else {
                 Queue::Resources
             },
-            Gauge::Time,
+            Metric::Time,
             Some(&quarry),
         );
-        self.add_climb(Queue::Resources, Gauge::Memory, Some(&quarry));
+        self.add_climb(Queue::Resources, Metric::Memory, Some(&quarry));
         if let Some(brood) = &campaign.broods[program] {
             if let Some(reason) = brood.fault_in_copy(campaign, rig)? {
-                campaign.ledger.lock().unmutated.insert(program, reason);
+                campaign.findings.lock().unmutated.insert(program, reason);
                 return Ok(());
             }
-            for from in (0..brood.order.len()).step_by(LITTER) {
-                self.agenda.add(
+            for from in (0..brood.order.len()).step_by(BATCH_SIZE) {
+                self.scheduler.add(
                     Queue::Mutants,
                     place(brood, from),
-                    Task::Lay(brood, from, Arc::clone(&control)),
+                    Task::Lay(brood, from, Arc::clone(&baseline)),
                 );
             }
         }
         Ok(())
     }
 
-    fn lay(
+    fn build_batch(
         &self,
         rig: &mut Rig,
-        brood: &'a Brood,
+        brood: &'a MutantSet,
         from: usize,
-        original: &Arc<Control>,
+        original: &Arc<Baseline>,
     ) -> Result<()> {
-        let litter = &brood.order[from..brood.order.len().min(from + LITTER)];
+        let litter = &brood.order[from..brood.order.len().min(from + BATCH_SIZE)];
         for ((index, &mutant), egg) in
             (from..)
                 .zip(litter)
-                .zip(brood.lay(self.campaign, rig, litter)?)
+                .zip(brood.build_batch(self.campaign, rig, litter)?)
         {
             let task = match egg {
-                Egg::Shared(quarry) => Task::Pursue(Box::new(Target::new(*quarry, Claim::Right))),
-                Egg::Alone => Task::Hatch(brood, mutant, Arc::clone(original)),
-                Egg::Broken => {
+                MutantBuild::Shared(quarry) => {
+                    Task::Pursue(Box::new(Target::new(*quarry, Claim::Right)))
+                }
+                MutantBuild::Alone => Task::Hatch(brood, mutant, Arc::clone(original)),
+                MutantBuild::Broken => {
                     self.give_up(brood.id(mutant), "it does not compile".into());
                     continue;
                 }
             };
-            self.agenda
+            self.scheduler
                 .add(Queue::Mutants, place(brood, index + 1), task);
         }
         Ok(())
     }
 
-    fn add_climb(&self, queue: Queue, gauge: Gauge, quarry: Option<&Quarry>) {
+    fn add_climb(&self, queue: Queue, metric: Metric, quarry: Option<&ProgramUnderTest>) {
         let campaign = self.campaign;
         if let Some(format) = campaign.format().filter(|_| campaign.options.climb) {
-            let ascent = Ascent::new(format, gauge, quarry.cloned(), campaign.options.seed);
-            self.agenda
+            let ascent = RecordSearch::new(format, metric, quarry.cloned(), campaign.options.seed);
+            self.scheduler
                 .add(queue, SHORTEST_TURN, Task::Climb(Box::new(ascent)));
         }
     }
@@ -298,7 +305,7 @@ impl<'a> Work<'a> {
     fn leave_out(&self, id: TargetId, reason: String) -> Result<()> {
         if self.campaign.broods[id.program].is_some() {
             self.campaign
-                .ledger
+                .findings
                 .lock()
                 .unmutated
                 .insert(id.program, "it cannot be run".into());
@@ -309,7 +316,7 @@ impl<'a> Work<'a> {
 
     fn give_up(&self, id: TargetId, reason: String) {
         self.campaign
-            .ledger
+            .findings
             .lock()
             .tallies
             .entry(id)
@@ -319,6 +326,6 @@ impl<'a> Work<'a> {
 }
 
 /// A mutant's rank is how far through its brood it is, so all programs advance at the same rate.
-fn place(brood: &Brood, index: usize) -> Duration {
+fn place(brood: &MutantSet, index: usize) -> Duration {
     SHORTEST_TURN.mul_f64(index as f64 / brood.order.len() as f64)
 }

@@ -13,7 +13,7 @@ use crate::exec::{Built, Executor, Start};
 
 /// An input to time the solutions on.
 #[derive(Clone)]
-pub(super) struct Load {
+pub(super) struct NamedCase {
     pub(super) name: String,
     pub(super) input: Blob,
     pub(super) settings: TestSettings,
@@ -21,7 +21,7 @@ pub(super) struct Load {
     pub(super) answer: Option<Blob>,
 }
 
-impl Load {
+impl NamedCase {
     /// An input that is no test of the suite.
     pub(super) fn new(name: String, input: Blob) -> Self {
         Self {
@@ -34,13 +34,13 @@ impl Load {
 }
 
 /// One solution on the bench.
-pub(super) struct Lane {
+pub(super) struct TimedSolution {
     pub(super) executor: Executor,
     empty: Option<Executor>,
     pub(super) measured: Measured,
     pub(super) by_size: BTreeMap<u128, Vec<Usage>>,
     /// Its slowest input among those that all solutions finish.
-    pub(super) slowest: Option<(Duration, Load)>,
+    pub(super) slowest: Option<(Duration, NamedCase)>,
     samples: Samples,
 }
 
@@ -52,7 +52,7 @@ struct Samples {
     start_up: Vec<f64>,
 }
 
-impl Lane {
+impl TimedSolution {
     /// `empty` is the empty program of its language.
     pub(super) fn new(built: &Built, empty: Option<&Built>) -> Self {
         Self {
@@ -135,8 +135,8 @@ impl Lane {
 }
 
 /// Adds each solution's figures to `results`, with its ratios to the fastest.
-pub(super) fn conclude(lanes: Vec<Lane>, results: Measurements) -> Measurements {
-    let mut solutions: Vec<Measured> = lanes.into_iter().map(Lane::conclude).collect();
+pub(super) fn conclude(solutions: Vec<TimedSolution>, results: Measurements) -> Measurements {
+    let mut solutions: Vec<Measured> = solutions.into_iter().map(TimedSolution::conclude).collect();
     let mean = |index: &usize| solutions[*index].cpu.map_or(f64::INFINITY, |cpu| cpu.mean);
     let fastest = (0..solutions.len())
         .min_by(|one, other| mean(one).total_cmp(&mean(other)))

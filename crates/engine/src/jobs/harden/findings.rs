@@ -7,7 +7,7 @@ use judge_problem::{Problem, Verdict, regression_name};
 
 use super::cover::fewest;
 use super::rig::Case;
-use super::{Hardness, Standing, Tally};
+use super::{Hardness, Standing, TargetResult};
 use crate::Result;
 
 /// What the names of new tests begin with.
@@ -29,12 +29,12 @@ pub(super) struct Find {
     pub(super) file: Option<PathBuf>,
 }
 
-pub(super) struct Ledger<'a> {
+pub(super) struct Findings<'a> {
     /// Where finds are saved; none in a dry run.
     problem: Option<&'a Problem>,
     pub(super) finds: Vec<Find>,
     /// How each target has fared on the old suite and in the search.
-    pub(super) tallies: BTreeMap<TargetId, Tally>,
+    pub(super) tallies: BTreeMap<TargetId, TargetResult>,
     /// The old tests that targets fail by too little to be relied on, or at no cost in points.
     pub(super) near_misses: BTreeMap<TargetId, Standing>,
     /// The mutants whose long runs the budget could not wait for.
@@ -42,7 +42,7 @@ pub(super) struct Ledger<'a> {
     pub(super) unmutated: BTreeMap<usize, String>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Findings<'a> {
     pub(super) fn new(problem: Option<&'a Problem>) -> Self {
         Self {
             problem,
@@ -101,7 +101,7 @@ impl<'a> Ledger<'a> {
         for index in 0..self.finds.len() {
             let find = &mut self.finds[index];
             find.records
-                .retain(|old| (old.gauge, old.program) != (record.gauge, record.program));
+                .retain(|old| (old.metric, old.program) != (record.metric, record.program));
             if index == holder {
                 find.records.push(record);
             } else if !find.is_wanted() {
@@ -115,7 +115,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn is_rejected(&self, id: TargetId) -> bool {
         self.tallies
             .get(&id)
-            .is_some_and(|tally| matches!(tally.standing, Standing::Rejected { .. }))
+            .is_some_and(|result| matches!(result.standing, Standing::Rejected { .. }))
     }
 
     /// The verdict of a cold run on which a find rejects this target.
