@@ -1,10 +1,9 @@
 //! The problems that a class is graded on, and what each is worth.
 
-use judge_engine::judging::{key_of, test_key};
 use judge_engine::{Engine, Result};
 use judge_problem::diagnostic::suggest;
-use judge_problem::{Problem, Reference, SAMPLE, TestSet};
-use judge_runner::Source;
+use judge_problem::{Problem, Reference, SAMPLE, Scoring, TestSet};
+use judge_runner::{Key, Source};
 
 use super::GradeError;
 use super::intake::ProblemNames;
@@ -61,30 +60,27 @@ impl Assignment {
 
     /// A hash of all that the marks depend on, apart from the students' work and the machine.
     pub(super) fn fingerprint(&self, engine: &Engine, build: &Source) -> Result<String> {
-        let mut parts = Vec::new();
+        let mut key = Key::stable("assignment");
         for part in &self.parts {
-            let tests: Vec<String> = part
-                .set
-                .tests
-                .iter()
-                .map(|test| Ok(format!("{} {}", test.name, test_key(test)?)))
-                .collect::<Result<_>>()?;
-            parts.push((
-                &part.problem.name,
-                part.weight,
-                tests,
-                &part.set.groups,
-                part.rules(engine),
-            ));
+            key.add(&part.problem.name)
+                .add(part.weight)
+                .add(part.rules(engine));
+            key.add(part.set.tests.len()).add(part.set.groups.len());
+            for test in &part.set.tests {
+                key.add(&test.name).add(test.key()?);
+            }
+            for group in &part.set.groups {
+                key.add(&group.name)
+                    .add(group.points)
+                    .add(group.scoring == Scoring::All);
+                key.add(&group.tests).add(&group.depends);
+            }
         }
-        let languages: Vec<_> = engine.runner().languages().iter().collect();
-        Ok(key_of((
-            parts,
-            languages,
-            &build.language,
-            &build.flags,
-            build.sanitize,
-        )))
+        key.add(Vec::from_iter(engine.runner().languages().iter()));
+        key.add(&build.language)
+            .add(&build.flags)
+            .add(build.sanitize);
+        Ok(key.finish().to_string())
     }
 }
 
@@ -97,7 +93,7 @@ impl Part {
     }
 
     /// A hash of what decides any input, in the suite or not.
-    pub(super) fn rules(&self, engine: &Engine) -> String {
+    pub(super) fn rules(&self, engine: &Engine) -> Key {
         let problem = &self.problem;
         // A program that cannot even be read is reported when it is built.
         let programs: Vec<_> = problem
@@ -113,15 +109,12 @@ impl Part {
             .format
             .as_ref()
             .map(|format| format.format.fingerprint());
-        let procedure = (problem.passes, &problem.input_file, &problem.output_file);
-        key_of((
-            programs,
-            solver,
-            format,
-            problem.check.fingerprint(|_| String::new()),
-            procedure,
-            problem.limits(),
-        ))
+        let mut key = Key::stable("problem");
+        key.add(programs)
+            .add(solver)
+            .add(format)
+            .add(problem.rules_key())
+            .finish()
     }
 
     pub(super) fn task(&self) -> Task {

@@ -20,7 +20,7 @@ pub fn gather(
     work: &Path,
 ) -> Result<Vec<(String, Result<Source, String>)>> {
     let intake = Intake {
-        runner: engine.runner(),
+        engine,
         build,
         problems: &ProblemNames::of([problem]),
         due: None,

@@ -69,7 +69,7 @@ impl Report {
         let counts = [self, other].map(|report| report.shard.map(|shard| shard.count));
         let differences = [
             (
-                self.judge != other.judge,
+                self.judge != other.judge || ours.version != theirs.version,
                 "another release of judge graded it",
             ),
             (
@@ -121,6 +121,14 @@ impl Report {
     /// are none, or if they were made from other problems or in another way.
     pub(super) fn with_earlier_rows(&self, folder: &Path, others: Vec<Student>) -> Option<Self> {
         let mut earlier = Self::read(folder).ok()?;
+        let names = |report: &Self| -> Vec<String> {
+            let tests = report.problems.iter().flat_map(|task| &task.tests);
+            tests.map(|test| test.name.clone()).collect()
+        };
+        if earlier.basis.version == 1 && names(&earlier) == names(self) {
+            earlier.basis.version = self.basis.version;
+            earlier.basis.problems.clone_from(&self.basis.problems);
+        }
         // Marks are worked out anew, so what only they depend on may have changed.
         earlier
             .basis

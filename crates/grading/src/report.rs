@@ -9,6 +9,14 @@ use super::{Evidence, Shard};
 /// The version of the record that this release reads and writes.
 pub(super) const VERSION: u32 = 1;
 
+/// Raised whenever the same problems would get another [`Basis`].
+pub(super) const BASIS_VERSION: u32 = 2;
+
+/// The first release stated none.
+pub(super) fn first_basis_version() -> u32 {
+    1
+}
+
 /// A graded class, or a shard of one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -55,6 +63,9 @@ impl Report {
 /// What two runs must share for their rows to stand in one report.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Basis {
+    /// How the hashes were made. Those of two versions cannot be compared.
+    #[serde(default = "first_basis_version")]
+    pub version: u32,
     /// A hash of the problems: tests, groups, weights, limits, checkers and build settings.
     pub problems: String,
     /// A hash of every student's name and files, in a shard.

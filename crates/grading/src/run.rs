@@ -10,14 +10,14 @@ use judge_engine::{Engine, Phase, Result};
 use judge_problem::Fault;
 use judge_problem::diagnostic::suggest;
 use judge_problem::files::{self, FileError};
-use judge_runner::{Language, Source};
+use judge_runner::{Key, Language, Source};
 
 use super::assignment::{Assignment, Part};
 use super::enrolment::{enrol, pick};
 use super::entrants::Entrant;
 use super::feedback::Marked;
 use super::intake::{HandIn, Intake, Moment};
-use super::report::{Basis, Report, State, Student, Submission, VERSION};
+use super::report::{BASIS_VERSION, Basis, Report, State, Student, Submission, VERSION};
 use super::{Corrections, GradeError, OutputFolder, Roster, Shard};
 
 /// What to grade, and how.
@@ -94,7 +94,7 @@ pub fn grade(
     let work = out.work()?;
     let work = work.canonicalize().map_err(FileError::writing(&work))?;
     let intake = Intake {
-        runner: engine.runner(),
+        engine,
         build: &options.build,
         problems: &assignment.names,
         due: options.due,
@@ -237,6 +237,7 @@ impl Run<'_> {
             sandbox: self.engine.runner().isolation().to_string(),
             shard: options.shard,
             basis: Basis {
+                version: BASIS_VERSION,
                 problems: assignment.fingerprint(self.engine, &options.build)?,
                 class,
                 corrections,
@@ -285,13 +286,11 @@ impl Run<'_> {
 
 /// What every shard must have seen alike: who is in the class, and what they sent.
 fn hash_class(students: &[Student], hand_ins: &[HandIn]) -> String {
-    let mut hasher = blake3::Hasher::new();
+    let mut key = Key::stable("class");
     for student in students {
-        let facts = (&student.student, &student.name, student.late);
-        hasher.update(format!("{facts:?}").as_bytes());
+        key.add(&student.student)
+            .add(&student.name)
+            .add(student.late);
     }
-    for hand_in in hand_ins {
-        hand_in.hash_into(&mut hasher);
-    }
-    hasher.finalize().to_string()
+    key.add(hand_ins).finish().to_string()
 }

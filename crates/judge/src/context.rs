@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
-use judge_engine::runner::{Blob, Cancel, Isolation};
+use judge_engine::runner::{Blob, Cancel, Encoding, Isolation};
 use judge_engine::{Engine, EngineOptions, Error, best_isolation};
 use judge_problem::Problem;
 use judge_problem::config::Workspace;
@@ -29,6 +29,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(flags: GlobalFlags, invocation: Invocation) -> Self {
+        flags.running.encoding.map(Encoding::assume);
         Self {
             console: Console::new(&flags.output),
             flags,
@@ -59,6 +60,7 @@ impl Context {
             Some(workspace) => Ok(workspace),
             None => {
                 let workspace = Workspace::find()?;
+                workspace.encoding.map(Encoding::assume);
                 Ok(self.workspace.get_or_init(|| workspace))
             }
         }

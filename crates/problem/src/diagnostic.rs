@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use judge_runner::Guess;
+
 use crate::files::FileError;
 use crate::text;
 
@@ -15,6 +17,8 @@ pub struct Document {
     pub origin: Arc<str>,
     /// The text itself.
     pub text: Arc<str>,
+    /// Its encoding, if that was guessed.
+    pub guess: Option<Guess>,
 }
 
 impl Document {
@@ -23,25 +27,32 @@ impl Document {
         Self {
             origin: origin.into(),
             text: text.into(),
+            guess: None,
         }
     }
 
     /// Reads a file, however an editor saved it.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Ok(Self::new(
-            &path.to_string_lossy(),
-            &text::read_document(path)?,
-        ))
+        let (text, guess) = text::read_document(path)?;
+        Ok(Self {
+            guess,
+            ..Self::new(&path.to_string_lossy(), &text)
+        })
     }
 
     /// A mistake at these bytes of the text.
     pub fn mistake(&self, span: Range<usize>, message: impl fmt::Display) -> Diagnostic {
         let start = self.text.floor_char_boundary(span.start);
         let end = self.text.ceil_char_boundary(span.end).max(start);
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        let is_foreign = !line.is_ascii() || self.text.contains('\0');
         Diagnostic {
             document: self.clone(),
             span: start..end,
-            message: message.to_string(),
+            message: match self.guess.filter(|_| is_foreign) {
+                Some(guess) => format!("{message} (the file {guess})"),
+                None => message.to_string(),
+            },
             help: None,
         }
     }

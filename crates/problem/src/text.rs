@@ -1,10 +1,12 @@
-//! Text as programs receive it: UTF-8 with LF, no BOM and a final newline, however it was saved.
+//! Text as programs receive it: LF, no BOM and a final newline, however it was saved.
+//!
+//! A test that is marked as UTF-16 becomes UTF-8. Any other keeps its bytes, which may not be text.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use judge_runner::{Blob, BlobWriter, Bytes};
+use judge_runner::{Blob, BlobWriter, Bytes, Guess, decode};
 
 use crate::files::FileError;
 
@@ -46,14 +48,14 @@ pub fn read_raw_stream(reader: impl Read) -> io::Result<Blob> {
     blob.finish()
 }
 
-/// Reads a configuration file or a format. Bytes that are not UTF-8, as in a comment saved in a
-/// legacy encoding, become U+FFFD.
-pub(crate) fn read_document(path: &Path) -> Result<String, FileError> {
+/// Reads a configuration file or a format, and gives the guess that its text rests on, if any.
+pub(crate) fn read_document(path: &Path) -> Result<(String, Option<Guess>), FileError> {
     let mut bytes = Vec::new();
     open(path, LARGEST_DOCUMENT)
         .and_then(|file| normalise(Capped::new(file, LARGEST_DOCUMENT), &mut bytes))
         .map_err(FileError::reading(path))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    let (text, guess) = decode(&bytes);
+    Ok((text.into_owned(), guess))
 }
 
 /// Normalises a text that is already in memory. One that needs no change is not copied.
@@ -111,22 +113,18 @@ impl<R: Read> Read for Capped<R> {
 fn normalise(mut reader: impl Read, out: &mut impl Write) -> io::Result<()> {
     let mut head = Vec::new();
     reader.by_ref().take(CHUNK as u64).read_to_end(&mut head)?;
-    let unit: fn([u8; 2]) -> u16 = match head[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
+    match head[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            reader.read_to_end(&mut head)?;
+            unify_line_ends(decode(&head).0.as_bytes(), out)
+        }
         // A NUL byte marks data that is not text, and that must arrive as it is.
-        _ if head.contains(&0) => return io::copy(&mut head.chain(reader), out).map(drop),
+        _ if head.contains(&0) => io::copy(&mut head.chain(reader), out).map(drop),
         _ => {
             let body = head.strip_prefix(BOM).unwrap_or(&head).chain(reader);
-            return unify_line_ends(BufReader::with_capacity(CHUNK, body), out);
+            unify_line_ends(BufReader::with_capacity(CHUNK, body), out)
         }
-    };
-    reader.read_to_end(&mut head)?;
-    let units = head[2..].as_chunks().0.iter().copied().map(unit);
-    let text: String = char::decode_utf16(units)
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect();
-    unify_line_ends(text.as_bytes(), out)
+    }
 }
 
 /// Carriage returns before a line feed are dropped; any other one ends a line itself.

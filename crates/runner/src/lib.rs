@@ -13,6 +13,7 @@
 
 mod build;
 mod cache;
+mod encoding;
 mod error;
 mod javac;
 mod key;
@@ -26,6 +27,7 @@ mod warm;
 
 pub use build::{Build, CompileError};
 pub use cache::{Cache, CacheEntry, DEFAULT_CACHE_CAP};
+pub use encoding::{Encoding, Guess, decode};
 pub use error::{RunnerError, SourceError};
 pub use judge_sandbox::{
     Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, probe,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheEntry;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
-use crate::source::{FileNames, IoSummary};
+use crate::source::{Bundle, FileNames, IoSummary};
 use crate::toolchain::Toolchain;
 
 // The folders and the executable of a build's cache entry.
@@ -85,6 +85,7 @@ struct ProgramParts {
     main: OsString,
     /// The user's flags, which an interpreter takes on each run.
     flags: Vec<String>,
+    guess: Option<String>,
 }
 
 impl Program {
@@ -94,7 +95,7 @@ impl Program {
         entry: CacheEntry,
         artifact: Artifact,
         archive: Option<CacheEntry>,
-        flags: Vec<String>,
+        bundle: Bundle,
     ) -> Self {
         let script = entry
             .path()
@@ -112,8 +113,14 @@ impl Program {
             entry,
             artifact,
             archive,
-            flags,
+            flags: bundle.flags,
+            guess: bundle.guess,
         }))
+    }
+
+    /// Says which of its files is in an encoding that was guessed, if one is.
+    pub(crate) fn guess(&self) -> Option<&String> {
+        self.0.guess.as_ref()
     }
 
     /// The name of its language.

@@ -8,7 +8,7 @@ use judge_problem::check::Ruling;
 use judge_problem::files::FileError;
 use judge_problem::package::Package;
 use judge_problem::{Problem, TestSettings, Verdict, read_files, text};
-use judge_runner::{Blob, Job, Run};
+use judge_runner::{Blob, Job, Key, Run};
 
 use super::protocol;
 use super::protocol::FEEDBACK;
@@ -64,34 +64,18 @@ struct Pass<'a> {
 }
 
 impl Jury {
-    /// All that bears on a ruling, apart from the solution and the test, as text to hash.
-    pub(crate) fn fingerprint(&self, problem: &Problem) -> String {
-        let key = |built: &Built| built.program.key().to_owned();
-        let interactor = self
-            .interactor
-            .as_ref()
-            .map(|it| (key(&it.program), &it.calling));
-        let Procedure {
-            passes,
-            wall,
-            input_file,
-            output_file,
-            ..
-        } = &*self.procedure;
-        format!(
-            "{:?}",
-            (
-                problem.check.fingerprint(|_| match &self.check {
-                    Check::Program(built, _) => key(built),
-                    _ => String::new(),
-                }),
-                interactor,
-                passes,
-                wall,
-                input_file,
-                output_file
-            )
-        )
+    /// A hash of all that bears on a ruling, apart from the solution and the test.
+    pub(crate) fn key(&self, problem: &Problem) -> Key {
+        let checker = match &self.check {
+            Check::Program(built, _) => Some(built.program.key()),
+            _ => None,
+        };
+        let interactor = self.interactor.as_ref().map(|it| it.program.program.key());
+        let mut key = Key::of("jury");
+        key.add(problem.rules_key())
+            .add(checker)
+            .add(interactor)
+            .finish()
     }
 
     /// `start` is for a checker, which a search may also call by itself.

@@ -1,7 +1,7 @@
 //! One submission on one test: a cold run, and the check of its output.
 
 use judge_problem::{Problem, Test};
-use judge_runner::Run;
+use judge_runner::{Key, Run};
 use parking_lot::Mutex;
 
 use super::TestResult;
@@ -13,7 +13,7 @@ use crate::{Engine, Result};
 pub(super) struct Examiner {
     jury: Jury,
     /// All that bears on a verdict, apart from the submission and the test.
-    pub(super) fingerprint: String,
+    pub(super) key: Key,
     /// Referees outlive a submission, so that their sandboxes are opened once for each worker.
     idle: Mutex<Vec<Referee>>,
 }
@@ -29,7 +29,7 @@ impl Examiner {
     pub(super) fn new(engine: &Engine, problem: &Problem) -> Result<Self> {
         let jury = Jury::build(engine, problem, Start::Cold)?;
         Ok(Self {
-            fingerprint: jury.fingerprint(problem),
+            key: jury.key(problem),
             jury,
             idle: Mutex::default(),
         })

@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use judge_problem::{Problem, TestSet, Verdict};
-use judge_runner::Source;
+use judge_problem::{Problem, Test, TestSet, Verdict};
+use judge_runner::{Key, Source};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::Outcome;
 use super::attempt::Examiner;
-use super::journal::{EVIDENCE, Journal, Kept, Store, test_key};
+use super::journal::{EVIDENCE, Journal, Kept, Store};
 use super::sheet::Sheet;
 use super::shelf::Shelf;
 use super::timeouts::{Doubt, with_grace};
@@ -54,7 +54,9 @@ impl Engine {
             examiner: Examiner::new(self, problem)?,
             shelf: Shelf::new(&set.tests),
             store,
-            keys: store.map_or(Ok(Vec::new()), |_| set.tests.iter().map(test_key).collect())?,
+            keys: store.map_or(Ok(Vec::new()), |_| {
+                set.tests.iter().map(Test::key).collect()
+            })?,
         };
         let lanes = self.lanes(sources.len(), || {
             iter::from_fn(|| order.lock().next())
@@ -86,7 +88,7 @@ struct Contest<'a> {
     shelf: Shelf<'a>,
     store: Option<&'a Store>,
     /// What the store knows each test by.
-    keys: Vec<String>,
+    keys: Vec<Key>,
 }
 
 enum Entered {
@@ -146,11 +148,11 @@ impl Contest<'_> {
 
     /// Puts the kept results on the sheet.
     fn recall(&self, store: &Store, built: &Built, sheet: &mut Sheet) -> Option<Journal> {
-        let opened = store.journal(built, &self.examiner.fingerprint);
+        let opened = store.journal(built, &self.examiner.key);
         let (journal, lines) = opened.map_err(|error| sheet.give_up(error.into())).ok()?;
         let mut settling = None;
         for (test, key) in self.keys.iter().enumerate() {
-            let Some(kept) = lines.get(key).cloned() else {
+            let Some(kept) = lines.get(key.as_str()).cloned() else {
                 continue;
             };
             store.recalled.fetch_add(1, Ordering::Relaxed);
@@ -216,7 +218,7 @@ impl Contest<'_> {
                 failure = failure.map(|failure| failure.within(EVIDENCE));
                 store.made.fetch_add(1, Ordering::Relaxed);
                 journal.keep(&Kept {
-                    test: self.keys[test].clone(),
+                    test: self.keys[test].to_string(),
                     result: attempt.result(),
                     doubt,
                     settles_runaways: settling == Some(Doubt::Runaway)

@@ -10,8 +10,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
-use judge_problem::files::{self, FileError};
-use judge_problem::{Test, Verdict};
+use judge_problem::Verdict;
+use judge_problem::files::FileError;
+use judge_runner::Key;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -19,25 +20,8 @@ use super::TestResult;
 use super::timeouts::Doubt;
 use crate::exec::{Built, Failure};
 
-/// Part of every key, so that files of another layout or another release are never read.
-const VERSION: &str = concat!("1 ", env!("CARGO_PKG_VERSION"));
-
 /// How many bytes are kept of each text of a failure.
 pub const EVIDENCE: usize = 4096;
-
-/// A hash that names something kept. `facts` is everything that it depends on.
-pub fn key_of(facts: impl std::fmt::Debug) -> String {
-    blake3::hash(format!("{VERSION} {facts:?}").as_bytes()).to_hex()[..32].to_owned()
-}
-
-/// A hash of all in a test that bears on a result. Its name does not.
-pub fn test_key(test: &Test) -> crate::Result<String> {
-    Ok(key_of((
-        files::hash(&test.input)?,
-        files::hash(&test.answer)?,
-        test.settings.fingerprint()?,
-    )))
-}
 
 /// A folder of kept results.
 pub struct Store {
@@ -79,13 +63,19 @@ impl Store {
         })
     }
 
-    /// The journal of a program whose outputs are checked as `check` says, and what it holds.
+    /// The journal of a program whose outputs are checked by `jury`, and what it holds.
     pub(super) fn journal(
         &self,
         built: &Built,
-        check: &str,
+        jury: &Key,
     ) -> Result<(Journal, HashMap<String, Kept>), FileError> {
-        let key = key_of((built.program.key(), built.limits, check));
+        let mut key = Key::of("results");
+        let key = key
+            .add(built.program.key())
+            .add(built.limits)
+            .add(jury)
+            .finish()
+            .to_string();
         let journal = Journal {
             path: self.folder.join(&key),
         };

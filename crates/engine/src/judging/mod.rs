@@ -8,7 +8,7 @@ mod sheet;
 mod shelf;
 mod timeouts;
 
-pub use journal::{EVIDENCE, Store, key_of, test_key};
+pub use journal::{EVIDENCE, Store};
 pub use outcome::{Judged, Outcome, TestResult};
 pub(crate) use shelf::Shelf;
 pub(crate) use timeouts::with_grace;

@@ -1,6 +1,5 @@
 //! The searches for one problem. None may end on an input that equals a secret test.
 
-use std::fmt::Debug;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,11 +8,11 @@ use std::time::Duration;
 use judge_engine::jobs::stress::{
     Finding, InputSet, Origin, Shrinking, StressError, StressOptions, StressReport,
 };
-use judge_engine::judging::{Judged, TestResult, key_of, test_key};
+use judge_engine::judging::{Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
 use judge_engine::{Engine, Error, Result};
 use judge_problem::{SAMPLE, Test, Verdict, files, text};
-use judge_runner::Source;
+use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Part;
@@ -33,7 +32,7 @@ pub(super) struct Tutor<'a> {
     engine: Engine,
     part: &'a Part,
     secrets: Arc<InputSet>,
-    rules: String,
+    rules: Key,
     folder: PathBuf,
     fresh: bool,
 }
@@ -95,9 +94,10 @@ impl<'a> Tutor<'a> {
             return Ok(None);
         };
         let test = &self.part.set.tests[first];
-        let facts = (&judged.program, judged.limits, test_key(test)?);
         Ok(self
-            .remember(facts, budget, || self.hunt(source, test, budget))?
+            .remember(judged, Some(test.key()?), budget, || {
+                self.hunt(source, test, budget)
+            })?
             .evidence)
     }
 
@@ -153,7 +153,7 @@ impl<'a> Tutor<'a> {
         judged: &Judged,
         budget: Duration,
     ) -> Result<Audit> {
-        let lesson = self.remember(("audit", &judged.program, judged.limits), budget, || {
+        let lesson = self.remember(judged, None, budget, || {
             let options = StressOptions {
                 budget: Some(budget),
                 shrink_budget: budget,
@@ -217,16 +217,19 @@ impl<'a> Tutor<'a> {
             && (self.secrets.is_empty() || !is_half_done)
     }
 
-    /// The lesson kept under these facts, unless `budget` is more than it had. Then `learn` tries
+    /// The lesson kept for this program and test, unless `budget` is more than it had. Then `learn` tries
     /// again, even after a search that ran to its end: a budget also limits each run.
     fn remember(
         &self,
-        facts: impl Debug,
+        judged: &Judged,
+        failed_test: Option<Key>,
         budget: Duration,
         learn: impl FnOnce() -> Result<Lesson>,
     ) -> Result<Lesson> {
-        let key = key_of((facts, &self.rules, self.secrets.is_empty()));
-        let path = self.folder.join(key);
+        let mut key = Key::of("feedback");
+        key.add(&judged.program).add(judged.limits).add(failed_test);
+        key.add(&self.rules).add(self.secrets.is_empty());
+        let path = self.folder.join(key.finish().as_str());
         let bytes = fs::read(&path).unwrap_or_default();
         let is_secret =
             |lesson: &Lesson| lesson.digest.iter().any(|it| self.secrets.has_digest(it));

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use judge_engine::Result;
-use judge_problem::archive::{Content, Unopened, Unpacker, archive_stem};
+use judge_problem::archive::{Content, Listing, Unopened, Unpacker, archive_stem};
 
 use super::item::{self, Item};
 use super::litter::is_litter;
@@ -129,7 +129,7 @@ impl Intake<'_> {
                 Content::File(path) if archive_stem(item.name()).is_some() => match unpacker
                     .unpack(path)
                 {
-                    Ok(members) => {
+                    Ok(Listing { members, .. }) => {
                         let inner = |(path, content)| Item {
                             path: format!("{}/{path}", item.path),
                             origin: format!("{}/{path}", item.origin),
@@ -154,7 +154,8 @@ impl Intake<'_> {
     }
 
     pub(super) fn is_source(&self, item: &Item) -> bool {
-        self.runner
+        self.engine
+            .runner()
             .languages()
             .detect(Path::new(item.name()))
             .is_some()

@@ -1,11 +1,12 @@
 //! What a folder or an archive holds, as a flat list.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Result;
-use judge_problem::archive::{Content, DEEPEST, Quota, archive_stem, name_members};
+use judge_problem::archive::{Content, DEEPEST, Listing, Quota, archive_stem};
 use judge_problem::files::{self, FileError};
 use judge_runner::{Bytes, Languages};
 
@@ -75,17 +76,23 @@ impl Item {
         matches!(self.content, Content::Folder)
     }
 
+    /// The first bytes of a file, if it is one and can be read.
+    pub(super) fn head(&self, length: Bytes) -> Option<Vec<u8>> {
+        let (Content::File(path), mut bytes) = (&self.content, Vec::new()) else {
+            return None;
+        };
+        let file = File::open(path).ok()?;
+        file.take(length.get()).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
     pub(super) fn moved_to(self, path: String) -> Self {
         Self { path, ..self }
     }
 }
 
 /// Lists a folder without following any link, leaving out litter and the canonical paths in `skip`.
-pub(super) fn list_folder(
-    root: &Path,
-    skip: &[PathBuf],
-    languages: &Languages,
-) -> Result<Vec<Item>> {
+pub(super) fn list_folder(root: &Path, skip: &[PathBuf], languages: &Languages) -> Result<Listing> {
     let mut found = Vec::new();
     let top = root.canonicalize().map_err(FileError::reading(root))?;
     // A folder that is there for the sake of a skipped file is not an empty submission.
@@ -151,7 +158,7 @@ pub(super) fn list_folder(
             .into());
         }
     }
-    Ok(name_members(found).into_iter().map(Item::new).collect())
+    Ok(Listing::of(found))
 }
 
 /// A student may have graded into their own folder, which then still holds their program.

@@ -14,14 +14,12 @@ mod problem_names;
 mod site;
 mod stage;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use judge_engine::Result;
+use judge_engine::{Engine, Result};
 use judge_problem::archive::{Content, Unopened, Unpacker, archive_stem};
 use judge_problem::files::FileError;
-use judge_runner::{Runner, Source};
+use judge_runner::{KeyBuilder, KeyPart, Source};
 
 use self::item::Item;
 pub(super) use self::problem_names::ProblemNames;
@@ -72,25 +70,21 @@ impl HandIn {
             id: self.id.as_deref(),
         }
     }
+}
 
-    /// Adds the names and the bytes of the files to a hash. One that cannot be read adds its name alone.
-    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher) {
+/// The names and the bytes of its files. One that cannot be read adds its name alone.
+impl KeyPart for HandIn {
+    fn add_to(&self, key: &mut KeyBuilder) {
         for item in self.items.iter().filter(|item| !item.is_folder()) {
-            hasher.update(format!("{:?}", item.path).as_bytes());
-            if let Content::File(path) = &item.content
-                && let Ok(file) = File::open(path)
-            {
-                hasher
-                    .update_reader(file.take(item::largest(item.name()).get()))
-                    .ok();
-            }
+            key.add(&item.path)
+                .bytes(&item.head(item::largest(item.name())).unwrap_or_default());
         }
     }
 }
 
 /// What the intake needs to know of the assignment.
 pub(super) struct Intake<'a> {
-    pub(super) runner: &'a Runner,
+    pub(super) engine: &'a Engine,
     /// How students' programs are built. Its path does not count.
     pub(super) build: &'a Source,
     pub(super) problems: &'a ProblemNames,
@@ -106,33 +100,29 @@ impl Intake<'_> {
             path: class.to_owned(),
             reason,
         };
-        let hand_ins = if class
-            .metadata()
-            .map_err(FileError::reading(class))?
-            .is_dir()
-        {
-            self.find_students(
-                item::list_folder(class, skip, self.runner.languages())?,
-                None,
-            )
-        } else if !class.is_file() {
-            return Err(refuse("is neither a folder nor an archive".into()).into());
-        } else if self.runner.languages().detect(class).is_some() {
-            let reason = "is one program, not a class: give its folder, or use `judge test`";
-            return Err(refuse(reason.into()).into());
-        } else {
-            let members = Unpacker::new(self.work.join("class"), item::CLASS)
-                .unpack(class)
-                .map_err(|unopened| match unopened {
-                    Unopened::Refused(reason) => judge_engine::Error::from(refuse(reason)),
-                    Unopened::Disk(error) => error.into(),
-                })?;
-            let name = class.file_name().unwrap_or_default().to_string_lossy();
-            self.find_students(
-                members.into_iter().map(Item::new).collect(),
-                Some(archive_stem(&name).unwrap_or(&name)),
-            )
+        let languages = self.engine.runner().languages();
+        let name = class.file_name().unwrap_or_default().to_string_lossy();
+        let (listing, archive) = match class.metadata().map_err(FileError::reading(class))? {
+            kind if kind.is_dir() => (item::list_folder(class, skip, languages)?, None),
+            kind if !kind.is_file() => {
+                return Err(refuse("is neither a folder nor an archive".into()).into());
+            }
+            _ if languages.detect(class).is_some() => {
+                let reason = "is one program, not a class: give its folder, or use `judge test`";
+                return Err(refuse(reason.into()).into());
+            }
+            _ => match Unpacker::new(self.work.join("class"), item::CLASS).unpack(class) {
+                Ok(listing) => (listing, Some(archive_stem(&name).unwrap_or(&name))),
+                Err(Unopened::Refused(reason)) => return Err(refuse(reason).into()),
+                Err(Unopened::Disk(error)) => return Err(error.into()),
+            },
         };
+        if let Some(guess) = listing.guess {
+            self.engine
+                .warn(format!("a name in {} {guess}", class.display()));
+        }
+        let items = listing.members.into_iter().map(Item::new).collect();
+        let hand_ins = self.find_students(items, archive);
         if hand_ins.is_empty() {
             return Err(refuse("holds no submissions".into()).into());
         }
@@ -145,15 +135,15 @@ impl Intake<'_> {
             .file_name()
             .unwrap_or("submission".as_ref())
             .to_string_lossy();
-        let items = match path.metadata().map_err(FileError::reading(path))?.is_dir() {
-            true => item::list_folder(path, skip, self.runner.languages())?,
-            false => vec![Item::new((
+        let members = match path.metadata().map_err(FileError::reading(path))?.is_dir() {
+            true => item::list_folder(path, skip, self.engine.runner().languages())?.members,
+            false => vec![(
                 name.to_string(),
                 Content::File(path.canonicalize().map_err(FileError::reading(path))?),
-            ))],
+            )],
         };
         Ok(HandIn {
-            items,
+            items: members.into_iter().map(Item::new).collect(),
             ..HandIn::new(&name, String::new())
         })
     }

@@ -1,11 +1,10 @@
 //! Sorts the items of a class to their students, and keeps each student's latest upload.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use judge_problem::archive::{Content, archive_stem};
+use judge_problem::archive::archive_stem;
+use judge_runner::{Bytes, decode};
 
 use super::item::Item;
 use super::litter::is_backup;
@@ -204,7 +203,8 @@ impl Intake<'_> {
         let mut full_names = BTreeMap::new();
         let mut titles = BTreeSet::new();
         for file in files.iter().filter(|file| file.file.is_none()) {
-            let text = head_of(&file.entry.items[0].content);
+            let head = file.entry.items[0].head(Bytes::kib(1)).unwrap_or_default();
+            let (text, _) = decode(head.split(|&byte| byte == b'\n').next().unwrap_or_default());
             if let Some((name, user)) = read_receipt(&text)
                 && let Some(title) = file
                     .owner
@@ -307,7 +307,8 @@ impl Intake<'_> {
         entry.is_folder()
             || archive_stem(&entry.name).is_some()
             || self
-                .runner
+                .engine
+                .runner()
                 .languages()
                 .detect(Path::new(&entry.name))
                 .is_some()
@@ -320,19 +321,4 @@ fn shared_title<'a>(files: &[Attempt<'a>]) -> Option<&'a str> {
     files.iter().find(|file| file.owner != first)?;
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
     starts.find(|start| files.iter().all(|file| file.owner.starts_with(start)))
-}
-
-/// The start of a text file; nothing if it cannot be read.
-fn head_of(content: &Content) -> String {
-    let mut bytes = Vec::new();
-    match content {
-        Content::File(path)
-            if File::open(path)
-                .and_then(|file| file.take(1024).read_to_end(&mut bytes))
-                .is_ok() =>
-        {
-            String::from_utf8_lossy(&bytes).into_owned()
-        }
-        _ => String::new(),
-    }
 }

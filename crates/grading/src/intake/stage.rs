@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Result;
@@ -118,7 +118,7 @@ impl Stage<'_> {
                 own: false,
                 ..self.intake.build.clone()
             };
-            let candidates = match self.intake.runner.dependencies(&source) {
+            let candidates = match self.intake.engine.runner().dependencies(&source) {
                 Ok(used) => return Ok(Ok(self.staged(source, &placed, &used, passed_over))),
                 Err(RunnerError::Source(SourceError::Ambiguous { candidates, .. })) => candidates,
                 Err(RunnerError::Source(SourceError::NoProgram { .. })) => {
@@ -253,10 +253,7 @@ impl Stage<'_> {
     fn texts(&self, files: &[Placed]) -> Vec<SourceFile> {
         let mut room = SHOWN.get();
         let text = |&(item, name): &Placed| {
-            let mut bytes = Vec::new();
-            File::open(self.folder.join(name))
-                .and_then(|file| file.take(room + 1).read_to_end(&mut bytes))
-                .ok()?;
+            let mut bytes = item.head(Bytes::new(room + 1))?;
             let truncated = bytes.len() as u64 > room;
             if truncated {
                 // Cutting at a line's end keeps the last letter whole.
@@ -265,7 +262,7 @@ impl Stage<'_> {
             room -= bytes.len() as u64;
             (self.intake.is_source(item) || is_text(item)).then(|| SourceFile {
                 name: name.to_owned(),
-                text: decode_source(&bytes),
+                text: decode_source(&bytes).0,
                 truncated,
             })
         };
@@ -281,14 +278,8 @@ impl Stage<'_> {
 }
 
 fn is_text(item: &Item) -> bool {
-    let mut head = Vec::new();
-    let Content::File(path) = &item.content else {
-        return false;
-    };
-    let is_read = File::open(path)
-        .and_then(|file| file.take(4096).read_to_end(&mut head))
-        .is_ok();
-    is_read && !head.contains(&0) && !head.starts_with(b"%PDF")
+    let head = item.head(Bytes::kib(4));
+    head.is_some_and(|head| !head.contains(&0) && !head.starts_with(b"%PDF"))
 }
 
 /// The deepest folder that holds all these paths, with its slash; nothing for the top.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use judge_engine::Result;
 use judge_problem::diagnostic::suggest;
+use judge_runner::Key;
 
 use super::columns::plain_id;
 use super::table::{Row, Table, parse_number};
@@ -36,6 +37,11 @@ impl Corrections {
     /// Reads the table. Its rows are checked when the students are known.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::of(Table::read(path, Self::weigh)?)?)
+    }
+
+    /// What the teacher should know of how it was read.
+    pub fn warnings(&self) -> &[String] {
+        &self.table.warnings
     }
 
     pub(super) fn weigh(row: &Row, _: &[Row]) -> usize {
@@ -135,14 +141,17 @@ impl Corrections {
             }
             students[place].corrections.push(correction);
         }
-        let mut hasher = blake3::Hasher::new();
-        for student in students
-            .iter()
-            .filter(|student| !student.corrections.is_empty())
-        {
-            hasher.update(format!("{:?}{:?}", student.student, student.corrections).as_bytes());
+        let mut key = Key::stable("corrections");
+        for student in students.iter() {
+            for it in &student.corrections {
+                key.add(&student.student)
+                    .add(&it.problem)
+                    .add(it.score)
+                    .add(it.adjust);
+                key.add(it.late).add(&it.file).add(&it.comment);
+            }
         }
-        Ok(hasher.finalize().to_string())
+        Ok(key.finish().to_string())
     }
 
     fn cell<'a>(&self, row: &'a Row, names: &[&str]) -> Option<&'a str> {

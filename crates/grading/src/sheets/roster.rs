@@ -39,6 +39,8 @@ impl Person {
 #[derive(Clone, Debug)]
 pub struct Roster {
     pub(crate) people: Vec<Person>,
+    /// What the teacher should know of how it was read.
+    pub warnings: Vec<String>,
 }
 
 impl Roster {
@@ -79,6 +81,9 @@ impl Roster {
         if people.is_empty() {
             return Err(table.mistake(None, "it lists nobody"));
         }
-        Ok(Self { people })
+        Ok(Self {
+            people,
+            warnings: table.warnings.clone(),
+        })
     }
 }

@@ -5,11 +5,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use judge_engine::Result;
-use judge_problem::archive::legacy_encoding;
 use judge_problem::files::FileError;
-use judge_runner::Bytes;
+use judge_runner::{Bytes, Guess, decode};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::GradeError;
@@ -77,6 +75,8 @@ pub(super) struct Table {
     /// `None` if no row looks like one.
     pub(super) header: Option<Row>,
     pub(super) rows: Vec<Row>,
+    guess: Option<Guess>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Table {
@@ -95,12 +95,14 @@ impl Table {
         bytes: &[u8],
         weigh: impl Fn(&Row, &[Row]) -> usize,
     ) -> Result<Self, GradeError> {
-        let blank = Self {
+        let mut blank = Self {
             path: path.to_owned(),
             is_plain: false,
             delimiter: b',',
             header: None,
             rows: Vec::new(),
+            guess: None,
+            warnings: Vec::new(),
         };
         if bytes.len() as u64 > LARGEST.get() {
             return Err(blank.mistake(None, format!("it is larger than {LARGEST}")));
@@ -108,7 +110,11 @@ impl Table {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(blank.mistake(None, "it is a workbook: save the sheet as CSV"));
         }
-        let decoded = decode(bytes);
+        let (decoded, guess) = decode(bytes);
+        blank.guess = guess;
+        blank
+            .warnings
+            .extend(guess.map(|guess| format!("{} {guess}", path.display())));
         let is_plain = decoded.as_bytes() == bytes;
         let text: String = decoded
             .replace("\r\n", "\n")
@@ -187,29 +193,12 @@ impl Table {
         let line = row.map(|row| format!(":{}", row.line)).unwrap_or_default();
         GradeError::Sheet {
             place: format!("{}{line}", self.path.display()),
-            message: message.to_string(),
+            message: match self.guess {
+                Some(guess) => format!("{message} (the file {guess})"),
+                None => message.to_string(),
+            },
         }
     }
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let zeros = |start: usize| {
-        bytes
-            .iter()
-            .take(4096)
-            .skip(start)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count()
-    };
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if zeros(1) > 2 * zeros(0) + 1 => UTF_16LE,
-        None if zeros(0) > 2 * zeros(1) + 1 => UTF_16BE,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => legacy_encoding(bytes),
-    };
-    encoding.decode(bytes).0.into_owned()
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<Row> {

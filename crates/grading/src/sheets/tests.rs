@@ -20,7 +20,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[test]
 fn a_roster_reads_the_same_however_it_was_saved() {
     let plain = "id,name\n20261,김민수\n20262,\"Lee, Ann\"\n";
-    let saved: [Vec<u8>; 13] = [
+    let saved: [Vec<u8>; 12] = [
         format!("```csv\n{plain}```\n").into(),
         "id;name\r\n20261;김민수\r\n20262;Lee, Ann".into(),
         "\u{feff}ID\tNAME\n20261\t김민수\n20262\tLee, Ann\n".into(),
@@ -33,7 +33,6 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         encoding_rs::EUC_KR.encode(&plain.replace("id,name", "학번,이름")).0.into(),
         utf16(&format!("\u{feff}{plain}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{plain}"), u16::to_be_bytes),
-        utf16(plain, u16::to_le_bytes),
     ];
     let people = roster(plain.as_bytes()).unwrap().people;
     assert_eq!(
@@ -52,6 +51,9 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         roster(b"name\nRen\xe9e M\xfcller\n").unwrap().people[0].label(),
         "Renée Müller"
     );
+    let unmarked = roster(&utf16("id,name\n1,Ann\n", u16::to_le_bytes)).unwrap();
+    assert_eq!(unmarked.people[0].label(), "Ann");
+    assert!(unmarked.warnings[0].contains("--encoding"));
     assert_eq!(roster(b"ann\nbob\n").unwrap().people.len(), 2);
 }
 

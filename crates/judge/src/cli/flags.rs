@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
-use judge_engine::runner::{Isolation, Source};
+use judge_engine::runner::{Encoding, Isolation, Source};
 
 /// Flags that every command takes.
 #[derive(Args)]
@@ -51,6 +51,9 @@ pub(crate) struct RunningFlags {
     /// A folder of your own headers or modules, made visible to builds
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) include: Vec<PathBuf>,
+    /// The encoding of sources, tables and names that are not UTF-8, such as cp949 [default: a guess]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) encoding: Option<Encoding>,
 }
 
 fn parse_jobs(text: &str) -> Result<NonZeroUsize, &'static str> {

@@ -99,6 +99,17 @@ impl Grade {
                 .map(|part| [&part.problem.name, &part.problem.title]),
         )?;
         let options = self.options(gradebook.as_ref())?;
+        let rosters = options
+            .roster
+            .iter()
+            .chain(&options.listed)
+            .map(|it| &it.warnings[..]);
+        for warning in rosters
+            .chain(options.corrections.as_ref().map(|it| it.warnings()))
+            .flatten()
+        {
+            context.console.warn(warning);
+        }
         let engine = context.engine()?;
         if engine.runner().isolation() == Isolation::None
             && context.flags.running.sandbox.isolation().is_none()

@@ -39,13 +39,22 @@ impl Merge {
                 shard.display()
             )));
         }
+        // It may name the tables' encoding.
+        context.workspace()?;
         let mut report = Report::merge(&self.shards)?;
         if let Some(corrections) = self.sheets.corrections(&self.out)? {
+            corrections
+                .warnings()
+                .iter()
+                .for_each(|it| context.console.warn(it));
             report.correct(&corrections)?;
         }
         let gradebook = self
             .sheets
             .gradebook(report.problems.iter().map(|task| [&task.name, &task.title]))?;
+        for warning in gradebook.iter().flat_map(|it| &it.roster().warnings) {
+            context.console.warn(warning);
+        }
         Publisher::open(&context.console, &self.out, gradebook)?.publish(&report, &report, None)?;
         class::trouble(&report).map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
     }

@@ -3,19 +3,17 @@
 //! A member's name never becomes a path: its bytes go to a numbered file, and no link is ever
 //! made. So no archive can write outside the folder that it is given, or read through a link.
 
-mod encoding;
-
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use judge_runner::Bytes;
+use judge_runner::{Bytes, Guess, decode};
 use tar::EntryType;
+use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use crate::files::{FileError, natural_order};
-
-pub use encoding::legacy_encoding;
 
 /// How deep folders may nest.
 pub const DEEPEST: usize = 32;
@@ -50,15 +48,42 @@ pub enum Content {
     Refused(String),
 }
 
-/// Turns raw paths into text, and puts them in the order in which people count.
-pub fn name_members(raw: Vec<(Vec<u8>, Content)>) -> Vec<(String, Content)> {
-    let paths = encoding::decode_paths(&raw.iter().map(|(path, _)| &path[..]).collect::<Vec<_>>());
-    let mut members: Vec<_> = paths
-        .into_iter()
-        .zip(raw.into_iter().map(|(_, content)| content))
-        .collect();
-    members.sort_by(|left, right| natural_order(left.0.as_bytes(), right.0.as_bytes()));
-    members
+/// The members of a folder or an archive, in the order in which people count.
+pub struct Listing {
+    /// Each one's path, with what stands there.
+    pub members: Vec<(String, Content)>,
+    /// The encoding of the names, if that was guessed.
+    pub guess: Option<Guess>,
+}
+
+impl Listing {
+    /// The names that are not UTF-8 are decoded together, since one alone says little of its encoding.
+    pub fn of(raw: Vec<(Vec<u8>, Content)>) -> Self {
+        let is_slash = |byte: &u8| *byte == b'/';
+        let names = raw.iter().flat_map(|(path, _)| path.split(is_slash));
+        // The empty name comes first, so that no other can pass for a byte-order mark.
+        let legacy = names
+            .filter(|name| str::from_utf8(name).is_err())
+            .chain([&b""[..]]);
+        let legacy = Vec::from_iter(BTreeSet::from_iter(legacy));
+        let joined = legacy.join(&b'/');
+        let (text, guess) = decode(&joined);
+        let decoded: HashMap<&[u8], &str> = legacy.into_iter().zip(text.split('/')).collect();
+        let name = |name: &[u8]| match decoded
+            .get(name)
+            .filter(|it| !it.trim_matches('.').is_empty())
+        {
+            Some(&name) => name.to_owned(),
+            None => String::from_utf8_lossy(name).nfc().collect(),
+        };
+        let member = |(path, content): &(Vec<u8>, Content)| {
+            let names: Vec<String> = path.split(is_slash).map(name).collect();
+            (names.join("/"), content.clone())
+        };
+        let mut members: Vec<_> = raw.iter().map(member).collect();
+        members.sort_by(|left, right| natural_order(left.0.as_bytes(), right.0.as_bytes()));
+        Self { members, guess }
+    }
 }
 
 /// Why an archive was not opened.
@@ -103,7 +128,7 @@ impl Unpacker {
 
     /// The archive's members, by relative paths that hold no `..`. Its kind is read from its first
     /// bytes, whatever it is called.
-    pub fn unpack(&mut self, archive: &Path) -> Result<Vec<(String, Content)>, Unopened> {
+    pub fn unpack(&mut self, archive: &Path) -> Result<Listing, Unopened> {
         self.found.clear();
         fs::create_dir_all(&self.folder)
             .map_err(FileError::writing(&self.folder))
@@ -127,7 +152,7 @@ impl Unpacker {
                 "is neither a zip nor a tar archive".into(),
             )),
         }?;
-        Ok(name_members(std::mem::take(&mut self.found)))
+        Ok(Listing::of(std::mem::take(&mut self.found)))
     }
 
     fn zip(&mut self, file: BufReader<File>) -> Result<(), Unopened> {
@@ -291,10 +316,40 @@ impl Unpacker {
 /// Some Windows tools separate folders with backslashes. In Shift JIS and Big5 the same byte can be
 /// the second half of a letter, so a name that has a proper slash is left alone.
 fn with_forward_slashes(name: &[u8]) -> Vec<u8> {
-    if name.contains(&b'/') && str::from_utf8(name).is_err() {
+    if str::from_utf8(name).is_err() && (name.contains(&b'/') || !decode(name).0.contains('\\')) {
         return name.to_vec();
     }
     name.iter()
         .map(|&byte| if byte == b'\\' { b'/' } else { byte })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(paths: &[&[u8]]) -> Vec<String> {
+        let raw = paths.iter().map(|path| (path.to_vec(), Content::Folder));
+        let members = Listing::of(raw.collect()).members.into_iter();
+        members.map(|(path, _)| path).collect()
+    }
+
+    #[test]
+    fn names_read_the_same_in_every_encoding() {
+        let decomposed: String = "김민수/José.py".nfd().collect();
+        assert_eq!(
+            names(&[
+                b"\xb1\xe8\xb9\xce\xbc\xf6/\xc7\xae\xc0\xcc.py",
+                decomposed.as_bytes()
+            ]),
+            ["김민수/José.py", "김민수/풀이.py"]
+        );
+        assert_eq!(
+            names(&[b"M\xfcller.c", b"Ren\xe9e.c"]),
+            ["Müller.c", "Renée.c"]
+        );
+        let japanese = b"\x82\xe2\x82\xdc\x82\xbe\x91\xbe\x98\x59/\x82\xa9\x82\xbe\x82\xa2.c";
+        assert_eq!(names(&[japanese]), ["やまだ太郎/かだい.c"]);
+        assert!(names(&[b"\xff\xfea.c", b"ann.c"]).contains(&"ann.c".to_owned()));
+    }
 }

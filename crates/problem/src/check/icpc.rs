@@ -7,8 +7,8 @@ use super::{Comparison, Unit};
 /// number is compared as a decimal, whole or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct IcpcRules {
-    absolute: Option<f64>,
-    relative: Option<f64>,
+    pub(super) absolute: Option<f64>,
+    pub(super) relative: Option<f64>,
 }
 
 impl IcpcRules {

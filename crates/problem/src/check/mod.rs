@@ -3,6 +3,7 @@
 mod calling;
 mod compare;
 mod icpc;
+mod key;
 mod tolerance;
 mod worth;
 
@@ -13,6 +14,8 @@ pub use tolerance::{Tolerance, decimal};
 pub use worth::{Award, Worth};
 
 use std::path::PathBuf;
+
+use judge_runner::Key;
 
 /// How a problem's outputs are checked.
 #[derive(Clone, Debug)]
@@ -26,13 +29,13 @@ pub enum Check {
 }
 
 impl Check {
-    /// All that bears on a ruling, as text to hash. `program` stands for a checker program.
+    /// A hash of all that bears on a ruling. `program` stands for a checker program.
     pub fn fingerprint(&self, program: impl FnOnce(&PathBuf) -> String) -> String {
-        match self {
-            Self::Compare(comparison) => format!("{comparison:?}"),
-            Self::Builtin(checker) => checker.name().to_owned(),
-            Self::Program(checker, calling) => format!("{} {calling:?}", program(checker)),
+        let mut key = Key::stable("check");
+        if let Self::Program(checker, _) = self {
+            key.add(program(checker));
         }
+        key.add(self).finish().to_string()
     }
 
     /// Whether the answer may be only one of several right outputs.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 /// The absolute or relative error that a decimal may have.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "f64")]
-pub struct Tolerance(f64);
+pub struct Tolerance(pub(super) f64);
 
 impl TryFrom<f64> for Tolerance {
     type Error = &'static str;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use judge_runner::{Bytes, DEFAULT_CACHE_CAP, LanguageSettings, Languages};
+use judge_runner::{Bytes, DEFAULT_CACHE_CAP, Encoding, LanguageSettings, Languages};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -25,6 +25,7 @@ struct JudgeToml {
     #[serde(default)]
     limits: LimitSettings,
     cache: Option<Mebibytes>,
+    encoding: Option<Encoding>,
     #[serde(default)]
     languages: BTreeMap<Spanned<String>, LanguageSettings>,
 }
@@ -42,6 +43,8 @@ pub struct Workspace {
     pub languages: Languages,
     /// The size at which the build cache drops its oldest entries.
     pub cache_cap: Bytes,
+    /// The encoding of text that is neither UTF-8 nor marked.
+    pub encoding: Option<Encoding>,
 }
 
 impl Workspace {
@@ -86,6 +89,7 @@ impl Workspace {
             limits: manifest.limits,
             languages,
             cache_cap: manifest.cache.map_or(DEFAULT_CACHE_CAP, |cap| cap.0),
+            encoding: manifest.encoding,
         })
     }
 }

@@ -7,7 +7,7 @@ mod tests_on_disk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_runner::{Languages, Limits, Source};
+use judge_runner::{Key, Languages, Limits, Source};
 
 use crate::check::Check;
 use crate::config::{LimitSettings, Workspace};
@@ -95,6 +95,17 @@ impl Problem {
     /// The base limits.
     pub fn limits(&self) -> Limits {
         self.limits.resolve()
+    }
+
+    /// A hash of how a solution is run and checked, apart from the tests and the programs' texts.
+    pub fn rules_key(&self) -> Key {
+        let mut key = Key::stable("rules");
+        key.add(&self.check)
+            .add(self.interactor.as_ref().map(|it| &it.calling));
+        key.add(self.passes)
+            .add(&self.input_file)
+            .add(&self.output_file);
+        key.add(self.limits()).finish()
     }
 
     /// Whether it was read from an ICPC or a Polygon package.

@@ -91,7 +91,7 @@ fn malformed(file: &Path, fault: impl Into<String>) -> ProblemError {
 
 fn lay_out(file: &Path, draft: &Path) -> Result<()> {
     let members = match Unpacker::new(draft.join("members"), QUOTA).unpack(file) {
-        Ok(members) => members,
+        Ok(listing) => listing.members,
         Err(Unopened::Refused(words)) => return Err(malformed(file, format!("it {words}"))),
         Err(Unopened::Disk(error)) => return Err(error.into()),
     };

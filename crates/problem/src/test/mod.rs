@@ -4,6 +4,8 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
+use judge_runner::Key;
+
 use crate::error::Result;
 use crate::files::{self, relative_name};
 
@@ -41,6 +43,14 @@ impl Test {
             answer,
             settings: TestSettings::default(),
         }
+    }
+
+    /// A hash of all in it that bears on a result. Its name does not.
+    pub fn key(&self) -> Result<Key> {
+        let mut key = Key::stable("test");
+        key.add(files::hash(&self.input)?)
+            .add(files::hash(&self.answer)?);
+        Ok(key.add(self.settings.fingerprint()?).finish())
     }
 
     /// Whether this test is, or lies below, `name`.

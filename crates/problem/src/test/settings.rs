@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_runner::Blob;
+use judge_runner::{Blob, Key};
 
 use crate::check::{Comparison, Worth};
 use crate::error::Result;
@@ -67,23 +67,22 @@ impl TestSettings {
         }
     }
 
-    /// A text that differs whenever the settings could change a result.
+    /// A hash of all that could change a result.
     pub fn fingerprint(&self) -> Result<String> {
-        let files = read_files(&self.files)?;
-        let files: Vec<_> = files
-            .iter()
-            .map(|(name, bytes)| (name, blake3::hash(bytes)))
-            .collect();
-        Ok(format!(
-            "{:?}",
-            (
-                &self.args,
-                files,
-                &self.checker_args,
-                self.comparison,
-                self.worth
-            )
-        ))
+        let Self {
+            args,
+            files,
+            checker_args,
+            validator_args: _,
+            comparison,
+            worth,
+        } = self;
+        let mut key = Key::stable("test settings");
+        key.add(args).add(checker_args).add(comparison).add(worth);
+        for (name, bytes) in read_files(files)? {
+            key.add(name).bytes(&bytes);
+        }
+        Ok(key.finish().to_string())
     }
 }
 

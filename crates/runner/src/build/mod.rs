@@ -93,15 +93,13 @@ impl Runner {
             Ok(artifact) => {
                 let archive = jvm::archive(context, is_new)?;
                 Build::Ready(Program::new(
-                    language,
-                    toolchain,
-                    entry,
-                    artifact,
-                    archive,
-                    bundle.flags,
+                    language, toolchain, entry, artifact, archive, bundle,
                 ))
             }
-            Err(error) => Build::Failed(error),
+            Err(error) => Build::Failed(CompileError {
+                hint: error.hint.or(bundle.guess),
+                ..error
+            }),
         })
     }
 }

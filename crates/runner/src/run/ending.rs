@@ -102,6 +102,9 @@ impl Program {
                 crash.map(|crash| format!("one of its threads died of {}", describe(&crash)));
         }
         run.hint = self.io_hint(&run, &stderr, files).or(run.hint.take());
+        if run.hint.is_none() {
+            run.hint = self.guess().filter(|_| !run.stdout.is_ascii()).cloned();
+        }
         run
     }
 

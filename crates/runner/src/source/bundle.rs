@@ -40,6 +40,8 @@ pub(crate) struct Bundle {
     pub(crate) io: IoSummary,
     /// The user's files that all this was read from.
     pub(crate) origins: Vec<PathBuf>,
+    /// Says which file's encoding was guessed. It is in no key, as the text is.
+    pub(crate) guess: Option<String>,
     local_headers: Vec<FileStamp>,
 }
 
@@ -114,6 +116,7 @@ impl Bundle {
                 .values()
                 .map(|file| file.origin.canonicalize().unwrap_or(file.origin.clone()))
                 .collect(),
+            guess: tree.guess.clone(),
             local_headers: local_headers(&tree),
             files: tree
                 .files

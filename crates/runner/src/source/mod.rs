@@ -10,7 +10,6 @@
 //! copy a file too many, but must never show a student's program a file that it has no right to.
 
 mod bundle;
-mod encoding;
 mod gather;
 mod imports;
 mod lex;
@@ -20,6 +19,7 @@ mod names;
 mod outline;
 mod paths;
 mod submission;
+mod text;
 mod tree;
 
 use std::path::PathBuf;
@@ -27,10 +27,10 @@ use std::path::PathBuf;
 use crate::error::SourceError;
 use crate::language::{Language, Languages};
 pub(crate) use bundle::Bundle;
-pub use encoding::decode as decode_source;
 pub(crate) use gather::gather;
 pub(crate) use names::FileNames;
 pub(crate) use outline::IoSummary;
+pub use text::decode_source;
 
 /// A program to build.
 #[derive(Clone, Debug)]

@@ -37,7 +37,7 @@ fn detect<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Language> {
         let bytes = listing::LimitedReader::default()
             .read(path)
             .unwrap_or_default();
-        let text = super::encoding::decode(&bytes);
+        let (text, _) = super::decode_source(&bytes);
         ["std::", "namespace std", "<iostream>", "<cstdio>", "stdc++"]
             .iter()
             .any(|sign| text.contains(sign))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::imports::Import;
 use super::listing::LimitedReader;
 use super::outline::Outline;
-use super::{SourceError, encoding, paths};
+use super::{SourceError, paths, text};
 use crate::language::{Family, Language};
 
 /// Why a file is in the tree.
@@ -41,6 +41,8 @@ pub(super) struct SourceTree<'a> {
     pub(super) base: PathBuf,
     /// By their places, which are absolute.
     pub(super) files: BTreeMap<PathBuf, TreeFile>,
+    /// Says which file's encoding was guessed, and as what.
+    pub(super) guess: Option<String>,
     reader: LimitedReader,
 }
 
@@ -50,6 +52,7 @@ impl<'a> SourceTree<'a> {
             language,
             base,
             files: BTreeMap::new(),
+            guess: None,
             reader: LimitedReader::default(),
         }
     }
@@ -69,10 +72,17 @@ impl<'a> SourceTree<'a> {
     ) -> Result<(), SourceError> {
         let family = self.language.family;
         let saved = self.reader.read(origin)?;
-        let bytes = match family {
-            Family::Python => encoding::decode_python(&saved),
-            _ => encoding::decode(&saved).into_bytes(),
+        let (bytes, guess) = match family {
+            Family::Python => text::decode_python(&saved),
+            _ => {
+                let (text, guess) = text::decode_source(&saved);
+                (text.into_bytes(), guess)
+            }
         };
+        if let Some(guess) = guess {
+            self.guess
+                .get_or_insert(format!("{} {guess}", paths::name(&place)));
+        }
         let file = TreeFile {
             origin: origin.to_owned(),
             provenance,

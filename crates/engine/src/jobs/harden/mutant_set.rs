@@ -91,7 +91,7 @@ impl MutantSet {
             source.include.dedup();
         }
         source.language = Some(name.to_owned());
-        let mutations = Mutations::of(dialect, String::from_utf8_lossy(&bytes).into_owned());
+        let mutations = Mutations::of(dialect, judge_runner::decode_source(&bytes).0);
         let mut order: Vec<usize> = (0..mutations.mutants.len()).collect();
         order.sort_by_key(|&mutant| mix(mix(campaign.options.seed, program as u64), mutant as u64));
         let file_name = source

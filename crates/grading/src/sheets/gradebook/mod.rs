@@ -95,6 +95,7 @@ impl Gradebook {
         if people.is_empty() {
             return Err(table.mistake(None, "it lists nobody"));
         }
+        let warnings = table.warnings.clone();
         Ok(Self {
             table,
             header,
@@ -102,7 +103,7 @@ impl Gradebook {
             key,
             column,
             most,
-            roster: Roster { people },
+            roster: Roster { people, warnings },
             places,
         })
     }

@@ -143,6 +143,12 @@ impl Export {
                 ))
             })
         };
+        let is_given = self
+            .grade_flags
+            .iter()
+            .any(|flag| flag.starts_with("--encoding"));
+        let encoding = context.flags.running.encoding.filter(|_| !is_given);
+        let encoding = encoding.map(|it| format!("--encoding={}", it.name()));
         Ok(Autograder {
             members: [
                 ("judge".into(), Member::File(binary)),
@@ -152,7 +158,10 @@ impl Export {
             problems: Vec::new(),
             languages: self.language.iter().map(language).collect::<Result<_>>()?,
             isolation: context.flags.running.sandbox.isolation(),
-            grade_flags: self.grade_flags.clone(),
+            grade_flags: encoding
+                .into_iter()
+                .chain(self.grade_flags.clone())
+                .collect(),
         })
     }
 

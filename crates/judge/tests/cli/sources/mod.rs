@@ -1,5 +1,6 @@
 //! Sources are judged as people save them, with no editing.
 
+mod encodings;
 mod folders;
 mod libraries;
 mod saved;
