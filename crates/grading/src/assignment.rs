@@ -7,10 +7,10 @@ use judge_runner::{Key, Source};
 
 use super::GradeError;
 use super::intake::ProblemNames;
-use super::report::{Task, TaskGroup, TaskTest};
+use super::report::{GroupSummary, ProblemSummary, TestSummary};
 
 /// One problem of an assignment.
-pub struct Part {
+pub struct AssignedProblem {
     /// The problem.
     pub problem: Problem,
     pub(super) set: TestSet,
@@ -20,7 +20,7 @@ pub struct Part {
 /// The problems, in the order given.
 pub struct Assignment {
     /// The problems.
-    pub parts: Vec<Part>,
+    pub problems: Vec<AssignedProblem>,
     pub(super) names: ProblemNames,
 }
 
@@ -28,7 +28,7 @@ impl Assignment {
     /// `weights` say what full marks on a problem are worth; the others keep their own points.
     pub fn new(problems: Vec<Problem>, weights: &[(String, f64)]) -> Result<Self> {
         let names = ProblemNames::of(&problems);
-        let mut parts: Vec<Part> = Vec::new();
+        let mut parts: Vec<AssignedProblem> = Vec::new();
         for problem in problems {
             if parts.iter().any(|part| part.problem.name == problem.name) {
                 return Err(GradeError::Argument(format!(
@@ -38,7 +38,7 @@ impl Assignment {
                 .into());
             }
             let set = problem.test_set()?;
-            parts.push(Part {
+            parts.push(AssignedProblem {
                 weight: set.max_score(),
                 problem,
                 set,
@@ -55,13 +55,16 @@ impl Assignment {
             };
             parts[part].weight = *weight;
         }
-        Ok(Self { parts, names })
+        Ok(Self {
+            problems: parts,
+            names,
+        })
     }
 
     /// A hash of all that the marks depend on, apart from the students' work and the machine.
     pub(super) fn fingerprint(&self, engine: &Engine, build: &Source) -> Result<String> {
         let mut key = Key::stable("assignment");
-        for part in &self.parts {
+        for part in &self.problems {
             key.add(&part.problem.name)
                 .add(part.weight)
                 .add(part.rules(engine));
@@ -84,7 +87,7 @@ impl Assignment {
     }
 }
 
-impl Part {
+impl AssignedProblem {
     /// Whether the problem can make inputs and rule on them.
     pub(super) fn can_search(&self) -> bool {
         let problem = &self.problem;
@@ -117,23 +120,23 @@ impl Part {
             .finish()
     }
 
-    pub(super) fn task(&self) -> Task {
+    pub(super) fn summary(&self) -> ProblemSummary {
         let groups = self.set.groups.iter();
         let tests = self.set.tests.iter();
-        Task {
+        ProblemSummary {
             name: self.problem.name.clone(),
             title: self.problem.title.clone(),
             max_score: self.set.max_score(),
             weight: self.weight,
             groups: groups
-                .map(|group| TaskGroup {
+                .map(|group| GroupSummary {
                     name: group.name.clone(),
                     points: group.points,
                     tests: group.tests.len(),
                 })
                 .collect(),
             tests: tests
-                .map(|test| TaskTest {
+                .map(|test| TestSummary {
                     name: test.name.clone(),
                     secret: !test.is_in(SAMPLE),
                     ran: 0,

@@ -33,7 +33,7 @@ pub(super) fn enrol(
         }
     }
     if let Some(roster) = roster.or(listed) {
-        let missing = call_roll(&mut students, &identities, roster);
+        let missing = match_roster(&mut students, &identities, roster);
         students.extend(missing);
     }
     tell_namesakes_apart(&mut students);
@@ -41,7 +41,11 @@ pub(super) fn enrol(
 }
 
 /// Gives the students their roster's names, and returns those who are missing.
-fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster) -> Vec<Student> {
+fn match_roster(
+    students: &mut [Student],
+    identities: &[Identity],
+    roster: &Roster,
+) -> Vec<Student> {
     let owners = roster.find_owners(identities);
     let mut claims = vec![0; roster.people.len()];
     for found in &owners {
@@ -53,7 +57,7 @@ fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster)
         match found[..] {
             [] => student.notes.push("not on the roster".into()),
             [person] => {
-                recognise(student, &roster.people[person]);
+                take_roster_details(student, &roster.people[person]);
                 student.notes.extend(
                     (claims[person] > 1).then(|| "another submission is the same person's".into()),
                 );
@@ -68,7 +72,7 @@ fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster)
             student: person.label().to_owned(),
             ..Student::default()
         };
-        recognise(&mut student, person);
+        take_roster_details(&mut student, person);
         student
     };
     roster
@@ -80,7 +84,7 @@ fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster)
         .collect()
 }
 
-fn recognise(student: &mut Student, person: &Person) {
+fn take_roster_details(student: &mut Student, person: &Person) {
     student.name = person.name.clone().or(student.name.take());
     student.roster_id = person.ids.first().cloned();
 }

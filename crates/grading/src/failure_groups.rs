@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use judge_problem::Verdict;
 use serde::Serialize;
 
-use super::report::{Report, State, Submission};
+use super::report::{ClassReport, SubmissionResult, SubmissionState};
 
 /// Students whose programs fail alike on one problem.
 #[derive(Clone, Debug, Serialize)]
@@ -26,10 +26,10 @@ pub struct FailureGroup<'a> {
 }
 
 impl<'a> FailureGroup<'a> {
-    fn of(submission: &'a Submission) -> Option<Self> {
-        let verdict = submission
-            .verdict
-            .filter(|&verdict| submission.state == State::Graded && verdict != Verdict::Accepted)?;
+    fn of(submission: &'a SubmissionResult) -> Option<Self> {
+        let verdict = submission.verdict.filter(|&verdict| {
+            submission.state == SubmissionState::Graded && verdict != Verdict::Accepted
+        })?;
         let example = submission
             .counterexample
             .as_ref()
@@ -49,7 +49,7 @@ impl<'a> FailureGroup<'a> {
     }
 }
 
-impl Report {
+impl ClassReport {
     /// Every failing submission in one group, with the largest group first.
     pub fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
         let mut groups: Vec<FailureGroup> = Vec::new();

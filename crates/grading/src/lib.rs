@@ -1,4 +1,4 @@
-//! Grading a class: from a download to a [`Report`].
+//! Grading a class: from a download to a [`ClassReport`].
 //!
 //! The `intake` finds each student's programs, and `enrolment` joins the students with the roster.
 //! The shared scheduler judges the programs, keeping each result as it comes. `feedback` then looks
@@ -7,7 +7,6 @@
 
 mod assignment;
 mod enrolment;
-mod entrants;
 mod evidence;
 mod failure_groups;
 mod feedback;
@@ -18,26 +17,27 @@ mod merge;
 mod names;
 mod order;
 mod output;
+mod programs;
 mod redact;
 mod report;
+mod rows;
 mod run;
 mod shard;
 mod sheets;
 mod stored;
-mod submission;
 
 use std::path::PathBuf;
 
-pub use assignment::{Assignment, Part};
+pub use assignment::{AssignedProblem, Assignment};
 pub use evidence::Evidence;
 pub use failure_groups::FailureGroup;
 pub use gather::gather;
-pub use intake::Moment;
+pub use intake::SiteTime;
 pub use marks::show_mark;
 pub use output::OutputFolder;
 pub use report::{
-    Audit, Basis, Correction, GroupMark, Report, SourceFile, State, Student, Submission, Task,
-    TaskGroup, TaskTest, TestMark,
+    AuditResult, Basis, ClassReport, Correction, GroupMark, GroupSummary, ProblemSummary,
+    SourceFile, Student, SubmissionResult, SubmissionState, TestMark, TestSummary,
 };
 pub use run::{GradeOptions, Graded, grade};
 pub use shard::Shard;
@@ -74,7 +74,7 @@ pub enum GradeError {
         "{} was not written by judge, and the report needs its name: move it away, or choose another --out",
         .0.display()
     )]
-    NotOurs(PathBuf),
+    ForeignFile(PathBuf),
     /// Another judge has the output folder.
     #[error(
         "another judge is writing to {}: wait for it, or give each run and each shard its own --out",

@@ -3,9 +3,11 @@
 
 use judge_problem::{Verdict, round_points};
 
-use super::report::{Correction, Report, State, Student, Submission, Task};
+use super::report::{
+    ClassReport, Correction, ProblemSummary, Student, SubmissionResult, SubmissionState,
+};
 
-impl Report {
+impl ClassReport {
     /// Works out every mark and pass rate from the submissions and the corrections.
     pub(super) fn add_up(&mut self) {
         let width = self.problems.len();
@@ -21,13 +23,16 @@ impl Report {
                 self.basis.late_penalty,
             );
         }
-        for (index, task) in self.problems.iter_mut().enumerate() {
-            task.tests
+        for (index, summary) in self.problems.iter_mut().enumerate() {
+            summary
+                .tests
                 .iter_mut()
                 .for_each(|test| (test.ran, test.passed) = (0, 0));
             let submissions = self.submissions.iter().skip(index).step_by(width);
-            for submission in submissions.filter(|submission| submission.state == State::Graded) {
-                for (test, result) in task.tests.iter_mut().zip(&submission.tests) {
+            for submission in
+                submissions.filter(|submission| submission.state == SubmissionState::Graded)
+            {
+                for (test, result) in summary.tests.iter_mut().zip(&submission.tests) {
                     test.ran += usize::from(result.verdict.is_some());
                     test.passed += usize::from(result.verdict == Some(Verdict::Accepted));
                 }
@@ -77,13 +82,13 @@ impl Report {
 
 fn mark(
     student: &mut Student,
-    submissions: &mut [Submission],
-    problems: &[Task],
+    submissions: &mut [SubmissionResult],
+    problems: &[ProblemSummary],
     late_penalty: f64,
 ) {
-    for (submission, task) in submissions.iter_mut().zip(problems) {
-        let share = if task.max_score > 0.0 {
-            task.weight / task.max_score
+    for (submission, summary) in submissions.iter_mut().zip(problems) {
+        let share = if summary.max_score > 0.0 {
+            summary.weight / summary.max_score
         } else {
             // A package's score may have no maximum. Its points count as they are.
             1.0
@@ -91,13 +96,14 @@ fn mark(
         submission.mark = correct(
             submission.score.map(|score| score * share),
             &student.corrections,
-            Some(&task.name),
+            Some(&summary.name),
         );
     }
     // A problem that was left out counts as nothing. Work that nobody could read is not nothing,
     // so it leaves the total blank until a person has marked it.
-    let is_open =
-        |submission: &Submission| submission.mark.is_none() && submission.state != State::Missing;
+    let is_open = |submission: &SubmissionResult| {
+        submission.mark.is_none() && submission.state != SubmissionState::Missing
+    };
     let marks = submissions.iter().filter_map(|submission| submission.mark);
     let total = marks
         .reduce(|sum, mark| sum + mark)
@@ -144,11 +150,11 @@ mod tests {
 
     /// Two problems of 100 points, weighted 30 and 70, with a penalty of 10%.
     fn score(
-        parts: [(State, Option<f64>); 2],
+        parts: [(SubmissionState, Option<f64>); 2],
         late: bool,
         corrections: &[Correction],
     ) -> Option<f64> {
-        let task = |name: &str, weight| Task {
+        let summary = |name: &str, weight| ProblemSummary {
             name: name.into(),
             title: String::new(),
             max_score: 100.0,
@@ -156,10 +162,10 @@ mod tests {
             groups: vec![],
             tests: vec![],
         };
-        let mut submissions = parts.map(|(state, score)| Submission {
+        let mut submissions = parts.map(|(state, score)| SubmissionResult {
             state,
             score,
-            ..Submission::default()
+            ..SubmissionResult::default()
         });
         let mut student = Student {
             late,
@@ -169,15 +175,15 @@ mod tests {
         mark(
             &mut student,
             &mut submissions,
-            &[task("a", 30.0), task("b", 70.0)],
+            &[summary("a", 30.0), summary("b", 70.0)],
             10.0,
         );
         student.score
     }
 
-    const FULL: (State, Option<f64>) = (State::Graded, Some(100.0));
-    const HALF: (State, Option<f64>) = (State::Graded, Some(50.0));
-    const MISSING: (State, Option<f64>) = (State::Missing, None);
+    const FULL: (SubmissionState, Option<f64>) = (SubmissionState::Graded, Some(100.0));
+    const HALF: (SubmissionState, Option<f64>) = (SubmissionState::Graded, Some(50.0));
+    const MISSING: (SubmissionState, Option<f64>) = (SubmissionState::Missing, None);
 
     #[test]
     fn weights_and_the_penalty_scale_the_scores() {
@@ -193,7 +199,11 @@ mod tests {
             adjust: Some(5.0),
             ..Correction::default()
         }];
-        for state in [State::Undecided, State::Unreadable, State::Ambiguous] {
+        for state in [
+            SubmissionState::Undecided,
+            SubmissionState::Unreadable,
+            SubmissionState::Ambiguous,
+        ] {
             assert_eq!(score([FULL, (state, None)], false, &bonus), None);
         }
     }
@@ -207,7 +217,7 @@ mod tests {
             ..blank()
         };
         assert_eq!(
-            score([FULL, (State::Unreadable, None)], true, &[part]),
+            score([FULL, (SubmissionState::Unreadable, None)], true, &[part]),
             Some(45.0)
         );
         assert_eq!(

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::Result;
 
-use super::report::{Report, Student};
+use super::report::{ClassReport, Student};
 use super::{GradeError, Shard};
 
-impl Report {
+impl ClassReport {
     /// Joins the shards in these folders into the report that one run would have made.
     pub fn merge(folders: &[PathBuf]) -> Result<Self> {
         let mut seen: BTreeMap<u32, &Path> = BTreeMap::new();
@@ -38,7 +38,7 @@ impl Report {
                 .into());
             }
             match &mut whole {
-                Some((whole, _)) => whole.take_in(part),
+                Some((whole, _)) => whole.append(part),
                 None => whole = Some((part, shard)),
             }
         }
@@ -104,7 +104,7 @@ impl Report {
     }
 
     /// Adds the rows of `part`.
-    fn take_in(&mut self, part: Self) {
+    fn append(&mut self, part: Self) {
         let strength = |sandbox: &str| {
             ["none", "basic", "full"]
                 .iter()
@@ -122,7 +122,7 @@ impl Report {
     pub(super) fn with_earlier_rows(&self, folder: &Path, others: Vec<Student>) -> Option<Self> {
         let mut earlier = Self::read(folder).ok()?;
         let names = |report: &Self| -> Vec<String> {
-            let tests = report.problems.iter().flat_map(|task| &task.tests);
+            let tests = report.problems.iter().flat_map(|summary| &summary.tests);
             tests.map(|test| test.name.clone()).collect()
         };
         if earlier.basis.version == 1 && names(&earlier) == names(self) {
@@ -158,7 +158,7 @@ impl Report {
         if kept.is_empty() || earlier.shard != self.shard || earlier.differs_from(self).is_some() {
             return None;
         }
-        earlier.take_in(self.clone());
+        earlier.append(self.clone());
         earlier.put_in_order();
         Some(earlier)
     }

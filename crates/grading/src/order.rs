@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use judge_problem::files::natural_order;
 
-use super::report::{Report, Student};
+use super::report::{ClassReport, Student};
 
-impl Report {
+impl ClassReport {
     /// Sorts the rows by student, and works out the marks.
     pub(super) fn put_in_order(&mut self) {
         let order = |left: &str, right: &str| {

@@ -60,7 +60,7 @@ impl OutputFolder {
         if let Some(name) = names.iter().find(|name| {
             !written.contains_key(**name) && root.join(name).symlink_metadata().is_ok()
         }) {
-            return Err(GradeError::NotOurs(root.join(name)).into());
+            return Err(GradeError::ForeignFile(root.join(name)).into());
         }
         let open = || -> io::Result<(File, File)> {
             fs::create_dir_all(root)?;
@@ -121,7 +121,7 @@ impl OutputFolder {
         let mut kept = None;
         match (hash_of(&path)?, self.written.get(name)) {
             (Some(old), _) if old == hash => return Ok(None),
-            (Some(_), None) => return Err(GradeError::NotOurs(path).into()),
+            (Some(_), None) => return Err(GradeError::ForeignFile(path).into()),
             (Some(old), Some(ours)) if !ours.contains(&old) => kept = Some(set_aside(&path)?),
             _ => {}
         }

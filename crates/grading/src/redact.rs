@@ -4,17 +4,21 @@
 //! echo the input. So of a secret test a student sees the verdict, the time and the memory, and no
 //! words at all.
 
-use super::report::{Report, State, Submission, Task};
+use super::report::{ClassReport, ProblemSummary, SubmissionResult, SubmissionState};
 
-impl Report {
+impl ClassReport {
     /// The submission without anything that tells of a secret test or of the teacher's machine.
     /// Everything that goes to a student is made from this.
-    pub fn for_student(&self, task: &Task, submission: &Submission) -> Submission {
-        let mut shown = Submission {
+    pub fn for_student(
+        &self,
+        summary: &ProblemSummary,
+        submission: &SubmissionResult,
+    ) -> SubmissionResult {
+        let mut shown = SubmissionResult {
             path: None,
             ..submission.clone()
         };
-        if shown.state == State::Undecided {
+        if shown.state == SubmissionState::Undecided {
             // A checker's last words can quote the test.
             shown.reason =
                 Some("The judge could not grade this. That says nothing of the program.".into());
@@ -22,15 +26,15 @@ impl Report {
         for evidence in shown.failure.iter_mut().chain(&mut shown.counterexample) {
             evidence.file = None;
         }
-        if self.basis.reveal_secret && shown.state != State::Undecided {
+        if self.basis.reveal_secret && shown.state != SubmissionState::Undecided {
             return shown;
         }
         // A failed example is also the counterexample, unless a smaller one was found.
         shown.failure = None;
-        for (result, test) in shown.tests.iter_mut().zip(&task.tests) {
+        for (result, test) in shown.tests.iter_mut().zip(&summary.tests) {
             result
                 .reason
-                .take_if(|_| test.secret || shown.state == State::Undecided);
+                .take_if(|_| test.secret || shown.state == SubmissionState::Undecided);
         }
         shown
     }

@@ -19,7 +19,7 @@ pub(super) fn first_basis_version() -> u32 {
 
 /// A graded class, or a shard of one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct ClassReport {
     /// The version of this record.
     pub version: u32,
     /// The release of judge that graded.
@@ -31,16 +31,16 @@ pub struct Report {
     /// What the marks were made from.
     pub basis: Basis,
     /// The assignment's problems.
-    pub problems: Vec<Task>,
+    pub problems: Vec<ProblemSummary>,
     /// The students, in order.
     pub students: Vec<Student>,
     /// For each student in order, one for each problem in order.
-    pub submissions: Vec<Submission>,
+    pub submissions: Vec<SubmissionResult>,
 }
 
-impl Report {
+impl ClassReport {
     /// Each student, with a submission for each problem.
-    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[Submission])> {
+    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[SubmissionResult])> {
         self.students
             .iter()
             .zip(self.submissions.chunks(self.problems.len()))
@@ -48,14 +48,14 @@ impl Report {
 
     /// What a student can earn.
     pub fn max_score(&self) -> f64 {
-        judge_problem::round_points(self.problems.iter().map(|task| task.weight).sum())
+        judge_problem::round_points(self.problems.iter().map(|summary| summary.weight).sum())
     }
 
     /// How many submissions the judge failed on.
     pub fn undecided(&self) -> usize {
         self.submissions
             .iter()
-            .filter(|submission| submission.state == State::Undecided)
+            .filter(|submission| submission.state == SubmissionState::Undecided)
             .count()
     }
 }
@@ -82,7 +82,7 @@ pub struct Basis {
 
 /// One problem of the assignment.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Task {
+pub struct ProblemSummary {
     /// Its name.
     pub name: String,
     /// Its title.
@@ -92,14 +92,14 @@ pub struct Task {
     /// What full marks on it add to a student's score.
     pub weight: f64,
     /// Its groups.
-    pub groups: Vec<TaskGroup>,
+    pub groups: Vec<GroupSummary>,
     /// Its tests.
-    pub tests: Vec<TaskTest>,
+    pub tests: Vec<TestSummary>,
 }
 
 /// A scored group of tests.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TaskGroup {
+pub struct GroupSummary {
     /// Its name.
     pub name: String,
     /// What it is worth.
@@ -110,7 +110,7 @@ pub struct TaskGroup {
 
 /// A test, and how the class did on it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TaskTest {
+pub struct TestSummary {
     /// Its name.
     pub name: String,
     /// Whether it is anything but an example.
@@ -202,7 +202,7 @@ pub struct Correction {
 /// How far a submission got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum State {
+pub enum SubmissionState {
     /// Nothing was handed in.
     #[default]
     Missing,
@@ -216,7 +216,7 @@ pub enum State {
     Undecided,
 }
 
-impl State {
+impl SubmissionState {
     /// The state in a word.
     pub fn word(self) -> &'static str {
         match self {
@@ -231,13 +231,13 @@ impl State {
 
 /// One student's work on one problem.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Submission {
+pub struct SubmissionResult {
     /// Whose it is.
     pub student: String,
     /// What it is for.
     pub problem: String,
     /// How far it got.
-    pub state: State,
+    pub state: SubmissionState,
     /// Where it lies.
     pub path: Option<String>,
     /// Its language.
@@ -263,12 +263,12 @@ pub struct Submission {
     /// A failing input that the student may see.
     pub counterexample: Option<Evidence>,
     /// What a stress test found, if the submission was accepted and audited.
-    pub audit: Option<Audit>,
+    pub audit: Option<AuditResult>,
     /// The program's text.
     pub files: Vec<SourceFile>,
 }
 
-impl Submission {
+impl SubmissionResult {
     /// The input on which the audit found it wrong, if it did.
     pub fn caught(&self) -> Option<&Evidence> {
         self.audit.as_ref()?.failure.as_ref()
@@ -277,7 +277,7 @@ impl Submission {
     /// The verdict if there is one, and otherwise the state.
     pub fn outcome(&self) -> String {
         match self.verdict {
-            Some(verdict) if self.state == State::Graded => verdict.to_string(),
+            Some(verdict) if self.state == SubmissionState::Graded => verdict.to_string(),
             _ => self.state.word().to_owned(),
         }
     }
@@ -315,7 +315,7 @@ pub struct TestMark {
 
 /// A stress test of an accepted submission.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Audit {
+pub struct AuditResult {
     /// How many inputs were tried.
     pub cases: u64,
     /// An input on which it is wrong all the same.

@@ -12,12 +12,14 @@ use judge_problem::diagnostic::suggest;
 use judge_problem::files::{self, FileError};
 use judge_runner::{Key, Language, Source};
 
-use super::assignment::{Assignment, Part};
+use super::assignment::{AssignedProblem, Assignment};
 use super::enrolment::{enrol, pick};
-use super::entrants::Entrant;
-use super::feedback::Marked;
-use super::intake::{HandIn, Intake, Moment};
-use super::report::{BASIS_VERSION, Basis, Report, State, Student, Submission, VERSION};
+use super::feedback::JudgedProgram;
+use super::intake::{HandIn, Intake, SiteTime};
+use super::programs::StudentProgram;
+use super::report::{
+    BASIS_VERSION, Basis, ClassReport, Student, SubmissionResult, SubmissionState, VERSION,
+};
 use super::{Corrections, GradeError, OutputFolder, Roster, Shard};
 
 /// What to grade, and how.
@@ -39,7 +41,7 @@ pub struct GradeOptions {
     /// The percentage that a late student loses.
     pub late_penalty: f64,
     /// The deadline, for a site that gives times.
-    pub due: Option<Moment>,
+    pub due: Option<SiteTime>,
     /// How long to look for each counterexample.
     pub feedback_budget: Duration,
     /// Whether students may see secret tests.
@@ -57,9 +59,9 @@ pub struct GradeOptions {
 /// What a run yields.
 pub struct Graded {
     /// The students that it graded.
-    pub report: Report,
+    pub report: ClassReport,
     /// With `only`: those students, and the others as the last report in the folder had them.
-    pub whole: Option<Report>,
+    pub whole: Option<ClassReport>,
     /// How many tests it ran.
     pub new_runs: usize,
     /// How many results it took from earlier runs.
@@ -69,7 +71,7 @@ pub struct Graded {
 }
 
 /// What the steps share.
-pub(super) struct Run<'a> {
+pub(super) struct Grader<'a> {
     pub(super) engine: &'a Engine,
     pub(super) options: &'a GradeOptions,
     pub(super) out: &'a OutputFolder,
@@ -83,13 +85,13 @@ pub fn grade(
     options: &GradeOptions,
     out: &OutputFolder,
 ) -> Result<Graded> {
-    let run = Run {
+    let grader = Grader {
         engine,
         options,
         out,
         store: Store::open(out.private("results"), options.fresh)?,
     };
-    run.check(assignment)?;
+    grader.check(assignment)?;
     engine.begin(Phase::Unpacking, None);
     let work = out.work()?;
     let work = work.canonicalize().map_err(FileError::writing(&work))?;
@@ -100,8 +102,8 @@ pub fn grade(
         due: options.due,
         work: &work,
     };
-    let hand_ins = run.take_in(&intake, assignment)?;
-    let mut report = run.open_report(assignment, &hand_ins)?;
+    let hand_ins = grader.read_hand_ins(&intake, assignment)?;
+    let mut report = grader.empty_report(assignment, &hand_ins)?;
     let wanted = pick(&report.students, &options.only)?;
     let (mut others, mut theirs) = (Vec::new(), Vec::new());
     for (place, student) in std::mem::take(&mut report.students).into_iter().enumerate() {
@@ -116,14 +118,15 @@ pub fn grade(
             others.push(student);
         }
     }
-    let entrants = run.enter(&intake, assignment, &mut report, &theirs)?;
+    let programs = grader.stage_programs(&intake, assignment, &mut report, &theirs)?;
     let mut failed_audits = BTreeSet::new();
-    for (part, entrants) in assignment.parts.iter().zip(entrants) {
-        let judged = run.judge(part, entrants, &mut report.submissions)?;
-        failed_audits.extend(run.teach(part, &judged, &mut report.submissions)?);
+    for (part, programs) in assignment.problems.iter().zip(programs) {
+        let judged = grader.judge(part, programs, &mut report.submissions)?;
+        failed_audits.extend(grader.give_feedback(part, &judged, &mut report.submissions)?);
     }
     report.put_in_order();
-    let [new_runs, kept_runs] = [run.store.made, run.store.recalled].map(AtomicUsize::into_inner);
+    let [new_runs, kept_runs] =
+        [grader.store.made, grader.store.recalled].map(AtomicUsize::into_inner);
     let whole = (!options.only.is_empty())
         .then(|| report.with_earlier_rows(out.path(), others))
         .flatten();
@@ -136,7 +139,7 @@ pub fn grade(
     })
 }
 
-impl Run<'_> {
+impl Grader<'_> {
     /// Says what is amiss before any work is done.
     fn check(&self, assignment: &Assignment) -> Result<()> {
         let languages = self.engine.runner().languages();
@@ -152,7 +155,7 @@ impl Run<'_> {
                 GradeError::Argument(format!("there is no language `{name}`: {help}")).into(),
             );
         }
-        for part in &assignment.parts {
+        for part in &assignment.problems {
             let name = &part.problem.name;
             if self.options.audit.is_some() && !part.can_search() {
                 return Err(GradeError::Argument(format!(
@@ -169,7 +172,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn take_in(&self, intake: &Intake, assignment: &Assignment) -> Result<Vec<HandIn>> {
+    fn read_hand_ins(&self, intake: &Intake, assignment: &Assignment) -> Result<Vec<HandIn>> {
         let options = self.options;
         let problems = assignment
             .parts
@@ -215,14 +218,18 @@ impl Run<'_> {
     }
 
     /// The report with no submissions yet. Its first students are those of the hand-ins, in order.
-    fn open_report(&self, assignment: &Assignment, hand_ins: &[HandIn]) -> Result<Report> {
+    fn empty_report(&self, assignment: &Assignment, hand_ins: &[HandIn]) -> Result<ClassReport> {
         let options = self.options;
-        let problems: Vec<_> = assignment.parts.iter().map(Part::task).collect();
+        let problems: Vec<_> = assignment
+            .problems
+            .iter()
+            .map(AssignedProblem::summary)
+            .collect();
         let mut students = enrol(hand_ins, options.roster.as_ref(), options.listed.as_ref());
         let corrections = options
             .corrections
             .as_ref()
-            .map(|file| file.hand_out(&mut students, &problems))
+            .map(|file| file.assign(&mut students, &problems))
             .transpose()?;
         if options.late_penalty > 0.0 && !students.iter().any(Student::is_late) {
             let advice =
@@ -231,7 +238,7 @@ impl Run<'_> {
                 .warn(format!("--late-penalty finds nobody late; {advice}"));
         }
         let class = options.shard.map(|_| hash_class(&students, hand_ins));
-        Ok(Report {
+        Ok(ClassReport {
             version: VERSION,
             judge: env!("CARGO_PKG_VERSION").into(),
             sandbox: self.engine.runner().isolation().to_string(),
@@ -254,11 +261,11 @@ impl Run<'_> {
     /// Fills in the rows, and returns the programs that ran and have a mark.
     fn judge(
         &self,
-        part: &Part,
-        entrants: Vec<Entrant>,
-        rows: &mut [Submission],
-    ) -> Result<Vec<Marked>> {
-        let sources: Vec<Source> = entrants.iter().map(|it| it.source.clone()).collect();
+        part: &AssignedProblem,
+        programs: Vec<StudentProgram>,
+        rows: &mut [SubmissionResult],
+    ) -> Result<Vec<JudgedProgram>> {
+        let sources: Vec<Source> = programs.iter().map(|it| it.source.clone()).collect();
         let outcomes =
             match self
                 .engine
@@ -266,21 +273,23 @@ impl Run<'_> {
             {
                 Ok(outcomes) => outcomes,
                 Err(error) if error.fault() == Fault::Judge => {
-                    entrants
+                    programs
                         .iter()
-                        .for_each(|it| rows[it.row].give_up(error.to_string()));
+                        .for_each(|it| rows[it.row].mark_undecided(error.to_string()));
                     return Ok(Vec::new());
                 }
                 Err(error) => return Err(error),
             };
-        let mut marked = Vec::new();
-        for (entrant, outcome) in entrants.into_iter().zip(outcomes) {
-            rows[entrant.row].record(part, &outcome);
-            if let (Outcome::Judged(judged), State::Graded) = (outcome, rows[entrant.row].state) {
-                marked.push((entrant, judged));
+        let mut judged_programs = Vec::new();
+        for (program, outcome) in programs.into_iter().zip(outcomes) {
+            rows[program.row].record(part, &outcome);
+            if let (Outcome::Judged(judged), SubmissionState::Graded) =
+                (outcome, rows[program.row].state)
+            {
+                judged_programs.push((program, judged));
             }
         }
-        Ok(marked)
+        Ok(judged_programs)
     }
 }
 

@@ -7,17 +7,17 @@ use judge_engine::Result;
 use judge_problem::files::FileError;
 use serde::Deserialize;
 
-use super::report::{Report, Student, VERSION};
+use super::report::{ClassReport, Student, VERSION};
 use super::{GradeError, Shard};
 
 /// The file in an output folder that holds the record.
 pub const RESULTS: &str = "results.json";
 
-impl Report {
+impl ClassReport {
     /// Reads the record that `grade` left in a folder.
     pub(super) fn read(folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Versioned {
+        struct VersionOnly {
             version: u32,
         }
         let path = folder.join(RESULTS);
@@ -29,7 +29,7 @@ impl Report {
             return Err(refuse("is missing: that shard has not finished".into()).into());
         }
         let text = fs::read(&path).map_err(FileError::reading(&path))?;
-        let Versioned { version } = serde_json::from_slice(&text).map_err(damaged)?;
+        let VersionOnly { version } = serde_json::from_slice(&text).map_err(damaged)?;
         if version != VERSION {
             return Err(refuse(format!(
                 "has version {version}, and this release of judge reads version {VERSION}"
@@ -50,7 +50,7 @@ impl Report {
         let wanted = self.students.iter().flat_map(|student| {
             self.problems
                 .iter()
-                .map(|task| (&student.student, &task.name))
+                .map(|summary| (&student.student, &summary.name))
         });
         let shard_is_sound = self
             .shard

@@ -1,7 +1,7 @@
-//! Searches that teach and change no mark: a small failing input for each wrong program, and an
-//! audit of the accepted ones.
+//! Searches that change no mark: a *counterexample*, a small failing input, for each wrong program,
+//! and an *audit*, a stress test, of each accepted one.
 
-mod tutor;
+mod search;
 
 use std::collections::BTreeSet;
 use std::iter;
@@ -12,71 +12,77 @@ use judge_engine::judging::Judged;
 use judge_engine::{Error, Phase, Result};
 use judge_problem::{SAMPLE, Verdict};
 
-use self::tutor::Tutor;
-use super::assignment::Part;
-use super::entrants::Entrant;
-use super::report::Submission;
-use super::run::Run;
+use self::search::CounterexampleSearch;
+use super::assignment::AssignedProblem;
+use super::programs::StudentProgram;
+use super::report::SubmissionResult;
+use super::run::Grader;
 
 /// A program that ran and has a mark.
-pub(super) type Marked = (Entrant, Box<Judged>);
+pub(super) type JudgedProgram = (StudentProgram, Box<Judged>);
 
-impl Run<'_> {
+impl Grader<'_> {
     /// Adds counterexamples and audits to the rows, and returns why any audits could not be made.
-    pub(super) fn teach(
+    pub(super) fn give_feedback(
         &self,
-        part: &Part,
-        marked: &[Marked],
-        rows: &mut [Submission],
+        part: &AssignedProblem,
+        judged_programs: &[JudgedProgram],
+        rows: &mut [SubmissionResult],
     ) -> Result<BTreeSet<String>> {
         let options = self.options;
-        let (right, wrong): (Vec<_>, Vec<_>) = marked
+        let (right, wrong): (Vec<_>, Vec<_>) = judged_programs
             .iter()
             .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
         // Until something better is found, the failed test itself serves, if the student may see it.
-        for (entrant, judged) in &wrong {
+        for (program, judged) in &wrong {
             let is_example = |(test, _): &(usize, _)| part.set.tests[*test].is_in(SAMPLE);
             if options.reveal_secret || judged.failure.as_ref().is_some_and(is_example) {
-                rows[entrant.row].counterexample = rows[entrant.row].failure.clone();
+                rows[program.row].counterexample = rows[program.row].failure.clone();
             }
         }
         let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
         if !part.can_search() || !(wants_examples || options.audit.is_some()) {
             return Ok(BTreeSet::new());
         }
-        let tutor = Tutor::new(self, part)?;
+        let search = CounterexampleSearch::new(self, part)?;
         if wants_examples {
-            self.explain(&tutor, &wrong, rows)?;
+            self.find_counterexamples(&search, &wrong, rows)?;
         }
         options.audit.map_or(Ok(BTreeSet::new()), |budget| {
-            self.audit(&tutor, &right, budget, rows)
+            self.audit(&search, &right, budget, rows)
         })
     }
 
     /// Each worker takes one program at a time, so that each has a core for its whole budget.
-    fn explain(&self, tutor: &Tutor, wrong: &[&Marked], rows: &mut [Submission]) -> Result<()> {
+    fn find_counterexamples(
+        &self,
+        search: &CounterexampleSearch,
+        wrong: &[&JudgedProgram],
+        rows: &mut [SubmissionResult],
+    ) -> Result<()> {
         let engine = self.engine;
         engine.begin(Phase::Explaining, Some(wrong.len() as u64));
         let next = AtomicUsize::new(0);
         let take_turn = || {
             engine.carry_on().ok()?;
-            let (entrant, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
-            let found = tutor.counterexample(&entrant.source, judged, self.options.feedback_budget);
+            let (program, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
+            let found =
+                search.counterexample(&program.source, judged, self.options.feedback_budget);
             engine.advance(1);
-            Some((entrant.row, found))
+            Some((program.row, found))
         };
         let turns = engine.lanes(wrong.len(), || iter::from_fn(take_turn).collect::<Vec<_>>());
         engine.carry_on()?;
-        let mut troubles = Vec::new();
+        let mut errors = Vec::new();
         for (row, found) in turns.into_iter().flatten() {
             match found {
                 Ok(None) => {}
                 Ok(example) => rows[row].counterexample = example,
-                Err(error) => troubles.push(error),
+                Err(error) => errors.push(error),
             }
         }
-        if let Some(first) = troubles.first() {
-            let count = troubles.len();
+        if let Some(first) = errors.first() {
+            let count = errors.len();
             engine.warn(format!(
                 "the search for a counterexample failed for {count} of the programs: {first}"
             ));
@@ -87,21 +93,21 @@ impl Run<'_> {
     /// One program at a time has all the workers, so that a timeout can be confirmed on a quiet machine.
     fn audit(
         &self,
-        tutor: &Tutor,
-        right: &[&Marked],
+        search: &CounterexampleSearch,
+        right: &[&JudgedProgram],
         budget: Duration,
-        rows: &mut [Submission],
+        rows: &mut [SubmissionResult],
     ) -> Result<BTreeSet<String>> {
         self.engine.begin(Phase::Auditing, Some(right.len() as u64));
-        let mut troubles = BTreeSet::new();
-        for (entrant, judged) in right {
-            match tutor.audit(&entrant.source, judged, budget) {
-                Ok(audit) => rows[entrant.row].audit = Some(audit),
+        let mut errors = BTreeSet::new();
+        for (program, judged) in right {
+            match search.audit(&program.source, judged, budget) {
+                Ok(audit) => rows[program.row].audit = Some(audit),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
-                Err(error) => troubles.extend([error.to_string()]),
+                Err(error) => errors.extend([error.to_string()]),
             }
             self.engine.advance(1);
         }
-        Ok(troubles)
+        Ok(errors)
     }
 }

@@ -1,17 +1,21 @@
 //! Opens a student's own archives, and sorts their files to the problems.
+//!
+//! A file is *named* for a problem when its path holds that problem's name. A problem's *own* files
+//! are those named or chosen for it, and the *open* files are named for none, so they may help any.
+//! Where two programs remain, neither is graded: the teacher chooses.
 
 use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
 
 use judge_engine::Result;
-use judge_problem::archive::{Content, Listing, Unopened, Unpacker, archive_stem};
+use judge_problem::archive::{Content, Listing, UnpackError, Unpacker, archive_stem};
 
-use super::item::{self, Item};
-use super::litter::is_litter;
-use super::stage::{Refusal, Stage, Staged};
+use super::ignored::is_ignored;
+use super::item::{self, ClassItem};
+use super::stage::{NotGradable, ProgramFolder, StagedProgram};
 use super::{HandIn, Intake};
-use crate::report::State;
+use crate::report::SubmissionState;
 
 /// How deep archives may lie in one another, within a student's hand-in.
 const MOST_NESTED: usize = 3;
@@ -25,9 +29,9 @@ const OTHER_SOURCES: [&str; 14] = [
 ];
 
 /// What a hand-in gives for the problems.
-pub(crate) struct Sorted {
+pub(crate) struct SortedHandIn {
     /// For each problem, its program or the reason why there is none.
-    pub(crate) programs: Vec<Result<Staged, Refusal>>,
+    pub(crate) programs: Vec<Result<StagedProgram, NotGradable>>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -39,11 +43,11 @@ impl Intake<'_> {
         number: usize,
         hand_in: &HandIn,
         chosen: &[Option<&str>],
-    ) -> Result<Sorted> {
+    ) -> Result<SortedHandIn> {
         let folder = self.work.join(number.to_string());
         let unpacked = folder.join("unpacked");
         let mut items = self.open_archives(&hand_in.items, &unpacked)?;
-        let mut notes = Vec::from_iter(self.drop_scaffolding(&mut items, chosen));
+        let mut notes = Vec::from_iter(self.drop_tests_and_build_files(&mut items, chosen));
         self.drop_copies(&mut items);
         let named: Vec<Option<usize>> = items
             .iter()
@@ -62,21 +66,21 @@ impl Intake<'_> {
             };
             let is_open =
                 |at: usize| named[at].or(by_folder).is_none() || self.problems.count() == 1;
-            let own: Vec<&Item> = (0..items.len())
+            let own: Vec<&ClassItem> = (0..items.len())
                 .filter(|&at| is_for(at))
                 .map(|at| &items[at])
                 .collect();
-            let open: Vec<&Item> = (0..items.len())
+            let open: Vec<&ClassItem> = (0..items.len())
                 .filter(|&at| !is_for(at) && is_open(at))
                 .map(|at| &items[at])
                 .collect();
-            let stage = Stage {
+            let stage = ProgramFolder {
                 intake: self,
                 folder: folder.join(problem.to_string()),
             };
             programs.push(match chosen {
-                Some(chosen) if own.is_empty() => Err(Refusal::new(
-                    State::Unreadable,
+                Some(chosen) if own.is_empty() => Err(NotGradable::new(
+                    SubmissionState::Unreadable,
                     format!("the corrections choose {chosen}, which was not handed in"),
                 )),
                 _ if self.problems.count() == 1 || own.iter().any(|item| self.is_source(item)) => {
@@ -100,26 +104,26 @@ impl Intake<'_> {
             }
         }
         notes.dedup();
-        self.excuse_helpers(&items, &named, &mut programs);
+        self.discount_helpers(&items, &named, &mut programs);
         // The staged files are links or copies, and what is left may be large.
         fs::remove_dir_all(unpacked).ok();
         let is_graded = programs.iter().any(Result::is_ok);
-        let troubles = items
+        let errors = items
             .iter()
             .filter(|_| is_graded)
-            .filter_map(|item| trouble(item).or_else(|| self.foreign_source(item)));
-        notes.extend(troubles.take(5).map(|it| format!("left out: {it}")));
-        Ok(Sorted { programs, notes })
+            .filter_map(|item| why_unusable(item).or_else(|| self.foreign_source(item)));
+        notes.extend(errors.take(5).map(|it| format!("left out: {it}")));
+        Ok(SortedHandIn { programs, notes })
     }
 
     /// The files of a hand-in, with each archive replaced by its members.
-    fn open_archives(&self, items: &[Item], folder: &Path) -> Result<Vec<Item>> {
+    fn open_archives(&self, items: &[ClassItem], folder: &Path) -> Result<Vec<ClassItem>> {
         let mut unpacker = Unpacker::new(folder.to_owned(), item::STUDENT);
-        let mut waiting: VecDeque<(Item, usize)> =
+        let mut waiting: VecDeque<(ClassItem, usize)> =
             items.iter().map(|item| (item.clone(), 0)).collect();
         let mut files = Vec::new();
         while let Some((mut item, depth)) = waiting.pop_front() {
-            if item.is_folder() || item.path.split('/').any(is_litter) {
+            if item.is_folder() || item.path.split('/').any(is_ignored) {
                 continue;
             }
             let refusal = match &item.content {
@@ -130,7 +134,7 @@ impl Intake<'_> {
                     .unpack(path)
                 {
                     Ok(Listing { members, .. }) => {
-                        let inner = |(path, content)| Item {
+                        let inner = |(path, content)| ClassItem {
                             path: format!("{}/{path}", item.path),
                             origin: format!("{}/{path}", item.origin),
                             content,
@@ -139,8 +143,8 @@ impl Intake<'_> {
                             .extend(members.into_iter().map(|member| (inner(member), depth + 1)));
                         continue;
                     }
-                    Err(Unopened::Refused(reason)) => Some(reason),
-                    Err(Unopened::Disk(error)) => return Err(error.into()),
+                    Err(UnpackError::Refused(reason)) => Some(reason),
+                    Err(UnpackError::Disk(error)) => return Err(error.into()),
                 },
                 Content::File(_) if item.ends_in(&OTHER_ARCHIVES) => {
                     Some("is neither a zip nor a tar archive".into())
@@ -153,7 +157,7 @@ impl Intake<'_> {
         Ok(files)
     }
 
-    pub(super) fn is_source(&self, item: &Item) -> bool {
+    pub(super) fn is_source(&self, item: &ClassItem) -> bool {
         self.engine
             .runner()
             .languages()
@@ -161,7 +165,7 @@ impl Intake<'_> {
             .is_some()
     }
 
-    fn foreign_source(&self, item: &Item) -> Option<String> {
+    fn foreign_source(&self, item: &ClassItem) -> Option<String> {
         (item.ends_in(&OTHER_SOURCES) && !self.is_source(item))
             .then(|| format!("{} is in no known language", item.name()))
     }
@@ -169,15 +173,20 @@ impl Intake<'_> {
     /// Leaves out what a project holds beside its program, unless that is all there is or the
     /// teacher chose it. A unit test would pass for the program, since it imports that. Returns a
     /// note if a student's own source was left out.
-    fn drop_scaffolding(&self, items: &mut Vec<Item>, chosen: &[Option<&str>]) -> Option<String> {
-        let is_in = |item: &Item, folders: &[&str]| {
+    fn drop_tests_and_build_files(
+        &self,
+        items: &mut Vec<ClassItem>,
+        chosen: &[Option<&str>],
+    ) -> Option<String> {
+        let is_in = |item: &ClassItem, folders: &[&str]| {
             let fits = |part: &str| folders.contains(&part) && self.problems.find(part).is_none();
             item.path.split('/').any(fits)
         };
         let is_built =
-            |item: &Item| is_in(item, &BUILD_FOLDERS) || item.path.contains("cmake-build-");
-        let is_test = |item: &Item| is_in(item, &TEST_FOLDERS) || is_named_as_a_test(item.name());
-        let stays = |item: &Item| {
+            |item: &ClassItem| is_in(item, &BUILD_FOLDERS) || item.path.contains("cmake-build-");
+        let is_test =
+            |item: &ClassItem| is_in(item, &TEST_FOLDERS) || is_named_as_a_test(item.name());
+        let stays = |item: &ClassItem| {
             let is_chosen = chosen
                 .iter()
                 .flatten()
@@ -187,15 +196,16 @@ impl Intake<'_> {
         if !items.iter().any(|item| self.is_source(item) && stays(item)) {
             return None;
         }
-        let is_own_test = |item: &&Item| self.is_source(item) && !stays(item) && !is_built(item);
-        let tests: Vec<&Item> = items.iter().filter(is_own_test).collect();
+        let is_own_test =
+            |item: &&ClassItem| self.is_source(item) && !stays(item) && !is_built(item);
+        let tests: Vec<&ClassItem> = items.iter().filter(is_own_test).collect();
         let note = (!tests.is_empty()).then(|| format!("left out as tests: {}", listed(&tests)));
         items.retain(stays);
         note
     }
 
     /// A program that was sent both loose and in a zip is one program, not two.
-    fn drop_copies(&self, items: &mut Vec<Item>) {
+    fn drop_copies(&self, items: &mut Vec<ClassItem>) {
         let mut seen = HashSet::new();
         let mut names = HashSet::new();
         let repeated: HashSet<String> = items
@@ -220,37 +230,42 @@ impl Intake<'_> {
         });
     }
 
-    /// Why one of several problems has no program. `is_blind` says that no file names any problem.
-    fn unassigned(&self, own: &[&Item], open: &[&Item], is_blind: bool) -> Refusal {
-        let sources: Vec<&Item> = open
+    /// Why one of several problems has no program. `none_is_named` says that no file names any problem.
+    fn unassigned(
+        &self,
+        own: &[&ClassItem],
+        open: &[&ClassItem],
+        none_is_named: bool,
+    ) -> NotGradable {
+        let sources: Vec<&ClassItem> = open
             .iter()
             .copied()
             .filter(|item| self.is_source(item))
             .collect();
-        let is_sealed = |item: &&Item| matches!(item.content, Content::Refused(_));
+        let is_unopened = |item: &&ClassItem| matches!(item.content, Content::Refused(_));
         if !own.is_empty() {
-            Refusal::no_program(own)
+            NotGradable::no_program(own)
         } else if !sources.is_empty() {
-            Refusal::new(
-                State::Ambiguous,
+            NotGradable::new(
+                SubmissionState::Ambiguous,
                 format!(
                     "no file is named for this problem, but {} could be for it",
                     listed(&sources)
                 ),
             )
-        } else if is_blind || open.iter().any(is_sealed) {
-            Refusal::no_program(open)
+        } else if none_is_named || open.iter().any(is_unopened) {
+            NotGradable::no_program(open)
         } else {
-            Refusal::missing()
+            NotGradable::missing()
         }
     }
 
     /// A nameless file that another problem's program uses is a helper, not an answer to this one.
-    fn excuse_helpers(
+    fn discount_helpers(
         &self,
-        items: &[Item],
+        items: &[ClassItem],
         named: &[Option<usize>],
-        programs: &mut [Result<Staged, Refusal>],
+        programs: &mut [Result<StagedProgram, NotGradable>],
     ) {
         let used: HashSet<&str> = programs
             .iter()
@@ -268,10 +283,10 @@ impl Intake<'_> {
         for (problem, program) in programs.iter_mut().enumerate() {
             if program
                 .as_ref()
-                .is_err_and(|refusal| refusal.state == State::Ambiguous)
+                .is_err_and(|refusal| refusal.state == SubmissionState::Ambiguous)
                 && !named.contains(&Some(problem))
             {
-                *program = Err(Refusal::missing());
+                *program = Err(NotGradable::missing());
             }
         }
     }
@@ -299,7 +314,7 @@ fn is_at(path: &str, place: &str) -> bool {
 }
 
 /// Why an item cannot be taken, if it cannot.
-pub(super) fn trouble(item: &Item) -> Option<String> {
+pub(super) fn why_unusable(item: &ClassItem) -> Option<String> {
     match &item.content {
         Content::Link(target) => Some(format!(
             "{} is a link to {target}, and links are not followed",
@@ -311,7 +326,7 @@ pub(super) fn trouble(item: &Item) -> Option<String> {
 }
 
 /// The first few names.
-pub(super) fn listed(items: &[&Item]) -> String {
+pub(super) fn listed(items: &[&ClassItem]) -> String {
     const SHOWN: usize = 4;
     let names: Vec<&str> = items.iter().take(SHOWN).map(|item| item.name()).collect();
     match items.len() - names.len() {

@@ -10,7 +10,7 @@ use judge_problem::archive::{Content, DEEPEST, Listing, Quota, archive_stem};
 use judge_problem::files::{self, FileError};
 use judge_runner::{Bytes, Languages};
 
-use super::litter::{is_litter, is_system_litter};
+use super::ignored::{is_ignored, is_system_file};
 use crate::GradeError;
 use crate::output::is_output_folder;
 
@@ -19,13 +19,13 @@ pub(super) const CLASS: Quota = Quota {
     bytes: Bytes::mib(4096),
     members: 200_000,
     largest,
-    skips: is_system_litter,
+    skips: is_system_file,
 };
 /// For all the archives of one student together.
 pub(super) const STUDENT: Quota = Quota {
     bytes: Bytes::mib(256),
     members: 20_000,
-    skips: is_litter,
+    skips: is_ignored,
     ..CLASS
 };
 
@@ -40,7 +40,7 @@ pub(super) fn largest(name: &str) -> Bytes {
 
 /// One file or folder.
 #[derive(Clone, Debug)]
-pub(super) struct Item {
+pub(super) struct ClassItem {
     /// Its place, which loses its leading parts as it is sorted to a student and a problem.
     pub(super) path: String,
     /// Its place in the class, as the teacher would find it.
@@ -48,7 +48,7 @@ pub(super) struct Item {
     pub(super) content: Content,
 }
 
-impl Item {
+impl ClassItem {
     pub(super) fn new((path, content): (String, Content)) -> Self {
         Self {
             origin: path.clone(),
@@ -91,7 +91,7 @@ impl Item {
     }
 }
 
-/// Lists a folder without following any link, leaving out litter and the canonical paths in `skip`.
+/// Lists a folder without following any link, leaving out system files and the canonical paths in `skip`.
 pub(super) fn list_folder(root: &Path, skip: &[PathBuf], languages: &Languages) -> Result<Listing> {
     let mut found = Vec::new();
     let top = root.canonicalize().map_err(FileError::reading(root))?;
@@ -120,7 +120,7 @@ pub(super) fn list_folder(root: &Path, skip: &[PathBuf], languages: &Languages) 
         };
         for entry in entries {
             let path = entry.path();
-            if is_system_litter(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
+            if is_system_file(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
                 continue;
             }
             let content = match entry.file_type() {

@@ -1,9 +1,12 @@
 //! Finds the level of a class's tree at which the students stand.
+//!
+//! A *wrapper* is a lone folder that holds the class, and not one student's project. Stepping into a
+//! project would make a student of each of its files, so in doubt a folder is one student's.
 
 use std::collections::BTreeMap;
 
-use super::item::Item;
-use super::owners::Entry;
+use super::item::ClassItem;
+use super::owners::NamedEntry;
 use super::site::SiteName;
 use super::{HandIn, Intake};
 use crate::names::fold;
@@ -15,8 +18,12 @@ const PROJECT_PARTS: [&str; 10] = [
 
 impl Intake<'_> {
     /// `archive` is the class's name if it came packed.
-    pub(super) fn find_students(&self, items: Vec<Item>, archive: Option<&str>) -> Vec<HandIn> {
-        let mut entries = Entry::gather(items);
+    pub(super) fn find_students(
+        &self,
+        items: Vec<ClassItem>,
+        archive: Option<&str>,
+    ) -> Vec<HandIn> {
+        let mut entries = NamedEntry::gather(items);
         while let [only] = &entries[..]
             && only.is_folder()
             && SiteName::parse(&only.name).is_none()
@@ -34,7 +41,7 @@ impl Intake<'_> {
     }
 
     /// Reads each problem's folder as a class, and joins each student's parts.
-    fn join_problem_folders(&self, folders: &[Entry]) -> Vec<HandIn> {
+    fn join_problem_folders(&self, folders: &[NamedEntry]) -> Vec<HandIn> {
         let mut students: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
         for folder in folders {
             for mut part in self.sort_to_owners(&folder.inside()) {
@@ -58,7 +65,12 @@ impl Intake<'_> {
     }
 
     /// Whether a lone folder holds the class, as when a folder is zipped whole, or is one student's.
-    fn is_wrapper(&self, folder: &Entry, inside: &[Entry], archive: Option<&str>) -> bool {
+    fn is_wrapper(
+        &self,
+        folder: &NamedEntry,
+        inside: &[NamedEntry],
+        archive: Option<&str>,
+    ) -> bool {
         if inside
             .iter()
             .any(|entry| SiteName::parse(&entry.name).is_some())
@@ -68,19 +80,19 @@ impl Intake<'_> {
         if self.is_by_problem(inside)
             && inside
                 .iter()
-                .all(|problem| self.is_crowd(&problem.inside(), true))
+                .all(|problem| self.looks_like_a_class(&problem.inside(), true))
         {
             return true;
         }
         if archive.is_some_and(|name| fold(name) == fold(&folder.name)) {
             return !inside.is_empty();
         }
-        self.is_crowd(inside, archive.is_some())
+        self.looks_like_a_class(inside, archive.is_some())
     }
 
     /// Whether these look like many people's work. `is_likely` lowers the bar.
-    fn is_crowd(&self, inside: &[Entry], is_likely: bool) -> bool {
-        let is_project_part = |entry: &Entry| {
+    fn looks_like_a_class(&self, inside: &[NamedEntry], is_likely: bool) -> bool {
+        let is_project_part = |entry: &NamedEntry| {
             PROJECT_PARTS.contains(&fold(entry.stem()).as_str())
                 || self.problems.find(entry.stem()).is_some()
         };
@@ -89,19 +101,19 @@ impl Intake<'_> {
             .iter()
             .filter(|entry| self.may_hold_a_program(entry))
             .count();
-        let is_crowd = match is_likely {
+        let looks_like_a_class = match is_likely {
             true => holders >= 2 || (folders == 1 && inside.len() == 1),
             false => folders >= 2 || holders >= 4,
         };
         // Among many students, one may be called Bin, and a teacher may leave a `test.py`.
         let parts = inside.iter().filter(|entry| is_project_part(entry)).count();
-        is_crowd && holders > 8 * parts
+        looks_like_a_class && holders > 8 * parts
     }
 
     /// Whether there is a folder for each problem, with the students inside.
-    fn is_by_problem(&self, entries: &[Entry]) -> bool {
+    fn is_by_problem(&self, entries: &[NamedEntry]) -> bool {
         let is_problem =
-            |entry: &Entry| entry.is_folder() && self.problems.find(&entry.name).is_some();
+            |entry: &NamedEntry| entry.is_folder() && self.problems.find(&entry.name).is_some();
         self.problems.count() > 1 && !entries.is_empty() && entries.iter().all(is_problem)
     }
 }

@@ -1,14 +1,19 @@
 //! From a download to a program for each student and problem.
 //!
-//! A folder or an archive is first listed as flat [`item`]s. The [`layout`] says at which level
-//! the students stand, and the names there, plain or a [`site`]'s, give each item one of its
-//! [`owners`]. A student's own archives are then opened, and their [`files`] sorted to the
-//! problems and [`staged`](stage) for the runner. No step drops anything but [`litter`] in silence.
+//! - An *item* is one file or folder of the download, and an *entry* is all that lies under one name.
+//! - A *hand-in* is all the items of one student.
+//! - A *staged* program is a hand-in's files for one problem, laid out in a folder for the runner.
+//!
+//! The download is first listed as flat [`item`]s. The [`layout`] says at which level the students
+//! stand, and the names there, plain or a [`site`]'s, give each item one of its [`owners`]. A
+//! student's own archives are then opened, and their [`files`] sorted to the problems and
+//! [`staged`](stage). Each step guesses from names, so two things must hold: every entry ends up in
+//! one hand-in, and nothing but the [`ignored`] files is left out without a note.
 
 mod files;
+mod ignored;
 mod item;
 mod layout;
-mod litter;
 mod owners;
 mod problem_names;
 mod site;
@@ -17,14 +22,14 @@ mod stage;
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Engine, Result};
-use judge_problem::archive::{Content, Unopened, Unpacker, archive_stem};
+use judge_problem::archive::{Content, UnpackError, Unpacker, archive_stem};
 use judge_problem::files::FileError;
 use judge_runner::{KeyBuilder, KeyPart, Source};
 
-use self::item::Item;
+use self::item::ClassItem;
 pub(super) use self::problem_names::ProblemNames;
-pub use self::site::Moment;
-pub(super) use self::stage::{Refusal, Staged, shared_folder};
+pub use self::site::SiteTime;
+pub(super) use self::stage::{NotGradable, StagedProgram, shared_folder};
 use super::GradeError;
 use super::sheets::Identity;
 
@@ -43,7 +48,7 @@ pub(super) struct HandIn {
     /// Whether the site says when it came, rather than whether it was late.
     pub(super) is_timed: bool,
     pub(super) notes: Vec<String>,
-    items: Vec<Item>,
+    items: Vec<ClassItem>,
 }
 
 impl HandIn {
@@ -88,7 +93,7 @@ pub(super) struct Intake<'a> {
     /// How students' programs are built. Its path does not count.
     pub(super) build: &'a Source,
     pub(super) problems: &'a ProblemNames,
-    pub(super) due: Option<Moment>,
+    pub(super) due: Option<SiteTime>,
     /// An empty folder to unpack and stage in.
     pub(super) work: &'a Path,
 }
@@ -113,15 +118,15 @@ impl Intake<'_> {
             }
             _ => match Unpacker::new(self.work.join("class"), item::CLASS).unpack(class) {
                 Ok(listing) => (listing, Some(archive_stem(&name).unwrap_or(&name))),
-                Err(Unopened::Refused(reason)) => return Err(refuse(reason).into()),
-                Err(Unopened::Disk(error)) => return Err(error.into()),
+                Err(UnpackError::Refused(reason)) => return Err(refuse(reason).into()),
+                Err(UnpackError::Disk(error)) => return Err(error.into()),
             },
         };
         if let Some(guess) = listing.guess {
             self.engine
                 .warn(format!("a name in {} {guess}", class.display()));
         }
-        let items = listing.members.into_iter().map(Item::new).collect();
+        let items = listing.members.into_iter().map(ClassItem::new).collect();
         let hand_ins = self.find_students(items, archive);
         if hand_ins.is_empty() {
             return Err(refuse("holds no submissions".into()).into());
@@ -143,7 +148,7 @@ impl Intake<'_> {
             )],
         };
         Ok(HandIn {
-            items: members.into_iter().map(Item::new).collect(),
+            items: members.into_iter().map(ClassItem::new).collect(),
             ..HandIn::new(&name, String::new())
         })
     }

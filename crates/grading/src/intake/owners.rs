@@ -1,4 +1,8 @@
 //! Sorts the items of a class to their students, and keeps each student's latest upload.
+//!
+//! A name that has a course site's form says whose it is. Any other is *plain*, and is itself the
+//! student's name. Two people's files must never join in one hand-in, so a name that only looks
+//! like a site's counts as plain.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,20 +10,20 @@ use std::path::Path;
 use judge_problem::archive::archive_stem;
 use judge_runner::{Bytes, decode};
 
-use super::item::Item;
-use super::litter::is_backup;
-use super::site::{Moment, SiteName, read_receipt, without_upload_count};
+use super::ignored::is_backup;
+use super::item::ClassItem;
+use super::site::{SiteName, SiteTime, read_receipt, without_upload_count};
 use super::{HandIn, Intake};
 
 /// Everything under one name at the top of the class. The items' paths start below that name.
-pub(super) struct Entry {
+pub(super) struct NamedEntry {
     pub(super) name: String,
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<ClassItem>,
 }
 
-impl Entry {
-    pub(super) fn gather(items: Vec<Item>) -> Vec<Self> {
-        let mut entries: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+impl NamedEntry {
+    pub(super) fn gather(items: Vec<ClassItem>) -> Vec<Self> {
+        let mut entries: BTreeMap<String, Vec<ClassItem>> = BTreeMap::new();
         for item in items {
             let (name, rest) = item.split();
             let (name, rest) = (name.to_owned(), rest.to_owned());
@@ -64,7 +68,7 @@ impl Entry {
     }
 
     /// The items, as if the entry were called `name`.
-    fn items_under(&self, name: &str) -> impl Iterator<Item = Item> {
+    fn items_under(&self, name: &str) -> impl Iterator<Item = ClassItem> {
         self.items.iter().map(move |item| {
             let parts = [name, &item.path]
                 .into_iter()
@@ -85,25 +89,25 @@ impl Entry {
     }
 }
 
-struct Attachment<'a> {
-    entry: &'a Entry,
+struct CanvasFile<'a> {
+    entry: &'a NamedEntry,
     name: &'a str,
     late: bool,
     id: u64,
     file: &'a str,
 }
 
-struct Attempt<'a> {
-    entry: &'a Entry,
+struct BlackboardFile<'a> {
+    entry: &'a NamedEntry,
     owner: &'a str,
-    at: Moment,
+    at: SiteTime,
     file: Option<&'a str>,
 }
 
 impl Intake<'_> {
     /// One hand-in for each student. Every entry ends up in one of them.
-    pub(super) fn sort_to_owners(&self, entries: &[Entry]) -> Vec<HandIn> {
-        let mut canvas: BTreeMap<&str, Vec<Attachment>> = BTreeMap::new();
+    pub(super) fn sort_to_owners(&self, entries: &[NamedEntry]) -> Vec<HandIn> {
+        let mut canvas: BTreeMap<&str, Vec<CanvasFile>> = BTreeMap::new();
         let mut moodle: BTreeMap<(&str, &str), HandIn> = BTreeMap::new();
         let mut blackboard = Vec::new();
         let mut plain = Vec::new();
@@ -116,7 +120,7 @@ impl Intake<'_> {
                     attachment: id,
                     file,
                 }) => {
-                    canvas.entry(user).or_default().push(Attachment {
+                    canvas.entry(user).or_default().push(CanvasFile {
                         entry,
                         name,
                         late,
@@ -136,7 +140,7 @@ impl Intake<'_> {
                         .items
                         .extend(entry.items_under(file));
                 }
-                Some(SiteName::Blackboard { owner, at, file }) => blackboard.push(Attempt {
+                Some(SiteName::Blackboard { owner, at, file }) => blackboard.push(BlackboardFile {
                     entry,
                     owner,
                     at,
@@ -163,8 +167,8 @@ impl Intake<'_> {
         hand_ins
     }
 
-    fn canvas_hand_in(&self, user: &str, files: &[Attachment]) -> HandIn {
-        let mut versions: BTreeMap<String, Vec<(u32, &Attachment)>> = BTreeMap::new();
+    fn canvas_hand_in(&self, user: &str, files: &[CanvasFile]) -> HandIn {
+        let mut versions: BTreeMap<String, Vec<(u32, &CanvasFile)>> = BTreeMap::new();
         for file in files {
             let (own, count) = without_upload_count(file.file);
             // In `task-2.py` the number may be the problem's.
@@ -199,7 +203,7 @@ impl Intake<'_> {
         hand_in
     }
 
-    fn blackboard_hand_ins(&self, files: &[Attempt]) -> Vec<HandIn> {
+    fn blackboard_hand_ins(&self, files: &[BlackboardFile]) -> Vec<HandIn> {
         let mut full_names = BTreeMap::new();
         let mut titles = BTreeSet::new();
         for file in files.iter().filter(|file| file.file.is_none()) {
@@ -218,7 +222,7 @@ impl Intake<'_> {
         // Titles and user names may both hold underscores. With no receipt to tell, the title is
         // what all the names start with.
         let shared = shared_title(files);
-        let mut users: BTreeMap<&str, BTreeMap<&str, Vec<&Attempt>>> = BTreeMap::new();
+        let mut users: BTreeMap<&str, BTreeMap<&str, Vec<&BlackboardFile>>> = BTreeMap::new();
         for file in files {
             let title = titles
                 .iter()
@@ -236,11 +240,11 @@ impl Intake<'_> {
                 .or_default()
                 .push(file);
         }
-        let hand_in = |(user, assignments): (&str, BTreeMap<&str, Vec<&Attempt>>)| {
+        let hand_in = |(user, assignments): (&str, BTreeMap<&str, Vec<&BlackboardFile>>)| {
             let mut hand_in = HandIn::new(user, String::new()).with_id(user);
             hand_in.name = full_names.get(user).cloned();
             for (title, files) in assignments {
-                let times: BTreeSet<Moment> = files.iter().map(|file| file.at).collect();
+                let times: BTreeSet<SiteTime> = files.iter().map(|file| file.at).collect();
                 if times.len() > 1 {
                     hand_in.notes.push(format!(
                         "{} attempts were made; the latest is graded",
@@ -265,8 +269,8 @@ impl Intake<'_> {
 
     /// Each file or folder is a student. `ann.pdf` joins `ann.py`, and `ann_dice.py` joins
     /// `ann_remote.py`; but `ann.py` and `ann.cpp` stay apart, under their whole names.
-    fn plain_hand_ins(&self, entries: &[&Entry]) -> Vec<HandIn> {
-        let mut owners: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+    fn plain_hand_ins(&self, entries: &[&NamedEntry]) -> Vec<HandIn> {
+        let mut owners: BTreeMap<String, Vec<&NamedEntry>> = BTreeMap::new();
         for &entry in entries {
             let shorter = (!entry.is_folder())
                 .then(|| self.problems.remove_from(entry.stem()))
@@ -276,7 +280,7 @@ impl Intake<'_> {
                 .or_default()
                 .push(entry);
         }
-        let hand_in = |owner: &str, entries: &[&Entry]| {
+        let hand_in = |owner: &str, entries: &[&NamedEntry]| {
             let mut hand_in = HandIn::new(owner, entries[0].origin());
             for entry in entries {
                 hand_in
@@ -287,11 +291,11 @@ impl Intake<'_> {
         };
         let mut hand_ins = Vec::new();
         for (owner, entries) in owners {
-            let rivals: Vec<_> = entries
+            let programs: Vec<_> = entries
                 .iter()
                 .filter(|entry| entry.stem() == owner && self.may_hold_a_program(entry))
                 .collect();
-            if rivals.len() < 2 {
+            if programs.len() < 2 {
                 hand_ins.push(hand_in(&owner, &entries));
                 continue;
             }
@@ -303,7 +307,7 @@ impl Intake<'_> {
         hand_ins
     }
 
-    pub(super) fn may_hold_a_program(&self, entry: &Entry) -> bool {
+    pub(super) fn may_hold_a_program(&self, entry: &NamedEntry) -> bool {
         entry.is_folder()
             || archive_stem(&entry.name).is_some()
             || self
@@ -316,7 +320,7 @@ impl Intake<'_> {
 }
 
 /// The longest start, up to an underscore, that at least two different owners all share.
-fn shared_title<'a>(files: &[Attempt<'a>]) -> Option<&'a str> {
+fn shared_title<'a>(files: &[BlackboardFile<'a>]) -> Option<&'a str> {
     let first = files.first()?.owner;
     files.iter().find(|file| file.owner != first)?;
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);

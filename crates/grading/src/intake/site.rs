@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 /// A date and a time on the course site's own clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment([u32; 6]);
+pub struct SiteTime([u32; 6]);
 
-impl FromStr for Moment {
+impl FromStr for SiteTime {
     type Err = &'static str;
 
     /// A day with no time lasts to its end, and a minute to its last second.
@@ -48,7 +48,7 @@ pub(super) enum SiteName<'a> {
     /// `owner` is the assignment's title and the user's name. A receipt has no file.
     Blackboard {
         owner: &'a str,
-        at: Moment,
+        at: SiteTime,
         file: Option<&'a str>,
     },
 }
@@ -209,7 +209,7 @@ mod tests {
 
     #[test]
     fn a_deadline_includes_its_last_second() {
-        let moment = |text: &str| text.parse::<Moment>();
+        let moment = |text: &str| text.parse::<SiteTime>();
         assert_eq!(moment("2026-03-14"), moment("2026-03-14-23-59-59"));
         assert_eq!(moment("2026-03-14T12:00"), moment("2026-03-14 12:00:59"));
         assert!(moment("14-03-2026").is_err() && moment("2026-03-14 12").is_err());

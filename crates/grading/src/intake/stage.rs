@@ -12,16 +12,16 @@ use judge_problem::files::FileError;
 use judge_runner::{Bytes, RunnerError, Source, SourceError, decode_source};
 
 use super::Intake;
-use super::files::{listed, trouble};
-use super::item::{self, Item};
-use crate::report::{SourceFile, State};
+use super::files::{listed, why_unusable};
+use super::item::{self, ClassItem};
+use crate::report::{SourceFile, SubmissionState};
 
 /// How much of a program's text the report keeps.
 const SHOWN: Bytes = Bytes::kib(48);
 
 /// A program that the runner can take.
 #[derive(Debug)]
-pub(crate) struct Staged {
+pub(crate) struct StagedProgram {
     pub(crate) source: Source,
     /// The places in the class of the files that it is built from.
     pub(crate) origins: Vec<String>,
@@ -32,15 +32,15 @@ pub(crate) struct Staged {
 
 /// Why there is no program to grade.
 #[derive(Clone, Debug)]
-pub(crate) struct Refusal {
-    pub(crate) state: State,
+pub(crate) struct NotGradable {
+    pub(crate) state: SubmissionState,
     pub(crate) reason: String,
     /// The programs to choose from.
     pub(crate) files: Vec<SourceFile>,
 }
 
-impl Refusal {
-    pub(crate) fn new(state: State, reason: String) -> Self {
+impl NotGradable {
+    pub(crate) fn new(state: SubmissionState, reason: String) -> Self {
         Self {
             state,
             reason,
@@ -50,12 +50,12 @@ impl Refusal {
 
     pub(super) fn missing() -> Self {
         let reason = "nothing was handed in for this problem";
-        Self::new(State::Missing, reason.into())
+        Self::new(SubmissionState::Missing, reason.into())
     }
 
-    pub(super) fn no_program(items: &[&Item]) -> Self {
-        let reason = match items.iter().find_map(|item| trouble(item)) {
-            Some(trouble) => trouble,
+    pub(super) fn no_program(items: &[&ClassItem]) -> Self {
+        let reason = match items.iter().find_map(|item| why_unusable(item)) {
+            Some(why_unusable) => why_unusable,
             None if items.is_empty() => {
                 "it is empty, or holds only hidden files and backups".into()
             }
@@ -64,38 +64,42 @@ impl Refusal {
                 listed(items)
             ),
         };
-        Self::new(State::Unreadable, reason)
+        Self::new(SubmissionState::Unreadable, reason)
     }
 }
 
-pub(super) struct Stage<'a> {
+pub(super) struct ProgramFolder<'a> {
     pub(super) intake: &'a Intake<'a>,
     pub(super) folder: PathBuf,
 }
 
 /// A file that has been laid out, with its path below the stage.
-type Placed<'a> = (&'a Item, &'a str);
+type Placed<'a> = (&'a ClassItem, &'a str);
 
-impl Stage<'_> {
+impl ProgramFolder<'_> {
     /// The program among these files. Those in `own` are named for the problem, and win over a
     /// program in `open`.
-    pub(super) fn program(&self, own: &[&Item], open: &[&Item]) -> Result<Result<Staged, Refusal>> {
+    pub(super) fn program(
+        &self,
+        own: &[&ClassItem],
+        open: &[&ClassItem],
+    ) -> Result<Result<StagedProgram, NotGradable>> {
         let all = [own, open].concat();
-        let is_lost = |item: &&&Item| {
+        let is_unreadable = |item: &&&ClassItem| {
             matches!(item.content, Content::Refused(_)) && self.intake.is_source(item)
         };
-        if let Some(lost) = all.iter().find(is_lost) {
-            return Ok(Err(Refusal::no_program(&[lost])));
+        if let Some(lost) = all.iter().find(is_unreadable) {
+            return Ok(Err(NotGradable::no_program(&[lost])));
         }
-        let files: Vec<&Item> = all
+        let files: Vec<&ClassItem> = all
             .iter()
             .copied()
             .filter(|item| matches!(item.content, Content::File(_)))
             .collect();
-        let is_told =
+        let language_is_given =
             self.intake.build.language.is_some() && matches!(files[..], [only] if is_text(only));
-        if !is_told && !files.iter().any(|item| self.intake.is_source(item)) {
-            return Ok(Err(Refusal::no_program(&all)));
+        if !language_is_given && !files.iter().any(|item| self.intake.is_source(item)) {
+            return Ok(Err(NotGradable::no_program(&all)));
         }
         let top = shared_folder(files.iter().map(|item| item.path.as_str())).len();
         let mut placed: Vec<Placed> = files
@@ -122,26 +126,26 @@ impl Stage<'_> {
                 Ok(used) => return Ok(Ok(self.staged(source, &placed, &used, passed_over))),
                 Err(RunnerError::Source(SourceError::Ambiguous { candidates, .. })) => candidates,
                 Err(RunnerError::Source(SourceError::NoProgram { .. })) => {
-                    return Ok(Err(Refusal::no_program(&all)));
+                    return Ok(Err(NotGradable::no_program(&all)));
                 }
                 Err(RunnerError::Source(error)) => {
-                    return Ok(Err(Refusal::new(
-                        State::Unreadable,
+                    return Ok(Err(NotGradable::new(
+                        SubmissionState::Unreadable,
                         self.without_stage(&error.to_string()),
                     )));
                 }
                 Err(error) => return Err(error.into()),
             };
-            let rivals: Vec<Placed> = placed
+            let programs_found: Vec<Placed> = placed
                 .iter()
                 .copied()
                 .filter(|(_, name)| candidates.iter().any(|path| path == Path::new(name)))
                 .collect();
-            if let Some(copy) = self.spare_copy(&rivals) {
+            if let Some(copy) = self.spare_copy(&programs_found) {
                 self.remove(copy, &mut placed)?;
                 continue;
             }
-            let (named, others): (Vec<Placed>, Vec<Placed>) = rivals
+            let (named, others): (Vec<Placed>, Vec<Placed>) = programs_found
                 .iter()
                 .partition(|(item, _)| own.iter().any(|own| own.path == item.path));
             if named.is_empty() || others.is_empty() {
@@ -151,9 +155,9 @@ impl Stage<'_> {
                     .map(|path| path.to_string_lossy())
                     .collect();
                 let reason = format!("there is more than one program: {}", names.join(", "));
-                return Ok(Err(Refusal {
-                    files: self.texts(&rivals),
-                    ..Refusal::new(State::Ambiguous, reason)
+                return Ok(Err(NotGradable {
+                    files: self.texts(&programs_found),
+                    ..NotGradable::new(SubmissionState::Ambiguous, reason)
                 }));
             }
             for (_, name) in others {
@@ -164,8 +168,8 @@ impl Stage<'_> {
     }
 
     /// One that has the bytes and the ending of another with a shorter name, as `main (1).py` does.
-    fn spare_copy<'a>(&self, rivals: &[Placed<'a>]) -> Option<&'a str> {
-        let mut names: Vec<&str> = rivals.iter().map(|&(_, name)| name).collect();
+    fn spare_copy<'a>(&self, programs_found: &[Placed<'a>]) -> Option<&'a str> {
+        let mut names: Vec<&str> = programs_found.iter().map(|&(_, name)| name).collect();
         names.sort_by_key(|name| name.len());
         let mut seen = HashSet::new();
         names.into_iter().find(|&name| {
@@ -182,7 +186,7 @@ impl Stage<'_> {
     }
 
     /// Links or copies one file. A file that is no source may fail to, and is then left out.
-    fn place(&self, item: &Item, name: &str) -> Result<Result<(), Refusal>> {
+    fn place(&self, item: &ClassItem, name: &str) -> Result<Result<(), NotGradable>> {
         let Content::File(from) = &item.content else {
             return Ok(Ok(()));
         };
@@ -204,12 +208,12 @@ impl Stage<'_> {
             return Ok(Ok(()));
         };
         let refusal = match cause.kind() {
-            io::ErrorKind::AlreadyExists => Refusal::new(
-                State::Ambiguous,
+            io::ErrorKind::AlreadyExists => NotGradable::new(
+                SubmissionState::Ambiguous,
                 format!("there are two different files called {name}"),
             ),
-            _ => Refusal::new(
-                State::Unreadable,
+            _ => NotGradable::new(
+                SubmissionState::Unreadable,
                 format!("{name} cannot be taken: {cause}"),
             ),
         };
@@ -227,7 +231,7 @@ impl Stage<'_> {
         placed: &[Placed],
         used: &[PathBuf],
         passed_over: Vec<String>,
-    ) -> Staged {
+    ) -> StagedProgram {
         let used: HashSet<&Path> = used
             .iter()
             .filter_map(|path| path.strip_prefix(&self.folder).ok())
@@ -241,7 +245,7 @@ impl Stage<'_> {
             // A file's name tells the runner ahead which builds are to come.
             source.path = self.folder.join(name);
         }
-        Staged {
+        StagedProgram {
             source,
             origins: used.iter().map(|(item, _)| item.origin.clone()).collect(),
             files: self.texts(&used),
@@ -277,7 +281,7 @@ impl Stage<'_> {
     }
 }
 
-fn is_text(item: &Item) -> bool {
+fn is_text(item: &ClassItem) -> bool {
     let head = item.head(Bytes::kib(4));
     head.is_some_and(|head| !head.contains(&0) && !head.starts_with(b"%PDF"))
 }

@@ -1,7 +1,7 @@
 //! Which columns of a table say who a row is, and the person that they make.
 
 use super::roster::Person;
-use super::table::{Row, Table};
+use super::table::{Row, Spreadsheet};
 use crate::GradeError;
 use crate::names::fold;
 
@@ -154,7 +154,11 @@ impl Columns {
     }
 
     /// The person in a row, unless it is a total or the like.
-    pub(super) fn person(&self, table: &Table, row: &Row) -> Result<Option<Person>, GradeError> {
+    pub(super) fn person(
+        &self,
+        table: &Spreadsheet,
+        row: &Row,
+    ) -> Result<Option<Person>, GradeError> {
         let cells = |columns: &[usize]| -> Vec<&str> {
             columns
                 .iter()

@@ -8,11 +8,11 @@ use judge_problem::diagnostic::suggest;
 use judge_runner::Key;
 
 use super::columns::plain_id;
-use super::table::{Row, Table, parse_number};
+use super::table::{Row, Spreadsheet, parse_number};
 use crate::GradeError;
 use crate::enrolment::no_such_student;
 use crate::names::fold;
-use crate::report::{Correction, Report, Student, Task};
+use crate::report::{ClassReport, Correction, ProblemSummary, Student};
 
 /// The file in an output folder that is read as corrections, if it is there.
 pub const CORRECTIONS: &str = "corrections.csv";
@@ -29,14 +29,14 @@ const CHANGES: [&[&str]; 5] = [SCORE, ADJUST, LATE, FILE, COMMENT];
 /// A table of corrections.
 #[derive(Clone, Debug)]
 pub struct Corrections {
-    table: Table,
+    table: Spreadsheet,
     header: Row,
 }
 
 impl Corrections {
     /// Reads the table. Its rows are checked when the students are known.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::of(Table::read(path, Self::weigh)?)?)
+        Ok(Self::of(Spreadsheet::read(path, Self::header_score)?)?)
     }
 
     /// What the teacher should know of how it was read.
@@ -44,7 +44,7 @@ impl Corrections {
         &self.table.warnings
     }
 
-    pub(super) fn weigh(row: &Row, _: &[Row]) -> usize {
+    pub(super) fn header_score(row: &Row, _: &[Row]) -> usize {
         row.find(STUDENT).map_or(0, |_| {
             1 + CHANGES
                 .iter()
@@ -53,13 +53,13 @@ impl Corrections {
         })
     }
 
-    pub(super) fn of(table: Table) -> Result<Self, GradeError> {
+    pub(super) fn of(table: Spreadsheet) -> Result<Self, GradeError> {
         const WANTED: &str =
             "the header needs `student` and one of `score`, `adjust`, `late`, `file` and `comment`";
         let header = table
             .header
             .clone()
-            .filter(|header| Self::weigh(header, &[]) > 1);
+            .filter(|header| Self::header_score(header, &[]) > 1);
         let header = header.ok_or_else(|| table.mistake(table.header.as_ref(), WANTED))?;
         table.check_widths()?;
         let known = || CHANGES.into_iter().chain([STUDENT, PROBLEM]);
@@ -90,10 +90,10 @@ impl Corrections {
     }
 
     /// Gives each student their corrections, in place of any that they had, and returns a hash of them all.
-    pub(crate) fn hand_out(
+    pub(crate) fn assign(
         &self,
         students: &mut [Student],
-        problems: &[Task],
+        problems: &[ProblemSummary],
     ) -> Result<String, GradeError> {
         let mut exact = HashMap::new();
         let mut loose: HashMap<String, Vec<usize>> = HashMap::new();
@@ -158,27 +158,28 @@ impl Corrections {
         Some(row.get(self.header.find(names)?)).filter(|cell| !cell.is_empty())
     }
 
-    fn correction(&self, row: &Row, problems: &[Task]) -> Result<Correction, String> {
-        let task = self.cell(row, PROBLEM).map(|name| {
-            let found = problems.iter().find(|task| {
-                [&task.name, &task.title]
+    fn correction(&self, row: &Row, problems: &[ProblemSummary]) -> Result<Correction, String> {
+        let summary = self.cell(row, PROBLEM).map(|name| {
+            let found = problems.iter().find(|summary| {
+                [&summary.name, &summary.title]
                     .iter()
                     .any(|known| fold(known) == fold(name))
             });
             let help = || {
-                suggest(name, problems.iter().map(|task| task.name.as_str())).unwrap_or_default()
+                suggest(name, problems.iter().map(|summary| summary.name.as_str()))
+                    .unwrap_or_default()
             };
             found.ok_or_else(|| format!("the assignment has no problem `{name}`: {}", help()))
         });
-        let task = task.transpose()?;
-        if task.is_none() && problems.len() > 1 && self.cell(row, FILE).is_some() {
+        let summary = summary.transpose()?;
+        if summary.is_none() && problems.len() > 1 && self.cell(row, FILE).is_some() {
             return Err(
                 "which problem is this file for? Name it in a column called `problem`".into(),
             );
         }
-        let most = task.map_or_else(
-            || problems.iter().map(|task| task.weight).sum(),
-            |task| task.weight,
+        let most = summary.map_or_else(
+            || problems.iter().map(|summary| summary.weight).sum(),
+            |summary| summary.weight,
         );
         let points = |cell: &str| match cell.strip_suffix('%') {
             Some(share) => parse_number(share).map(|share| share * most / 100.0),
@@ -199,7 +200,7 @@ impl Corrections {
             _ => Err(format!("`late` is `yes` or `no`, not `{cell}`")),
         });
         Ok(Correction {
-            problem: task.map(|task| task.name.clone()),
+            problem: summary.map(|summary| summary.name.clone()),
             score: score.transpose()?,
             adjust: self.cell(row, ADJUST).map(points).transpose()?,
             late: late.transpose()?,
@@ -235,7 +236,7 @@ impl Student {
     }
 }
 
-impl Report {
+impl ClassReport {
     /// Replaces the corrections, and works the marks out again.
     pub fn correct(&mut self, corrections: &Corrections) -> Result<()> {
         let chosen = |students: &[Student]| -> Vec<(String, String)> {
@@ -251,7 +252,7 @@ impl Report {
             students.iter().flat_map(files).collect()
         };
         let before = chosen(&self.students);
-        self.basis.corrections = Some(corrections.hand_out(&mut self.students, &self.problems)?);
+        self.basis.corrections = Some(corrections.assign(&mut self.students, &self.problems)?);
         if chosen(&self.students)
             .iter()
             .any(|choice| !before.contains(choice))

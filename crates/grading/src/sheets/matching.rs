@@ -1,4 +1,8 @@
 //! Which person on a roster each submission belongs to.
+//!
+//! A *key* is a name or an ID, folded so that case, accents and punctuation do not count. A *whole*
+//! match is a submission whose name or ID is one of a person's keys; a *partial* match holds a key
+//! among other words. A whole match outranks a partial one, and a tie is reported, never broken.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

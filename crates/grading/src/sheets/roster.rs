@@ -6,7 +6,7 @@ use std::path::Path;
 use judge_engine::Result;
 
 use super::columns::Columns;
-use super::table::{Row, Table};
+use super::table::{Row, Spreadsheet};
 use crate::GradeError;
 
 /// One row of a roster.
@@ -46,14 +46,14 @@ pub struct Roster {
 impl Roster {
     /// Reads a list of people. It needs a header, unless it is a single column.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::of(&Table::read(path, Self::weigh)?)?)
+        Ok(Self::of(&Spreadsheet::read(path, Self::header_score)?)?)
     }
 
-    pub(super) fn weigh(row: &Row, _: &[Row]) -> usize {
+    pub(super) fn header_score(row: &Row, _: &[Row]) -> usize {
         Columns::of(row).count()
     }
 
-    pub(super) fn of(table: &Table) -> Result<Self, GradeError> {
+    pub(super) fn of(table: &Spreadsheet) -> Result<Self, GradeError> {
         table.check_widths()?;
         let columns = match &table.header {
             Some(header) => Columns::of(header),

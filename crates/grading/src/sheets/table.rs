@@ -1,4 +1,8 @@
 //! Reads a table however a spreadsheet saved it.
+//!
+//! Neither the delimiter nor the *header*, the row of headings below any titles, is stated. Each
+//! delimiter is tried, and the one that gives the best header is taken. A table whose cells may have
+//! shifted is refused with its line, since a mark in the wrong column is a wrong mark.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -67,7 +71,7 @@ fn is_padding(letter: char) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct Spreadsheet {
     pub(super) path: PathBuf,
     /// Whether it was saved as plain UTF-8, with no BOM.
     pub(super) is_plain: bool,
@@ -79,21 +83,21 @@ pub(super) struct Table {
     pub(super) warnings: Vec<String>,
 }
 
-impl Table {
-    /// `weigh` says how well a row, given the rows below it, would do as the header: 0 for not at
+impl Spreadsheet {
+    /// `header_score` says how well a row, given the rows below it, would do as the header: 0 for not at
     /// all. The delimiter is the one that gives the best header.
-    pub(super) fn read(path: &Path, weigh: impl Fn(&Row, &[Row]) -> usize) -> Result<Self> {
+    pub(super) fn read(path: &Path, header_score: impl Fn(&Row, &[Row]) -> usize) -> Result<Self> {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(LARGEST.get() + 1).read_to_end(&mut bytes))
             .map_err(FileError::reading(path))?;
-        Ok(Self::parse(path, &bytes, weigh)?)
+        Ok(Self::parse(path, &bytes, header_score)?)
     }
 
     pub(super) fn parse(
         path: &Path,
         bytes: &[u8],
-        weigh: impl Fn(&Row, &[Row]) -> usize,
+        header_score: impl Fn(&Row, &[Row]) -> usize,
     ) -> Result<Self, GradeError> {
         let mut blank = Self {
             path: path.to_owned(),
@@ -125,7 +129,7 @@ impl Table {
         let read = |delimiter: u8| {
             let rows = split(&text, delimiter);
             let weights = (0..rows.len().min(MOST_TITLE_ROWS))
-                .map(|at| (weigh(&rows[at], &rows[at + 1..]), at));
+                .map(|at| (header_score(&rows[at], &rows[at + 1..]), at));
             let best = weights
                 .rev()
                 .max_by_key(|(weight, _)| *weight)

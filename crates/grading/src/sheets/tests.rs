@@ -2,12 +2,12 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::table::{Table, parse_number};
+use super::table::{Spreadsheet, parse_number};
 use super::{Corrections, Gradebook, Identity, Roster};
-use crate::report::{Basis, Report, Student, Task};
+use crate::report::{Basis, ClassReport, ProblemSummary, Student};
 
 fn roster(bytes: &[u8]) -> Result<Roster, String> {
-    let table = Table::parse(Path::new("list.csv"), bytes, Roster::weigh);
+    let table = Spreadsheet::parse(Path::new("list.csv"), bytes, Roster::header_score);
     table
         .and_then(|table| Roster::of(&table))
         .map_err(|error| error.to_string())
@@ -99,20 +99,20 @@ fn submissions_find_their_owners() {
     assert!(owners("brayden", None).is_empty() && owners("hw-4", None).is_empty());
 }
 
-fn report(students: &[(&str, Option<&str>, Option<f64>)]) -> Report {
+fn report(students: &[(&str, Option<&str>, Option<f64>)]) -> ClassReport {
     let student = |&(name, id, score): &(&str, Option<&str>, Option<f64>)| Student {
         student: name.into(),
         id: id.map(Into::into),
         score,
         ..Student::default()
     };
-    Report {
+    ClassReport {
         version: 1,
         judge: String::new(),
         sandbox: String::new(),
         shard: None,
         basis: Basis::default(),
-        problems: vec![Task {
+        problems: vec![ProblemSummary {
             name: "remote".into(),
             title: String::new(),
             max_score: 100.0,
@@ -126,13 +126,13 @@ fn report(students: &[(&str, Option<&str>, Option<f64>)]) -> Report {
 }
 
 fn gradebook(text: &[u8], wanted: Option<&str>) -> Result<Gradebook, String> {
-    let table = Table::parse(Path::new("book.csv"), text, Gradebook::weigh);
+    let table = Spreadsheet::parse(Path::new("book.csv"), text, Gradebook::header_score);
     table
         .and_then(|table| Gradebook::of(table, wanted, &["remote"]))
         .map_err(|error| error.to_string())
 }
 
-fn filled(text: &[u8], wanted: Option<&str>, report: &Report) -> String {
+fn filled(text: &[u8], wanted: Option<&str>, report: &ClassReport) -> String {
     String::from_utf8(gradebook(text, wanted).unwrap().fill(report).bytes).unwrap()
 }
 
@@ -216,12 +216,12 @@ fn blackboard_s_utf_16_export_becomes_quoted_csv() {
     );
 }
 
-fn corrected(text: &[u8]) -> Result<Report, String> {
+fn corrected(text: &[u8]) -> Result<ClassReport, String> {
     let mut class = report(&[("Ann Lee (1)", Some("1"), None), ("bob", Some("2"), None)]);
-    let table = Table::parse(Path::new("fix.csv"), text, Corrections::weigh);
+    let table = Spreadsheet::parse(Path::new("fix.csv"), text, Corrections::header_score);
     let handed = table
         .and_then(Corrections::of)
-        .and_then(|file| file.hand_out(&mut class.students, &class.problems));
+        .and_then(|file| file.assign(&mut class.students, &class.problems));
     handed.map(|_| class).map_err(|error| error.to_string())
 }
 

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use clap::Args;
 use judge_engine::runner::Isolation;
-use judge_grading::{Assignment, GradeOptions, Gradebook, Moment, Roster, Shard};
+use judge_grading::{Assignment, GradeOptions, Gradebook, Roster, Shard, SiteTime};
 use judge_problem::config::Seconds;
 use judge_problem::files;
 use serde_json::json;
 
 use crate::cli::{BuildFlags, CheckFlags, LimitFlags, ProblemsFlag, SheetFlags};
 use crate::context::Context;
-use crate::report::class::{self, Publisher, gradescope};
+use crate::report::class::{self, ReportWriter, gradescope};
 use crate::report::words;
 use crate::status::{Result, Status, Stop};
 
@@ -57,7 +57,7 @@ pub(crate) struct Grade {
     late_penalty: Option<f64>,
     /// The deadline, for Blackboard, whose names give times: '2026-03-14 23:59'
     #[arg(long, value_name = "TIME", help_heading = "Marks")]
-    due: Option<Moment>,
+    due: Option<SiteTime>,
     #[command(flatten)]
     sheets: SheetFlags,
     /// How long to look for each student's counterexample; 0 for not at all
@@ -94,7 +94,7 @@ impl Grade {
         let assignment = self.assignment(context)?;
         let gradebook = self.sheets.gradebook(
             assignment
-                .parts
+                .problems
                 .iter()
                 .map(|part| [&part.problem.name, &part.problem.title]),
         )?;
@@ -124,8 +124,8 @@ impl Grade {
             .map_err(files::FileError::reading(&self.class))?;
         // A shard's gradebook would look ready to upload, with most of the marks missing.
         let gradebook = gradebook.filter(|_| self.shard.is_none());
-        let publisher = Publisher::open(&context.console, &self.out, gradebook)?;
-        let graded = judge_grading::grade(engine, &assignment, &options, publisher.folder())?;
+        let writer = ReportWriter::open(&context.console, &self.out, gradebook)?;
+        let graded = judge_grading::grade(engine, &assignment, &options, writer.folder())?;
         let report = &graded.report;
         self.tell_gradescope(&gradescope::results(report))?;
         context
@@ -136,7 +136,7 @@ impl Grade {
             words::count(graded.new_runs, "test"),
             words::number(graded.kept_runs)
         );
-        publisher.publish(graded.whole.as_ref().unwrap_or(report), report, Some(&runs))?;
+        writer.write_all(graded.whole.as_ref().unwrap_or(report), report, Some(&runs))?;
         if !self.only.is_empty() && graded.whole.is_none() {
             context
                 .console
@@ -146,9 +146,11 @@ impl Grade {
             .failed_audits
             .first()
             .map(|reason| format!("the audit failed: {reason}"));
-        class::trouble(report)
+        class::judge_failure(report)
             .or(audits)
-            .map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
+            .map_or(Ok(Status::Passed), |judge_failure| {
+                Err(Stop::undecided(judge_failure))
+            })
     }
 
     fn assignment(&self, context: &Context) -> Result<Assignment> {

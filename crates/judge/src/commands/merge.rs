@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_grading::Report;
+use judge_grading::ClassReport;
 use serde_json::json;
 
 use crate::cli::SheetFlags;
 use crate::context::Context;
-use crate::report::class::{self, Publisher};
+use crate::report::class::{self, ReportWriter};
 use crate::status::{Result, Status, Stop};
 
 /// Join the shards of `grade --shard` into the report of the whole class
@@ -41,7 +41,7 @@ impl Merge {
         }
         // It may name the tables' encoding.
         context.workspace()?;
-        let mut report = Report::merge(&self.shards)?;
+        let mut report = ClassReport::merge(&self.shards)?;
         if let Some(corrections) = self.sheets.corrections(&self.out)? {
             corrections
                 .warnings()
@@ -55,7 +55,10 @@ impl Merge {
         for warning in gradebook.iter().flat_map(|it| &it.roster().warnings) {
             context.console.warn(warning);
         }
-        Publisher::open(&context.console, &self.out, gradebook)?.publish(&report, &report, None)?;
-        class::trouble(&report).map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
+        ReportWriter::open(&context.console, &self.out, gradebook)?
+            .write_all(&report, &report, None)?;
+        class::judge_failure(&report).map_or(Ok(Status::Passed), |judge_failure| {
+            Err(Stop::undecided(judge_failure))
+        })
     }
 }

@@ -87,15 +87,15 @@ impl Listing {
 }
 
 /// Why an archive was not opened.
-pub enum Unopened {
+pub enum UnpackError {
     /// Words that follow the archive's name.
     Refused(String),
     /// Our own disk failed, which is not the archive's fault.
     Disk(FileError),
 }
 
-fn broken(cause: impl ToString) -> Unopened {
-    Unopened::Refused(format!("is a broken archive: {}", cause.to_string()))
+fn broken(cause: impl ToString) -> UnpackError {
+    UnpackError::Refused(format!("is a broken archive: {}", cause.to_string()))
 }
 
 /// The name without its ending, if that is an archive's.
@@ -128,13 +128,13 @@ impl Unpacker {
 
     /// The archive's members, by relative paths that hold no `..`. Its kind is read from its first
     /// bytes, whatever it is called.
-    pub fn unpack(&mut self, archive: &Path) -> Result<Listing, Unopened> {
+    pub fn unpack(&mut self, archive: &Path) -> Result<Listing, UnpackError> {
         self.found.clear();
         fs::create_dir_all(&self.folder)
             .map_err(FileError::writing(&self.folder))
-            .map_err(Unopened::Disk)?;
+            .map_err(UnpackError::Disk)?;
         let file = File::open(archive)
-            .map_err(|cause| Unopened::Refused(format!("cannot be read: {cause}")))?;
+            .map_err(|cause| UnpackError::Refused(format!("cannot be read: {cause}")))?;
         let mut file = BufReader::new(file);
         let mut head = Vec::new();
         (&mut file)
@@ -148,14 +148,14 @@ impl Unpacker {
             [0x1f, 0x8b, ..] => self.tar(flate2::bufread::MultiGzDecoder::new(file)),
             [b'B', b'Z', b'h', ..] => self.tar(bzip2::bufread::MultiBzDecoder::new(file)),
             [0xfd, b'7', b'z', b'X', b'Z', ..] => self.tar(lzma_rust2::XzReader::new(file, true)),
-            _ => Err(Unopened::Refused(
+            _ => Err(UnpackError::Refused(
                 "is neither a zip nor a tar archive".into(),
             )),
         }?;
         Ok(Listing::of(std::mem::take(&mut self.found)))
     }
 
-    fn zip(&mut self, file: BufReader<File>) -> Result<(), Unopened> {
+    fn zip(&mut self, file: BufReader<File>) -> Result<(), UnpackError> {
         let mut archive = ZipArchive::new(file).map_err(broken)?;
         let mut wanted = Vec::new();
         // The directory gives every size, so a bomb is refused before a byte of it is written.
@@ -189,7 +189,7 @@ impl Unpacker {
         Ok(())
     }
 
-    fn tar(&mut self, stream: impl Read) -> Result<(), Unopened> {
+    fn tar(&mut self, stream: impl Read) -> Result<(), UnpackError> {
         // The library holds long names in memory, so the stream is capped as well as the members.
         let headers = 2048 * self.quota.members as u64;
         let mut archive = tar::Archive::new(stream.take(self.quota.bytes.get() + headers));
@@ -231,16 +231,16 @@ impl Unpacker {
         name: &[u8],
         size: u64,
         content: Option<Content>,
-    ) -> Result<Option<Vec<u8>>, Unopened> {
+    ) -> Result<Option<Vec<u8>>, UnpackError> {
         self.members += 1;
         if self.members > self.quota.members {
-            return Err(Unopened::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "holds more than {} files and folders",
                 self.quota.members
             )));
         }
         if name.len() > LONGEST_PATH {
-            return Err(Unopened::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "holds a path of more than {LONGEST_PATH} bytes"
             )));
         }
@@ -254,9 +254,9 @@ impl Unpacker {
             .iter()
             .position(|part| (self.quota.skips)(&text(part)))
         {
-            // A folder of nothing but litter is still somebody's folder.
-            Some(litter) => {
-                parts.truncate(litter);
+            // A folder of nothing but skipped files is still somebody's folder.
+            Some(skipped) => {
+                parts.truncate(skipped);
                 Content::Folder
             }
             None if leaves => Content::Refused("has a path that leads out of its archive".into()),
@@ -278,10 +278,10 @@ impl Unpacker {
         Ok(None)
     }
 
-    fn spend(&mut self, size: u64) -> Result<(), Unopened> {
+    fn spend(&mut self, size: u64) -> Result<(), UnpackError> {
         self.bytes = self.bytes.saturating_add(size);
         if self.bytes > self.quota.bytes.get() {
-            return Err(Unopened::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "unpacks to more than {}",
                 self.quota.bytes
             )));
@@ -290,11 +290,11 @@ impl Unpacker {
     }
 
     /// Writes a member that claims to have `size` bytes, and no more than that if it lies.
-    fn save(&mut self, member: impl Read, size: u64) -> Result<Content, Unopened> {
+    fn save(&mut self, member: impl Read, size: u64) -> Result<Content, UnpackError> {
         let path = self
             .folder
             .join(format!("{}-{}", self.members, self.found.len()));
-        let disk = |cause| Unopened::Disk(FileError::writing(&path)(cause));
+        let disk = |cause| UnpackError::Disk(FileError::writing(&path)(cause));
         let mut file = File::create(&path).map_err(disk)?;
         let mut member = member.take(size + 1);
         let mut chunk = [0; 16 * 1024];

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use judge_runner::Bytes;
 
-use crate::archive::{Content, Quota, Unopened, Unpacker, archive_stem};
+use crate::archive::{Content, Quota, UnpackError, Unpacker, archive_stem};
 use crate::error::{ProblemError, Result};
 use crate::files::{self, FileError};
 use crate::read::locate::is_described;
@@ -92,8 +92,8 @@ fn malformed(file: &Path, fault: impl Into<String>) -> ProblemError {
 fn lay_out(file: &Path, draft: &Path) -> Result<()> {
     let members = match Unpacker::new(draft.join("members"), QUOTA).unpack(file) {
         Ok(listing) => listing.members,
-        Err(Unopened::Refused(words)) => return Err(malformed(file, format!("it {words}"))),
-        Err(Unopened::Disk(error)) => return Err(error.into()),
+        Err(UnpackError::Refused(words)) => return Err(malformed(file, format!("it {words}"))),
+        Err(UnpackError::Disk(error)) => return Err(error.into()),
     };
     let tree = draft.join("tree");
     let mut links = BTreeMap::new();

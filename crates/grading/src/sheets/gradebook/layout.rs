@@ -3,10 +3,10 @@
 use crate::GradeError;
 use crate::names::{fold, mentions, words};
 use crate::sheets::columns::{Columns, participant_number};
-use crate::sheets::table::{Row, Table, parse_number};
+use crate::sheets::table::{Row, Spreadsheet, parse_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum CourseSite {
     Canvas,
     Moodle,
     Blackboard,
@@ -14,11 +14,11 @@ pub(super) enum Site {
 
 /// The site that wrote this header, and its key column. Moodle and Blackboard translate their
 /// headings, so the shapes of the cells count too.
-pub(super) fn recognise(header: &Row, below: &[Row]) -> Option<(Site, usize)> {
+pub(super) fn recognise(header: &Row, below: &[Row]) -> Option<(CourseSite, usize)> {
     let has =
         |site| (0..header.cells.len()).any(|column| assignment(site, header.get(column)).is_some());
     let is_participant = |row: &Row| participant_number(row.get(0)).is_some();
-    if has(Site::Blackboard) {
+    if has(CourseSite::Blackboard) {
         let user = header.find(&[
             "username",
             "benutzername",
@@ -29,26 +29,27 @@ pub(super) fn recognise(header: &Row, below: &[Row]) -> Option<(Site, usize)> {
         ]);
         return user
             .or((header.filled() > 3).then_some(2))
-            .map(|key| (Site::Blackboard, key));
+            .map(|key| (CourseSite::Blackboard, key));
     }
-    if let Some(key) = header.find(&["id"]).filter(|_| has(Site::Canvas)) {
-        return Some((Site::Canvas, key));
+    if let Some(key) = header.find(&["id"]).filter(|_| has(CourseSite::Canvas)) {
+        return Some((CourseSite::Canvas, key));
     }
     let by_shape =
         header.filled() > 3 && !is_participant(header) && below.first().is_some_and(is_participant);
     let key = header
         .find(&["identifier"])
         .filter(|_| header.find(&["grade"]).is_some());
-    key.or(by_shape.then_some(0)).map(|key| (Site::Moodle, key))
+    key.or(by_shape.then_some(0))
+        .map(|key| (CourseSite::Moodle, key))
 }
 
-pub(super) fn name_columns(header: &Row, site: Site, key: usize) -> Columns {
+pub(super) fn name_columns(header: &Row, site: CourseSite, key: usize) -> Columns {
     let mut columns = Columns::of(header).with_id(key);
     if columns.names.is_empty() {
         columns.names = match site {
-            Site::Canvas => vec![0],
-            Site::Moodle => vec![1],
-            Site::Blackboard => vec![1, 0],
+            CourseSite::Canvas => vec![0],
+            CourseSite::Moodle => vec![1],
+            CourseSite::Blackboard => vec![1, 0],
         };
         columns
             .names
@@ -58,16 +59,16 @@ pub(super) fn name_columns(header: &Row, site: Site, key: usize) -> Columns {
 }
 
 /// The title and the number in an assignment's heading.
-fn assignment(site: Site, heading: &str) -> Option<(&str, &str)> {
+fn assignment(site: CourseSite, heading: &str) -> Option<(&str, &str)> {
     let (title, number) = match site {
-        Site::Canvas => heading.strip_suffix(')')?.rsplit_once('(')?,
-        Site::Blackboard => heading.rsplit_once('|').map(|(title, number)| {
+        CourseSite::Canvas => heading.strip_suffix(')')?.rsplit_once('(')?,
+        CourseSite::Blackboard => heading.rsplit_once('|').map(|(title, number)| {
             (
                 title.rsplit_once('[').map_or(title, |(title, _)| title),
                 number,
             )
         })?,
-        Site::Moodle => return None,
+        CourseSite::Moodle => return None,
     };
     number
         .trim()
@@ -77,9 +78,9 @@ fn assignment(site: Site, heading: &str) -> Option<(&str, &str)> {
 }
 
 pub(super) fn choose_column(
-    table: &Table,
+    table: &Spreadsheet,
     header: &Row,
-    site: Site,
+    site: CourseSite,
     wanted: Option<&str>,
     hints: &[&str],
 ) -> Result<usize, GradeError> {
@@ -90,7 +91,7 @@ pub(super) fn choose_column(
         .clone()
         .filter(|&column| parts(column).is_some() && !header.get(column).contains("Pts: up to"))
         .collect();
-    if site == Site::Moodle {
+    if site == CourseSite::Moodle {
         choices.extend(
             header
                 .find(&["grade"])
@@ -135,25 +136,25 @@ pub(super) fn choose_column(
 /// What the site says that the assignment is worth, as it writes it. One that is there and cannot
 /// be read is an error, since unscaled marks would be wrong marks.
 pub(super) fn maximum(
-    table: &Table,
+    table: &Spreadsheet,
     header: &Row,
-    site: Site,
+    site: CourseSite,
     key: usize,
     column: usize,
 ) -> Result<Option<String>, GradeError> {
     let stated = match site {
         // The points stand in the last of the rows above the first student.
-        Site::Canvas => {
+        CourseSite::Canvas => {
             let above = table.rows.iter().take_while(|row| row.get(key).is_empty());
             let cells = above.map(|row| (row, row.get(column)));
             let is_points = |(row, cell): &(&Row, &str)| !row.get(0).is_empty() && !cell.is_empty();
             cells.filter(is_points).last()
         }
-        Site::Moodle => {
+        CourseSite::Moodle => {
             let column = header.find(&["maximumgrade"]).unwrap_or(column + 1);
             table.rows.first().map(|row| (row, row.get(column)))
         }
-        Site::Blackboard => header.get(column).rsplit_once('[').and_then(|(_, total)| {
+        CourseSite::Blackboard => header.get(column).rsplit_once('[').and_then(|(_, total)| {
             let mut words = total.split([' ', ']']);
             Some((
                 header,
@@ -174,7 +175,7 @@ pub(super) fn maximum(
 }
 
 /// In a translated worksheet the grade stands before the maximum, which is one number in every row.
-fn moodle_grade_column(table: &Table, header: &Row) -> Option<usize> {
+fn moodle_grade_column(table: &Spreadsheet, header: &Row) -> Option<usize> {
     let first = table.rows.first()?;
     let is_constant = |column: usize| {
         parse_number(first.get(column)).is_ok()

@@ -7,14 +7,14 @@ use std::path::Path;
 
 use judge_engine::Result;
 
-use self::layout::{Site, choose_column, maximum, name_columns, recognise};
+use self::layout::{CourseSite, choose_column, maximum, name_columns, recognise};
 use super::columns::{participant_number, plain_id};
-use super::table::{Row, Table, parse_number};
+use super::table::{Row, Spreadsheet, parse_number};
 use super::{Identity, Roster, as_text};
 use crate::GradeError;
 use crate::marks::show_mark;
 use crate::names::words;
-use crate::report::{Report, Student};
+use crate::report::{ClassReport, Student};
 
 /// What Canvas writes in place of the mark of a student who need not hand in.
 const EXCUSED: &str = "EX";
@@ -22,9 +22,9 @@ const EXCUSED: &str = "EX";
 /// An export from Canvas, Moodle or Blackboard.
 #[derive(Clone, Debug)]
 pub struct Gradebook {
-    table: Table,
+    table: Spreadsheet,
     header: Row,
-    site: Site,
+    site: CourseSite,
     /// The column by which the site knows a student.
     key: usize,
     /// The column to fill.
@@ -54,15 +54,19 @@ impl Gradebook {
     /// Reads an export. If it has several assignments, `wanted` picks one by its title or number;
     /// failing that, the one whose title holds one of `hints` is taken.
     pub fn read(path: &Path, wanted: Option<&str>, hints: &[&str]) -> Result<Self> {
-        Ok(Self::of(Table::read(path, Self::weigh)?, wanted, hints)?)
+        Ok(Self::of(
+            Spreadsheet::read(path, Self::header_score)?,
+            wanted,
+            hints,
+        )?)
     }
 
-    pub(super) fn weigh(row: &Row, below: &[Row]) -> usize {
+    pub(super) fn header_score(row: &Row, below: &[Row]) -> usize {
         usize::from(recognise(row, below).is_some())
     }
 
     pub(super) fn of(
-        table: Table,
+        table: Spreadsheet,
         wanted: Option<&str>,
         hints: &[&str],
     ) -> Result<Self, GradeError> {
@@ -77,7 +81,9 @@ impl Gradebook {
         let column = choose_column(&table, &header, site, wanted, hints)?;
         let most = maximum(&table, &header, site, key, column)?;
         let columns = name_columns(&header, site, key);
-        let status = header.find(&["status"]).filter(|_| site == Site::Moodle);
+        let status = header
+            .find(&["status"])
+            .filter(|_| site == CourseSite::Moodle);
         let (mut people, mut places) = (Vec::new(), Vec::new());
         for (place, row) in table
             .rows
@@ -140,7 +146,7 @@ impl Gradebook {
             .map(|&place| plain_id(self.table.rows[place].get(self.key)));
         let keys = keys.map(|key| {
             participant_number(key)
-                .filter(|_| self.site == Site::Moodle)
+                .filter(|_| self.site == CourseSite::Moodle)
                 .unwrap_or(key)
                 .to_lowercase()
         });
@@ -161,7 +167,7 @@ impl Gradebook {
     }
 
     /// Puts in each mark, scaled to the site's maximum. A blank mark leaves its cell as it was.
-    pub fn fill(&self, report: &Report) -> FilledGradebook {
+    pub fn fill(&self, report: &ClassReport) -> FilledGradebook {
         let mut rows = self.table.rows.clone();
         let found = self.find_rows(&report.students);
         let mut claims = vec![0; self.places.len()];
@@ -228,7 +234,7 @@ impl Gradebook {
         } else {
             ","
         };
-        let quote = |cell: &String| match self.site == Site::Blackboard
+        let quote = |cell: &String| match self.site == CourseSite::Blackboard
             || cell.contains([',', ';', '"', '\n'])
         {
             true => format!("\"{}\"", cell.replace('"', "\"\"")),

@@ -29,7 +29,7 @@ pub(crate) struct Export {
     problems: ProblemsFlag,
     /// The site
     #[arg(long, value_enum, value_name = "SITE")]
-    to: Site,
+    to: ExportTarget,
     /// The zip to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -45,14 +45,14 @@ pub(crate) struct Export {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Site {
+enum ExportTarget {
     Gradescope,
 }
 
 impl Export {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let Site::Gradescope = self.to;
-        let mut autograder = self.frame(context)?;
+        let ExportTarget::Gradescope = self.to;
+        let mut autograder = self.empty_autograder(context)?;
         let (mut names, mut tests) = (Vec::new(), 0);
         for name in self.problems.names() {
             let problem = context.problem(name, &[])?;
@@ -93,7 +93,7 @@ impl Export {
     }
 
     /// The autograder with no problem in it yet.
-    fn frame(&self, context: &Context) -> Result<Autograder> {
+    fn empty_autograder(&self, context: &Context) -> Result<Autograder> {
         if !context.flags.running.include.is_empty() {
             return Err(Stop::mistake(
                 "--include does not carry over to an autograder: put those files in the problem's folder",

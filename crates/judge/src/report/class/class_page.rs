@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use judge_grading::{Report, Student, Submission, Task};
+use judge_grading::{ClassReport, ProblemSummary, Student, SubmissionResult};
 use minijinja::{Value, context};
 
 use super::phrases::{notes, title};
-use super::spread::Spread;
+use super::statistics::MarkStatistics;
 use super::templates::Templates;
 use crate::status::Result;
 
 /// Ten equal ranges of scores. Full marks have a bar of their own after them.
 const RANGES: usize = 10;
 
-pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
+pub(super) fn render(templates: &Templates, report: &ClassReport) -> Result<String> {
     let groups = report.failure_groups();
     let mut memberships: HashMap<&str, Vec<String>> = HashMap::new();
     for (index, group) in groups.iter().enumerate() {
@@ -73,7 +73,7 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
         shard => report.shard.map(|shard| shard.to_string()),
         sandbox => report.sandbox,
         max_score => most,
-        spread => Spread::of(report),
+        spread => MarkStatistics::of(report),
         bins => bins.into_iter().enumerate().map(bar).collect::<Vec<_>>(),
         problems => report.problems.iter().map(problem).collect::<Vec<_>>(),
         audited => report.basis.audit,
@@ -87,7 +87,7 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
 
 /// The rows in the order of the names that the page shows, with an ID beside each namesake's.
 /// Students whose full name is not known come last.
-fn by_name(report: &Report) -> Vec<(&Student, &[Submission], String)> {
+fn by_name(report: &ClassReport) -> Vec<(&Student, &[SubmissionResult], String)> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for student in &report.students {
         *counts.entry(student.shown_name()).or_default() += 1;
@@ -111,13 +111,13 @@ fn by_name(report: &Report) -> Vec<(&Student, &[Submission], String)> {
 }
 
 /// What the "Show" list can pick a student by.
-fn kinds(student: &Student, submissions: &[Submission]) -> Vec<String> {
-    let mut kinds: Vec<String> = submissions.iter().map(Submission::outcome).collect();
+fn kinds(student: &Student, submissions: &[SubmissionResult]) -> Vec<String> {
+    let mut kinds: Vec<String> = submissions.iter().map(SubmissionResult::outcome).collect();
     kinds.extend(student.is_late().then(|| "late".into()));
     kinds.extend(
         submissions
             .iter()
-            .filter_map(Submission::caught)
+            .filter_map(SubmissionResult::caught)
             .map(|_| "audited".into()),
     );
     kinds.sort();
@@ -125,7 +125,7 @@ fn kinds(student: &Student, submissions: &[Submission]) -> Vec<String> {
     kinds
 }
 
-fn part((submission, task): (&Submission, &Task)) -> Value {
+fn part((submission, task): (&SubmissionResult, &ProblemSummary)) -> Value {
     let cells: Vec<_> = (0..task.tests.len())
         .map(|test| submission.tests.get(test).and_then(|result| result.verdict))
         .collect();
@@ -136,7 +136,7 @@ fn part((submission, task): (&Submission, &Task)) -> Value {
 }
 
 /// A problem's tests, and the runs of them that share a folder.
-fn problem(task: &Task) -> Value {
+fn problem(task: &ProblemSummary) -> Value {
     let folder = |name: &str| name.rsplit('/').nth(1).unwrap_or_default().to_owned();
     let runs = task
         .tests

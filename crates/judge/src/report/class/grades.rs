@@ -1,11 +1,11 @@
 //! `grades.csv`: a header, and a row for each student.
 
-use judge_grading::{Report, State, Submission, as_text, show_mark};
+use judge_grading::{ClassReport, SubmissionResult, SubmissionState, as_text, show_mark};
 use judge_problem::Verdict;
 
 use super::phrases::notes;
 
-pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
+pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
     let text = |cell: &str| as_text(&cell.replace(char::is_control, " ")).into_owned();
     let mark = |mark: Option<f64>| mark.map(show_mark).unwrap_or_default();
     let is_split = report.problems.len() > 1;
@@ -36,7 +36,7 @@ pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
                 .iter()
                 .map(|submission| submission.state)
                 .max()
-                .unwrap_or(State::Missing)
+                .unwrap_or(SubmissionState::Missing)
                 .word()
                 .into(),
             verdict(submissions)
@@ -67,7 +67,7 @@ pub(super) fn render(report: &Report) -> csv::Result<Vec<u8>> {
 }
 
 /// The first failure. `AC` is for a student whose every problem is accepted.
-fn verdict(submissions: &[Submission]) -> Option<Verdict> {
+fn verdict(submissions: &[SubmissionResult]) -> Option<Verdict> {
     let mut verdicts = submissions.iter().map(|submission| submission.verdict);
     let mut failures = verdicts.clone().flatten();
     failures

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use judge_grading::{Evidence, Report, Submission, Task};
+use judge_grading::{ClassReport, Evidence, ProblemSummary, SubmissionResult};
 use judge_problem::Verdict;
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ pub(crate) fn undecided(why: &str) -> Value {
 }
 
 /// The results of the report's first student.
-pub(crate) fn results(report: &Report) -> Value {
+pub(crate) fn results(report: &ClassReport) -> Value {
     let Some((student, submissions)) = report.rows().next().filter(|_| report.undecided() == 0)
     else {
         return undecided("The judge could not grade this submission.");
@@ -40,7 +40,7 @@ pub(crate) fn results(report: &Report) -> Value {
 }
 
 /// The verdict with its evidence, and then each group's points.
-fn tests(task: &Task, submission: &Submission) -> Vec<Value> {
+fn tests(task: &ProblemSummary, submission: &SubmissionResult) -> Vec<Value> {
     let status = |passed: bool| if passed { "passed" } else { "failed" };
     let example = submission
         .counterexample

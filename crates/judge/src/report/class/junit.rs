@@ -1,6 +1,6 @@
 //! `junit.xml`: a suite for each student, and a case for each test.
 
-use judge_grading::{Report, State, Submission, show_mark};
+use judge_grading::{ClassReport, SubmissionResult, SubmissionState, show_mark};
 use judge_problem::Verdict;
 use minijinja::context;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use super::templates::Templates;
 use crate::status::Result;
 
 #[derive(Default, Serialize)]
-struct Case<'a> {
+struct TestCase<'a> {
     problem: &'a str,
     name: &'a str,
     seconds: f64,
@@ -32,7 +32,7 @@ struct Counts {
 }
 
 impl Counts {
-    fn add(&mut self, case: &Case) {
+    fn add(&mut self, case: &TestCase) {
         self.tests += 1;
         self.failures += usize::from(case.trouble == Some("failure"));
         self.errors += usize::from(case.trouble == Some("error"));
@@ -41,11 +41,11 @@ impl Counts {
     }
 }
 
-pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
+pub(super) fn render(templates: &Templates, report: &ClassReport) -> Result<String> {
     let mut total = Counts::default();
     let mut suites = Vec::new();
     for (student, submissions) in report.rows() {
-        let cases: Vec<Case> = submissions.iter().flat_map(cases).collect();
+        let cases: Vec<TestCase> = submissions.iter().flat_map(cases).collect();
         let mut counts = Counts::default();
         for case in &cases {
             counts.add(case);
@@ -69,19 +69,22 @@ pub(super) fn render(templates: &Templates, report: &Report) -> Result<String> {
     )
 }
 
-fn cases(submission: &Submission) -> Vec<Case<'_>> {
+fn cases(submission: &SubmissionResult) -> Vec<TestCase<'_>> {
     let problem = &submission.problem;
-    if submission.state != State::Graded || submission.tests.is_empty() {
+    if submission.state != SubmissionState::Graded || submission.tests.is_empty() {
         let detail = submission
             .compiler
             .as_ref()
             .or(submission.reason.as_ref())
             .map_or("", String::as_str);
-        return vec![Case {
+        return vec![TestCase {
             problem,
             name: "submission",
             trouble: Some(
-                if matches!(submission.state, State::Graded | State::Missing) {
+                if matches!(
+                    submission.state,
+                    SubmissionState::Graded | SubmissionState::Missing
+                ) {
                     "failure"
                 } else {
                     "error"
@@ -90,10 +93,10 @@ fn cases(submission: &Submission) -> Vec<Case<'_>> {
             kind: submission.outcome(),
             message: detail.lines().next().unwrap_or_default(),
             detail,
-            ..Case::default()
+            ..TestCase::default()
         }];
     }
-    let cases = submission.tests.iter().map(|test| Case {
+    let cases = submission.tests.iter().map(|test| TestCase {
         problem,
         name: &test.name,
         seconds: test.cpu_ms.unwrap_or(0) as f64 / 1e3,
@@ -105,7 +108,7 @@ fn cases(submission: &Submission) -> Vec<Case<'_>> {
             .map(|verdict| verdict.to_string())
             .unwrap_or_default(),
         message: test.reason.as_deref().unwrap_or_default(),
-        ..Case::default()
+        ..TestCase::default()
     });
     cases.collect()
 }

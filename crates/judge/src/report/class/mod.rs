@@ -5,15 +5,15 @@ mod grades;
 pub(crate) mod gradescope;
 mod junit;
 mod phrases;
-mod publisher;
 mod results;
-mod spread;
+mod statistics;
 mod student_page;
 mod summary;
 mod templates;
+mod writer;
 
-pub(crate) use self::publisher::Publisher;
-pub(crate) use self::results::trouble;
+pub(crate) use self::results::judge_failure;
+pub(crate) use self::writer::ReportWriter;
 use crate::status::Stop;
 
 fn unwritable<E: std::fmt::Display>(name: &str) -> impl Fn(E) -> Stop {

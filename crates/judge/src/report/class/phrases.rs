@@ -1,9 +1,9 @@
 //! Words that the terminal, the tables and the pages all use.
 
-use judge_grading::{Correction, Report, State, Student, Submission};
+use judge_grading::{ClassReport, Correction, Student, SubmissionResult, SubmissionState};
 
 /// The assignment's name.
-pub(super) fn title(report: &Report) -> String {
+pub(super) fn title(report: &ClassReport) -> String {
     let titles = report.problems.iter().map(|task| {
         if task.title.is_empty() {
             &task.name
@@ -15,10 +15,10 @@ pub(super) fn title(report: &Report) -> String {
 }
 
 /// All that the teacher should know of a student, on one line.
-pub(super) fn notes(student: &Student, submissions: &[Submission]) -> String {
+pub(super) fn notes(student: &Student, submissions: &[SubmissionResult]) -> String {
     let is_absent = submissions
         .iter()
-        .all(|submission| submission.state == State::Missing);
+        .all(|submission| submission.state == SubmissionState::Missing);
     let mut reasons: Vec<String> = Vec::new();
     for submission in submissions {
         let Some(reason) = submission
@@ -44,7 +44,7 @@ pub(super) fn notes(student: &Student, submissions: &[Submission]) -> String {
     reasons.join("; ")
 }
 
-fn correction_note(student: &Student, submissions: &[Submission]) -> Option<&'static str> {
+fn correction_note(student: &Student, submissions: &[SubmissionResult]) -> Option<&'static str> {
     let mark = |correction: &Correction| match &correction.problem {
         Some(problem) => submissions.iter().find(|it| it.problem == *problem)?.mark,
         None => student.score,

@@ -1,6 +1,6 @@
 //! `results.json`: the keys that every JSON document has, the record, and what follows from it.
 
-use judge_grading::{FailureGroup, Report, State};
+use judge_grading::{ClassReport, FailureGroup, SubmissionState};
 use serde::Serialize;
 
 use crate::report::json::SCHEMA;
@@ -8,22 +8,22 @@ use crate::report::words;
 use crate::status::Status;
 
 #[derive(Serialize)]
-struct Results<'a> {
+struct ResultsFile<'a> {
     schema: u32,
     status: &'static str,
     error: Option<String>,
     #[serde(flatten)]
-    report: &'a Report,
+    report: &'a ClassReport,
     failure_groups: Vec<FailureGroup<'a>>,
 }
 
-pub(super) fn render(report: &Report) -> serde_json::Result<Vec<u8>> {
-    let error = trouble(report);
+pub(super) fn render(report: &ClassReport) -> serde_json::Result<Vec<u8>> {
+    let error = judge_failure(report);
     let status = match error {
         Some(_) => Status::Undecided,
         None => Status::Passed,
     };
-    serde_json::to_vec_pretty(&Results {
+    serde_json::to_vec_pretty(&ResultsFile {
         schema: SCHEMA,
         status: status.name(),
         error,
@@ -33,11 +33,11 @@ pub(super) fn render(report: &Report) -> serde_json::Result<Vec<u8>> {
 }
 
 /// What the judge itself failed at, if anything.
-pub(crate) fn trouble(report: &Report) -> Option<String> {
+pub(crate) fn judge_failure(report: &ClassReport) -> Option<String> {
     let mut undecided = report
         .submissions
         .iter()
-        .filter(|submission| submission.state == State::Undecided);
+        .filter(|submission| submission.state == SubmissionState::Undecided);
     let first = undecided.next()?;
     let count = words::count(1 + undecided.count(), "submission");
     Some(format!(

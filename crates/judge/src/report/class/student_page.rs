@@ -1,6 +1,6 @@
 //! One student's page: their own copy, and the teacher's.
 
-use judge_grading::{Evidence, Report, Student, Submission, Task};
+use judge_grading::{ClassReport, Evidence, ProblemSummary, Student, SubmissionResult};
 use judge_problem::Verdict;
 use minijinja::{Value, context};
 
@@ -13,26 +13,26 @@ const LINES_BEFORE: usize = 5;
 const LINES: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reader {
+pub(super) enum Audience {
     Student,
     Teacher,
 }
 
 pub(super) fn render(
     templates: &Templates,
-    report: &Report,
+    report: &ClassReport,
     student: &Student,
-    submissions: &[Submission],
-    reader: Reader,
+    submissions: &[SubmissionResult],
+    reader: Audience,
 ) -> Result<String> {
-    let teacher = reader == Reader::Teacher;
+    let teacher = reader == Audience::Teacher;
     let parts = report
         .problems
         .iter()
         .zip(submissions)
         .map(|(task, submission)| match reader {
-            Reader::Student => part(task, &report.for_student(task, submission)),
-            Reader::Teacher => part(task, submission),
+            Audience::Student => part(task, &report.for_student(task, submission)),
+            Audience::Teacher => part(task, submission),
         });
     let mut remarks = report.remarks(student);
     remarks.extend(student.notes.iter().filter(|_| teacher).cloned());
@@ -50,7 +50,7 @@ pub(super) fn render(
     templates.render("student.html", values)
 }
 
-fn part(task: &Task, submission: &Submission) -> Value {
+fn part(task: &ProblemSummary, submission: &SubmissionResult) -> Value {
     let example = submission.counterexample.as_ref();
     let failure = submission
         .failure
@@ -72,7 +72,7 @@ fn part(task: &Task, submission: &Submission) -> Value {
 }
 
 /// Why a failing program comes with no input, if it does.
-pub(super) fn withheld(submission: &Submission) -> Option<&'static str> {
+pub(super) fn withheld(submission: &SubmissionResult) -> Option<&'static str> {
     match submission
         .verdict
         .filter(|_| submission.counterexample.is_none() && submission.failure.is_none())?

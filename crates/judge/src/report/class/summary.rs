@@ -1,16 +1,16 @@
 //! A graded class on the terminal.
 
-use judge_grading::{FailureGroup, Report, State, Submission, show_mark};
+use judge_grading::{ClassReport, FailureGroup, SubmissionResult, SubmissionState, show_mark};
 
 use super::phrases::{notes, one_line};
-use super::spread::Spread;
+use super::statistics::MarkStatistics;
 use crate::report::style::{self, STRONG, WARY, paint};
 use crate::report::{Align, Console, Table, inline, words};
 
 const MOST_GROUPS: usize = 8;
 const MOST_HARD_TESTS: usize = 3;
 
-pub(super) fn print(console: &Console, report: &Report, runs: Option<&str>) {
+pub(super) fn print(console: &Console, report: &ClassReport, runs: Option<&str>) {
     console.say(format_args!("{}\n", students(report)));
     let groups = report.failure_groups();
     if !groups.is_empty() {
@@ -66,7 +66,7 @@ pub(super) fn print(console: &Console, report: &Report, runs: Option<&str>) {
     ));
 }
 
-fn students(report: &Report) -> Table {
+fn students(report: &ClassReport) -> Table {
     let is_split = report.problems.len() > 1;
     let names: Vec<String> = report
         .problems
@@ -117,17 +117,17 @@ fn students(report: &Report) -> Table {
     table
 }
 
-fn outcome(submission: &Submission) -> String {
+fn outcome(submission: &SubmissionResult) -> String {
     match submission
         .verdict
-        .filter(|_| submission.state == State::Graded)
+        .filter(|_| submission.state == SubmissionState::Graded)
     {
         Some(verdict) => style::verdict(verdict),
         None => paint(WARY, submission.state.word()),
     }
 }
 
-fn failure_group(report: &Report, group: &FailureGroup) -> String {
+fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
     let verb = if group.students.len() == 1 {
         "fails"
     } else {
@@ -151,13 +151,13 @@ fn failure_group(report: &Report, group: &FailureGroup) -> String {
     )
 }
 
-fn audit(console: &Console, report: &Report) {
+fn audit(console: &Console, report: &ClassReport) {
     let audited = report
         .submissions
         .iter()
         .filter(|submission| submission.audit.is_some())
         .count();
-    let describe = |submission: &Submission| {
+    let describe = |submission: &SubmissionResult| {
         let found = submission.caught()?;
         let line = format!(
             "{} fails {} on this input: {}",
@@ -192,13 +192,13 @@ fn audit(console: &Console, report: &Report) {
     }
 }
 
-fn totals(report: &Report) -> String {
-    let Spread {
+fn totals(report: &ClassReport) -> String {
+    let MarkStatistics {
         mean,
         median,
         full,
         blank,
-    } = Spread::of(report);
+    } = MarkStatistics::of(report);
     let shard = report
         .shard
         .map(|shard| format!(" in shard {shard}"))

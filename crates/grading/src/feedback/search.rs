@@ -15,10 +15,10 @@ use judge_problem::{SAMPLE, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::Part;
+use crate::assignment::AssignedProblem;
 use crate::evidence::Evidence;
-use crate::report::Audit;
-use crate::run::Run;
+use crate::report::AuditResult;
+use crate::run::Grader;
 
 /// The same for everybody, so that like bugs shrink to like inputs.
 const SEED: u64 = 1;
@@ -28,9 +28,9 @@ const SMALL_TEST: u64 = 2048;
 /// With less time left than this, no second search is begun.
 const LEAST_TIME: Duration = Duration::from_millis(50);
 
-pub(super) struct Tutor<'a> {
+pub(super) struct CounterexampleSearch<'a> {
     engine: Engine,
-    part: &'a Part,
+    part: &'a AssignedProblem,
     secrets: Arc<InputSet>,
     rules: Key,
     folder: PathBuf,
@@ -39,7 +39,7 @@ pub(super) struct Tutor<'a> {
 
 /// The outcome of a search, as it is kept.
 #[derive(Default, Serialize, Deserialize)]
-struct Lesson {
+struct SearchResult {
     /// The most time that a search has had.
     budget: Duration,
     cases: u64,
@@ -48,11 +48,11 @@ struct Lesson {
     digest: Option<String>,
 }
 
-impl Lesson {
+impl SearchResult {
     /// A busy machine may get less far in more time, so what was found before can be the better.
     fn or_shorter(self, earlier: Self) -> Self {
-        let length = |lesson: &Self| {
-            let evidence = lesson.evidence.as_ref();
+        let length = |result: &Self| {
+            let evidence = result.evidence.as_ref();
             evidence.map_or(usize::MAX, |it| it.input.len())
         };
         match length(&earlier) < length(&self) {
@@ -62,8 +62,8 @@ impl Lesson {
     }
 }
 
-impl<'a> Tutor<'a> {
-    pub(super) fn new(run: &Run, part: &'a Part) -> Result<Self> {
+impl<'a> CounterexampleSearch<'a> {
+    pub(super) fn new(run: &Grader, part: &'a AssignedProblem) -> Result<Self> {
         let mut secrets = InputSet::default();
         for test in &part.set.tests {
             if !run.options.reveal_secret && !test.is_in(SAMPLE) {
@@ -95,14 +95,19 @@ impl<'a> Tutor<'a> {
         };
         let test = &self.part.set.tests[first];
         Ok(self
-            .remember(judged, Some(test.key()?), budget, || {
-                self.hunt(source, test, budget)
+            .kept_or(judged, Some(test.key()?), budget, || {
+                self.shrink_or_search(source, test, budget)
             })?
             .evidence)
     }
 
     /// Shrinks `test`, or searches afresh; and if the one gives nothing to show, tries the other.
-    fn hunt(&self, source: &Source, test: &Test, budget: Duration) -> Result<Lesson> {
+    fn shrink_or_search(
+        &self,
+        source: &Source,
+        test: &Test,
+        budget: Duration,
+    ) -> Result<SearchResult> {
         let shrink = StressOptions::shrinking(test.input.clone());
         let search = StressOptions::new(SEED);
         let plans = match test.input.metadata() {
@@ -129,21 +134,21 @@ impl<'a> Tutor<'a> {
                 }
                 report => report?,
             };
-            trouble = trouble.or(self.own_failure(&report));
+            trouble = trouble.or(self.failure_of_the_problem(&report));
             left = left.saturating_sub(report.total);
-            let lesson = self.lesson(report);
-            if lesson
+            let result = self.result(report);
+            if result
                 .evidence
                 .as_ref()
                 .is_some_and(|found| is_shrinkable(found.verdict))
             {
-                return Ok(lesson);
+                return Ok(result);
             }
             if left < LEAST_TIME {
                 break;
             }
         }
-        trouble.map_or(Ok(Lesson::default()), Err)
+        trouble.map_or(Ok(SearchResult::default()), Err)
     }
 
     /// Stress-tests an accepted program.
@@ -152,20 +157,20 @@ impl<'a> Tutor<'a> {
         source: &Source,
         judged: &Judged,
         budget: Duration,
-    ) -> Result<Audit> {
-        let lesson = self.remember(judged, None, budget, || {
+    ) -> Result<AuditResult> {
+        let result = self.kept_or(judged, None, budget, || {
             let options = StressOptions {
                 budget: Some(budget),
                 shrink_budget: budget,
                 ..StressOptions::new(SEED)
             };
             let report = self.stress(source, options)?;
-            self.own_failure(&report)
-                .map_or_else(|| Ok(self.lesson(report)), Err)
+            self.failure_of_the_problem(&report)
+                .map_or_else(|| Ok(self.result(report)), Err)
         })?;
-        Ok(Audit {
-            cases: lesson.cases,
-            failure: lesson.evidence,
+        Ok(AuditResult {
+            cases: result.cases,
+            failure: result.evidence,
         })
     }
 
@@ -183,7 +188,7 @@ impl<'a> Tutor<'a> {
     }
 
     /// The failure of the reference or the checker, if that is what a search found.
-    fn own_failure(&self, report: &StressReport) -> Option<Error> {
+    fn failure_of_the_problem(&self, report: &StressReport) -> Option<Error> {
         let finding = report
             .finding
             .as_ref()
@@ -196,13 +201,13 @@ impl<'a> Tutor<'a> {
         }))
     }
 
-    fn lesson(&self, report: StressReport) -> Lesson {
+    fn result(&self, report: StressReport) -> SearchResult {
         let finding = report.finding.filter(|finding| self.may_show(finding));
-        Lesson {
+        SearchResult {
             cases: report.cases,
             evidence: finding.as_ref().map(|it| Evidence::new(&it.failure, None)),
             digest: finding.map(|it| InputSet::digest(&it.input)),
-            ..Lesson::default()
+            ..SearchResult::default()
         }
     }
 
@@ -217,37 +222,37 @@ impl<'a> Tutor<'a> {
             && (self.secrets.is_empty() || !is_half_done)
     }
 
-    /// The lesson kept for this program and test, unless `budget` is more than it had. Then `learn` tries
+    /// The lesson kept for this program and test, unless `budget` is more than it had. Then `search_anew` tries
     /// again, even after a search that ran to its end: a budget also limits each run.
-    fn remember(
+    fn kept_or(
         &self,
         judged: &Judged,
         failed_test: Option<Key>,
         budget: Duration,
-        learn: impl FnOnce() -> Result<Lesson>,
-    ) -> Result<Lesson> {
+        search_anew: impl FnOnce() -> Result<SearchResult>,
+    ) -> Result<SearchResult> {
         let mut key = Key::of("feedback");
         key.add(&judged.program).add(judged.limits).add(failed_test);
         key.add(&self.rules).add(self.secrets.is_empty());
         let path = self.folder.join(key.finish().as_str());
         let bytes = fs::read(&path).unwrap_or_default();
         let is_secret =
-            |lesson: &Lesson| lesson.digest.iter().any(|it| self.secrets.has_digest(it));
-        let kept = serde_json::from_slice::<Lesson>(&bytes)
+            |result: &SearchResult| result.digest.iter().any(|it| self.secrets.has_digest(it));
+        let kept = serde_json::from_slice::<SearchResult>(&bytes)
             .ok()
-            .filter(|lesson| !self.fresh && !is_secret(lesson))
+            .filter(|result| !self.fresh && !is_secret(result))
             .unwrap_or_default();
         if kept.budget >= budget {
             return Ok(kept);
         }
-        let lesson = Lesson {
+        let result = SearchResult {
             budget,
-            ..learn()?.or_shorter(kept)
+            ..search_anew()?.or_shorter(kept)
         };
-        if let Ok(bytes) = serde_json::to_vec(&lesson) {
+        if let Ok(bytes) = serde_json::to_vec(&result) {
             files::replace(&path, &bytes)?;
         }
-        Ok(lesson)
+        Ok(result)
     }
 }
 

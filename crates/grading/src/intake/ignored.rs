@@ -1,14 +1,14 @@
-//! Names that are not anybody's work.
+//! The files that systems, tools and editors leave behind, which are nobody's work.
 
 use super::site::SiteName;
 
 /// Whether a file or folder of this name is left out of a student's hand-in.
-pub(super) fn is_litter(name: &str) -> bool {
-    is_system_litter(name) || is_backup(name)
+pub(super) fn is_ignored(name: &str) -> bool {
+    is_system_file(name) || is_backup(name)
 }
 
 /// Whether an operating system or a tool made it, so that it stands for no student either.
-pub(super) fn is_system_litter(name: &str) -> bool {
+pub(super) fn is_system_file(name: &str) -> bool {
     const NAMES: [&str; 7] = [
         "__macosx",
         "__pycache__",

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use judge_grading::{Gradebook, OutputFolder, RESULTS, Report, show_mark};
+use judge_grading::{ClassReport, Gradebook, OutputFolder, RESULTS, show_mark};
 use serde_json::json;
 
-use super::student_page::{self, Reader};
+use super::student_page::{self, Audience};
 use super::templates::Templates;
 use super::{class_page, grades, junit, results, summary, unwritable};
 use crate::report::Console;
@@ -17,13 +17,13 @@ const INDEX: &str = "index.html";
 const JUNIT: &str = "junit.xml";
 const GRADEBOOK: &str = "gradebook.csv";
 
-pub(crate) struct Publisher<'a> {
+pub(crate) struct ReportWriter<'a> {
     console: &'a Console,
     folder: OutputFolder,
     gradebook: Option<Gradebook>,
 }
 
-impl<'a> Publisher<'a> {
+impl<'a> ReportWriter<'a> {
     pub(crate) fn open(
         console: &'a Console,
         out: &Path,
@@ -46,16 +46,19 @@ impl<'a> Publisher<'a> {
 
     /// The files get `report`, and the user sees `shown`, which may be a part of it. `runs` says
     /// in words how much work was done.
-    pub(crate) fn publish(
+    pub(crate) fn write_all(
         mut self,
-        report: &Report,
-        shown: &Report,
+        report: &ClassReport,
+        shown: &ClassReport,
         runs: Option<&str>,
     ) -> Result<()> {
         let console = self.console;
         let templates = Templates::new()?;
         for (student, submissions) in report.rows() {
-            for (folder, reader) in [("students", Reader::Student), ("review", Reader::Teacher)] {
+            for (folder, reader) in [
+                ("students", Audience::Student),
+                ("review", Audience::Teacher),
+            ] {
                 let page = student_page::render(&templates, report, student, submissions, reader)?;
                 self.write(&format!("{folder}/{}", student.page), page.as_bytes())?;
             }

@@ -7,14 +7,14 @@ use judge_engine::judging::{Judged, Outcome};
 use judge_problem::Verdict;
 use judge_runner::RunnerError;
 
-use super::assignment::Part;
+use super::assignment::AssignedProblem;
 use super::evidence::Evidence;
-use super::intake::Refusal;
-use super::report::{GroupMark, State, Submission, TestMark};
+use super::intake::NotGradable;
+use super::report::{GroupMark, SubmissionResult, SubmissionState, TestMark};
 
-impl Submission {
+impl SubmissionResult {
     /// The row of a student who sent nothing.
-    pub(super) fn missing(student: &str, part: &Part) -> Self {
+    pub(super) fn missing(student: &str, part: &AssignedProblem) -> Self {
         Self {
             student: student.to_owned(),
             problem: part.problem.name.clone(),
@@ -24,20 +24,24 @@ impl Submission {
         }
     }
 
-    pub(super) fn refuse(&mut self, refusal: Refusal) {
+    pub(super) fn refuse(&mut self, refusal: NotGradable) {
         (self.state, self.reason, self.files) =
             (refusal.state, Some(refusal.reason), refusal.files);
     }
 
     /// The judge failed, so the mark stays blank.
-    pub(super) fn give_up(&mut self, reason: String) {
-        (self.state, self.verdict, self.reason) =
-            (State::Undecided, Some(Verdict::JudgeError), Some(reason));
+    pub(super) fn mark_undecided(&mut self, reason: String) {
+        (self.state, self.verdict, self.reason) = (
+            SubmissionState::Undecided,
+            Some(Verdict::JudgeError),
+            Some(reason),
+        );
     }
 
-    pub(super) fn record(&mut self, part: &Part, outcome: &Outcome) {
+    pub(super) fn record(&mut self, part: &AssignedProblem, outcome: &Outcome) {
         self.language = outcome.language().map(str::to_owned);
-        (self.state, self.verdict, self.reason) = (State::Graded, outcome.verdict(), None);
+        (self.state, self.verdict, self.reason) =
+            (SubmissionState::Graded, outcome.verdict(), None);
         match outcome {
             Outcome::Judged(judged) => self.record_tests(part, judged),
             Outcome::Unbuilt(error) => {
@@ -52,13 +56,16 @@ impl Submission {
                 );
             }
             Outcome::Undecided(Error::Runner(RunnerError::Source(error))) => {
-                self.refuse(Refusal::new(State::Unreadable, error.to_string()));
+                self.refuse(NotGradable::new(
+                    SubmissionState::Unreadable,
+                    error.to_string(),
+                ));
             }
-            Outcome::Undecided(error) => self.give_up(error.to_string()),
+            Outcome::Undecided(error) => self.mark_undecided(error.to_string()),
         }
     }
 
-    fn record_tests(&mut self, part: &Part, judged: &Judged) {
+    fn record_tests(&mut self, part: &AssignedProblem, judged: &Judged) {
         let millis = |time: Duration| (time.as_secs_f64() * 1e3).round() as u64;
         let tests = part
             .set
@@ -83,7 +90,7 @@ impl Submission {
             let name = &part.set.tests[*test].name;
             self.failure = Some(Evidence::new(failure, Some(name)));
             if failure.verdict == Verdict::JudgeError {
-                return self.give_up(format!("on {name}, {}", failure.reason));
+                return self.mark_undecided(format!("on {name}, {}", failure.reason));
             }
         }
         let groups = part.set.groups.iter().zip(&judged.groups);

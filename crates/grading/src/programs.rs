@@ -7,29 +7,29 @@ use judge_runner::Source;
 use rayon::prelude::*;
 
 use super::assignment::Assignment;
-use super::intake::{HandIn, Intake, Staged, shared_folder};
-use super::report::{Report, State, Student, Submission};
-use super::run::Run;
+use super::intake::{HandIn, Intake, StagedProgram, shared_folder};
+use super::report::{ClassReport, Student, SubmissionResult, SubmissionState};
+use super::run::Grader;
 
 /// A program to judge.
 #[derive(Clone)]
-pub(super) struct Entrant {
+pub(super) struct StudentProgram {
     /// Its place among the report's submissions.
     pub(super) row: usize,
     pub(super) source: Source,
 }
 
-impl Run<'_> {
+impl Grader<'_> {
     /// Gives every student a row for each problem, and returns each problem's programs.
     /// `hand_ins` has one entry for each student.
-    pub(super) fn enter(
+    pub(super) fn stage_programs(
         &self,
         intake: &Intake,
         assignment: &Assignment,
-        report: &mut Report,
+        report: &mut ClassReport,
         hand_ins: &[Option<&HandIn>],
-    ) -> Result<Vec<Vec<Entrant>>> {
-        let (engine, parts) = (self.engine, &assignment.parts);
+    ) -> Result<Vec<Vec<StudentProgram>>> {
+        let (engine, parts) = (self.engine, &assignment.problems);
         engine.begin(Phase::Unpacking, Some(hand_ins.len() as u64));
         let sort = |(number, student): (usize, &Student)| {
             engine.carry_on()?;
@@ -44,10 +44,10 @@ impl Run<'_> {
         let sorted = engine
             .pool
             .install(|| sorting.collect::<Result<Vec<_>>>())?;
-        let mut entrants = vec![Vec::new(); parts.len()];
+        let mut programs = vec![Vec::new(); parts.len()];
         for ((student, hand_in), sorted) in report.students.iter_mut().zip(hand_ins).zip(sorted) {
             let first = report.submissions.len();
-            let missing = |part| Submission::missing(&student.student, part);
+            let missing = |part| SubmissionResult::missing(&student.student, part);
             report.submissions.extend(parts.iter().map(missing));
             let Some((hand_in, sorted)) = hand_in.zip(sorted) else {
                 continue;
@@ -56,25 +56,28 @@ impl Run<'_> {
             for (problem, program) in sorted.programs.into_iter().enumerate() {
                 let row = first + problem;
                 let submission = &mut report.submissions[row];
-                if !program.as_ref().is_err_and(|it| it.state == State::Missing) {
+                if !program
+                    .as_ref()
+                    .is_err_and(|it| it.state == SubmissionState::Missing)
+                {
                     let place = place_in(&self.options.class, hand_in, program.as_ref().ok());
                     submission.path = Some(place.display().to_string());
                 }
                 match program {
-                    Ok(Staged { source, files, .. }) => {
+                    Ok(StagedProgram { source, files, .. }) => {
                         submission.files = files;
-                        entrants[problem].push(Entrant { row, source });
+                        programs[problem].push(StudentProgram { row, source });
                     }
                     Err(refusal) => submission.refuse(refusal),
                 }
             }
         }
-        Ok(entrants)
+        Ok(programs)
     }
 }
 
 /// Where the teacher finds a submission: its one file, or the folder of its files.
-fn place_in(class: &Path, hand_in: &HandIn, program: Option<&Staged>) -> PathBuf {
+fn place_in(class: &Path, hand_in: &HandIn, program: Option<&StagedProgram>) -> PathBuf {
     let place = match program.map_or(&[][..], |program| &program.origins) {
         [file] => file,
         files => match shared_folder(files.iter().map(String::as_str)) {

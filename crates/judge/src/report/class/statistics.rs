@@ -1,10 +1,10 @@
 //! How a class's marks are spread.
 
-use judge_grading::Report;
+use judge_grading::ClassReport;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub(super) struct Spread {
+pub(super) struct MarkStatistics {
     pub(super) mean: Option<f64>,
     pub(super) median: Option<f64>,
     /// How many students have full marks.
@@ -13,8 +13,8 @@ pub(super) struct Spread {
     pub(super) blank: usize,
 }
 
-impl Spread {
-    pub(super) fn of(report: &Report) -> Self {
+impl MarkStatistics {
+    pub(super) fn of(report: &ClassReport) -> Self {
         let mut scores: Vec<f64> = report
             .students
             .iter()
