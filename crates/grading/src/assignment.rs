@@ -62,7 +62,7 @@ impl Assignment {
     }
 
     /// A hash of all that the marks depend on, apart from the students' work and the machine.
-    pub(super) fn fingerprint(&self, engine: &Engine, build: &Source) -> Result<String> {
+    pub(super) fn key(&self, engine: &Engine, build: &Source) -> Result<Key> {
         let mut key = Key::stable("assignment");
         for part in &self.problems {
             key.add(&part.problem.name)
@@ -83,7 +83,7 @@ impl Assignment {
         key.add(&build.language)
             .add(&build.flags)
             .add(build.sanitize);
-        Ok(key.finish().to_string())
+        Ok(key.finish())
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use judge_problem::diagnostic::suggest;
-
 use super::GradeError;
 use super::intake::HandIn;
 use super::names::fold;
-use super::report::Student;
+use super::report::{Student, no_such_student};
 use super::sheets::{Identity, Person, Roster};
 
 /// One student for each hand-in, in the same order, and after them one for each person on the
@@ -54,6 +52,8 @@ fn match_roster(
         }
     }
     for (student, found) in students.iter_mut().zip(&owners) {
+        let people = Vec::from_iter(found.iter().map(|&person| roster.people[person].label()));
+        tracing::debug!(student = student.student, ?people, "matched the roster");
         match found[..] {
             [] => student.notes.push("not on the roster".into()),
             [person] => {
@@ -90,7 +90,7 @@ fn take_roster_details(student: &mut Student, person: &Person) {
 }
 
 /// Two people called Ann Lee become `Ann Lee (101)` and `Ann Lee (102)`.
-fn tell_namesakes_apart(students: &mut [Student]) {
+pub(crate) fn tell_namesakes_apart(students: &mut [Student]) {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for student in students.iter() {
         *counts.entry(student.student.clone()).or_default() += 1;
@@ -128,16 +128,4 @@ pub(super) fn pick(students: &[Student], only: &[String]) -> Result<Vec<bool>, G
         found.into_iter().for_each(|place| wanted[place] = true);
     }
     Ok(wanted)
-}
-
-pub(super) fn no_such_student(name: &str, students: &[Student]) -> String {
-    let help = suggest(
-        name,
-        students.iter().map(|student| student.student.as_str()),
-    );
-    format!(
-        "no student is called `{name}`: {}",
-        help.as_deref()
-            .unwrap_or("use the `student` column of grades.csv")
-    )
 }

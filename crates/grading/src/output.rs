@@ -97,14 +97,14 @@ impl OutputFolder {
         self.root.join(PRIVATE).join(name)
     }
 
-    /// An empty folder that goes when this value does.
+    /// The canonical path of an empty folder that goes when this value does.
     pub(super) fn work(&self) -> Result<PathBuf, FileError> {
         let work = self.private(WORK);
         if work.exists() {
             fs::remove_dir_all(&work).map_err(FileError::writing(&work))?;
         }
         fs::create_dir(&work).map_err(FileError::writing(&work))?;
-        Ok(work)
+        work.canonicalize().map_err(FileError::writing(&work))
     }
 
     /// The files that judge has written here.

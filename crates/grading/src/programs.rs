@@ -1,15 +1,16 @@
-//! From hand-ins to the programs that the scheduler is given.
+//! From hand-ins to programs, and from programs to their results.
 
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Phase, Result};
+use judge_engine::judging::{Judged, Outcome, Store};
+use judge_engine::{Engine, Phase, Result};
+use judge_problem::Fault;
 use judge_runner::Source;
 use rayon::prelude::*;
 
-use super::assignment::Assignment;
-use super::intake::{HandIn, Intake, StagedProgram, shared_folder};
-use super::report::{ClassReport, Student, SubmissionResult, SubmissionState};
-use super::run::Grader;
+use crate::assignment::{AssignedProblem, Assignment};
+use crate::intake::{HandIn, Intake, StagedProgram, shared_folder};
+use crate::report::{ClassReport, Student, SubmissionResult, SubmissionState};
 
 /// A program to judge.
 #[derive(Clone)]
@@ -19,61 +20,96 @@ pub(super) struct StudentProgram {
     pub(super) source: Source,
 }
 
-impl Grader<'_> {
-    /// Gives every student a row for each problem, and returns each problem's programs.
-    /// `hand_ins` has one entry for each student.
-    pub(super) fn stage_programs(
-        &self,
-        intake: &Intake,
-        assignment: &Assignment,
-        report: &mut ClassReport,
-        hand_ins: &[Option<&HandIn>],
-    ) -> Result<Vec<Vec<StudentProgram>>> {
-        let (engine, parts) = (self.engine, &assignment.problems);
-        engine.begin(Phase::Unpacking, Some(hand_ins.len() as u64));
-        let sort = |(number, student): (usize, &Student)| {
-            engine.carry_on()?;
-            let names = parts.iter().map(|part| &part.problem.name);
-            let chosen: Vec<_> = names.map(|name| student.chosen_file(name)).collect();
-            let sorted =
-                hand_ins[number].map(|hand_in| intake.sort_files(number, hand_in, &chosen));
-            engine.advance(1);
-            sorted.transpose()
+/// A program that ran and has a mark.
+pub(super) type JudgedProgram = (StudentProgram, Box<Judged>);
+
+/// Gives every student a row for each problem, and returns each problem's programs.
+/// `hand_ins` has one entry for each student.
+pub(super) fn stage(
+    intake: &Intake,
+    assignment: &Assignment,
+    class: &Path,
+    report: &mut ClassReport,
+    hand_ins: &[Option<&HandIn>],
+) -> Result<Vec<Vec<StudentProgram>>> {
+    let (engine, parts) = (intake.engine, &assignment.problems);
+    engine.begin(Phase::Unpacking, Some(hand_ins.len() as u64));
+    let sort = |(number, student): (usize, &Student)| {
+        engine.carry_on()?;
+        let names = parts.iter().map(|part| &part.problem.name);
+        let chosen: Vec<_> = names.map(|name| student.chosen_file(name)).collect();
+        let sorted = hand_ins[number].map(|hand_in| intake.sort_files(number, hand_in, &chosen));
+        engine.advance(1);
+        sorted.transpose()
+    };
+    let sorting = report.students.par_iter().enumerate().map(sort);
+    let sorted = engine
+        .pool
+        .install(|| sorting.collect::<Result<Vec<_>>>())?;
+    let mut programs = vec![Vec::new(); parts.len()];
+    for ((student, hand_in), sorted) in report.students.iter_mut().zip(hand_ins).zip(sorted) {
+        let first = report.submissions.len();
+        let missing = |part| SubmissionResult::missing(&student.student, part);
+        report.submissions.extend(parts.iter().map(missing));
+        let Some((hand_in, sorted)) = hand_in.zip(sorted) else {
+            continue;
         };
-        let sorting = report.students.par_iter().enumerate().map(sort);
-        let sorted = engine
-            .pool
-            .install(|| sorting.collect::<Result<Vec<_>>>())?;
-        let mut programs = vec![Vec::new(); parts.len()];
-        for ((student, hand_in), sorted) in report.students.iter_mut().zip(hand_ins).zip(sorted) {
-            let first = report.submissions.len();
-            let missing = |part| SubmissionResult::missing(&student.student, part);
-            report.submissions.extend(parts.iter().map(missing));
-            let Some((hand_in, sorted)) = hand_in.zip(sorted) else {
-                continue;
-            };
-            student.notes.extend(sorted.notes);
-            for (problem, program) in sorted.programs.into_iter().enumerate() {
-                let row = first + problem;
-                let submission = &mut report.submissions[row];
-                if !program
-                    .as_ref()
-                    .is_err_and(|it| it.state == SubmissionState::Missing)
-                {
-                    let place = place_in(&self.options.class, hand_in, program.as_ref().ok());
-                    submission.path = Some(place.display().to_string());
+        student.notes.extend(sorted.notes);
+        for (problem, program) in sorted.programs.into_iter().enumerate() {
+            let row = first + problem;
+            let submission = &mut report.submissions[row];
+            if !program
+                .as_ref()
+                .is_err_and(|it| it.state == SubmissionState::Missing)
+            {
+                let place = place_in(class, hand_in, program.as_ref().ok());
+                submission.path = Some(place.display().to_string());
+            }
+            match program {
+                Ok(StagedProgram { source, files, .. }) => {
+                    tracing::debug!(
+                        student = student.student,
+                        problem = submission.problem,
+                        path = submission.path,
+                        "found a program"
+                    );
+                    submission.files = files;
+                    programs[problem].push(StudentProgram { row, source });
                 }
-                match program {
-                    Ok(StagedProgram { source, files, .. }) => {
-                        submission.files = files;
-                        programs[problem].push(StudentProgram { row, source });
-                    }
-                    Err(refusal) => submission.refuse(refusal),
-                }
+                Err(refusal) => submission.refuse(refusal),
             }
         }
-        Ok(programs)
     }
+    Ok(programs)
+}
+
+/// Fills in the rows, and returns the programs that ran and have a mark.
+pub(super) fn judge(
+    engine: &Engine,
+    part: &AssignedProblem,
+    store: &Store,
+    programs: Vec<StudentProgram>,
+    rows: &mut [SubmissionResult],
+) -> Result<Vec<JudgedProgram>> {
+    let sources: Vec<Source> = programs.iter().map(|it| it.source.clone()).collect();
+    let outcomes = match engine.judge_keeping(&part.problem, &part.set, &sources, Some(store)) {
+        Err(error) if error.fault() == Fault::Judge => {
+            programs
+                .iter()
+                .for_each(|it| rows[it.row].mark_undecided(error.to_string()));
+            return Ok(Vec::new());
+        }
+        outcomes => outcomes?,
+    };
+    let mut marked = Vec::new();
+    for (program, outcome) in programs.into_iter().zip(outcomes) {
+        let row = &mut rows[program.row];
+        row.record(part, &outcome);
+        if let (Outcome::Judged(judged), SubmissionState::Graded) = (outcome, row.state) {
+            marked.push((program, judged));
+        }
+    }
+    Ok(marked)
 }
 
 /// Where the teacher finds a submission: its one file, or the folder of its files.

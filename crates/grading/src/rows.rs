@@ -8,9 +8,9 @@ use judge_problem::Verdict;
 use judge_runner::RunnerError;
 
 use super::assignment::AssignedProblem;
-use super::evidence::Evidence;
 use super::intake::NotGradable;
 use super::report::{GroupMark, SubmissionResult, SubmissionState, TestMark};
+use crate::report::Evidence;
 
 impl SubmissionResult {
     /// The row of a student who sent nothing.
@@ -25,6 +25,12 @@ impl SubmissionResult {
     }
 
     pub(super) fn refuse(&mut self, refusal: NotGradable) {
+        tracing::debug!(
+            student = self.student,
+            problem = self.problem,
+            reason = refusal.reason,
+            "no program"
+        );
         (self.state, self.reason, self.files) =
             (refusal.state, Some(refusal.reason), refusal.files);
     }

@@ -29,7 +29,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(flags: GlobalFlags, invocation: Invocation) -> Self {
-        flags.running.encoding.map(Encoding::assume);
+        Encoding::assume(flags.running.encoding);
         Self {
             console: Console::new(&flags.output),
             flags,
@@ -60,7 +60,7 @@ impl Context {
             Some(workspace) => Ok(workspace),
             None => {
                 let workspace = Workspace::find()?;
-                workspace.encoding.map(Encoding::assume);
+                Encoding::assume(workspace.encoding);
                 Ok(self.workspace.get_or_init(|| workspace))
             }
         }

@@ -25,9 +25,11 @@ static REGION: LazyLock<Option<String>> = LazyLock::new(|| {
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl Encoding {
-    /// Reads all later text that is neither UTF-8 nor marked in this encoding. The first call holds.
-    pub fn assume(self) {
-        NAMED.get_or_init(|| self);
+    /// Reads all later text that is neither UTF-8 nor marked in this encoding. The first one named holds.
+    pub fn assume(named: Option<Self>) {
+        if let Some(named) = named {
+            NAMED.get_or_init(|| named);
+        }
     }
 
     /// The encoding that is assumed, if there is one.

@@ -8,106 +8,100 @@ use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use judge_engine::judging::Judged;
-use judge_engine::{Error, Phase, Result};
+use judge_engine::{Engine, Error, Phase, Result};
 use judge_problem::{SAMPLE, Verdict};
 
 use self::search::CounterexampleSearch;
 use super::assignment::AssignedProblem;
-use super::programs::StudentProgram;
+use super::programs::JudgedProgram;
 use super::report::SubmissionResult;
-use super::run::Grader;
+use super::{GradeOptions, OutputFolder};
 
-/// A program that ran and has a mark.
-pub(super) type JudgedProgram = (StudentProgram, Box<Judged>);
-
-impl Grader<'_> {
-    /// Adds counterexamples and audits to the rows, and returns why any audits could not be made.
-    pub(super) fn give_feedback(
-        &self,
-        part: &AssignedProblem,
-        judged_programs: &[JudgedProgram],
-        rows: &mut [SubmissionResult],
-    ) -> Result<BTreeSet<String>> {
-        let options = self.options;
-        let (right, wrong): (Vec<_>, Vec<_>) = judged_programs
-            .iter()
-            .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
-        // Until something better is found, the failed test itself serves, if the student may see it.
-        for (program, judged) in &wrong {
-            let is_example = |(test, _): &(usize, _)| part.set.tests[*test].is_in(SAMPLE);
-            if options.reveal_secret || judged.failure.as_ref().is_some_and(is_example) {
-                rows[program.row].counterexample = rows[program.row].failure.clone();
-            }
+/// Adds counterexamples and audits to the rows, and returns why any audits could not be made.
+pub(super) fn add(
+    engine: &Engine,
+    part: &AssignedProblem,
+    options: &GradeOptions,
+    out: &OutputFolder,
+    judged_programs: &[JudgedProgram],
+    rows: &mut [SubmissionResult],
+) -> Result<BTreeSet<String>> {
+    let (right, wrong): (Vec<_>, Vec<_>) = judged_programs
+        .iter()
+        .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
+    // Until something better is found, the failed test itself serves, if the student may see it.
+    for (program, judged) in &wrong {
+        let is_example = |(test, _): &(usize, _)| part.set.tests[*test].is_in(SAMPLE);
+        if options.reveal_secret || judged.failure.as_ref().is_some_and(is_example) {
+            rows[program.row].counterexample = rows[program.row].failure.clone();
         }
-        let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
-        if !part.can_search() || !(wants_examples || options.audit.is_some()) {
-            return Ok(BTreeSet::new());
-        }
-        let search = CounterexampleSearch::new(self, part)?;
-        if wants_examples {
-            self.find_counterexamples(&search, &wrong, rows)?;
-        }
-        options.audit.map_or(Ok(BTreeSet::new()), |budget| {
-            self.audit(&search, &right, budget, rows)
-        })
     }
-
-    /// Each worker takes one program at a time, so that each has a core for its whole budget.
-    fn find_counterexamples(
-        &self,
-        search: &CounterexampleSearch,
-        wrong: &[&JudgedProgram],
-        rows: &mut [SubmissionResult],
-    ) -> Result<()> {
-        let engine = self.engine;
-        engine.begin(Phase::Explaining, Some(wrong.len() as u64));
-        let next = AtomicUsize::new(0);
-        let take_turn = || {
-            engine.carry_on().ok()?;
-            let (program, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
-            let found =
-                search.counterexample(&program.source, judged, self.options.feedback_budget);
-            engine.advance(1);
-            Some((program.row, found))
-        };
-        let turns = engine.lanes(wrong.len(), || iter::from_fn(take_turn).collect::<Vec<_>>());
-        engine.carry_on()?;
-        let mut errors = Vec::new();
-        for (row, found) in turns.into_iter().flatten() {
-            match found {
-                Ok(None) => {}
-                Ok(example) => rows[row].counterexample = example,
-                Err(error) => errors.push(error),
-            }
-        }
-        if let Some(first) = errors.first() {
-            let count = errors.len();
-            engine.warn(format!(
-                "the search for a counterexample failed for {count} of the programs: {first}"
-            ));
-        }
-        Ok(())
+    let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
+    if !part.can_search() || !(wants_examples || options.audit.is_some()) {
+        return Ok(BTreeSet::new());
     }
-
-    /// One program at a time has all the workers, so that a timeout can be confirmed on a quiet machine.
-    fn audit(
-        &self,
-        search: &CounterexampleSearch,
-        right: &[&JudgedProgram],
-        budget: Duration,
-        rows: &mut [SubmissionResult],
-    ) -> Result<BTreeSet<String>> {
-        self.engine.begin(Phase::Auditing, Some(right.len() as u64));
-        let mut errors = BTreeSet::new();
-        for (program, judged) in right {
-            match search.audit(&program.source, judged, budget) {
-                Ok(audit) => rows[program.row].audit = Some(audit),
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                Err(error) => errors.extend([error.to_string()]),
-            }
-            self.engine.advance(1);
-        }
-        Ok(errors)
+    let search = CounterexampleSearch::new(engine, part, options, out)?;
+    if wants_examples {
+        find_counterexamples(engine, &search, &wrong, options.feedback_budget, rows)?;
     }
+    options.audit.map_or(Ok(BTreeSet::new()), |budget| {
+        audit(engine, &search, &right, budget, rows)
+    })
+}
+
+/// Each worker takes one program at a time, so that each has a core for its whole budget.
+fn find_counterexamples(
+    engine: &Engine,
+    search: &CounterexampleSearch,
+    wrong: &[&JudgedProgram],
+    budget: Duration,
+    rows: &mut [SubmissionResult],
+) -> Result<()> {
+    engine.begin(Phase::Explaining, Some(wrong.len() as u64));
+    let next = AtomicUsize::new(0);
+    let take_turn = || {
+        engine.carry_on().ok()?;
+        let (program, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
+        let found = search.counterexample(&program.source, judged, budget);
+        engine.advance(1);
+        Some((program.row, found))
+    };
+    let turns = engine.lanes(wrong.len(), || iter::from_fn(take_turn).collect::<Vec<_>>());
+    engine.carry_on()?;
+    let mut errors = Vec::new();
+    for (row, found) in turns.into_iter().flatten() {
+        match found {
+            Ok(None) => {}
+            Ok(example) => rows[row].counterexample = example,
+            Err(error) => errors.push(error),
+        }
+    }
+    if let Some(first) = errors.first() {
+        let count = errors.len();
+        engine.warn(format!(
+            "the search for a counterexample failed for {count} of the programs: {first}"
+        ));
+    }
+    Ok(())
+}
+
+/// One program at a time has all the workers, so that a timeout can be confirmed on a quiet machine.
+fn audit(
+    engine: &Engine,
+    search: &CounterexampleSearch,
+    right: &[&JudgedProgram],
+    budget: Duration,
+    rows: &mut [SubmissionResult],
+) -> Result<BTreeSet<String>> {
+    engine.begin(Phase::Auditing, Some(right.len() as u64));
+    let mut errors = BTreeSet::new();
+    for (program, judged) in right {
+        match search.audit(&program.source, judged, budget) {
+            Ok(audit) => rows[program.row].audit = Some(audit),
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => errors.extend([error.to_string()]),
+        }
+        engine.advance(1);
+    }
+    Ok(errors)
 }

@@ -16,9 +16,9 @@ use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::AssignedProblem;
-use crate::evidence::Evidence;
 use crate::report::AuditResult;
-use crate::run::Grader;
+use crate::report::Evidence;
+use crate::{GradeOptions, OutputFolder};
 
 /// The same for everybody, so that like bugs shrink to like inputs.
 const SEED: u64 = 1;
@@ -63,20 +63,25 @@ impl SearchResult {
 }
 
 impl<'a> CounterexampleSearch<'a> {
-    pub(super) fn new(run: &Grader, part: &'a AssignedProblem) -> Result<Self> {
+    pub(super) fn new(
+        engine: &Engine,
+        part: &'a AssignedProblem,
+        options: &GradeOptions,
+        out: &OutputFolder,
+    ) -> Result<Self> {
         let mut secrets = InputSet::default();
         for test in &part.set.tests {
-            if !run.options.reveal_secret && !test.is_in(SAMPLE) {
+            if !options.reveal_secret && !test.is_in(SAMPLE) {
                 secrets.insert(&text::read_test(&test.input)?);
             }
         }
         Ok(Self {
-            engine: run.engine.hushed(),
+            engine: engine.hushed(),
             part,
             secrets: Arc::new(secrets),
-            rules: part.rules(run.engine),
-            folder: run.out.private("feedback"),
-            fresh: run.options.fresh,
+            rules: part.rules(engine),
+            folder: out.private("feedback"),
+            fresh: options.fresh,
         })
     }
 
@@ -243,6 +248,10 @@ impl<'a> CounterexampleSearch<'a> {
             .filter(|result| !self.fresh && !is_secret(result))
             .unwrap_or_default();
         if kept.budget >= budget {
+            tracing::debug!(
+                program = judged.program,
+                "an earlier search had as much time, and is reused"
+            );
             return Ok(kept);
         }
         let result = SearchResult {

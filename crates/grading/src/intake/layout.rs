@@ -32,9 +32,11 @@ impl Intake<'_> {
             if !self.is_wrapper(only, &inside, archive) {
                 break;
             }
+            tracing::debug!(folder = only.name, "a lone folder wraps the class");
             entries = inside;
         }
         if self.is_by_problem(&entries) {
+            tracing::debug!("the class has a folder for each problem");
             return self.join_problem_folders(&entries);
         }
         self.sort_to_owners(&entries)

@@ -128,6 +128,16 @@ impl Intake<'_> {
         }
         let items = listing.members.into_iter().map(ClassItem::new).collect();
         let hand_ins = self.find_students(items, archive);
+        for hand_in in &hand_ins {
+            let files = Vec::from_iter(hand_in.items.iter().map(|item| &item.origin));
+            tracing::debug!(
+                student = hand_in.student,
+                id = hand_in.id,
+                late = hand_in.late,
+                ?files,
+                "found a hand-in"
+            );
+        }
         if hand_ins.is_empty() {
             return Err(refuse("holds no submissions".into()).into());
         }

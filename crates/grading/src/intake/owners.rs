@@ -112,7 +112,9 @@ impl Intake<'_> {
         let mut blackboard = Vec::new();
         let mut plain = Vec::new();
         for entry in entries {
-            match SiteName::parse(&entry.name) {
+            let read_as = SiteName::parse(&entry.name);
+            tracing::debug!(name = entry.name, ?read_as, "read a name");
+            match read_as {
                 Some(SiteName::Canvas {
                     name,
                     late,
@@ -159,6 +161,7 @@ impl Intake<'_> {
             if one_name && !(is_alone && one_number) {
                 hand_ins.push(self.canvas_hand_in(user, &files));
             } else {
+                tracing::debug!(user, "these names only look like Canvas's");
                 plain.extend(files.iter().map(|file| file.entry));
             }
         }

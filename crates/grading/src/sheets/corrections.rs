@@ -10,9 +10,8 @@ use judge_runner::Key;
 use super::columns::plain_id;
 use super::table::{Row, Spreadsheet, parse_number};
 use crate::GradeError;
-use crate::enrolment::no_such_student;
 use crate::names::fold;
-use crate::report::{ClassReport, Correction, ProblemSummary, Student};
+use crate::report::{ClassReport, Correction, ProblemSummary, Student, no_such_student};
 
 /// The file in an output folder that is read as corrections, if it is there.
 pub const CORRECTIONS: &str = "corrections.csv";

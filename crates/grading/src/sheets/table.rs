@@ -151,6 +151,8 @@ impl Spreadsheet {
             // Printed and pasted-together lists repeat their header.
             rows.retain(|row| row.folded() != header);
         }
+        let line = header.as_ref().map(|header| header.line);
+        tracing::debug!(?path, delimiter = ?char::from(delimiter), header = line, "read a table");
         let table = Self {
             is_plain,
             delimiter,

@@ -144,6 +144,27 @@ fn a_folder_of_marks_keeps_all_its_rows_under_only() {
     }
 }
 
+#[test]
+fn marks_from_other_tests_are_never_joined_with_new_ones() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = course();
+    desk.write("add/data/secret/small/1.in", "4 3\n");
+    regrade(&desk, "--only ann").says("everyone in it is graded again");
+    assert_eq!(
+        marks(&report(&desk, "marks")),
+        json!([["ann", 100.0], ["bob", 105.0], ["cy", 100.0], ["di", null]])
+    );
+    regrade(&desk, "--only ann --time-limit 5").says("everyone in it is graded again");
+    desk.shell(
+        "judge grade class -p add --roster roster.csv --shard 2/2 --out shard-3",
+        0,
+    );
+    desk.shell("judge merge shard-1 shard-3 --out merged", 2)
+        .says("another release");
+}
+
 /// Whether `new` is `old`, but for added keys.
 fn contains(new: &Value, old: &Value) -> bool {
     match (new, old) {

@@ -41,7 +41,7 @@ fn without_stray_backslashes(line: &str) -> String {
     let follows_letter = |at: usize| line[..at].ends_with(|last: char| !last.is_ascii());
     let ends_strings = line.matches('"').count().is_multiple_of(2)
         && line.match_indices("\\\"").all(|(at, _)| follows_letter(at));
-    let is_stray = |at: usize| match line[at..].as_bytes() {
+    let is_stray = |at: usize| match &line.as_bytes()[at..] {
         b"\\\n" => follows_letter(at),
         rest => ends_strings && rest.starts_with(b"\\\""),
     };

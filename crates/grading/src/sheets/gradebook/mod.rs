@@ -12,8 +12,8 @@ use super::columns::{participant_number, plain_id};
 use super::table::{Row, Spreadsheet, parse_number};
 use super::{Identity, Roster, as_text};
 use crate::GradeError;
-use crate::marks::show_mark;
 use crate::names::words;
+use crate::report::show_mark;
 use crate::report::{ClassReport, Student};
 
 /// What Canvas writes in place of the mark of a student who need not hand in.
@@ -184,6 +184,8 @@ impl Gradebook {
         let has_decimal_comma = self.most.as_ref().is_some_and(|most| most.contains(','));
         let (mut filled, mut left_out) = (0, Vec::new());
         for (student, people) in report.students.iter().zip(&found) {
+            let lines = Vec::from_iter(people.iter().map(|&person| rows[self.places[person]].line));
+            tracing::debug!(student = student.student, ?lines, "matched the gradebook");
             let Some(score) = student.score else { continue };
             let trouble = match people[..] {
                 [person] if rows[self.places[person]].get(self.column) == EXCUSED => {

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 
 use judge_problem::files::natural_order;
 
-use super::report::{ClassReport, Student};
+use super::{ClassReport, Student};
 
 impl ClassReport {
     /// Sorts the rows by student, and works out the marks.
-    pub(super) fn put_in_order(&mut self) {
+    pub(crate) fn put_in_order(&mut self) {
         let order = |left: &str, right: &str| {
             natural_order(
                 left.to_lowercase().as_bytes(),

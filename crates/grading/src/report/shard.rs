@@ -10,13 +10,13 @@ const MOST_SHARDS: u32 = 100_000;
 /// Share `index` of `count`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
-    pub(super) index: u32,
-    pub(super) count: u32,
+    pub(crate) index: u32,
+    pub(crate) count: u32,
 }
 
 impl Shard {
     /// A student's share follows from their name alone, so a latecomer moves nobody.
-    pub(super) fn holds(self, student: &str) -> bool {
+    pub(crate) fn holds(self, student: &str) -> bool {
         let [a, b, c, d, ..] = *blake3::hash(student.as_bytes()).as_bytes();
         u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.index
     }

@@ -7,15 +7,16 @@ use judge_engine::Result;
 use judge_problem::files::FileError;
 use serde::Deserialize;
 
-use super::report::{ClassReport, Student, VERSION};
-use super::{GradeError, Shard};
+use super::Shard;
+use super::{ClassReport, Student, VERSION};
+use crate::GradeError;
 
 /// The file in an output folder that holds the record.
 pub const RESULTS: &str = "results.json";
 
 impl ClassReport {
     /// Reads the record that `grade` left in a folder.
-    pub(super) fn read(folder: &Path) -> Result<Self> {
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct VersionOnly {
             version: u32,

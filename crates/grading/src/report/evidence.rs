@@ -39,7 +39,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn new(failure: &Failure, test: Option<&str>) -> Self {
+    pub(crate) fn new(failure: &Failure, test: Option<&str>) -> Self {
         let cut = |excerpt: &Excerpt| excerpt.within(EVIDENCE);
         let text = |excerpt: &Excerpt| String::from_utf8_lossy(&excerpt.bytes).into_owned();
         let input = cut(&failure.input);

@@ -1,19 +1,33 @@
 //! The record of a graded class. It is what `results.json` holds, and every other output, merged
 //! shards included, is made from it alone.
 
+mod evidence;
+mod failure_groups;
+mod marks;
+mod merge;
+mod order;
+mod redact;
+mod shard;
+mod stored;
+
 use judge_problem::Verdict;
+use judge_problem::diagnostic::suggest;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Shard};
+pub use evidence::Evidence;
+pub use failure_groups::FailureGroup;
+pub use marks::show_mark;
+pub use shard::Shard;
+pub use stored::RESULTS;
 
 /// The version of the record that this release reads and writes.
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// Raised whenever the same problems would get another [`Basis`].
-pub(super) const BASIS_VERSION: u32 = 2;
+pub(crate) const BASIS_VERSION: u32 = 2;
 
 /// The first release stated none.
-pub(super) fn first_basis_version() -> u32 {
+fn first_basis_version() -> u32 {
     1
 }
 
@@ -81,7 +95,7 @@ pub struct Basis {
 }
 
 /// One problem of the assignment.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProblemSummary {
     /// Its name.
     pub name: String,
@@ -98,7 +112,7 @@ pub struct ProblemSummary {
 }
 
 /// A scored group of tests.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupSummary {
     /// Its name.
     pub name: String,
@@ -109,7 +123,7 @@ pub struct GroupSummary {
 }
 
 /// A test, and how the class did on it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestSummary {
     /// Its name.
     pub name: String,
@@ -331,4 +345,13 @@ pub struct SourceFile {
     pub text: String,
     /// Whether the text was cut.
     pub truncated: bool,
+}
+
+/// What to say of a name that fits none of the students.
+pub(crate) fn no_such_student(name: &str, students: &[Student]) -> String {
+    let help = suggest(name, students.iter().map(|it| it.student.as_str()));
+    let help = help
+        .as_deref()
+        .unwrap_or("use the `student` column of grades.csv");
+    format!("no student is called `{name}`: {help}")
 }

@@ -1,12 +1,13 @@
-//! Joins reports: the shards of a class, or a few new rows and the last report's others.
+//! Joins the shards of a class.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Result;
 
-use super::report::{ClassReport, Student};
-use super::{GradeError, Shard};
+use super::ClassReport;
+use super::Shard;
+use crate::GradeError;
 
 impl ClassReport {
     /// Joins the shards in these folders into the report that one run would have made.
@@ -104,7 +105,7 @@ impl ClassReport {
     }
 
     /// Adds the rows of `part`.
-    fn append(&mut self, part: Self) {
+    pub(crate) fn append(&mut self, part: Self) {
         let strength = |sandbox: &str| {
             ["none", "basic", "full"]
                 .iter()
@@ -115,51 +116,5 @@ impl ClassReport {
         }
         self.students.extend(part.students);
         self.submissions.extend(part.submissions);
-    }
-
-    /// This report, and the rows that the last one in `folder` has for the `others`. Nothing if there
-    /// are none, or if they were made from other problems or in another way.
-    pub(super) fn with_earlier_rows(&self, folder: &Path, others: Vec<Student>) -> Option<Self> {
-        let mut earlier = Self::read(folder).ok()?;
-        let names = |report: &Self| -> Vec<String> {
-            let tests = report.problems.iter().flat_map(|summary| &summary.tests);
-            tests.map(|test| test.name.clone()).collect()
-        };
-        if earlier.basis.version == 1 && names(&earlier) == names(self) {
-            earlier.basis.version = self.basis.version;
-            earlier.basis.problems.clone_from(&self.basis.problems);
-        }
-        // Marks are worked out anew, so what only they depend on may have changed.
-        earlier
-            .basis
-            .corrections
-            .clone_from(&self.basis.corrections);
-        earlier.basis.late_penalty = self.basis.late_penalty;
-        let notes: HashMap<String, Vec<String>> = earlier
-            .students
-            .drain(..)
-            .map(|student| (student.student, student.notes))
-            .collect();
-        let renew = |student: Student| {
-            Some(Student {
-                notes: notes.get(&student.student)?.clone(),
-                ..student
-            })
-        };
-        earlier.students = others.into_iter().filter_map(renew).collect();
-        let kept: HashSet<&str> = earlier
-            .students
-            .iter()
-            .map(|student| student.student.as_str())
-            .collect();
-        earlier
-            .submissions
-            .retain(|submission| kept.contains(submission.student.as_str()));
-        if kept.is_empty() || earlier.shard != self.shard || earlier.differs_from(self).is_some() {
-            return None;
-        }
-        earlier.append(self.clone());
-        earlier.put_in_order();
-        Some(earlier)
     }
 }

@@ -4,7 +4,7 @@
 //! echo the input. So of a secret test a student sees the verdict, the time and the memory, and no
 //! words at all.
 
-use super::report::{ClassReport, ProblemSummary, SubmissionResult, SubmissionState};
+use super::{ClassReport, ProblemSummary, SubmissionResult, SubmissionState};
 
 impl ClassReport {
     /// The submission without anything that tells of a secret test or of the teacher's machine.

@@ -3,13 +3,11 @@
 
 use judge_problem::{Verdict, round_points};
 
-use super::report::{
-    ClassReport, Correction, ProblemSummary, Student, SubmissionResult, SubmissionState,
-};
+use super::{ClassReport, Correction, ProblemSummary, Student, SubmissionResult, SubmissionState};
 
 impl ClassReport {
     /// Works out every mark and pass rate from the submissions and the corrections.
-    pub(super) fn add_up(&mut self) {
+    pub(crate) fn add_up(&mut self) {
         let width = self.problems.len();
         let rows = self
             .students

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use judge_problem::Verdict;
 use serde::Serialize;
 
-use super::report::{ClassReport, SubmissionResult, SubmissionState};
+use super::{ClassReport, SubmissionResult, SubmissionState};
 
 /// Students whose programs fail alike on one problem.
 #[derive(Clone, Debug, Serialize)]
