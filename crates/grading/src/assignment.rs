@@ -1,17 +1,16 @@
 //! The problems that a class is graded on, and what each is worth.
 
-use judge_engine::judging::{key_of, test_key};
 use judge_engine::{Engine, Result};
 use judge_problem::diagnostic::suggest;
-use judge_problem::{Problem, Reference, SAMPLE, TestSet};
-use judge_runner::Source;
+use judge_problem::{Problem, Reference, SAMPLE, Scoring, TestSet};
+use judge_runner::{Key, Source};
 
 use super::GradeError;
 use super::intake::ProblemNames;
-use super::report::{Task, TaskGroup, TaskTest};
+use super::report::{GroupSummary, ProblemSummary, TestSummary};
 
 /// One problem of an assignment.
-pub struct Part {
+pub struct AssignedProblem {
     /// The problem.
     pub problem: Problem,
     pub(super) set: TestSet,
@@ -21,7 +20,7 @@ pub struct Part {
 /// The problems, in the order given.
 pub struct Assignment {
     /// The problems.
-    pub parts: Vec<Part>,
+    pub problems: Vec<AssignedProblem>,
     pub(super) names: ProblemNames,
 }
 
@@ -29,7 +28,7 @@ impl Assignment {
     /// `weights` say what full marks on a problem are worth; the others keep their own points.
     pub fn new(problems: Vec<Problem>, weights: &[(String, f64)]) -> Result<Self> {
         let names = ProblemNames::of(&problems);
-        let mut parts: Vec<Part> = Vec::new();
+        let mut parts: Vec<AssignedProblem> = Vec::new();
         for problem in problems {
             if parts.iter().any(|part| part.problem.name == problem.name) {
                 return Err(GradeError::Argument(format!(
@@ -39,7 +38,7 @@ impl Assignment {
                 .into());
             }
             let set = problem.test_set()?;
-            parts.push(Part {
+            parts.push(AssignedProblem {
                 weight: set.max_score(),
                 problem,
                 set,
@@ -56,39 +55,39 @@ impl Assignment {
             };
             parts[part].weight = *weight;
         }
-        Ok(Self { parts, names })
+        Ok(Self {
+            problems: parts,
+            names,
+        })
     }
 
     /// A hash of all that the marks depend on, apart from the students' work and the machine.
-    pub(super) fn fingerprint(&self, engine: &Engine, build: &Source) -> Result<String> {
-        let mut parts = Vec::new();
-        for part in &self.parts {
-            let tests: Vec<String> = part
-                .set
-                .tests
-                .iter()
-                .map(|test| Ok(format!("{} {}", test.name, test_key(test)?)))
-                .collect::<Result<_>>()?;
-            parts.push((
-                &part.problem.name,
-                part.weight,
-                tests,
-                &part.set.groups,
-                part.rules(engine),
-            ));
+    pub(super) fn key(&self, engine: &Engine, build: &Source) -> Result<Key> {
+        let mut key = Key::stable("assignment");
+        for part in &self.problems {
+            key.add(&part.problem.name)
+                .add(part.weight)
+                .add(part.rules(engine));
+            key.add(part.set.tests.len()).add(part.set.groups.len());
+            for test in &part.set.tests {
+                key.add(&test.name).add(test.key()?);
+            }
+            for group in &part.set.groups {
+                key.add(&group.name)
+                    .add(group.points)
+                    .add(group.scoring == Scoring::All);
+                key.add(&group.tests).add(&group.depends);
+            }
         }
-        let languages: Vec<_> = engine.runner().languages().iter().collect();
-        Ok(key_of((
-            parts,
-            languages,
-            &build.language,
-            &build.flags,
-            build.sanitize,
-        )))
+        key.add(Vec::from_iter(engine.runner().languages().iter()));
+        key.add(&build.language)
+            .add(&build.flags)
+            .add(build.sanitize);
+        Ok(key.finish())
     }
 }
 
-impl Part {
+impl AssignedProblem {
     /// Whether the problem can make inputs and rule on them.
     pub(super) fn can_search(&self) -> bool {
         let problem = &self.problem;
@@ -97,7 +96,7 @@ impl Part {
     }
 
     /// A hash of what decides any input, in the suite or not.
-    pub(super) fn rules(&self, engine: &Engine) -> String {
+    pub(super) fn rules(&self, engine: &Engine) -> Key {
         let problem = &self.problem;
         // A program that cannot even be read is reported when it is built.
         let programs: Vec<_> = problem
@@ -113,34 +112,31 @@ impl Part {
             .format
             .as_ref()
             .map(|format| format.format.fingerprint());
-        let procedure = (problem.passes, &problem.input_file, &problem.output_file);
-        key_of((
-            programs,
-            solver,
-            format,
-            problem.check.fingerprint(|_| String::new()),
-            procedure,
-            problem.limits(),
-        ))
+        let mut key = Key::stable("problem");
+        key.add(programs)
+            .add(solver)
+            .add(format)
+            .add(problem.rules_key())
+            .finish()
     }
 
-    pub(super) fn task(&self) -> Task {
+    pub(super) fn summary(&self) -> ProblemSummary {
         let groups = self.set.groups.iter();
         let tests = self.set.tests.iter();
-        Task {
+        ProblemSummary {
             name: self.problem.name.clone(),
             title: self.problem.title.clone(),
             max_score: self.set.max_score(),
             weight: self.weight,
             groups: groups
-                .map(|group| TaskGroup {
+                .map(|group| GroupSummary {
                     name: group.name.clone(),
                     points: group.points,
                     tests: group.tests.len(),
                 })
                 .collect(),
             tests: tests
-                .map(|test| TaskTest {
+                .map(|test| TestSummary {
                     name: test.name.clone(),
                     secret: !test.is_in(SAMPLE),
                     ran: 0,

@@ -2,12 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use judge_problem::diagnostic::suggest;
-
 use super::GradeError;
 use super::intake::HandIn;
 use super::names::fold;
-use super::report::Student;
+use super::report::{Student, no_such_student};
 use super::sheets::{Identity, Person, Roster};
 
 /// One student for each hand-in, in the same order, and after them one for each person on the
@@ -33,7 +31,7 @@ pub(super) fn enrol(
         }
     }
     if let Some(roster) = roster.or(listed) {
-        let missing = call_roll(&mut students, &identities, roster);
+        let missing = match_roster(&mut students, &identities, roster);
         students.extend(missing);
     }
     tell_namesakes_apart(&mut students);
@@ -41,7 +39,11 @@ pub(super) fn enrol(
 }
 
 /// Gives the students their roster's names, and returns those who are missing.
-fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster) -> Vec<Student> {
+fn match_roster(
+    students: &mut [Student],
+    identities: &[Identity],
+    roster: &Roster,
+) -> Vec<Student> {
     let owners = roster.find_owners(identities);
     let mut claims = vec![0; roster.people.len()];
     for found in &owners {
@@ -50,10 +52,12 @@ fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster)
         }
     }
     for (student, found) in students.iter_mut().zip(&owners) {
+        let people = Vec::from_iter(found.iter().map(|&person| roster.people[person].label()));
+        tracing::debug!(student = student.student, ?people, "matched the roster");
         match found[..] {
             [] => student.notes.push("not on the roster".into()),
             [person] => {
-                recognise(student, &roster.people[person]);
+                take_roster_details(student, &roster.people[person]);
                 student.notes.extend(
                     (claims[person] > 1).then(|| "another submission is the same person's".into()),
                 );
@@ -68,7 +72,7 @@ fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster)
             student: person.label().to_owned(),
             ..Student::default()
         };
-        recognise(&mut student, person);
+        take_roster_details(&mut student, person);
         student
     };
     roster
@@ -80,13 +84,13 @@ fn call_roll(students: &mut [Student], identities: &[Identity], roster: &Roster)
         .collect()
 }
 
-fn recognise(student: &mut Student, person: &Person) {
+fn take_roster_details(student: &mut Student, person: &Person) {
     student.name = person.name.clone().or(student.name.take());
     student.roster_id = person.ids.first().cloned();
 }
 
 /// Two people called Ann Lee become `Ann Lee (101)` and `Ann Lee (102)`.
-fn tell_namesakes_apart(students: &mut [Student]) {
+pub(crate) fn tell_namesakes_apart(students: &mut [Student]) {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for student in students.iter() {
         *counts.entry(student.student.clone()).or_default() += 1;
@@ -124,16 +128,4 @@ pub(super) fn pick(students: &[Student], only: &[String]) -> Result<Vec<bool>, G
         found.into_iter().for_each(|place| wanted[place] = true);
     }
     Ok(wanted)
-}
-
-pub(super) fn no_such_student(name: &str, students: &[Student]) -> String {
-    let help = suggest(
-        name,
-        students.iter().map(|student| student.student.as_str()),
-    );
-    format!(
-        "no student is called `{name}`: {}",
-        help.as_deref()
-            .unwrap_or("use the `student` column of grades.csv")
-    )
 }

@@ -60,7 +60,7 @@ impl OutputFolder {
         if let Some(name) = names.iter().find(|name| {
             !written.contains_key(**name) && root.join(name).symlink_metadata().is_ok()
         }) {
-            return Err(GradeError::NotOurs(root.join(name)).into());
+            return Err(GradeError::ForeignFile(root.join(name)).into());
         }
         let open = || -> io::Result<(File, File)> {
             fs::create_dir_all(root)?;
@@ -97,14 +97,14 @@ impl OutputFolder {
         self.root.join(PRIVATE).join(name)
     }
 
-    /// An empty folder that goes when this value does.
+    /// The canonical path of an empty folder that goes when this value does.
     pub(super) fn work(&self) -> Result<PathBuf, FileError> {
         let work = self.private(WORK);
         if work.exists() {
             fs::remove_dir_all(&work).map_err(FileError::writing(&work))?;
         }
         fs::create_dir(&work).map_err(FileError::writing(&work))?;
-        Ok(work)
+        work.canonicalize().map_err(FileError::writing(&work))
     }
 
     /// The files that judge has written here.
@@ -121,7 +121,7 @@ impl OutputFolder {
         let mut kept = None;
         match (hash_of(&path)?, self.written.get(name)) {
             (Some(old), _) if old == hash => return Ok(None),
-            (Some(_), None) => return Err(GradeError::NotOurs(path).into()),
+            (Some(_), None) => return Err(GradeError::ForeignFile(path).into()),
             (Some(old), Some(ours)) if !ours.contains(&old) => kept = Some(set_aside(&path)?),
             _ => {}
         }

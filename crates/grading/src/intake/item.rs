@@ -1,15 +1,16 @@
 //! What a folder or an archive holds, as a flat list.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Result;
-use judge_problem::archive::{Content, DEEPEST, Quota, archive_stem, name_members};
+use judge_problem::archive::{Content, DEEPEST, Listing, Quota, archive_stem};
 use judge_problem::files::{self, FileError};
 use judge_runner::{Bytes, Languages};
 
-use super::litter::{is_litter, is_system_litter};
+use super::ignored::{is_ignored, is_system_file};
 use crate::GradeError;
 use crate::output::is_output_folder;
 
@@ -18,13 +19,13 @@ pub(super) const CLASS: Quota = Quota {
     bytes: Bytes::mib(4096),
     members: 200_000,
     largest,
-    skips: is_system_litter,
+    skips: is_system_file,
 };
 /// For all the archives of one student together.
 pub(super) const STUDENT: Quota = Quota {
     bytes: Bytes::mib(256),
     members: 20_000,
-    skips: is_litter,
+    skips: is_ignored,
     ..CLASS
 };
 
@@ -39,7 +40,7 @@ pub(super) fn largest(name: &str) -> Bytes {
 
 /// One file or folder.
 #[derive(Clone, Debug)]
-pub(super) struct Item {
+pub(super) struct ClassItem {
     /// Its place, which loses its leading parts as it is sorted to a student and a problem.
     pub(super) path: String,
     /// Its place in the class, as the teacher would find it.
@@ -47,7 +48,7 @@ pub(super) struct Item {
     pub(super) content: Content,
 }
 
-impl Item {
+impl ClassItem {
     pub(super) fn new((path, content): (String, Content)) -> Self {
         Self {
             origin: path.clone(),
@@ -75,17 +76,23 @@ impl Item {
         matches!(self.content, Content::Folder)
     }
 
+    /// The first bytes of a file, if it is one and can be read.
+    pub(super) fn head(&self, length: Bytes) -> Option<Vec<u8>> {
+        let (Content::File(path), mut bytes) = (&self.content, Vec::new()) else {
+            return None;
+        };
+        let file = File::open(path).ok()?;
+        file.take(length.get()).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
     pub(super) fn moved_to(self, path: String) -> Self {
         Self { path, ..self }
     }
 }
 
-/// Lists a folder without following any link, leaving out litter and the canonical paths in `skip`.
-pub(super) fn list_folder(
-    root: &Path,
-    skip: &[PathBuf],
-    languages: &Languages,
-) -> Result<Vec<Item>> {
+/// Lists a folder without following any link, leaving out system files and the canonical paths in `skip`.
+pub(super) fn list_folder(root: &Path, skip: &[PathBuf], languages: &Languages) -> Result<Listing> {
     let mut found = Vec::new();
     let top = root.canonicalize().map_err(FileError::reading(root))?;
     // A folder that is there for the sake of a skipped file is not an empty submission.
@@ -113,7 +120,7 @@ pub(super) fn list_folder(
         };
         for entry in entries {
             let path = entry.path();
-            if is_system_litter(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
+            if is_system_file(&entry.file_name().to_string_lossy()) || skip.contains(&path) {
                 continue;
             }
             let content = match entry.file_type() {
@@ -151,7 +158,7 @@ pub(super) fn list_folder(
             .into());
         }
     }
-    Ok(name_members(found).into_iter().map(Item::new).collect())
+    Ok(Listing::of(found))
 }
 
 /// A student may have graded into their own folder, which then still holds their program.

@@ -6,7 +6,7 @@ use std::path::Path;
 use judge_engine::Result;
 
 use super::columns::Columns;
-use super::table::{Row, Table};
+use super::table::{Row, Spreadsheet};
 use crate::GradeError;
 
 /// One row of a roster.
@@ -39,19 +39,21 @@ impl Person {
 #[derive(Clone, Debug)]
 pub struct Roster {
     pub(crate) people: Vec<Person>,
+    /// What the teacher should know of how it was read.
+    pub warnings: Vec<String>,
 }
 
 impl Roster {
     /// Reads a list of people. It needs a header, unless it is a single column.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::of(&Table::read(path, Self::weigh)?)?)
+        Ok(Self::of(&Spreadsheet::read(path, Self::header_score)?)?)
     }
 
-    pub(super) fn weigh(row: &Row, _: &[Row]) -> usize {
+    pub(super) fn header_score(row: &Row, _: &[Row]) -> usize {
         Columns::of(row).count()
     }
 
-    pub(super) fn of(table: &Table) -> Result<Self, GradeError> {
+    pub(super) fn of(table: &Spreadsheet) -> Result<Self, GradeError> {
         table.check_widths()?;
         let columns = match &table.header {
             Some(header) => Columns::of(header),
@@ -79,6 +81,9 @@ impl Roster {
         if people.is_empty() {
             return Err(table.mistake(None, "it lists nobody"));
         }
-        Ok(Self { people })
+        Ok(Self {
+            people,
+            warnings: table.warnings.clone(),
+        })
     }
 }

@@ -1,15 +1,17 @@
 //! Reads a table however a spreadsheet saved it.
+//!
+//! Neither the delimiter nor the *header*, the row of headings below any titles, is stated. Each
+//! delimiter is tried, and the one that gives the best header is taken. A table whose cells may have
+//! shifted is refused with its line, since a mark in the wrong column is a wrong mark.
 
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use judge_engine::Result;
-use judge_problem::archive::legacy_encoding;
 use judge_problem::files::FileError;
-use judge_runner::Bytes;
+use judge_runner::{Bytes, Guess, decode};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::GradeError;
@@ -69,7 +71,7 @@ fn is_padding(letter: char) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct Spreadsheet {
     pub(super) path: PathBuf,
     /// Whether it was saved as plain UTF-8, with no BOM.
     pub(super) is_plain: bool,
@@ -77,30 +79,34 @@ pub(super) struct Table {
     /// `None` if no row looks like one.
     pub(super) header: Option<Row>,
     pub(super) rows: Vec<Row>,
+    guess: Option<Guess>,
+    pub(super) warnings: Vec<String>,
 }
 
-impl Table {
-    /// `weigh` says how well a row, given the rows below it, would do as the header: 0 for not at
+impl Spreadsheet {
+    /// `header_score` says how well a row, given the rows below it, would do as the header: 0 for not at
     /// all. The delimiter is the one that gives the best header.
-    pub(super) fn read(path: &Path, weigh: impl Fn(&Row, &[Row]) -> usize) -> Result<Self> {
+    pub(super) fn read(path: &Path, header_score: impl Fn(&Row, &[Row]) -> usize) -> Result<Self> {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(LARGEST.get() + 1).read_to_end(&mut bytes))
             .map_err(FileError::reading(path))?;
-        Ok(Self::parse(path, &bytes, weigh)?)
+        Ok(Self::parse(path, &bytes, header_score)?)
     }
 
     pub(super) fn parse(
         path: &Path,
         bytes: &[u8],
-        weigh: impl Fn(&Row, &[Row]) -> usize,
+        header_score: impl Fn(&Row, &[Row]) -> usize,
     ) -> Result<Self, GradeError> {
-        let blank = Self {
+        let mut blank = Self {
             path: path.to_owned(),
             is_plain: false,
             delimiter: b',',
             header: None,
             rows: Vec::new(),
+            guess: None,
+            warnings: Vec::new(),
         };
         if bytes.len() as u64 > LARGEST.get() {
             return Err(blank.mistake(None, format!("it is larger than {LARGEST}")));
@@ -108,7 +114,11 @@ impl Table {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(blank.mistake(None, "it is a workbook: save the sheet as CSV"));
         }
-        let decoded = decode(bytes);
+        let (decoded, guess) = decode(bytes);
+        blank.guess = guess;
+        blank
+            .warnings
+            .extend(guess.map(|guess| format!("{} {guess}", path.display())));
         let is_plain = decoded.as_bytes() == bytes;
         let text: String = decoded
             .replace("\r\n", "\n")
@@ -119,7 +129,7 @@ impl Table {
         let read = |delimiter: u8| {
             let rows = split(&text, delimiter);
             let weights = (0..rows.len().min(MOST_TITLE_ROWS))
-                .map(|at| (weigh(&rows[at], &rows[at + 1..]), at));
+                .map(|at| (header_score(&rows[at], &rows[at + 1..]), at));
             let best = weights
                 .rev()
                 .max_by_key(|(weight, _)| *weight)
@@ -141,6 +151,8 @@ impl Table {
             // Printed and pasted-together lists repeat their header.
             rows.retain(|row| row.folded() != header);
         }
+        let line = header.as_ref().map(|header| header.line);
+        tracing::debug!(?path, delimiter = ?char::from(delimiter), header = line, "read a table");
         let table = Self {
             is_plain,
             delimiter,
@@ -187,29 +199,12 @@ impl Table {
         let line = row.map(|row| format!(":{}", row.line)).unwrap_or_default();
         GradeError::Sheet {
             place: format!("{}{line}", self.path.display()),
-            message: message.to_string(),
+            message: match self.guess {
+                Some(guess) => format!("{message} (the file {guess})"),
+                None => message.to_string(),
+            },
         }
     }
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let zeros = |start: usize| {
-        bytes
-            .iter()
-            .take(4096)
-            .skip(start)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count()
-    };
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if zeros(1) > 2 * zeros(0) + 1 => UTF_16LE,
-        None if zeros(0) > 2 * zeros(1) + 1 => UTF_16BE,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => legacy_encoding(bytes),
-    };
-    encoding.decode(bytes).0.into_owned()
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<Row> {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_grading::Report;
+use judge_grading::ClassReport;
 use serde_json::json;
 
 use crate::cli::SheetFlags;
 use crate::context::Context;
-use crate::report::class::{self, Publisher};
+use crate::report::class::{self, ReportWriter};
 use crate::status::{Result, Status, Stop};
 
 /// Join the shards of `grade --shard` into the report of the whole class
@@ -39,14 +39,26 @@ impl Merge {
                 shard.display()
             )));
         }
-        let mut report = Report::merge(&self.shards)?;
+        // It may name the tables' encoding.
+        context.workspace()?;
+        let mut report = ClassReport::merge(&self.shards)?;
         if let Some(corrections) = self.sheets.corrections(&self.out)? {
+            corrections
+                .warnings()
+                .iter()
+                .for_each(|it| context.console.warn(it));
             report.correct(&corrections)?;
         }
         let gradebook = self
             .sheets
             .gradebook(report.problems.iter().map(|task| [&task.name, &task.title]))?;
-        Publisher::open(&context.console, &self.out, gradebook)?.publish(&report, &report, None)?;
-        class::trouble(&report).map_or(Ok(Status::Passed), |trouble| Err(Stop::undecided(trouble)))
+        for warning in gradebook.iter().flat_map(|it| &it.roster().warnings) {
+            context.console.warn(warning);
+        }
+        ReportWriter::open(&context.console, &self.out, gradebook)?
+            .write_all(&report, &report, None)?;
+        class::judge_failure(&report).map_or(Ok(Status::Passed), |judge_failure| {
+            Err(Stop::undecided(judge_failure))
+        })
     }
 }

@@ -3,19 +3,17 @@
 //! A member's name never becomes a path: its bytes go to a numbered file, and no link is ever
 //! made. So no archive can write outside the folder that it is given, or read through a link.
 
-mod encoding;
-
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use judge_runner::Bytes;
+use judge_runner::{Bytes, Guess, decode};
 use tar::EntryType;
+use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use crate::files::{FileError, natural_order};
-
-pub use encoding::legacy_encoding;
 
 /// How deep folders may nest.
 pub const DEEPEST: usize = 32;
@@ -50,27 +48,54 @@ pub enum Content {
     Refused(String),
 }
 
-/// Turns raw paths into text, and puts them in the order in which people count.
-pub fn name_members(raw: Vec<(Vec<u8>, Content)>) -> Vec<(String, Content)> {
-    let paths = encoding::decode_paths(&raw.iter().map(|(path, _)| &path[..]).collect::<Vec<_>>());
-    let mut members: Vec<_> = paths
-        .into_iter()
-        .zip(raw.into_iter().map(|(_, content)| content))
-        .collect();
-    members.sort_by(|left, right| natural_order(left.0.as_bytes(), right.0.as_bytes()));
-    members
+/// The members of a folder or an archive, in the order in which people count.
+pub struct Listing {
+    /// Each one's path, with what stands there.
+    pub members: Vec<(String, Content)>,
+    /// The encoding of the names, if that was guessed.
+    pub guess: Option<Guess>,
+}
+
+impl Listing {
+    /// The names that are not UTF-8 are decoded together, since one alone says little of its encoding.
+    pub fn of(raw: Vec<(Vec<u8>, Content)>) -> Self {
+        let is_slash = |byte: &u8| *byte == b'/';
+        let names = raw.iter().flat_map(|(path, _)| path.split(is_slash));
+        // The empty name comes first, so that no other can pass for a byte-order mark.
+        let legacy = names
+            .filter(|name| str::from_utf8(name).is_err())
+            .chain([&b""[..]]);
+        let legacy = Vec::from_iter(BTreeSet::from_iter(legacy));
+        let joined = legacy.join(&b'/');
+        let (text, guess) = decode(&joined);
+        let decoded: HashMap<&[u8], &str> = legacy.into_iter().zip(text.split('/')).collect();
+        let name = |name: &[u8]| match decoded
+            .get(name)
+            .filter(|it| !it.trim_matches('.').is_empty())
+        {
+            Some(&name) => name.to_owned(),
+            None => String::from_utf8_lossy(name).nfc().collect(),
+        };
+        let member = |(path, content): &(Vec<u8>, Content)| {
+            let names: Vec<String> = path.split(is_slash).map(name).collect();
+            (names.join("/"), content.clone())
+        };
+        let mut members: Vec<_> = raw.iter().map(member).collect();
+        members.sort_by(|left, right| natural_order(left.0.as_bytes(), right.0.as_bytes()));
+        Self { members, guess }
+    }
 }
 
 /// Why an archive was not opened.
-pub enum Unopened {
+pub enum UnpackError {
     /// Words that follow the archive's name.
     Refused(String),
     /// Our own disk failed, which is not the archive's fault.
     Disk(FileError),
 }
 
-fn broken(cause: impl ToString) -> Unopened {
-    Unopened::Refused(format!("is a broken archive: {}", cause.to_string()))
+fn broken(cause: impl ToString) -> UnpackError {
+    UnpackError::Refused(format!("is a broken archive: {}", cause.to_string()))
 }
 
 /// The name without its ending, if that is an archive's.
@@ -103,13 +128,13 @@ impl Unpacker {
 
     /// The archive's members, by relative paths that hold no `..`. Its kind is read from its first
     /// bytes, whatever it is called.
-    pub fn unpack(&mut self, archive: &Path) -> Result<Vec<(String, Content)>, Unopened> {
+    pub fn unpack(&mut self, archive: &Path) -> Result<Listing, UnpackError> {
         self.found.clear();
         fs::create_dir_all(&self.folder)
             .map_err(FileError::writing(&self.folder))
-            .map_err(Unopened::Disk)?;
+            .map_err(UnpackError::Disk)?;
         let file = File::open(archive)
-            .map_err(|cause| Unopened::Refused(format!("cannot be read: {cause}")))?;
+            .map_err(|cause| UnpackError::Refused(format!("cannot be read: {cause}")))?;
         let mut file = BufReader::new(file);
         let mut head = Vec::new();
         (&mut file)
@@ -123,14 +148,14 @@ impl Unpacker {
             [0x1f, 0x8b, ..] => self.tar(flate2::bufread::MultiGzDecoder::new(file)),
             [b'B', b'Z', b'h', ..] => self.tar(bzip2::bufread::MultiBzDecoder::new(file)),
             [0xfd, b'7', b'z', b'X', b'Z', ..] => self.tar(lzma_rust2::XzReader::new(file, true)),
-            _ => Err(Unopened::Refused(
+            _ => Err(UnpackError::Refused(
                 "is neither a zip nor a tar archive".into(),
             )),
         }?;
-        Ok(name_members(std::mem::take(&mut self.found)))
+        Ok(Listing::of(std::mem::take(&mut self.found)))
     }
 
-    fn zip(&mut self, file: BufReader<File>) -> Result<(), Unopened> {
+    fn zip(&mut self, file: BufReader<File>) -> Result<(), UnpackError> {
         let mut archive = ZipArchive::new(file).map_err(broken)?;
         let mut wanted = Vec::new();
         // The directory gives every size, so a bomb is refused before a byte of it is written.
@@ -164,7 +189,7 @@ impl Unpacker {
         Ok(())
     }
 
-    fn tar(&mut self, stream: impl Read) -> Result<(), Unopened> {
+    fn tar(&mut self, stream: impl Read) -> Result<(), UnpackError> {
         // The library holds long names in memory, so the stream is capped as well as the members.
         let headers = 2048 * self.quota.members as u64;
         let mut archive = tar::Archive::new(stream.take(self.quota.bytes.get() + headers));
@@ -206,16 +231,16 @@ impl Unpacker {
         name: &[u8],
         size: u64,
         content: Option<Content>,
-    ) -> Result<Option<Vec<u8>>, Unopened> {
+    ) -> Result<Option<Vec<u8>>, UnpackError> {
         self.members += 1;
         if self.members > self.quota.members {
-            return Err(Unopened::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "holds more than {} files and folders",
                 self.quota.members
             )));
         }
         if name.len() > LONGEST_PATH {
-            return Err(Unopened::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "holds a path of more than {LONGEST_PATH} bytes"
             )));
         }
@@ -229,9 +254,9 @@ impl Unpacker {
             .iter()
             .position(|part| (self.quota.skips)(&text(part)))
         {
-            // A folder of nothing but litter is still somebody's folder.
-            Some(litter) => {
-                parts.truncate(litter);
+            // A folder of nothing but skipped files is still somebody's folder.
+            Some(skipped) => {
+                parts.truncate(skipped);
                 Content::Folder
             }
             None if leaves => Content::Refused("has a path that leads out of its archive".into()),
@@ -253,10 +278,10 @@ impl Unpacker {
         Ok(None)
     }
 
-    fn spend(&mut self, size: u64) -> Result<(), Unopened> {
+    fn spend(&mut self, size: u64) -> Result<(), UnpackError> {
         self.bytes = self.bytes.saturating_add(size);
         if self.bytes > self.quota.bytes.get() {
-            return Err(Unopened::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "unpacks to more than {}",
                 self.quota.bytes
             )));
@@ -265,11 +290,11 @@ impl Unpacker {
     }
 
     /// Writes a member that claims to have `size` bytes, and no more than that if it lies.
-    fn save(&mut self, member: impl Read, size: u64) -> Result<Content, Unopened> {
+    fn save(&mut self, member: impl Read, size: u64) -> Result<Content, UnpackError> {
         let path = self
             .folder
             .join(format!("{}-{}", self.members, self.found.len()));
-        let disk = |cause| Unopened::Disk(FileError::writing(&path)(cause));
+        let disk = |cause| UnpackError::Disk(FileError::writing(&path)(cause));
         let mut file = File::create(&path).map_err(disk)?;
         let mut member = member.take(size + 1);
         let mut chunk = [0; 16 * 1024];
@@ -291,10 +316,40 @@ impl Unpacker {
 /// Some Windows tools separate folders with backslashes. In Shift JIS and Big5 the same byte can be
 /// the second half of a letter, so a name that has a proper slash is left alone.
 fn with_forward_slashes(name: &[u8]) -> Vec<u8> {
-    if name.contains(&b'/') && str::from_utf8(name).is_err() {
+    if str::from_utf8(name).is_err() && (name.contains(&b'/') || !decode(name).0.contains('\\')) {
         return name.to_vec();
     }
     name.iter()
         .map(|&byte| if byte == b'\\' { b'/' } else { byte })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(paths: &[&[u8]]) -> Vec<String> {
+        let raw = paths.iter().map(|path| (path.to_vec(), Content::Folder));
+        let members = Listing::of(raw.collect()).members.into_iter();
+        members.map(|(path, _)| path).collect()
+    }
+
+    #[test]
+    fn names_read_the_same_in_every_encoding() {
+        let decomposed: String = "김민수/José.py".nfd().collect();
+        assert_eq!(
+            names(&[
+                b"\xb1\xe8\xb9\xce\xbc\xf6/\xc7\xae\xc0\xcc.py",
+                decomposed.as_bytes()
+            ]),
+            ["김민수/José.py", "김민수/풀이.py"]
+        );
+        assert_eq!(
+            names(&[b"M\xfcller.c", b"Ren\xe9e.c"]),
+            ["Müller.c", "Renée.c"]
+        );
+        let japanese = b"\x82\xe2\x82\xdc\x82\xbe\x91\xbe\x98\x59/\x82\xa9\x82\xbe\x82\xa2.c";
+        assert_eq!(names(&[japanese]), ["やまだ太郎/かだい.c"]);
+        assert!(names(&[b"\xff\xfea.c", b"ann.c"]).contains(&"ann.c".to_owned()));
+    }
 }

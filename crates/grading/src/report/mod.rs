@@ -1,17 +1,39 @@
 //! The record of a graded class. It is what `results.json` holds, and every other output, merged
 //! shards included, is made from it alone.
 
+mod evidence;
+mod failure_groups;
+mod marks;
+mod merge;
+mod order;
+mod redact;
+mod shard;
+mod stored;
+
 use judge_problem::Verdict;
+use judge_problem::diagnostic::suggest;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Shard};
+pub use evidence::Evidence;
+pub use failure_groups::FailureGroup;
+pub use marks::show_mark;
+pub use shard::Shard;
+pub use stored::RESULTS;
 
 /// The version of the record that this release reads and writes.
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
+
+/// Raised whenever the same problems would get another [`Basis`].
+pub(crate) const BASIS_VERSION: u32 = 2;
+
+/// The first release stated none.
+fn first_basis_version() -> u32 {
+    1
+}
 
 /// A graded class, or a shard of one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct ClassReport {
     /// The version of this record.
     pub version: u32,
     /// The release of judge that graded.
@@ -23,16 +45,16 @@ pub struct Report {
     /// What the marks were made from.
     pub basis: Basis,
     /// The assignment's problems.
-    pub problems: Vec<Task>,
+    pub problems: Vec<ProblemSummary>,
     /// The students, in order.
     pub students: Vec<Student>,
     /// For each student in order, one for each problem in order.
-    pub submissions: Vec<Submission>,
+    pub submissions: Vec<SubmissionResult>,
 }
 
-impl Report {
+impl ClassReport {
     /// Each student, with a submission for each problem.
-    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[Submission])> {
+    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[SubmissionResult])> {
         self.students
             .iter()
             .zip(self.submissions.chunks(self.problems.len()))
@@ -40,14 +62,14 @@ impl Report {
 
     /// What a student can earn.
     pub fn max_score(&self) -> f64 {
-        judge_problem::round_points(self.problems.iter().map(|task| task.weight).sum())
+        judge_problem::round_points(self.problems.iter().map(|summary| summary.weight).sum())
     }
 
     /// How many submissions the judge failed on.
     pub fn undecided(&self) -> usize {
         self.submissions
             .iter()
-            .filter(|submission| submission.state == State::Undecided)
+            .filter(|submission| submission.state == SubmissionState::Undecided)
             .count()
     }
 }
@@ -55,6 +77,9 @@ impl Report {
 /// What two runs must share for their rows to stand in one report.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Basis {
+    /// How the hashes were made. Those of two versions cannot be compared.
+    #[serde(default = "first_basis_version")]
+    pub version: u32,
     /// A hash of the problems: tests, groups, weights, limits, checkers and build settings.
     pub problems: String,
     /// A hash of every student's name and files, in a shard.
@@ -70,8 +95,8 @@ pub struct Basis {
 }
 
 /// One problem of the assignment.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Task {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProblemSummary {
     /// Its name.
     pub name: String,
     /// Its title.
@@ -81,14 +106,14 @@ pub struct Task {
     /// What full marks on it add to a student's score.
     pub weight: f64,
     /// Its groups.
-    pub groups: Vec<TaskGroup>,
+    pub groups: Vec<GroupSummary>,
     /// Its tests.
-    pub tests: Vec<TaskTest>,
+    pub tests: Vec<TestSummary>,
 }
 
 /// A scored group of tests.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TaskGroup {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupSummary {
     /// Its name.
     pub name: String,
     /// What it is worth.
@@ -98,8 +123,8 @@ pub struct TaskGroup {
 }
 
 /// A test, and how the class did on it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TaskTest {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestSummary {
     /// Its name.
     pub name: String,
     /// Whether it is anything but an example.
@@ -191,7 +216,7 @@ pub struct Correction {
 /// How far a submission got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum State {
+pub enum SubmissionState {
     /// Nothing was handed in.
     #[default]
     Missing,
@@ -205,7 +230,7 @@ pub enum State {
     Undecided,
 }
 
-impl State {
+impl SubmissionState {
     /// The state in a word.
     pub fn word(self) -> &'static str {
         match self {
@@ -220,13 +245,13 @@ impl State {
 
 /// One student's work on one problem.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Submission {
+pub struct SubmissionResult {
     /// Whose it is.
     pub student: String,
     /// What it is for.
     pub problem: String,
     /// How far it got.
-    pub state: State,
+    pub state: SubmissionState,
     /// Where it lies.
     pub path: Option<String>,
     /// Its language.
@@ -252,12 +277,12 @@ pub struct Submission {
     /// A failing input that the student may see.
     pub counterexample: Option<Evidence>,
     /// What a stress test found, if the submission was accepted and audited.
-    pub audit: Option<Audit>,
+    pub audit: Option<AuditResult>,
     /// The program's text.
     pub files: Vec<SourceFile>,
 }
 
-impl Submission {
+impl SubmissionResult {
     /// The input on which the audit found it wrong, if it did.
     pub fn caught(&self) -> Option<&Evidence> {
         self.audit.as_ref()?.failure.as_ref()
@@ -266,7 +291,7 @@ impl Submission {
     /// The verdict if there is one, and otherwise the state.
     pub fn outcome(&self) -> String {
         match self.verdict {
-            Some(verdict) if self.state == State::Graded => verdict.to_string(),
+            Some(verdict) if self.state == SubmissionState::Graded => verdict.to_string(),
             _ => self.state.word().to_owned(),
         }
     }
@@ -304,7 +329,7 @@ pub struct TestMark {
 
 /// A stress test of an accepted submission.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Audit {
+pub struct AuditResult {
     /// How many inputs were tried.
     pub cases: u64,
     /// An input on which it is wrong all the same.
@@ -320,4 +345,13 @@ pub struct SourceFile {
     pub text: String,
     /// Whether the text was cut.
     pub truncated: bool,
+}
+
+/// What to say of a name that fits none of the students.
+pub(crate) fn no_such_student(name: &str, students: &[Student]) -> String {
+    let help = suggest(name, students.iter().map(|it| it.student.as_str()));
+    let help = help
+        .as_deref()
+        .unwrap_or("use the `student` column of grades.csv");
+    format!("no student is called `{name}`: {help}")
 }

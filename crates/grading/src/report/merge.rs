@@ -1,14 +1,15 @@
-//! Joins reports: the shards of a class, or a few new rows and the last report's others.
+//! Joins the shards of a class.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_engine::Result;
 
-use super::report::{Report, Student};
-use super::{GradeError, Shard};
+use super::ClassReport;
+use super::Shard;
+use crate::GradeError;
 
-impl Report {
+impl ClassReport {
     /// Joins the shards in these folders into the report that one run would have made.
     pub fn merge(folders: &[PathBuf]) -> Result<Self> {
         let mut seen: BTreeMap<u32, &Path> = BTreeMap::new();
@@ -38,7 +39,7 @@ impl Report {
                 .into());
             }
             match &mut whole {
-                Some((whole, _)) => whole.take_in(part),
+                Some((whole, _)) => whole.append(part),
                 None => whole = Some((part, shard)),
             }
         }
@@ -69,7 +70,7 @@ impl Report {
         let counts = [self, other].map(|report| report.shard.map(|shard| shard.count));
         let differences = [
             (
-                self.judge != other.judge,
+                self.judge != other.judge || ours.version != theirs.version,
                 "another release of judge graded it",
             ),
             (
@@ -104,7 +105,7 @@ impl Report {
     }
 
     /// Adds the rows of `part`.
-    fn take_in(&mut self, part: Self) {
+    pub(crate) fn append(&mut self, part: Self) {
         let strength = |sandbox: &str| {
             ["none", "basic", "full"]
                 .iter()
@@ -115,43 +116,5 @@ impl Report {
         }
         self.students.extend(part.students);
         self.submissions.extend(part.submissions);
-    }
-
-    /// This report, and the rows that the last one in `folder` has for the `others`. Nothing if there
-    /// are none, or if they were made from other problems or in another way.
-    pub(super) fn with_earlier_rows(&self, folder: &Path, others: Vec<Student>) -> Option<Self> {
-        let mut earlier = Self::read(folder).ok()?;
-        // Marks are worked out anew, so what only they depend on may have changed.
-        earlier
-            .basis
-            .corrections
-            .clone_from(&self.basis.corrections);
-        earlier.basis.late_penalty = self.basis.late_penalty;
-        let notes: HashMap<String, Vec<String>> = earlier
-            .students
-            .drain(..)
-            .map(|student| (student.student, student.notes))
-            .collect();
-        let renew = |student: Student| {
-            Some(Student {
-                notes: notes.get(&student.student)?.clone(),
-                ..student
-            })
-        };
-        earlier.students = others.into_iter().filter_map(renew).collect();
-        let kept: HashSet<&str> = earlier
-            .students
-            .iter()
-            .map(|student| student.student.as_str())
-            .collect();
-        earlier
-            .submissions
-            .retain(|submission| kept.contains(submission.student.as_str()));
-        if kept.is_empty() || earlier.shard != self.shard || earlier.differs_from(self).is_some() {
-            return None;
-        }
-        earlier.take_in(self.clone());
-        earlier.put_in_order();
-        Some(earlier)
     }
 }
