@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
-use judge_problem::config::{Workspace, cache_folder};
-use judge_runner::{Cancel, Isolation, Runner, Settings, probe};
+use judge_problem::config::Workspace;
+use judge_runner::{Cache, Cancel, Isolation, Runner, Settings, probe};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -55,7 +55,7 @@ impl Engine {
         let runner = Runner::new(Settings {
             isolation,
             languages: workspace.languages.clone(),
-            cache: cache_folder().ok_or(SetupError::NoCache)?,
+            cache: Cache::user_folder().ok_or(SetupError::NoCache)?,
             cache_cap: workspace.cache_cap,
             cancel: options.cancel.clone(),
         })?;

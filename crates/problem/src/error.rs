@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use judge_runner::RunnerError;
+
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::files::FileError;
@@ -17,6 +19,9 @@ pub enum ProblemError {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The cache, which holds what is made from a package, cannot be used.
+    #[error(transparent)]
+    Cache(#[from] RunnerError),
     /// Nothing goes by this name.
     #[error("there is no problem `{name}`: {help}")]
     Unknown {
@@ -108,6 +113,7 @@ impl ProblemError {
     pub fn fault(&self) -> Fault {
         match self {
             Self::File(error) => error.fault(),
+            Self::Cache(_) => Fault::Judge,
             _ => Fault::User,
         }
     }

@@ -18,7 +18,6 @@ mod problem;
 mod programs;
 mod read;
 mod score;
-pub mod store;
 mod submission;
 mod test;
 pub mod text;

@@ -47,7 +47,7 @@ struct RunnerState {
 impl Runner {
     /// Opens the cache. No toolchain is looked for until it is needed.
     pub fn new(settings: Settings) -> Result<Self, RunnerError> {
-        let cache = Cache::open(&settings.cache, settings.cache_cap)?;
+        let cache = Cache::open(Some(&settings.cache), settings.cache_cap)?;
         Ok(Self(Arc::new(RunnerState {
             settings,
             toolchains: Toolchains::new(Arc::clone(&cache)),

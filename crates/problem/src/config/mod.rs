@@ -5,4 +5,4 @@ pub mod toml_file;
 mod workspace;
 
 pub use limits::{LimitSettings, Mebibytes, Seconds};
-pub use workspace::{Workspace, cache_folder};
+pub use workspace::Workspace;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use judge_runner::{Bytes, DEFAULT_CACHE_CAP, Encoding, LanguageSettings, Languages};
+use judge_runner::{
+    Bytes, Cache, CacheEntry, DEFAULT_CACHE_CAP, Encoding, Key, LanguageSettings, Languages,
+};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -92,13 +94,9 @@ impl Workspace {
             encoding: manifest.encoding,
         })
     }
-}
 
-/// Where builds and unpacked packages are kept.
-pub fn cache_folder() -> Option<PathBuf> {
-    let base = env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute())
-        .or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    Some(base.join("judge"))
+    /// The cache's folder for something made from a package, in which nothing is ever written.
+    pub(crate) fn cache_entry(&self, key: &Key) -> Result<CacheEntry> {
+        Ok(Cache::open(Cache::user_folder().as_deref(), self.cache_cap)?.entry(key)?)
+    }
 }

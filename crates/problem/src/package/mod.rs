@@ -7,9 +7,10 @@ mod time_rule;
 
 use std::path::{Path, PathBuf};
 
+use judge_runner::CacheEntry;
+
 use crate::check::{Check, Comparison};
 use crate::score::Marking;
-use crate::store::Place;
 use crate::submission::Submission;
 use crate::test::Test;
 
@@ -40,7 +41,7 @@ pub struct Package {
     /// The tests that it describes but does not hold.
     pub recipes: Option<Recipes>,
     /// Its folder, as a whole path, and the copy of its programs that has its constants filled in.
-    pub(crate) filled_in: Option<(PathBuf, Place)>,
+    pub(crate) filled_in: Option<(PathBuf, CacheEntry)>,
 }
 
 impl Package {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::store::Place;
+use judge_runner::CacheEntry;
+
 use crate::test::Test;
 
 /// A generator with its arguments.
@@ -13,7 +14,7 @@ pub type Command = (PathBuf, Vec<String>);
 #[derive(Debug)]
 pub struct Recipes {
     /// Where they are kept.
-    pub place: Place,
+    pub entry: CacheEntry,
     /// What each command makes: an input, from its standard output or from a file that it writes.
     pub inputs: BTreeMap<Command, Vec<(PathBuf, Option<String>)>>,
     /// The tests whose answer the main solution gives.

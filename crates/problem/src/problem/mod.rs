@@ -7,7 +7,7 @@ mod tests_on_disk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_runner::{Key, Languages, Limits, Source};
+use judge_runner::{CacheEntry, Key, Languages, Limits, Source};
 
 use crate::check::Check;
 use crate::config::{LimitSettings, Workspace};
@@ -15,7 +15,6 @@ use crate::error::{ProblemError, Result};
 use crate::format::InputFormat;
 use crate::package::Package;
 use crate::programs::{GeneratorProgram, Interactor, Reference, Validator};
-use crate::store::Place;
 use crate::submission::{Expectation, Submission, find_submissions};
 use crate::verdict::Verdict;
 
@@ -63,7 +62,7 @@ pub struct Problem {
     /// The rest of the ICPC or Polygon package that it was read from.
     pub package: Option<Arc<Package>>,
     /// The archive that it came from, and the place where that is unpacked.
-    pub archive: Option<(PathBuf, Arc<Place>)>,
+    pub archive: Option<(PathBuf, CacheEntry)>,
 }
 
 impl Problem {

@@ -30,10 +30,10 @@ impl Problem {
     /// Reads the problem or the package in `path`, a folder or an archive. Every file there is optional.
     pub fn read(workspace: &Workspace, path: &Path) -> Result<Self> {
         if path.is_file() {
-            let archive = Archive::unpack(path)?;
+            let archive = Archive::unpack(workspace, path)?;
             let problem = Self::read_named(workspace, &archive.folder()?, archive.name())?;
             return Ok(Self {
-                archive: Some((archive.file, archive.place)),
+                archive: Some((archive.file, archive.entry)),
                 ..problem
             });
         }

@@ -26,7 +26,7 @@ pub(crate) fn read(workspace: &Workspace, folder: &Path, problem: &mut Problem) 
     let origin = PackageFolder {
         folder,
         name: &problem.name.clone(),
-        languages: &workspace.languages,
+        workspace,
     };
     let package = match polygon::is_package(folder) {
         true => polygon::read(&origin, problem)?,

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_runner::Languages;
-
+use crate::config::Workspace;
 use crate::error::ProblemError;
 use crate::submission::{PYTHON_2, is_python_2, language_of};
 
@@ -20,7 +19,7 @@ pub(super) fn has_scripts(folder: &Path) -> bool {
 pub(super) struct PackageFolder<'a> {
     pub(super) folder: &'a Path,
     pub(super) name: &'a str,
-    pub(super) languages: &'a Languages,
+    pub(super) workspace: &'a Workspace,
 }
 
 impl PackageFolder<'_> {
@@ -43,9 +42,9 @@ impl PackageFolder<'_> {
         let name = program.file_name().unwrap_or_default().display();
         if has_scripts(program) {
             Some(format!("{SCRIPTS} ({name})"))
-        } else if is_python_2(program) && self.languages.find(PYTHON_2).is_none() {
+        } else if is_python_2(program) && self.workspace.languages.find(PYTHON_2).is_none() {
             Some(format!("Python 2 ({name})"))
-        } else if language_of(program, self.languages).is_some() {
+        } else if language_of(program, &self.workspace.languages).is_some() {
             None
         } else {
             Some(

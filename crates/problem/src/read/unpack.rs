@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{fs, io};
 
-use judge_runner::Bytes;
+use judge_runner::{Bytes, CacheEntry, Key};
 
 use crate::archive::{Content, Quota, UnpackError, Unpacker, archive_stem};
+use crate::config::Workspace;
 use crate::error::{ProblemError, Result};
 use crate::files::{self, FileError};
 use crate::read::locate::is_described;
-use crate::store::{Key, Place};
 use crate::text;
 
 const QUOTA: Quota = Quota {
@@ -28,16 +27,17 @@ const LONGEST_CHAIN: usize = 16;
 #[derive(Clone, Debug)]
 pub(crate) struct Archive {
     pub(crate) file: PathBuf,
-    pub(super) place: Arc<Place>,
+    pub(super) entry: CacheEntry,
 }
 
 impl Archive {
-    pub(crate) fn unpack(file: &Path) -> Result<Self> {
-        let place = Key::new("archive").file(file)?.place()?;
-        place.fill(|draft| lay_out(file, draft))?;
+    pub(crate) fn unpack(workspace: &Workspace, file: &Path) -> Result<Self> {
+        let key = Key::of("archive").add(files::hash(file)?).finish();
+        let entry = workspace.cache_entry(&key)?;
+        entry.fill(|draft| lay_out(file, draft))?;
         Ok(Self {
             file: file.to_owned(),
-            place: place.into(),
+            entry,
         })
     }
 
@@ -58,7 +58,7 @@ impl Archive {
 
     /// The problem's folder: the top of the archive, or the one folder that it is wrapped in.
     pub(crate) fn folder(&self) -> Result<PathBuf> {
-        let mut folder = self.place.path().join("tree");
+        let mut folder = self.entry.path().join("tree");
         while !is_described(&folder) {
             let entries = files::list(&folder)?;
             let mut problems = entries.iter().filter(|entry| is_described(entry));

@@ -73,11 +73,15 @@ impl Cache {
     }
 
     /// The cache in `folder` or, if that cannot be used, a temporary one that ends with this judge.
-    pub fn open(folder: &Path, cap: Bytes) -> Result<Arc<Self>, RunnerError> {
-        let cause = match Self::open_in(folder, cap) {
+    pub fn open(folder: Option<&Path>, cap: Bytes) -> Result<Arc<Self>, RunnerError> {
+        let opened = folder.map_or(Err(io::Error::other("HOME is not set")), |it| {
+            Self::open_in(it, cap)
+        });
+        let cause = match opened {
             Ok(cache) => return Ok(Arc::new(cache)),
             Err(cause) => cause,
         };
+        let folder = folder.unwrap_or("~/.cache/judge".as_ref());
         let doing = format!("use the cache in {}", folder.display());
         let warning = format!(
             "cannot {doing} ({cause}), so builds will not be kept; set XDG_CACHE_HOME to a folder \

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::*;
 
 fn open(folder: &TempDir, cap_kib: u64) -> Arc<Cache> {
-    Cache::open(folder.path(), Bytes::kib(cap_kib)).unwrap()
+    Cache::open(Some(folder.path()), Bytes::kib(cap_kib)).unwrap()
 }
 
 fn key(number: u32) -> Key {

@@ -12,9 +12,9 @@ use crate::{Engine, Phase, Result};
 
 /// Makes the missing files, unless an earlier run has.
 pub(super) fn make(recipes: &Recipes, engine: &Engine, problem: &Problem) -> Result<()> {
-    recipes.place.fill(|draft| {
+    recipes.entry.fill(|draft| {
         let drafted = |path: &Path| {
-            path.strip_prefix(recipes.place.path())
+            path.strip_prefix(recipes.entry.path())
                 .map_or(path.to_owned(), |name| draft.join(name))
         };
         engine.begin(

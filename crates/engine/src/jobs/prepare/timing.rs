@@ -7,9 +7,8 @@ use std::path::PathBuf;
 
 use judge_problem::config::Seconds;
 use judge_problem::package::{Package, TimeRule};
-use judge_problem::store::{Key, Place};
 use judge_problem::{Problem, Submission, Test, files};
-use judge_runner::{Build, RunnerError, Source};
+use judge_runner::{Build, CacheEntry, Key, RunnerError, Source};
 use rayon::prelude::*;
 
 use super::stopwatch::Stopwatch;
@@ -30,7 +29,7 @@ impl Engine {
         if let Some(package) = &problem.package
             && let Some(timing) = package.timing
         {
-            self.plan_timing(problem, package, timing)?.1.empty()?;
+            self.plan_timing(problem, package, timing)?.1.clear()?;
         }
         Ok(())
     }
@@ -42,21 +41,18 @@ impl Engine {
         package: &Package,
         timing: TimeRule,
     ) -> Result<Option<Seconds>> {
-        let (rounds, place) = self.plan_timing(problem, package, timing)?;
+        let (rounds, entry) = self.plan_timing(problem, package, timing)?;
         if rounds.is_empty() {
             return Ok(None);
         }
         let kept = || {
-            fs::read_to_string(place.path().join(KEPT))
+            fs::read_to_string(entry.path().join(KEPT))
                 .ok()?
                 .parse()
                 .ok()
         };
-        if place.is_filled() {
-            match kept() {
-                Some(limit) => return Ok(Some(limit)),
-                None => place.empty()?,
-            }
+        if entry.is_filled() {
+            return Ok(kept());
         }
         let slowest = Stopwatch::new(self, problem).slowest(&rounds, timing)?;
         let limit = timing.limit(slowest.cpu);
@@ -68,19 +64,21 @@ impl Engine {
                 problem.name
             ));
         } else {
-            place.fill(|draft| files::replace(&draft.join(KEPT), seconds.as_bytes()))?;
+            entry.fill(|draft| -> Result<()> {
+                Ok(files::replace(&draft.join(KEPT), seconds.as_bytes())?)
+            })?;
         }
         // Another judge may have been quicker, and all must use one limit.
         Ok(kept().or(Some(Seconds(limit))))
     }
 
-    /// The runs that set the limit, and the place where it is kept.
+    /// The runs that set the limit, and the entry in which it is kept.
     fn plan_timing<'a>(
         &self,
         problem: &Problem,
         package: &'a Package,
         timing: TimeRule,
-    ) -> Result<(Vec<Round<'a>>, Place)> {
+    ) -> Result<(Vec<Round<'a>>, CacheEntry)> {
         let timed_tests = |submission: &Submission| -> Vec<usize> {
             let is_timed = |&test: &usize| {
                 let Test { name, answer, .. } = &package.tests[test];
@@ -101,16 +99,19 @@ impl Engine {
                 .map(|submission| self.key_of(problem, &submission.source))
                 .collect()
         });
-        let mut key = Key::new("time limit");
-        key.text(&format!("{timing:?} {}", self.conditions(problem)));
+        let mut key = Key::of("time limit");
+        key.add(timing.multiplier)
+            .add(timing.resolution)
+            .add(self.conditions(problem));
         for test in &package.tests {
-            key.file(&test.input)?.text(&test.settings.fingerprint()?);
+            key.add(files::hash(&test.input)?)
+                .add(test.settings.fingerprint()?);
         }
         let mut rounds: BTreeMap<Vec<usize>, Vec<&Submission>> = BTreeMap::new();
         for (submission, build) in timed.into_iter().zip(builds) {
             if let Some(build) = build? {
                 let tests = timed_tests(submission);
-                key.text(&format!("{build} {tests:?}"));
+                key.add(build).add(&tests);
                 rounds.entry(tests).or_default().push(submission);
             }
         }
@@ -118,21 +119,23 @@ impl Engine {
             tests: tests.iter().map(|&test| &package.tests[test]).collect(),
             submissions,
         });
-        Ok((rounds.collect(), key.place()?))
+        Ok((rounds.collect(), self.runner.cache().entry(&key.finish())?))
     }
 
     /// All that can cut a run short. A flag may change these, and the time that is measured then
     /// must not hold for runs without that flag.
-    fn conditions(&self, problem: &Problem) -> String {
+    fn conditions(&self, problem: &Problem) -> Key {
         // A program that cannot be read is reported when it is built.
         let hash = |program: &PathBuf| self.hash_program(program).unwrap_or_default();
         let interactor = problem.interactor.as_ref().map(|it| hash(&it.program));
         let later_passes = (problem.passes > 1).then(|| problem.check.fingerprint(hash));
         let limits = problem.limits();
-        format!(
-            "{:?}",
-            (limits.memory, limits.output, interactor, later_passes)
-        )
+        Key::of("conditions")
+            .add(limits.memory)
+            .add(limits.output)
+            .add(interactor)
+            .add(later_passes)
+            .finish()
     }
 
     /// What identifies a submission's build, if it builds here.

@@ -27,9 +27,10 @@ fn package(limits: &str, statements: &str) -> Desk {
 
 /// The files in which the desk's own cache keeps time limits.
 fn kept(desk: &Desk) -> Vec<PathBuf> {
-    let places = fs::read_dir(desk.path("cache/judge/packages")).unwrap();
+    let places = fs::read_dir(desk.path("cache/judge/v1/entries")).unwrap();
     places
         .map(|place| place.unwrap().path().join("seconds"))
+        .filter(|file| file.exists())
         .collect()
 }
 
@@ -65,7 +66,10 @@ fn a_derived_limit_is_kept_until_it_is_renewed() {
     };
     assert_eq!(limit(""), 100.0);
     let file = kept(&desk).remove(0);
-    fs::write(&file, "7").unwrap();
+    // With its size and time unchanged, the cache takes the file for the one that it stored.
+    let stored = file.metadata().unwrap().modified().unwrap();
+    fs::write(&file, "7.0").unwrap();
+    fs::File::open(&file).unwrap().set_modified(stored).unwrap();
     assert_eq!(limit(""), 7.0);
     // What is measured under another memory limit is kept apart.
     assert_eq!(limit("--memory-limit 64"), 100.0);

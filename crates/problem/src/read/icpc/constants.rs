@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use judge_runner::{CacheEntry, Key};
+
 use super::yaml::YamlValue;
+use crate::config::Workspace;
 use crate::error::Result;
 use crate::files::{self, relative_name};
-use crate::store::{Key, Place};
 use crate::text;
 
 /// The folders whose files may use constants.
@@ -66,12 +68,16 @@ impl Constants {
     }
 
     /// A copy of the package's programs with the constants filled in, unless none uses any.
-    pub(super) fn copy_programs(&self, folder: &Path) -> Result<Option<Place>> {
+    pub(super) fn copy_programs(
+        &self,
+        workspace: &Workspace,
+        folder: &Path,
+    ) -> Result<Option<CacheEntry>> {
         if self.0.is_empty() {
             return Ok(None);
         }
-        let mut key = Key::new("constants");
-        key.text(&format!("{:?}", self.0));
+        let mut key = Key::of("constants");
+        key.add(&self.0);
         let (mut programs, mut used) = (Vec::new(), false);
         for part in PROGRAM_FOLDERS {
             for path in files::walk(&folder.join(part))?
@@ -80,23 +86,25 @@ impl Constants {
             {
                 let text = text::read_raw(&path)?;
                 used |= self.fill_in(&text) != text[..];
-                key.text(&relative_name(&path, folder)).file(&path)?;
+                key.add(relative_name(&path, folder))
+                    .add(files::hash(&path)?);
                 programs.push(path);
             }
         }
         if !used {
             return Ok(None);
         }
-        let place = key.place()?;
-        place.fill(|draft| {
-            programs.iter().try_for_each(|path| {
+        let entry = workspace.cache_entry(&key.finish())?;
+        entry.fill(|draft| -> Result<()> {
+            for path in &programs {
                 files::replace(
                     &draft.join(relative_name(path, folder)),
                     &self.fill_in(&text::read_raw(path)?),
-                )
-            })
+                )?;
+            }
+            Ok(())
         })?;
-        Ok(Some(place))
+        Ok(Some(entry))
     }
 }
 

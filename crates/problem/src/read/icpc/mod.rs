@@ -51,7 +51,7 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
         return Err(origin.unsupported("static validators"));
     }
     let constants = Constants::new(&manifest.constants);
-    let filled_in = constants.copy_programs(origin.folder)?;
+    let filled_in = constants.copy_programs(origin.workspace, origin.folder)?;
     let programs = filled_in
         .as_ref()
         .map_or(origin.folder, |place| place.path());
@@ -109,7 +109,8 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
         usual.validator_args.unwrap_or_default(),
     );
     let submissions = submissions::read(origin, programs, manifest.version, &mut warnings)?;
-    problem.reference = best_reference(&submissions, origin.languages).map(Reference::Program);
+    problem.reference =
+        best_reference(&submissions, &origin.workspace.languages).map(Reference::Program);
     problem.title = manifest.title.unwrap_or_else(|| problem.name.clone());
     problem.passes = manifest.passes;
     problem.limits = manifest.limits;
@@ -143,7 +144,12 @@ fn included(origin: &PackageFolder<'_>, programs: &Path) -> Result<BTreeMap<Stri
     let mut included = BTreeMap::new();
     for folder in files::list(&include)? {
         let code = relative_name(&folder, &include);
-        let is_used = code == "default" || origin.languages.find(language_named(&code)).is_some();
+        let is_used = code == "default"
+            || origin
+                .workspace
+                .languages
+                .find(language_named(&code))
+                .is_some();
         if is_used && has_scripts(&folder) {
             return Err(origin.unsupported(format!("{SCRIPTS} (include/{code})")));
         }
@@ -178,7 +184,7 @@ fn marking(
 fn programs_in(origin: &PackageFolder<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
     let is_aside = |path: &PathBuf| match path.extension().and_then(|ending| ending.to_str()) {
         _ if path.is_dir() => path.ends_with("__pycache__"),
-        _ if origin.languages.detect(path).is_some() => false,
+        _ if origin.workspace.languages.detect(path).is_some() => false,
         None | Some("h" | "hh" | "hpp" | "md" | "txt") => true,
         Some(_) => false,
     };

@@ -80,7 +80,13 @@ pub(super) fn read(
             .rev()
             .find_map(|entry| entry.language.as_deref())
             .map(language_named);
-        let mut submission = Submission::new(name, &path, language, expectation, origin.languages);
+        let mut submission = Submission::new(
+            name,
+            &path,
+            language,
+            expectation,
+            &origin.workspace.languages,
+        );
         if is_scripted {
             submission.unrunnable = Some(format!("judge lacks {SCRIPTS}"));
         }

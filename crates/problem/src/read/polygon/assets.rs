@@ -122,7 +122,7 @@ pub(super) fn solutions(
             &file,
             language,
             expectation,
-            origin.languages,
+            &origin.workspace.languages,
         );
         if tag == "do-not-run" {
             submission.unrunnable = Some("it is tagged do-not-run".into());

@@ -57,7 +57,7 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
     let recipes = Recipes::plan(origin, root, &elements, &mut tests, main.as_deref())?;
     assets::read_programs(origin, root, &tests, problem, &mut warnings)?;
     problem.reference = main
-        .or_else(|| best_reference(&submissions, origin.languages))
+        .or_else(|| best_reference(&submissions, &origin.workspace.languages))
         .map(Reference::Program);
     let names = root.all("names/name");
     let name = names

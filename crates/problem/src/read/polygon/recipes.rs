@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use judge_runner::Key;
+
 use super::FILE;
 use super::descriptor::Element;
 use crate::error::Result;
 use crate::files::{self, relative_name};
 use crate::package::{Command, Recipes};
 use crate::read::package_folder::PackageFolder;
-use crate::store::Key;
 use crate::test::Test;
 
 impl Recipes {
@@ -27,7 +28,7 @@ impl Recipes {
         {
             return Ok(None);
         }
-        let mut key = Key::new("polygon");
+        let mut key = Key::of("polygon");
         let programs = files::walk(&origin.folder.join("files"))?
             .into_iter()
             .chain(main.map(Path::to_owned));
@@ -36,20 +37,21 @@ impl Recipes {
             .chain(tests.iter().map(|test| test.input.clone()))
         {
             if path.is_file() {
-                key.text(&relative_name(&path, origin.folder)).file(&path)?;
+                key.add(relative_name(&path, origin.folder))
+                    .add(files::hash(&path)?);
             }
         }
         // Only what is missing is made.
         let answered: Vec<bool> = tests.iter().map(|test| test.answer.is_file()).collect();
-        key.text(&format!("{answered:?}"));
+        key.add(answered);
         let mut recipes = Self {
-            place: key.place()?,
+            entry: origin.workspace.cache_entry(&key.finish())?,
             inputs: BTreeMap::new(),
             unanswered: Vec::new(),
             main: main.map(Path::to_owned),
         };
         for (index, (test, element)) in tests.iter_mut().zip(listed).enumerate() {
-            let made = recipes.place.path().join((index + 1).to_string());
+            let made = recipes.entry.path().join((index + 1).to_string());
             if !test.input.is_file() {
                 let missing = || {
                     origin.malformed(format!(
