@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use judge_problem::config::Workspace;
@@ -52,6 +53,15 @@ impl Engine {
             }
             None => best_isolation(),
         };
+        Self::start(workspace, options, isolation)
+    }
+
+    /// As [`Engine::new`], with an isolation that is taken to work.
+    pub(crate) fn start(
+        workspace: &Workspace,
+        options: EngineOptions,
+        isolation: Isolation,
+    ) -> Result<Self> {
         let runner = Runner::new(Settings {
             isolation,
             languages: workspace.languages.clone(),
@@ -117,6 +127,35 @@ impl Engine {
                 .map(|_| work())
                 .collect()
         })
+    }
+
+    /// Maps `items` on all workers, with the result that one worker would get: the error is that of
+    /// the first item that fails. Each worker has a state of its own, and each item is a step.
+    pub(crate) fn map_in_order<I: Sync, S, T: Send>(
+        &self,
+        items: &[I],
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let next = AtomicUsize::new(0);
+        let shares = self.lanes(items.len(), || {
+            let (mut state, mut done) = (new_state(), Vec::new());
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(index) else {
+                    return done;
+                };
+                let result = self.carry_on().and_then(|()| work(&mut state, item));
+                if result.is_err() {
+                    next.store(items.len(), Ordering::Relaxed);
+                }
+                done.push((index, result));
+                self.advance(1);
+            }
+        });
+        let mut done: Vec<_> = shares.into_iter().flatten().collect();
+        done.sort_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, result)| result).collect()
     }
 
     /// Announces a phase, with its number of steps if that is known.

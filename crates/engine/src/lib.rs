@@ -2,9 +2,10 @@
 //!
 //! This crate is internal to `judge`: its items may change in any release.
 //!
-//! Data flows one way: a problem gives inputs, [`exec`] builds and runs programs on them and turns
-//! each run into one verdict, and each of the [`jobs`] gives a report. Progress leaves as [`Event`]s
-//! and results as plain values. Nothing here prints.
+//! Each layer uses only those before it: [`exec`] builds and runs programs and turns each run into
+//! one verdict; [`judging`] runs submissions on a suite, and [`search`] holds the parts of a search
+//! for a failing input; each of the [`jobs`] gives a report. Progress leaves as [`Event`]s and
+//! results as plain values. Nothing here prints.
 
 mod engine;
 mod error;
@@ -13,6 +14,7 @@ pub mod exec;
 pub mod jobs;
 pub mod judging;
 pub mod role;
+pub mod search;
 
 pub use engine::{Engine, EngineOptions, best_isolation};
 pub use error::{Error, JobError, Result};

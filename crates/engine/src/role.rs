@@ -76,6 +76,11 @@ pub(crate) fn describe_ending(run: &Run) -> String {
     }
 }
 
+/// An input that has no name, for a sentence.
+pub(crate) fn describe_input(input: &[u8]) -> String {
+    format!("the input `{}`", first_lines(input))
+}
+
 /// The start of a program's message, short enough for a sentence.
 pub fn first_lines(text: &[u8]) -> String {
     let text = text.trim_ascii();

@@ -1,12 +1,11 @@
-//! The one function that turns a run into a verdict.
+//! From a ruling, or from the way that a run ended, to a verdict.
 
 use std::time::Duration;
 
 use judge_problem::Verdict;
 use judge_problem::check::{Place, Ruling};
-use judge_runner::{Blob, Ending, Run};
+use judge_runner::{Ending, Run};
 
-use crate::Result;
 use crate::exec::Excerpt;
 
 /// A verdict with its grounds.
@@ -62,18 +61,6 @@ impl From<Ruling> for Decision {
             Ruling::Broken(reason) => Self::new(Verdict::JudgeError, reason),
         }
     }
-}
-
-/// Decides a run. The way that it ended comes first, so a right output never excuses a crash.
-pub(crate) fn decide(
-    run: &Run,
-    time_limit: Duration,
-    check: impl FnOnce(&Blob) -> Result<Ruling>,
-) -> Result<Decision> {
-    if let Some(decision) = decide_ending(run, time_limit) {
-        return Ok(decision);
-    }
-    Ok(check(&run.stdout)?.into())
 }
 
 /// The verdict of a run that fails whatever it printed. The run may have been given more time than

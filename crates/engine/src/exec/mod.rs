@@ -1,26 +1,35 @@
-//! Running a problem's programs: each is built once, then run by each worker through an executor of its own.
+//! The one way to run a problem's programs.
+//!
+//! [`Programs`] builds them once, and gives each thread a [`Worker`], which keeps its own sandboxes.
+//! A worker does four things, each in a file of that name: `validate` an input, `generate` one,
+//! `answer` a [`Case`] with the reference, and `judge` a solution on it. Solutions are built apart,
+//! since a job may have any number of them, and each is run through an [`Executor`].
 
+mod answer;
+mod build;
 mod built;
-mod checker;
+mod case;
+mod check;
 mod decision;
 mod executor;
 mod failure;
-mod generator;
+#[cfg(test)]
+pub(crate) mod fake;
+mod generate;
 mod interaction;
-mod interactor;
+mod judge;
+mod programs;
 mod protocol;
-mod referee;
-mod reference;
-mod validator;
+mod validate;
 
+pub(crate) use answer::{Answer, is_too_large};
 pub(crate) use built::Built;
-pub(crate) use checker::{Check, Checker};
+pub(crate) use case::Case;
 pub use decision::Decision;
-pub(crate) use decision::{decide, decide_ending};
+pub(crate) use decision::decide_ending;
 pub(crate) use executor::{Executor, Start};
 pub use failure::{Excerpt, Failure};
-pub(crate) use generator::GeneratorProgram;
-pub(crate) use interactor::Interactor;
-pub(crate) use referee::{Jury, Referee, Ruled};
-pub(crate) use reference::Reference;
-pub(crate) use validator::{Validation, Validator};
+pub(crate) use generate::seed_argument;
+pub(crate) use judge::Attempt;
+pub(crate) use programs::{ANSWERING, JUDGING, Programs, Worker};
+pub use validate::Invalid;

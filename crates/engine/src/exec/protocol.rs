@@ -16,7 +16,7 @@ const FEEDBACK_FILES: [&str; 4] = [
 ];
 const SIGPIPE: i32 = 13;
 
-/// A checker's job; with no `output`, an interactor's, which writes that file itcalling.
+/// A checker's job; with no `output`, an interactor's, which writes that file itself.
 pub(crate) fn job(
     calling: &Calling,
     settings: &TestSettings,

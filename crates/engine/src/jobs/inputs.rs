@@ -1,153 +1,75 @@
-//! Single inputs: `judge validate` and `judge random`, and the same checks for whole suites.
+//! Single inputs: `judge validate` and `judge random`.
 
-use judge_generator::{Format, InputError, Sampler};
-use judge_problem::{Problem, ProblemError, TestSettings};
+use judge_generator::Sampler;
+use judge_problem::Problem;
 use judge_runner::Blob;
 
-use crate::exec::{Executor, GeneratorProgram, Start, Validation, Validator};
-use crate::jobs::suite::{SuiteError, derive_seed};
+use super::suite::{MOST_REDRAWS, SuiteError, derive_seed};
+use crate::exec::{Case, Invalid, Programs, Start, Worker};
+use crate::role::Role;
 use crate::{Engine, Result};
 
-/// How many draws in a row the validator may refuse.
-pub(crate) const MOST_REDRAWS: u64 = 1000;
-
-/// Why an input is not one of the problem's.
-#[derive(Clone, Debug)]
-pub struct Invalid {
-    /// The line and the column, both from 1, if it is the format that refuses it.
-    pub position: Option<(usize, usize)>,
-    /// What is wrong.
-    pub reason: String,
-}
-
-impl std::fmt::Display for Invalid {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if let Some((line, column)) = self.position {
-            write!(out, "line {line}, column {column}: ")?;
-        }
-        out.write_str(&self.reason)
-    }
-}
-
-impl From<&InputError> for Invalid {
-    fn from(error: &InputError) -> Self {
-        Self {
-            position: Some((error.line(), error.column())),
-            reason: error.to_string(),
-        }
-    }
-}
-
-pub(crate) fn describe_misfit(error: &InputError) -> String {
-    Invalid::from(error).to_string()
-}
-
 /// Checks inputs against a problem's format and its validator.
-pub struct InputCheck<'a> {
-    pub(crate) format: Option<&'a Format>,
-    pub(crate) validator: Option<Validator<Executor>>,
-}
+pub struct InputCheck(Worker);
 
-impl<'a> InputCheck<'a> {
+impl InputCheck {
     /// Builds the validator, if there is one. Only then is `engine` asked for.
-    pub fn new<'e>(
-        problem: &'a Problem,
-        engine: impl FnOnce() -> Result<&'e Engine>,
-    ) -> Result<Self> {
-        let validator = match &problem.validator {
-            Some(validator) => {
-                Some(Validator::build(validator, engine()?, Start::Cold)?.executor())
-            }
-            None => None,
-        };
-        let format = problem.format.as_ref().map(|format| &format.format);
-        Ok(Self { format, validator })
+    pub fn new<'e>(problem: &Problem, engine: impl FnOnce() -> Result<&'e Engine>) -> Result<Self> {
+        let programs = Programs::build(engine, problem, &[Role::Validator], Start::Cold)?;
+        Ok(Self(programs.worker()))
     }
 
     /// What is wrong with `input`, byte for byte, if anything.
     pub fn fault(&mut self, input: &Blob) -> Result<Option<Invalid>> {
-        self.fault_by(input, |validator| validator.validate(input, Start::Cold))
-    }
-
-    /// The same for a test, which may have its own arguments for the validators.
-    pub(crate) fn fault_in_test(
-        &mut self,
-        settings: &TestSettings,
-        input: &Blob,
-    ) -> Result<Option<Invalid>> {
-        self.fault_by(input, |validator| validator.validate_test(settings, input))
-    }
-
-    fn fault_by(
-        &mut self,
-        input: &Blob,
-        validate: impl FnOnce(&mut Validator<Executor>) -> Result<Validation>,
-    ) -> Result<Option<Invalid>> {
-        if let Some(Err(error)) = self.format.map(|format| format.validate(input)) {
-            return Ok(Some(Invalid::from(&error)));
-        }
-        let Some(validator) = &mut self.validator else {
-            return Ok(None);
-        };
-        let refusal = validate(validator)?.err();
-        Ok(refusal.map(|reason| Invalid {
-            position: None,
-            reason,
-        }))
+        self.0.validate(&Case::new(input.clone()))
     }
 }
 
 /// Makes valid inputs from seeds.
 pub struct RandomInputs<'a> {
     problem: &'a Problem,
-    check: InputCheck<'a>,
-    generator: Option<GeneratorProgram<Executor>>,
+    worker: Worker,
 }
 
 impl<'a> RandomInputs<'a> {
     /// Builds the generator and the validator, if there are any. Only then is `engine` asked for.
-    pub fn new<'e>(problem: &'a Problem, engine: impl Fn() -> Result<&'e Engine>) -> Result<Self> {
-        let generator = match (&problem.generator, &problem.format) {
-            (Some(generator), _) => {
-                Some(GeneratorProgram::build(generator, engine()?, Start::Cold)?.executor())
-            }
-            (None, Some(_)) => None,
-            (None, None) => return Err(ProblemError::NoFormat.into()),
-        };
-        let check = InputCheck::new(problem, engine)?;
-        Ok(Self {
-            problem,
-            check,
-            generator,
-        })
+    pub fn new<'e>(
+        problem: &'a Problem,
+        engine: impl FnOnce() -> Result<&'e Engine>,
+    ) -> Result<Self> {
+        if problem.generator.is_none() {
+            problem.require_format()?;
+        }
+        let roles = [Role::Validator, Role::Generator];
+        let worker = Programs::build(engine, problem, &roles, Start::Cold)?.worker();
+        Ok(Self { problem, worker })
     }
 
     /// The input for `seed`. It is the same in every release that has the same latest sampler.
     pub fn input(&mut self, seed: u64) -> Result<Blob> {
-        let mut last = None;
+        let mut reason = String::new();
         for attempt in 0..MOST_REDRAWS {
-            let seed = if attempt == 0 {
-                seed
-            } else {
-                derive_seed(seed, &attempt.to_string())
+            let seed = match attempt {
+                0 => seed,
+                _ => derive_seed(seed, &attempt.to_string()),
             };
-            let input = match &mut self.generator {
-                Some(generator) => generator.generate(seed, Start::Cold)?,
-                None => {
-                    let format = self.problem.require_format()?;
-                    let tree = Sampler::LATEST.sample(&format.format, seed);
+            let case = if self.problem.generator.is_some() {
+                Case::new(self.worker.generate(0, seed, Start::Cold)?)
+            } else {
+                let format = self.problem.require_format()?;
+                let values = Sampler::LATEST.sample(&format.format, seed);
+                Case::new(
                     format
                         .format
-                        .write(&tree.map_err(|error| format.gave_up(&error))?)
-                        .into()
-                }
+                        .write(&values.map_err(|error| format.gave_up(&error))?),
+                )
             };
-            last = self.check.fault(&input)?;
-            if last.is_none() {
-                return Ok(input);
+            match self.worker.validate(&case)? {
+                None => return Ok(case.input),
+                Some(invalid) => reason = invalid.to_string(),
             }
+            tracing::debug!(seed, reason, "an input is drawn again");
         }
-        let reason = last.map(|invalid| invalid.to_string()).unwrap_or_default();
         Err(SuiteError::NoValidInput(reason).into())
     }
 }

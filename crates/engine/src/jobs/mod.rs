@@ -5,6 +5,7 @@ pub mod harden;
 pub mod inputs;
 pub mod prepare;
 pub mod single;
+pub mod slowest;
 pub mod stress;
 pub mod suite;
 pub mod verify;

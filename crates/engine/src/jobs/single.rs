@@ -1,11 +1,10 @@
 //! One program on one input: `judge run` and `judge solve`.
 
-use judge_problem::check::Check;
-use judge_problem::{Problem, TestSettings};
+use judge_problem::{Problem, Reference};
 use judge_runner::{Blob, CompileError, Run, Source};
 
-use crate::exec::{Decision, Jury, Reference, Start, decide_ending};
-use crate::jobs::inputs::Invalid;
+use crate::exec::{ANSWERING, Case, Decision, Executor, Invalid, Start, decide_ending};
+use crate::role::Role;
 use crate::{Engine, Phase, Result};
 
 /// A run whose output nobody checks.
@@ -32,21 +31,14 @@ impl Engine {
             Ok(built) => built,
             Err(error) => return Ok(Err(error)),
         };
-        // The referee lays out the problem's files, and has nobody to rule on the output.
-        let unchecked = Problem {
-            check: Check::default(),
-            interactor: None,
-            needs_interactor: false,
-            passes: 1,
-            ..problem.clone()
-        };
-        let mut referee = Jury::build(self, &unchecked, Start::Cold)?.referee();
-        let settings = TestSettings::default();
-        let run = referee
-            .rule(&mut built.executor(), &settings, &input()?, None)?
+        // With no checker and no interactor, the worker only lays out the problem's files.
+        let mut worker = self.build_programs(problem, &[], Start::Cold)?.worker();
+        let case = Case::new(input()?);
+        let run = worker
+            .judge(&mut Executor::new(&built), &case, Start::Cold)?
             .run;
         Ok(Ok(SingleRun {
-            language: built.program.language().to_owned(),
+            language: built.language().to_owned(),
             fault: decide_ending(&run, built.limits.cpu),
             run,
         }))
@@ -60,7 +52,7 @@ pub fn solve<'e>(
     input: &Blob,
     engine: impl FnOnce() -> Result<&'e Engine>,
 ) -> Result<Result<Blob, Invalid>> {
-    if let judge_problem::Reference::Builtin(solver) = problem.require_reference()? {
+    if let Reference::Builtin(solver) = problem.require_reference()? {
         return Ok(solver
             .solve(input)
             .map(Blob::from)
@@ -69,24 +61,18 @@ pub fn solve<'e>(
                 reason: format!("line {}: {error}", error.line()),
             }));
     }
-    if let Some(Err(error)) = problem
-        .format
-        .as_ref()
-        .map(|format| format.format.read(input))
-    {
-        return Ok(Err(Invalid::from(&error)));
+    if let Some(Err(error)) = problem.format.as_ref().map(|it| it.format.read(input)) {
+        return Ok(Err(error.into()));
     }
-    let engine = engine()?;
-    let reference = engine.build_reference(problem, Start::Cold)?;
-    match reference.executor() {
-        Reference::Program(mut program) if !problem.is_plain() => Jury::build(
-            engine,
-            problem,
-            Start::Cold,
-        )?
-        .referee()
-        .answer(&mut program, input, None, "the input"),
-        mut reference => reference.answer(input, "the input"),
-    }
-    .map(Ok)
+    let roles = if problem.is_plain() {
+        &[Role::Reference]
+    } else {
+        ANSWERING
+    };
+    let mut worker = engine()?
+        .build_programs(problem, roles, Start::Cold)?
+        .worker();
+    worker
+        .require_answer(&Case::new(input.clone()), "the input")
+        .map(Ok)
 }

@@ -14,13 +14,12 @@ use judge_runner::{Key, Source};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::Outcome;
-use super::attempt::Examiner;
 use super::journal::{EVIDENCE, Journal, Kept, Store};
 use super::sheet::Sheet;
-use super::shelf::Shelf;
+
 use super::timeouts::{Doubt, with_grace};
-use crate::exec::{Built, Executor, Failure, Start};
+use super::{Outcome, TestCache, TestResult};
+use crate::exec::{Attempt, Built, Executor, Failure, JUDGING, Programs, Start, Worker};
 use crate::{Engine, Phase, Result};
 
 impl Engine {
@@ -48,11 +47,14 @@ impl Engine {
             Some((set.tests.len() * sources.len()) as u64),
         );
         let order = Mutex::new(self.runner.expect(sources).into_iter());
+        let programs = self.build_programs(problem, JUDGING, Start::Cold)?;
         let contest = Contest {
             engine: self,
             set,
-            examiner: Examiner::new(self, problem)?,
-            shelf: Shelf::new(&set.tests),
+            programs_key: programs.key(),
+            programs,
+            idle: Mutex::default(),
+            cases: TestCache::new(set.tests.len()),
             store,
             keys: store.map_or(Ok(Vec::new()), |_| {
                 set.tests.iter().map(Test::key).collect()
@@ -84,8 +86,11 @@ impl Engine {
 struct Contest<'a> {
     engine: &'a Engine,
     set: &'a TestSet,
-    examiner: Examiner,
-    shelf: Shelf<'a>,
+    programs: Programs,
+    programs_key: Key,
+    /// Workers outlive a submission, so that their sandboxes are opened once for each thread.
+    idle: Mutex<Vec<Worker>>,
+    cases: TestCache,
     store: Option<&'a Store>,
     /// What the store knows each test by.
     keys: Vec<Key>,
@@ -148,14 +153,14 @@ impl Contest<'_> {
 
     /// Puts the kept results on the sheet.
     fn recall(&self, store: &Store, built: &Built, sheet: &mut Sheet) -> Option<Journal> {
-        let opened = store.journal(built, &self.examiner.key);
+        let opened = store.journal(built, &self.programs_key);
         let (journal, lines) = opened.map_err(|error| sheet.give_up(error.into())).ok()?;
-        let mut settling = None;
+        let (mut settling, mut reused) = (None, 0);
         for (test, key) in self.keys.iter().enumerate() {
             let Some(kept) = lines.get(key.as_str()).cloned() else {
                 continue;
             };
-            store.recalled.fetch_add(1, Ordering::Relaxed);
+            reused += 1;
             settling = settling.or(kept.settles_runaways.then_some(test));
             let file = Some(self.set.tests[test].input.clone());
             sheet.record(
@@ -165,6 +170,14 @@ impl Contest<'_> {
                 kept.failure.map(|failure| Failure { file, ..failure }),
             );
         }
+        store.recalled.fetch_add(reused, Ordering::Relaxed);
+        let (program, tests) = (&built.name, self.keys.len());
+        tracing::debug!(
+            program,
+            reused,
+            tests,
+            "kept results are reused where the program, limits and test are the same"
+        );
         if let Some(test) = settling {
             sheet.believe_runaways_after(test);
         }
@@ -176,8 +189,8 @@ impl Contest<'_> {
         let next = AtomicUsize::new(0);
         let count = self.set.tests.len();
         self.engine.lanes(count, || {
-            let mut executor = entry.built.executor();
-            executor.stop_after(with_grace(entry.built.limits.cpu));
+            let mut executor = Executor::new(&entry.built);
+            executor.set_timeout(with_grace(entry.built.limits.cpu));
             loop {
                 let test = next.fetch_add(1, Ordering::Relaxed);
                 if test >= count {
@@ -193,7 +206,7 @@ impl Contest<'_> {
 
     /// Runs the doubtful timeouts again, one at a time and under the exact limit.
     fn recheck(&self, entry: &Entry) {
-        let mut executor = entry.built.executor();
+        let mut executor = Executor::new(&entry.built);
         while let Some((test, doubt)) = entry.next_doubt(self.set) {
             self.run(entry, &mut executor, test, Some(doubt));
             if doubt == Doubt::Runaway {
@@ -206,20 +219,34 @@ impl Contest<'_> {
     /// `settling` is the doubt that a run on a quiet machine is to settle.
     fn run(&self, entry: &Entry, executor: &mut Executor, test: usize, settling: Option<Doubt>) {
         let mut run = || {
-            let attempt =
-                self.examiner
-                    .attempt(executor, &self.set.tests[test], self.shelf.get(test)?)?;
-            let verdict = attempt.decision.verdict;
+            let case = self.cases.get(&self.set.tests, test)?;
+            let idle = self.idle.lock().pop();
+            let mut worker = idle.unwrap_or_else(|| self.programs.worker());
+            let Attempt { run, decision, .. } = worker.judge(executor, &case, Start::Cold)?;
+            self.idle.lock().push(worker);
+            let (verdict, Test { name, input, .. }) = (decision.verdict, &self.set.tests[test]);
+            if let Some(doubt) = settling {
+                let program = &entry.built.name;
+                tracing::debug!(program, test = name, ?doubt, %verdict, "a timeout was run again, alone");
+            }
+            let result = TestResult {
+                verdict,
+                reason: decision.reason.clone(),
+                usage: run.usage,
+                points: decision.points,
+            };
             let doubtful = settling.is_none() && verdict == Verdict::TimeLimit;
-            let doubt = doubtful.then(|| Doubt::of_timeout(attempt.run.ending));
-            let mut failure =
-                (verdict != Verdict::Accepted).then(|| attempt.failure(&self.set.tests[test]));
+            let doubt = doubtful.then(|| Doubt::of_timeout(run.ending));
+            let mut failure = (verdict != Verdict::Accepted).then(|| Failure {
+                file: Some(input.clone()),
+                ..Failure::new(decision, &case.input, case.answer.as_deref(), &run)
+            });
             if let Some((store, journal)) = self.store.zip(entry.journal.as_ref()) {
                 failure = failure.map(|failure| failure.within(EVIDENCE));
                 store.made.fetch_add(1, Ordering::Relaxed);
                 journal.keep(&Kept {
                     test: self.keys[test].to_string(),
-                    result: attempt.result(),
+                    result: result.clone(),
                     doubt,
                     settles_runaways: settling == Some(Doubt::Runaway)
                         && verdict == Verdict::TimeLimit,
@@ -229,10 +256,7 @@ impl Contest<'_> {
                     }),
                 })?;
             }
-            entry
-                .sheet
-                .lock()
-                .record(test, attempt.result(), doubt, failure);
+            entry.sheet.lock().record(test, result, doubt, failure);
             Ok(())
         };
         if let Err(error) = run() {

@@ -63,17 +63,17 @@ impl Store {
         })
     }
 
-    /// The journal of a program whose outputs are checked by `jury`, and what it holds.
+    /// The journal of a program whose outputs are checked by the programs with the key `checking`, and what it holds.
     pub(super) fn journal(
         &self,
         built: &Built,
-        jury: &Key,
+        checking: &Key,
     ) -> Result<(Journal, HashMap<String, Kept>), FileError> {
         let mut key = Key::of("results");
         let key = key
-            .add(built.program.key())
+            .add(built.key())
             .add(built.limits)
-            .add(jury)
+            .add(checking)
             .finish()
             .to_string();
         let journal = Journal {

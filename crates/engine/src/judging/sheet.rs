@@ -109,8 +109,8 @@ impl Sheet {
         let (points, groups) = set.score(&for_scoring(&tests));
         let scored = verdict != Verdict::JudgeError && !groups.is_empty();
         Outcome::Judged(Box::new(Judged {
-            language: built.program.language().to_owned(),
-            program: built.program.key().to_owned(),
+            language: built.language().to_owned(),
+            program: built.key().to_owned(),
             limits: built.limits,
             verdict,
             score: scored.then_some(points),

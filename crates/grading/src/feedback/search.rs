@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::jobs::stress::{
-    Finding, InputSet, Origin, Shrinking, StressError, StressOptions, StressReport,
-};
+use judge_engine::jobs::stress::{Finding, Origin, StressOptions, StressReport};
 use judge_engine::judging::{Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
+use judge_engine::search::{InputSet, SearchError, Shrinking};
 use judge_engine::{Engine, Error, Result};
 use judge_problem::{SAMPLE, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
@@ -132,7 +131,7 @@ impl<'a> CounterexampleSearch<'a> {
                 Err(error)
                     if matches!(
                         error.of_job(),
-                        Some(StressError::NothingChecked(_) | StressError::InvalidInput { .. })
+                        Some(SearchError::NothingChecked(_) | SearchError::InvalidInput { .. })
                     ) =>
                 {
                     continue;

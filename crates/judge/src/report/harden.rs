@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use judge_analysis::mutant::LineDiff;
 use judge_engine::jobs::harden::{
-    Claim, HardenOptions, HardenReport, Hardness, Metric, MutantReport, MutationScore, Standing,
+    Claim, HardenOptions, HardenReport, Hardness, MutantReport, MutationScore, Standing,
     TargetResult,
 };
 use judge_engine::runner::{Bytes, Isolation};
+use judge_engine::search::Metric;
 use judge_problem::Problem;
 use serde_json::{Value, json};
 

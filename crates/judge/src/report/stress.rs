@@ -1,9 +1,10 @@
 //! The results of `judge stress`, in words and as JSON.
 
 use judge_engine::generator::Extent;
-use judge_engine::jobs::stress::{End, Finding, Origin, Shrinking, StressReport};
+use judge_engine::jobs::stress::{End, Finding, Origin, StressReport};
 use judge_engine::role::Role;
 use judge_engine::runner::Isolation;
+use judge_engine::search::Shrinking;
 use judge_problem::text::count_tokens;
 use serde_json::{Value, json};
 

@@ -389,3 +389,28 @@ fn the_search_goes_on_below_what_a_brute_force_reference_can_answer() {
         "caught"
     );
 }
+
+#[test]
+fn a_generator_whose_output_does_not_fit_the_format_is_reported() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = problem("", &[("wrong_answer", "overflows.c")]);
+    desk.write(
+        "gen.c",
+        "#include <stdio.h>\nint main(void) { puts(\"3\\n1 2\"); }",
+    );
+    let flags = [
+        "--generator",
+        "gen.c",
+        "--cases",
+        "200",
+        "--no-mutants",
+        "--no-climb",
+    ];
+    let error = harden(&desk, &flags, 3)["error"].to_string();
+    assert!(
+        error.contains("the generator printed an input that does not fit the format"),
+        "{error}"
+    );
+}

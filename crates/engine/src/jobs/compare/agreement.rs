@@ -3,21 +3,23 @@
 //! Passing the time or the memory limit is no disagreement: it is one of the things being compared.
 
 use judge_generator::Extent;
-use judge_problem::{Test, TestSet, Verdict, text};
+use judge_problem::{TestSet, Verdict};
 use judge_runner::{Blob, Run, Source, Usage};
 
 use super::Disagreement;
 use super::comparer::{Comparer, Halt};
 use super::timed_solution::NamedCase;
-use crate::exec::{Decision, Failure, Reference, Ruled, Start};
-use crate::jobs::inputs::RandomInputs;
-use crate::jobs::stress::mix;
+use crate::exec::{ANSWERING, Attempt, Case, Decision, Failure, Start};
 use crate::judging::{Judged, Outcome};
-use crate::role::{ProgramError, Role};
+use crate::role::Role;
+use crate::search::InputSource;
 use crate::{Phase, Result};
 
 /// How many small inputs stand in for a suite, and how small they are.
 const DRAWS: usize = 20;
+/// How many inputs may be drawn to find them, from a generator and from a format.
+const MOST_GENERATED: u64 = 1000;
+const MOST_DRAWN: u64 = 5000;
 const SMALL: Extent = Extent {
     size: 200,
     magnitude: u128::MAX,
@@ -51,17 +53,18 @@ impl Comparer<'_> {
             }
             results_by_solution.push(judged.tests);
         }
-        let is_plain = self.problem.is_plain();
+        // An interactor may need the answer. For any other problem, a timed run is not checked again.
+        let read = if self.worker.is_plain {
+            Case::read_input
+        } else {
+            Case::read
+        };
         for (index, test) in set.tests.iter().enumerate() {
             let results = results_by_solution
                 .iter()
                 .map(|results| results[index].as_ref());
             let finishes = results.map(|result| result.map(|it| (it.verdict, it.usage)));
-            self.note(
-                &test.name,
-                || named_case(test, is_plain),
-                finishes.collect(),
-            )?;
+            self.note(&test.name, || read(test), finishes.collect())?;
         }
         Ok(())
     }
@@ -96,26 +99,29 @@ impl Comparer<'_> {
         }
     }
 
-    pub(super) fn agree_on_draws(&mut self) -> Result<(), Halt> {
-        let (problem, seed) = (self.problem, self.options.seed);
+    pub(super) fn agree_on_draws(&mut self, inputs: &InputSource<'_>) -> Result<(), Halt> {
         self.engine.begin(Phase::Measuring, None);
-        let inputs: Vec<Blob> = match (&problem.generator, &problem.format) {
-            (Some(_), _) => {
-                let mut random = RandomInputs::new(problem, || Ok(self.engine))?;
-                (0..DRAWS as u64)
-                    .map(|index| random.input(mix(seed, index)))
-                    .collect::<Result<_>>()?
+        let mut cases = Vec::new();
+        if inputs.has_generator {
+            let roles = [Role::Validator, Role::Generator];
+            let mut worker = self
+                .engine
+                .build_programs(self.problem, &roles, Start::Cold)?
+                .worker();
+            for index in 0..MOST_GENERATED {
+                if cases.len() < DRAWS
+                    && let Some(made) = inputs.generate(&mut worker, index, Start::Cold)?
+                    && inputs.admits(&mut worker, &made.case, Start::Cold)?
+                {
+                    cases.push(made.case);
+                }
             }
-            (None, Some(format)) => (0..5000)
-                .filter_map(|index| format.format.case(seed, index, SMALL).ok().flatten())
-                .step_by(10)
-                .take(DRAWS)
-                .map(|tree| format.format.write(&tree).into())
-                .collect(),
-            (None, None) => Vec::new(),
-        };
-        for (number, input) in (1..).zip(inputs) {
-            self.compare_on_drawn(format!("drawn input {number}"), input, None)?;
+        } else {
+            let drawn = (0..MOST_DRAWN).filter_map(|index| inputs.draw(index, SMALL).ok()?);
+            cases.extend(drawn.step_by(10).take(DRAWS).map(|drawn| drawn.case));
+        }
+        for (number, case) in (1..).zip(cases) {
+            self.compare_on_drawn(format!("drawn input {number}"), case, None)?;
         }
         Ok(())
     }
@@ -124,13 +130,14 @@ impl Comparer<'_> {
     pub(super) fn compare_on_drawn(
         &mut self,
         name: String,
-        input: Blob,
+        case: Case,
         size: Option<u128>,
     ) -> Result<(), Halt> {
-        match self.valid.fault(&input)? {
-            None => self.compare_on(&NamedCase::new(name, input), size),
-            Some(_) => Ok(()),
+        match self.worker.validate(&case)? {
+            None => return self.compare_on(&NamedCase { name, case }, size),
+            Some(invalid) => tracing::debug!(name, %invalid, "an input is skipped"),
         }
+        Ok(())
     }
 
     /// Runs each solution on an input that has no answer. The first output stands as one, and the
@@ -146,54 +153,46 @@ impl Comparer<'_> {
                 None => {}
             }
         }
-        Ok(self.note(&named.name, || Ok(named.clone()), finishes)?)
+        Ok(self.note(&named.name, || Ok(named.case.clone()), finishes)?)
     }
 
     /// A solution is spared if it has passed a limit at this size or a smaller one.
     fn run_each(&mut self, named: &NamedCase, size: Option<u128>) -> Result<Finishes, Halt> {
         let mut finishes = vec![None; self.solutions.len()];
-        // The answer, and the solution whose run gave it.
-        let (mut answer, mut first) = (None::<Blob>, None::<(usize, Run)>);
+        // The case with its answer, once it has one, and the solution whose run gave that.
+        let (mut named, mut first) = (named.clone(), None::<(usize, Run)>);
         for (solution, finish) in finishes.iter_mut().enumerate() {
             let ceiling = self.solutions[solution].measured.ceiling;
             if ceiling.is_some() && size >= ceiling {
                 continue;
             }
-            let Ruled {
+            let Attempt {
                 run,
                 mut decision,
                 output,
-            } = self.run(solution, named, answer.as_ref())?;
+            } = self.run(solution, &named.case)?;
             // A checker may fail just because what stands as the answer is wrong.
             if matches!(decision.verdict, Verdict::WrongAnswer | Verdict::JudgeError)
                 && let Some((other, its_run)) = &first
-                && let Some(right) = self.reference_answer(named)?
+                && let Some(right) = self.reference_answer(&named)?
             {
-                let ruled = self.check(named, its_run, &right)?;
-                self.require_no_fault(*other, None, named, ruled, Some(&right), its_run)?;
-                decision = self.check(named, &run, &right)?;
-                (answer, first) = (Some(right), None);
+                named.case.answer = Some(right.clone());
+                let mut check = |run: &Run| {
+                    self.worker
+                        .check(&named.case, &run.stdout, &right, Start::Cold)
+                };
+                let (its, own) = (check(its_run)?, check(&run)?);
+                self.require_no_fault(*other, None, &named, its.into(), its_run)?;
+                (decision, first) = (own.into(), None);
             }
             let (verdict, against) = (decision.verdict, first.as_ref().map(|(other, _)| *other));
-            self.require_no_fault(solution, against, named, decision, answer.as_ref(), &run)?;
+            self.require_no_fault(solution, against, &named, decision, &run)?;
             *finish = Some((verdict, run.usage));
-            if verdict == Verdict::Accepted && answer.is_none() {
-                (answer, first) = (Some(output), Some((solution, run)));
+            if verdict == Verdict::Accepted && named.case.answer.is_none() {
+                (named.case.answer, first) = (Some(output), Some((solution, run)));
             }
         }
         Ok(finishes)
-    }
-
-    fn check(&mut self, named: &NamedCase, run: &Run, answer: &Blob) -> Result<Decision> {
-        let checker = &mut self.referee.checker;
-        let ruling = checker.rule_test(
-            &named.settings,
-            &named.input,
-            &run.stdout,
-            answer,
-            Start::Cold,
-        )?;
-        Ok(ruling.into())
     }
 
     /// Ends the comparison unless the run was accepted, or only passed a limit.
@@ -203,7 +202,6 @@ impl Comparer<'_> {
         against: Option<usize>,
         named: &NamedCase,
         decision: Decision,
-        answer: Option<&Blob>,
         run: &Run,
     ) -> Result<(), Halt> {
         if !is_fault(decision.verdict) {
@@ -211,33 +209,33 @@ impl Comparer<'_> {
         }
         let failure = Failure::new(
             decision,
-            &named.input,
-            answer.map(|answer| &answer[..]),
+            &named.case.input,
+            named.case.answer.as_deref(),
             run,
         );
         Err(self.disagreement(solution, against, &named.name, failure))
     }
 
     /// `None` if there is no reference, it gives no answer in time, or a checker alone cannot rule.
-    fn reference_answer(&mut self, named: &NamedCase) -> Result<Option<Blob>> {
-        if self.problem.reference.is_none()
-            || self.problem.interactor.is_some()
-            || self.problem.passes > 1
-        {
+    fn reference_answer(&self, named: &NamedCase) -> Result<Option<Blob>> {
+        let problem = self.problem;
+        if problem.interactor.is_some() || problem.passes > 1 {
             return Ok(None);
         }
-        let mut reference = self
+        let mut worker = self
             .engine
-            .build_reference(self.problem, Start::Cold)?
-            .executor();
-        reference.stop_after(self.problem.limits().cpu * REFERENCE_TIMEOUTS);
-        let Reference::Program(program) = &mut reference else {
-            return reference.answer(&named.input, &named.name).map(Some);
-        };
-        let ruled = self
-            .referee
-            .rule(program, &named.settings, &named.input, None)?;
-        Ok((ruled.decision.verdict == Verdict::Accepted).then_some(ruled.output))
+            .build_programs(problem, ANSWERING, Start::Cold)?
+            .worker();
+        worker.set_reference_timeout(problem.limits().cpu * REFERENCE_TIMEOUTS);
+        let answer = worker
+            .answer(&named.case.with_answer(None), Start::Cold)?
+            .expected;
+        tracing::debug!(
+            named.name,
+            answered = answer.is_some(),
+            "two solutions differ, so the reference was asked"
+        );
+        Ok(answer)
     }
 
     /// Takes down who passed a limit on an input. If all finished, it counts, and becomes the
@@ -245,7 +243,7 @@ impl Comparer<'_> {
     fn note(
         &mut self,
         name: &str,
-        named: impl Fn() -> Result<NamedCase>,
+        case: impl Fn() -> Result<Case>,
         finishes: Finishes,
     ) -> Result<()> {
         let all_passed = finishes
@@ -264,7 +262,8 @@ impl Comparer<'_> {
                     .as_ref()
                     .is_none_or(|(cpu, _)| usage.cpu > *cpu)
             {
-                timed.slowest = Some((usage.cpu, named()?));
+                let (name, case) = (name.to_owned(), case()?);
+                timed.slowest = Some((usage.cpu, NamedCase { name, case }));
             }
         }
         Ok(())
@@ -278,13 +277,7 @@ impl Comparer<'_> {
         failure: Failure,
     ) -> Halt {
         if failure.verdict == Verdict::JudgeError {
-            return ProgramError::Run {
-                role: Role::Checker,
-                name: format!("of {}", self.problem.name),
-                subject: input.to_owned(),
-                reason: failure.reason,
-            }
-            .into();
+            return Halt::Error(self.worker.checker_failed(input.to_owned(), failure.reason));
         }
         Halt::Disagreed(Box::new(Disagreement {
             solution,
@@ -293,14 +286,4 @@ impl Comparer<'_> {
             failure,
         }))
     }
-}
-
-fn named_case(test: &Test, is_plain: bool) -> Result<NamedCase> {
-    let answer = (!is_plain).then(|| text::read_raw(&test.answer));
-    Ok(NamedCase {
-        name: test.name.clone(),
-        input: text::read_test(&test.input)?,
-        settings: test.settings.clone(),
-        answer: answer.transpose()?,
-    })
 }

@@ -3,15 +3,15 @@
 use std::time::Instant;
 
 use judge_problem::Problem;
-use judge_runner::{Blob, CompileError};
+use judge_runner::CompileError;
 
 use super::agreement::is_excess;
 use super::axis::Axis;
 use super::timed_solution::{NamedCase, TimedSolution, conclude};
 use super::{CompareOptions, Disagreement, Measurements};
-use crate::exec::{Jury, Referee, Ruled, Start};
-use crate::jobs::inputs::InputCheck;
-use crate::jobs::stress::StressError;
+use crate::exec::{Attempt, Case, JUDGING, Start, Worker};
+use crate::role::Role;
+use crate::search::SearchError;
 use crate::{Engine, Error, Phase, Result};
 
 /// How many inputs of each size are measured, at most.
@@ -38,8 +38,7 @@ pub(super) struct Comparer<'a> {
     pub(super) engine: &'a Engine,
     pub(super) problem: &'a Problem,
     pub(super) options: &'a CompareOptions,
-    pub(super) referee: Referee,
-    pub(super) valid: InputCheck<'a>,
+    pub(super) worker: Worker,
     pub(super) solutions: Vec<TimedSolution>,
     pub(super) results: Measurements,
 }
@@ -51,12 +50,14 @@ impl<'a> Comparer<'a> {
         options: &'a CompareOptions,
         solutions: Vec<TimedSolution>,
     ) -> Result<Self> {
+        let roles = [JUDGING, &[Role::Validator]].concat();
         Ok(Self {
             engine,
             problem,
             options,
-            referee: Jury::build(engine, problem, Start::Cold)?.referee(),
-            valid: InputCheck::new(problem, || Ok(engine))?,
+            worker: engine
+                .build_programs(problem, &roles, Start::Cold)?
+                .worker(),
             solutions,
             results: Measurements::default(),
         })
@@ -70,7 +71,7 @@ impl<'a> Comparer<'a> {
             for &size in &axis.sizes {
                 if let Some(input) = axis.input(size, shape) {
                     let name = format!("{} = {size} (draw {})", axis.name, shape + 1);
-                    self.compare_on_drawn(name, input.into(), Some(size))?;
+                    self.compare_on_drawn(name, Case::new(input), Some(size))?;
                 }
             }
             let next = began
@@ -85,8 +86,8 @@ impl<'a> Comparer<'a> {
         if let Some((held, _)) = axis.held.first()
             && let Ok(tree) = format.largest(self.options.seed, EARLIER_WINS)
         {
-            let input = Blob::from(format.write(&tree));
-            self.compare_on_drawn(format!("a large input with {held} free"), input, None)?;
+            let case = Case::new(format.write(&tree));
+            self.compare_on_drawn(format!("a large input with {held} free"), case, None)?;
         }
         self.results.largest = axis.sizes.last().copied();
         (self.results.size, self.results.held) = (Some(axis.name), axis.held);
@@ -108,7 +109,7 @@ impl<'a> Comparer<'a> {
                 .iter()
                 .all(|timed| timed.measured.exceeded.is_none())
         {
-            return Err(StressError::NothingChecked("no valid input was drawn".into()).into());
+            return Err(SearchError::NothingChecked("no valid input was drawn").into());
         }
         let mut workload: Vec<NamedCase> = Vec::new();
         for (_, named) in self
@@ -116,7 +117,10 @@ impl<'a> Comparer<'a> {
             .iter()
             .filter_map(|timed| timed.slowest.clone())
         {
-            if workload.iter().all(|other| other.input != named.input) {
+            if workload
+                .iter()
+                .all(|other| other.case.input != named.case.input)
+            {
                 workload.push(named);
             }
         }
@@ -139,25 +143,19 @@ impl<'a> Comparer<'a> {
     fn time_round(&mut self, solution: usize, workload: &[NamedCase]) -> Result<(), Halt> {
         let mut usages = Vec::new();
         for named in workload {
-            let Ruled { run, decision, .. } = self.run(solution, named, named.answer.as_ref())?;
+            let Attempt { run, decision, .. } = self.run(solution, &named.case)?;
             if is_excess(decision.verdict) {
                 self.solutions[solution].note_excess(&named.name, decision.verdict);
             }
-            self.require_no_fault(solution, None, named, decision, named.answer.as_ref(), &run)?;
+            self.require_no_fault(solution, None, named, decision, &run)?;
             usages.push(run.usage);
         }
         Ok(self.solutions[solution].note_round(&usages)?)
     }
 
-    pub(super) fn run(
-        &mut self,
-        solution: usize,
-        named: &NamedCase,
-        answer: Option<&Blob>,
-    ) -> Result<Ruled> {
+    pub(super) fn run(&mut self, solution: usize, case: &Case) -> Result<Attempt> {
         self.engine.advance(1);
         let executor = &mut self.solutions[solution].executor;
-        self.referee
-            .rule(executor, &named.settings, &named.input, answer)
+        self.worker.judge(executor, case, Start::Cold)
     }
 }

@@ -12,15 +12,14 @@ mod start_up;
 mod statistics;
 mod timed_solution;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_problem::{Problem, ProblemError, Verdict, text};
+use judge_problem::{Problem, ProblemError, Verdict};
 use judge_runner::{Bytes, CompileError, Limits, Source};
 
 use crate::exec::{Failure, Start};
-use crate::jobs::inputs::describe_misfit;
-use crate::jobs::stress::StressError;
+use crate::search::InputSource;
 use crate::{Engine, Phase, Result};
 use axis::Axis;
 use comparer::{Comparer, Halt};
@@ -160,11 +159,12 @@ impl Engine {
             }
             (None, _) => None,
         };
-        let given = options
-            .input
-            .as_deref()
-            .map(|path| read_given(problem, path))
-            .transpose()?;
+        let inputs = InputSource::new(problem, options.seed);
+        let mut given = None;
+        if let Some(path) = &options.input {
+            let (name, case) = (path.display().to_string(), inputs.given(path, None)?.case);
+            given = Some(NamedCase { name, case });
+        }
         let set = match problem.test_set() {
             Err(ProblemError::NoFolder | ProblemError::NoTests(_)) => None,
             set => Some(set?),
@@ -174,7 +174,7 @@ impl Engine {
             && problem.generator.is_none()
             && given.is_none()
         {
-            return Err(judge_problem::ProblemError::NoInputs.into());
+            return Err(ProblemError::NoInputs.into());
         }
         self.begin(Phase::Building, None);
         self.runner.expect(sources);
@@ -186,7 +186,7 @@ impl Engine {
             let mut comparer = Comparer::new(self, problem, options, solutions)?;
             match &set {
                 Some(set) => comparer.agree_on_suite(set, sources)?,
-                None => comparer.agree_on_draws()?,
+                None => comparer.agree_on_draws(&inputs)?,
             }
             if let Some(axis) = axis {
                 comparer.grow(axis)?;
@@ -209,22 +209,9 @@ impl Engine {
         let open = |(index, source)| {
             let built = self.build_solution(problem, source, Start::Cold)?;
             let built = built.map_err(|error| Halt::Unbuilt(index, error))?;
-            let empty = start_up::empty_like(self, problem, source, &built.program)?;
+            let empty = start_up::empty_like(self, problem, source, &built)?;
             Ok(TimedSolution::new(&built, empty.as_ref()))
         };
         sources.iter().enumerate().map(open).collect()
     }
-}
-
-/// What a solution does on an input that is not the problem's says nothing of it.
-fn read_given(problem: &Problem, path: &Path) -> Result<NamedCase> {
-    let input = text::read_test(path)?;
-    if let Some(Err(error)) = problem.format.as_ref().map(|it| it.format.read(&input)) {
-        return Err(StressError::InvalidInput {
-            path: path.to_owned(),
-            reason: describe_misfit(&error),
-        }
-        .into());
-    }
-    Ok(NamedCase::new(path.display().to_string(), input))
 }

@@ -14,15 +14,17 @@ pub(super) fn empty_like(
     engine: &Engine,
     problem: &Problem,
     solution: &Source,
-    program: &Program,
+    built: &Built,
 ) -> Result<Option<Built>> {
-    let language = program.language();
+    let language = built.language();
     let (name, text) = match language {
         "c" => ("empty.c", include_str!("empty/empty.c")),
         "cpp" => ("empty.cpp", include_str!("empty/empty.cpp")),
         "java" => ("Main.java", include_str!("empty/Main.java")),
         "kotlin" => ("empty.kt", include_str!("empty/empty.kt")),
-        "python" | "pypy" if program.skips_site() => ("empty.py", include_str!("empty/empty.py")),
+        "python" | "pypy" if built.program().is_some_and(Program::skips_site) => {
+            ("empty.py", include_str!("empty/empty.py"))
+        }
         "python" | "pypy" => ("empty.py", include_str!("empty/with_site.py")),
         "rust" => ("empty.rs", include_str!("empty/empty.rs")),
         "go" => ("empty.go", include_str!("empty/empty.go")),

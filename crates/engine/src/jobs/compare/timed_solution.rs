@@ -3,37 +3,22 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use judge_problem::{TestSettings, Verdict};
-use judge_runner::{Blob, Ending, Usage};
+use judge_problem::Verdict;
+use judge_runner::{Ending, Job, Usage};
 
 use super::fit::{Growth, fit};
 use super::{Measured, Measurements, Point, Spread};
 use crate::Result;
-use crate::exec::{Built, Executor, Start};
+use crate::exec::{Built, Case, Executor, Start};
 
 /// An input to time the solutions on.
 #[derive(Clone)]
 pub(super) struct NamedCase {
     pub(super) name: String,
-    pub(super) input: Blob,
-    pub(super) settings: TestSettings,
-    /// An interactor may need it.
-    pub(super) answer: Option<Blob>,
+    pub(super) case: Case,
 }
 
-impl NamedCase {
-    /// An input that is no test of the suite.
-    pub(super) fn new(name: String, input: Blob) -> Self {
-        Self {
-            name,
-            input,
-            settings: TestSettings::default(),
-            answer: None,
-        }
-    }
-}
-
-/// One solution on the bench.
+/// One of the solutions, with its runs so far.
 pub(super) struct TimedSolution {
     pub(super) executor: Executor,
     empty: Option<Executor>,
@@ -56,10 +41,10 @@ impl TimedSolution {
     /// `empty` is the empty program of its language.
     pub(super) fn new(built: &Built, empty: Option<&Built>) -> Self {
         Self {
-            executor: built.executor(),
-            empty: empty.map(Built::executor),
+            executor: Executor::new(built),
+            empty: empty.map(Executor::new),
             measured: Measured {
-                language: built.program.language().to_owned(),
+                language: built.language().to_owned(),
                 limits: built.limits,
                 cpu: None,
                 memory: None,
@@ -99,7 +84,7 @@ impl TimedSolution {
                 .map(|bytes| bytes as f64),
         );
         if let Some(empty) = &mut self.empty {
-            let run = empty.run_on(&Blob::default(), Start::Cold)?;
+            let run = empty.run(&Job::default(), Start::Cold)?;
             start_up
                 .extend((run.ending == Ending::Exited(0)).then_some(run.usage.cpu.as_secs_f64()));
         }

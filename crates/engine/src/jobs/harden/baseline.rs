@@ -1,83 +1,108 @@
-//! The unchanged program that mutants are held against. It shows that a failure is the mutant's
+//! The unchanged program that mutants are compared with. It shows that a failure is the mutant's
 //! own, and how long a mutant may fairly take.
+//!
+//! There are three timeouts. The *full* one is the time limit with its grace. The *warm* one serves
+//! all warm runs, and is a little over the program's start-up. On a test of the old suite a mutant
+//! gets the warm one, and ten times the baseline's work there. A run is *light* if it is well within
+//! the warm timeout. What must hold: no timeout is longer than the full one.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use judge_problem::Verdict;
-use judge_runner::{Blob, Ending, Usage};
+use judge_runner::{Blob, Usage};
 use parking_lot::Mutex;
 
-use super::campaign::Campaign;
+use super::old_suite::OldSuite;
 use super::pool::Tier;
-use super::rig::{Case, Given, Rig, Variant};
+use super::worker::{HardenWorker, was_stopped};
 use crate::Result;
-use crate::exec::Ruled;
+use crate::exec::{Attempt, Built, Case};
 use crate::judging::with_grace;
-use crate::role::{ProgramError, Role, first_lines};
+use crate::role::first_lines;
 
 /// The least time that a mutant gets.
 const SLACK: Duration = Duration::from_millis(100);
 /// A mutant is stopped when its own work takes this many times as long as the original's.
 const SLOWDOWN: u32 = 10;
 
-/// A cold run, decided.
+/// What is remembered of a cold run.
 #[derive(Clone, Copy)]
 pub(super) struct RunSummary {
     pub(super) verdict: Verdict,
-    pub(super) ending: Ending,
     pub(super) usage: Usage,
+    /// Whether it failed so clearly that a quieter or faster machine would agree.
+    pub(super) fails_clearly: bool,
 }
 
 impl RunSummary {
-    /// Whether it failed so clearly that a quieter or faster machine would agree.
-    pub(super) fn fails_clearly(&self) -> bool {
-        match self.verdict {
-            Verdict::Accepted | Verdict::JudgeError => false,
-            Verdict::TimeLimit => matches!(self.ending, Ending::OutOfTime | Ending::Idle),
-            _ => true,
+    pub(super) fn of(attempt: &Attempt) -> Self {
+        Self {
+            verdict: attempt.decision.verdict,
+            usage: attempt.run.usage,
+            fails_clearly: match attempt.decision.verdict {
+                Verdict::Accepted | Verdict::JudgeError => false,
+                Verdict::TimeLimit => was_stopped(attempt.run.ending),
+                _ => true,
+            },
         }
     }
 }
 
 pub(super) struct Baseline {
-    pub(super) variant: Variant,
+    pub(super) built: Built,
+    suite: Arc<OldSuite>,
     /// Its run on each test of the suite, made when it is first needed.
-    attempts: Vec<Mutex<Option<RunSummary>>>,
+    runs: Vec<Mutex<Option<RunSummary>>>,
     /// The time of its first run, which is on one of the smallest inputs.
     start_up: OnceLock<Duration>,
-    /// The length of input from which runs are too slow for the warm leash.
+    /// The length of input from which runs are not light.
     heavy_from: AtomicUsize,
     /// What an input of each tier has lately cost, at the most.
     costs: Mutex<[Duration; Tier::ALL.len()]>,
 }
 
 impl Baseline {
-    pub(super) fn new(variant: Variant, tests: usize) -> Self {
-        Self {
-            variant,
-            attempts: (0..tests).map(|_| Mutex::default()).collect(),
+    pub(super) fn new(built: Built, suite: &Arc<OldSuite>) -> Arc<Self> {
+        Arc::new(Self {
+            built,
+            suite: Arc::clone(suite),
+            runs: (0..suite.len()).map(|_| Mutex::default()).collect(),
             start_up: OnceLock::new(),
             heavy_from: AtomicUsize::new(32 << 10),
-            costs: Mutex::new(Tier::ALL.map(Tier::head_start)),
-        }
+            costs: Mutex::new(Tier::ALL.map(Tier::assumed_cost)),
+        })
+    }
+
+    /// Another build of the same program, if it works as well: it is not seen to fail the first test.
+    pub(super) fn of_copy(
+        &self,
+        worker: &mut HardenWorker<'_>,
+        built: Built,
+    ) -> Result<Option<Arc<Self>>> {
+        let copy = Self::new(built, &self.suite);
+        Ok(copy.passes_first_test(worker)?.then_some(copy))
+    }
+
+    /// This is also the run that times its start-up.
+    pub(super) fn passes_first_test(&self, worker: &mut HardenWorker<'_>) -> Result<bool> {
+        let passes = |run: RunSummary| run.verdict == Verdict::Accepted;
+        Ok(self.runs.is_empty() || self.on_test(worker, 0)?.is_none_or(passes))
     }
 
     /// Its run on a test of the suite; `None` if the budget ended first.
     pub(super) fn on_test(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         test: usize,
     ) -> Result<Option<RunSummary>> {
-        let mut known = self.attempts[test].lock();
+        let mut known = self.runs[test].lock();
         if known.is_none() {
-            *known = self.on_case(campaign, rig, &campaign.test(test)?)?;
-            if let Some(attempt) =
-                known.filter(|attempt| test == 0 && attempt.verdict == Verdict::Accepted)
-            {
-                self.start_up.get_or_init(|| attempt.usage.cpu);
+            let attempt = self.on_case(worker, &self.suite.case(test)?)?;
+            *known = attempt.as_ref().map(RunSummary::of);
+            if let Some(run) = known.filter(|run| test == 0 && run.verdict == Verdict::Accepted) {
+                self.start_up.get_or_init(|| run.usage.cpu);
             }
         }
         Ok(*known)
@@ -86,54 +111,31 @@ impl Baseline {
     /// Its run on any case; `None` if the budget ended first.
     pub(super) fn on_case(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         case: &Case,
-    ) -> Result<Option<RunSummary>> {
-        let Some(Ruled { run, decision, .. }) =
-            campaign.run_cold(rig, &self.variant, Given::Case(case), self.full_timeout())?
-        else {
-            return Ok(None);
-        };
-        if decision.verdict == Verdict::JudgeError {
-            let subject = format!(
-                "the output of {} for `{}`",
-                self.variant.built.name,
-                first_lines(&case.input)
-            );
-            let name = format!("of {}", campaign.problem.name);
-            return Err(ProgramError::Run {
-                role: Role::Checker,
-                name,
-                subject,
-                reason: decision.reason,
+    ) -> Result<Option<Attempt>> {
+        match worker.judge(&self.built, case, self.full_timeout())? {
+            Some(Attempt { decision, .. }) if decision.verdict == Verdict::JudgeError => {
+                let (name, input) = (&self.built.name, first_lines(&case.input));
+                let subject = format!("the output of {name} for `{input}`");
+                Err(worker.own.checker_failed(subject, decision.reason))
             }
-            .into());
+            attempt => Ok(attempt),
         }
-        Ok(Some(RunSummary {
-            verdict: decision.verdict,
-            ending: run.ending,
-            usage: run.usage,
-        }))
     }
 
     /// What a test costs, or is likely to from the one before it.
-    pub(super) fn estimate(&self, campaign: &Campaign<'_>, test: usize) -> Duration {
+    pub(super) fn estimate(&self, test: usize) -> Duration {
         let cost = |test: usize| {
-            self.attempts[test]
-                .try_lock()?
-                .map(|attempt| attempt.usage.cpu.saturating_sub(self.start_up()))
+            let run = (*self.runs[test].try_lock()?)?;
+            Some(run.usage.cpu.saturating_sub(self.start_up()))
         };
         let scaled = || {
-            let before = test.checked_sub(1)?;
-            Some(cost(before)?.mul_f64(
-                campaign.suite[test].bytes as f64 / campaign.suite[before].bytes.max(1) as f64,
-            ))
+            let (before, bytes) = (test.checked_sub(1)?, &self.suite.bytes);
+            Some(cost(before)?.mul_f64(bytes[test] as f64 / bytes[before].max(1) as f64))
         };
-        cost(test)
-            .or_else(scaled)
-            .unwrap_or_default()
-            .min(self.full_timeout())
+        let cost = cost(test).or_else(scaled).unwrap_or_default();
+        cost.min(self.full_timeout())
     }
 
     pub(super) fn cost_of(&self, tier: Tier) -> Duration {
@@ -149,23 +151,21 @@ impl Baseline {
         self.start_up.get().copied().unwrap_or(SLACK)
     }
 
-    /// The time limit, and enough more to tell a near miss from a runaway.
     pub(super) fn full_timeout(&self) -> Duration {
-        with_grace(self.variant.built.limits.cpu)
+        with_grace(self.built.limits.cpu)
     }
 
-    /// The leash on an input that takes this program `cost`.
-    pub(super) fn timeout(&self, cost: Duration) -> Duration {
-        (self.warm_timeout() + cost.saturating_sub(self.start_up()) * SLOWDOWN)
-            .min(self.full_timeout())
+    /// A mutant's timeout on an input that takes this program `cost`.
+    pub(super) fn timeout_for(&self, cost: Duration) -> Duration {
+        let work = cost.saturating_sub(self.start_up());
+        (self.warm_timeout() + work * SLOWDOWN).min(self.full_timeout())
     }
 
-    /// One leash serves all warm runs, since a host lives only as long as its limits.
+    /// One timeout serves all warm runs, since a host lives only as long as its limits.
     pub(super) fn warm_timeout(&self) -> Duration {
         (SLACK + self.start_up() * 3).min(self.full_timeout())
     }
 
-    /// Whether a run that takes this program `cost` is well within the warm leash.
     pub(super) fn is_light(&self, cost: Duration) -> bool {
         cost < self.warm_timeout() / 2
     }
@@ -175,6 +175,13 @@ impl Baseline {
     }
 
     pub(super) fn note_heavy(&self, input: &Blob) {
-        self.heavy_from.fetch_min(input.len(), Ordering::Relaxed);
+        let (program, bytes) = (&self.built.name, input.len());
+        if self.heavy_from.fetch_min(bytes, Ordering::Relaxed) > bytes {
+            tracing::debug!(
+                program,
+                bytes,
+                "inputs this long now run cold: one was slow"
+            );
+        }
     }
 }

@@ -1,143 +1,133 @@
-//! The end of a campaign: chooses the tests to keep, takes the others off the disk, and reports.
+//! The end of `harden`: chooses the tests to keep, takes the others off the disk, and reports.
 
 use judge_problem::{REGRESSION, regression_name};
+use parking_lot::Mutex;
 
-use super::campaign::Campaign;
-use super::findings::{Findings, PREFIX, TargetId};
-use super::{HardenReport, MutantReport, NewTest, ProgramReport, Standing, TargetResult};
-use crate::{Error, Result};
+use super::findings::{Findings, Known, PREFIX, TargetId};
+use super::mutant_set::MutantSet;
+use super::worker::HardenWorker;
+use super::{
+    ClaimedProgram, HardenReport, MutantReport, NewTest, ProgramReport, Standing, TargetResult,
+};
+use crate::{Engine, Result};
 
-impl Campaign<'_> {
+impl Findings<'_> {
     /// Runs cold what only warm runs have shown, wherever that would spare a test.
-    pub(super) fn confirm_choice(&self) -> Result<()> {
+    pub(super) fn confirm_choice<'w>(
+        &self,
+        engine: &Engine,
+        new_worker: impl Fn() -> HardenWorker<'w> + Sync,
+    ) -> Result<()> {
         loop {
-            let doubts = doubts(&self.findings.lock());
-            if doubts.is_empty() || self.time_left().is_zero() {
+            let doubts = Mutex::new(self.lock().doubts());
+            let count = doubts.lock().len();
+            if count == 0 || new_worker().budget.left().is_zero() {
                 return Ok(());
             }
-            let doubts = parking_lot::Mutex::new(doubts);
-            let lanes = self.engine.lanes(usize::MAX, || {
-                let mut rig = self.tools.rig();
-                while let Some((id, index)) =
-                    { doubts.lock().pop() }.filter(|_| !self.time_left().is_zero())
-                {
-                    let case = self.findings.lock().finds[index].case.clone();
-                    let quarry = self.quarries.lock().get(&id).cloned();
-                    let verdict = quarry
-                        .map(|quarry| quarry.rejection(self, &mut rig, &case))
-                        .transpose()?
-                        .flatten();
-                    let rejects = &mut self.findings.lock().finds[index].rejects;
+            tracing::debug!(
+                count,
+                "warm rejections are run again cold: fewer tests may do"
+            );
+            let next = || doubts.lock().pop();
+            let ends = engine.lanes(count, || {
+                let mut worker = new_worker();
+                while let Some((id, index)) = next().filter(|_| !worker.budget.left().is_zero()) {
+                    let case = self.lock().finds[index].case.clone();
+                    let program = self.lock().unconfirmed.get(&id).cloned();
+                    let verdict =
+                        program.map_or(Ok(None), |mut it| it.rejection(&mut worker, &case))?;
+                    let rejects = &mut self.lock().finds[index].rejects;
                     match verdict {
                         Some(_) => rejects.insert(id, verdict),
                         None => rejects.remove(&id),
                     };
                 }
-                Ok::<(), Error>(())
+                Ok(())
             });
-            lanes.into_iter().collect::<Result<()>>()?;
+            ends.into_iter().collect::<Result<()>>()?;
         }
     }
 
     /// Runs no program, so it works after an interruption too.
-    pub(super) fn conclude(&self) -> Result<HardenReport> {
-        let mut findings = self.findings.lock();
-        let chosen = findings.choose(false);
+    pub(super) fn conclude(
+        &self,
+        programs: &[ClaimedProgram],
+        mutants: &[Option<MutantSet>],
+    ) -> Result<HardenReport> {
+        let mut known = self.lock();
+        let chosen = known.choose(false);
         for &index in &chosen {
-            findings.save(index)?;
+            self.save(&mut known.finds[index])?;
         }
-        for index in (0..findings.finds.len()).filter(|index| !chosen.contains(index)) {
-            findings.discard(index)?;
-        }
-        let result = |program, mutant| result(&findings, &chosen, TargetId { program, mutant });
-        let programs = self
-            .entrants
-            .iter()
-            .enumerate()
-            .map(|(program, entrant)| ProgramReport {
-                name: entrant.name.clone(),
-                claim: entrant.claim,
-                result: result(program, None),
-                unmutated: findings.unmutated.get(&program).cloned(),
-            });
-        let mut mutants = Vec::new();
-        for (program, brood) in self
-            .broods
-            .iter()
-            .enumerate()
-            .filter(|(program, _)| !findings.unmutated.contains_key(program))
-        {
-            for mutations in brood.iter().map(|brood| &brood.mutations) {
-                mutants.extend(mutations.mutants.iter().enumerate().map(|(index, mutant)| {
-                    MutantReport {
-                        program,
-                        mistake: mutant.mistake,
-                        diff: mutations.diff(index),
-                        result: result(program, Some(index)),
-                    }
-                }));
-            }
+        for index in (0..known.finds.len()).filter(|index| !chosen.contains(index)) {
+            self.discard(&mut known.finds[index])?;
         }
         let added = chosen
             .iter()
-            .map(|&index| &findings.finds[index])
+            .map(|&index| &known.finds[index])
             .map(|find| NewTest {
                 name: format!("{REGRESSION}/{}", regression_name(PREFIX, &find.case.input)),
                 file: find.file.clone(),
                 input: find.case.input.clone(),
                 records: find.records.clone(),
             });
-        Ok(HardenReport {
-            elapsed: self.began.elapsed(),
-            interrupted: self.engine.carry_on().is_err(),
+        let mut report = HardenReport {
             tests: self.suite.len(),
             added: added.collect(),
-            programs: programs.collect(),
-            mutants,
-        })
+            ..HardenReport::default()
+        };
+        for (program, (claimed, set)) in programs.iter().zip(mutants).enumerate() {
+            let result = |mutant| known.final_result(&chosen, TargetId { program, mutant });
+            let unmutated = known.unmutated.get(&program).cloned();
+            if let (Some(MutantSet { mutations, .. }), None) = (set, &unmutated) {
+                for (index, mutant) in mutations.mutants.iter().enumerate() {
+                    report.mutants.push(MutantReport {
+                        program,
+                        mistake: mutant.mistake,
+                        diff: mutations.diff(index),
+                        result: result(Some(index)),
+                    });
+                }
+            }
+            report.programs.push(ProgramReport {
+                name: claimed.name.clone(),
+                claim: claimed.claim,
+                result: result(None),
+                unmutated,
+            });
+        }
+        Ok(report)
     }
 }
 
-/// For each target that the most hopeful choice rejects only in warm runs, one find to confirm.
-fn doubts(findings: &Findings<'_>) -> Vec<(TargetId, usize)> {
-    let chosen = findings.choose(true);
-    if chosen.len() >= findings.choose(false).len() {
-        return Vec::new();
-    }
-    let doubt = |id: TargetId| {
-        let entries = || {
-            chosen
-                .iter()
-                .filter_map(|&index| Some((index, *findings.finds[index].rejects.get(&id)?)))
+impl Known {
+    /// For each target that the smallest choice rejects only in warm runs, one find to confirm.
+    fn doubts(&self) -> Vec<(TargetId, usize)> {
+        let chosen = self.choose(true);
+        if chosen.len() >= self.choose(false).len() {
+            return Vec::new();
+        }
+        let doubt = |id: TargetId| {
+            let verdict = |&index: &usize| Some((index, *self.finds[index].rejects.get(&id)?));
+            let mut rejections = chosen.iter().filter_map(verdict);
+            let (first, _) = rejections.clone().next()?;
+            rejections
+                .all(|(_, verdict)| verdict.is_none())
+                .then_some((id, first))
         };
-        entries()
-            .next()
-            .filter(|_| entries().all(|(_, verdict)| verdict.is_none()))
-            .map(|(index, _)| (id, index))
-    };
-    findings.wanted().filter_map(doubt).collect()
-}
+        self.newly_caught().into_iter().filter_map(doubt).collect()
+    }
 
-fn result(findings: &Findings<'_>, chosen: &[usize], id: TargetId) -> TargetResult {
-    let mut result = findings.tallies.get(&id).cloned().unwrap_or_default();
-    result.stalled = findings.stalled.contains(&id);
-    if !findings.is_rejected(id) {
-        let caught = |(test, &index): (usize, &usize)| {
-            Some(Standing::Caught {
-                test,
-                verdict: (*findings.finds[index].rejects.get(&id)?)?,
-            })
-        };
-        let otherwise = findings
-            .near_misses
-            .get(&id)
-            .cloned()
-            .unwrap_or(result.standing);
-        result.standing = chosen
-            .iter()
-            .enumerate()
-            .find_map(caught)
-            .unwrap_or(otherwise);
+    fn final_result(&self, chosen: &[usize], id: TargetId) -> TargetResult {
+        let mut result = self.results.get(&id).cloned().unwrap_or_default();
+        if !self.is_rejected(id) {
+            let caught = chosen.iter().enumerate().find_map(|(test, &index)| {
+                let verdict = (*self.finds[index].rejects.get(&id)?)?;
+                Some(Standing::Caught { test, verdict })
+            });
+            let near_miss = self.near_misses.get(&id).cloned();
+            result.standing = caught.or(near_miss).unwrap_or(result.standing);
+        }
+        result
     }
-    result
 }

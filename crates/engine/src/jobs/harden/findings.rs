@@ -1,14 +1,20 @@
-//! What has been found so far. Each find goes to disk at once, so a kill loses nothing.
+//! What has been found so far. A *find* is an input that the suite lacks: it is valid, and a cold
+//! run of the reference gave its answer. Each goes to disk at once, so a kill loses nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use judge_problem::{Problem, Verdict, regression_name};
+use judge_runner::Blob;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::cover::fewest;
-use super::rig::Case;
+use super::old_suite::OldSuite;
+use super::pool::CasePool;
+use super::program_under_test::ProgramUnderTest;
 use super::{Hardness, Standing, TargetResult};
 use crate::Result;
+use crate::exec::Case;
 
 /// What the names of new tests begin with.
 pub(super) const PREFIX: &str = "harden";
@@ -20,7 +26,6 @@ pub(super) struct TargetId {
     pub(super) mutant: Option<usize>,
 }
 
-/// An input that the suite lacks. It is valid, and a cold run of the reference gave its answer.
 pub(super) struct Find {
     pub(super) case: Case,
     /// Whom it rejects. With no verdict, only a warm run says so.
@@ -32,35 +37,111 @@ pub(super) struct Find {
 pub(super) struct Findings<'a> {
     /// Where finds are saved; none in a dry run.
     problem: Option<&'a Problem>,
+    pub(super) suite: &'a OldSuite,
+    /// It edits the finds into more inputs.
+    pool: &'a CasePool,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+pub(super) struct Known {
     pub(super) finds: Vec<Find>,
     /// How each target has fared on the old suite and in the search.
-    pub(super) tallies: BTreeMap<TargetId, TargetResult>,
+    pub(super) results: BTreeMap<TargetId, TargetResult>,
     /// The old tests that targets fail by too little to be relied on, or at no cost in points.
     pub(super) near_misses: BTreeMap<TargetId, Standing>,
-    /// The mutants whose long runs the budget could not wait for.
-    pub(super) stalled: BTreeSet<TargetId>,
+    /// The targets that some find rejects only in a warm run, for the last confirmations.
+    pub(super) unconfirmed: BTreeMap<TargetId, ProgramUnderTest>,
+    /// Why a program has no mutants.
     pub(super) unmutated: BTreeMap<usize, String>,
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn new(problem: Option<&'a Problem>) -> Self {
+    pub(super) fn new(
+        problem: Option<&'a Problem>,
+        suite: &'a OldSuite,
+        pool: &'a CasePool,
+    ) -> Self {
+        let known = Mutex::default();
         Self {
             problem,
-            finds: Vec::new(),
-            tallies: BTreeMap::new(),
-            near_misses: BTreeMap::new(),
-            stalled: BTreeSet::new(),
-            unmutated: BTreeMap::new(),
+            suite,
+            pool,
+            known,
         }
     }
 
-    /// Saves a case unless it is here already, and gives its index.
-    pub(super) fn add(&mut self, case: &Case) -> Result<usize> {
-        let known = self
-            .finds
-            .iter()
-            .position(|find| find.case.input[..] == case.input[..]);
-        let index = known.unwrap_or_else(|| {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Known> {
+        self.known.lock()
+    }
+
+    /// Adds a case on which a cold run has failed.
+    pub(super) fn add_rejection(&self, case: &Case, id: TargetId, verdict: Verdict) -> Result<()> {
+        let old_test = self.suite.position(&case.input)?;
+        tracing::debug!(?id, %verdict, bytes = case.input.len(), old_test, "an input rejects a target");
+        // A flaky program may fail on an old test that it had passed, and that test is no new one.
+        if let Some(test) = old_test {
+            let (mut known, standing) = (self.lock(), self.suite.rejection(test, verdict, false));
+            if self.suite.is_scoreless[test] {
+                known.near_misses.insert(id, standing);
+            } else {
+                known.results.entry(id).or_default().standing = standing;
+            }
+            return Ok(());
+        }
+        self.pool.add_to_corpus(&case.input);
+        let mut known = self.lock();
+        let index = known.position_or_add(case);
+        known.finds[index].rejects.insert(id, Some(verdict));
+        self.save(&mut known.finds[index])
+    }
+
+    /// Gives a record to `case`, and takes it from the find that held it.
+    pub(super) fn add_record(&self, case: &Case, record: Hardness) -> Result<()> {
+        tracing::debug!(
+            ?record,
+            bytes = case.input.len(),
+            "an input breaks a record of the suite"
+        );
+        let mut known = self.lock();
+        let holder = known.position_or_add(case);
+        self.save(&mut known.finds[holder])?;
+        for (index, find) in known.finds.iter_mut().enumerate() {
+            find.records
+                .retain(|old| (old.metric, old.program) != (record.metric, record.program));
+            if index == holder {
+                find.records.push(record);
+            } else if !find.is_wanted() {
+                self.discard(find)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&self, find: &mut Find) -> Result<()> {
+        if let (Some(problem), None, Some(answer)) = (self.problem, &find.file, &find.case.answer) {
+            find.file = Some(problem.save_regression(PREFIX, &find.case.input, answer)?);
+        }
+        Ok(())
+    }
+
+    /// Takes a find off the disk.
+    pub(super) fn discard(&self, find: &mut Find) -> Result<()> {
+        // A file of another name is a person's, which happened to hold the same input.
+        let name = regression_name(PREFIX, &find.case.input);
+        if let (Some(problem), Some(file)) = (self.problem, find.file.take())
+            && file.file_stem().is_some_and(|stem| *stem == *name)
+        {
+            problem.remove_regression(&file)?;
+        }
+        Ok(())
+    }
+}
+
+impl Known {
+    fn position_or_add(&mut self, case: &Case) -> usize {
+        let is_same = |find: &Find| find.case.input[..] == case.input[..];
+        self.finds.iter().position(is_same).unwrap_or_else(|| {
             self.finds.push(Find {
                 case: case.clone(),
                 rejects: BTreeMap::new(),
@@ -68,54 +149,30 @@ impl<'a> Findings<'a> {
                 file: None,
             });
             self.finds.len() - 1
-        });
-        self.save(index)?;
-        Ok(index)
+        })
     }
 
-    pub(super) fn save(&mut self, index: usize) -> Result<()> {
-        let find = &mut self.finds[index];
-        if let (Some(problem), None) = (self.problem, &find.file) {
-            find.file =
-                Some(problem.save_regression(PREFIX, &find.case.input, &find.case.answer)?);
-        }
-        Ok(())
+    /// Moves `position` to the first find from there on that is still wanted, and gives its case.
+    pub(super) fn next_find(&self, position: &mut usize) -> Option<Case> {
+        let rest = self.finds[*position..].iter();
+        *position += rest.take_while(|find| !find.is_wanted()).count();
+        self.finds.get(*position).map(|find| find.case.clone())
     }
 
-    /// Takes a find off the disk.
-    pub(super) fn discard(&mut self, index: usize) -> Result<()> {
-        let find = &mut self.finds[index];
-        // A file of another name is a person's, which happened to hold the same input.
-        let name = regression_name(PREFIX, &find.case.input);
-        match (self.problem, find.file.take()) {
-            (Some(problem), Some(file)) if file.file_stem().is_some_and(|stem| *stem == *name) => {
-                Ok(problem.remove_regression(&file)?)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Gives a record to `case`, and takes it from the find that held it.
-    pub(super) fn add_record(&mut self, case: &Case, record: Hardness) -> Result<()> {
-        let holder = self.add(case)?;
-        for index in 0..self.finds.len() {
-            let find = &mut self.finds[index];
-            find.records
-                .retain(|old| (old.metric, old.program) != (record.metric, record.program));
-            if index == holder {
-                find.records.push(record);
-            } else if !find.is_wanted() {
-                self.discard(index)?;
-            }
-        }
-        Ok(())
+    /// The first find from `position` on that makes some program time out, and moves past it.
+    pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
+        self.finds[*position..].iter().find_map(|find| {
+            *position += 1;
+            let mut programs = find.rejects.iter().filter(|(id, _)| id.mutant.is_none());
+            let times_out = programs.any(|(_, verdict)| *verdict == Some(Verdict::TimeLimit));
+            times_out.then(|| find.case.input.clone())
+        })
     }
 
     /// Whether the old suite clearly rejects this target.
     pub(super) fn is_rejected(&self, id: TargetId) -> bool {
-        self.tallies
-            .get(&id)
-            .is_some_and(|result| matches!(result.standing, Standing::Rejected { .. }))
+        let result = self.results.get(&id);
+        result.is_some_and(|result| matches!(result.standing, Standing::Rejected { .. }))
     }
 
     /// The verdict of a cold run on which a find rejects this target.
@@ -123,18 +180,21 @@ impl<'a> Findings<'a> {
         self.finds.iter().find_map(|find| *find.rejects.get(&id)?)
     }
 
+    /// Whether some test, old or new, is known to reject this target clearly.
+    pub(super) fn is_settled(&self, id: TargetId) -> bool {
+        self.is_rejected(id) || self.caught(id).is_some()
+    }
+
     /// The fewest finds that hold every record and reject all that the old suite does not, with
-    /// shorter ones preferred. `hopeful` counts on what only warm runs have shown.
-    pub(super) fn choose(&self, hopeful: bool) -> Vec<usize> {
+    /// shorter ones preferred. `trusts_warm` counts on what only warm runs have shown.
+    pub(super) fn choose(&self, trusts_warm: bool) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.finds.len()).collect();
         order.sort_by_key(|&index| self.finds[index].case.input.len());
-        let numbers: BTreeMap<TargetId, usize> = self.wanted().zip(0..).collect();
+        let numbers: BTreeMap<TargetId, usize> = self.newly_caught().into_iter().zip(0..).collect();
         let members = |&index: &usize| -> BTreeSet<usize> {
-            let rejects = self.finds[index]
-                .rejects
-                .iter()
-                .filter(|(_, verdict)| hopeful || verdict.is_some());
-            rejects
+            let rejects = self.finds[index].rejects.iter();
+            let counted = rejects.filter(|(_, verdict)| trusts_warm || verdict.is_some());
+            counted
                 .filter_map(|(id, _)| numbers.get(id).copied())
                 .collect()
         };
@@ -142,30 +202,21 @@ impl<'a> Findings<'a> {
         let kept: Vec<usize> = (0..order.len())
             .filter(|&place| !self.finds[order[place]].records.is_empty())
             .collect();
-        fewest(&sets, &kept)
-            .into_iter()
-            .map(|place| order[place])
-            .collect()
+        let places = fewest(&sets, &kept).into_iter();
+        places.map(|place| order[place]).collect()
     }
 
     /// The targets that only a new test rejects.
-    pub(super) fn wanted(&self) -> impl Iterator<Item = TargetId> {
-        let confirmed = self
-            .finds
-            .iter()
-            .flat_map(|find| &find.rejects)
-            .filter(|(_, verdict)| verdict.is_some());
-        confirmed
-            .map(|(id, _)| *id)
-            .filter(|&id| !self.is_rejected(id))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
+    pub(super) fn newly_caught(&self) -> BTreeSet<TargetId> {
+        let rejects = self.finds.iter().flat_map(|find| &find.rejects);
+        let confirmed = rejects.filter_map(|(id, verdict)| verdict.map(|_| *id));
+        confirmed.filter(|&id| !self.is_rejected(id)).collect()
     }
 }
 
 impl Find {
     /// Whether it is worth trying targets on. One that has lost its record is not.
-    pub(super) fn is_wanted(&self) -> bool {
+    fn is_wanted(&self) -> bool {
         !self.records.is_empty() || self.rejects.values().any(Option::is_some)
     }
 }

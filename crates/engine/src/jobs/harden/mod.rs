@@ -1,43 +1,50 @@
 //! `judge harden`: attacks a suite, and mends it.
 //!
 //! Every program and every mutant is a [`target`]: it runs on the suite, and if it passes, on drawn
-//! inputs ([`stock`]) until one rejects it. Beside them, [`ascent`]s climb toward hard inputs. The
-//! [`scheduler`] shares the budget among all of these in short turns. What they find goes into the
-//! [`findings`], and to disk at once; at the end all but the fewest tests that do the job ([`cover`])
-//! are taken away again.
+//! inputs ([`pool`]) until one rejects it. Beside them, [`record_search`]es climb toward hard inputs.
+//! The [`scheduler`] shares the budget among all of these in short turns. What they find goes into
+//! the [`findings`], and to disk at once; at the end all but the fewest tests that do the job
+//! ([`cover`]) are taken away again. Turns are measured in time, so the tests that are found depend
+//! on the machine and on the number of workers.
 
 mod baseline;
-mod campaign;
-mod climb;
+mod budget;
 mod conclude;
 mod cover;
 mod findings;
-mod metric;
 mod mutant_set;
+mod old_suite;
 mod pool;
 mod program_under_test;
-mod reach;
 mod record_search;
 mod report;
-mod rig;
 mod scheduler;
-mod slowest;
 mod target;
 mod tasks;
+mod worker;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use judge_problem::{Problem, Reference};
+use judge_problem::{Problem, ProblemError, Reference};
 use judge_runner::Source;
 
+use crate::exec::{ANSWERING, Start};
+use crate::role::Role;
+use crate::search::{InputSource, Search};
 use crate::{Engine, Error, Phase, Result};
-use campaign::Campaign;
+use budget::Budget;
+use findings::Findings;
+use mutant_set::MutantSet;
+use old_suite::OldSuite;
+use pool::{CasePool, LONGEST_EDITED};
+use tasks::Campaign;
+use worker::HardenWorker;
 
-pub use metric::{Hardness, Metric};
 pub use report::{
-    HardenReport, MutantReport, MutationScore, NewTest, ProgramReport, Standing, TargetResult,
+    HardenReport, Hardness, MutantReport, MutationScore, NewTest, ProgramReport, Standing,
+    TargetResult,
 };
-pub use slowest::Slowest;
 
 /// How to harden.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +63,7 @@ pub struct HardenOptions {
     pub dry_run: bool,
 }
 
-/// A program to hold against the suite.
+/// A program to try the suite on.
 #[derive(Clone, Debug)]
 pub struct ClaimedProgram {
     /// What to call it.
@@ -96,28 +103,73 @@ impl Engine {
             && problem.generator.is_none()
             && problem.groups.iter().all(|group| group.generator.is_none())
         {
-            return Err(judge_problem::ProblemError::NoInputs.into());
+            return Err(ProblemError::NoInputs.into());
         }
         problem.refuse_side_inputs()?;
         if !options.dry_run {
             problem.writable_folder()?;
         }
-        let mut entrants = self.own_programs(problem)?;
-        entrants.extend(extra_programs);
+        let mut programs = self.own_programs(problem)?;
+        programs.extend(extra_programs);
         self.begin(Phase::Building, None);
-        let tests = campaign::old_suite(self, problem)?;
-        let campaign = Campaign::new(self, problem, &tests, entrants, options)?;
-        let ended = tasks::run(&campaign).and_then(|()| campaign.confirm_choice());
-        let report = campaign.conclude()?;
+        let suite = Arc::new(OldSuite::read(self, problem)?);
+        let budget = Budget::start(options.budget);
+        let search = self.harden_search(problem, options.seed)?;
+        let reference = search.programs.in_role(Role::Reference).next();
+        let reference_timeout = reference
+            .map_or(problem.limits(), |it| it.allowed(problem.limits()))
+            .cpu
+            * 2;
+        let pool = CasePool::new(search.inputs.format(), reference_timeout);
+        for test in (0..suite.len()).filter(|&test| suite.bytes[test] <= LONGEST_EDITED as u64) {
+            pool.add_to_corpus(&suite.case(test)?.input);
+        }
+        let findings = Findings::new((!options.dry_run).then_some(problem), &suite, &pool);
+        let mut mutants = Vec::new();
+        for (index, program) in programs.iter().enumerate() {
+            let set = (options.mutate && program.claim == Claim::Right)
+                .then(|| MutantSet::of(&self.runner, index, &program.source, options.seed));
+            let note = |reason| findings.lock().unmutated.insert(index, reason);
+            mutants.push(set.transpose()?.and_then(|set| set.map_err(note).ok()));
+        }
+        let campaign = Campaign {
+            options,
+            programs: &programs,
+            mutants: &mutants,
+            suite: &suite,
+            pool: &pool,
+            findings: &findings,
+        };
+        let new_worker = || HardenWorker::new(&search, &budget, reference_timeout);
+        let ended = campaign
+            .run(self, new_worker)
+            .and_then(|()| findings.confirm_choice(self, new_worker));
+        let report = HardenReport {
+            elapsed: budget.began.elapsed(),
+            interrupted: self.cancel.is_raised(),
+            ..findings.conclude(&programs, &mutants)?
+        };
         match ended {
             Ok(()) | Err(Error::Interrupted) => Ok(report),
             Err(error) => Err(error),
         }
     }
 
+    fn harden_search<'a>(&self, problem: &'a Problem, seed: u64) -> Result<Search<'a>> {
+        let roles = [ANSWERING, &[Role::Validator, Role::Generator]].concat();
+        let mut programs = self.build_programs(problem, &roles, Start::Warm)?;
+        let generators = problem.groups.iter().flat_map(|group| &group.generator);
+        programs.add_generators(self, generators, Start::Warm)?;
+        // The progress that is shown is the budget's, not that of each shrinking.
+        let mut search = Search::new(&self.hushed(), programs, InputSource::new(problem, seed));
+        // No one input is worth a long wait: another will do.
+        search.retries_reference = false;
+        Ok(search)
+    }
+
     /// The submissions, and the reference if it is a program that is not among them.
     fn own_programs(&self, problem: &Problem) -> Result<Vec<ClaimedProgram>> {
-        let mut entrants = Vec::new();
+        let mut programs = Vec::new();
         for submission in problem.submissions(self.runner.languages())? {
             let claim = match &submission.expectation {
                 expected if expected.is_correct() => Claim::Right,
@@ -127,7 +179,7 @@ impl Engine {
             };
             match submission.unrunnable {
                 Some(reason) => self.warn(format!("{} was not run: {reason}", submission.name)),
-                None => entrants.push(ClaimedProgram {
+                None => programs.push(ClaimedProgram {
                     name: submission.name,
                     source: submission.source,
                     claim,
@@ -136,10 +188,10 @@ impl Engine {
         }
         // A reference beside accepted submissions may be a brute force that no limit binds.
         if let Some(Reference::Program(path)) = &problem.reference
-            && entrants.iter().all(|entrant| entrant.claim != Claim::Right)
+            && programs.iter().all(|program| program.claim != Claim::Right)
         {
             let name = judge_problem::files::relative_name(path, problem.require_folder()?);
-            entrants.insert(
+            programs.insert(
                 0,
                 ClaimedProgram {
                     name,
@@ -148,6 +200,6 @@ impl Engine {
                 },
             );
         }
-        Ok(entrants)
+        Ok(programs)
     }
 }

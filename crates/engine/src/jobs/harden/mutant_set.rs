@@ -1,27 +1,31 @@
 //! Builds the mutants of one program, as many as possible at once.
 //!
-//! C, C++ and Java mutants share a schema, and Python's share a host that takes the source as its
-//! argument. Whatever cannot share gets a build of its own when its turn comes.
+//! A *schema* is one source that holds many mutants, and takes the number of one as its argument. C,
+//! C++ and Java mutants share a schema, and Python's share a host that takes the source as its
+//! argument. Whatever cannot share gets a build of its own when its turn comes. What must hold: a
+//! shared build is used only if the unchanged program still passes the first test in it.
 
+use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_analysis::mutant::{Dialect, Mutations, PYTHON_HOST};
-use judge_problem::{Verdict, files, text};
-use judge_runner::{CompileError, Languages, Source};
+use judge_problem::files::{self, FileError};
+use judge_problem::text;
+use judge_runner::{CompileError, Languages, Runner, Source};
+use tempfile::TempDir;
 
 use super::baseline::Baseline;
-use super::campaign::Campaign;
 use super::findings::TargetId;
 use super::program_under_test::ProgramUnderTest;
-use super::rig::{Rig, Variant, start_for};
+use super::worker::HardenWorker;
 use crate::Result;
 use crate::exec::{Built, Start};
-use crate::jobs::stress::mix;
+use crate::search::mix;
 
 /// How many mutants share a build. The JVM does not compile a method that grows much larger.
 pub(super) const BATCH_SIZE: usize = 200;
-/// How many builds one litter's schemas may take before the rest are built alone.
+/// How many builds one batch's schemas may take before the rest are built alone.
 const MOST_BUILDS: u32 = 8;
 /// The longest source that is mutated, and the longest that fits in an argument.
 const LONGEST_SOURCE: usize = 256 << 10;
@@ -35,20 +39,28 @@ pub(super) struct MutantSet {
     /// The original's source, with the folders that it needs from anywhere else.
     source: Source,
     file_name: String,
+    /// Where the changed sources are written.
+    folder: TempDir,
 }
 
-/// A mutant whose turn is still to come.
+/// What the build of a batch made of one mutant.
 pub(super) enum MutantBuild {
     Shared(Box<ProgramUnderTest>),
+    /// It still needs a build of its own.
     Alone,
+    /// It does not compile.
     Broken,
 }
 
 impl MutantSet {
-    /// The mutants of a program, or why it has none.
-    pub(super) fn of(campaign: &Campaign<'_>, program: usize) -> Result<Result<Self, String>> {
-        let mut source = campaign.entrants[program].source.clone();
-        let languages = campaign.engine.runner.languages();
+    /// The mutants of the program with this index and source, or why it has none.
+    pub(super) fn of(
+        runner: &Runner,
+        program: usize,
+        source: &Source,
+        seed: u64,
+    ) -> Result<Result<Self, String>> {
+        let (mut source, languages) = (source.clone(), runner.languages());
         if source.path.is_dir() {
             let mut inside = files::walk(&source.path)?;
             inside.retain(|path| languages.detect(path).is_some());
@@ -57,10 +69,10 @@ impl MutantSet {
                 Err(_) => return Ok(Err("it has several source files".into())),
             }
         }
-        let language = source.language.as_deref().map_or_else(
-            || languages.detect(&source.path),
-            |name| languages.find(name),
-        );
+        let language = match &source.language {
+            Some(name) => languages.find(name),
+            None => languages.detect(&source.path),
+        };
         let name = language.map_or("", |language| language.name());
         // A language of the user's own, such as `cpp20`, is known by its files.
         let by_extension = || Dialect::of(Languages::builtin().detect(&source.path)?.name());
@@ -71,122 +83,101 @@ impl MutantSet {
             return Ok(Err("it cannot be read".into()));
         };
         if bytes.len() > LONGEST_SOURCE {
-            return Ok(Err(format!(
-                "it is longer than {} KiB",
-                LONGEST_SOURCE >> 10
-            )));
+            let kib = LONGEST_SOURCE >> 10;
+            return Ok(Err(format!("it is longer than {kib} KiB")));
         }
-        let needed = campaign
-            .engine
-            .runner
-            .dependencies(&source)
-            .unwrap_or_default();
+        let needed = runner.dependencies(&source).unwrap_or_default();
         if needed.len() > 1 {
-            source.include.extend(
-                needed
-                    .iter()
-                    .filter_map(|path| path.parent())
-                    .map(PathBuf::from),
-            );
+            let folders = needed.iter().filter_map(|path| path.parent());
+            source.include.extend(folders.map(PathBuf::from));
             source.include.dedup();
         }
         source.language = Some(name.to_owned());
         let mutations = Mutations::of(dialect, judge_runner::decode_source(&bytes).0);
         let mut order: Vec<usize> = (0..mutations.mutants.len()).collect();
-        order.sort_by_key(|&mutant| mix(mix(campaign.options.seed, program as u64), mutant as u64));
-        let file_name = source
-            .path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        order.sort_by_key(|&mutant| mix(mix(seed, program as u64), mutant as u64));
+        let file_name = source.path.file_name().unwrap_or_default();
         Ok(Ok(Self {
             program,
             mutations,
             order,
+            file_name: file_name.to_string_lossy().into_owned(),
             source,
-            file_name,
+            folder: TempDir::with_prefix("judge-mutants-")
+                .map_err(FileError::writing(&env::temp_dir()))?,
         }))
     }
 
-    /// Builds what the mutants of `litter` can share, and gives an egg for each, in their order.
+    /// Builds what the mutants of `batch` can share, and says what became of each, in their order.
     pub(super) fn build_batch(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        litter: &[usize],
+        worker: &mut HardenWorker<'_>,
+        batch: &[usize],
+        original: &Baseline,
     ) -> Result<Vec<MutantBuild>> {
-        let mut eggs: Vec<MutantBuild> = litter.iter().map(|_| MutantBuild::Alone).collect();
-        let mut set = |mutant: usize, egg: MutantBuild| {
-            if let Some(place) = litter.iter().position(|&other| other == mutant) {
-                eggs[place] = egg;
+        let mut builds: Vec<_> = batch.iter().map(|_| MutantBuild::Alone).collect();
+        let mut set = |mutant: usize, build: MutantBuild| {
+            if let Some(place) = batch.iter().position(|&other| other == mutant) {
+                builds[place] = build;
             }
         };
         if self.mutations.dialect == Dialect::Python {
-            if self.mutations.original().len() <= LONGEST_ARGUMENT
-                && let Ok(built) = self
-                    .build(
-                        campaign,
-                        "host",
-                        "judge_host.py",
-                        PYTHON_HOST,
-                        start_for(campaign.problem),
-                    )?
-                    .1
+            let text = self.mutations.original();
+            if text.len() <= LONGEST_ARGUMENT
+                && let (_, Ok(host)) =
+                    self.build(worker, "host", "judge_host.py", PYTHON_HOST, Start::Warm)?
                 && let Some(baseline) =
-                    self.baseline(campaign, rig, built, self.mutations.original().to_owned())?
+                    original.of_copy(worker, with_argument(&host, text.to_owned()))?
             {
-                litter.iter().for_each(|&mutant| {
+                for &mutant in batch {
                     set(
                         mutant,
                         self.shared(&baseline, mutant, self.mutations.source(mutant)),
-                    )
-                });
+                    );
+                }
             }
-            return Ok(eggs);
+            return Ok(builds);
         }
-        let mut groups = vec![
-            litter
-                .iter()
-                .copied()
-                .filter(|&mutant| self.mutations.is_switchable(mutant))
-                .collect::<Vec<_>>(),
-        ];
+        let mut groups = vec![batch.to_vec()];
+        groups[0].retain(|&mutant| self.mutations.is_switchable(mutant));
         for round in 0..MOST_BUILDS {
             groups.retain(|group| group.len() > 1);
-            let Some(group) = groups.pop().filter(|_| !campaign.is_over()) else {
+            let Some(group) = groups.pop().filter(|_| !worker.budget.is_search_over()) else {
                 break;
             };
-            let schema = self.mutations.schema(&group);
+            let (schema, folder) = (
+                self.mutations.schema(&group),
+                format!("schema-{}-{round}", batch[0]),
+            );
             match self
-                .build(
-                    campaign,
-                    &format!("schema-{}-{round}", litter[0]),
-                    &self.file_name,
-                    &schema.text,
-                    start_for(campaign.problem),
-                )?
+                .build(worker, &folder, &self.file_name, &schema.text, Start::Warm)?
                 .1
             {
                 Ok(built) => {
-                    if let Some(baseline) = self.baseline(campaign, rig, built, "0".into())? {
-                        (1..)
-                            .zip(&schema.mutants)
-                            .for_each(|(number, &mutant): (usize, _)| {
-                                set(mutant, self.shared(&baseline, mutant, number.to_string()))
-                            });
+                    if let Some(baseline) =
+                        original.of_copy(worker, with_argument(&built, "0".into()))?
+                    {
+                        for (index, &mutant) in schema.mutants.iter().enumerate() {
+                            set(
+                                mutant,
+                                self.shared(&baseline, mutant, (index + 1).to_string()),
+                            );
+                        }
                     }
                 }
                 Err(error) => {
                     let blame = schema.blame(&self.file_name, &error.message);
-                    blame
-                        .broken
-                        .iter()
-                        .for_each(|&mutant| set(mutant, MutantBuild::Broken));
+                    let (file, broken) = (&self.file_name, blame.broken.len());
+                    tracing::debug!(
+                        file,
+                        broken,
+                        "a schema does not compile, so it is tried with fewer mutants"
+                    );
+                    for &mutant in &blame.broken {
+                        set(mutant, MutantBuild::Broken);
+                    }
                     let mut rest = schema.mutants.clone();
-                    rest.retain(|mutant| {
-                        !blame.broken.contains(mutant) && !blame.suspect.contains(mutant)
-                    });
+                    rest.retain(|it| !blame.broken.contains(it) && !blame.suspect.contains(it));
                     if rest.len() == schema.mutants.len() {
                         groups.push(rest.split_off(rest.len() / 2));
                     }
@@ -194,67 +185,39 @@ impl MutantSet {
                 }
             }
         }
-        Ok(eggs)
+        Ok(builds)
     }
 
-    /// Builds one mutant by itself. `original` is the control for it.
+    /// Builds one mutant by itself; `None` if it does not compile.
     pub(super) fn build_alone(
         &self,
-        campaign: &Campaign<'_>,
+        worker: &HardenWorker<'_>,
         mutant: usize,
-        original: Arc<Baseline>,
+        original: &Arc<Baseline>,
     ) -> Result<Option<ProgramUnderTest>> {
-        let (source, built) = self.build(
-            campaign,
-            &mutant.to_string(),
-            &self.file_name,
-            &self.mutations.source(mutant),
-            Start::Cold,
-        )?;
-        Ok(built.ok().map(|built| ProgramUnderTest {
-            id: self.id(mutant),
-            variant: Variant {
-                built,
-                args: Vec::new(),
-            },
-            baseline: original,
-            unwarmed: Some(source),
-            false_alarms: 0,
-        }))
+        let (folder, text) = (mutant.to_string(), self.mutations.source(mutant));
+        let (source, built) = self.build(worker, &folder, &self.file_name, &text, Start::Cold)?;
+        Ok(built
+            .ok()
+            .map(|built| ProgramUnderTest::new(self.id(mutant), built, original, Some(source))))
     }
 
-    /// Why a copy of the source cannot stand for it, if it cannot. Every mutant would then fail.
-    pub(super) fn fault_in_copy(
+    /// Whether an unchanged copy of the source can stand for it. If not, every mutant would fail.
+    pub(super) fn works_as_copy(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-    ) -> Result<Option<String>> {
-        let works = match self
-            .build(
-                campaign,
-                "copy",
-                &self.file_name,
-                self.mutations.original(),
-                Start::Cold,
-            )?
-            .1
-        {
-            Ok(built) => self.passes(
-                campaign,
-                rig,
-                &Baseline::new(
-                    Variant {
-                        built,
-                        args: Vec::new(),
-                    },
-                    campaign.suite.len(),
-                ),
-            )?,
-            Err(_) => false,
-        };
-        Ok((!works).then(|| {
-            "an unchanged copy of it, in another folder, does not pass the first test".into()
-        }))
+        worker: &mut HardenWorker<'_>,
+        original: &Baseline,
+    ) -> Result<bool> {
+        let text = self.mutations.original();
+        Ok(
+            match self
+                .build(worker, "copy", &self.file_name, text, Start::Cold)?
+                .1
+            {
+                Ok(built) => original.of_copy(worker, built)?.is_some(),
+                Err(_) => false,
+            },
+        )
     }
 
     pub(super) fn id(&self, mutant: usize) -> TargetId {
@@ -265,64 +228,35 @@ impl MutantSet {
     }
 
     fn shared(&self, baseline: &Arc<Baseline>, mutant: usize, argument: String) -> MutantBuild {
-        MutantBuild::Shared(Box::new(ProgramUnderTest {
-            id: self.id(mutant),
-            variant: Variant {
-                built: baseline.variant.built.clone(),
-                args: vec![argument],
-            },
-            baseline: Arc::clone(baseline),
-            unwarmed: None,
-            false_alarms: 0,
-        }))
-    }
-
-    /// The original inside a shared build, if it still works there.
-    fn baseline(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        built: Built,
-        argument: String,
-    ) -> Result<Option<Arc<Baseline>>> {
-        let baseline = Baseline::new(
-            Variant {
-                built,
-                args: vec![argument],
-            },
-            campaign.suite.len(),
-        );
-        Ok(self
-            .passes(campaign, rig, &baseline)?
-            .then(|| Arc::new(baseline)))
-    }
-
-    fn passes(&self, campaign: &Campaign<'_>, rig: &mut Rig, baseline: &Baseline) -> Result<bool> {
-        Ok(campaign.suite.is_empty()
-            || baseline
-                .on_test(campaign, rig, 0)?
-                .is_none_or(|attempt| attempt.verdict == Verdict::Accepted))
+        let built = with_argument(&baseline.built, argument);
+        MutantBuild::Shared(Box::new(ProgramUnderTest::new(
+            self.id(mutant),
+            built,
+            baseline,
+            None,
+        )))
     }
 
     fn build(
         &self,
-        campaign: &Campaign<'_>,
+        worker: &HardenWorker<'_>,
         folder: &str,
         name: &str,
         text: &str,
         start: Start,
     ) -> Result<(Source, Result<Built, CompileError>)> {
-        let mut source = self.source.clone();
-        source.path = campaign
-            .scratch
-            .path()
-            .join(self.program.to_string())
-            .join(folder)
-            .join(name);
+        let (search, mut source) = (worker.search, self.source.clone());
+        source.path = self.folder.path().join(folder).join(name);
         files::replace(&source.path, text.as_bytes())?;
-        let built = campaign
+        let built = search
             .engine
-            .build_solution(campaign.problem, &source, start)?;
+            .build_solution(&search.programs.problem, &source, start)?;
         Ok((source, built))
     }
+}
+
+fn with_argument(shared: &Built, argument: String) -> Built {
+    let mut built = shared.clone();
+    built.args = vec![argument];
+    built
 }

@@ -1,36 +1,36 @@
 //! Drawn inputs with their answers, shared by all targets, so that the reference runs once on each.
 //!
-//! They come in tiers, among which a target divides its time and not its runs: otherwise a few
-//! large inputs would take the time of a million small ones.
+//! They come in *tiers*, among which a target divides its time and not its runs: otherwise a few
+//! large inputs would take the time of a million small ones. A *miss* is a draw that adds no case,
+//! and a tier is *dry* after many in a row. The *corpus* is the short inputs that are edited into
+//! new ones. What must hold: a case keeps its position in its tier, also when older ones are dropped.
 
 use std::collections::{HashSet, VecDeque};
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use judge_generator::{Extent, Format, Input};
-use judge_runner::Blob;
 use parking_lot::Mutex;
 
-use super::campaign::Campaign;
-use super::reach::Reach;
-use super::rig::{Answered, Case, Rig};
+use super::worker::HardenWorker;
 use crate::Result;
-use crate::exec::Start;
-use crate::jobs::stress::mix;
+use crate::exec::{Case, Start};
+use crate::search::{Candidate, SizeCap, is_within, mix};
 
 /// The most values in a small input, and in a medium one.
 const SMALL: u64 = 60;
 const MEDIUM: u64 = 3000;
+/// The longest input of the corpus, in bytes.
+pub(super) const LONGEST_EDITED: usize = 4 << 10;
 /// How many bytes a tier keeps. Past this its oldest cases go.
 const ROOM: usize = 48 << 20;
 /// How many inputs a tier remembers having drawn.
 const REMEMBERED: usize = 1 << 20;
-/// A tier is dry after this many draws in a row that give nothing new.
 const MOST_MISSES: u64 = 5000;
-/// An input that the reference cannot answer counts as this many misses.
-const OUTGROWN: u64 = MOST_MISSES / 3;
-/// Once the reference is known to be a brute force, a small input should take it less than this.
-const SLOW_ANSWER: Duration = Duration::from_millis(20);
+/// An input that is too large for the reference counts as this many misses.
+const TOO_LARGE: u64 = MOST_MISSES / 3;
+/// The margin from which a run of the reference on a small input is costly.
+const COSTLY_IF_SMALL: Duration = Duration::from_millis(10);
 const BATCH: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,17 +63,15 @@ impl Tier {
     }
 
     /// What one input is taken to cost before any has run, which puts the small ones first.
-    pub(super) fn head_start(self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Medium | Self::Large) {
-            10
-        } else {
-            0
-        })
+    pub(super) fn assumed_cost(self) -> Duration {
+        match self {
+            Self::Medium | Self::Large => Duration::from_millis(10),
+            _ => Duration::ZERO,
+        }
     }
 }
 
-#[derive(Default)]
-struct Shelf {
+struct TierCases {
     cases: VecDeque<Case>,
     /// The position of the first case that is still kept.
     first: usize,
@@ -81,20 +79,49 @@ struct Shelf {
     draws: u64,
     misses: u64,
     seen: HashSet<u64>,
-    reach: Reach,
+    /// Each tier has its own, so that a timeout on a large input leaves the medium ones in.
+    cap: SizeCap,
 }
 
-#[derive(Default)]
 pub(super) struct CasePool {
-    shelves: [Mutex<Shelf>; Tier::ALL.len()],
-    landmarks: Mutex<Vec<Input>>,
+    tiers: [Mutex<TierCases>; Tier::ALL.len()],
+    pub(super) format: Option<Format>,
+    corpus: Mutex<Vec<Input>>,
+    hasher: RandomState,
 }
 
 impl CasePool {
-    /// Makes an input one of those that [`Tier::Nearby`] edits, if it is short.
-    pub(super) fn add_landmark(&self, format: &Format, input: &[u8]) {
-        if input.len() <= 4 << 10 {
-            self.landmarks.lock().extend(format.read(input));
+    pub(super) fn new(format: Option<&Format>, reference_timeout: Duration) -> Self {
+        let open = |tier| {
+            let margin = match tier {
+                Tier::Small => COSTLY_IF_SMALL,
+                _ => reference_timeout / 8,
+            };
+            Mutex::new(TierCases {
+                cases: VecDeque::new(),
+                first: 0,
+                bytes: 0,
+                draws: 0,
+                misses: 0,
+                seen: HashSet::new(),
+                cap: SizeCap::new(Extent::MAX, reference_timeout, margin),
+            })
+        };
+        Self {
+            tiers: Tier::ALL.map(open),
+            format: format.cloned(),
+            corpus: Mutex::default(),
+            hasher: RandomState::new(),
+        }
+    }
+
+    pub(super) fn add_to_corpus(&self, input: &[u8]) {
+        if let Some(format) = self
+            .format
+            .as_ref()
+            .filter(|_| input.len() <= LONGEST_EDITED)
+        {
+            self.corpus.lock().extend(format.read(input));
         }
     }
 
@@ -102,148 +129,117 @@ impl CasePool {
     /// it may be empty if `deadline` comes first.
     pub(super) fn cases(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         tier: Tier,
         position: &mut usize,
         deadline: Instant,
     ) -> Result<Option<Vec<Case>>> {
-        let mut shelf = self.shelves[tier as usize].lock();
-        let end = |shelf: &Shelf| shelf.first + shelf.cases.len();
-        if *position == end(&shelf) {
+        let mut kept = self.tiers[tier as usize].lock();
+        let end = |kept: &TierCases| kept.first + kept.cases.len();
+        if *position == end(&kept) {
             let most = if tier == Tier::Large { 1 } else { BATCH };
-            while end(&shelf) - *position < most && shelf.misses < MOST_MISSES {
-                campaign.engine.carry_on()?;
-                self.restock(campaign, rig, tier, &mut shelf)?;
-                if Instant::now() >= deadline {
+            while end(&kept) - *position < most && kept.misses < MOST_MISSES {
+                worker.search.engine.carry_on()?;
+                self.add_case(worker, tier, &mut kept)?;
+                if kept.misses >= MOST_MISSES {
+                    tracing::debug!(
+                        ?tier,
+                        cases = end(&kept),
+                        "a tier is dry: no new valid input comes"
+                    );
+                } else if Instant::now() >= deadline {
                     break;
                 }
             }
         }
-        *position = shelf.first.max(*position);
-        let cases: Vec<Case> = shelf
-            .cases
-            .range(*position - shelf.first..)
-            .take(BATCH)
-            .cloned()
-            .collect();
-        Ok((!cases.is_empty() || shelf.misses < MOST_MISSES).then_some(cases))
+        *position = kept.first.max(*position);
+        let rest = kept.cases.range(*position - kept.first..);
+        let cases: Vec<Case> = rest.take(BATCH).cloned().collect();
+        Ok((!cases.is_empty() || kept.misses < MOST_MISSES).then_some(cases))
     }
 
-    fn restock(
+    /// Draws one more input, and keeps it if it is new and has an answer.
+    fn add_case(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         tier: Tier,
-        shelf: &mut Shelf,
+        kept: &mut TierCases,
     ) -> Result<()> {
-        shelf.draws += 1;
-        shelf.misses += 1;
-        let Some((input, extent)) = self.draw(campaign, rig, tier, shelf)? else {
+        let drawn = self.draw(worker, tier, kept.draws, kept.cap.most)?;
+        kept.draws += 1;
+        kept.misses += 1;
+        if kept.seen.len() == REMEMBERED {
+            kept.seen.clear();
+        }
+        let is_new = |it: &Candidate| kept.seen.insert(self.hasher.hash_one(&it.case.input[..]));
+        let Some(Candidate { case, extent, .. }) = drawn.filter(is_new) else {
             return Ok(());
         };
-        if shelf.seen.len() == REMEMBERED {
-            shelf.seen.clear();
+        let Some(answer) = worker.answer(&case, Start::Warm)? else {
+            return Ok(());
+        };
+        let (timed_out, cap) = (answer.is_too_large(), &mut kept.cap);
+        let cpu = answer.run.map_or(Duration::ZERO, |run| run.usage.cpu);
+        // Once the reference is known to be a brute force, small inputs must stay cheap for it.
+        let is_slow = !timed_out
+            && cap.record(&case, extent, cpu, Duration::ZERO)
+            && (tier == Tier::Small && cap.is_lowered);
+        // The size of a generator's inputs cannot be steered.
+        if (timed_out || is_slow) && tier != Tier::Generated && !worker.budget.is_search_over() {
+            let _tier = tracing::debug_span!("pool", ?tier).entered();
+            cap.lower_below(
+                &worker.search.inputs,
+                &mut worker.own,
+                (&case, extent),
+                timed_out,
+            )?;
         }
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&input);
-        if !shelf.seen.insert(hasher.finish()) {
+        if timed_out {
+            kept.misses += TOO_LARGE;
             return Ok(());
         }
-        let began = Instant::now();
-        match rig.answer(&input, Start::Warm)? {
-            Answered::Invalid => {}
-            Answered::Outgrown => {
-                shelf.misses += OUTGROWN;
-                shelf.reach.outgrown(extent);
-            }
-            Answered::Case(case) => {
-                shelf.reach.answered(extent);
-                if tier == Tier::Small && began.elapsed() > SLOW_ANSWER {
-                    shelf.reach.laboured(extent);
-                }
-                shelf.misses = 0;
-                shelf.bytes += weight(&case);
-                shelf.cases.push_back(case);
-            }
-        }
-        while shelf.bytes > ROOM && shelf.cases.len() > 1 {
-            shelf.bytes -= shelf.cases.pop_front().map_or(0, |case| weight(&case));
-            shelf.first += 1;
+        let case = case.with_answer(answer.expected);
+        (kept.misses, kept.bytes) = (0, kept.bytes + case.weight());
+        kept.cases.push_back(case);
+        while kept.bytes > ROOM && kept.cases.len() > 1 {
+            kept.bytes -= kept.cases.pop_front().map_or(0, |case| case.weight());
+            kept.first += 1;
         }
         Ok(())
     }
 
-    /// The shelf's next input. One from a generator has no extent, since its size cannot be steered.
     fn draw(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         tier: Tier,
-        shelf: &Shelf,
-    ) -> Result<Option<(Blob, Extent)>> {
-        let (index, cap) = (shelf.draws - 1, shelf.reach.cap);
-        let (seed, format) = (campaign.options.seed, campaign.format());
-        if tier == Tier::Generated {
-            let Some(which) = (index as usize).checked_rem(rig.generators.len()) else {
-                return Ok(None);
-            };
-            let input = rig.generators[which].generate(mix(seed, index), Start::Warm)?;
-            let input = match format {
-                Some(format) => format
-                    .read(&input)
-                    .ok()
-                    .map(|tree| format.write(&tree).into()),
-                None => Some(input),
-            };
-            return Ok(input.map(|input| (input, Extent::default())));
-        }
-        let Some(format) = format else {
-            return Ok(None);
-        };
+        index: u64,
+        cap: Extent,
+    ) -> Result<Option<Candidate>> {
+        let inputs = &worker.search.inputs;
         let between = |least: u64, most: u64| {
-            let tree = format
-                .case(
-                    seed,
-                    index,
-                    Extent {
-                        size: most.min(cap.size),
-                        ..cap
-                    },
-                )
-                .ok()
-                .flatten();
-            tree.filter(|tree| tree.extent().size > least)
+            let size = most.min(cap.size);
+            let drawn = inputs.draw(index, Extent { size, ..cap }).ok()?;
+            drawn.filter(|drawn| drawn.extent.size > least)
         };
-        let tree = match tier {
-            Tier::Nearby => self.nearby(format, mix(!seed, index)),
-            _ if campaign.problem.generator.is_some() => None,
+        let drawn = match tier {
+            Tier::Generated => inputs.generate(&mut worker.own, index, Start::Warm)?,
+            Tier::Nearby => self.edit(mix(!inputs.seed, index)),
             Tier::Small => between(0, SMALL),
             Tier::Medium => between(SMALL, MEDIUM),
-            _ if index.is_multiple_of(4) => format.largest(seed, index / 4).ok(),
-            _ => between(MEDIUM, u64::MAX),
+            Tier::Large if index.is_multiple_of(4) => inputs.largest(index / 4),
+            Tier::Large => between(MEDIUM, u64::MAX),
         };
-        Ok(tree
-            .filter(|tree| shelf.reach.allows(tree.extent()))
-            .map(|tree| (format.write(&tree).into(), tree.extent())))
+        Ok(drawn.filter(|drawn| is_within(drawn.extent, cap)))
     }
 
-    fn nearby(&self, format: &Format, seed: u64) -> Option<Input> {
-        let landmarks = self.landmarks.lock();
-        let start = landmarks
-            .get((seed as usize).checked_rem(landmarks.len())?)?
-            .clone();
-        drop(landmarks);
-        let tree =
-            (0..=seed >> 62).try_fold(start, |tree, round| format.edit(&tree, mix(seed, round)))?;
-        (tree.extent().size <= MEDIUM).then_some(tree)
-    }
-}
-
-/// A large blob holds a descriptor, so few of those are kept however much room there is.
-fn weight(case: &Case) -> usize {
-    match case.input.len() + case.answer.len() {
-        bytes if bytes > 16 << 10 => bytes.max(1 << 20),
-        bytes => bytes + 200,
+    /// An input of the corpus, after one to four edits.
+    fn edit(&self, seed: u64) -> Option<Candidate> {
+        let (format, corpus) = (self.format.as_ref()?, self.corpus.lock());
+        let start = corpus[(seed as usize).checked_rem(corpus.len())?].clone();
+        drop(corpus);
+        let values = (0..=seed >> 62).try_fold(start, |values, round| {
+            format.edit(&values, mix(seed, round))
+        })?;
+        (values.extent().size <= MEDIUM).then(|| Candidate::of_values(format, values))
     }
 }

@@ -1,286 +1,293 @@
-//! One program or mutant: whether an input rejects it, and the smallest input that does.
+//! One program or mutant, and what it takes for an input to reject it.
+//!
+//! What must hold: an input *rejects* a program only if a cold run under the true limits fails
+//! clearly, and a mutant only if its baseline also passes.
 
-use std::slice;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use judge_analysis::mutant::PYTHON_REFUSAL;
-use judge_generator::Trial;
-use judge_problem::Verdict;
+use judge_problem::{Problem, Verdict};
 use judge_runner::{Blob, Ending, Mode, Source};
 
 use super::baseline::{Baseline, RunSummary};
-use super::campaign::Campaign;
-use super::findings::TargetId;
-use super::rig::{Case, Given, Rig, Variant, start_for};
-use crate::Result;
-use crate::exec::{Ruled, Start};
+use super::findings::{Findings, TargetId};
+use super::worker::{HardenWorker, was_stopped};
+use crate::exec::{Attempt, Built, Case, Start, Worker};
+use crate::role::{Role, describe_input};
+use crate::search::{Counterexample, Shrinker, Subject};
+use crate::{Engine, Result};
 
 /// How long a mutant's failure is shrunk, and a program's.
 const MUTANT_SHRINK: Duration = Duration::from_millis(700);
 const PROGRAM_SHRINK: Duration = Duration::from_secs(3);
 /// Mutants that run out the true limits may take one part in this many of the budget. After that,
 /// a run on a long input gets one part in the second number, and shows no timeout.
-const RUNAWAY_SHARE: u32 = 3;
-const GLANCE_SHARE: u32 = 30;
+const TIMEOUTS_SHARE: u32 = 3;
+const LONG_RUN_SHARE: u32 = 30;
+const MOST_FALSE_ALARMS: u32 = 3;
 
 #[derive(Clone)]
 pub(super) struct ProgramUnderTest {
     pub(super) id: TargetId,
-    pub(super) variant: Variant,
-    /// A program is its own control.
+    pub(super) built: Built,
+    /// A program is its own baseline.
     pub(super) baseline: Arc<Baseline>,
+    /// Whether it was stopped on a short input, because the budget could not wait for the limit.
+    pub(super) stalled: bool,
     /// Its source, while it is built only for cold runs. Most never get as far as a search.
-    pub(super) unwarmed: Option<Source>,
-    /// How often a warm run has raised a false alarm.
-    pub(super) false_alarms: u32,
+    cold_source: Option<Source>,
+    false_alarms: u32,
 }
 
 impl ProgramUnderTest {
-    pub(super) fn warm_up(&mut self, campaign: &Campaign<'_>) -> Result<()> {
-        if let Some(source) = self.unwarmed.take()
-            && let Ok(built) = campaign.engine.build_solution(
-                campaign.problem,
-                &source,
-                start_for(campaign.problem),
-            )?
+    pub(super) fn new(
+        id: TargetId,
+        built: Built,
+        baseline: &Arc<Baseline>,
+        cold_source: Option<Source>,
+    ) -> Self {
+        Self {
+            id,
+            built,
+            baseline: Arc::clone(baseline),
+            stalled: false,
+            cold_source,
+            false_alarms: 0,
+        }
+    }
+
+    pub(super) fn is_mutant(&self) -> bool {
+        self.id.mutant.is_some()
+    }
+
+    pub(super) fn build_warm(&mut self, engine: &Engine, problem: &Problem) -> Result<()> {
+        if let Some(source) = self.cold_source.take()
+            && let Ok(built) = engine.build_solution(problem, &source, Start::Warm)?
         {
-            self.variant.built = built;
+            self.built = built;
         }
         Ok(())
     }
 
-    /// A mutant may corrupt its host, which says nothing of the others that share its build, so it
-    /// goes cold alone.
+    /// A mutant may corrupt its host, which says nothing of the others that share its build. So
+    /// it is not demoted: it alone goes cold.
+    pub(super) fn note_false_alarm(&mut self) {
+        self.false_alarms += 1;
+        if self.false_alarms == MOST_FALSE_ALARMS {
+            tracing::debug!(id = ?self.id, "a target now runs cold: its warm runs raise false alarms");
+        }
+    }
+
     pub(super) fn is_warm(&self) -> bool {
-        self.false_alarms < 3 && self.variant.built.mode() != Mode::Cold
+        self.false_alarms < MOST_FALSE_ALARMS && self.built.mode() != Mode::Cold
     }
 
     pub(super) fn runs_warm_on(&self, input: &Blob) -> bool {
         self.is_warm() && self.baseline.may_run_warm(input)
     }
 
-    /// The verdict of a warm run, which is only a reason to look closer.
-    pub(super) fn screen(&self, rig: &mut Rig, case: &Case) -> Result<Verdict> {
-        let runs = rig.run_some(
-            &self.variant,
-            slice::from_ref(case),
-            self.baseline.warm_timeout(),
-            Instant::now(),
-        )?;
-        runs.first().map_or(Ok(Verdict::JudgeError), |run| {
-            rig.screen(&self.variant, run, case)
-        })
+    /// A warm run, which is only a reason to look closer.
+    pub(super) fn screen(&self, worker: &mut HardenWorker<'_>, case: &Case) -> Result<Attempt> {
+        worker.screen(&self.built, case, self.baseline.warm_timeout())
     }
 
-    /// The verdict of a cold run under the true limits, if it is a clear failure and, for a mutant,
-    /// its original passes.
-    pub(super) fn rejection(
+    /// A cold run of a mutant; `None` if the budget ended first.
+    pub(super) fn judge_within(
         &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         case: &Case,
-    ) -> Result<Option<Verdict>> {
-        let Some(attempt) = self.full_attempt(campaign, rig, case)? else {
-            return Ok(None);
-        };
-        if !attempt.fails_clearly() || attempt.verdict == Verdict::CompileError {
-            if !self.baseline.is_light(attempt.usage.cpu) {
-                self.baseline.note_heavy(&case.input);
+        timeout: Duration,
+    ) -> Result<Option<Attempt>> {
+        let mut attempt = worker.judge(&self.built, case, timeout)?;
+        if let Some(Attempt { run, decision, .. }) = &mut attempt {
+            if run.stderr.starts_with(PYTHON_REFUSAL) {
+                decision.verdict = Verdict::CompileError;
+            } else if decision.verdict == Verdict::JudgeError {
+                let what =
+                    "the checker fails on some wrong outputs, which therefore reject nothing";
+                worker.search.warn_once(what, &decision.reason);
             }
-            return Ok(None);
-        }
-        Ok(self
-            .is_to_blame(campaign, rig, case)?
-            .then_some(attempt.verdict))
-    }
-
-    /// Whether a failure on `case` is its own, and not one that its original shares.
-    fn is_to_blame(&self, campaign: &Campaign<'_>, rig: &mut Rig, case: &Case) -> Result<bool> {
-        let passes = |attempt: RunSummary| attempt.verdict == Verdict::Accepted;
-        Ok(self.id.mutant.is_none()
-            || self
-                .baseline
-                .on_case(campaign, rig, case)?
-                .is_some_and(passes))
-    }
-
-    /// A cold run under the true limits; `None` if the budget cannot pay for its end.
-    pub(super) fn full_attempt(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        case: &Case,
-    ) -> Result<Option<RunSummary>> {
-        if self.id.mutant.is_none() {
-            return self.baseline.on_case(campaign, rig, case);
-        }
-        let (full, least) = (self.baseline.full_timeout(), self.baseline.warm_timeout());
-        let timeout = match campaign.options.budget {
-            Some(budget) if *campaign.waited.lock() + full > budget / RUNAWAY_SHARE => {
-                if self.baseline.may_run_warm(&case.input) {
-                    least
-                } else {
-                    (budget / GLANCE_SHARE).clamp(least, full)
-                }
-            }
-            _ => full,
-        };
-        let attempt = self.attempt(campaign, rig, case, timeout)?;
-        if attempt.is_some_and(|run| matches!(run.ending, Ending::OutOfTime | Ending::Idle)) {
-            if timeout < full {
-                if self.baseline.may_run_warm(&case.input) {
-                    campaign.findings.lock().stalled.insert(self.id);
-                }
-                return Ok(None);
-            }
-            *campaign.waited.lock() += full;
         }
         Ok(attempt)
     }
 
-    /// A cold run of a mutant; `None` if the budget ended first.
-    pub(super) fn attempt(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+    /// A cold run under the true limits; `None` if the budget cannot pay for its end.
+    pub(super) fn judge(
+        &mut self,
+        worker: &mut HardenWorker<'_>,
         case: &Case,
-        timeout: Duration,
-    ) -> Result<Option<RunSummary>> {
-        let Some(Ruled { run, decision, .. }) =
-            campaign.run_cold(rig, &self.variant, Given::Case(case), timeout)?
-        else {
-            return Ok(None);
+    ) -> Result<Option<Attempt>> {
+        if !self.is_mutant() {
+            return self.baseline.on_case(worker, case);
+        }
+        let (full, least) = (self.baseline.full_timeout(), self.baseline.warm_timeout());
+        let (budget, is_short) = (worker.budget, self.baseline.may_run_warm(&case.input));
+        let is_spent =
+            |total: &Duration| *budget.spent_on_timeouts.lock() + full > *total / TIMEOUTS_SHARE;
+        let timeout = match budget.total.filter(is_spent) {
+            Some(_) if is_short => least,
+            Some(total) => (total / LONG_RUN_SHARE).clamp(least, full),
+            None => full,
         };
-        let verdict = match decision.verdict {
-            _ if run.stderr.starts_with(PYTHON_REFUSAL) => Verdict::CompileError,
-            Verdict::JudgeError => {
-                campaign.warn_of_checker(&decision.reason);
-                Verdict::JudgeError
+        let attempt = self.judge_within(worker, case, timeout)?;
+        if attempt
+            .as_ref()
+            .is_some_and(|it| was_stopped(it.run.ending))
+        {
+            if timeout < full {
+                if is_short && !std::mem::replace(&mut self.stalled, true) {
+                    tracing::debug!(id = ?self.id, ?timeout, "a mutant was stopped: the budget cannot wait for the limit");
+                }
+                return Ok(None);
             }
-            verdict => verdict,
-        };
-        Ok(Some(RunSummary {
-            verdict,
-            ending: run.ending,
-            usage: run.usage,
-        }))
+            *budget.spent_on_timeouts.lock() += full;
+        }
+        Ok(attempt)
     }
 
-    /// Follows up a cold run on the full leash that failed with `ending`. If it used up the leash,
-    /// a second run would cost as much again and show no more.
+    /// The cold run on a case, unless it is a failure that does not reject this program.
+    fn judge_fairly(
+        &mut self,
+        worker: &mut HardenWorker<'_>,
+        case: &Case,
+    ) -> Result<Option<Attempt>> {
+        let Some(attempt) = self.judge(worker, case)? else {
+            return Ok(None);
+        };
+        let run = RunSummary::of(&attempt);
+        if run.fails_clearly && run.verdict != Verdict::CompileError {
+            return Ok(self.is_to_blame(worker, case)?.then_some(attempt));
+        }
+        if !self.baseline.is_light(run.usage.cpu) {
+            self.baseline.note_heavy(&case.input);
+        }
+        Ok((run.verdict == Verdict::Accepted).then_some(attempt))
+    }
+
+    /// The verdict with which a case rejects it, if it does.
+    pub(super) fn rejection(
+        &mut self,
+        worker: &mut HardenWorker<'_>,
+        case: &Case,
+    ) -> Result<Option<Verdict>> {
+        let verdict = self
+            .judge_fairly(worker, case)?
+            .map(|it| it.decision.verdict);
+        Ok(verdict.filter(|&verdict| verdict != Verdict::Accepted))
+    }
+
+    /// Whether a failure on `case` is its own, and not one that its baseline shares.
+    fn is_to_blame(&self, worker: &mut HardenWorker<'_>, case: &Case) -> Result<bool> {
+        let passes = |attempt: Attempt| attempt.decision.verdict == Verdict::Accepted;
+        Ok(!self.is_mutant() || self.baseline.on_case(worker, case)?.is_some_and(passes))
+    }
+
+    /// Follows up a cold run with the full timeout that failed with `ending`. If it used up the
+    /// time, a second run would cost as much again and show no more.
     pub(super) fn catch_cold(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        &mut self,
+        worker: &mut HardenWorker<'_>,
+        findings: &Findings<'_>,
         input: &Blob,
         ending: Ending,
     ) -> Result<()> {
         if ending != Ending::OutOfTime {
-            self.catch(campaign, rig, input)?;
-        } else if let Some(case) = rig.answer(input, Start::Cold)?.case()
-            && self.is_to_blame(campaign, rig, &case)?
+            self.catch(worker, findings, input)?;
+        } else if let Some(case) = worker.answered(input, Start::Cold)?
+            && self.is_to_blame(worker, &case)?
         {
-            campaign.enter(&case, self.id, Verdict::TimeLimit)?;
+            findings.add_rejection(&case, self.id, Verdict::TimeLimit)?;
         }
         Ok(())
     }
 
-    /// Confirms a suspect input cold, shrinks it, and enters it in the ledger. Says whether it held.
+    /// Confirms a suspect input, shrinks it, and adds it to the findings. Says whether it held.
     pub(super) fn catch(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        &mut self,
+        worker: &mut HardenWorker<'_>,
+        findings: &Findings<'_>,
         input: &Blob,
     ) -> Result<bool> {
-        let Some((case, verdict)) = self.confirm(campaign, rig, input)? else {
-            return Ok(false);
-        };
-        // Each candidate for a smaller timeout would cost the whole limit, and bring the time nearer to it.
-        let shrunk = match verdict {
-            Verdict::TimeLimit => Ok(None),
-            _ => self.shrink(campaign, rig, input, verdict),
-        };
-        let (best, verdict) = shrunk
-            .as_ref()
-            .ok()
-            .and_then(Option::as_ref)
-            .map_or((&case, verdict), |(case, verdict)| (case, *verdict));
-        campaign.enter(best, self.id, verdict)?;
-        shrunk.map(|_| true)
-    }
-
-    fn confirm(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        input: &Blob,
-    ) -> Result<Option<(Case, Verdict)>> {
-        let Some(case) = rig.answer(input, Start::Cold)?.case() else {
-            return Ok(None);
-        };
-        Ok(self
-            .rejection(campaign, rig, &case)?
-            .map(|verdict| (case, verdict)))
-    }
-
-    fn shrink(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        input: &Blob,
-        verdict: Verdict,
-    ) -> Result<Option<(Case, Verdict)>> {
-        let Some((format, Ok(tree))) = campaign.format().map(|format| (format, format.read(input)))
-        else {
-            return Ok(None);
-        };
-        let deadline = campaign.within(if self.id.mutant.is_some() {
+        let (search, budget, id) = (worker.search, worker.budget, self.id);
+        let time = if self.is_mutant() {
             MUTANT_SHRINK
         } else {
             PROGRAM_SHRINK
-        });
-        let mut failure = None;
-        let smallest = format.shrink(tree, campaign.options.seed, &mut |candidate| {
-            if campaign.options.budget.is_some() && Instant::now() >= deadline {
-                return Trial::Stop;
-            }
-            match self.fails_alike(campaign, rig, &candidate.to_vec().into(), verdict) {
-                Ok(true) => Trial::Fails,
-                Ok(false) => Trial::Passes,
-                Err(error) => {
-                    failure = Some(error);
-                    Trial::Stop
-                }
-            }
-        });
-        let smallest = Blob::from(format.write(&smallest));
-        match failure {
-            Some(error) => Err(error),
-            None if smallest[..] == input[..] => Ok(None),
+        };
+        let mut subject = OnWorker {
+            program: self,
+            worker,
+        };
+        let Some(found) = search.confirm(&mut subject, Case::new(input.clone()))? else {
+            return Ok(false);
+        };
+        let Some((Role::Solution, verdict)) = found.result.kind() else {
+            let (run, fault) = (found.result.reference, found.result.fault.map(|it| it.1));
+            return Err(subject.worker().reference_failed(
+                &describe_input(input),
+                run.as_ref(),
+                fault.as_ref(),
+            ));
+        };
+        let answered = |found: &Counterexample| found.case.with_answer(found.result.answer.clone());
+        let (mut case, mut shrunk) = (answered(&found), Ok(()));
+        // Each candidate for a smaller timeout would cost the whole limit, and bring the time nearer to it.
+        if verdict != Verdict::TimeLimit
+            && let Some(format) = search.inputs.format()
+            && let Ok(values) = format.read(input)
+        {
+            let deadline = budget.total.map(|_| budget.deadline_in(time));
+            let mut shrinker = Shrinker::new(search, &mut subject, found, deadline);
+            shrinker.confirm_gap = Duration::MAX;
+            shrunk = shrinker.shrink(format, &values).map(drop);
             // An example that costs no points cannot be added again.
-            None if campaign.old_test_of(&smallest)?.is_some() => Ok(None),
-            None => self.confirm(campaign, rig, &smallest),
+            if findings
+                .suite
+                .position(&shrinker.best.case.input)?
+                .is_none()
+            {
+                case = answered(&shrinker.best);
+            }
+        }
+        findings.add_rejection(&case, id, verdict)?;
+        shrunk.map(|()| true)
+    }
+}
+
+/// A program under test, as confirming and shrinking see it.
+struct OnWorker<'r, 'a> {
+    program: &'r mut ProgramUnderTest,
+    worker: &'r mut HardenWorker<'a>,
+}
+
+impl Subject for OnWorker<'_, '_> {
+    fn worker(&mut self) -> &mut Worker {
+        &mut self.worker.own
+    }
+
+    fn built(&self) -> &Built {
+        &self.program.built
+    }
+
+    /// An input with no answer cannot become a test.
+    fn judge(&mut self, case: &Case) -> Result<Option<Attempt>> {
+        match case.answer {
+            Some(_) => self.program.judge_fairly(self.worker, case),
+            None => Ok(None),
         }
     }
 
-    fn fails_alike(
-        &self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        input: &Blob,
-        verdict: Verdict,
-    ) -> Result<bool> {
-        campaign.engine.carry_on()?;
-        let Some(case) = rig.answer(input, Start::Warm)?.case() else {
-            return Ok(false);
-        };
-        if self.runs_warm_on(input) {
-            return Ok(self.screen(rig, &case)? == verdict);
+    /// The timeouts are the program's own, since a new one would close a host that others share.
+    fn screen(&mut self, case: &Case, _: Duration) -> Result<Option<Attempt>> {
+        let program = &*self.program;
+        match program.runs_warm_on(&case.input) {
+            true => program.screen(self.worker, case).map(Some),
+            false => program.judge_within(self.worker, case, program.built.limits.cpu),
         }
-        let attempt = self.attempt(campaign, rig, &case, self.variant.built.limits.cpu)?;
-        Ok(attempt.is_some_and(|attempt| {
-            attempt.verdict == verdict && attempt.ending != Ending::OutOfTime
-        }))
+    }
+
+    fn demote(&mut self, _: Mode) {
+        self.program.note_false_alarm();
     }
 }

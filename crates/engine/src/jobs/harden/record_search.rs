@@ -1,96 +1,107 @@
-//! One climb within a campaign: it learns the suite's record, climbs, and enters what breaks it.
+//! The search for an input that is harder, by one metric, than any test of the suite.
+//!
+//! The *record* is the greatest height of an old test. It is measured first, and the climb starts
+//! from there. What must hold: an input becomes a find only if it breaks the record by the metric's
+//! margin, and a cold run of the reference has answered it.
 
 use std::time::Instant;
 
 use judge_generator::Format;
 use judge_runner::Blob;
 
-use super::campaign::Campaign;
-use super::climb::Climber;
+use super::findings::Findings;
 use super::program_under_test::ProgramUnderTest;
-use super::rig::{Given, Rig};
-use super::{Claim, Hardness, Metric};
+use super::worker::HardenWorker;
+use super::{Claim, HardenOptions, Hardness};
 use crate::Result;
-use crate::exec::{Ruled, Start, decide_ending};
-use crate::jobs::stress::mix;
+use crate::exec::{Attempt, Case, Start, decide_ending};
+use crate::search::{Climber, Metric, mix};
 
-/// A climb that has measured nothing in this many steps is on a gauge that the problem lacks.
-const BARREN: u64 = 100;
-
+/// A climb that has measured nothing in this many steps is on a metric that the problem lacks.
+const MOST_UNMEASURED_STEPS: u64 = 100;
 /// A step on time or memory takes a cold run, and counts as this many cases.
 const COLD_STEP: u64 = 10;
 
 pub(super) struct RecordSearch<'a> {
-    metric: Metric,
-    /// The program that is measured, unless it is the answers.
-    quarry: Option<ProgramUnderTest>,
+    objective: Objective<'a>,
     climber: Climber<'a>,
+    most_steps: u64,
     /// How many tests of the suite have been measured.
-    surveyed: usize,
+    tests_measured: usize,
     /// How many finds have been looked at.
     finds_seen: usize,
     record: Option<f64>,
-    /// The height of the last input that was entered.
-    entered: Option<f64>,
+    /// The height of the last input that was offered as a find.
+    offered: Option<f64>,
+}
+
+/// A metric of the answers, or of one program's runs.
+struct Objective<'a> {
+    metric: Metric,
+    program: Option<(ProgramUnderTest, Claim)>,
+    findings: &'a Findings<'a>,
 }
 
 impl<'a> RecordSearch<'a> {
     pub(super) fn new(
         format: &'a Format,
         metric: Metric,
-        quarry: Option<ProgramUnderTest>,
-        seed: u64,
+        program: Option<(ProgramUnderTest, Claim)>,
+        findings: &'a Findings<'a>,
+        options: HardenOptions,
     ) -> Self {
-        let program = quarry
+        let (number, step) = program
             .as_ref()
-            .map_or(0, |quarry| quarry.id.program as u64 + 1);
-        let climber = Climber::new(format, metric, mix(mix(seed, program), metric as u64));
+            .map_or((0, 1), |(it, _)| (it.id.program as u64 + 1, COLD_STEP));
         Self {
-            metric,
-            quarry,
-            climber,
-            surveyed: 0,
+            objective: Objective {
+                metric,
+                program,
+                findings,
+            },
+            climber: Climber::new(
+                format,
+                metric,
+                mix(mix(options.seed, number), metric as u64),
+            ),
+            most_steps: options.cases.map_or(u64::MAX, |cases| cases.div_ceil(step)),
+            tests_measured: 0,
             finds_seen: 0,
             record: None,
-            entered: None,
+            offered: None,
         }
     }
 
     /// Works until `deadline` or a little past it, and says whether there is more to do.
     pub(super) fn turn(
         &mut self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         deadline: Instant,
     ) -> Result<bool> {
+        let Objective {
+            metric, findings, ..
+        } = self.objective;
         loop {
-            campaign.engine.carry_on()?;
-            let is_barren = self.climber.best.is_none() && self.climber.steps >= BARREN;
-            let steps = self.climber.steps * if self.quarry.is_some() { COLD_STEP } else { 1 };
-            let is_spent = campaign.options.cases.is_some_and(|cases| steps >= cases);
-            if is_barren
-                || is_spent
-                || self
-                    .quarry
-                    .as_ref()
-                    .is_some_and(|quarry| campaign.is_settled(quarry.id))
-            {
+            worker.search.engine.carry_on()?;
+            let steps = self.climber.steps;
+            let is_unmeasurable = self.climber.best.is_none() && steps >= MOST_UNMEASURED_STEPS;
+            if is_unmeasurable || steps >= self.most_steps || self.objective.is_settled() {
+                tracing::debug!(?metric, steps, is_unmeasurable, "a climb has ended");
                 return Ok(false);
             }
-            let (metric, quarry) = (self.metric, self.quarry.as_ref());
-            if self.surveyed < campaign.suite.len() {
-                self.survey(campaign, rig)?;
+            if self.tests_measured < findings.suite.len() {
+                self.measure_test(worker)?;
             } else if metric == Metric::Time
-                && let Some(input) = campaign.next_timeout(&mut self.finds_seen)
+                && let Some(input) = self.next_timeout()
             {
                 // What is too much for one program is the best guess for another, and spares a test.
-                if let Some(height) = measure(campaign, rig, metric, quarry, &input)? {
+                if let Some(height) = self.objective.height(worker, &input)? {
                     self.climber.offer(&input, height);
                 }
             } else {
                 self.climber
-                    .step(&mut |input| measure(campaign, rig, metric, quarry, input))?;
-                self.enter(campaign, rig)?;
+                    .step(&mut |input| self.objective.height(worker, input))?;
+                self.offer_best(worker)?;
             }
             if Instant::now() >= deadline {
                 return Ok(true);
@@ -98,12 +109,24 @@ impl<'a> RecordSearch<'a> {
         }
     }
 
-    fn survey(&mut self, campaign: &Campaign<'_>, rig: &mut Rig) -> Result<()> {
-        let case = campaign.test(self.surveyed)?;
-        let height = match &self.quarry {
-            None => self.metric.of_answer(&case.answer),
-            Some(quarry) => match quarry.baseline.on_test(campaign, rig, self.surveyed)? {
-                Some(attempt) => Some(self.metric.of_run(attempt.usage)),
+    fn next_timeout(&mut self) -> Option<Blob> {
+        self.objective
+            .findings
+            .lock()
+            .next_timeout(&mut self.finds_seen)
+    }
+
+    fn measure_test(&mut self, worker: &mut HardenWorker<'_>) -> Result<()> {
+        let Objective {
+            metric,
+            program,
+            findings,
+        } = &self.objective;
+        let case = findings.suite.case(self.tests_measured)?;
+        let height = match program {
+            None => metric.of_answer(&case),
+            Some((program, _)) => match program.baseline.on_test(worker, self.tests_measured)? {
+                Some(run) => Some(metric.of_run(run.usage)),
                 None => return Ok(()),
             },
         };
@@ -111,79 +134,85 @@ impl<'a> RecordSearch<'a> {
             self.record = Some(self.record.map_or(height, |record| record.max(height)));
             self.climber.offer(&case.input, height);
         }
-        self.surveyed += 1;
+        self.tests_measured += 1;
         Ok(())
     }
 
-    fn enter(&mut self, campaign: &Campaign<'_>, rig: &mut Rig) -> Result<()> {
-        let (metric, quarry) = (self.metric, self.quarry.as_ref());
+    fn offer_best(&mut self, worker: &mut HardenWorker<'_>) -> Result<()> {
+        let Objective {
+            metric, findings, ..
+        } = self.objective;
         let Some(height) = self.climber.best.as_ref().map(|best| best.height) else {
             return Ok(());
         };
-        // A guest's or a wrong program's hardest input matters only if it rejects that program.
-        let is_wanted = quarry.is_none_or(|quarry| {
-            campaign.entrants[quarry.id.program].claim == Claim::Right
-                && !campaign.is_settled(quarry.id)
-        });
-        // Each entry costs a file, and a run of every target.
+        let (program, claim) = self
+            .objective
+            .program
+            .as_ref()
+            .map(|(it, claim)| (it.id.program, *claim))
+            .unzip();
+        // The hardest input for a program that may be wrong matters only if it rejects that program.
+        let is_wanted =
+            claim.is_none_or(|claim| claim == Claim::Right) && !self.objective.is_settled();
+        // Each find costs a file, and a run of every target.
         let is_news = self
-            .entered
-            .is_none_or(|entered| height - entered > entered.abs() / 50.0);
+            .offered
+            .is_none_or(|last| height - last > last.abs() / 50.0);
         if !is_wanted || !is_news || !metric.breaks(self.record, height) {
             return Ok(());
         }
-        self.entered = Some(height);
-        let trimmed_best = self
-            .climber
-            .trimmed_best(&mut |input| measure(campaign, rig, metric, quarry, input))?;
-        let Some(trimmed_best) = trimmed_best else {
-            return Ok(());
-        };
-        if campaign.old_test_of(&trimmed_best.input)?.is_some() {
-            return Ok(());
+        self.offered = Some(height);
+        if let Some(best) = self.climber.trimmed_best(&mut |input| self.objective.height(worker, input))?
+            && findings.suite.position(&best.input)?.is_none()
+            && let Some(case) = worker.answered(&best.input, Start::Cold)?
+            // The climb trusted warm runs of the reference.
+            && (program.is_some() || metric.of_answer(&case) == Some(best.height))
+        {
+            let before = self.record.map(|record| metric.signed(record));
+            let after = metric.signed(best.height);
+            findings.add_record(
+                &case,
+                Hardness {
+                    metric,
+                    program,
+                    before,
+                    after,
+                },
+            )?;
         }
-        let Some(case) = rig.answer(&trimmed_best.input, Start::Cold)?.case() else {
-            return Ok(());
-        };
-        // The climb trusted warm runs of the reference.
-        if quarry.is_none() && metric.of_answer(&case.answer) != Some(trimmed_best.height) {
-            return Ok(());
-        }
-        let record = Hardness {
-            metric,
-            program: quarry.map(|quarry| quarry.id.program),
-            before: self.record.map(|record| metric.signed(record)),
-            after: metric.signed(trimmed_best.height),
-        };
-        campaign.findings.lock().add_record(&case, record)
+        Ok(())
     }
 }
 
-fn measure(
-    campaign: &Campaign<'_>,
-    rig: &mut Rig,
-    metric: Metric,
-    quarry: Option<&ProgramUnderTest>,
-    input: &Blob,
-) -> Result<Option<f64>> {
-    let Some(quarry) = quarry else {
-        return Ok(rig
-            .answer(input, Start::Warm)?
-            .case()
-            .and_then(|case| metric.of_answer(&case.answer)));
-    };
-    if campaign.is_settled(quarry.id) || !rig.admits(input, Start::Warm)? {
-        return Ok(None);
+impl Objective<'_> {
+    fn is_settled(&self) -> bool {
+        let program = self.program.as_ref();
+        program.is_some_and(|(it, _)| self.findings.lock().is_settled(it.id))
     }
-    let timeout = quarry.baseline.full_timeout();
-    let Some(Ruled { run, .. }) =
-        campaign.run_cold(rig, &quarry.variant, Given::Input(input), timeout)?
-    else {
-        return Ok(None);
-    };
-    if decide_ending(&run, timeout).is_some() {
-        quarry.catch_cold(campaign, rig, input, run.ending)?;
-        return Ok(None);
+
+    /// An input on which the program fails has no height, and goes to the findings.
+    fn height(&mut self, worker: &mut HardenWorker<'_>, input: &Blob) -> Result<Option<f64>> {
+        let (case, is_settled) = (Case::new(input.clone()), self.is_settled());
+        let Some((program, _)) = &mut self.program else {
+            let answered = worker.answered(input, Start::Warm)?;
+            return Ok(answered.and_then(|case| self.metric.of_answer(&case)));
+        };
+        if is_settled
+            || !worker
+                .search
+                .inputs
+                .admits(&mut worker.own, &case, Start::Warm)?
+        {
+            return Ok(None);
+        }
+        let timeout = program.baseline.full_timeout();
+        let Some(Attempt { run, .. }) = worker.judge(&program.built, &case, timeout)? else {
+            return Ok(None);
+        };
+        if decide_ending(&run, timeout).is_some() {
+            program.catch_cold(worker, self.findings, input, run.ending)?;
+            return Ok(None);
+        }
+        Ok(Some(self.metric.of_run(run.usage)))
     }
-    Ok(Some(metric.of_run(run.usage)))
 }

@@ -7,10 +7,11 @@ use std::time::Duration;
 use judge_problem::Verdict;
 use judge_runner::Blob;
 
-use super::{Claim, Hardness};
+use super::Claim;
+use crate::search::Metric;
 
 /// The suite before and after.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct HardenReport {
     /// How long it took.
     pub elapsed: Duration,
@@ -20,7 +21,7 @@ pub struct HardenReport {
     pub tests: usize,
     /// The tests that were added, or that a dry run would add.
     pub added: Vec<NewTest>,
-    /// The submissions, then the guests.
+    /// The submissions, then the programs that the user named.
     pub programs: Vec<ProgramReport>,
     /// The mutants, program by program and line by line.
     pub mutants: Vec<MutantReport>,
@@ -37,6 +38,19 @@ pub struct NewTest {
     pub input: Blob,
     /// The suite's records that it breaks.
     pub records: Vec<Hardness>,
+}
+
+/// A record that an input breaks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hardness {
+    /// What is measured.
+    pub metric: Metric,
+    /// Whose time or memory, as an index into the report's programs.
+    pub program: Option<usize>,
+    /// The old suite's record, if it has one.
+    pub before: Option<f64>,
+    /// This input's.
+    pub after: f64,
 }
 
 /// What became of a program.

@@ -2,6 +2,8 @@
 //!
 //! The next task comes from the queue that is furthest behind its share, so no budget is too short
 //! for every kind to get its part, and the time of a kind that has finished goes to the others.
+//! Within a queue, the task of the lowest *rank* goes first. What must hold: no worker stops while
+//! a task is running that could add another.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -110,7 +112,7 @@ impl<T> Scheduler<T> {
             let open = Queue::ALL
                 .into_iter()
                 .filter(|&queue| !state.waiting[queue as usize].is_empty());
-            // A queue is charged only when a task ends, so laggards could take every worker at once.
+            // A queue is charged only when a task ends, so slow programs could take every worker at once.
             let standing = |&queue: &Queue| {
                 let is_crowding = queue == Queue::Slow && state.running[queue as usize] > 0;
                 (is_crowding, state.spent[queue as usize] / queue.share())

@@ -1,40 +1,46 @@
-//! The pursuit of one program or mutant, a turn at a time: the old suite first, smallest test
-//! first, then what has been found against others, then the search.
+//! A *target* is a program or a mutant that the suite may have to reject. It works a turn at a
+//! time: on the old suite, smallest test first; then on what has been found against others; then on
+//! the pool's cases, which is its *search*.
 //!
 //! A right program and its mutants mostly pass, so running each of them on the slowest tests could
-//! take the whole budget. They run such a test only when they have had as long in the search.
+//! take the whole budget. What must hold: such a target spends no longer on slow tests than it has
+//! on its search, and a little more.
 
 use std::time::{Duration, Instant};
 
 use judge_problem::Verdict;
 
-use super::campaign::Campaign;
-use super::pool::Tier;
+use super::baseline::RunSummary;
+use super::findings::Findings;
+use super::pool::{CasePool, Tier};
 use super::program_under_test::ProgramUnderTest;
-use super::rig::{Case, Rig};
+use super::worker::HardenWorker;
 use super::{Claim, Standing, TargetResult};
 use crate::Result;
+use crate::exec::Case;
 
 /// What a target may spend on slow tests before it has searched at all.
-const CREDIT: Duration = Duration::from_millis(50);
-
+const HEAD_START: Duration = Duration::from_millis(50);
 /// One part in this many of a program's search runs cold, in case warm runs hide its mistake.
 const COLD_SHARE: u32 = 10;
+/// A batch must be short, or one tier would use up the others' time.
+const BATCH_TIME: Duration = Duration::from_millis(20);
 
 /// What a target needs after a turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Need {
     /// More turns on the old suite.
-    Screening,
+    OldTests,
     /// More turns in the search.
-    Searching,
-    /// Turns to learn which other tests reject it too.
-    Sorting,
+    Search,
+    /// It is caught, and needs turns to learn which other finds reject it too.
+    OtherFinds,
     /// Nothing, until there is a new find.
-    Finds,
+    NewFinds,
     Nothing,
 }
 
+/// How far a target is in one tier.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
     position: usize,
@@ -42,51 +48,60 @@ struct Cursor {
     dry: bool,
 }
 
-pub(super) struct Target {
-    pub(super) quarry: ProgramUnderTest,
-    claim: Claim,
-    result: TargetResult,
+pub(super) struct Target<'a> {
+    pub(super) program: ProgramUnderTest,
     /// How many of the finds it has been tried on.
     pub(super) finds_tried: usize,
+    claim: Claim,
+    pool: &'a CasePool,
+    findings: &'a Findings<'a>,
+    most_cases: u64,
+    result: TargetResult,
     cursors: [Cursor; Tier::ALL.len()],
     /// The time that slow tests and finds have taken.
-    debt: Duration,
+    slow_time: Duration,
     /// The part of the search that ran cold.
-    cold: Duration,
+    cold_time: Duration,
 }
 
-impl Target {
-    pub(super) fn new(quarry: ProgramUnderTest, claim: Claim) -> Self {
+impl<'a> Target<'a> {
+    pub(super) fn new(
+        program: ProgramUnderTest,
+        claim: Claim,
+        pool: &'a CasePool,
+        findings: &'a Findings<'a>,
+        most_cases: Option<u64>,
+    ) -> Self {
         Self {
-            quarry,
-            claim,
-            result: TargetResult::default(),
+            program,
             finds_tried: 0,
+            claim,
+            pool,
+            findings,
+            most_cases: most_cases.unwrap_or(u64::MAX),
+            result: TargetResult::default(),
             cursors: Default::default(),
-            debt: Duration::ZERO,
-            cold: Duration::ZERO,
+            slow_time: Duration::ZERO,
+            cold_time: Duration::ZERO,
         }
     }
 
     /// Works until `deadline` or a little past it.
     pub(super) fn turn(
         &mut self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         deadline: Instant,
     ) -> Result<Need> {
-        let mut need = self.step(campaign, rig, deadline);
-        while matches!(need, Ok(Need::Screening | Need::Searching | Need::Sorting))
+        let mut need = self.step(worker, deadline);
+        while matches!(need, Ok(Need::OldTests | Need::Search | Need::OtherFinds))
             && Instant::now() < deadline
         {
-            need = campaign
-                .engine
-                .carry_on()
-                .and_then(|()| self.step(campaign, rig, deadline));
+            need = self.step(worker, deadline);
         }
-        let mut findings = campaign.findings.lock();
-        if !findings.is_rejected(self.quarry.id) {
-            findings.tallies.insert(self.quarry.id, self.result.clone());
+        self.result.stalled = self.program.stalled;
+        let mut known = self.findings.lock();
+        if !known.is_rejected(self.program.id) {
+            known.results.insert(self.program.id, self.result.clone());
         }
         need
     }
@@ -96,213 +111,178 @@ impl Target {
         self.cursors.iter().map(|cursor| cursor.spent).sum()
     }
 
-    fn step(&mut self, campaign: &Campaign<'_>, rig: &mut Rig, deadline: Instant) -> Result<Need> {
-        if campaign.findings.lock().is_rejected(self.quarry.id) {
+    fn step(&mut self, worker: &mut HardenWorker<'_>, deadline: Instant) -> Result<Need> {
+        let (engine, findings) = (&worker.search.engine, self.findings);
+        engine.carry_on()?;
+        if findings.lock().is_rejected(self.program.id) {
             return Ok(Need::Nothing);
         }
-        let caught = campaign.findings.lock().caught(self.quarry.id);
-        let tier = self.next_tier(campaign).filter(|_| caught.is_none());
-        let allowance = if tier.is_some() && self.claim == Claim::Right {
-            (self.searched() + CREDIT).saturating_sub(self.debt)
-        } else {
-            Duration::MAX
+        let caught = findings.lock().caught(self.program.id);
+        let tier = self.next_tier().filter(|_| caught.is_none());
+        let allowance = match (tier, self.claim) {
+            (Some(_), Claim::Right) => {
+                (self.searched() + HEAD_START).saturating_sub(self.slow_time)
+            }
+            _ => Duration::MAX,
         };
-        if let Some(test) = self.next_test(campaign) {
-            let cost = self.quarry.baseline.estimate(campaign, test);
-            if cost <= allowance || self.quarry.baseline.is_light(cost * 5) {
-                return self.run_test(campaign, rig, test);
+        if let Some(left) = findings.suite.len().checked_sub(self.result.passed + 1) {
+            let test = if self.claim == Claim::Slow {
+                left
+            } else {
+                self.result.passed
+            };
+            let cost = self.program.baseline.estimate(test);
+            if cost <= allowance || self.program.baseline.is_light(cost * 5) {
+                return self.run_test(worker, test);
             }
         }
         self.result.standing = Standing::Survived;
-        self.quarry.warm_up(campaign)?;
-        if let Some((index, case)) = campaign.next_find(&mut self.finds_tried) {
-            let is_heavy = !self.quarry.baseline.may_run_warm(&case.input);
-            if !is_heavy || self.quarry.baseline.cost_of(Tier::Large) <= allowance {
+        self.program
+            .build_warm(engine, &worker.search.programs.problem)?;
+        let find = findings.lock().next_find(&mut self.finds_tried);
+        if let Some(case) = find {
+            let is_heavy = !self.program.baseline.may_run_warm(&case.input);
+            if !is_heavy || self.program.baseline.cost_of(Tier::Large) <= allowance {
                 if !is_heavy {
-                    self.try_find(campaign, rig, index, &case, caught)?;
+                    self.try_find(worker, &case, caught)?;
                 } else if caught.is_none() {
-                    let began = Instant::now();
-                    self.try_cold(campaign, rig, &case)?;
-                    self.quarry.baseline.note_cost(Tier::Large, began.elapsed());
-                    self.debt += began.elapsed();
+                    let took = self.try_cold(worker, &case)?;
+                    self.program.baseline.note_cost(Tier::Large, took);
+                    self.slow_time += took;
                 }
                 self.finds_tried += 1;
-                return Ok(if caught.is_some() {
-                    Need::Sorting
-                } else {
-                    Need::Searching
-                });
+                return Ok(caught.map_or(Need::Search, |_| Need::OtherFinds));
             }
         }
         let Some(tier) = tier else {
-            return Ok(Need::Finds);
+            return Ok(Need::NewFinds);
         };
-        self.search(campaign, rig, tier, deadline)?;
-        Ok(Need::Searching)
+        self.search(worker, tier, deadline)?;
+        Ok(Need::Search)
     }
 
-    fn next_test(&self, campaign: &Campaign<'_>) -> Option<usize> {
-        let left = campaign.suite.len().checked_sub(self.result.passed + 1)?;
-        Some(if self.claim == Claim::Slow {
-            left
-        } else {
-            self.result.passed
-        })
-    }
-
-    fn run_test(&mut self, campaign: &Campaign<'_>, rig: &mut Rig, test: usize) -> Result<Need> {
-        let (began, quarry) = (Instant::now(), &self.quarry);
-        let is_final = !campaign.suite[test].is_scoreless
-            || (self.claim == Claim::Right && quarry.id.mutant.is_none());
-        if !is_final
-            && campaign
-                .findings
-                .lock()
-                .near_misses
-                .contains_key(&quarry.id)
-        {
+    fn run_test(&mut self, worker: &mut HardenWorker<'_>, test: usize) -> Result<Need> {
+        let (began, program, findings) = (Instant::now(), &self.program, self.findings);
+        let is_final = !findings.suite.is_scoreless[test]
+            || (self.claim == Claim::Right && !program.is_mutant());
+        if !is_final && findings.lock().near_misses.contains_key(&program.id) {
             self.result.passed += 1;
-            return Ok(Need::Screening);
+            return Ok(Need::OldTests);
         }
-        let Some(original) = quarry.baseline.on_test(campaign, rig, test)? else {
+        let Some(original) = program.baseline.on_test(worker, test)? else {
             return Ok(Need::Nothing);
         };
-        let is_light = quarry.baseline.is_light(original.usage.cpu);
-        let timeout = quarry.baseline.timeout(original.usage.cpu);
-        let attempt = match quarry.id.mutant {
-            None => Some(original),
-            // A test that the original fails says nothing of the change.
-            Some(_) if original.verdict != Verdict::Accepted => None,
-            Some(_) => match campaign.test(test)? {
-                case if is_light
-                    && quarry.is_warm()
-                    && quarry.screen(rig, &case)? == Verdict::Accepted =>
-                {
-                    None
-                }
-                case => match quarry.attempt(campaign, rig, &case, timeout)? {
-                    None => return Ok(Need::Nothing),
-                    attempt => attempt,
-                },
-            },
-        };
-        if let Some(attempt) = attempt.filter(|attempt| attempt.fails_clearly()) {
-            let stopped_early = quarry.id.mutant.is_some()
-                && attempt.verdict == Verdict::TimeLimit
-                && timeout < quarry.variant.built.limits.cpu;
-            let standing = match attempt.verdict {
+        let is_light = program.baseline.is_light(original.usage.cpu);
+        let timeout = program.baseline.timeout_for(original.usage.cpu);
+        let mut run = Some(original).filter(|_| !program.is_mutant());
+        // A test that the original fails says nothing of the change.
+        if program.is_mutant() && original.verdict == Verdict::Accepted {
+            let case = findings.suite.case(test)?;
+            let passes_warm = is_light
+                && program.is_warm()
+                && program.screen(worker, &case)?.decision.verdict == Verdict::Accepted;
+            if !passes_warm {
+                let Some(attempt) = program.judge_within(worker, &case, timeout)? else {
+                    return Ok(Need::Nothing);
+                };
+                run = Some(RunSummary::of(&attempt));
+            }
+        }
+        // On a busy machine a near miss is no proof against a program that is said to be right.
+        let is_near_miss =
+            |run: &RunSummary| run.verdict == Verdict::TimeLimit && self.claim != Claim::Right;
+        if let Some(run) = run.filter(|run| run.fails_clearly || is_near_miss(run)) {
+            let stopped_early = program.is_mutant()
+                && run.verdict == Verdict::TimeLimit
+                && timeout < program.built.limits.cpu;
+            let standing = match run.verdict {
                 Verdict::CompileError => Standing::Unbuilt("it does not compile".into()),
-                verdict => campaign.rejected(test, verdict, stopped_early),
+                verdict => findings.suite.rejection(test, verdict, stopped_early),
             };
-            if is_final || attempt.verdict == Verdict::CompileError {
+            if (is_final && run.fails_clearly) || run.verdict == Verdict::CompileError {
                 self.result.standing = standing;
                 return Ok(Need::Nothing);
             }
-            campaign
-                .findings
-                .lock()
-                .near_misses
-                .insert(quarry.id, standing);
-        } else if attempt.is_some_and(|attempt| attempt.verdict == Verdict::TimeLimit)
-            // On a busy machine a near miss is no proof against a program that is said to be right.
-            && self.claim != Claim::Right
-        {
-            campaign.findings.lock().near_misses.insert(
-                quarry.id,
-                campaign.rejected(test, Verdict::TimeLimit, false),
-            );
+            findings.lock().near_misses.insert(program.id, standing);
         }
         self.result.passed += 1;
-        self.debt += if is_light {
-            Duration::ZERO
-        } else {
-            began.elapsed()
-        };
-        Ok(Need::Screening)
+        if !is_light {
+            self.slow_time += began.elapsed();
+        }
+        Ok(Need::OldTests)
     }
 
+    /// Tries the next find, whose case this is.
     fn try_find(
         &mut self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        index: usize,
+        worker: &mut HardenWorker<'_>,
         case: &Case,
         caught: Option<Verdict>,
     ) -> Result<()> {
-        let (quarry, id) = (&self.quarry, self.quarry.id);
-        let is_warm = quarry.runs_warm_on(&case.input);
+        let (id, index, findings) = (self.program.id, self.finds_tried, self.findings);
+        let program = &mut self.program;
         // Another test for a timeout would cost the whole limit to confirm.
         if caught == Some(Verdict::TimeLimit)
-            || campaign.findings.lock().finds[index]
-                .rejects
-                .contains_key(&id)
+            || findings.lock().finds[index].rejects.contains_key(&id)
         {
             return Ok(());
         }
-        let screened = is_warm.then(|| quarry.screen(rig, case)).transpose()?;
-        let verdict = match (screened, caught) {
+        let screened = program
+            .runs_warm_on(&case.input)
+            .then(|| program.screen(worker, case));
+        let verdict = match (screened.transpose()?.map(|it| it.decision.verdict), caught) {
             (Some(Verdict::Accepted), _)
             | (Some(Verdict::TimeLimit | Verdict::JudgeError), Some(_)) => return Ok(()),
             (Some(_), Some(_)) => {
-                campaign
-                    .quarries
+                findings
                     .lock()
+                    .unconfirmed
                     .entry(id)
-                    .or_insert_with(|| quarry.clone());
+                    .or_insert_with(|| program.clone());
                 None
             }
-            _ => match quarry.rejection(campaign, rig, case)? {
+            _ => match program.rejection(worker, case)? {
                 None => return Ok(()),
                 verdict => verdict,
             },
         };
-        let mut findings = campaign.findings.lock();
-        findings.finds[index].rejects.insert(id, verdict);
-        findings.save(index)
+        let find = &mut findings.lock().finds[index];
+        find.rejects.insert(id, verdict);
+        findings.save(find)
     }
 
     /// The tier that is furthest behind its share, counting what its next input would cost.
-    fn next_tier(&self, campaign: &Campaign<'_>) -> Option<Tier> {
-        let has_cases_left = campaign
-            .options
-            .cases
-            .is_none_or(|cases| self.result.cases < cases);
-        let open = Tier::ALL
-            .into_iter()
-            .filter(|&tier| has_cases_left && !self.cursors[tier as usize].dry);
-        open.min_by_key(|&tier| {
-            (self.cursors[tier as usize].spent + self.quarry.baseline.cost_of(tier)) / tier.share()
+    fn next_tier(&self) -> Option<Tier> {
+        let is_open =
+            |&tier: &Tier| self.result.cases < self.most_cases && !self.cursors[tier as usize].dry;
+        Tier::ALL.into_iter().filter(is_open).min_by_key(|&tier| {
+            (self.cursors[tier as usize].spent + self.program.baseline.cost_of(tier)) / tier.share()
         })
     }
 
     fn search(
         &mut self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
+        worker: &mut HardenWorker<'_>,
         tier: Tier,
         deadline: Instant,
     ) -> Result<()> {
         let (began, mut cursor) = (Instant::now(), self.cursors[tier as usize]);
-        // A batch must be short, or one tier would use up the others' time.
-        let deadline = deadline.min(began + Duration::from_millis(20));
-        match campaign
-            .stock
-            .cases(campaign, rig, tier, &mut cursor.position, deadline)?
+        let deadline = deadline.min(began + BATCH_TIME);
+        match self
+            .pool
+            .cases(worker, tier, &mut cursor.position, deadline)?
         {
             None => cursor.dry = true,
             Some(mut cases) => {
-                let left = campaign
-                    .options
-                    .cases
-                    .map_or(u64::MAX, |most| most - self.result.cases);
-                cases.truncate(usize::try_from(left).unwrap_or(usize::MAX));
+                cases.truncate(
+                    usize::try_from(self.most_cases - self.result.cases).unwrap_or(usize::MAX),
+                );
                 let running = Instant::now();
-                let tried =
-                    self.try_cases(campaign, rig, &cases, running + Duration::from_millis(20))?;
+                let tried = self.try_cases(worker, &cases)?;
                 cursor.position += tried;
                 self.result.cases += tried as u64;
                 if let Some(each) = running.elapsed().checked_div(tried as u32) {
-                    self.quarry.baseline.note_cost(tier, each);
+                    self.program.baseline.note_cost(tier, each);
                 }
             }
         }
@@ -311,51 +291,48 @@ impl Target {
         Ok(())
     }
 
-    fn try_cold(&self, campaign: &Campaign<'_>, rig: &mut Rig, case: &Case) -> Result<()> {
-        let quarry = &self.quarry;
-        match quarry.full_attempt(campaign, rig, case)? {
-            Some(attempt) if attempt.fails_clearly() => {
-                quarry.catch_cold(campaign, rig, &case.input, attempt.ending)
-            }
-            _ => Ok(()),
+    /// Tries one case cold, and says how long that took.
+    fn try_cold(&mut self, worker: &mut HardenWorker<'_>, case: &Case) -> Result<Duration> {
+        let began = Instant::now();
+        if let Some(attempt) = self.program.judge(worker, case)?
+            && RunSummary::of(&attempt).fails_clearly
+        {
+            self.program
+                .catch_cold(worker, self.findings, &case.input, attempt.run.ending)?;
         }
+        Ok(began.elapsed())
     }
 
     /// Tries a prefix of `cases`, and says how long it was.
-    fn try_cases(
-        &mut self,
-        campaign: &Campaign<'_>,
-        rig: &mut Rig,
-        cases: &[Case],
-        deadline: Instant,
-    ) -> Result<usize> {
+    fn try_cases(&mut self, worker: &mut HardenWorker<'_>, cases: &[Case]) -> Result<usize> {
         let Some(first) = cases.first() else {
             return Ok(0);
         };
         let warm = cases
             .iter()
-            .take_while(|case| self.quarry.runs_warm_on(&case.input))
+            .take_while(|case| self.program.runs_warm_on(&case.input))
             .count();
-        if warm == 0
-            || (self.quarry.id.mutant.is_none() && self.cold * COLD_SHARE < self.searched())
+        if warm == 0 || (!self.program.is_mutant() && self.cold_time * COLD_SHARE < self.searched())
         {
-            let began = Instant::now();
-            self.try_cold(campaign, rig, first)?;
-            self.cold += began.elapsed();
+            let took = self.try_cold(worker, first)?;
+            self.cold_time += took;
             return Ok(1);
         }
-        let quarry = &mut self.quarry;
-        let runs = rig.run_some(
-            &quarry.variant,
+        let (program, deadline) = (&mut self.program, Instant::now() + BATCH_TIME);
+        let runs = worker.run_batch(
+            &program.built,
             &cases[..warm],
-            quarry.baseline.warm_timeout(),
+            program.baseline.warm_timeout(),
             deadline,
         )?;
         for (index, (run, case)) in runs.iter().zip(cases).enumerate() {
-            let verdict = rig.screen(&quarry.variant, run, case)?;
+            let verdict = worker.verdict(&program.built, case, run)?;
             if verdict != Verdict::Accepted {
-                let held = quarry.catch(campaign, rig, &case.input)?;
-                quarry.false_alarms += u32::from(!held && verdict != Verdict::TimeLimit);
+                if !program.catch(worker, self.findings, &case.input)?
+                    && verdict != Verdict::TimeLimit
+                {
+                    program.note_false_alarm();
+                }
                 return Ok(index + 1);
             }
         }

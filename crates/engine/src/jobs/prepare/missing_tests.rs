@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use judge_problem::package::{Command, Recipes};
-use judge_problem::{Problem, files, text};
-use judge_runner::{Ending, Job};
+use judge_problem::{GeneratorProgram, Problem, Reference, files, text};
+use judge_runner::Job;
 
-use crate::exec::{Jury, Start};
-use crate::role::{Role, describe_ending};
+use crate::exec::{ANSWERING, Case, Start};
 use crate::{Engine, Phase, Result};
 
 /// Makes the missing files, unless an earlier run has.
@@ -22,7 +21,7 @@ pub(super) fn make(recipes: &Recipes, engine: &Engine, problem: &Problem) -> Res
             Some(recipes.inputs.values().map(Vec::len).sum::<usize>() as u64),
         );
         for (command, inputs) in &recipes.inputs {
-            generate(engine, command, inputs, &drafted)?;
+            generate(engine, problem, command, inputs, &drafted)?;
         }
         let Some(main) = recipes
             .main
@@ -32,17 +31,15 @@ pub(super) fn make(recipes: &Recipes, engine: &Engine, problem: &Problem) -> Res
             return Ok(());
         };
         engine.begin(Phase::Answering, Some(recipes.unanswered.len() as u64));
-        let mut solution = engine
-            .build_own(Role::Reference, main, &problem.supplied, Start::Cold)?
-            .executor();
-        let mut referee = Jury::build(engine, problem, Start::Cold)?.referee();
+        // A reference given by a flag has no say in the package's own answers.
+        let mut problem = problem.clone();
+        problem.reference = Some(Reference::Program(main.clone()));
+        let mut worker = engine
+            .build_programs(&problem, ANSWERING, Start::Cold)?
+            .worker();
         for test in &recipes.unanswered {
-            let answer = referee.answer(
-                &mut solution,
-                &text::read_test(&drafted(&test.input))?,
-                None,
-                &test.name,
-            )?;
+            let case = Case::new(text::read_test(&drafted(&test.input))?);
+            let answer = worker.require_answer(&case, &test.name)?;
             files::replace(&drafted(&test.answer), &answer)?;
             engine.advance(1);
         }
@@ -52,30 +49,25 @@ pub(super) fn make(recipes: &Recipes, engine: &Engine, problem: &Problem) -> Res
 
 fn generate(
     engine: &Engine,
+    problem: &Problem,
     (program, args): &Command,
     inputs: &[(PathBuf, Option<String>)],
     drafted: &dyn Fn(&Path) -> PathBuf,
 ) -> Result<()> {
-    let mut generator = engine
-        .build_own(Role::Generator, program, &[], Start::Cold)?
-        .executor();
-    let collect = inputs.iter().filter_map(|(_, file)| file.clone()).collect();
-    let run = generator.run(
-        &Job {
-            args: args.clone(),
-            collect,
-            ..Job::default()
-        },
-        Start::Cold,
-    )?;
-    let failed = |reason| {
-        generator
-            .built
-            .failed(format!("the arguments `{}`", args.join(" ")), reason)
+    let generator = GeneratorProgram {
+        program: program.clone(),
+        args: Vec::new(),
     };
-    if run.ending != Ending::Exited(0) {
-        return Err(failed(describe_ending(&run)).into());
-    }
+    let mut programs = engine.build_programs(problem, &[], Start::Cold)?;
+    programs.add_generators(engine, [&generator], Start::Cold)?;
+    let job = Job {
+        args: args.clone(),
+        collect: inputs.iter().filter_map(|(_, file)| file.clone()).collect(),
+        ..Job::default()
+    };
+    let mut worker = programs.worker();
+    let run = worker.run_generator(0, &job, Start::Cold)?;
+    let failed = |reason| worker.generator_failed(0, &job, reason);
     let mut written = run.collected.iter();
     for (path, file) in inputs {
         let input = match file {

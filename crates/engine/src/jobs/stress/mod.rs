@@ -1,43 +1,38 @@
 //! Stress testing: tries inputs against the reference until one fails, then shrinks it.
 //!
 //! The cases form one stream: the given input, the saved counterexamples, the examples, and then
-//! whatever the format or the generator makes ([`supply`]). Workers take consecutive stretches of
-//! it ([`queue`]), run them warm ([`worker`]), and confirm what looks wrong cold ([`confirm`]).
-//! The failure at the lowest position wins, so the result does not depend on the number of workers.
+//! whatever the format or the generator makes ([`stream`]). Workers take consecutive stretches of
+//! it ([`queue`]), run them warm, and confirm what looks wrong cold ([`worker`]). The failure at the
+//! lowest position is the one that is shrunk ([`conclude`]), however many workers there are.
 
-mod confirm;
-mod holding;
-mod input_set;
-mod pace;
-mod panel;
+mod conclude;
+mod largest;
 mod queue;
 mod report;
+mod run;
 mod save;
-mod search;
 mod seen;
-mod shrink;
-mod supply;
-mod trial;
+mod stream;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use judge_generator::Extent;
-use judge_problem::{Fault, Problem};
+use judge_problem::{Problem, ProblemError};
 use judge_runner::Source;
 
-use crate::exec::Start;
+use crate::exec::{ANSWERING, Start};
+use crate::role::Role;
+use crate::search::{InputSet, InputSource, Search};
 use crate::{Engine, Phase, Result};
-use panel::Panel;
-use search::Search;
+use run::StressRun;
 
-pub use input_set::InputSet;
-pub use report::{End, Finding, Flakiness, Origin, Shrinking, StressReport, WarmMismatch};
+pub use report::{End, Finding, Origin, StressReport};
 pub use save::keep_input;
-pub(crate) use supply::mix;
-pub(crate) use trial::is_outgrown;
 
 /// How to search.
 #[derive(Clone, Debug)]
@@ -108,44 +103,6 @@ impl StressOptions {
     }
 }
 
-/// Why a stress test could not go on.
-#[derive(Debug, thiserror::Error)]
-pub enum StressError {
-    /// The input given is not one of the problem's.
-    #[error("{} is not a valid input: {reason}", path.display())]
-    InvalidInput {
-        /// Its file.
-        path: PathBuf,
-        /// What is wrong with it.
-        reason: String,
-    },
-    /// The format has inputs that cannot be listed.
-    #[error("cannot try every input: {0}")]
-    Enumeration(#[from] judge_generator::EnumerateError),
-    /// The generator and the format disagree.
-    #[error(
-        "given the seed {seed}, the generator printed an input that does not fit the format: {reason}"
-    )]
-    Misfit {
-        /// The generator's argument.
-        seed: u64,
-        /// Where it does not fit.
-        reason: String,
-    },
-    /// Nothing was checked, so nothing can be said.
-    #[error("no case was checked: {0}")]
-    NothingChecked(String),
-}
-
-impl crate::JobError for StressError {
-    fn fault(&self) -> Fault {
-        match self {
-            Self::InvalidInput { .. } | Self::Enumeration(_) => Fault::User,
-            Self::Misfit { .. } | Self::NothingChecked(_) => Fault::Judge,
-        }
-    }
-}
-
 impl Engine {
     /// Searches for an input on which `source` fails, and shrinks it. An interruption during the
     /// search or the shrinking is no error: the report holds the best so far.
@@ -163,27 +120,40 @@ impl Engine {
             problem.require_format()?;
         } else if problem.format.is_none() && problem.generator.is_none() && options.input.is_none()
         {
-            return Err(judge_problem::ProblemError::NoInputs.into());
+            return Err(ProblemError::NoInputs.into());
         }
         self.begin(Phase::Building, None);
-        let panel = match Panel::build(self, problem, source, options)? {
-            Ok(panel) => panel,
-            Err(error) => return Ok(StressReport::unbuilt(&error)),
+        let mut roles = [ANSWERING, &[Role::Validator]].concat();
+        roles.extend((!options.exhaustive).then_some(Role::Generator));
+        let (solution, programs) = self.pool.join(
+            || self.build_solution(problem, source, options.start()),
+            || self.build_programs(problem, &roles, options.start()),
+        );
+        let (mut solution, mut programs) = match (solution?, programs?) {
+            (Ok(solution), programs) => (solution, programs),
+            (Err(error), _) => return Ok(StressReport::unbuilt(&error)),
         };
-        self.begin(Phase::Searching, options.cases);
-        let search = Search::new(self, problem, &panel, options)?;
-        let started = Instant::now();
-        let (mut report, found) = search.run()?;
-        report.elapsed = started.elapsed();
-        if let Some(found) = found {
-            report.finding = Some(shrink::conclude(&search, found)?);
+        if let Some(hurry) = options.hurry {
+            for built in programs.reference_mut().into_iter().chain([&mut solution]) {
+                built.limits.cpu = built.limits.cpu.min(hurry / 2);
+                built.limits.wall = built.limits.wall.min(hurry);
+            }
         }
+        self.begin(Phase::Searching, options.cases);
+        let mut inputs = InputSource::new(problem, options.seed);
+        inputs.excluded = Arc::clone(&options.shunned);
+        let search = Search::new(self, programs, inputs);
+        let run = StressRun::new(&search, problem, &solution, options)?;
+        let (mut report, found) = run.run()?;
+        report.elapsed = run.started.elapsed();
+        report.finding = found.map(|found| run.conclude(found)).transpose()?;
         if self.cancel.is_raised() {
             report.end = End::Interrupted;
         }
-        report.total = started.elapsed();
-        report.modes = panel.modes();
-        report.disagreements = search.take_disagreements();
+        report.total = run.started.elapsed();
+        let programs = search.programs.sandboxed().chain([&solution]);
+        report.modes = programs.map(|built| (built.role, built.mode())).collect();
+        report.disagreements = search.mismatches.lock().clone();
         Ok(report)
     }
 }

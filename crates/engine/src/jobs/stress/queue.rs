@@ -1,26 +1,21 @@
-//! Deals the stream out to workers.
+//! Hands the stream out to workers, in order.
 //!
-//! A worker claims a stretch of positions, draws its cases, and then waits for its turn to have
-//! them admitted. Drawing is parallel, but admission is in order, so which case counts as a repeat
-//! and where `--cases` ends do not depend on timing.
+//! A worker *claims* a stretch of positions, draws its cases, and then waits for its turn to have
+//! them *admitted*: counted, unless they are repeats. A draw that admits nothing is *fruitless*.
+//! Drawing is parallel, but admission is in order. So what must hold is that which case counts as
+//! a repeat, and where `--cases` ends, do not depend on timing.
 
 use std::ops::Range;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::End;
 use super::seen::Seen;
-use super::supply::{Case, Draw};
-use super::{End, Origin};
+use super::stream::{Draw, StreamCase};
 use crate::{Error, Result};
 
 /// A format that gives up this often before it makes one case cannot make any.
 const MOST_REFUSALS: u32 = 32;
-
-/// A case that is to run, with the number of cases admitted before it.
-pub(super) struct QueuedCase {
-    pub(super) case: Case,
-    pub(super) ordinal: u64,
-}
 
 /// The state of the stream.
 #[derive(Default)]
@@ -83,7 +78,7 @@ impl CaseQueue {
     }
 
     /// Keeps the cases that are new and within the quota. `draws` may stop short at an error.
-    pub(super) fn admit(&self, claim: Range<u64>, draws: Vec<Result<Draw>>) -> Vec<QueuedCase> {
+    pub(super) fn admit(&self, claim: Range<u64>, draws: Vec<Result<Draw>>) -> Vec<StreamCase> {
         let mut queued = Vec::with_capacity(draws.len());
         let mut state = self.await_turn(claim.start);
         let mut seen = self.seen.as_ref().map(Mutex::lock);
@@ -93,18 +88,16 @@ impl CaseQueue {
             }
             state.fruitless += 1;
             match draw {
-                Ok(Draw::Case(case)) => {
-                    let is_drawn = u64::from(matches!(case.origin, Origin::Drawn(_)));
+                Ok(Draw::Case(mut drawn)) => {
+                    let is_drawn = u64::from(drawn.is_drawn());
                     state.validated += is_drawn;
-                    state.fruitless += case.question.input.len() as u64 / 256;
+                    state.fruitless += drawn.case.input.len() as u64 / 256;
                     if seen
                         .as_mut()
-                        .is_none_or(|seen| seen.insert(case.fingerprint))
+                        .is_none_or(|seen| seen.insert(drawn.fingerprint))
                     {
-                        queued.push(QueuedCase {
-                            case,
-                            ordinal: state.admitted,
-                        });
+                        drawn.ordinal = state.admitted;
+                        queued.push(drawn);
                         state.admitted += 1;
                         state.drawn += is_drawn;
                         state.fruitless = 0;

@@ -7,11 +7,12 @@ use judge_generator::Extent;
 use judge_runner::{Blob, CompileError, Mode};
 use serde::Serialize;
 
-use crate::exec::{Excerpt, Failure};
+use crate::exec::Failure;
 use crate::role::Role;
+use crate::search::{Flakiness, Shrinking, WarmMismatch};
 
 /// What was searched, and what was found.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct StressReport {
     /// Why the search stopped.
     pub end: End,
@@ -27,7 +28,7 @@ pub struct StressReport {
     pub largest: u64,
     /// The bounds and branches of the format that no checked input reached.
     pub unreached: Vec<String>,
-    /// Where the inputs were held because the reference is slow beyond it.
+    /// Where the inputs were capped because the reference is slow beyond it.
     pub held: Option<Extent>,
     /// How often the solution ran alone on a largest input, for crashes and time.
     pub runs_alone: u64,
@@ -44,25 +45,6 @@ pub struct StressReport {
 }
 
 impl StressReport {
-    pub(super) fn empty(end: End) -> Self {
-        Self {
-            end,
-            cases: 0,
-            cold_cases: 0,
-            elapsed: Duration::ZERO,
-            total: Duration::ZERO,
-            largest: 0,
-            unreached: Vec::new(),
-            held: None,
-            runs_alone: 0,
-            validated: 0,
-            discarded: 0,
-            modes: BTreeMap::new(),
-            disagreements: Vec::new(),
-            finding: None,
-        }
-    }
-
     pub(super) fn unbuilt(error: &CompileError) -> Self {
         let finding = Finding {
             culprit: Role::Solution,
@@ -78,13 +60,14 @@ impl StressReport {
         };
         Self {
             finding: Some(finding),
-            ..Self::empty(End::Failure)
+            end: End::Failure,
+            ..Self::default()
         }
     }
 }
 
 /// Why a search stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum End {
     /// A program failed.
@@ -92,6 +75,7 @@ pub enum End {
     /// The time ran out.
     Budget,
     /// The number of cases was reached.
+    #[default]
     Cases,
     /// Nothing but repeats came any more.
     Dry,
@@ -114,7 +98,7 @@ pub struct Finding {
     pub answer: Option<Blob>,
     /// Where the input came from, before it was shrunk.
     pub origin: Origin,
-    /// Whether a search with the same seed, and held at the same cap, comes to this input.
+    /// Whether a search with the same seed, and the same cap, comes to this input.
     pub repeatable: bool,
     /// How many tokens it had then.
     pub original_tokens: usize,
@@ -139,38 +123,4 @@ pub enum Origin {
     Drawn(u64),
     /// One of the format's largest inputs, on which the solution ran alone.
     Largest,
-}
-
-/// How far the shrinking got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shrinking {
-    /// No smaller input that was tried fails in the same way.
-    Complete,
-    /// Its time ran out, or it was interrupted.
-    Partial,
-    /// There is no format, so this is the smallest failure that the generator made.
-    Sifted,
-    /// It was not tried.
-    Impossible,
-}
-
-/// How often a flaky program failed on one input.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Flakiness {
-    /// Cold runs.
-    pub runs: u32,
-    /// How many of them failed in the way shown.
-    pub failures: u32,
-}
-
-/// A warm run that a cold run of the same input contradicted.
-#[derive(Clone, Debug)]
-pub struct WarmMismatch {
-    /// The program whose runs differ.
-    pub role: Role,
-    /// The mode that it lost.
-    pub mode: Mode,
-    /// The input.
-    pub input: Excerpt,
 }

@@ -1,20 +1,20 @@
-//! The loop that each worker runs: claim a batch, run it warm, and settle each case.
+//! The loop that each worker runs: claim a batch, run it warm, and take each case to its end.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use judge_generator::Coverage;
-use judge_runner::{Ending, Job};
+use judge_problem::Verdict;
+use judge_runner::Ending;
 
-use super::End;
-use super::panel::Rig;
-use super::queue::QueuedCase;
-use super::search::Search;
-use super::supply::Draw;
-use super::trial::{Trial, is_outgrown};
+use super::run::StressRun;
+use super::stream::{Draw, StreamCase};
+use super::{End, Origin};
 use crate::Result;
-use crate::exec::Start;
+use crate::exec::{Decision, Start, is_too_large};
+use crate::role::Role;
+use crate::search::{CaseResult, Counterexample, LONGER_WAIT, Solution, is_tiny};
 
 /// Batches grow until one takes about this long: long enough to hide the round trips to the hosts,
 /// and short enough that little is wasted past a failure.
@@ -24,23 +24,23 @@ const LARGEST_BATCH: u64 = 1024;
 const SLICE: Duration = Duration::from_millis(100);
 
 /// One worker, and what it has checked.
-pub(super) struct Worker<'s, 'a> {
-    pub(super) search: &'s Search<'a>,
-    pub(super) rig: Rig,
-    pub(super) pending: VecDeque<QueuedCase>,
+pub(super) struct StressWorker<'r, 'a> {
+    pub(super) run: &'r StressRun<'a>,
+    pub(super) solution: Solution,
+    pub(super) pending: VecDeque<StreamCase>,
     pub(super) coverage: Option<Coverage>,
     pub(super) cases: u64,
     pub(super) cold_cases: u64,
     pub(super) largest: u64,
 }
 
-impl<'s, 'a> Worker<'s, 'a> {
-    pub(super) fn new(search: &'s Search<'a>) -> Self {
+impl<'r, 'a> StressWorker<'r, 'a> {
+    pub(super) fn new(run: &'r StressRun<'a>) -> Self {
         Self {
-            search,
-            rig: search.panel.rig(),
+            run,
+            solution: run.open_solution(),
             pending: VecDeque::new(),
-            coverage: search.supply.format().map(Coverage::new),
+            coverage: run.search.inputs.format().map(Coverage::new),
             cases: 0,
             cold_cases: 0,
             largest: 0,
@@ -48,12 +48,12 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     pub(super) fn work(&mut self) -> Result<()> {
-        let Search { engine, queue, .. } = self.search;
+        let StressRun { search, queue, .. } = self.run;
         let mut batch = 1;
         while self.pending.is_empty() {
-            engine.carry_on()?;
-            self.run_alone_if_due()?;
-            if self.search.is_out_of_time() {
+            search.engine.carry_on()?;
+            self.run_largest_if_due()?;
+            if self.run.is_out_of_time() {
                 queue.close(End::Budget);
             }
             let Some(claim) = queue.claim(batch) else {
@@ -62,7 +62,7 @@ impl<'s, 'a> Worker<'s, 'a> {
             let began = Instant::now();
             let draws = self.draw(claim.clone());
             self.pending = queue.admit(claim, draws).into();
-            self.drain()?;
+            self.run_pending()?;
             batch = match began.elapsed() {
                 took if took < BATCH_TIME => LARGEST_BATCH.min(batch * 2),
                 took if took > BATCH_TIME * 4 => (batch / 2).max(1),
@@ -73,21 +73,15 @@ impl<'s, 'a> Worker<'s, 'a> {
     }
 
     fn draw(&mut self, claim: Range<u64>) -> Vec<Result<Draw>> {
-        let Search {
-            supply,
-            queue,
-            pace,
-            machine,
-            ..
-        } = self.search;
-        if supply.is_serial() {
-            drop(queue.await_turn(claim.start));
+        let run = self.run;
+        if run.stream.is_serial() {
+            drop(run.queue.await_turn(claim.start));
         }
-        let _running = machine.read();
-        let cap = pace.lock().cap;
+        let _running = run.search.machine.read();
+        let cap = run.cap.lock().most;
         let mut draws = Vec::with_capacity(claim.clone().count());
         for position in claim {
-            draws.push(supply.draw(position, cap, &mut self.rig));
+            draws.push(run.stream.draw(position, cap, &mut self.solution.worker));
             if matches!(draws.last(), Some(Err(_) | Ok(Draw::End))) {
                 break;
             }
@@ -95,103 +89,196 @@ impl<'s, 'a> Worker<'s, 'a> {
         draws
     }
 
-    /// Runs the queue, except for what the budget leaves no time for while nothing has failed.
-    pub(super) fn drain(&mut self) -> Result<()> {
-        let search = self.search;
+    /// Runs its cases, except for those that the budget leaves no time for while nothing has failed.
+    pub(super) fn run_pending(&mut self) -> Result<()> {
+        let run = self.run;
         loop {
-            let (cap, patience) = {
-                let pace = search.pace.lock();
-                (pace.cap, pace.patience)
+            let (cap, timeout) = {
+                let cap = run.cap.lock();
+                (cap.most, cap.reference_timeout)
             };
             let before = self.pending.len();
             self.pending
-                .retain(|queued| queued.case.fits(cap) && search.would_win(queued.case.position));
-            search.queue.refund(before - self.pending.len());
-            let has_failed = !search.would_win(u64::MAX - 1);
-            if self.pending.is_empty() || (search.is_out_of_time() && !has_failed && self.cases > 0)
-            {
+                .retain(|it| it.fits(cap) && run.would_win(it.position));
+            run.queue.refund(before - self.pending.len());
+            let has_failed = !run.would_win(u64::MAX - 1);
+            if self.pending.is_empty() || (run.is_out_of_time() && !has_failed && self.cases > 0) {
                 return Ok(());
             }
-            self.rig.stop_reference_after(patience);
-            let trials = self.run_slice()?;
+            self.solution.worker.set_reference_timeout(timeout);
             let before = self.cases;
-            for trial in trials {
-                if let Some(queued) = self.pending.pop_front() {
-                    self.settle(queued, trial)?;
+            for result in self.run_slice()? {
+                if let Some(streamed) = self.pending.pop_front() {
+                    self.finish_case(streamed, result)?;
                 }
             }
-            search.engine.advance(self.cases - before);
+            run.search.engine.advance(self.cases - before);
         }
     }
 
-    /// The trials of the first few cases of the queue.
-    fn run_slice(&mut self) -> Result<Vec<Trial>> {
-        let _running = self.search.machine.read();
-        let (Some(reference), true) = (&mut self.rig.reference, self.rig.plain) else {
-            let first = self.pending.iter().take(1);
-            return first
-                .map(|queued| self.rig.trial(&queued.case.question, Start::Cold))
+    /// The results of the first few pending cases.
+    fn run_slice(&mut self) -> Result<Vec<CaseResult>> {
+        let _running = self.run.search.machine.read();
+        let cases = self.pending.iter().map(|streamed| &streamed.case);
+        let Solution {
+            worker, executor, ..
+        } = &mut self.solution;
+        if !worker.runs_batches() {
+            return cases
+                .take(1)
+                .map(|case| CaseResult::judge(&mut self.solution, case))
                 .collect();
-        };
-        let job = |queued: &QueuedCase| Job {
-            input: queued.case.question.input.clone(),
-            ..Job::default()
-        };
-        let jobs: Vec<Job> = self.pending.iter().map(job).collect();
-        let outputs = self.rig.solution.run_some(&jobs, Instant::now() + SLICE)?;
+        }
+        let mut jobs = Vec::with_capacity(cases.len());
+        for case in cases.clone() {
+            jobs.push(worker.job(&executor.built, case)?);
+        }
+        let outputs = executor.run_batch(&jobs, Instant::now() + SLICE)?;
         let mut answers = Vec::with_capacity(outputs.len());
-        // A reference that is outgrown lowers the cap, which may spare it the cases after.
-        while answers.len() < outputs.len() && !answers.last().is_some_and(is_outgrown) {
+        // An input that is too large lowers the cap, which may spare the reference the cases after.
+        while answers.len() < outputs.len() && !answers.last().is_some_and(is_too_large) {
             let rest = &jobs[answers.len()..outputs.len()];
-            answers.extend(reference.run_some(rest, Instant::now() + SLICE)?);
-            if self.search.is_out_of_time() {
+            answers.extend(worker.run_reference_batch(rest, Instant::now() + SLICE)?);
+            if self.run.is_out_of_time() {
                 break;
             }
         }
-        let runs = self.pending.iter().zip(outputs.into_iter().zip(answers));
-        runs.map(|(queued, (output, answer))| {
-            self.rig
-                .assess(&queued.case.question, output, Some(answer), Start::Warm)
-        })
-        .collect()
+        let mut results = Vec::with_capacity(answers.len());
+        for ((case, output), answer) in cases.zip(outputs).zip(answers) {
+            let runs = (Some(output), Some(answer));
+            results.push(CaseResult::of_runs(
+                &mut self.solution,
+                case,
+                runs,
+                Start::Warm,
+            )?);
+        }
+        Ok(results)
     }
 
-    /// Takes a case from its warm trial to its end: checked, failed, or too large for the reference.
-    fn settle(&mut self, QueuedCase { case, ordinal }: QueuedCase, mut trial: Trial) -> Result<()> {
-        let search = self.search;
-        if !search.would_win(case.position) {
+    /// Takes a case from its warm result to its end: checked, failed, or too large for the reference.
+    fn finish_case(&mut self, streamed: StreamCase, mut result: CaseResult) -> Result<()> {
+        let run = self.run;
+        if !run.would_win(streamed.position) {
             return Ok(());
         }
-        if trial.is_open() {
-            trial = self.try_patiently(&case, trial)?;
-        } else if let Some(run) = trial
-            .reference
-            .as_ref()
-            .filter(|run| run.ending == Ending::Exited(0))
+        if result.is_unchecked() {
+            result = self.retry_or_cap(&streamed, result)?;
+        } else if let Some(answered) = &result.reference
+            && answered.ending == Ending::Exited(0)
         {
-            let spent = search.started.elapsed() * search.workers as u32;
-            if search.pace.lock().record(case.extent, run.usage.cpu, spent) && self.may_hold(&case)
+            let (cpu, spent) = (
+                answered.usage.cpu,
+                run.started.elapsed() * run.workers as u32,
+            );
+            if run
+                .cap
+                .lock()
+                .record(&streamed.case, streamed.extent, cpu, spent)
             {
-                self.hold_below(&case, false)?;
+                self.lower_cap(&streamed, false)?;
             }
         }
-        let (answered, mut cold) = (trial.answer.is_some(), trial.is_cold());
+        let (answered, mut cold) = (result.answer.is_some(), result.is_cold());
         if answered {
             self.cases += 1;
-            self.largest = self.largest.max(case.extent.size);
-            if let (Some(coverage), Some(tree)) = (&mut self.coverage, &case.tree) {
-                coverage.add(tree);
+            self.largest = self.largest.max(streamed.extent.size);
+            if let (Some(coverage), Some(values)) = (&mut self.coverage, &streamed.values) {
+                coverage.add(values);
             }
         } else {
-            search.queue.refund(1);
+            run.queue.refund(1);
         }
-        if trial.fault.is_some() || (case.also_cold && answered && !cold) {
+        if result.fault.is_some() || (streamed.also_cold && answered && !cold) {
             cold = true;
-            if let Some(found) = search.confirm(&mut self.rig, case, ordinal, trial)? {
-                search.offer(found);
-            }
+            self.confirm(streamed, result)?;
         }
         self.cold_cases += u64::from(cold && answered);
+        Ok(())
+    }
+
+    /// Deals with an input that was too large for the reference. One that must be answered, or that
+    /// is the first, gets more time; any other lowers the cap.
+    fn retry_or_cap(
+        &mut self,
+        streamed: &StreamCase,
+        mut result: CaseResult,
+    ) -> Result<CaseResult> {
+        let (run, search) = (self.run, self.run.search);
+        let is_given = streamed.origin == Origin::Given;
+        let must_answer = is_given || run.options.exhaustive || is_tiny(streamed.extent);
+        let (timeout, is_first) = {
+            let cap = run.cap.lock();
+            (cap.reference_timeout, !cap.has_answers())
+        };
+        if must_answer || is_first {
+            let timeout = if is_given {
+                Duration::MAX
+            } else {
+                timeout * LONGER_WAIT
+            };
+            let _running = search.machine.read();
+            result = search.rerun_waiting(&mut self.solution, &streamed.case, timeout)?;
+        }
+        match &result.reference {
+            None => {}
+            Some(answered) if !is_too_large(answered) => {
+                let (cpu, mut cap) = (answered.usage.cpu, run.cap.lock());
+                cap.reference_timeout = cap.reference_timeout.max(cpu * 3);
+                tracing::debug!(?cpu, timeout = ?cap.reference_timeout, "the reference answered in more time");
+                cap.record(&streamed.case, streamed.extent, cpu, Duration::ZERO);
+            }
+            Some(stopped) if must_answer && result.fault.is_none() => {
+                let reason = stopped.reason.as_deref().unwrap_or("it does not finish");
+                result.fault = Some((Role::Reference, Decision::new(Verdict::TimeLimit, reason)));
+            }
+            Some(_) => self.lower_cap(streamed, true)?,
+        }
+        Ok(result)
+    }
+
+    /// The cap stays locked meanwhile, so that the other workers wait and try no more slow inputs.
+    fn lower_cap(&mut self, slow: &StreamCase, timed_out: bool) -> Result<()> {
+        let StressRun {
+            search,
+            options,
+            cap,
+            ..
+        } = self.run;
+        if !slow.is_drawn() || options.exhaustive {
+            tracing::debug!(origin = ?slow.origin, timed_out, "the reference is slow on an input that no cap leaves out");
+            return Ok(());
+        }
+        let _running = search.machine.read();
+        let slow = (&slow.case, slow.extent);
+        cap.lock()
+            .lower_below(&search.inputs, &mut self.solution.worker, slow, timed_out)
+    }
+
+    /// Runs a case again, cold, and offers it as the failure if it is one.
+    pub(super) fn confirm(&mut self, streamed: StreamCase, first: CaseResult) -> Result<()> {
+        let (run, search, solution) = (self.run, self.run.search, &mut self.solution);
+        // Only these were let in by a warm validator.
+        let is_doubtful = streamed.is_drawn() || streamed.origin == Origin::Largest;
+        let (case, has_failed) = (streamed.case.clone(), first.fault.is_some());
+        if is_doubtful && has_failed && !search.confirm_valid(solution, &case)? {
+            return Ok(());
+        }
+        let found = match first.kind() {
+            // That the reference does not finish was already seen in a long, cold run.
+            Some((role, Verdict::TimeLimit))
+                if (role == Role::Reference && first.is_too_large())
+                    || run.options.hurry.is_some() =>
+            {
+                Some(Counterexample::new(case, first))
+            }
+            _ => search.reconcile(solution, case, first, &|| run.would_win(streamed.position))?,
+        };
+        if let Some(found) = found
+            && (has_failed || !is_doubtful || search.confirm_valid(solution, &found.case)?)
+        {
+            run.offer((streamed, found));
+        }
         Ok(())
     }
 }

@@ -1,12 +1,11 @@
 //! Has the reference answer the tests of a new suite.
 
-use judge_problem::check::Ruling;
 use judge_problem::lock::Hashes;
-use judge_problem::{Problem, Test, text};
+use judge_problem::{Problem, Test, Verdict, text};
 
 use super::SuiteError;
 use super::staging::Staging;
-use crate::exec::{Executor, Jury, Referee, Reference, Start};
+use crate::exec::{ANSWERING, Case, Decision, Start, Worker};
 use crate::role::first_lines;
 use crate::{Engine, Phase, Result};
 
@@ -26,73 +25,49 @@ impl Engine {
         plan: &[Planned],
     ) -> Result<Hashes> {
         self.begin(Phase::Answering, Some(plan.len() as u64));
-        let (reference, jury) = self.pool.join(
-            || self.build_reference(problem, Start::Cold),
-            || Jury::build(self, problem, Start::Cold),
-        );
-        let (reference, jury, plain) = (reference?, jury?, problem.is_plain());
-        let hashes = self.map_in_order(
-            plan,
-            || Ok((reference.executor(), jury.referee())),
-            |(reference, referee), planned| answer(planned, staging, reference, referee, plain),
-        )?;
+        let programs = self.build_programs(problem, ANSWERING, Start::Cold)?;
+        let work = |worker: &mut Worker, planned: &Planned| stage_answer(worker, planned, staging);
+        let hashes = self.map_in_order(plan, || programs.worker(), work)?;
         Ok(hashes.into_iter().flatten().collect())
     }
 }
 
-/// Runs the reference on one test. Its output is staged, or held against a person's answer.
-fn answer(
+/// Runs the reference on one test. Its output is staged, or checked against a person's answer.
+fn stage_answer(
+    worker: &mut Worker,
     planned: &Planned,
     staging: &Staging,
-    reference: &mut Reference<Executor>,
-    referee: &mut Referee,
-    plain: bool,
 ) -> Result<Option<(String, String)>> {
-    let test = &planned.test;
-    let input = text::read_test(&test.input)?;
-    let subject = format!("{} (`{}`)", test.name, first_lines(&input));
-    let stored = planned
-        .answer_name
-        .is_none()
-        .then(|| text::read_raw(&test.answer))
-        .transpose()?;
-    let (ruling, output) = match reference {
-        Reference::Program(program) if !plain => (
-            Ruling::Right,
-            referee.answer(program, &input, stored.as_ref(), &subject)?,
-        ),
-        _ => {
-            let output = reference.answer(&input, &subject)?;
-            (
-                referee.checker.rule(
-                    &input,
-                    &output,
-                    stored.as_ref().unwrap_or(&output),
-                    Start::Cold,
-                )?,
-                output,
-            )
-        }
-    };
-    match (ruling, &planned.answer_name) {
-        (ruling, Some(name)) if ruling.is_right() => {
-            Ok(Some((name.clone(), staging.write(name, &output)?)))
-        }
-        (Ruling::Right | Ruling::Scored { right: true, .. }, _) => Ok(None),
-        (Ruling::Wrong { reason, .. } | Ruling::Scored { reason, .. }, None) => {
-            Err(SuiteError::Contradicted {
-                answer: test.answer.clone(),
-                reason,
-            }
-            .into())
-        }
-        (
-            Ruling::Wrong { reason, .. } | Ruling::Scored { reason, .. } | Ruling::Broken(reason),
-            _,
-        ) => Err(SuiteError::Unchecked {
-            test: test.name.clone(),
-            reason,
-        }
-        .into()),
+    let Planned { test, answer_name } = planned;
+    let mut case = Case::new(text::read_test(&test.input)?);
+    if answer_name.is_none() {
+        case.answer = Some(text::read_raw(&test.answer)?);
     }
+    let unchecked = |reason| {
+        let test = test.name.clone();
+        Err(SuiteError::Unchecked { test, reason }.into())
+    };
+    let answer = worker.answer(&case, Start::Cold)?;
+    match answer.fault.as_ref().filter(|_| worker.is_plain) {
+        Some(fault) if fault.verdict == Verdict::WrongAnswer => {
+            let (answer, reason) = (test.answer.clone(), fault.reason.clone());
+            return Err(SuiteError::Contradicted { answer, reason }.into());
+        }
+        Some(fault) if fault.verdict == Verdict::JudgeError => {
+            return unchecked(fault.reason.clone());
+        }
+        _ => {}
+    }
+    let subject = format!("{} (`{}`)", test.name, first_lines(&case.input));
+    let output = worker.require(answer, &subject)?;
+    let Some(name) = answer_name else {
+        return Ok(None);
+    };
+    if worker.is_plain {
+        let decision = Decision::from(worker.check(&case, &output, &output, Start::Cold)?);
+        if decision.verdict != Verdict::Accepted {
+            return unchecked(decision.reason);
+        }
+    }
+    Ok(Some((name.clone(), staging.write(name, &output)?)))
 }

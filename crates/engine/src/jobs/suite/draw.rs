@@ -6,14 +6,16 @@ use std::collections::HashSet;
 
 use judge_generator::Sampler;
 use judge_problem::files::FileError;
-use judge_problem::{FixedInput, Group, InputFormat, Problem, text};
+use judge_problem::{FixedInput, GeneratorProgram, Group, InputFormat, Problem, text};
 use judge_runner::Blob;
 
 use super::SuiteError;
-use crate::exec::{GeneratorProgram, Start};
-use crate::jobs::inputs::{InputCheck, MOST_REDRAWS};
+use crate::exec::{Case, Start, Worker, seed_argument};
+use crate::role::Role;
 use crate::{Engine, Result};
 
+/// How many draws in a row the validator may refuse.
+pub(crate) const MOST_REDRAWS: u64 = 1000;
 /// How often in a row a generator may repeat itself before its group is left short.
 const MOST_REPEATS: u32 = 50;
 
@@ -63,28 +65,27 @@ pub(super) fn draw_group(
     (sampler, suite_seed): (Sampler, u64),
     keep: impl FnMut(usize, &[u8]) -> Result<()>,
 ) -> Result<Drawn> {
-    let mut check = InputCheck::new(problem, || Ok(engine))?;
-    check.format = group.format.as_ref().map(|format| &format.format);
+    let mut narrowed = problem.clone();
+    narrowed.format = group.format.clone();
+    narrowed.generator = group.generator.clone().filter(|_| group.count > 0);
+    let programs =
+        engine.build_programs(&narrowed, &[Role::Validator, Role::Generator], Start::Cold)?;
     let mut drawing = Drawing {
         engine,
         group,
-        check,
+        worker: programs.worker(),
         seen: HashSet::new(),
         drawn: Drawn::default(),
         keep,
     };
     for (index, fixed) in group.inputs.iter().enumerate() {
         let input = fixed_input(fixed)?;
-        if let Some(invalid) = drawing.check.fault(&input)? {
+        if let Some(invalid) = drawing.worker.validate(&Case::new(input.clone()))? {
             let name = match fixed {
                 FixedInput::File(path) => path.display().to_string(),
                 FixedInput::Text(_) => format!("input {} of the group `{}`", index + 1, group.name),
             };
-            return Err(SuiteError::InvalidInput {
-                name,
-                reason: invalid.to_string(),
-            }
-            .into());
+            return Err(SuiteError::invalid(name, &invalid));
         }
         drawing.add(&input)?;
     }
@@ -101,7 +102,7 @@ pub(super) fn draw_group(
 struct Drawing<'a, K> {
     engine: &'a Engine,
     group: &'a Group,
-    check: InputCheck<'a>,
+    worker: Worker,
     seen: HashSet<blake3::Hash>,
     drawn: Drawn,
     keep: K,
@@ -128,7 +129,7 @@ impl<K: FnMut(usize, &[u8]) -> Result<()>> Drawing<'_, K> {
                 if self.seen.contains(&blake3::hash(input)) {
                     return false;
                 }
-                match self.check.fault(&input.to_vec().into()) {
+                match self.worker.validate(&Case::new(input.to_vec())) {
                     Ok(None) => return true,
                     Ok(Some(invalid)) => refusal = Some(invalid),
                     Err(error) => trouble = Some(error),
@@ -153,12 +154,7 @@ impl<K: FnMut(usize, &[u8]) -> Result<()>> Drawing<'_, K> {
     }
 
     /// The validator filters a generator's inputs. One that breaks the format is the generator's bug.
-    fn by_program(
-        &mut self,
-        generator: &judge_problem::GeneratorProgram,
-        group_seed: u64,
-    ) -> Result<()> {
-        let mut program = GeneratorProgram::build(generator, self.engine, Start::Cold)?.executor();
+    fn by_program(&mut self, generator: &GeneratorProgram, group_seed: u64) -> Result<()> {
         let wanted = self.drawn.inputs + self.group.count;
         let (mut repeats, mut refusals) = (0, 0);
         for attempt in 0u64.. {
@@ -166,24 +162,17 @@ impl<K: FnMut(usize, &[u8]) -> Result<()>> Drawing<'_, K> {
                 break;
             }
             let seed = derive_seed(group_seed, &attempt.to_string());
-            let input = program.generate(seed, Start::Cold)?;
-            match self.check.fault(&input)? {
+            let input = self.worker.generate(0, seed, Start::Cold)?;
+            match self.worker.validate(&Case::new(input.clone()))? {
                 None if self.add(&input)? => (repeats, refusals) = (0, 0),
                 None => repeats += 1,
                 Some(invalid) if invalid.position.is_some() => {
-                    let (path, seed) = (
-                        generator.program.display(),
-                        GeneratorProgram::argument(seed),
-                    );
+                    let (path, seed) = (generator.program.display(), seed_argument(seed));
                     let name = format!(
                         "what {path} printed for the group `{}`, given the seed {seed},",
                         self.group.name
                     );
-                    return Err(SuiteError::InvalidInput {
-                        name,
-                        reason: invalid.to_string(),
-                    }
-                    .into());
+                    return Err(SuiteError::invalid(name, &invalid));
                 }
                 Some(invalid) if refusals == MOST_REDRAWS => {
                     return Err(SuiteError::NoValidInput(invalid.to_string()).into());

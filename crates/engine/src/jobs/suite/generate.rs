@@ -17,7 +17,8 @@ use super::answers::Planned;
 use super::draw::{draw_group, groups_of};
 use super::staging::Staging;
 use super::survey::hash_kept;
-use crate::jobs::inputs::InputCheck;
+use crate::exec::{Case, Start};
+use crate::role::Role;
 use crate::{Engine, Phase, Result};
 
 /// The seed of a suite that has no lock yet.
@@ -116,17 +117,14 @@ impl Engine {
         staging: &Staging,
     ) -> Result<Vec<Planned>> {
         let data = folder.join("data");
-        let mut check = InputCheck::new(problem, || Ok(self))?;
+        let mut worker = self
+            .build_programs(problem, &[Role::Validator], Start::Cold)?
+            .worker();
         let mut plan = Vec::new();
         for kind in [SAMPLE, REGRESSION] {
             for mut test in find_tests(&data.join(kind), &data)? {
-                if let Some(invalid) = check.fault(&text::read_test(&test.input)?)? {
-                    let name = test.input.display().to_string();
-                    return Err(SuiteError::InvalidInput {
-                        name,
-                        reason: invalid.to_string(),
-                    }
-                    .into());
+                if let Some(invalid) = worker.validate(&Case::new(text::read_test(&test.input)?))? {
+                    return Err(SuiteError::invalid(test.input.display(), &invalid));
                 }
                 let name = relative_name(&test.answer, folder);
                 let is_ours = kind == REGRESSION && (staging.owns(&name) || !test.answer.exists());

@@ -4,7 +4,7 @@ mod agreement;
 mod answers;
 mod draw;
 mod generate;
-mod in_order;
+
 mod staging;
 mod survey;
 
@@ -12,7 +12,10 @@ use std::path::PathBuf;
 
 use judge_problem::Fault;
 
-pub(crate) use draw::derive_seed;
+use crate::Error;
+use crate::exec::Invalid;
+
+pub(crate) use draw::{MOST_REDRAWS, derive_seed};
 pub use generate::{GenOptions, Generated, GeneratedGroup};
 
 /// Why a suite could not be generated. The old one is untouched.
@@ -67,6 +70,13 @@ pub enum SuiteError {
     /// Another `gen` has the problem.
     #[error("another `judge gen` is writing {}", .0.display())]
     Busy(PathBuf),
+}
+
+impl SuiteError {
+    fn invalid(name: impl ToString, invalid: &Invalid) -> Error {
+        let (name, reason) = (name.to_string(), invalid.to_string());
+        Self::InvalidInput { name, reason }.into()
+    }
 }
 
 impl crate::JobError for SuiteError {

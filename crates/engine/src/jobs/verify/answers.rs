@@ -1,10 +1,10 @@
 //! Are the answers current, and the examples right?
 
 use judge_problem::lock::has_lock;
-use judge_problem::{ProblemError, SAMPLE, Test, TestSet, Verdict, text};
+use judge_problem::{ProblemError, SAMPLE, Test, TestSet, Verdict};
 
 use super::{Checked, Health, Topic, Verification, counted, or_undecided};
-use crate::exec::{Decision, Jury, Reference, Start};
+use crate::exec::{ANSWERING, Case, Start, Worker};
 use crate::{Phase, Result};
 
 const REGENERATE: &str = "run `judge gen`";
@@ -82,63 +82,32 @@ impl Verification<'_> {
         } else if problem.reference.is_none() {
             return Ok(Checked::skipped(topic, "there is no reference"));
         }
-        let (reference, jury) = (
-            engine.build_reference(problem, Start::Cold)?,
-            Jury::build(engine, problem, Start::Cold)?,
-        );
-        let rulings = engine.map_in_order(
-            tests,
-            || Ok((reference.executor(), jury.referee())),
-            |(reference, referee), test| {
-                let input = text::read_test(&test.input)?;
-                // The check of the inputs has named it, and a reference may do anything on it.
-                if problem
-                    .format
-                    .as_ref()
-                    .is_some_and(|format| format.format.read(&input).is_err())
+        let programs = self.build(ANSWERING)?;
+        // `None` for a test that is left out, and else the reason if the output does not pass.
+        let check = |worker: &mut Worker, test: &&Test| {
+            let (case, format) = (Case::read(test)?, problem.format.as_ref());
+            // The check of the inputs has named it, and a reference may do anything on it.
+            if format.is_some_and(|it| it.format.read(&case.input).is_err()) {
+                tracing::debug!(test.name, "the reference is not run: the input is invalid");
+                return Ok(None);
+            }
+            let answer = worker.answer(&case, Start::Cold)?;
+            match &answer.fault {
+                Some(fault)
+                    if matches!(fault.verdict, Verdict::WrongAnswer | Verdict::JudgeError) =>
                 {
-                    return Ok(None);
+                    Ok(Some(Some(fault.reason.clone())))
                 }
-                let answer = text::read_raw(&test.answer)?;
-                let Reference::Program(program) = reference else {
-                    let output = reference.answer(&input, &test.name)?;
-                    return Ok(Some(
-                        referee
-                            .checker
-                            .rule_test(&test.settings, &input, &output, &answer, Start::Cold)?
-                            .into(),
-                    ));
-                };
-                let decision = referee
-                    .rule(program, &test.settings, &input, Some(&answer))?
-                    .decision;
-                match decision.verdict {
-                    Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError => {
-                        Ok(Some(decision))
-                    }
-                    _ => Err(program.built.failed(&test.name, decision.reason).into()),
-                }
-            },
-        )?;
-        let mut checked = Checked::new(
-            topic,
-            format!(
-                "{} held against the reference",
-                counted(rulings.iter().flatten().count(), noun)
-            ),
-        );
-        for (test, ruling) in tests.iter().zip(rulings) {
-            if let Some(Decision { reason, .. }) =
-                ruling.filter(|decision| decision.verdict != Verdict::Accepted)
-            {
-                checked.add(
-                    Health::Failed,
-                    format!(
-                        "{}: the reference's output does not pass: {reason}",
-                        test.name
-                    ),
-                    remedy,
-                );
+                _ => worker.require(answer, &test.name).map(|_| Some(None)),
+            }
+        };
+        let faults = engine.map_in_order(tests, || programs.worker(), check)?;
+        let count = counted(faults.iter().flatten().count(), noun);
+        let mut checked = Checked::new(topic, format!("{count} held against the reference"));
+        for (Test { name, .. }, fault) in tests.iter().zip(faults) {
+            if let Some(Some(reason)) = fault {
+                let message = format!("{name}: the reference's output does not pass: {reason}");
+                checked.add(Health::Failed, message, remedy);
             }
         }
         Ok(checked)

@@ -7,7 +7,8 @@ use judge_problem::text;
 
 use super::{Checked, Health, Topic, Verification};
 use crate::Result;
-use crate::jobs::inputs::InputCheck;
+use crate::exec::Case;
+use crate::role::Role;
 
 /// How many inputs are drawn to learn whether a bound can be reached at all.
 const WITNESSES: usize = 40;
@@ -65,7 +66,7 @@ impl Verification<'_> {
 
     /// The goals that a group of valid inputs reaches. A `require` or the validator may rule others out.
     fn reachable(&self, format: &Format) -> Result<HashSet<String>> {
-        let mut check = InputCheck::new(self.problem, || Ok(self.engine))?;
+        let mut worker = self.build(&[Role::Validator])?.worker();
         let (mut coverage, mut group, mut failure) = (
             Coverage::new(format),
             Sampler::LATEST.group(format, 0, WITNESSES),
@@ -75,7 +76,7 @@ impl Verification<'_> {
             let fault = self
                 .engine
                 .carry_on()
-                .and_then(|()| check.fault(&input.to_vec().into()));
+                .and_then(|()| worker.validate(&Case::new(input.to_vec())));
             fault
                 .map_err(|error| failure = Some(error))
                 .map_or(true, |fault| fault.is_none())

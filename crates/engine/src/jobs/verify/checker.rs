@@ -5,7 +5,8 @@ use judge_problem::{Test, TestSet, text};
 use judge_runner::Blob;
 
 use super::{Checked, Health, Topic, Verification, counted};
-use crate::exec::Start;
+use crate::exec::{Case, Start};
+use crate::role::Role;
 use crate::{Phase, Result};
 
 /// How many tests are probed, spread over the suite.
@@ -43,7 +44,7 @@ impl AlteredOutput {
         }
     }
 
-    /// `None` where it would be the answer, or the same as another forgery.
+    /// `None` where it would be the answer, or the same as another kind.
     fn output(self, answer: &[u8]) -> Option<Vec<u8>> {
         let words = answer.trim_ascii_end();
         match self {
@@ -60,7 +61,7 @@ impl AlteredOutput {
         }
     }
 
-    /// What is wrong with the checker's ruling on this forgery, and what to do.
+    /// What is wrong with the checker's ruling on this output, and what to do.
     fn fault(self, ruling: &Ruling) -> Option<(String, &'static str)> {
         let words = self.words();
         match ruling {
@@ -105,21 +106,16 @@ impl Verification<'_> {
             .collect();
         self.engine
             .begin(Phase::Verifying, Some(tests.len() as u64));
-        let check = crate::exec::Check::build(&self.problem.check, self.engine, Start::Cold)?;
+        let programs = self.build(&[Role::Checker])?;
         let faults = self.engine.map_in_order(
             &tests,
-            || Ok(check.checker()),
-            |checker, test| {
-                let (input, answer) = (
-                    text::read_test(&test.input)?,
-                    text::read_test(&test.answer)?,
-                );
+            || programs.worker(),
+            |worker, test| {
+                let (case, answer) = (Case::read_input(test)?, text::read_test(&test.answer)?);
+                let mut check = |output: &Blob| worker.check(&case, output, &answer, Start::Cold);
                 let mut faults = Vec::new();
                 // A package's answer file may hold only what its checker needs, in a form of its own.
-                let is_an_output = !self.problem.is_package()
-                    || checker
-                        .rule_test(&test.settings, &input, &answer, &answer, Start::Cold)?
-                        .is_right();
+                let is_an_output = !self.problem.is_package() || check(&answer)?.is_right();
                 for altered in AlteredOutput::ALL.into_iter().filter(|altered| {
                     is_an_output
                         || matches!(altered, AlteredOutput::Garbage | AlteredOutput::Binary)
@@ -127,8 +123,7 @@ impl Verification<'_> {
                     let Some(output) = altered.output(&answer).map(Blob::from) else {
                         continue;
                     };
-                    let ruling =
-                        checker.rule_test(&test.settings, &input, &output, &answer, Start::Cold)?;
+                    let ruling = check(&output)?;
                     faults.extend(altered.fault(&ruling).map(|fault| (altered, fault)));
                 }
                 Ok(faults)

@@ -1,9 +1,10 @@
 //! Is every input valid, also for the groups that it counts in?
 
-use judge_problem::{Group, SECRET, Test, text};
+use judge_problem::{Group, SECRET, Test};
 
 use super::{Checked, Health, Topic, Verification, counted};
-use crate::jobs::inputs::{InputCheck, describe_misfit};
+use crate::exec::{Case, Invalid};
+use crate::role::Role;
 use crate::{Phase, Result};
 
 impl Verification<'_> {
@@ -29,35 +30,38 @@ impl Verification<'_> {
                 counted(self.tests.len(), "input")
             ),
         );
-        let tools = || InputCheck::new(problem, || Ok(self.engine));
-        let faults = self.engine.map_in_order(self.tests, tools, |check, test| {
-            let input = text::read_test(&test.input)?;
-            if let Some(invalid) = check.fault_in_test(&test.settings, &input)? {
-                return Ok(Some((
-                    format!("{}: {invalid}", test.name),
-                    "mend the input, or the format or validator if it is too strict",
-                )));
-            }
-            let mut groups = problem
-                .groups
-                .iter()
-                .filter(|group| self.counts_in(test, group));
-            Ok(groups.find_map(|group| {
-                let narrowed = &group.format.as_ref()?.format;
-                let is_narrowed =
-                    narrowed.fingerprint() != problem.format.as_ref()?.format.fingerprint();
-                let misfit =
-                    describe_misfit(&is_narrowed.then(|| narrowed.validate(&input))?.err()?);
-                let message = format!(
-                    "{} counts in the group `{}` but breaks its ranges: {misfit}",
-                    test.name, group.name
-                );
-                Some((
-                    message,
-                    "include these tests only in a group whose `narrow` allows them",
-                ))
-            }))
-        })?;
+        let programs = self.build(&[Role::Validator])?;
+        let new_worker = || programs.worker();
+        let faults = self
+            .engine
+            .map_in_order(self.tests, new_worker, |worker, test| {
+                let case = Case::read_input(test)?;
+                if let Some(invalid) = worker.validate(&case)? {
+                    return Ok(Some((
+                        format!("{}: {invalid}", test.name),
+                        "mend the input, or the format or validator if it is too strict",
+                    )));
+                }
+                let mut groups = problem
+                    .groups
+                    .iter()
+                    .filter(|group| self.counts_in(test, group));
+                Ok(groups.find_map(|group| {
+                    let narrowed = &group.format.as_ref()?.format;
+                    let is_narrowed =
+                        narrowed.fingerprint() != problem.format.as_ref()?.format.fingerprint();
+                    let misfit =
+                        Invalid::from(is_narrowed.then(|| narrowed.validate(&case.input))?.err()?);
+                    let message = format!(
+                        "{} counts in the group `{}` but breaks its ranges: {misfit}",
+                        test.name, group.name
+                    );
+                    Some((
+                        message,
+                        "include these tests only in a group whose `narrow` allows them",
+                    ))
+                }))
+            })?;
         for (message, remedy) in faults.into_iter().flatten() {
             checked.add(Health::Failed, message, remedy);
         }

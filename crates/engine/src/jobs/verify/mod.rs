@@ -11,6 +11,8 @@ mod timing;
 use judge_problem::{Fault, Problem, ProblemError, Test, TestSet};
 use serde::Serialize;
 
+use crate::exec::{Programs, Start};
+use crate::role::Role;
 use crate::{Engine, Result};
 
 pub use submissions::JudgedSubmission;
@@ -143,6 +145,13 @@ struct Verification<'a> {
     problem: &'a Problem,
     /// Every test on disk. Some may have no answer.
     tests: &'a [Test],
+}
+
+impl Verification<'_> {
+    /// Each check builds what it needs, so that a program that does not build stops no other check.
+    fn build(&self, roles: &[Role]) -> Result<Programs> {
+        self.engine.build_programs(self.problem, roles, Start::Cold)
+    }
 }
 
 impl Engine {

@@ -6,8 +6,8 @@ use judge_problem::text;
 
 use super::{Checked, Health, Verification};
 use crate::Result;
-use crate::exec::Start;
-use crate::jobs::inputs::InputCheck;
+use crate::exec::{Case, Start};
+use crate::role::Role;
 
 impl Verification<'_> {
     fn probes(&self, of_checker: bool) -> Vec<&Probe> {
@@ -26,7 +26,7 @@ impl Verification<'_> {
         if probes.is_empty() || self.problem.validator.is_none() {
             return Ok(checked);
         }
-        let mut check = InputCheck::new(self.problem, || Ok(self.engine))?;
+        let mut worker = self.build(&[Role::Validator])?.worker();
         for probe in probes {
             // What is wrong with an ICPC input may be its line ends. Polygon saves every file with Windows's.
             let input = if probe.is_verbatim {
@@ -34,7 +34,7 @@ impl Verification<'_> {
             } else {
                 text::read_test(&probe.input)?
             };
-            let refusal = check.fault_in_test(&probe.settings, &input)?;
+            let refusal = worker.validate(&Case::new(input).with_settings(&probe.settings))?;
             note(
                 &mut checked,
                 probe,
@@ -50,18 +50,14 @@ impl Verification<'_> {
         if probes.is_empty() {
             return Ok(checked);
         }
-        let mut checker =
-            crate::exec::Check::build(&self.problem.check, self.engine, Start::Cold)?.checker();
+        let mut worker = self.build(&[Role::Checker])?.worker();
         for (probe, (output, answer)) in probes
             .iter()
             .filter_map(|probe| Some((probe, probe.checked.as_ref()?)))
         {
-            let (input, output, answer) = (
-                text::read_test(&probe.input)?,
-                text::read_raw(output)?,
-                text::read_raw(answer)?,
-            );
-            match checker.rule_test(&probe.settings, &input, &output, &answer, Start::Cold)? {
+            let case = Case::new(text::read_test(&probe.input)?).with_settings(&probe.settings);
+            let (output, answer) = (text::read_raw(output)?, text::read_raw(answer)?);
+            match worker.check(&case, &output, &answer, Start::Cold)? {
                 Ruling::Right | Ruling::Scored { right: true, .. } => {
                     note(&mut checked, probe, None)
                 }

@@ -5,11 +5,11 @@
 
 use std::time::Duration;
 
-use judge_problem::{TestSet, Verdict, text};
-use judge_runner::{Ending, Limits, Program};
+use judge_problem::{TestSet, Verdict};
+use judge_runner::{Ending, Limits};
 
 use super::{Checked, Health, JudgedSubmission, Topic, Verification};
-use crate::exec::{Jury, Start};
+use crate::exec::{Built, Case, Executor, JUDGING, Start};
 use crate::judging::{Judged, Outcome};
 use crate::{Phase, Result};
 
@@ -76,7 +76,7 @@ impl Verification<'_> {
         self.engine.begin(Phase::Verifying, Some(held.len() as u64));
         let slowest_runs =
             self.engine
-                .map_in_order(&held, || Ok(()), |(), held| self.slowest_run(set, held))?;
+                .map_in_order(&held, || (), |(), held| self.slowest_run(set, held))?;
         let side = |right: bool| {
             held.iter()
                 .zip(&slowest_runs)
@@ -165,12 +165,14 @@ impl Verification<'_> {
         let (mut cpu, mut stopped) = (judged.peak().cpu, has_timed_out(judged));
         if stopped {
             // Judging ends a run at the limit and skips tests after it, so those run again with more time.
-            let (mut executor, mut referee) = (
-                built.executor(),
-                Jury::build(self.engine, self.problem, Start::Cold)?.referee(),
-            );
+            let (mut executor, mut worker) = (Executor::new(&built), self.build(JUDGING)?.worker());
             let timeout = limit.mul_f64(if is_right { 4.0 } else { ROOM_BELOW });
-            executor.stop_after(timeout);
+            executor.set_timeout(timeout);
+            tracing::debug!(
+                built.name,
+                ?timeout,
+                "timeouts are run again, to learn how much time they need"
+            );
             stopped = false;
             for (test, result) in set.tests.iter().zip(&judged.tests) {
                 if !stopped
@@ -178,10 +180,8 @@ impl Verification<'_> {
                         .as_ref()
                         .is_none_or(|result| result.verdict == Verdict::TimeLimit)
                 {
-                    let (input, answer) =
-                        (text::read_test(&test.input)?, text::read_raw(&test.answer)?);
-                    let run = referee
-                        .rule(&mut executor, &test.settings, &input, Some(&answer))?
+                    let run = worker
+                        .judge(&mut executor, &Case::read(test)?, Start::Cold)?
                         .run;
                     stopped = matches!(run.ending, Ending::OutOfTime | Ending::Idle);
                     cpu = cpu.max(if stopped { timeout } else { run.usage.cpu });
@@ -196,7 +196,7 @@ impl Verification<'_> {
         let edge = match cpu.as_secs_f64() * room {
             // A package gives no language an allowance.
             seconds if self.problem.is_package() => seconds,
-            seconds => base_for(&built.program, self.problem.limits(), seconds),
+            seconds => base_for(&built, self.problem.limits(), seconds),
         };
         Ok(Some(SlowestRun {
             name: held.submission.name.clone(),
@@ -217,15 +217,10 @@ fn has_timed_out(judged: &Judged) -> bool {
 }
 
 /// The base limit under which `program` is allowed `seconds`. An allowance is a factor and an extra.
-fn base_for(program: &Program, base: Limits, seconds: f64) -> f64 {
+fn base_for(program: &Built, base: Limits, seconds: f64) -> f64 {
     let allowed = |seconds| {
-        program
-            .limits(Limits {
-                cpu: Duration::from_secs(seconds),
-                ..base
-            })
-            .cpu
-            .as_secs_f64()
+        let cpu = Duration::from_secs(seconds);
+        program.allowed(Limits { cpu, ..base }).cpu.as_secs_f64()
     };
     1.0 + (seconds - allowed(1)) / (allowed(2) - allowed(1)).max(1e-9)
 }

@@ -1,17 +1,22 @@
-//! Climbing toward hard inputs by editing valid ones.
+//! Hill climbing toward hard inputs, by editing valid ones.
 //!
-//! A climber stands on one input and moves to any edit of it that is at least as high, so it can
-//! cross a plateau. A share of its time goes to fresh inputs, which find other hills. When a hill
-//! has given nothing for long, it starts again from the best fresh input seen since the last start.
+//! A climber has a *current* input, and moves to any edit of it that is at least as high, so it can
+//! cross a plateau. A third of its time goes to fresh inputs. When edits have gained nothing for
+//! long, it starts again from the best fresh input seen since the last start. To *trim* an input is
+//! to shrink it while its height stays.
+//!
+//! What must hold: the best input's height never falls, and a gain in time or memory is believed
+//! only after a second run.
 
 use std::time::{Duration, Instant};
 
 use judge_generator::{Extent, Format, Input, Trial};
+use judge_problem::text;
 use judge_runner::Blob;
 
-use super::Metric;
+use super::shrink::try_shrink;
+use super::{Metric, mix};
 use crate::Result;
-use crate::jobs::stress::mix;
 
 /// How many inputs are drawn before the first edit.
 const FIRST_DRAWS: u64 = 6;
@@ -19,7 +24,7 @@ const FIRST_DRAWS: u64 = 6;
 const MOST_STALE_EDITS: u64 = 300;
 /// A measured time or memory must be this many times higher to count as higher.
 const NOISE: f64 = 1.03;
-/// A run of this many seconds that doubles the height is no noise, and is dear to repeat.
+/// A run of this many seconds that doubles the height is no noise, and is costly to repeat.
 const LONG_RUN: f64 = 1.0;
 /// How long an input is cut down at one go.
 const TRIM_TIME: Duration = Duration::from_millis(300);
@@ -27,22 +32,22 @@ const TRIM_TIME: Duration = Duration::from_millis(300);
 const SHORT: u64 = 12;
 
 /// The height of an input; `None` if it is not valid or has none.
-pub(super) type HeightOf<'a> = dyn FnMut(&Blob) -> Result<Option<f64>> + 'a;
+pub(crate) type HeightOf<'a> = dyn FnMut(&Blob) -> Result<Option<f64>> + 'a;
 
 #[derive(Clone)]
-pub(super) struct MeasuredInput {
+pub(crate) struct MeasuredInput {
     tree: Input,
-    pub(super) input: Blob,
-    pub(super) height: f64,
+    pub(crate) input: Blob,
+    pub(crate) height: f64,
 }
 
-pub(super) struct Climber<'a> {
+pub(crate) struct Climber<'a> {
     format: &'a Format,
     metric: Metric,
     seed: u64,
-    pub(super) steps: u64,
+    pub(crate) steps: u64,
     draws: u64,
-    pub(super) best: Option<MeasuredInput>,
+    pub(crate) best: Option<MeasuredInput>,
     current: Option<MeasuredInput>,
     /// Where the next start will be.
     next_start: Option<MeasuredInput>,
@@ -52,7 +57,7 @@ pub(super) struct Climber<'a> {
 }
 
 impl<'a> Climber<'a> {
-    pub(super) fn new(format: &'a Format, metric: Metric, seed: u64) -> Self {
+    pub(crate) fn new(format: &'a Format, metric: Metric, seed: u64) -> Self {
         Self {
             format,
             metric,
@@ -68,20 +73,16 @@ impl<'a> Climber<'a> {
     }
 
     /// Tells of an input whose height is known.
-    pub(super) fn offer(&mut self, input: &Blob, height: f64) {
+    pub(crate) fn offer(&mut self, input: &Blob, height: f64) {
         if is_above(height, &self.current)
             && let Ok(tree) = self.format.read(input)
         {
-            self.move_to(MeasuredInput {
-                input: self.format.write(&tree).into(),
-                tree,
-                height,
-            });
+            self.move_to(self.measured(tree, height));
         }
     }
 
     /// Tries one more input.
-    pub(super) fn step(&mut self, measure: &mut HeightOf<'_>) -> Result<()> {
+    pub(crate) fn step(&mut self, measure: &mut HeightOf<'_>) -> Result<()> {
         let began = Instant::now();
         self.steps += 1;
         let edits = self.current.is_some()
@@ -90,15 +91,12 @@ impl<'a> Climber<'a> {
         if let Some(tree) = if edits { self.edit() } else { self.draw() } {
             let input = self.format.write(&tree).into();
             if let Some(height) = self.height(&input, measure)? {
-                self.consider(
-                    MeasuredInput {
-                        tree,
-                        input,
-                        height,
-                    },
-                    edits,
-                    measure,
-                )?;
+                let point = MeasuredInput {
+                    tree,
+                    input,
+                    height,
+                };
+                self.consider(point, edits, measure)?;
             }
         }
         self.stale += u64::from(edits);
@@ -113,7 +111,7 @@ impl<'a> Climber<'a> {
     }
 
     /// The best input, with all that its height does not need cut away.
-    pub(super) fn trimmed_best(
+    pub(crate) fn trimmed_best(
         &mut self,
         measure: &mut HeightOf<'_>,
     ) -> Result<Option<MeasuredInput>> {
@@ -137,7 +135,7 @@ impl<'a> Climber<'a> {
         }
     }
 
-    /// Mostly one edit, and sometimes up to eight, to leap a dip.
+    /// Mostly one edit, and sometimes up to eight, to get past inputs that are lower.
     fn edit(&self) -> Option<Input> {
         let seed = mix(self.seed, self.steps);
         let first = self.format.edit(&self.current.as_ref()?.tree, seed)?;
@@ -212,34 +210,34 @@ impl<'a> Climber<'a> {
             return Ok(point);
         }
         let deadline = Instant::now() + TRIM_TIME;
-        let (mut is_short, mut higher, mut failure) = (false, None, None);
-        let tree = self.format.shrink(point.tree, self.seed, &mut |candidate| {
+        let (mut is_short, mut higher) = (false, None);
+        let tree = try_shrink(self.format, point.tree, self.seed, |candidate| {
             if is_short || Instant::now() >= deadline {
-                return Trial::Stop;
+                return Ok(Trial::Stop);
             }
-            match measure(&candidate.to_vec().into()) {
-                Ok(Some(height)) if height > point.height => {
-                    higher = self.format.read(candidate).ok().zip(Some(height))
+            Ok(match measure(&candidate.to_vec().into())? {
+                Some(height) if height > point.height => {
+                    higher = self.format.read(candidate).ok().zip(Some(height));
+                    Trial::Stop
                 }
-                Ok(Some(height)) if height == point.height => {
-                    is_short = judge_problem::text::count_tokens(candidate) as u64 <= enough / 4;
-                    return Trial::Fails;
+                Some(height) if height == point.height => {
+                    is_short = text::count_tokens(candidate) as u64 <= enough / 4;
+                    Trial::Fails
                 }
-                Ok(_) => return Trial::Passes,
-                Err(error) => failure = Some(error),
-            }
-            Trial::Stop
-        });
+                _ => Trial::Passes,
+            })
+        })?;
         let (tree, height) = higher.unwrap_or((tree, point.height));
+        Ok(self.measured(tree, height))
+    }
+
+    fn measured(&self, tree: Input, height: f64) -> MeasuredInput {
         let input = self.format.write(&tree).into();
-        failure.map_or(
-            Ok(MeasuredInput {
-                tree,
-                input,
-                height,
-            }),
-            Err,
-        )
+        MeasuredInput {
+            tree,
+            input,
+            height,
+        }
     }
 }
 

@@ -1,7 +1,9 @@
-//! What makes an input hard, and how much harder than the suite it must be to join it.
+//! What makes an input hard. Its *height* is its value by a metric, signed so that higher is harder.
 
 use judge_runner::Usage;
 use serde::Serialize;
+
+use crate::exec::Case;
 
 /// A longer number is measured as a word.
 const LONGEST_NUMBER: usize = 40;
@@ -24,21 +26,8 @@ pub enum Metric {
     LeastNumber,
 }
 
-/// A record that an input breaks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hardness {
-    /// What is measured.
-    pub metric: Metric,
-    /// Whose time or memory, as an index into the report's programs.
-    pub program: Option<usize>,
-    /// The old suite's record, if it has one.
-    pub before: Option<f64>,
-    /// This input's.
-    pub after: f64,
-}
-
 impl Metric {
-    pub(super) const OF_ANSWERS: [Self; 4] = [
+    pub(crate) const OF_ANSWERS: [Self; 4] = [
         Self::LongestWord,
         Self::GreatestNumber,
         Self::LeastNumber,
@@ -46,15 +35,16 @@ impl Metric {
     ];
 
     /// The height of a run. Higher is always harder.
-    pub(super) fn of_run(self, usage: Usage) -> f64 {
+    pub(crate) fn of_run(self, usage: Usage) -> f64 {
         match self {
             Self::Memory => usage.memory.get() as f64,
             _ => usage.cpu.as_secs_f64(),
         }
     }
 
-    /// The height of an answer, if it has anything to measure.
-    pub(super) fn of_answer(self, answer: &[u8]) -> Option<f64> {
+    /// The height of a case's answer, if it has anything to measure.
+    pub(crate) fn of_answer(self, case: &Case) -> Option<f64> {
+        let answer = case.answer.as_deref()?;
         let words = || {
             answer
                 .split(u8::is_ascii_whitespace)
@@ -75,7 +65,7 @@ impl Metric {
     }
 
     /// Turns a value into a height, and back.
-    pub(super) fn signed(self, value: f64) -> f64 {
+    pub(crate) fn signed(self, value: f64) -> f64 {
         if self == Self::LeastNumber {
             0.0 - value
         } else {
@@ -84,7 +74,7 @@ impl Metric {
     }
 
     /// Whether one value of the input may decide the height, so that the rest can be cut away.
-    pub(super) fn is_local(self) -> bool {
+    pub(crate) fn is_local(self) -> bool {
         matches!(
             self,
             Self::LongestWord | Self::GreatestNumber | Self::LeastNumber
@@ -93,7 +83,7 @@ impl Metric {
 
     /// Whether `height` is enough above `record` for one more test. With no margin, every run would
     /// add tests that are harder by a hair, or by noise.
-    pub(super) fn breaks(self, record: Option<f64>, height: f64) -> bool {
+    pub(crate) fn breaks(self, record: Option<f64>, height: f64) -> bool {
         let (share, least) = match self {
             Self::Time => (0.5, 0.1),
             Self::Memory => (0.25, f64::from(16 << 20)),
@@ -120,9 +110,11 @@ mod tests {
 
     #[test]
     fn answers_are_measured() {
-        let heights = Metric::OF_ANSWERS.map(|metric| metric.of_answer(b"nan -3\nDDSL 1000000\n"));
+        let answered = |answer: &[u8]| Case::default().with_answer(Some(answer.to_vec().into()));
+        let heights =
+            Metric::OF_ANSWERS.map(|metric| metric.of_answer(&answered(b"nan -3\nDDSL 1000000\n")));
         assert_eq!(heights, [Some(4.0), Some(1e6), Some(3.0), Some(20.0)]);
-        assert_eq!(Metric::LongestWord.of_answer(b"12\n"), None);
+        assert_eq!(Metric::LongestWord.of_answer(&answered(b"12\n")), None);
     }
 
     #[test]

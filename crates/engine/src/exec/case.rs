@@ -1,0 +1,72 @@
+//! What a program is given for one run, and what is expected of it.
+
+use std::sync::{Arc, LazyLock};
+
+use judge_problem::{Test, TestSettings, text};
+use judge_runner::Blob;
+
+use crate::Result;
+
+/// A test or a drawn input, in memory. Making or cloning one with no settings allocates nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Case {
+    pub(crate) input: Blob,
+    /// The answer, if it is known. Without one, only the way that a run ends is decided.
+    pub(crate) answer: Option<Blob>,
+    /// Whether the reference is left out, because it would be too slow.
+    pub(crate) skips_reference: bool,
+    settings: Option<Arc<TestSettings>>,
+}
+
+impl Case {
+    pub(crate) fn new(input: impl Into<Blob>) -> Self {
+        Self {
+            input: input.into(),
+            ..Self::default()
+        }
+    }
+
+    /// A test's input and settings, without its answer.
+    pub(crate) fn read_input(test: &Test) -> Result<Self> {
+        Ok(Self::new(text::read_test(&test.input)?).with_settings(&test.settings))
+    }
+
+    /// A whole test.
+    pub(crate) fn read(test: &Test) -> Result<Self> {
+        Ok(Self::read_input(test)?.with_answer(Some(text::read_raw(&test.answer)?)))
+    }
+
+    pub(crate) fn with_settings(mut self, settings: &TestSettings) -> Self {
+        self.settings = Some(Arc::new(settings.clone()));
+        self
+    }
+
+    pub(crate) fn with_answer(&self, answer: Option<Blob>) -> Self {
+        Self {
+            answer,
+            ..self.clone()
+        }
+    }
+
+    /// Another input with the same arguments and files, as when a failure is shrunk.
+    pub(crate) fn with_input(&self, input: impl Into<Blob>) -> Self {
+        Self {
+            settings: self.settings.clone(),
+            ..Self::new(input)
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &TestSettings {
+        static NONE: LazyLock<TestSettings> = LazyLock::new(TestSettings::default);
+        self.settings.as_deref().unwrap_or_else(|| &NONE)
+    }
+
+    /// The bytes that it counts as in a cache. A large blob holds a descriptor, so it counts as at
+    /// least 1 MiB, and few are kept however much room there is.
+    pub(crate) fn weight(&self) -> usize {
+        match self.input.len() + self.answer.as_ref().map_or(0, |answer| answer.len()) {
+            bytes if bytes > 16 << 10 => bytes.max(1 << 20),
+            bytes => bytes + 200,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Is this output right? By comparison, by a checker of `core`, or by a checker program.
+
+use std::time::Duration;
+
+use judge_core::Judgement;
+use judge_problem::check::{Check, Place, Ruling, Unit};
+use judge_problem::text;
+use judge_runner::{Blob, Mode, Run};
+
+use super::{Case, Decision, Start, Worker, decide_ending, protocol};
+use crate::role::{ProgramError, Role};
+use crate::{Error, Result};
+
+const UNFIT_ANSWER: &str = "the checker also rejects the output that stands as the answer, \
+    so a solution's output cannot serve as its answer file";
+
+impl Worker {
+    /// Decides a run. The way that it ended comes first, so a right output never excuses a crash.
+    /// With no `answer`, nothing else is decided.
+    pub(crate) fn decide(
+        &mut self,
+        run: &Run,
+        time_limit: Duration,
+        case: &Case,
+        answer: Option<&Blob>,
+        start: Start,
+    ) -> Result<Decision> {
+        Ok(match (decide_ending(run, time_limit), answer) {
+            (Some(decision), _) => decision,
+            (None, Some(answer)) => self.check(case, &run.stdout, answer, start)?.into(),
+            (None, None) => Ruling::Right.into(),
+        })
+    }
+
+    /// Rules on `output`. The answer may be as it was saved, or as the reference printed it.
+    pub(crate) fn check(
+        &mut self,
+        case: &Case,
+        output: &Blob,
+        answer: &Blob,
+        start: Start,
+    ) -> Result<Ruling> {
+        let (settings, input) = (case.settings(), &case.input);
+        if let Check::Compare(usual) = &self.problem.check {
+            let comparison = settings.comparison.unwrap_or(*usual);
+            // An answer always matches itself, also where its missing final newline would count.
+            // ICPC's comparison takes the answer's spacing as it is.
+            if comparison.unit == Unit::Exact
+                && (comparison.icpc.is_some() || output[..] == answer[..])
+            {
+                return Ok(comparison.rule(answer, output));
+            }
+        }
+        let answer = match text::normalised(answer) {
+            Ok(answer) => answer,
+            Err(error) => return Ok(Ruling::Broken(format!("cannot hold the answer: {error}"))),
+        };
+        Ok(match (&self.problem.check, &mut self.checker) {
+            (Check::Compare(usual), _) => {
+                settings.comparison.unwrap_or(*usual).rule(&answer, output)
+            }
+            (Check::Builtin(checker), _) => match checker.check(input, output, &answer) {
+                Ok(Judgement::Accepted) => Ruling::Right,
+                Ok(Judgement::Rejected(rejection)) => Ruling::Wrong {
+                    reason: format!("line {}: {rejection}", rejection.line()),
+                    place: Some(Place {
+                        expected: line_start(&answer, rejection.line()),
+                        actual: line_start(output, rejection.line()),
+                    }),
+                },
+                Err(error) => Ruling::Broken(format!("the checker failed: {error}")),
+            },
+            (Check::Program(_, calling), Some(checker)) => {
+                let mut ask = |output: &Blob| -> Result<Ruling> {
+                    let job = protocol::job(calling, settings, input, Some(output), &answer);
+                    let run = checker.run(&job, start)?;
+                    Ok(protocol::ruling(calling, Role::Checker, settings, &run))
+                };
+                match ask(output)? {
+                    Ruling::Wrong { .. }
+                        if protocol::may_misread(calling, settings, &answer)
+                            && !ask(&answer)?.is_right() =>
+                    {
+                        Ruling::Broken(UNFIT_ANSWER.into())
+                    }
+                    ruling => ruling,
+                }
+            }
+            (Check::Program(..), None) => Ruling::Broken("the checker was not built".into()),
+        })
+    }
+
+    /// The error for a job that cannot go on after the checker has failed on `subject`.
+    pub(crate) fn checker_failed(&self, subject: String, reason: String) -> Error {
+        Error::from(ProgramError::Run {
+            role: Role::Checker,
+            name: format!("of {}", self.problem.name),
+            subject,
+            reason,
+        })
+    }
+
+    /// How the checker's last run was started.
+    pub(crate) fn checker_mode(&self) -> Mode {
+        let checker = self.checker.as_ref();
+        checker.map_or(Mode::Cold, |checker| checker.last_mode)
+    }
+
+    /// Whether two right outputs for one input must match each other.
+    pub(crate) fn has_one_right_output(&self) -> bool {
+        !self.problem.check.allows_many() && self.interactor.is_none()
+    }
+}
+
+/// The offset at which a line, counted from 1, starts; the end of the text if there is no such line.
+fn line_start(text: &[u8], line: usize) -> usize {
+    match line.checked_sub(2) {
+        None => 0,
+        Some(ends) => memchr::memchr_iter(b'\n', text)
+            .nth(ends)
+            .map_or(text.len(), |end| end + 1),
+    }
+}

@@ -1,0 +1,174 @@
+//! The stream of cases: what stands at each position.
+
+use judge_generator::{Enumerator, Extent, Input};
+use judge_problem::{Problem, REGRESSION, SAMPLE, text};
+use parking_lot::Mutex;
+
+use super::seen::Fingerprint;
+use super::{Origin, StressOptions};
+use crate::exec::{Case, Start, Worker};
+use crate::search::{Candidate, InputSource, SearchError, is_within, mix};
+use crate::{Error, Result};
+
+/// One drawn case in this many also runs cold, as a check on the warm runs.
+const COLD_SHARE: u64 = 1024;
+/// So do the first few, which settle early a program that is never true when warm.
+const FIRST_COLD: u64 = 2;
+
+/// A case, with its place in the stream.
+#[derive(Clone)]
+pub(super) struct StreamCase {
+    pub(super) position: u64,
+    /// How many cases the queue admitted before it.
+    pub(super) ordinal: u64,
+    pub(super) origin: Origin,
+    pub(super) case: Case,
+    pub(super) values: Option<Input>,
+    pub(super) extent: Extent,
+    pub(super) fingerprint: Fingerprint,
+    pub(super) also_cold: bool,
+}
+
+impl StreamCase {
+    pub(super) fn new(position: u64, origin: Origin, candidate: Candidate) -> Self {
+        Self {
+            position,
+            ordinal: 0,
+            origin,
+            fingerprint: Fingerprint::of(&candidate.case.input),
+            case: candidate.case,
+            values: candidate.values,
+            extent: candidate.extent,
+            also_cold: true,
+        }
+    }
+
+    pub(super) fn is_drawn(&self) -> bool {
+        matches!(self.origin, Origin::Drawn(_))
+    }
+
+    /// Whether a cap leaves this case in. Only drawn cases are ever left out.
+    pub(super) fn fits(&self, cap: Extent) -> bool {
+        !self.is_drawn() || is_within(self.extent, cap)
+    }
+}
+
+/// What stands at a position.
+pub(super) enum Draw {
+    Case(StreamCase),
+    /// A case past the cap.
+    Skipped,
+    /// A case that the validator refuses.
+    Discarded,
+    /// The format could not make this case. It may still make others.
+    GaveUp(Box<Error>),
+    /// Nothing, here or at any later position.
+    End,
+}
+
+pub(super) struct CaseStream<'a> {
+    inputs: &'a InputSource<'a>,
+    start: Start,
+    /// The cases that come before the drawn ones.
+    known: Vec<StreamCase>,
+    enumerator: Option<Mutex<Enumerator<'a>>>,
+}
+
+impl<'a> CaseStream<'a> {
+    pub(super) fn new(
+        problem: &Problem,
+        options: &StressOptions,
+        inputs: &'a InputSource<'a>,
+        worker: &mut Worker,
+    ) -> Result<Self> {
+        let enumerated = inputs.format().filter(|_| options.exhaustive);
+        let mut stream = Self {
+            inputs,
+            start: options.start(),
+            known: Vec::new(),
+            enumerator: enumerated.map(|format| Mutex::new(format.enumerate())),
+        };
+        if let Some(path) = &options.input {
+            stream.push(Origin::Given, inputs.given(path, Some(worker))?);
+        }
+        if options.examples && !options.exhaustive && problem.folder.is_some() {
+            stream.push_tests(problem)?;
+        }
+        Ok(stream)
+    }
+
+    fn push(&mut self, origin: Origin, candidate: Candidate) {
+        let position = self.known.len() as u64;
+        self.known
+            .push(StreamCase::new(position, origin, candidate));
+    }
+
+    /// Saved counterexamples, then examples. One that a narrowed format leaves out is left out.
+    fn push_tests(&mut self, problem: &Problem) -> Result<()> {
+        let tests = problem.tests_on_disk()?;
+        for folder in [REGRESSION, SAMPLE] {
+            for test in tests.iter().filter(|test| test.is_in(folder)) {
+                if problem
+                    .package
+                    .as_ref()
+                    .is_some_and(|it| !it.checks_as_usual(test))
+                {
+                    tracing::debug!(test.name, "a test is skipped: it is checked in its own way");
+                    continue;
+                }
+                let mut case = Case::new(text::read_test(&test.input)?);
+                // An example's answer is a person's word, and a check on the reference.
+                if folder == SAMPLE && test.answer.is_file() {
+                    case.answer = Some(text::read_raw(&test.answer)?);
+                }
+                match self.inputs.read(case.input.clone()) {
+                    Ok(read) => {
+                        self.push(Origin::Test(test.name.clone()), Candidate { case, ..read })
+                    }
+                    Err(invalid) => {
+                        tracing::debug!(test.name, %invalid, "a test is skipped: it does not fit the format");
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether positions must be drawn in order.
+    pub(super) fn is_serial(&self) -> bool {
+        self.enumerator.is_some()
+    }
+
+    pub(super) fn draw(&self, position: u64, cap: Extent, worker: &mut Worker) -> Result<Draw> {
+        let Some(index) = position.checked_sub(self.known.len() as u64) else {
+            return Ok(Draw::Case(self.known[position as usize].clone()));
+        };
+        let inputs = self.inputs;
+        let candidate = match (&self.enumerator, inputs.format()) {
+            (Some(enumerator), Some(format)) => {
+                let values = enumerator.lock().next().transpose();
+                values
+                    .map_err(SearchError::from)?
+                    .map(|it| Candidate::of_values(format, it))
+            }
+            (_, Some(_)) if !inputs.has_generator => match inputs.draw(index, cap) {
+                Ok(None) => return Ok(Draw::Skipped),
+                Ok(candidate) => candidate,
+                Err(mistake) => return Ok(Draw::GaveUp(Box::new(mistake.into()))),
+            },
+            _ => inputs.generate(worker, index, self.start)?,
+        };
+        let Some(candidate) = candidate else {
+            return Ok(Draw::End);
+        };
+        let mut drawn = StreamCase::new(position, Origin::Drawn(index), candidate);
+        drawn.also_cold = index < FIRST_COLD || mix(!inputs.seed, index).is_multiple_of(COLD_SHARE);
+        Ok(if !drawn.fits(cap) {
+            Draw::Skipped
+        } else if inputs.admits(worker, &drawn.case, self.start)? {
+            Draw::Case(drawn)
+        } else {
+            Draw::Discarded
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! What every search for a failing or a slow input is made of.
+//!
+//! Inputs come from one [`InputSource`], kept within a [`SizeCap`] if the reference is slow. The
+//! program that is to fail is a [`Subject`], and the runs on one case make a [`CaseResult`]. A
+//! failure is confirmed by cold runs (`confirm.rs`) and made smaller by a [`Shrinker`]. A
+//! [`Climber`] looks for the input that is highest by a [`Metric`]. In what order inputs are tried,
+//! and by which worker, is each job's own affair.
+
+mod cap;
+mod case_result;
+mod climb;
+mod confirm;
+mod input_set;
+mod inputs;
+mod metric;
+mod probe;
+mod shrink;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+use judge_problem::Fault;
+use parking_lot::{Mutex, RwLock};
+
+pub(crate) use cap::{SizeCap, is_tiny, is_within};
+pub(crate) use case_result::CaseResult;
+pub(crate) use climb::Climber;
+pub(crate) use confirm::{Counterexample, LONGER_WAIT};
+pub use confirm::{Flakiness, WarmMismatch};
+pub use input_set::InputSet;
+pub(crate) use inputs::{Candidate, InputSource, mix};
+pub use metric::Metric;
+pub(crate) use shrink::Shrinker;
+pub use shrink::Shrinking;
+pub(crate) use subject::{Solution, Subject};
+
+use crate::exec::Programs;
+use crate::{Engine, JobError};
+
+/// What the workers of one search share.
+pub(crate) struct Search<'a> {
+    pub(crate) engine: Engine,
+    pub(crate) programs: Programs,
+    pub(crate) inputs: InputSource<'a>,
+    /// Held for reading while programs run, and for writing to time one alone. Taken before a cap.
+    pub(crate) machine: RwLock<()>,
+    pub(crate) mismatches: Mutex<Vec<WarmMismatch>>,
+    /// Whether a reference that is too slow for a case that is being confirmed gets more time.
+    pub(crate) retries_reference: bool,
+    warned: Mutex<Vec<&'static str>>,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(engine: &Engine, programs: Programs, inputs: InputSource<'a>) -> Self {
+        Self {
+            engine: engine.clone(),
+            programs,
+            inputs,
+            machine: RwLock::default(),
+            mismatches: Mutex::default(),
+            retries_reference: true,
+            warned: Mutex::default(),
+        }
+    }
+
+    /// Warns of something that may happen on many cases, with the detail of the first.
+    pub(crate) fn warn_once(&self, what: &'static str, detail: &str) {
+        let mut warned = self.warned.lock();
+        if !warned.contains(&what) {
+            warned.push(what);
+            self.engine.warn(format!("{what}: {detail}"));
+        }
+    }
+}
+
+/// Why a search could not go on.
+#[derive(Debug, thiserror::Error)]
+pub enum SearchError {
+    /// The input given is not one of the problem's.
+    #[error("{} is not a valid input: {reason}", path.display())]
+    InvalidInput {
+        /// Its file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The format has inputs that cannot be listed.
+    #[error("cannot try every input: {0}")]
+    Enumeration(#[from] judge_generator::EnumerateError),
+    /// The generator and the format disagree.
+    #[error(
+        "given the seed {seed}, the generator printed an input that does not fit the format: {reason}"
+    )]
+    Misfit {
+        /// The generator's argument.
+        seed: u64,
+        /// Where it does not fit.
+        reason: String,
+    },
+    /// Nothing was checked, so nothing can be said.
+    #[error("no case was checked: {0}")]
+    NothingChecked(&'static str),
+}
+
+impl JobError for SearchError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::InvalidInput { .. } | Self::Enumeration(_) => Fault::User,
+            Self::Misfit { .. } | Self::NothingChecked(_) => Fault::Judge,
+        }
+    }
+}
