@@ -94,7 +94,7 @@ impl Engine {
 
     /// The same engine, with only its warnings let through: for a job inside another one, whose
     /// progress is the one that is shown.
-    pub fn hushed(&self) -> Self {
+    pub fn without_progress(&self) -> Self {
         let sink = Arc::clone(&self.sink);
         let sink: Sink = Arc::new(move |event| {
             if matches!(event, Event::Warning(_)) {
@@ -119,7 +119,7 @@ impl Engine {
 
     /// Runs up to `count` copies of `work` side by side. Each copy is expected to draw tasks from
     /// a shared queue, so that tasks start in order and a sandbox is opened once for each copy.
-    pub fn lanes<T: Send>(&self, count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    pub fn run_workers<T: Send>(&self, count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
         self.pool.install(|| {
             (0..count.clamp(1, self.jobs()))
                 .into_par_iter()
@@ -138,14 +138,14 @@ impl Engine {
         work: impl Fn(&mut S, &I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let next = AtomicUsize::new(0);
-        let shares = self.lanes(items.len(), || {
+        let shares = self.run_workers(items.len(), || {
             let (mut state, mut done) = (new_state(), Vec::new());
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(item) = items.get(index) else {
                     return done;
                 };
-                let result = self.carry_on().and_then(|()| work(&mut state, item));
+                let result = self.check_cancelled().and_then(|()| work(&mut state, item));
                 if result.is_err() {
                     next.store(items.len(), Ordering::Relaxed);
                 }
@@ -174,7 +174,7 @@ impl Engine {
     }
 
     /// Fails if the user has asked to stop.
-    pub fn carry_on(&self) -> Result<()> {
+    pub fn check_cancelled(&self) -> Result<()> {
         if self.cancel.is_raised() {
             Err(Error::Interrupted)
         } else {

@@ -29,7 +29,7 @@ pub fn gather(
     let hand_ins = intake.read_class(class, &[])?;
     let mut programs = Vec::new();
     for (number, student) in enrol(&hand_ins, None, None).into_iter().enumerate() {
-        engine.carry_on()?;
+        engine.check_cancelled()?;
         for program in intake
             .sort_files(number, &hand_ins[number], &[None])?
             .programs

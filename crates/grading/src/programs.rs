@@ -35,7 +35,7 @@ pub(super) fn stage(
     let (engine, parts) = (intake.engine, &assignment.problems);
     engine.begin(Phase::Unpacking, Some(hand_ins.len() as u64));
     let sort = |(number, student): (usize, &Student)| {
-        engine.carry_on()?;
+        engine.check_cancelled()?;
         let names = parts.iter().map(|part| &part.problem.name);
         let chosen: Vec<_> = names.map(|name| student.chosen_file(name)).collect();
         let sorted = hand_ins[number].map(|hand_in| intake.sort_files(number, hand_in, &chosen));

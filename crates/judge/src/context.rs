@@ -48,7 +48,7 @@ impl Context {
     }
 
     /// Fails if the user has asked to stop.
-    pub(crate) fn carry_on(&self) -> judge_engine::Result<()> {
+    pub(crate) fn check_cancelled(&self) -> judge_engine::Result<()> {
         match self.cancel.get().is_some_and(Cancel::is_raised) {
             true => Err(Error::Interrupted),
             false => Ok(()),
@@ -145,7 +145,7 @@ impl Context {
         loop {
             match receiver.recv_timeout(Duration::from_millis(50)) {
                 Ok(input) => return Ok(input.map_err(&failed)?),
-                Err(RecvTimeoutError::Timeout) => self.carry_on()?,
+                Err(RecvTimeoutError::Timeout) => self.check_cancelled()?,
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::Interrupted),
             }
         }

@@ -73,7 +73,7 @@ impl Engine {
         let given = options.input.as_deref().map(read).transpose()?;
         self.begin(Phase::Searching, options.cases);
         let (began, peak, climbers) = (Instant::now(), Mutex::<Peak>::default(), AtomicU64::new(0));
-        let ends = self.lanes(options.workers, || {
+        let ends = self.run_workers(options.workers, || {
             let seed = mix(options.seed, climbers.fetch_add(1, Ordering::Relaxed));
             let mut climber = Climber::new(format, Metric::Time, seed);
             let (mut solution, mut last) = (Solution::new(&search, &built), None);
@@ -85,7 +85,7 @@ impl Engine {
                 }
             }
             loop {
-                self.carry_on()?;
+                self.check_cancelled()?;
                 climber.step(&mut measure)?;
                 self.advance(1);
                 let mut peak = peak.lock();

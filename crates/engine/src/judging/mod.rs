@@ -1,9 +1,9 @@
 //! Submissions on a suite: the scheduler that every command shares, and the scores that follow.
 
-mod contest;
 mod journal;
 mod outcome;
-mod sheet;
+mod partial_results;
+mod suite_run;
 mod test_cache;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,9 @@
 //! Programs that run side by side share caches and memory bandwidth, so each uses more CPU time
 //! than it would alone. That can only make a time worse, so a pass stands and a timeout is in
 //! doubt. In the parallel phase a program gets half as much time again as its limit, which tells
-//! a near miss from a runaway.
+//! a *near miss*, which ends by itself in that time, from a *runaway*, which has to be stopped.
+//!
+//! What must hold: no submission gets `TLE` unless one of its runs has timed out alone.
 
 use std::time::Duration;
 

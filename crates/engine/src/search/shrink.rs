@@ -185,7 +185,7 @@ impl<'s> Shrinker<'s> {
     /// Whether a valid case fails in the same way, by the fewest warm runs that tell.
     pub(crate) fn fails_alike(&mut self, case: &Case) -> Result<bool> {
         let (search, subject, timeout) = (self.search, &mut *self.subject, self.screening_timeout);
-        search.engine.carry_on()?;
+        search.engine.check_cancelled()?;
         if !search.inputs.admits(subject.worker(), case, Start::Warm)? {
             return Ok(false);
         }

@@ -60,14 +60,14 @@ fn find_counterexamples(
     engine.begin(Phase::Explaining, Some(wrong.len() as u64));
     let next = AtomicUsize::new(0);
     let take_turn = || {
-        engine.carry_on().ok()?;
+        engine.check_cancelled().ok()?;
         let (program, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
         let found = search.counterexample(&program.source, judged, budget);
         engine.advance(1);
         Some((program.row, found))
     };
-    let turns = engine.lanes(wrong.len(), || iter::from_fn(take_turn).collect::<Vec<_>>());
-    engine.carry_on()?;
+    let turns = engine.run_workers(wrong.len(), || iter::from_fn(take_turn).collect::<Vec<_>>());
+    engine.check_cancelled()?;
     let mut errors = Vec::new();
     for (row, found) in turns.into_iter().flatten() {
         match found {

@@ -75,7 +75,7 @@ impl<'a> CounterexampleSearch<'a> {
             }
         }
         Ok(Self {
-            engine: engine.hushed(),
+            engine: engine.without_progress(),
             part,
             secrets: Arc::new(secrets),
             rules: part.rules(engine),
@@ -123,7 +123,7 @@ impl<'a> CounterexampleSearch<'a> {
         for (plan, share) in plans {
             let options = StressOptions {
                 budget: Some(left.mul_f64(share)),
-                hurry: Some(left),
+                total_budget: Some(left),
                 workers: 1,
                 ..plan
             };
@@ -183,11 +183,11 @@ impl<'a> CounterexampleSearch<'a> {
         let options = StressOptions {
             seed: SEED,
             examples: false,
-            shunned: Arc::clone(&self.secrets),
+            excluded: Arc::clone(&self.secrets),
             ..options
         };
         let report = self.engine.stress(&self.part.problem, source, &options)?;
-        self.engine.carry_on()?;
+        self.engine.check_cancelled()?;
         Ok(report)
     }
 

@@ -32,11 +32,11 @@ pub(super) fn each_problem(
             Err(stop) => stops.push(stop),
         }
         entries.push(json::merged(json!({ "problem": name }), entry));
-        if context.carry_on().is_err() {
+        if context.check_cancelled().is_err() {
             break;
         }
     }
     context.console.record(|| json!({ "problems": entries }));
-    context.carry_on()?;
+    context.check_cancelled()?;
     super::worst(context, stops, status)
 }

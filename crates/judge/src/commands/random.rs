@@ -55,7 +55,7 @@ impl Random {
         };
         let mut written = Vec::new();
         for seed in first..first + self.count.unwrap_or(1) {
-            context.carry_on()?;
+            context.check_cancelled()?;
             let file = folder.join(format!("random-{seed}.in"));
             files::replace(&file, &inputs.input(seed)?)?;
             written.push(json::path(&file));

@@ -231,7 +231,7 @@ impl Stress {
         // A case that the reference fails on is not counted, hence the one more.
         let enough = (report.cases + 1).max(options.cases.unwrap_or(0));
         let mut command = command.with("--cases", enough.to_string());
-        let (size, magnitude) = report.held.map_or((None, None), stress::bounds);
+        let (size, magnitude) = report.capped.map_or((None, None), stress::bounds);
         if let Some(size) = size {
             command = command.with("--max-size", size.to_string());
         }

@@ -106,7 +106,7 @@ impl Test {
                 inline(&problem.name)
             ));
         }
-        context.carry_on()?;
+        context.check_cancelled()?;
         status(context, outcomes)
     }
 

@@ -39,7 +39,7 @@ impl Validate {
         let mut check = InputCheck::new(&problem, || context.engine())?;
         let (mut entries, mut status) = (Vec::new(), Status::Passed);
         for file in &self.files {
-            context.carry_on()?;
+            context.check_cancelled()?;
             let input = match file.as_os_str() == "-" {
                 true => context.read_stdin(text::read_raw_stream)?,
                 false => text::read_raw(file)?,

@@ -41,7 +41,7 @@ pub(super) fn repeat(context: &Context, sources: &[Source], run: impl Fn() -> Re
         let mut changed = false;
         loop {
             thread::sleep(POLL);
-            context.carry_on()?;
+            context.check_cancelled()?;
             let now = snapshot(seen.iter().map(|(file, _)| file.clone()));
             if now == seen && changed {
                 break;

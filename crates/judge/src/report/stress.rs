@@ -21,7 +21,7 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
             "input": json::text(&disagreement.input.bytes),
         })
     });
-    let held = report.held.map(|cap| {
+    let capped = report.capped.map(|cap| {
         let (size, magnitude) = bounds(cap);
         json!({ "size": size, "magnitude": magnitude.map(|it| it.to_string()) })
     });
@@ -38,7 +38,7 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
         "proved": report.end == End::Proved,
         "largest": report.largest,
         "unreached": report.unreached,
-        "held": held,
+        "held": capped,
         "runs_alone": report.runs_alone,
         "validated": report.validated,
         "discarded": report.discarded,
@@ -87,13 +87,13 @@ pub(crate) fn summary(
     if report.finding.is_none() {
         lines.extend(coverage(report, exhaustive));
     }
-    if let Some((size, magnitude)) = report.held.map(bounds) {
+    if let Some((size, magnitude)) = report.capped.map(bounds) {
         let size = size.map(|size| count(size, "value"));
         let magnitude = magnitude.map(|magnitude| format!("numbers up to {}", number(magnitude)));
-        let held: Vec<String> = size.into_iter().chain(magnitude).collect();
+        let capped: Vec<String> = size.into_iter().chain(magnitude).collect();
         lines.push(format!(
             "The reference is slow on larger inputs, so they were held to {}.",
-            held.join(" and ")
+            capped.join(" and ")
         ));
     }
     if report.runs_alone > 0 {

@@ -1,7 +1,9 @@
 //! The name along which growth is measured, and inputs at chosen values of it.
 //!
 //! All of it is learnt by narrowing the format, so it works for whatever can be narrowed: a count,
-//! a value, or the length of a string.
+//! a value, or the length of a string. Another size is *held* if it shares a bound with this one:
+//! it is then kept to what it can be when this one is largest. What must hold: every input is valid
+//! in the problem's own format.
 
 use judge_generator::{Format, Input};
 use judge_problem::InputFormat;

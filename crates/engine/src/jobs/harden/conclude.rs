@@ -29,7 +29,7 @@ impl Findings<'_> {
                 "warm rejections are run again cold: fewer tests may do"
             );
             let next = || doubts.lock().pop();
-            let ends = engine.lanes(count, || {
+            let ends = engine.run_workers(count, || {
                 let mut worker = new_worker();
                 while let Some((id, index)) = next().filter(|_| !worker.budget.left().is_zero()) {
                     let case = self.lock().finds[index].case.clone();

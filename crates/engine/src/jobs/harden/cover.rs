@@ -1,7 +1,8 @@
 //! The fewest tests that reject everything.
 //!
 //! Set cover is NP-hard, but these instances are small and lopsided. A greedy cover comes first,
-//! and a bounded search then looks for a smaller one.
+//! and a bounded search then looks for a smaller one. What must hold: the result is a cover, even
+//! where the search ends before it has found the smallest.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -161,7 +161,11 @@ impl Engine {
         let generators = problem.groups.iter().flat_map(|group| &group.generator);
         programs.add_generators(self, generators, Start::Warm)?;
         // The progress that is shown is the budget's, not that of each shrinking.
-        let mut search = Search::new(&self.hushed(), programs, InputSource::new(problem, seed));
+        let mut search = Search::new(
+            &self.without_progress(),
+            programs,
+            InputSource::new(problem, seed),
+        );
         // No one input is worth a long wait: another will do.
         search.retries_reference = false;
         Ok(search)

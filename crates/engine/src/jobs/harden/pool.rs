@@ -139,7 +139,7 @@ impl CasePool {
         if *position == end(&kept) {
             let most = if tier == Tier::Large { 1 } else { BATCH };
             while end(&kept) - *position < most && kept.misses < MOST_MISSES {
-                worker.search.engine.carry_on()?;
+                worker.search.engine.check_cancelled()?;
                 self.add_case(worker, tier, &mut kept)?;
                 if kept.misses >= MOST_MISSES {
                     tracing::debug!(

@@ -82,7 +82,7 @@ impl<'a> RecordSearch<'a> {
             metric, findings, ..
         } = self.objective;
         loop {
-            worker.search.engine.carry_on()?;
+            worker.search.engine.check_cancelled()?;
             let steps = self.climber.steps;
             let is_unmeasurable = self.climber.best.is_none() && steps >= MOST_UNMEASURED_STEPS;
             if is_unmeasurable || steps >= self.most_steps || self.objective.is_settled() {

@@ -133,7 +133,7 @@ pub struct MutationScore {
     pub caught: usize,
     /// Rejected by none.
     pub survived: usize,
-    /// Those of the survivors that are [stalled](Tally::stalled).
+    /// Those of the survivors that are [stalled](TargetResult::stalled).
     pub stalled: usize,
     /// Those of the caught and the survivors that did not run on every test of the old suite.
     pub unfinished: usize,

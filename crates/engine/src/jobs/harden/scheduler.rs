@@ -67,7 +67,7 @@ pub(super) struct Scheduled<T> {
     pub(super) task: T,
 }
 
-struct State<T> {
+struct SchedulerState<T> {
     /// Keyed by rank, then by arrival.
     waiting: [BTreeMap<(Duration, u64), T>; Queue::ALL.len()],
     spent: [Duration; Queue::ALL.len()],
@@ -77,13 +77,13 @@ struct State<T> {
 }
 
 pub(super) struct Scheduler<T> {
-    state: Mutex<State<T>>,
+    state: Mutex<SchedulerState<T>>,
     changed: Condvar,
 }
 
 impl<T> Scheduler<T> {
     pub(super) fn new() -> Self {
-        let state = State {
+        let state = SchedulerState {
             waiting: Default::default(),
             spent: Default::default(),
             arrivals: 0,

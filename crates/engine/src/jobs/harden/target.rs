@@ -113,7 +113,7 @@ impl<'a> Target<'a> {
 
     fn step(&mut self, worker: &mut HardenWorker<'_>, deadline: Instant) -> Result<Need> {
         let (engine, findings) = (&worker.search.engine, self.findings);
-        engine.carry_on()?;
+        engine.check_cancelled()?;
         if findings.lock().is_rejected(self.program.id) {
             return Ok(Need::Nothing);
         }

@@ -86,7 +86,7 @@ impl<'a> Campaign<'a> {
             tasks.add_climb(Queue::Answers, metric, None);
         }
         let seconds_told = AtomicU64::new(0);
-        let ends = engine.lanes(usize::MAX, || {
+        let ends = engine.run_workers(usize::MAX, || {
             let (mut worker, mut done) = (new_worker(), Ok(()));
             while done.is_ok()
                 && !worker.budget.is_search_over()
@@ -94,7 +94,7 @@ impl<'a> Campaign<'a> {
             {
                 let (began, queue) = (Instant::now(), next.queue);
                 done = engine
-                    .carry_on()
+                    .check_cancelled()
                     .and_then(|()| tasks.perform(&mut worker, next));
                 tasks.wake_waiting();
                 tasks.scheduler.finish(queue, began.elapsed());

@@ -18,8 +18,8 @@ const SIFTED: u64 = 2000;
 impl StressRun<'_> {
     /// Shrinks a failure, and says whether it is flaky.
     pub(super) fn conclude(&self, (streamed, found): Found) -> Result<Finding> {
-        let deadline = match self.options.hurry {
-            Some(hurry) => self.started + hurry,
+        let deadline = match self.options.total_budget {
+            Some(total_budget) => self.started + total_budget,
             None => Instant::now() + self.options.shrink_budget,
         };
         self.search.engine.begin(Phase::Shrinking, None);
@@ -59,7 +59,7 @@ impl StressRun<'_> {
     }
 
     fn measure_flakiness(&self, shrinker: &mut Shrinker<'_>) -> Result<()> {
-        match self.options.hurry {
+        match self.options.total_budget {
             Some(_) => Ok(()),
             None => self
                 .search
@@ -77,7 +77,7 @@ impl StressRun<'_> {
             (Some((Role::Reference, Verdict::WrongAnswer | Verdict::TimeLimit)), ..) => {
                 "the reference contradicts an example, or never ends"
             }
-            (Some((_, Verdict::TimeLimit)), ..) if self.options.hurry.is_some() => {
+            (Some((_, Verdict::TimeLimit)), ..) if self.options.total_budget.is_some() => {
                 "a timeout would take too long"
             }
             (_, Some(format), Some(values)) => return shrinker.shrink(format, values),

@@ -58,10 +58,10 @@ pub struct StressOptions {
     /// How many workers to use, at most.
     pub workers: usize,
     /// Inputs that are never drawn, and that nothing is shrunk to.
-    pub shunned: Arc<InputSet>,
+    pub excluded: Arc<InputSet>,
     /// The time for the search and the shrinking together. With it no run may take long, a timeout
     /// is neither confirmed nor shrunk, and flakiness is not looked for.
-    pub hurry: Option<Duration>,
+    pub total_budget: Option<Duration>,
 }
 
 impl StressOptions {
@@ -78,8 +78,8 @@ impl StressOptions {
             cold: false,
             exhaustive: false,
             workers: usize::MAX,
-            shunned: Arc::default(),
-            hurry: None,
+            excluded: Arc::default(),
+            total_budget: None,
         }
     }
 
@@ -133,15 +133,15 @@ impl Engine {
             (Ok(solution), programs) => (solution, programs),
             (Err(error), _) => return Ok(StressReport::unbuilt(&error)),
         };
-        if let Some(hurry) = options.hurry {
+        if let Some(total_budget) = options.total_budget {
             for built in programs.reference_mut().into_iter().chain([&mut solution]) {
-                built.limits.cpu = built.limits.cpu.min(hurry / 2);
-                built.limits.wall = built.limits.wall.min(hurry);
+                built.limits.cpu = built.limits.cpu.min(total_budget / 2);
+                built.limits.wall = built.limits.wall.min(total_budget);
             }
         }
         self.begin(Phase::Searching, options.cases);
         let mut inputs = InputSource::new(problem, options.seed);
-        inputs.excluded = Arc::clone(&options.shunned);
+        inputs.excluded = Arc::clone(&options.excluded);
         let search = Search::new(self, programs, inputs);
         let run = StressRun::new(&search, problem, &solution, options)?;
         let (mut report, found) = run.run()?;

@@ -29,7 +29,7 @@ pub struct StressReport {
     /// The bounds and branches of the format that no checked input reached.
     pub unreached: Vec<String>,
     /// Where the inputs were capped because the reference is slow beyond it.
-    pub held: Option<Extent>,
+    pub capped: Option<Extent>,
     /// How often the solution ran alone on a largest input, for crashes and time.
     pub runs_alone: u64,
     /// How many inputs the validator was shown.

@@ -88,7 +88,7 @@ impl<'a> StressRun<'a> {
     }
 
     pub(super) fn run(&self) -> Result<(StressReport, Option<Found>)> {
-        let workers = self.search.engine.lanes(self.workers, || {
+        let workers = self.search.engine.run_workers(self.workers, || {
             let mut worker = StressWorker::new(self);
             let outcome = worker.work();
             if outcome.is_err() {
@@ -118,7 +118,7 @@ impl<'a> StressRun<'a> {
         report.unreached = unreached.map(|goal| goal.to_string()).collect();
         let (found, state) = (self.found.lock().take(), self.queue.take_state());
         let cap = self.cap.lock();
-        report.held = cap.is_lowered.then_some(cap.most);
+        report.capped = cap.is_lowered.then_some(cap.most);
         report.runs_alone = self.largest_runs.lock().count;
         if self.search.programs.in_role(Role::Validator).count() > 0 {
             (report.validated, report.discarded) = (state.validated, state.discarded);
@@ -167,7 +167,7 @@ fn clean_end(report: &StressReport, state: QueueState, unfinished: bool) -> Resu
         Some(error) if state.validated == 0 => return Err(error),
         _ if state.drawn == 0 && state.discarded > 0 => "the validator refused every input",
         _ if report.cases > 0 => return Ok(end),
-        _ if report.held.is_some() => {
+        _ if report.capped.is_some() => {
             "the reference is too slow for every input; narrow them with --narrow"
         }
         _ if end == End::Budget => "the budget ran out first",

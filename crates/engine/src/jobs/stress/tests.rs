@@ -59,7 +59,10 @@ fn past_the_cap_the_solution_runs_without_the_reference() {
         }
     };
     let report = stress(1, brute, crashes);
-    assert!(report.held.is_some_and(|cap| cap.size <= 30), "{report:?}");
+    assert!(
+        report.capped.is_some_and(|cap| cap.size <= 30),
+        "{report:?}"
+    );
     let finding = report.finding.unwrap();
     assert_eq!(
         (finding.culprit, finding.failure.verdict),

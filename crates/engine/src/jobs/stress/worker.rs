@@ -51,7 +51,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         let StressRun { search, queue, .. } = self.run;
         let mut batch = 1;
         while self.pending.is_empty() {
-            search.engine.carry_on()?;
+            search.engine.check_cancelled()?;
             self.run_largest_if_due()?;
             if self.run.is_out_of_time() {
                 queue.close(End::Budget);
@@ -268,7 +268,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
             // That the reference does not finish was already seen in a long, cold run.
             Some((role, Verdict::TimeLimit))
                 if (role == Role::Reference && first.is_too_large())
-                    || run.options.hurry.is_some() =>
+                    || run.options.total_budget.is_some() =>
             {
                 Some(Counterexample::new(case, first))
             }

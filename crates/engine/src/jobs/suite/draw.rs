@@ -111,7 +111,7 @@ struct Drawing<'a, K> {
 impl<K: FnMut(usize, &[u8]) -> Result<()>> Drawing<'_, K> {
     /// Keeps an input unless the group has it already.
     fn add(&mut self, input: &[u8]) -> Result<bool> {
-        self.engine.carry_on()?;
+        self.engine.check_cancelled()?;
         let is_new = self.seen.insert(blake3::hash(input));
         if is_new {
             (self.keep)(self.drawn.inputs, input)?;

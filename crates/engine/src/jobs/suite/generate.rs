@@ -98,7 +98,7 @@ impl Engine {
                 plan.into_iter().map(|planned| planned.test).collect(),
             )?,
         };
-        self.carry_on()?;
+        self.check_cancelled()?;
         let changed = staging.commit(&lock)?;
         Ok(Generated {
             seed: lock.seed,

@@ -11,7 +11,7 @@ use crate::exec::Case;
 use crate::role::Role;
 
 /// How many inputs are drawn to learn whether a bound can be reached at all.
-const WITNESSES: usize = 40;
+const DRAWS: usize = 40;
 
 impl Verification<'_> {
     pub(super) fn bounds(&self) -> Result<Checked> {
@@ -20,7 +20,7 @@ impl Verification<'_> {
         };
         let mut coverage = Coverage::new(format);
         for test in self.tests {
-            self.engine.carry_on()?;
+            self.engine.check_cancelled()?;
             format
                 .read(&text::read_test(&test.input)?)
                 .iter()
@@ -69,13 +69,13 @@ impl Verification<'_> {
         let mut worker = self.build(&[Role::Validator])?.worker();
         let (mut coverage, mut group, mut failure) = (
             Coverage::new(format),
-            Sampler::LATEST.group(format, 0, WITNESSES),
+            Sampler::LATEST.group(format, 0, DRAWS),
             None,
         );
         let mut accept = |input: &[u8]| {
             let fault = self
                 .engine
-                .carry_on()
+                .check_cancelled()
                 .and_then(|()| worker.validate(&Case::new(input.to_vec())));
             fault
                 .map_err(|error| failure = Some(error))

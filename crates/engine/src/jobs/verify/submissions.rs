@@ -20,7 +20,7 @@ impl Verification<'_> {
     pub(super) fn submissions(
         &self,
         set: &TestSet,
-        held: &mut Vec<JudgedSubmission>,
+        ran: &mut Vec<JudgedSubmission>,
     ) -> Result<Checked> {
         let all = self.problem.submissions(self.engine.runner.languages())?;
         let (runnable, others): (Vec<_>, Vec<_>) = all
@@ -62,7 +62,7 @@ impl Verification<'_> {
             .map(|submission| submission.source.clone())
             .collect();
         let outcomes = self.engine.judge(self.problem, set, &sources)?;
-        held.extend(
+        ran.extend(
             runnable
                 .into_iter()
                 .zip(outcomes)
@@ -73,14 +73,14 @@ impl Verification<'_> {
         );
         checked
             .concerns
-            .extend(held.iter().filter_map(|held| self.concern_with(set, held)));
+            .extend(ran.iter().filter_map(|ran| self.concern_with(set, ran)));
         Ok(checked)
     }
 
     /// What is wrong with one submission's outcome, if anything.
-    fn concern_with(&self, set: &TestSet, held: &JudgedSubmission) -> Option<Concern> {
-        let (name, outcome) = (&held.submission.name, &held.outcome);
-        let expected = outcome.meets(&held.submission.expectation, set);
+    fn concern_with(&self, set: &TestSet, ran: &JudgedSubmission) -> Option<Concern> {
+        let (name, outcome) = (&ran.submission.name, &ran.outcome);
+        let expected = outcome.meets(&ran.submission.expectation, set);
         let failure = outcome
             .first_failure()
             .map(|(test, failure)| (&set.tests[test].name, failure));
@@ -104,7 +104,7 @@ impl Verification<'_> {
                 },
             ),
             (Outcome::Judged(judged), Some((test, _)), Ok(()))
-                if held.submission.expectation.is_wrong() && has_full_points(set, judged) =>
+                if ran.submission.expectation.is_wrong() && has_full_points(set, judged) =>
             {
                 (
                     Health::Warning,

@@ -66,21 +66,21 @@ impl Verification<'_> {
     pub(super) fn time_limit(
         &self,
         set: &TestSet,
-        held: &[JudgedSubmission],
+        ran: &[JudgedSubmission],
         timing: &mut Timing,
     ) -> Result<Checked> {
-        let timed = |held: &&JudgedSubmission| {
-            held.submission.expectation.is_correct() || held.submission.expectation.is_too_slow()
+        let timed = |ran: &&JudgedSubmission| {
+            ran.submission.expectation.is_correct() || ran.submission.expectation.is_too_slow()
         };
-        let held: Vec<&JudgedSubmission> = held.iter().filter(timed).collect();
-        self.engine.begin(Phase::Verifying, Some(held.len() as u64));
+        let ran: Vec<&JudgedSubmission> = ran.iter().filter(timed).collect();
+        self.engine.begin(Phase::Verifying, Some(ran.len() as u64));
         let slowest_runs =
             self.engine
-                .map_in_order(&held, || (), |(), held| self.slowest_run(set, held))?;
+                .map_in_order(&ran, || (), |(), ran| self.slowest_run(set, ran))?;
         let side = |right: bool| {
-            held.iter()
+            ran.iter()
                 .zip(&slowest_runs)
-                .filter(move |(held, _)| held.submission.expectation.is_correct() == right)
+                .filter(move |(ran, _)| ran.submission.expectation.is_correct() == right)
                 .filter_map(|(_, slowest_run)| slowest_run.as_ref())
         };
         let by_share =
@@ -147,8 +147,8 @@ impl Verification<'_> {
         Ok(checked)
     }
 
-    fn slowest_run(&self, set: &TestSet, held: &JudgedSubmission) -> Result<Option<SlowestRun>> {
-        let Outcome::Judged(judged) = &held.outcome else {
+    fn slowest_run(&self, set: &TestSet, ran: &JudgedSubmission) -> Result<Option<SlowestRun>> {
+        let Outcome::Judged(judged) = &ran.outcome else {
             return Ok(None);
         };
         // A package may call a program too slow that is stopped here for printing without end.
@@ -157,11 +157,11 @@ impl Verification<'_> {
         }
         let Ok(built) =
             self.engine
-                .build_solution(self.problem, &held.submission.source, Start::Cold)?
+                .build_solution(self.problem, &ran.submission.source, Start::Cold)?
         else {
             return Ok(None);
         };
-        let (limit, is_right) = (judged.limits.cpu, held.submission.expectation.is_correct());
+        let (limit, is_right) = (judged.limits.cpu, ran.submission.expectation.is_correct());
         let (mut cpu, mut stopped) = (judged.peak().cpu, has_timed_out(judged));
         if stopped {
             // Judging ends a run at the limit and skips tests after it, so those run again with more time.
@@ -199,7 +199,7 @@ impl Verification<'_> {
             seconds => base_for(&built, self.problem.limits(), seconds),
         };
         Ok(Some(SlowestRun {
-            name: held.submission.name.clone(),
+            name: ran.submission.name.clone(),
             cpu,
             stopped,
             limit,

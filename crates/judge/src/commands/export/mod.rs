@@ -78,7 +78,7 @@ impl Export {
                 .warn(&format!("setup.sh does not install {language}: {advice}"));
         }
         let languages = autograder.languages.clone();
-        context.carry_on()?;
+        context.check_cancelled()?;
         autograder.write(&self.out)?;
         let (shown, tests) = (inline_path(&self.out), count(tests, "test"));
         context.console.say(format_args!(

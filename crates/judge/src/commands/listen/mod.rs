@@ -55,7 +55,7 @@ impl Listen {
         ));
         let mut taken = Vec::new();
         let outcome = loop {
-            if let Err(stop) = context.carry_on() {
+            if let Err(stop) = context.check_cancelled() {
                 break Err(stop.into());
             }
             if self.count.is_some_and(|count| taken.len() >= count.get()) {

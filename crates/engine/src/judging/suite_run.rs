@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::journal::{EVIDENCE, Journal, Kept, Store};
-use super::sheet::Sheet;
+use super::partial_results::PartialResults;
 
 use super::timeouts::{Doubt, with_grace};
 use super::{Outcome, TestCache, TestResult};
@@ -48,7 +48,7 @@ impl Engine {
         );
         let order = Mutex::new(self.runner.expect(sources).into_iter());
         let programs = self.build_programs(problem, JUDGING, Start::Cold)?;
-        let contest = Contest {
+        let suite_run = SuiteRun {
             engine: self,
             set,
             programs_key: programs.key(),
@@ -60,30 +60,42 @@ impl Engine {
                 set.tests.iter().map(Test::key).collect()
             })?,
         };
-        let lanes = self.lanes(sources.len(), || {
+        let shares = self.run_workers(sources.len(), || {
             iter::from_fn(|| order.lock().next())
-                .map(|index| (index, contest.enter(problem, &sources[index])))
+                .map(|index| (index, suite_run.build_and_run(problem, &sources[index])))
                 .collect::<Vec<_>>()
         });
-        let entries: BTreeMap<usize, Entered> = lanes.into_iter().flatten().collect();
-        self.carry_on()?;
-        let running: Vec<&Entry> = entries.values().filter_map(Entered::running).collect();
-        while running.iter().any(|entry| entry.next_doubt(set).is_some()) {
+        let submissions: BTreeMap<usize, Progress> = shares.into_iter().flatten().collect();
+        self.check_cancelled()?;
+        let running: Vec<&BuiltSubmission> =
+            submissions.values().filter_map(Progress::running).collect();
+        while running
+            .iter()
+            .any(|submission| submission.next_doubt(set).is_some())
+        {
             self.begin(Phase::Rechecking, None);
-            running.iter().for_each(|entry| contest.recheck(entry));
-            self.pool
-                .install(|| running.par_iter().for_each(|entry| contest.run_rest(entry)));
-            self.carry_on()?;
+            running
+                .iter()
+                .for_each(|submission| suite_run.recheck(submission));
+            self.pool.install(|| {
+                running
+                    .par_iter()
+                    .for_each(|submission| suite_run.run_rest(submission))
+            });
+            self.check_cancelled()?;
         }
-        let conclude = |entered| match entered {
-            Entered::Running(entry) => entry.sheet.into_inner().conclude(set, &entry.built),
-            Entered::Done(outcome) => outcome,
+        let conclude = |progress| match progress {
+            Progress::Running(submission) => submission
+                .so_far
+                .into_inner()
+                .conclude(set, &submission.built),
+            Progress::Done(outcome) => outcome,
         };
-        Ok(entries.into_values().map(conclude).collect())
+        Ok(submissions.into_values().map(conclude).collect())
     }
 }
 
-struct Contest<'a> {
+struct SuiteRun<'a> {
     engine: &'a Engine,
     set: &'a TestSet,
     programs: Programs,
@@ -96,65 +108,70 @@ struct Contest<'a> {
     keys: Vec<Key>,
 }
 
-enum Entered {
-    Running(Box<Entry>),
+enum Progress {
+    Running(Box<BuiltSubmission>),
     Done(Outcome),
 }
 
-impl Entered {
-    fn running(&self) -> Option<&Entry> {
+impl Progress {
+    fn running(&self) -> Option<&BuiltSubmission> {
         match self {
-            Self::Running(entry) => Some(entry),
+            Self::Running(submission) => Some(submission),
             Self::Done(_) => None,
         }
     }
 }
 
 /// A submission that built.
-struct Entry {
+struct BuiltSubmission {
     built: Built,
-    sheet: Mutex<Sheet>,
+    so_far: Mutex<PartialResults>,
     journal: Option<Journal>,
 }
 
-impl Entry {
+impl BuiltSubmission {
     fn next_doubt(&self, set: &TestSet) -> Option<(usize, Doubt)> {
-        self.sheet.lock().next_doubt(set)
+        self.so_far.lock().next_doubt(set)
     }
 }
 
-impl Contest<'_> {
-    fn enter(&self, problem: &Problem, source: &Source) -> Entered {
+impl SuiteRun<'_> {
+    fn build_and_run(&self, problem: &Problem, source: &Source) -> Progress {
         let engine = self.engine;
         let outcome = match engine
-            .carry_on()
+            .check_cancelled()
             .and_then(|()| engine.build_solution(problem, source, Start::Cold))
         {
             Ok(Ok(built)) => {
-                let mut sheet = Sheet::new(self.set);
+                let mut so_far = PartialResults::new(self.set);
                 let journal = self
                     .store
-                    .and_then(|store| self.recall(store, &built, &mut sheet));
-                let sheet = Mutex::new(sheet);
-                let entry = Box::new(Entry {
+                    .and_then(|store| self.reuse_kept(store, &built, &mut so_far));
+                let so_far = Mutex::new(so_far);
+                let submission = Box::new(BuiltSubmission {
                     built,
-                    sheet,
+                    so_far,
                     journal,
                 });
-                self.run_rest(&entry);
-                return Entered::Running(entry);
+                self.run_rest(&submission);
+                return Progress::Running(submission);
             }
             Ok(Err(error)) => Outcome::Unbuilt(error),
             Err(error) => Outcome::Undecided(error),
         };
         engine.advance(self.set.tests.len() as u64);
-        Entered::Done(outcome)
+        Progress::Done(outcome)
     }
 
-    /// Puts the kept results on the sheet.
-    fn recall(&self, store: &Store, built: &Built, sheet: &mut Sheet) -> Option<Journal> {
+    /// Takes in the results that the store has kept.
+    fn reuse_kept(
+        &self,
+        store: &Store,
+        built: &Built,
+        so_far: &mut PartialResults,
+    ) -> Option<Journal> {
         let opened = store.journal(built, &self.programs_key);
-        let (journal, lines) = opened.map_err(|error| sheet.give_up(error.into())).ok()?;
+        let (journal, lines) = opened.map_err(|error| so_far.give_up(error.into())).ok()?;
         let (mut settling, mut reused) = (None, 0);
         for (test, key) in self.keys.iter().enumerate() {
             let Some(kept) = lines.get(key.as_str()).cloned() else {
@@ -163,7 +180,7 @@ impl Contest<'_> {
             reused += 1;
             settling = settling.or(kept.settles_runaways.then_some(test));
             let file = Some(self.set.tests[test].input.clone());
-            sheet.record(
+            so_far.record(
                 test,
                 kept.result,
                 kept.doubt,
@@ -179,25 +196,25 @@ impl Contest<'_> {
             "kept results are reused where the program, limits and test are the same"
         );
         if let Some(test) = settling {
-            sheet.believe_runaways_after(test);
+            so_far.believe_runaways_after(test);
         }
         Some(journal)
     }
 
     /// Runs, in order, each test that has no result and still matters.
-    fn run_rest(&self, entry: &Entry) {
+    fn run_rest(&self, submission: &BuiltSubmission) {
         let next = AtomicUsize::new(0);
         let count = self.set.tests.len();
-        self.engine.lanes(count, || {
-            let mut executor = Executor::new(&entry.built);
-            executor.set_timeout(with_grace(entry.built.limits.cpu));
+        self.engine.run_workers(count, || {
+            let mut executor = Executor::new(&submission.built);
+            executor.set_timeout(with_grace(submission.built.limits.cpu));
             loop {
                 let test = next.fetch_add(1, Ordering::Relaxed);
                 if test >= count {
                     return;
                 }
-                if entry.sheet.lock().awaits(self.set, test) {
-                    self.run(entry, &mut executor, test, None);
+                if submission.so_far.lock().awaits(self.set, test) {
+                    self.run(submission, &mut executor, test, None);
                 }
                 self.engine.advance(1);
             }
@@ -205,19 +222,25 @@ impl Contest<'_> {
     }
 
     /// Runs the doubtful timeouts again, one at a time and under the exact limit.
-    fn recheck(&self, entry: &Entry) {
-        let mut executor = Executor::new(&entry.built);
-        while let Some((test, doubt)) = entry.next_doubt(self.set) {
-            self.run(entry, &mut executor, test, Some(doubt));
+    fn recheck(&self, submission: &BuiltSubmission) {
+        let mut executor = Executor::new(&submission.built);
+        while let Some((test, doubt)) = submission.next_doubt(self.set) {
+            self.run(submission, &mut executor, test, Some(doubt));
             if doubt == Doubt::Runaway {
-                entry.sheet.lock().believe_runaways_after(test);
+                submission.so_far.lock().believe_runaways_after(test);
             }
             self.engine.advance(1);
         }
     }
 
     /// `settling` is the doubt that a run on a quiet machine is to settle.
-    fn run(&self, entry: &Entry, executor: &mut Executor, test: usize, settling: Option<Doubt>) {
+    fn run(
+        &self,
+        submission: &BuiltSubmission,
+        executor: &mut Executor,
+        test: usize,
+        settling: Option<Doubt>,
+    ) {
         let mut run = || {
             let case = self.cases.get(&self.set.tests, test)?;
             let idle = self.idle.lock().pop();
@@ -226,7 +249,7 @@ impl Contest<'_> {
             self.idle.lock().push(worker);
             let (verdict, Test { name, input, .. }) = (decision.verdict, &self.set.tests[test]);
             if let Some(doubt) = settling {
-                let program = &entry.built.name;
+                let program = &submission.built.name;
                 tracing::debug!(program, test = name, ?doubt, %verdict, "a timeout was run again, alone");
             }
             let result = TestResult {
@@ -241,7 +264,7 @@ impl Contest<'_> {
                 file: Some(input.clone()),
                 ..Failure::new(decision, &case.input, case.answer.as_deref(), &run)
             });
-            if let Some((store, journal)) = self.store.zip(entry.journal.as_ref()) {
+            if let Some((store, journal)) = self.store.zip(submission.journal.as_ref()) {
                 failure = failure.map(|failure| failure.within(EVIDENCE));
                 store.made.fetch_add(1, Ordering::Relaxed);
                 journal.keep(&Kept {
@@ -256,11 +279,14 @@ impl Contest<'_> {
                     }),
                 })?;
             }
-            entry.sheet.lock().record(test, result, doubt, failure);
+            submission
+                .so_far
+                .lock()
+                .record(test, result, doubt, failure);
             Ok(())
         };
         if let Err(error) = run() {
-            entry.sheet.lock().give_up(error);
+            submission.so_far.lock().give_up(error);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::exec::{Built, Failure};
 
 /// A submission's results so far.
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct PartialResults {
     results: Vec<Option<TestResult>>,
     /// The tests whose result is a timeout.
     timeouts: Vec<usize>,
@@ -20,7 +20,7 @@ pub(super) struct Sheet {
     error: Option<Error>,
 }
 
-impl Sheet {
+impl PartialResults {
     pub(super) fn new(set: &TestSet) -> Self {
         Self {
             results: vec![None; set.tests.len()],
