@@ -9,7 +9,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// The program on trial.
+    /// The program that is judged.
     Solution,
     /// Gives the right answers.
     Reference,
@@ -74,6 +74,11 @@ pub(crate) fn describe_ending(run: &Run) -> String {
         said if run.uncaught || ending.contains(&said) => ending,
         said => format!("{ending}: {said}"),
     }
+}
+
+/// An input that has no name, for a sentence.
+pub(crate) fn describe_input(input: &[u8]) -> String {
+    format!("the input `{}`", first_lines(input))
 }
 
 /// The start of a program's message, short enough for a sentence.

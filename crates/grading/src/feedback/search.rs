@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::jobs::stress::{
-    Finding, InputSet, Origin, Shrinking, StressError, StressOptions, StressReport,
-};
+use judge_engine::jobs::stress::{Finding, Origin, StressOptions, StressReport};
 use judge_engine::judging::{Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
+use judge_engine::search::{InputSet, SearchError, Shrinking};
 use judge_engine::{Engine, Error, Result};
 use judge_problem::{SAMPLE, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
@@ -76,7 +75,7 @@ impl<'a> CounterexampleSearch<'a> {
             }
         }
         Ok(Self {
-            engine: engine.hushed(),
+            engine: engine.without_progress(),
             part,
             secrets: Arc::new(secrets),
             rules: part.rules(engine),
@@ -124,7 +123,7 @@ impl<'a> CounterexampleSearch<'a> {
         for (plan, share) in plans {
             let options = StressOptions {
                 budget: Some(left.mul_f64(share)),
-                hurry: Some(left),
+                total_budget: Some(left),
                 workers: 1,
                 ..plan
             };
@@ -132,7 +131,7 @@ impl<'a> CounterexampleSearch<'a> {
                 Err(error)
                     if matches!(
                         error.of_job(),
-                        Some(StressError::NothingChecked(_) | StressError::InvalidInput { .. })
+                        Some(SearchError::NothingChecked(_) | SearchError::InvalidInput { .. })
                     ) =>
                 {
                     continue;
@@ -184,11 +183,11 @@ impl<'a> CounterexampleSearch<'a> {
         let options = StressOptions {
             seed: SEED,
             examples: false,
-            shunned: Arc::clone(&self.secrets),
+            excluded: Arc::clone(&self.secrets),
             ..options
         };
         let report = self.engine.stress(&self.part.problem, source, &options)?;
-        self.engine.carry_on()?;
+        self.engine.check_cancelled()?;
         Ok(report)
     }
 
