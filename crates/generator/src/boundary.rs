@@ -122,7 +122,7 @@ impl<'s> Collector<'s> {
             match statement {
                 Statement::Field(field) => {
                     let lengths = &self.facts.names[field.name].lengths;
-                    if lengths.iter().all(|(_, hull)| hull.high > 0) {
+                    if !field.is_hidden && lengths.iter().all(|(_, hull)| hull.high > 0) {
                         let is_text = matches!(field.item, Item::Text(_));
                         self.name(field.name, field.item.ranges(), is_text, field.axes.len());
                     }
@@ -141,7 +141,7 @@ impl<'s> Collector<'s> {
                     }
                 }
                 Statement::Choice(choice) => self.choice(choice),
-                Statement::Literal(_) | Statement::Require(_) => {}
+                Statement::Literal(_) | Statement::Require(_) | Statement::Assign(_) => {}
             }
         }
         self.lookahead.frames.pop();
@@ -218,6 +218,13 @@ impl<'s> Collector<'s> {
                 });
             }
         }
+        // An input does not show whether it reached an end that is hidden.
+        ends.retain(|end| {
+            end.0
+                .names()
+                .iter()
+                .all(|&it| !self.syntax.names[it].is_hidden)
+        });
         ends.dedup_by(|left, right| left.0 == right.0);
         let first = self.boundaries.all.len();
         self.boundaries

@@ -138,6 +138,7 @@ impl<'w> Recorder<'w> {
                     }
                     self.block(&choice.branches[*taken as usize], values)?;
                 }
+                (Statement::Assign(assign), _) => self.env.assign(assign).ok()?,
                 _ => {}
             }
         }

@@ -3,9 +3,11 @@
 //! An input is a list of decisions, and [`Decisions`] counts through those lists. It does so once
 //! for each size, letting only inputs of exactly that size through, so it holds one input at a time.
 //! A tree is let through only if its text reads back as that very tree: this drops what the reader
-//! refuses, and gives a text that fits two alternatives to the first of them alone.
+//! refuses, and gives a text that fits two alternatives to the first of them alone, and one
+//! that many hidden values explain to the first of those.
 
 use crate::backtrack::{Analysis, Causes, DeadEnd, Decisions, Walk};
+use crate::read::Spacing;
 use crate::{Format, Input};
 
 /// The size of the largest input that is enumerated.
@@ -30,6 +32,9 @@ pub enum EnumerateError {
     /// The remaining inputs are too large.
     #[error("the remaining inputs have more than {LARGEST} values each; narrow the sizes")]
     TooLarge,
+    /// See [`Format::interrupted_by`].
+    #[error("the enumeration was interrupted")]
+    Interrupted,
 }
 
 /// The inputs of a format, by rising [`Extent::size`](crate::Extent::size), and within one size
@@ -82,14 +87,28 @@ impl Enumerator<'_> {
             let (found, causes) = match built {
                 Ok(values) => {
                     let input = Input::new(syntax, values);
-                    let read = self.format.read_strict(&self.format.write(&input)).ok();
-                    (read.filter(|read| *read == input), Causes::ALL)
+                    let read = self
+                        .format
+                        .read_as(&self.format.write(&input), Spacing::Strict);
+                    match &read {
+                        Err(error) if error.is_interrupted() => {
+                            return Err(EnumerateError::Interrupted);
+                        }
+                        Ok(read) if read.unchecked_line.is_some() => {
+                            return Err(EnumerateError::TooSparse { size });
+                        }
+                        _ => {}
+                    }
+                    (read.ok().filter(|read| *read == input), Causes::ALL)
                 }
                 Err(DeadEnd::Invalid(causes)) => (None, causes),
                 Err(DeadEnd::Larger { at_least, causes }) => {
                     self.next_size =
                         Some(self.next_size.map_or(at_least, |next| next.min(at_least)));
                     (None, causes)
+                }
+                Err(DeadEnd::OutOfSteps) if syntax.interrupt.is_raised() => {
+                    return Err(EnumerateError::Interrupted);
                 }
                 Err(DeadEnd::OutOfSteps) => return Err(EnumerateError::TooSparse { size }),
             };

@@ -77,6 +77,7 @@ pub struct InputError {
     message: String,
     line: usize,
     column: usize,
+    pub(crate) is_interrupted: bool,
 }
 
 impl InputError {
@@ -87,7 +88,13 @@ impl InputError {
             message,
             line: 1 + memchr::memchr_iter(b'\n', before).count(),
             column: 1 + before.len() - start,
+            is_interrupted: false,
         }
+    }
+
+    /// Whether the format was interrupted, so that nothing is known of the input.
+    pub fn is_interrupted(&self) -> bool {
+        self.is_interrupted
     }
 
     /// The input's line, from 1.
@@ -107,6 +114,7 @@ impl InputError {
 pub struct GenerateError {
     message: String,
     span: Range<usize>,
+    pub(crate) is_interrupted: bool,
 }
 
 impl GenerateError {
@@ -114,7 +122,13 @@ impl GenerateError {
         Self {
             message: format!("line {} of the format: {problem}", origin.line),
             span: origin.span.clone(),
+            is_interrupted: false,
         }
+    }
+
+    /// Whether the format was interrupted, rather than at fault.
+    pub fn is_interrupted(&self) -> bool {
+        self.is_interrupted
     }
 
     /// The bytes of the format's text that could not be satisfied.

@@ -1,13 +1,15 @@
 //! A parsed format, and reading and writing its inputs.
 
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use crate::boundary::Boundaries;
 use crate::error::{FormatError, InputError};
 use crate::input::Input;
+use crate::interrupt::Interrupt;
 use crate::lookahead::Facts;
 use crate::parse::Document;
-use crate::read::{Spacing, read};
+use crate::read::{Hidden, Spacing, read};
 use crate::resolve::resolve;
 use crate::syntax::{Origin, Syntax};
 use crate::write::write;
@@ -37,7 +39,11 @@ impl Format {
     /// # Errors
     /// The first mistake in the text.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
-        Self::resolve(Arc::new(Document::parse(text)?), Vec::new())
+        Self::resolve(
+            Arc::new(Document::parse(text)?),
+            Vec::new(),
+            Interrupt::default(),
+        )
     }
 
     /// This format, with every range of each name in `text` (such as `n: 1..8, a: 0..3`)
@@ -52,15 +58,39 @@ impl Format {
         }
         let mut narrowings = self.narrowings.clone();
         narrowings.push(Arc::new(Document::parse(text)?));
-        Self::resolve(Arc::clone(&self.document), narrowings).map_err(|error| error.within(text))
+        let interrupt = self.syntax().interrupt.clone();
+        Self::resolve(Arc::clone(&self.document), narrowings, interrupt)
+            .map_err(|error| error.within(text))
+    }
+
+    /// This format, whose work ends soon after `check` starts to give true, however costly its
+    /// conditions are. From then on `check` must keep giving true. Earlier checks still count.
+    ///
+    /// Interrupted drawing, reading and enumerating give an error that says so; shrinking gives the
+    /// best input so far. Short work may finish without asking, and gives what it always does.
+    #[must_use]
+    pub fn interrupted_by(
+        &self,
+        check: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        let mut interrupt = self.syntax().interrupt.clone();
+        interrupt.0.push(Arc::new(check));
+        // The same texts were resolved to make `self`, so this does not fail.
+        Self::resolve(
+            Arc::clone(&self.document),
+            self.narrowings.clone(),
+            interrupt,
+        )
+        .unwrap_or_else(|_| self.clone())
     }
 
     fn resolve(
         document: Arc<Document>,
         narrowings: Vec<Arc<Document>>,
+        interrupt: Interrupt,
     ) -> Result<Self, FormatError> {
         let derived = Arc::new(Derived {
-            syntax: resolve(&document, &narrowings)?,
+            syntax: resolve(&document, &narrowings, interrupt)?,
             facts: OnceLock::new(),
             boundaries: OnceLock::new(),
             reported_boundaries: OnceLock::new(),
@@ -86,7 +116,7 @@ impl Format {
     /// # Errors
     /// The first place where the input breaks the format.
     pub fn validate(&self, bytes: &[u8]) -> Result<(), InputError> {
-        read(self.syntax(), bytes, Spacing::Strict).map(drop)
+        self.read_as(bytes, Spacing::Strict).map(drop)
     }
 
     /// Reads an input however it is spaced. Its values must still keep every promise.
@@ -95,10 +125,9 @@ impl Format {
     /// The first place where the input breaks the format.
     pub fn read(&self, bytes: &[u8]) -> Result<Input, InputError> {
         // Line ends can tell alternatives apart, so they are given up only when they have to be.
-        let values = read(self.syntax(), bytes, Spacing::Strict)
-            .or_else(|_| read(self.syntax(), bytes, Spacing::Lines))
-            .or_else(|_| read(self.syntax(), bytes, Spacing::Free))?;
-        Ok(Input::new(self.syntax(), values))
+        self.read_as(bytes, Spacing::Strict)
+            .or_else(|_| self.read_as(bytes, Spacing::Lines))
+            .or_else(|_| self.read_as(bytes, Spacing::Free))
     }
 
     /// The strict text of an input of this format, or of a narrowing of it.
@@ -106,7 +135,7 @@ impl Format {
         let extent = input.extent();
         let width = extent.magnitude.checked_ilog10().unwrap_or(0) as usize + 2;
         let capacity = extent.size as usize * width.min(12) + 16;
-        write(&self.syntax().root, input.values(), capacity)
+        write(&self.syntax().root, input.values(), capacity, false)
     }
 
     pub(crate) fn facts(&self) -> &Facts {
@@ -133,10 +162,26 @@ impl Format {
         })
     }
 
-    /// Validates an input, and keeps its values.
-    pub(crate) fn read_strict(&self, bytes: &[u8]) -> Result<Input, InputError> {
-        let values = read(self.syntax(), bytes, Spacing::Strict)?;
-        Ok(Input::new(self.syntax(), values))
+    pub(crate) fn read_as(&self, bytes: &[u8], spacing: Spacing) -> Result<Input, InputError> {
+        let has_hidden = !self.syntax().root.hidden.is_empty();
+        let hidden = if has_hidden {
+            Hidden::Sought(self.facts())
+        } else {
+            Hidden::Skipped
+        };
+        read(self.syntax(), bytes, spacing, hidden)
+    }
+
+    /// What the validator makes of the text of `tree`, if it accepts it, and that text. It is another
+    /// tree when an earlier alternative of a `one of` fits too. Hidden values are checked and kept.
+    pub(crate) fn read_back(&self, tree: &Input) -> Option<(Input, Vec<u8>)> {
+        let (syntax, text) = (self.syntax(), self.write(tree));
+        let mut input = read(syntax, &text, Spacing::Strict, Hidden::Skipped).ok()?;
+        if !syntax.root.hidden.is_empty() {
+            let shown = write(&syntax.root, tree.values(), text.len(), true);
+            input = read(syntax, &shown, Spacing::Strict, Hidden::Shown).ok()?;
+        }
+        Some((input, text))
     }
 
     pub(crate) fn syntax(&self) -> &Syntax {

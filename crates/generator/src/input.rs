@@ -11,6 +11,7 @@ use crate::syntax::{Block, Item, Notation, Statement, Syntax};
 pub struct Input {
     values: Vec<Value>,
     extent: Extent,
+    pub(crate) unchecked_line: Option<usize>,
 }
 
 /// How large an input is, in the two ways that can make a program slow.
@@ -113,12 +114,22 @@ impl Input {
     pub(crate) fn new(syntax: &Syntax, values: Vec<Value>) -> Self {
         let mut extent = Extent::default();
         extent.add_block(&syntax.root, &values);
-        Self { values, extent }
+        Self {
+            values,
+            extent,
+            unchecked_line: None,
+        }
     }
 
     /// The values of the format's outermost block.
     pub(crate) fn values(&self) -> &[Value] {
         &self.values
+    }
+
+    /// The line of the format's `hidden` values, if reading this input neither found such values nor
+    /// ruled them out in the steps that it may take. What they promise has then not been checked.
+    pub fn unchecked_line(&self) -> Option<usize> {
+        self.unchecked_line
     }
 
     /// How large this input is.
@@ -137,7 +148,7 @@ impl Extent {
     fn add_block(&mut self, block: &Block, values: &[Value]) {
         for (statement, value) in block.statements.iter().zip(values) {
             match (statement, value) {
-                (Statement::Field(field), _) => {
+                (Statement::Field(field), _) if field.is_printed() => {
                     for row in value.rows() {
                         self.add_row(&field.item, row);
                     }
@@ -162,9 +173,12 @@ impl Extent {
         let (size, magnitude) = match (item, row) {
             (Item::Number(number), _) => {
                 let numbers = row.numbers();
-                let largest = numbers.iter().map(|value| value.unsigned_abs()).max();
+                let values = numbers
+                    .iter()
+                    .filter(|&&it| number.notation.word(it).is_none());
+                let largest = values.map(|value| value.unsigned_abs()).max();
                 let magnitude = match number.notation {
-                    Notation::Integer => largest,
+                    Notation::Integer | Notation::Mixed(..) => largest,
                     Notation::Decimal(places) => largest.map(|units| units / 10u128.pow(places)),
                     Notation::Words(_) => None,
                 };

@@ -17,6 +17,8 @@ const CASES_PER_STEP: u64 = 6;
 const LARGE: u64 = 1 << 16;
 /// Running any case costs about as much as this many values do.
 const OVERHEAD: u64 = 48;
+/// Drawing goes over each condition many times, so a search keeps to inputs on which that is quick.
+const CONDITION_STEPS: u64 = 2_000_000;
 /// Keeps the streams of [`Format::largest`] apart from those of the cases.
 const LARGEST_STREAM: u64 = 1 << 63;
 
@@ -53,7 +55,8 @@ impl Format {
     /// When no valid input could be drawn.
     pub fn case(&self, seed: u64, index: u64, cap: Extent) -> Result<Option<Input>, GenerateError> {
         let mut random = Random::new(seed, index);
-        let plan = plan(self.facts(), index, &mut random);
+        let mut plan = plan(self.facts(), index, &mut random);
+        plan.max_steps = Some(CONDITION_STEPS);
         draw(self, &plan, &mut random, cap)
     }
 
@@ -64,7 +67,7 @@ impl Format {
     pub fn largest(&self, seed: u64, index: u64) -> Result<Input, GenerateError> {
         let mut random = Random::new(seed, index ^ LARGEST_STREAM);
         let mut plan = Plan::filled(self.facts(), Priority::nth(index));
-        plan.is_extreme = index % 4 == 1;
+        (plan.is_extreme, plan.max_steps) = (index % 4 == 1, Some(CONDITION_STEPS));
         (plan.biases, plan.bias_rate) = match index % 4 {
             0 | 1 => (Biases::NONE, 0),
             _ => (Biases::any(&mut random), 14),

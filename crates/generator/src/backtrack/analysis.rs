@@ -40,6 +40,7 @@ impl Analysis {
         expr.walk(&mut |part| {
             causes = match part {
                 Expr::Name(name) => causes | self.names[*name],
+                Expr::Var(..) | Expr::Entries(_) => Causes::ALL,
                 Expr::Total(total) => causes | self.totals[*total],
                 _ => part
                     .places()
@@ -61,7 +62,7 @@ impl Analysis {
     pub(crate) fn least_size(&self, block: &Block) -> u64 {
         let sizes = block.statements.iter().map(|statement| match statement {
             Statement::Literal(_) => 1,
-            Statement::Require(_) => 0,
+            Statement::Require(_) | Statement::Assign(_) => 0,
             Statement::Choice(choice) => choice
                 .branches
                 .iter()
@@ -119,6 +120,7 @@ impl Analysis {
     fn unit(&self, statement: &Statement) -> u64 {
         match statement {
             Statement::Repeat(repeat) => self.least_size(&repeat.body),
+            Statement::Field(field) => field.is_printed().into(),
             _ => 1,
         }
     }
@@ -132,7 +134,7 @@ impl Analysis {
         let Expr::Binary(op, left, right) = expr else {
             return match expr {
                 Expr::Name(name) => self.least[*name],
-                Expr::Len(_) | Expr::Count(..) | Expr::Abs(_) => Some(0),
+                Expr::Len(_) | Expr::Count(..) | Expr::Unary(..) => Some(0),
                 _ => expr.constant(),
             };
         };

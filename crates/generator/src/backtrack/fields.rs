@@ -3,11 +3,16 @@
 use std::collections::HashSet;
 
 use super::decisions::Causes;
-use super::walk::{Walk, Walked};
+use super::walk::{DeadEnd, Walk, Walked};
 use crate::domain::Domain;
 use crate::graph::GraphBuilder;
 use crate::input::Value;
-use crate::syntax::{Axis, Distinct, Field, Graph, Item, Order, Properties, Text, TextKind};
+use crate::syntax::{
+    Axis, Distinct, Field, Graph, Item, Layout, Order, Properties, Text, TextKind,
+};
+
+/// The most values in one hidden field.
+const MAX_HIDDEN: u64 = 2_000_000;
 
 /// The values that a distinct array or grid has used.
 #[derive(Default)]
@@ -18,6 +23,26 @@ struct Used {
 
 impl Walk<'_> {
     pub(super) fn field(&mut self, field: &Field) -> Walked<Value> {
+        if !field.is_hidden {
+            return self.values(field);
+        }
+        // Hidden values add nothing to the input's size, so they get a limit of their own.
+        let (size, wanted) = (
+            std::mem::take(&mut self.size),
+            std::mem::replace(&mut self.wanted, MAX_HIDDEN),
+        );
+        let value = self.values(field);
+        (self.size, self.wanted) = (size, wanted);
+        value.map_err(|end| {
+            if matches!(end, DeadEnd::Larger { .. }) {
+                DeadEnd::OutOfSteps
+            } else {
+                end
+            }
+        })
+    }
+
+    fn values(&mut self, field: &Field) -> Walked<Value> {
         let mut used = Used::default();
         match (&field.item, &field.axes[..]) {
             (Item::Graph(graph), _) => self.graph(field, graph),
@@ -72,11 +97,15 @@ impl Walk<'_> {
     }
 
     fn single_number(&mut self, field: &Field) -> Walked<Value> {
-        self.occupy(1)?;
+        self.occupy((!matches!(field.layout, Layout::Length { .. })).into())?;
         let domain = self.domain(field)?;
         let value = outward(&domain, self.decide_for(field, domain.len(), |_| true)?);
         // Once n is too large for the array that it counts, so is every later n.
-        if let Some(floor) = self.analysis.floor(field.name).filter(|_| domain.low >= 0) {
+        if let Some(floor) = self
+            .analysis
+            .floor(field.name)
+            .filter(|_| domain.low >= 0 && !field.is_hidden)
+        {
             let at_least = value.saturating_add(floor).clamp(0, u64::MAX.into()) as u64;
             let fits = self.expect_size(at_least, self.analysis.causes_of_name(field.name));
             fits.inspect_err(|_| self.decisions.close())?;
@@ -199,12 +228,18 @@ impl Walk<'_> {
                 self.take_steps(edges.len() as u64)?;
                 let so_far = Properties {
                     connected: false,
+                    rooted: false,
                     ..graph.properties
                 };
                 if crate::graph::check(so_far, vertices, &edges).is_err() {
                     return self.refuse(field);
                 }
             }
+        }
+        if graph.properties.rooted
+            && crate::graph::check(graph.properties, vertices, &edges).is_err()
+        {
+            return self.refuse(field);
         }
         Ok(Value::Edges(edges))
     }

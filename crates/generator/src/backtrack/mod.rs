@@ -3,8 +3,10 @@
 mod analysis;
 mod decisions;
 mod fields;
+mod hidden;
 mod walk;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use decisions::{Causes, Decisions};
+pub(crate) use hidden::HiddenSearch;
 pub(crate) use walk::{DeadEnd, Walk};

@@ -31,8 +31,8 @@ pub(crate) struct Walk<'w> {
     pub env: Env<'static>,
     /// What decided the lengths and branches so far. Every dead end depends on it.
     shape: Causes,
-    size: u64,
-    wanted: u64,
+    pub size: u64,
+    pub wanted: u64,
     /// How many more the walk may take.
     pub steps: u64,
 }
@@ -78,6 +78,10 @@ impl<'w> Walk<'w> {
                     self.env.set(field.name, value);
                 }
                 Statement::Literal(_) => self.occupy(1)?,
+                Statement::Assign(assign) => {
+                    let assigned = self.env.assign(assign);
+                    self.defined(assigned, Causes::ALL)?;
+                }
                 Statement::Repeat(repeat) => *value = self.repeat(repeat)?,
                 Statement::Choice(choice) => *value = self.choice(choice)?,
                 Statement::Require(condition) => {
@@ -214,7 +218,7 @@ impl<'w> Walk<'w> {
 
     pub(crate) fn take_steps(&mut self, steps: u64) -> Walked<()> {
         self.steps = self.steps.checked_sub(steps).ok_or(DeadEnd::OutOfSteps)?;
-        Ok(())
+        self.env.poll(steps).map_err(|_| DeadEnd::OutOfSteps)
     }
 
     pub(crate) fn invalid(&self, causes: Causes) -> DeadEnd {

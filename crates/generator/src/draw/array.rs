@@ -8,7 +8,8 @@ use super::{Biases, DrawState, Drawn};
 use crate::domain::Domain;
 use crate::input::Value;
 use crate::lookahead::Conflict;
-use crate::syntax::{Distinct, Field, NameId, Order};
+use crate::prime::move_to_primes;
+use crate::syntax::{Distinct, Field, Item, NameId, Notation, Order};
 
 /// Up to this many distinct values are drawn one by one, each checked against the others.
 const FEW: usize = 24;
@@ -64,6 +65,18 @@ impl<'f> DrawState<'f, '_> {
                 .flat_map(|&it| self.distinct(name, distribution, &window, it))
                 .collect(),
         };
+        match (&field.item, field.distinct) {
+            (Item::Number(number), Distinct::Rows) if number.is_prime => {
+                rows_of(&mut numbers, lengths).for_each(|row| move_to_primes(row, &domain, true))
+            }
+            (Item::Number(number), distinct) if number.is_prime => {
+                move_to_primes(&mut numbers, &domain, distinct == Distinct::All)
+            }
+            (_, Distinct::No) if matches!(declared.notation, Notation::Mixed(..)) => numbers
+                .iter_mut()
+                .for_each(|it| *it = self.or_word(name, &domain, *it)),
+            _ => {}
+        }
         if let Some(pin) = self.take_pin(name) {
             let value = domain.at(pin);
             if field.distinct == Distinct::No || !numbers.contains(&value) {
@@ -231,7 +244,10 @@ impl<'f> DrawState<'f, '_> {
                 let window = self.window(name, &domain, 1);
                 let mut number = match pin {
                     Some((pin, at)) if at == numbers.len() => domain.at(pin),
-                    _ => self.number(name, distribution, &window),
+                    _ => {
+                        let number = self.number(name, distribution, &window);
+                        self.or_word(name, &domain, number)
+                    }
                 };
                 if field.distinct != Distinct::No && field.order == Order::Any {
                     number = self

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{DrawState, Drawn, Priority, Stop, digest, mix};
 use crate::domain::Domain;
-use crate::input::Value;
+use crate::input::{Extent, Value};
 use crate::lookahead::{Conflict, Interval, RESOURCES, Resource};
 use crate::syntax::{Block, Choice, Repeat, Rounds, Statement};
 use crate::write::write;
@@ -47,7 +47,19 @@ impl<'f> DrawState<'f, '_> {
             self.lookahead.frame().at = at;
             let mut value = Value::Empty;
             match statement {
-                Statement::Field(field) => self.field(field)?,
+                Statement::Field(field) if field.is_printed() => self.field(field)?,
+                Statement::Field(field) => {
+                    // It takes time and memory like any other, but adds nothing to the input's extent.
+                    let (size, cap) = (self.size, std::mem::replace(&mut self.cap, Extent::MAX));
+                    let drawn = self.field(field);
+                    self.used -= u64::from(drawn.is_ok() && !field.is_hidden);
+                    (self.size, self.cap) = (size, cap);
+                    drawn?;
+                }
+                Statement::Assign(assign) => {
+                    let assigned = self.lookahead.env.assign(assign);
+                    assigned.map_err(|_| Conflict::Condition(&assign.value))?;
+                }
                 Statement::Literal(_) => (self.size, self.used) = (self.size + 1, self.used + 1),
                 Statement::Require(condition) => {
                     let steps_left = self.lookahead.env.steps_left;
@@ -201,7 +213,7 @@ impl<'f> DrawState<'f, '_> {
         if !repeat.distinct && matches!(repeat.rounds, Rounds::Counted(_)) {
             return Ok(round);
         }
-        let text = write(&repeat.body, &round, 32);
+        let text = write(&repeat.body, &round, 32, false);
         if let Rounds::Until { sentinel, .. } = &repeat.rounds {
             let rest = sentinel
                 .as_ref()

@@ -2,6 +2,7 @@
 
 use super::DrawState;
 use crate::domain::Domain;
+use crate::graph::check;
 use crate::input::{Value, first_repeat};
 use crate::syntax::{Distinct, Field, Item, Place};
 
@@ -43,11 +44,7 @@ impl<'f> DrawState<'f, '_> {
         Some(cells)
     }
 
-    pub(super) fn cell_domain(
-        &mut self,
-        field: &'f Field,
-        [row, element, _]: Cell,
-    ) -> Option<Domain> {
+    pub(super) fn cell_domain(&mut self, field: &Field, [row, element, _]: Cell) -> Option<Domain> {
         match &self.facts.names[field.name].letters {
             Some(letters) => Some(letters.clone()),
             None => self.domain_at(field, row as usize, element as usize).ok(),
@@ -56,6 +53,9 @@ impl<'f> DrawState<'f, '_> {
 
     pub(super) fn read(&self, field: &Field, cell: Cell) -> Option<i128> {
         let [row, element, letter] = cell.map(|level| level as usize);
+        if let Value::Edges(edges) = self.lookahead.env.get(field.name) {
+            return Some((*edges.get(row)?.get(element)?).into());
+        }
         match self.lookahead.env.get(field.name).rows().get(row)? {
             Value::Numbers(numbers) => numbers.get(element).copied(),
             texts => Some((*texts.texts().get(element)?.get(letter)?).into()),
@@ -64,13 +64,12 @@ impl<'f> DrawState<'f, '_> {
 
     pub(super) fn store(&mut self, field: &Field, cell: Cell, value: i128) -> Option<()> {
         let [row, element, letter] = cell.map(|level| level as usize);
-        match self
-            .lookahead
-            .env
-            .get_mut(field.name)
-            .rows_mut()
-            .get_mut(row)?
-        {
+        let whole = self.lookahead.env.get_mut(field.name);
+        if let Value::Edges(edges) = whole {
+            *edges.get_mut(row)?.get_mut(element)? = value.try_into().ok()?;
+            return Some(());
+        }
+        match whole.rows_mut().get_mut(row)? {
             Value::Numbers(numbers) => *numbers.get_mut(element)? = value,
             Value::Texts(texts) => {
                 *texts.get_mut(element)?.get_mut(letter)? = value.try_into().ok()?
@@ -107,7 +106,12 @@ impl<'f> DrawState<'f, '_> {
     /// Sorts the field again if it is to be sorted, and checks all that its declaration promises.
     pub(super) fn is_valid(&mut self, field: &'f Field) -> bool {
         let mut value = self.lookahead.env.take(field.name);
-        let mut is_kept = true;
+        let mut is_kept = match (&field.item, &value) {
+            (Item::Graph(graph), Value::Edges(edges)) => self.domain(field).is_ok_and(|vertices| {
+                check(graph.properties, vertices.len() as u32, edges).is_ok()
+            }),
+            _ => true,
+        };
         for (row, elements) in value.rows_mut().iter_mut().enumerate() {
             match (&field.item, &mut *elements) {
                 (Item::Text(item), Value::Texts(texts)) => field.order.sort_texts(item.kind, texts),

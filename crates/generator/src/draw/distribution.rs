@@ -3,7 +3,7 @@
 //!
 //! A *window* is the part of a name's domain that this input draws from: every number drawn lies in it.
 
-use super::{Biases, DrawState, Random};
+use super::{Biases, DrawState, Random, mix};
 use crate::domain::{Domain, Pin};
 use crate::syntax::{NameId, Notation};
 
@@ -151,7 +151,7 @@ impl DrawState<'_, '_> {
         }
         match self.syntax.names[name].notation {
             Notation::Integer if self.facts.names[name].letters.is_some() => return domain.clone(),
-            Notation::Integer => {}
+            Notation::Integer | Notation::Mixed(..) => {}
             Notation::Decimal(places) => radius = radius.saturating_mul(10u128.pow(places)),
             Notation::Words(_) => return domain.clone(),
         }
@@ -217,6 +217,22 @@ impl DrawState<'_, '_> {
         self.names[name].last = Some(value);
         self.remember(value);
         value
+    }
+
+    /// Where a value may be a number or a word, words take a share that varies from input to input.
+    /// Among a billion numbers they would otherwise never come.
+    pub(super) fn or_word(&mut self, name: NameId, domain: &Domain, number: i128) -> i128 {
+        let Notation::Mixed(first, words) = &self.syntax.names[name].notation else {
+            return number;
+        };
+        let word = first + self.random.index(words.len()) as i128;
+        let sixteenths = [0, 1, 4, 8, 8, 15][(mix(self.salt ^ name as u64) % 6) as usize];
+        let is_word = self.random.below(16) < sixteenths && !self.is_extreme();
+        if is_word && domain.contains(word) {
+            word
+        } else {
+            number
+        }
     }
 
     /// Biased decimals are often whole or halves, where ties and rounding show.

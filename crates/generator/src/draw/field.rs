@@ -5,17 +5,27 @@ use super::{DrawState, Drawn, Stop};
 use crate::domain::Domain;
 use crate::input::Value;
 use crate::lookahead::Conflict;
-use crate::syntax::{Field, Item, Notation};
+use crate::syntax::{Field, Item, KeyPart, MAX_STEPS, Notation};
 
 const FIELD_TRIES: u32 = 12;
 
 impl<'f> DrawState<'f, '_> {
     pub(super) fn field(&mut self, field: &'f Field) -> Drawn<'f, ()> {
         let facts = &self.facts.names[field.name];
+        if let Some(part) = field.key {
+            return self.retrying(FIELD_TRIES, |state| state.existing_key(field, part));
+        }
         if facts.is_single {
             let value = self.single(field)?;
             self.lookahead.env.set(field.name, Value::Number(value));
             return Ok(());
+        }
+        if facts.is_constrained && self.facts.has_loops && self.plan.max_steps.is_some() {
+            let frame = self.lookahead.frame();
+            let (block, at) = (frame.block, frame.at);
+            if self.lookahead.steps(block, at) > MAX_STEPS.into() {
+                return Err(Stop::TooSlow(&self.syntax.names[field.name].origin));
+            }
         }
         self.retrying(FIELD_TRIES, |state| {
             let drawn = state.compound(field);
@@ -30,6 +40,32 @@ impl<'f> DrawState<'f, '_> {
                 state.lookahead.drop_target_branches();
             }
             conflict.map_or(Ok(()), |conflict| Err(conflict.into()))
+        })
+    }
+
+    /// Takes the field's value from a key that its table has.
+    fn existing_key(&mut self, field: &'f Field, part: KeyPart) -> Drawn<'f, ()> {
+        let (stuck, count) = (
+            Conflict::Field(field.name),
+            self.lookahead.env.entries(part.var).len(),
+        );
+        if part.is_first {
+            let position = (count > 0)
+                .then(|| self.random_position(count))
+                .ok_or(stuck)?;
+            let entry = self.lookahead.env.entries(part.var).get_index(position);
+            self.key = entry.map(|(key, _)| key.clone()).unwrap_or_default();
+        }
+        let (env, value) = (&mut self.lookahead.env, self.key.get(part.position));
+        let value = value
+            .filter(|value| env.allows(&field.item, value))
+            .ok_or(stuck)?
+            .clone();
+        self.spend(value.len().max(1), 1, &self.syntax.names[field.name].origin)?;
+        self.lookahead.env.set(field.name, value);
+        self.lookahead.conflict(false).map_or(Ok(()), |conflict| {
+            self.lookahead.env.take(field.name);
+            Err(conflict.into())
         })
     }
 
@@ -63,7 +99,10 @@ impl<'f> DrawState<'f, '_> {
                 None => {
                     let distribution = self.distribution(name);
                     (
-                        self.number(name, distribution, &window),
+                        {
+                            let number = self.number(name, distribution, &window);
+                            self.or_word(name, &domain, number)
+                        },
                         matches!(
                             distribution,
                             Distribution::Low | Distribution::High | Distribution::EitherEnd

@@ -112,18 +112,23 @@ impl<'f> DrawState<'f, '_> {
         }
         let set = self.set(properties, vertices, count);
         let mut edges = Vec::new();
-        if properties.connected || properties.is_forest() || self.random.one_in(2) {
+        if properties.strong && set.vertices > 1 {
+            edges = self.ears(set.vertices, count);
+        } else if properties.connected || properties.is_forest() || self.random.one_in(2) {
             edges = self.spanning_tree(set);
             if edges.len() > count && self.random.one_in(2) {
                 self.random.shuffle_front(&mut edges, count);
             }
             edges.truncate(count);
         }
-        if properties.allows_both_ways() && self.random.one_in(2) {
+        if properties.allows_both_ways() && !properties.rooted && self.random.one_in(2) {
             self.flip(&mut edges);
         }
         self.add_edges(set, &mut edges, count);
         self.relabel(properties, &mut edges, set.vertices, vertices);
+        if properties.ordered {
+            edges.iter_mut().for_each(|edge| edge.sort_unstable());
+        }
         Ok(edges)
     }
 
@@ -195,6 +200,32 @@ impl<'f> DrawState<'f, '_> {
                 edges.push([rank, left + shape.parent(rank, self.random)]);
             }
             edges.push([shape.parent(left.min(rank + 1), self.random), left + rank]);
+        }
+        edges
+    }
+
+    /// A strongly connected graph of at most `count` edges, by its ear decomposition: each ear is a
+    /// path of new vertices that starts and ends at earlier ones.
+    fn ears(&mut self, vertices: u32, count: usize) -> Vec<Edge> {
+        let spare = (count - vertices as usize).min(vertices as usize - 2);
+        let more = if self.is_extreme() {
+            0
+        } else {
+            self.random.scaled(spare as u128) as usize
+        };
+        let ends = self
+            .random
+            .ascending(more, u128::from(vertices).saturating_sub(3));
+        let (mut edges, mut first) = (Vec::new(), 1);
+        for last in ends
+            .into_iter()
+            .map(|rank| rank as u32 + 1)
+            .chain([vertices - 1])
+        {
+            let [from, to] = [(); 2].map(|()| self.random.below(first.into()) as u32);
+            edges.extend([[from, first], [last, to]]);
+            edges.extend((first..last).map(|vertex| [vertex, vertex + 1]));
+            first = last + 1;
         }
         edges
     }
@@ -292,6 +323,9 @@ impl<'f> DrawState<'f, '_> {
         if is_plain && self.random.one_in(2) {
             return;
         }
+        if properties.rooted && properties.ordered {
+            return self.random.shuffle(edges);
+        }
         let mut labels: Vec<u32> = if used == vertices {
             (0..vertices).collect()
         } else {
@@ -306,9 +340,9 @@ impl<'f> DrawState<'f, '_> {
             labels[used as usize - 1] = if used > 1 { vertices - 1 } else { 0 };
         }
         if is_plain {
-            labels.reverse();
+            labels[usize::from(properties.rooted)..].reverse();
         } else {
-            let kept = usize::from(self.random.one_in(2));
+            let kept = usize::from(properties.rooted || self.random.one_in(2));
             self.random.shuffle(&mut labels[kept..]);
             self.random.shuffle(edges);
         }

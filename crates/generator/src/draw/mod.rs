@@ -19,6 +19,7 @@ mod graph;
 mod plan;
 mod random;
 mod repair;
+mod repair_special;
 mod size;
 mod text;
 
@@ -27,9 +28,9 @@ pub(crate) use random::{Random, digest, mix};
 
 use crate::error::GenerateError;
 use crate::format::Format;
-use crate::input::{Extent, Input};
+use crate::input::{Extent, Input, Value};
 use crate::lookahead::{Conflict, Facts, Lookahead, RESOURCES};
-use crate::syntax::{Origin, Syntax};
+use crate::syntax::{MAX_STEPS, Origin, Syntax};
 use distribution::NameState;
 use repair::Repair;
 
@@ -41,6 +42,9 @@ const HELD_SIZE: u64 = 4_000_000;
 const ATTEMPTS: u32 = 5000;
 /// The work that all those attempts may waste, beyond a few inputs of the planned size.
 const MAX_WASTE: u64 = 5_000_000;
+
+/// Past this much, a search gives up even on its first few attempts.
+const MAX_SEARCH_WORK: u64 = 2 * MAX_STEPS;
 
 /// The largest budget that is of any use for this format.
 pub(crate) fn max_budget(facts: &Facts) -> u64 {
@@ -63,6 +67,9 @@ enum Stop<'f> {
     Blocked(Conflict<'f>),
     /// What was drawn would be read as something else.
     Misread(&'f Origin),
+    /// The conditions after this field would take more steps than a reader allows.
+    TooSlow(&'f Origin),
+    Interrupted,
 }
 
 impl<'f> From<Conflict<'f>> for Stop<'f> {
@@ -100,6 +107,8 @@ struct DrawState<'f, 'p> {
     recent: [i128; 4],
     /// The latest string, likewise.
     recent_text: Vec<u8>,
+    /// The key of a table that the latest fields were taken from.
+    key: Vec<Value>,
     /// Varies the choices that stay the same throughout the input.
     salt: u64,
 }
@@ -117,7 +126,7 @@ pub(crate) fn draw(
             Ok((size <= cap.size && magnitude <= cap.magnitude).then_some(input))
         }
         Err(Stop::OverCap(_)) => Ok(None),
-        Err(stop) => Err(explain(format.syntax(), stop)),
+        Err(stop) => Err(explain(format, stop)),
     }
 }
 
@@ -126,7 +135,7 @@ pub(crate) fn draw_uncapped(
     plan: &Plan,
     random: &mut Random,
 ) -> Result<Input, GenerateError> {
-    attempts(format, plan, random, Extent::MAX).map_err(|stop| explain(format.syntax(), stop))
+    attempts(format, plan, random, Extent::MAX).map_err(|stop| explain(format, stop))
 }
 
 fn attempts<'f>(
@@ -139,10 +148,15 @@ fn attempts<'f>(
     let mut waste_left = MAX_WASTE + 8 * plan.budget;
     let mut relaxed;
     let mut current = plan;
-    let mut attempt = 0;
+    let (mut attempt, mut work) = (0, 0);
     loop {
         let mut state = DrawState::new(syntax, facts, current, random, cap);
-        let stop = match state.input(format) {
+        let drawn = state.input(format);
+        // Whatever was drawn after an interruption rests on conditions that were not worked out.
+        if state.lookahead.env.is_interrupted || drawn.is_err() && syntax.interrupt.is_raised() {
+            return Err(Stop::Interrupted);
+        }
+        let stop = match drawn {
             Ok(input) => return Ok(input),
             Err(stop @ Stop::OverCap(_)) => return Err(stop),
             Err(stop) => stop,
@@ -153,11 +167,14 @@ fn attempts<'f>(
             return Err(conflict.into());
         }
         waste_left = waste_left.saturating_sub(state.lookahead.work);
-        attempt += 1;
-        if attempt == ATTEMPTS || (waste_left == 0 && attempt > 12) {
+        (attempt, work) = (attempt + 1, work + state.lookahead.work);
+        if attempt == ATTEMPTS
+            || (waste_left == 0 && attempt > 12)
+            || (plan.max_steps.is_some() && work > MAX_SEARCH_WORK)
+        {
             return Err(stop);
         }
-        let may_keep_size = waste_left > 0 && !matches!(stop, Stop::TooLarge(_));
+        let may_keep_size = waste_left > 0 && !matches!(stop, Stop::TooLarge(_) | Stop::TooSlow(_));
         relaxed = relax(plan, attempt, may_keep_size, facts, random);
         current = &relaxed;
     }
@@ -193,7 +210,8 @@ fn relax(
     relaxed
 }
 
-fn explain(syntax: &Syntax, stop: Stop) -> GenerateError {
+fn explain(format: &Format, stop: Stop) -> GenerateError {
+    let (syntax, first) = (format.syntax(), format.first_origin());
     let (origin, problem) = match stop {
         Stop::Blocked(Conflict::Condition(condition)) => {
             (&condition.origin, format!("found no input for which `{}` holds; check it against the ranges above it, or move a rare promise to a validator program", condition.text))
@@ -204,9 +222,13 @@ fn explain(syntax: &Syntax, stop: Stop) -> GenerateError {
         }
         Stop::Blocked(Conflict::Rounds(origin)) => (origin, "found no way to fill these rounds; check their number against what a round can hold".to_owned()),
         Stop::Misread(origin) => (origin, "whatever is drawn here would be read back as something else; make the alternatives, or a round and the closing line, start differently".to_owned()),
+        Stop::TooSlow(origin) => (origin, format!("the conditions on this value take more than {MAX_STEPS} steps; narrow its sizes, or move them to a validator program")),
+        Stop::Interrupted => (&first, "drawing was interrupted".to_owned()),
         Stop::TooLarge(origin) | Stop::OverCap(origin) => (origin, format!("the input would have more than {MAX_SIZE} values; narrow its sizes")),
     };
-    GenerateError::new(origin, &problem)
+    let mut error = GenerateError::new(origin, &problem);
+    error.is_interrupted = matches!(stop, Stop::Interrupted);
+    error
 }
 
 impl<'f, 'p> DrawState<'f, 'p> {
@@ -220,6 +242,7 @@ impl<'f, 'p> DrawState<'f, 'p> {
         let mut allowance = [i128::MAX; RESOURCES];
         allowance[0] = facts.size[0].saturating_add(plan.budget.into());
         let mut lookahead = Lookahead::new(syntax, facts);
+        lookahead.env.stale = 0;
         lookahead.target_branches.clone_from(&plan.target_branches);
         Self {
             syntax,
@@ -240,6 +263,7 @@ impl<'f, 'p> DrawState<'f, 'p> {
             names: vec![NameState::default(); syntax.names.len()],
             recent: [0; 4],
             recent_text: Vec::new(),
+            key: Vec::new(),
         }
     }
 
@@ -248,8 +272,9 @@ impl<'f, 'p> DrawState<'f, 'p> {
         match &self.facts.ambiguity {
             None => Ok(input),
             Some(origin) => format
-                .read_strict(&format.write(&input))
-                .map_err(|_| Stop::Misread(origin)),
+                .read_back(&input)
+                .map(|read| read.0)
+                .ok_or(Stop::Misread(origin)),
         }
     }
 
@@ -260,6 +285,10 @@ impl<'f, 'p> DrawState<'f, 'p> {
             return Err(Stop::TooLarge(origin));
         }
         self.lookahead.work += values.max(slots) as u64;
+        self.lookahead
+            .env
+            .poll(values as u64)
+            .map_err(|_| Stop::Interrupted)?;
         self.size += values as u64;
         if self.size > self.cap.size {
             Err(Stop::OverCap(origin))
@@ -276,7 +305,7 @@ impl<'f, 'p> DrawState<'f, 'p> {
         mut draw: impl FnMut(&mut Self) -> Drawn<'f, T>,
     ) -> Drawn<'f, T> {
         let (size, used, retries) = (self.size, self.used, self.retries);
-        let totals = self.lookahead.env.totals.clone();
+        let checkpoint = self.lookahead.env.checkpoint();
         let mut left = tries;
         loop {
             let (work, wasted) = (self.lookahead.work, self.wasted);
@@ -286,11 +315,13 @@ impl<'f, 'p> DrawState<'f, 'p> {
                 self.wasted = wasted + 1 + self.lookahead.work - work;
                 let reached = self.used;
                 (self.size, self.used) = (size, used);
-                self.lookahead.env.totals.clone_from(&totals);
+                self.lookahead.env.restore(&checkpoint);
                 // A larger input may waste more. Values that are all at the top can defeat any
                 // repair, so such a try is always followed by a plain one.
                 let allowed = 30_000 + 400 * reached.min(5000) + 40 * reached;
-                if left > 0 && (self.wasted < allowed || self.is_extreme()) {
+                let may_go_on = self.lookahead.env.poll(1).is_ok()
+                    && (self.plan.max_steps.is_none() || self.wasted < MAX_SEARCH_WORK);
+                if left > 0 && may_go_on && (self.wasted < allowed || self.is_extreme()) {
                     self.retries += 1;
                     continue;
                 }

@@ -18,6 +18,8 @@ pub(crate) struct Plan {
     pub bias_rate: u64,
     /// Every number at the top of its range, one letter, a tree as a path: what overflows.
     pub is_extreme: bool,
+    /// Sizes are held to where the conditions take about this many steps, beyond a few for each value.
+    pub max_steps: Option<u64>,
     pub pins: Vec<(NameId, Pin)>,
     /// Branches to steer toward, if that turns out to be possible.
     pub target_branches: Vec<BranchId>,
@@ -90,6 +92,7 @@ impl Plan {
             biases: Biases::NONE,
             bias_rate: 0,
             is_extreme: false,
+            max_steps: None,
             pins: Vec::new(),
             target_branches: Vec::new(),
         }

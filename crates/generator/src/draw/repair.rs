@@ -12,7 +12,7 @@ use crate::domain::Domain;
 use crate::input::Value;
 use crate::lookahead::{Conflict, Unknown};
 use crate::syntax::{
-    Block, Distinct, Expr, Field, Fold, NameId, Op, Order, Place, Quantifier, Statement,
+    Block, Distinct, Expr, Field, Fold, Function, NameId, Op, Order, Place, Quantifier, Statement,
 };
 
 /// Repairing one condition can break another, so they are gone through a few times.
@@ -32,9 +32,7 @@ pub(super) struct Repair {
 }
 
 fn reads(expr: &Expr, name: NameId) -> bool {
-    let mut found = false;
-    expr.walk(&mut |part| found |= part.places().any(|place| place.name == name));
-    found
+    expr.has(|part| part.places().any(|place| place.name == name))
 }
 
 /// The parts of a comparison that editing the field can set.
@@ -43,7 +41,7 @@ fn adjustable_parts<'e>(expr: &'e Expr, name: NameId, found: &mut Vec<&'e Expr>)
         Expr::Binary(_, left, right) => [left, right]
             .iter()
             .for_each(|side| adjustable_parts(side, name, found)),
-        Expr::Abs(inner) => adjustable_parts(inner, name, found),
+        Expr::Unary(_, inner) => adjustable_parts(inner, name, found),
         Expr::Cell(place) | Expr::Fold(_, place) | Expr::Count(place, _) if place.name == name => {
             found.push(expr)
         }
@@ -55,7 +53,8 @@ fn adjustable_parts<'e>(expr: &'e Expr, name: NameId, found: &mut Vec<&'e Expr>)
 }
 
 fn is_condition(expr: &Expr) -> bool {
-    matches!(expr, Expr::Binary(op, ..) if op.compares() || matches!(op, Op::And | Op::Or))
+    matches!(expr, Expr::Unary(Function::Prime, _))
+        || matches!(expr, Expr::Binary(op, ..) if op.compares() || matches!(op, Op::And | Op::Or))
 }
 
 impl<'f> DrawState<'f, '_> {
@@ -114,7 +113,7 @@ impl<'f> DrawState<'f, '_> {
 
     /// Whether the condition held, or was edited toward holding.
     fn satisfy(&mut self, field: &'f Field, condition: &Expr) -> bool {
-        if self.lookahead.work > self.repair.deadline {
+        if self.lookahead.work > self.repair.deadline || self.lookahead.env.is_interrupted {
             return false;
         }
         match condition {
@@ -143,6 +142,14 @@ impl<'f> DrawState<'f, '_> {
                     }),
                 }
             }
+            Expr::Reachable(path) => self.connect(field, path, true).is_some(),
+            Expr::Binary(Op::Eq, left, right)
+                if let (Expr::Reachable(path), Expr::Const(0)) = (&**left, &**right) =>
+            {
+                self.connect(field, path, false).is_some()
+            }
+            Expr::Exact(comparison) => self.satisfy_exactly(field, comparison).is_some(),
+            _ if self.flip_edge(field, condition).is_some() => true,
             _ => {
                 let mut parts = Vec::new();
                 adjustable_parts(condition, field.name, &mut parts);
@@ -170,7 +177,7 @@ impl<'f> DrawState<'f, '_> {
     }
 
     /// A value of `part`, within `domain`, with which the condition can hold.
-    fn target(
+    pub(super) fn target(
         &mut self,
         part: &Expr,
         condition: &Expr,
@@ -208,6 +215,9 @@ impl<'f> DrawState<'f, '_> {
                 self.replace(field, cell, target)
             }
             Expr::Fold(Fold::Sum, place) => self.adjust_sum(field, place, (part, condition), now),
+            Expr::Fold(fold @ (Fold::Gcd | Fold::Xor | Fold::Distinct), place) => {
+                self.adjust_fold(field, (*fold, place), (part, condition), now)
+            }
             Expr::Fold(fold, place) => {
                 let cells = self.cells(field, place)?;
                 let chosen = self.random.pick(&cells);

@@ -7,7 +7,10 @@
 use super::{Biases, DrawState, Drawn, Priority};
 use crate::domain::{Domain, Pin};
 use crate::lookahead::{Conflict, Interval, Resource, Unknown};
-use crate::syntax::NameId;
+use crate::syntax::{MAX_STEPS, NameId};
+
+/// Conditions that take no more steps than this for each value never hold a size back.
+const STEPS_PER_VALUE: i128 = 16;
 
 /// What the sizes that are still to be drawn are taken to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,16 +61,38 @@ impl<'f> DrawState<'f, '_> {
         } else {
             0
         };
-        (0..=slots).all(|slot| {
-            self.room(slot).is_none_or(|(resource, _, room)| {
-                self.lookahead.assuming(name, Interval::point(value), |it| {
-                    let capped = |(used, limit): &(_, i128)| {
-                        it.estimate(used).is_none_or(|used| end(used) <= *limit)
-                    };
-                    (slot > 0 || facts.caps.iter().all(capped))
-                        && end(it.usage(block, at, resource)) <= room
+        self.is_quick(name, value)
+            && (0..=slots).all(|slot| {
+                self.room(slot).is_none_or(|(resource, _, room)| {
+                    self.lookahead.assuming(name, Interval::point(value), |it| {
+                        let capped = |(used, limit): &(_, i128)| {
+                            it.estimate(used).is_none_or(|used| end(used) <= *limit)
+                        };
+                        (slot > 0 || facts.caps.iter().all(capped))
+                            && end(it.usage(block, at, resource)) <= room
+                    })
                 })
             })
+    }
+
+    /// Whether the conditions keep to this round's share of the steps that the plan allows.
+    fn is_quick(&mut self, name: NameId, value: i128) -> bool {
+        let Some(steps) = self.plan.max_steps.filter(|_| self.facts.has_loops) else {
+            return true;
+        };
+        let frames = self.lookahead.frames.iter();
+        let rounds = frames.fold(1, |product: i128, it| {
+            product.saturating_mul(it.rounds_left.high + 1)
+        });
+        let left = (steps + STEPS_PER_VALUE as u64 * self.used)
+            .saturating_sub(MAX_STEPS - self.lookahead.env.steps_left);
+        let frame = self.lookahead.frame();
+        let (block, at) = (frame.block, frame.at);
+        self.lookahead.assuming(name, Interval::point(value), |it| {
+            let values = it.usage(block, at, Resource::Size).low;
+            it.steps(block, at)
+                .saturating_sub(values.saturating_mul(STEPS_PER_VALUE))
+                <= i128::from(left) / rounds
         })
     }
 

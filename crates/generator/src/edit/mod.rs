@@ -36,16 +36,6 @@ pub(crate) struct ValidInput {
     pub text: Vec<u8>,
 }
 
-impl ValidInput {
-    /// What the validator makes of the text of `tree`, if it accepts it. That is another tree when
-    /// an earlier alternative of a `one of` fits too.
-    pub(crate) fn read_back(format: &Format, tree: &Input) -> Option<Self> {
-        let text = format.write(tree);
-        let input = format.read_strict(&text).ok()?;
-        Some(Self { input, text })
-    }
-}
-
 /// An input, with its scalars listed.
 #[derive(Debug)]
 pub(crate) struct FlatInput<'f> {
@@ -184,7 +174,10 @@ impl<'f> Edited<'f> {
     }
 
     fn read_back(self) -> Option<ValidInput> {
-        ValidInput::read_back(self.format, &Input::new(self.format.syntax(), self.values))
+        let (input, text) = self
+            .format
+            .read_back(&Input::new(self.format.syntax(), self.values))?;
+        Some(ValidInput { input, text })
     }
 }
 

@@ -18,9 +18,10 @@ impl Format {
     pub fn edit(&self, input: &Input, seed: u64) -> Option<Input> {
         let flat = FlatInput::new(self, input)?;
         let room = 2 * flat.scalars.len() + GROWTH;
+        let text = self.write(input);
         let mut random = EditRng::seed_from_u64(seed);
         let neighbour = (0..TRIES).find_map(|_| {
-            some_edit(&flat, room, &mut random)?.into_valid(room, &|edited| edited.input != *input)
+            some_edit(&flat, room, &mut random)?.into_valid(room, &|edited| edited.text != text)
         });
         neighbour.map(|neighbour| neighbour.input)
     }

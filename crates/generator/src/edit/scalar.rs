@@ -13,6 +13,8 @@ pub(crate) struct Scalar {
     pub value: i128,
     pub low: i128,
     pub high: i128,
+    /// For a decimal, its places; the value counts units of the last.
+    pub places: u32,
 }
 
 /// What a scalar is an instance of: `n`, the elements of `a`, the letters of `s`, or its length.
@@ -89,9 +91,26 @@ impl Scalar {
         value.max(self.low).min(self.high)
     }
 
-    /// The value nearest to zero.
+    /// The value nearest to zero, among those with the fewest decimal places.
     pub(crate) fn simplest(&self) -> i128 {
-        self.clamp(0)
+        let nearest = self.clamp(0);
+        let mut rounded = (1..=self.places).rev().filter_map(|zeros| {
+            let step = 10i128.pow(zeros);
+            (nearest / step + (nearest % step).signum()).checked_mul(step)
+        });
+        rounded.find(|&it| self.clamp(it) == it).unwrap_or(nearest)
+    }
+
+    /// How many of its decimal places it needs.
+    pub(crate) fn used_places(&self) -> u32 {
+        (1..=self.places)
+            .filter(|&zeros| self.value % 10i128.pow(zeros) != 0)
+            .count() as u32
+    }
+
+    /// One in the last place that it needs.
+    pub(crate) fn step(&self) -> i128 {
+        10i128.pow(self.places - self.used_places())
     }
 }
 

@@ -4,9 +4,11 @@
 
 use std::ops::Range;
 
+use crate::domain::Domain;
 use crate::env::Env;
 use crate::input::Value;
-use crate::syntax::{EvalError, Expr, NameId, Op, Place, Quantifier, Syntax};
+use crate::prime::next_prime;
+use crate::syntax::{EvalError, Expr, Function, NameId, Op, Place, Quantifier, Syntax};
 
 /// The penalty of a condition that has no value.
 const UNDEFINED: u128 = 1 << 64;
@@ -74,6 +76,14 @@ impl Violations {
                 self.note_operands(env, condition, gap);
                 Ok(gap)
             }
+            Expr::Unary(Function::Prime, number) => {
+                let number = env.eval(number)?;
+                let below = next_prime(&Domain::new(2, number), number, -1);
+                let gap = below.unwrap_or(2).abs_diff(number);
+                self.note_operands(env, condition, gap);
+                Ok(gap)
+            }
+            Expr::Exact(comparison) if let Ok(gap) = self.distance(env, comparison) => Ok(gap),
             _ => {
                 self.note_operands(env, condition, 1);
                 Ok(1)
@@ -116,6 +126,7 @@ impl Violations {
         let subscripts = subscripts.collect::<Option<Vec<_>>>()?;
         let offset = match (env.get(place.name), &subscripts[..]) {
             (Value::Numbers(_), &[position]) => position,
+            (Value::Edges(_), &[edge, side]) => edge.checked_mul(2)? + side,
             (Value::Text(_), &[position]) => position.checked_add(1)?,
             (Value::Texts(texts), &[row, column]) => {
                 let before: usize = texts.get(..row)?.iter().map(|text| 1 + text.len()).sum();

@@ -4,27 +4,44 @@
 //! [`Env::finish`], which moves the fields into the tree. A walk over an existing input calls
 //! [`Env::enter`], [`Env::lend`] and [`Env::leave`], and copies nothing.
 
+mod exact;
 mod part;
+mod reachable;
+mod vars;
 
 use std::borrow::Cow;
 
 use crate::domain::Domain;
 use crate::input::Value;
+use crate::interrupt::Interrupt;
 use crate::syntax::{
     Axis, Block, EvalError, Expr, Item, MAX_STEPS, NameId, Op, Place, Quantifier, Range, Statement,
     Syntax, TextExpr,
 };
 use part::{Part, Summary};
+use reachable::Search;
+use vars::Tables;
+
+pub(crate) use reachable::Grid;
 
 /// How many results of `sum(a)` and its like are kept, so that a loop does not redo them.
 const REMEMBERED: usize = 16;
+/// The steps between two looks at the interrupt.
+const POLL_STEPS: u64 = 1 << 14;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Env<'v> {
     slots: Vec<Cow<'v, Value>>,
-    /// The running totals. Whoever backs out of a block restores them.
+    /// The running totals, and each `var`: for a table, its initial value.
     pub totals: Vec<i128>,
+    tables: Tables,
+    /// A bit for each `var`, modulo 64, that is to be taken as unknown.
+    pub stale: u64,
     summaries: Vec<(NameId, Summary, i128)>,
+    search: Option<Box<Search>>,
+    interrupt: Interrupt,
+    steps_to_poll: u64,
+    pub is_interrupted: bool,
     /// The steps that are left.
     pub steps_left: u64,
 }
@@ -40,7 +57,13 @@ impl<'v> Env<'v> {
                 .take(syntax.names.len())
                 .collect(),
             totals: vec![0; syntax.totals],
+            tables: Tables::new(syntax),
+            stale: 0,
             summaries: Vec::new(),
+            search: None,
+            interrupt: syntax.interrupt.clone(),
+            steps_to_poll: POLL_STEPS,
+            is_interrupted: false,
             steps_left: MAX_STEPS,
         }
     }
@@ -79,6 +102,7 @@ impl<'v> Env<'v> {
         if !self.summaries.is_empty() {
             self.summaries.retain(|summary| summary.0 != name);
         }
+        self.search.take_if(|search| search.name == name);
     }
 
     #[inline]
@@ -147,6 +171,17 @@ impl<'v> Env<'v> {
         Ok(Domain::union(ranges.collect::<Result<_, _>>()?))
     }
 
+    /// Whether a single number or string is one that the item allows.
+    pub(crate) fn allows(&mut self, item: &Item, value: &Value) -> bool {
+        self.domain(item).is_ok_and(|domain| match (item, value) {
+            (Item::Number(_), Value::Number(number)) => domain.contains(*number),
+            (Item::Text(text), Value::Text(letters)) => {
+                domain.contains(letters.len() as i128) && text.first_invalid(letters).is_none()
+            }
+            _ => false,
+        })
+    }
+
     pub(crate) fn holds(&mut self, condition: &Expr) -> Result<bool, EvalError> {
         Ok(self.eval(condition)? != 0)
     }
@@ -172,7 +207,16 @@ impl<'v> Env<'v> {
                 (Op::Or, 1) => Ok(1),
                 (_, left) => op.apply(left, self.eval(right)?),
             },
-            Expr::Abs(inner) => self.eval(inner)?.checked_abs().ok_or(EvalError::Overflow),
+            Expr::Unary(function, inner) => function.apply(self.eval(inner)?),
+            Expr::Var(var, keys) => self.var(*var, keys),
+            Expr::Entries(var) => self
+                .var(*var, &[])
+                .map(|_| self.entries(*var).len() as i128),
+            Expr::Digits(_) | Expr::Exact(_) => self
+                .exact(expr)?
+                .try_into()
+                .map_err(|_| EvalError::Overflow),
+            Expr::Reachable(path) => self.reachable(path).map(i128::from),
             Expr::Cell(place) => match self.part(place)? {
                 Part::Number(value) => Ok(value),
                 _ => Err(EvalError::Unknown),
@@ -212,6 +256,20 @@ impl<'v> Env<'v> {
     pub(crate) fn spend(&mut self, steps: u128) -> Result<(), EvalError> {
         let left = u128::from(self.steps_left).checked_sub(steps);
         self.steps_left = left.ok_or(EvalError::TooSlow)? as u64;
+        self.poll(steps as u64)
+    }
+
+    /// Looks at the interrupt every so many steps. Once it is raised, every step is too slow.
+    #[inline]
+    pub(crate) fn poll(&mut self, steps: u64) -> Result<(), EvalError> {
+        self.steps_to_poll = self.steps_to_poll.saturating_sub(steps);
+        if self.steps_to_poll == 0 {
+            self.is_interrupted = self.is_interrupted || self.interrupt.is_raised();
+            if self.is_interrupted {
+                return Err(EvalError::TooSlow);
+            }
+            self.steps_to_poll = POLL_STEPS;
+        }
         Ok(())
     }
 
@@ -227,6 +285,7 @@ impl<'v> Env<'v> {
         }
         let mut sum = 0;
         for value in first..=last {
+            self.poll(1)?;
             self.set(index, Value::Number(value));
             match (quantifier, self.eval(body)?) {
                 (Quantifier::All, 0) => return Ok(0),
@@ -273,6 +332,10 @@ impl<'v> Env<'v> {
             Value::Text(text) => Part::Text(text),
             value => Part::Many(value),
         };
+        if let (Part::Many(Value::Edges(edges)), 2) = (whole, depth) {
+            let edge = edges.get(path[0]).ok_or(EvalError::Subscript)?;
+            return Ok(Part::Number(edge[path[1]].into()));
+        }
         let mut path = path.into_iter().take(depth);
         path.try_fold(whole, Part::at).ok_or(EvalError::Subscript)
     }

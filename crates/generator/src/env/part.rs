@@ -1,7 +1,9 @@
 //! The piece of a value that subscripts select, and sums and counts over it.
 
+use std::collections::HashSet;
+
 use crate::input::Value;
-use crate::syntax::{EvalError, Fold};
+use crate::syntax::{EvalError, Fold, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Summary {
@@ -47,9 +49,24 @@ impl Part<'_> {
         };
         let mut steps = rows.iter().map(|row| 1 + row.numbers().len()).sum();
         let mut numbers = rows.iter().flat_map(Value::numbers).copied();
+        // A fold over one string takes its letters.
+        let letters = if let (Self::Text(text), Summary::Fold(_)) = (self, summary) {
+            text
+        } else {
+            &[]
+        };
+        steps += letters.len();
+        let letters = letters.iter().map(|&letter| i128::from(letter));
         let value = match summary {
+            Summary::Fold(Fold::Xor) => numbers.fold(0, |all, number| all ^ number),
+            Summary::Fold(Fold::Gcd) => {
+                numbers.try_fold(0, |all, number| Op::Gcd.apply(all, number))?
+            }
+            Summary::Fold(Fold::Distinct) => {
+                numbers.chain(letters).collect::<HashSet<_>>().len() as i128
+            }
             Summary::Fold(Fold::Sum) => {
-                let sum = numbers.try_fold(0, i128::checked_add);
+                let sum = numbers.chain(letters).try_fold(0, i128::checked_add);
                 sum.ok_or(EvalError::Overflow)?
             }
             Summary::Fold(Fold::Min) => numbers.min().ok_or(EvalError::NoElements)?,

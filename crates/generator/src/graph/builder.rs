@@ -88,6 +88,9 @@ impl GraphBuilder {
 
     /// `edge`, turned around if it runs against the fixed order.
     pub(crate) fn oriented(&self, [from, to]: Edge) -> Edge {
+        if self.properties.ordered {
+            return [from.min(to), from.max(to)];
+        }
         let Some(order) = &self.order else {
             return [from, to];
         };

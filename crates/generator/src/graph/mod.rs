@@ -1,10 +1,12 @@
 //! What a graph's properties allow: how many edges, and which.
 
 mod builder;
+mod search;
 
 use std::collections::HashSet;
 
 pub(crate) use builder::GraphBuilder;
+pub(crate) use search::{Way, flood, reached};
 
 use crate::syntax::Properties;
 
@@ -31,7 +33,7 @@ impl Properties {
 
     /// Whether `u v` and `v u` may both be edges, as different ones.
     pub(crate) fn allows_both_ways(self) -> bool {
-        self.directed && !self.acyclic
+        self.directed && !self.acyclic && !self.ordered
     }
 
     /// The same for two edges exactly when they count as one edge repeated.
@@ -60,7 +62,15 @@ impl Properties {
             1.. if self.allows_repeats() => i128::MAX,
             most => most,
         };
-        [if self.connected { spanning } else { 0 }, most]
+        let closing = i128::from(self.strong && vertices > 1);
+        [
+            if self.connected {
+                spanning + closing
+            } else {
+                0
+            },
+            most,
+        ]
     }
 }
 
@@ -87,7 +97,22 @@ pub(crate) fn check(
     if properties.connected && edges.len() + 1 < vertices as usize {
         return refuse(None, "is not connected");
     }
-    // A tree keeps every promise that a graph can make.
+    if properties.ordered
+        && let Some(edge) = edges.iter().position(|[from, to]| from > to)
+    {
+        return refuse(Some(edge), "has the greater vertex first");
+    }
+    let misses_some = |way| reached(edges, vertices as usize, 0, way).contains(&false);
+    if properties.rooted && misses_some(Way::Forward) {
+        return refuse(None, "has a vertex that no path from the first one reaches");
+    }
+    if properties.strong && misses_some(Way::Backward) {
+        return refuse(
+            None,
+            "has a vertex from which no path reaches the first one",
+        );
+    }
+    // A tree keeps every other promise that a graph can make.
     if edges.len() + 1 == vertices as usize && is_tree(edges) {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! Which names bear on what comes after them, so that the others can be drawn without looking ahead.
 
 use super::Facts;
-use crate::syntax::{Block, Expr, Item, Op, Rounds, Statement, Syntax};
+use crate::syntax::{Block, Expr, Function, Op, Rounds, Statement, Syntax};
 
 impl Facts {
     /// Goes backwards, so that what matters of a name passes to the names in its bounds.
@@ -25,14 +25,13 @@ impl Facts {
                         facts.decides_branch,
                         facts.feeds_total,
                     ];
-                    let mut bounds: Vec<_> = field.axes.iter().map(|axis| &axis.length).collect();
-                    bounds.extend(field.bounds());
-                    if let Item::Graph(graph) = &field.item {
-                        bounds.extend([&graph.vertices, &graph.edges]);
-                    }
-                    bounds.into_iter().for_each(|bound| self.mark(bound, marks));
+                    field
+                        .counts()
+                        .chain(field.bounds())
+                        .for_each(|bound| self.mark(bound, marks));
                 }
                 Statement::Literal(_) => {}
+                Statement::Assign(assign) => self.mark(&assign.value.expr, [true, false, false]),
                 Statement::Require(condition) => self.mark(&condition.expr, [true, false, false]),
                 Statement::Repeat(repeat) => match &repeat.rounds {
                     Rounds::Counted(axis) => self.mark(&axis.length, [true, false, feeds]),
@@ -81,12 +80,9 @@ fn feeds_total(block: &Block) -> bool {
 
 /// Whether some values may leave it without a result.
 pub(super) fn can_fail(expr: &Expr) -> bool {
-    let mut can = false;
-    expr.walk(&mut |part| {
-        can |= matches!(
-            part,
-            Expr::Cell(_) | Expr::Fold(..) | Expr::Binary(Op::Div | Op::Rem | Op::Pow, ..)
-        );
-    });
-    can
+    expr.has(|part| match part {
+        Expr::Unary(function, _) => *function != Function::Abs,
+        Expr::Binary(op, ..) => matches!(op, Op::Div | Op::Rem | Op::Pow),
+        _ => matches!(part, Expr::Cell(_) | Expr::Fold(..) | Expr::Digits(_)),
+    })
 }

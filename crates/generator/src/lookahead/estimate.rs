@@ -46,7 +46,7 @@ impl Lookahead<'_> {
                 }
             }
             Expr::Binary(op, left, right) => self.estimate(left)?.apply(*op, self.estimate(right)?),
-            Expr::Abs(inner) => Some(self.estimate(inner)?.abs()),
+            Expr::Unary(function, inner) => self.estimate(inner)?.unary(*function),
             Expr::Total(total) => Some(self.total(*total)),
             _ => match &self.overridden {
                 Some((part, interval)) if part == expr => Some(*interval),
@@ -62,7 +62,11 @@ impl Lookahead<'_> {
     /// Evaluates for a lookahead, which counts as work but not against the input's own steps.
     pub(crate) fn exactly(&mut self, expr: &Expr) -> Result<i128, EvalError> {
         let before = self.env.steps_left;
+        // Another name's bounds are worked out at another time, when a `var` may hold anything.
+        let stale = self.env.stale;
+        self.env.stale |= if self.depth > 0 { u64::MAX } else { 0 };
         let value = self.env.eval(expr);
+        self.env.stale = stale;
         let spent = before - std::mem::replace(&mut self.env.steps_left, before);
         // A loop pays for all its steps at the start, and a missing value stops it at the first.
         self.work += if value == Err(EvalError::Unknown) {
@@ -89,7 +93,7 @@ impl Lookahead<'_> {
     }
 
     /// The hull of some ranges, leaving out those that must be empty.
-    pub(super) fn spanned<'e>(
+    pub(crate) fn spanned<'e>(
         &mut self,
         ranges: impl Iterator<Item = [&'e Expr; 2]>,
     ) -> Option<Interval> {
@@ -116,7 +120,7 @@ impl Lookahead<'_> {
     }
 
     /// How many numbers or letters lie within a place.
-    fn element_count(&mut self, place: &Place) -> Interval {
+    pub(super) fn element_count(&mut self, place: &Place) -> Interval {
         let facts = &self.facts.names[place.name];
         let axes =
             place.subscripts.len()..facts.lengths.len() + usize::from(facts.letters.is_some());
@@ -145,6 +149,34 @@ impl Lookahead<'_> {
             Expr::Cell(place) => self.element(place.name),
             Expr::Len(place) => self.extent(place.name, place.subscripts.len()),
             Expr::Fold(Fold::Sum, place) => self.sum(place),
+            Expr::Fold(Fold::Gcd, place) => Interval::new(0, self.element(place.name).abs().high),
+            Expr::Fold(Fold::Xor, place) => {
+                let bits = self.element(place.name).hull(Interval::ZERO);
+                bits.apply(Op::Xor, bits)?
+            }
+            Expr::Fold(Fold::Distinct, place) => {
+                let (count, element) = (self.element_count(place), self.element(place.name));
+                let values = element.high.saturating_sub(element.low).saturating_add(1);
+                let letters = self.facts.names[place.name]
+                    .letters
+                    .as_ref()
+                    .map(|it| it.len() as i128);
+                Interval::new(count.low.min(1), count.high.min(letters.unwrap_or(values)))
+            }
+            Expr::Var(var, keys) if keys.is_empty() && self.depth == 0 => {
+                let latest = self.assigned.iter().rfind(|it| it.0 == *var);
+                latest.map_or(Interval::ANY, |it| it.1)
+            }
+            Expr::Var(..) => Interval::ANY,
+            Expr::Entries(_) | Expr::Digits(_) => Interval::ANY.at_least(0),
+            Expr::Reachable(_) => Interval::MAYBE,
+            Expr::Exact(inner) => match &**inner {
+                Expr::Binary(op, ..) if op.compares() => Interval::MAYBE,
+                Expr::Binary(Op::Rem, _, divisor) => {
+                    Interval::ANY.apply(Op::Rem, self.estimate(divisor).unwrap_or(Interval::ANY))?
+                }
+                _ => Interval::ANY,
+            },
             Expr::Fold(_, place) if self.element_count(place).high == 0 => return None,
             Expr::Fold(_, place) => self.element(place.name),
             Expr::Count(place, wanted) => {

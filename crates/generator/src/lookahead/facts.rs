@@ -4,8 +4,8 @@ use super::dependencies::can_fail;
 use super::{Interval, Lookahead, Resource};
 use crate::domain::Domain;
 use crate::syntax::{
-    Axis, Block, BranchId, Distinct, Expr, Field, Item, NameId, Op, Origin, Quantifier, Rounds,
-    Statement, Syntax, TextKind, TotalId,
+    Axis, Block, BranchId, Distinct, Expr, Field, Item, Layout, NameId, Op, Origin, Quantifier,
+    Rounds, Statement, Syntax, TextKind, TotalId,
 };
 
 /// How many resources are shared out between rounds: the size, and the first few capped totals.
@@ -31,8 +31,11 @@ pub(crate) struct Facts {
     pub free_bits: u32,
     /// For the choices outside any `repeat`, the branches that can hold the most.
     pub largest_branches: Vec<BranchId>,
-    /// A `one of` whose drawn alternative might be read back as an earlier one.
+    /// A `one of`, or a field that is not set apart by spaces, that might be read back differently.
     pub ambiguity: Option<Origin>,
+    pub has_vars: bool,
+    /// Whether a condition may take more steps than the input has values.
+    pub has_loops: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,6 +76,7 @@ impl Facts {
         let mut facts = Self {
             names: vec![blank; syntax.names.len()],
             branches: vec![0; syntax.choices],
+            has_vars: syntax.has_vars,
             ..Self::default()
         };
         facts.collect(syntax, &syntax.root);
@@ -94,9 +98,19 @@ impl Facts {
             match statement {
                 Statement::Field(field) => self.collect_field(syntax, field),
                 Statement::Literal(_) => {}
+                Statement::Assign(assign) => self.collect_expr(syntax, &assign.value.expr),
                 Statement::Require(condition) => {
                     self.collect_expr(syntax, &condition.expr);
                     self.collect_caps(block, &condition.expr);
+                    self.has_loops |= condition.expr.has(|it| {
+                        matches!(
+                            it,
+                            Expr::Over(..)
+                                | Expr::Count(..)
+                                | Expr::Fold(..)
+                                | Expr::Occurrences(..)
+                        )
+                    });
                 }
                 Statement::Repeat(repeat) => match &repeat.rounds {
                     Rounds::Counted(axis) => self.collect_axis(syntax, axis),
@@ -108,7 +122,7 @@ impl Facts {
                     self.branches[choice.id] = choice.branches.len();
                     match &choice.condition {
                         Some(condition) => self.collect_expr(syntax, &condition.expr),
-                        None if open_differently(&choice.branches) => {}
+                        None if !choice.is_ambiguous() => {}
                         None => self.ambiguity = Some(choice.origin.clone()),
                     }
                 }
@@ -150,12 +164,24 @@ impl Facts {
             .for_each(|axis| self.collect_axis(syntax, axis));
         let ranges = field.item.ranges();
         let ends = ranges.iter().map(|range| range.ends().map(Expr::clone));
-        self.declare(syntax, field.name, ends.collect());
-        let mut lookahead = Lookahead::new(syntax, self);
+        let mut ends: Vec<_> = ends.collect();
         let mut lengths: Vec<_> = field.axes.iter().map(|axis| axis.length.clone()).collect();
         if let Item::Graph(graph) = &field.item {
             lengths.push(graph.edges.clone());
+            if graph.has_named_ends {
+                // To expressions it is then a grid of vertices, with two in each row.
+                lengths.push(Expr::Const(2));
+                ends.push([
+                    Expr::Const(0),
+                    Expr::binary(Op::Sub, graph.vertices.clone(), Expr::Const(1)),
+                ]);
+            }
         }
+        self.declare(syntax, field.name, ends);
+        if field.is_joined() || matches!(field.layout, Layout::Length { .. }) {
+            self.ambiguity = Some(syntax.names[field.name].origin.clone());
+        }
+        let mut lookahead = Lookahead::new(syntax, self);
         let lengths = lengths
             .into_iter()
             .map(|length| (lookahead.estimate(&length), length));
@@ -274,13 +300,4 @@ fn only_grows(expr: &Expr) -> bool {
         }
         _ => false,
     }
-}
-
-/// Whether each alternative starts with a word of its own.
-fn open_differently(branches: &[Block]) -> bool {
-    let mut seen = std::collections::BTreeSet::new();
-    let mut words = branches
-        .iter()
-        .map(|branch| branch.opening()?.split(' ').next());
-    words.all(|word| word.is_some_and(|word| seen.insert(word)))
 }

@@ -1,6 +1,6 @@
 //! Arithmetic on intervals. A result always holds every value that could come out.
 
-use crate::syntax::Op;
+use crate::syntax::{Function, Op};
 
 /// The numbers from `low` to `high`. The ends of `i128` stand for "no bound".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,12 +86,53 @@ impl Interval {
             Op::Min | Op::And => Self::new(self.low.min(other.low), self.high.min(other.high)),
             Op::Max | Op::Or => Self::new(self.low.max(other.low), self.high.max(other.high)),
             Op::Gcd => Self::new(0, self.abs().high.max(other.abs().high)),
+            Op::BitAnd | Op::BitOr | Op::Xor if self.low < 0 || other.low < 0 => Self::ANY,
+            Op::Xor => {
+                let free = self.free_bits() | other.free_bits();
+                Self::new(
+                    (self.low ^ other.low) & !free,
+                    (self.low ^ other.low) | free,
+                )
+            }
+            Op::BitAnd | Op::BitOr => {
+                let (left, right) = (self.free_bits(), other.free_bits());
+                let low = op.apply(self.low & !left, other.low & !right).ok()?;
+                Self::new(low, op.apply(self.low | left, other.low | right).ok()?)
+            }
             Op::Eq => truth(false, overlap),
             Op::Ne => truth(!overlap, true),
             Op::Lt => truth(self.high < other.low, self.low < other.high),
             Op::Le => truth(self.high <= other.low, self.low <= other.high),
             Op::Gt => truth(self.low > other.high, self.high > other.low),
             Op::Ge => truth(self.low >= other.high, self.high >= other.low),
+        })
+    }
+
+    /// The bits in which its members may differ; none of them is negative.
+    fn free_bits(self) -> i128 {
+        u128::MAX
+            .checked_shr((self.low ^ self.high).leading_zeros())
+            .unwrap_or(0) as i128
+    }
+
+    /// None when no member has a result.
+    pub(crate) fn unary(self, function: Function) -> Option<Self> {
+        let natural = self.at_least(0);
+        Some(match function {
+            Function::Abs => self.abs(),
+            _ if self.low == self.high => Self::point(function.apply(self.low).ok()?),
+            Function::Prime => Self::new(0, (self.high >= 2).into()),
+            Function::Popcount => {
+                let ones = |bits: i128| bits.count_ones().into();
+                Self::new(
+                    ones(natural.low & !natural.free_bits()),
+                    ones(natural.low | natural.free_bits()),
+                )
+            }
+            _ => Self::new(
+                function.apply(natural.low).ok()?,
+                function.apply(natural.high).unwrap_or(i128::MAX),
+            ),
         })
     }
 
@@ -157,7 +198,24 @@ mod tests {
         let intervals =
             || (-4..=5).flat_map(|low| (low..=5).map(move |high| Interval::new(low, high)));
         for op in [
-            Add, Sub, Mul, Div, Rem, Pow, Min, Max, Gcd, Eq, Ne, Lt, Le, Gt, Ge,
+            Add,
+            Sub,
+            Mul,
+            Div,
+            Rem,
+            Pow,
+            Min,
+            Max,
+            Gcd,
+            Eq,
+            Ne,
+            Lt,
+            Le,
+            Gt,
+            Ge,
+            Op::BitAnd,
+            Op::BitOr,
+            Op::Xor,
         ] {
             for (left, right) in
                 intervals().flat_map(|left| intervals().map(move |right| (left, right)))

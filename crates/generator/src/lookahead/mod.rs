@@ -11,6 +11,7 @@ mod facts;
 mod interval;
 mod remaining;
 mod solve;
+mod steps;
 
 pub(crate) use facts::{Facts, RESOURCES};
 pub(crate) use interval::Interval;
@@ -18,7 +19,7 @@ pub(crate) use remaining::{Conflict, Resource};
 pub(crate) use solve::Unknown;
 
 use crate::env::Env;
-use crate::syntax::{Block, BranchId, Expr, NameId, Syntax};
+use crate::syntax::{Block, BranchId, Expr, NameId, Syntax, TotalId};
 
 pub(crate) struct Lookahead<'f> {
     facts: &'f Facts,
@@ -30,9 +31,11 @@ pub(crate) struct Lookahead<'f> {
     /// Steps taken so far, as a clock for giving up.
     pub work: u64,
     /// What a name without a value is assumed to hold: each of its numbers, or of its lengths.
-    assumed: Option<(NameId, Interval)>,
+    pub assumed: Option<(NameId, Interval)>,
     /// What a part of a condition is assumed to come to, whatever it does now.
     overridden: Option<(Expr, Interval)>,
+    /// What the statements that have been looked past leave in each `var` that they assign.
+    assigned: Vec<(TotalId, Interval)>,
     /// How many declarations deep the current estimate has gone.
     depth: u32,
 }
@@ -51,9 +54,13 @@ pub(crate) struct Frame<'f> {
 
 impl<'f> Lookahead<'f> {
     pub(crate) fn new(syntax: &Syntax, facts: &'f Facts) -> Self {
+        // Only a walk that carries out the assignments knows what each `var` holds.
+        let mut env = Env::new(syntax);
+        env.stale = u64::MAX;
         Self {
             facts,
-            env: Env::new(syntax),
+            env,
+            assigned: Vec::new(),
             frames: Vec::new(),
             target_branches: Vec::new(),
             work: 0,

@@ -3,8 +3,8 @@
 use super::{Interval, Lookahead};
 use crate::graph::MAX_VERTICES;
 use crate::syntax::{
-    Axis, Block, Choice, Condition, Distinct, Expr, Field, Graph, Item, NameId, Origin, Repeat,
-    Rounds, Statement, Text, TextKind, TotalId,
+    Axis, Block, Choice, Condition, Distinct, Expr, Field, Graph, Item, Layout, NameId, Origin,
+    Repeat, Rounds, Statement, Text, TextKind, TotalId,
 };
 
 /// Vertices cost a program time though they take no room in the input, up to about this many.
@@ -31,7 +31,11 @@ impl<'f> Lookahead<'f> {
         let mut sum = Interval::ZERO;
         for statement in &block.statements[from..] {
             sum = sum.plus(match (statement, resource) {
-                (Statement::Field(field), Resource::Size) => self.field_size(field),
+                (Statement::Field(field), Resource::Size)
+                    if !matches!(field.layout, Layout::Length { .. }) =>
+                {
+                    self.field_size(field)
+                }
                 (Statement::Literal(_), Resource::Size) => Interval::ONE,
                 (Statement::Repeat(repeat), Resource::Size) => {
                     let round = |it: &mut Self| it.usage(&repeat.body, 0, resource).at_least(1);
@@ -136,8 +140,12 @@ impl<'f> Lookahead<'f> {
         let innermost = self.frames.len() - 1;
         let outermost = if outward { 0 } else { innermost };
         (outermost..=innermost).rev().find_map(|level| {
-            let frame = &self.frames[level];
-            self.conflict_from(frame.block, frame.at + usize::from(level < innermost))
+            let (frame, stale) = (&self.frames[level], self.env.stale);
+            self.env.stale |= if level < innermost { u64::MAX } else { 0 };
+            let conflict =
+                self.conflict_from(frame.block, frame.at + usize::from(level < innermost));
+            self.env.stale = stale;
+            conflict
         })
     }
 
@@ -161,32 +169,67 @@ impl<'f> Lookahead<'f> {
 
     fn conflict_from(&mut self, block: &'f Block, from: usize) -> Option<Conflict<'f>> {
         self.work += 1;
-        block.statements[from..]
+        let (stale, assigned) = (self.env.stale, self.assigned.len());
+        let conflict = block.statements[from..]
             .iter()
-            .find_map(|statement| match statement {
-                Statement::Field(field) => {
-                    let ruled_out =
-                        self.facts.names[field.name].may_fail && !self.field_may_fit(field);
-                    ruled_out.then_some(Conflict::Field(field.name))
-                }
-                Statement::Literal(_) => None,
-                Statement::Require(condition) => {
-                    (!self.may_hold(&condition.expr)).then_some(Conflict::Condition(condition))
-                }
-                Statement::Repeat(repeat) => self.repeat_conflict(repeat),
-                Statement::Choice(choice) => {
-                    let mut conflict = choice.condition.as_ref().map(Conflict::Condition);
-                    for branch in self.open_branches(choice) {
-                        let mut target_branches = self.target_branches.iter();
-                        let is_avoided =
-                            target_branches.any(|it| it.choice == choice.id && it.branch != branch);
-                        if !is_avoided {
-                            conflict = Some(self.conflict_in(&choice.branches[branch])?);
-                        }
-                    }
-                    conflict
-                }
-            })
+            .find_map(|statement| self.conflict_at(statement));
+        self.env.stale = stale;
+        self.assigned.truncate(assigned);
+        conflict
+    }
+
+    fn conflict_at(&mut self, statement: &'f Statement) -> Option<Conflict<'f>> {
+        match statement {
+            Statement::Field(field) => {
+                let ruled_out = self.facts.names[field.name].may_fail && !self.field_may_fit(field);
+                ruled_out.then_some(Conflict::Field(field.name))
+            }
+            Statement::Literal(_) => None,
+            Statement::Require(condition) => {
+                (!self.may_hold(&condition.expr)).then_some(Conflict::Condition(condition))
+            }
+            Statement::Assign(assign) => {
+                let value = self
+                    .estimate(&assign.value.expr)
+                    .filter(|_| assign.keys.is_empty());
+                self.pass_assignment(assign.var, value.unwrap_or(Interval::ANY));
+                None
+            }
+            Statement::Repeat(repeat) => {
+                self.pass_assignments(statement);
+                self.repeat_conflict(repeat)
+            }
+            Statement::Choice(choice) => {
+                let conflict = self.choice_conflict(choice);
+                self.pass_assignments(statement);
+                conflict
+            }
+        }
+    }
+
+    fn pass_assignment(&mut self, var: TotalId, value: Interval) {
+        self.env.stale |= 1 << (var % 64);
+        self.assigned.push((var, value));
+    }
+
+    fn pass_assignments(&mut self, statement: &Statement) {
+        if self.facts.has_vars {
+            statement
+                .assigned()
+                .into_iter()
+                .for_each(|var| self.pass_assignment(var, Interval::ANY));
+        }
+    }
+
+    fn choice_conflict(&mut self, choice: &'f Choice) -> Option<Conflict<'f>> {
+        let mut conflict = choice.condition.as_ref().map(Conflict::Condition);
+        for branch in self.open_branches(choice) {
+            let mut targets = self.target_branches.iter();
+            if !targets.any(|it| it.choice == choice.id && it.branch != branch) {
+                conflict = Some(self.conflict_in(&choice.branches[branch])?);
+            }
+        }
+        conflict
     }
 
     fn repeat_conflict(&mut self, repeat: &'f Repeat) -> Option<Conflict<'f>> {
@@ -212,7 +255,7 @@ impl<'f> Lookahead<'f> {
         block.statements.iter().fold(1, |product, statement| {
             product.saturating_mul(match statement {
                 Statement::Field(field) if field.axes.is_empty() => self.count_items(field),
-                Statement::Literal(_) | Statement::Require(_) => 1,
+                Statement::Literal(_) | Statement::Require(_) | Statement::Assign(_) => 1,
                 _ => i128::MAX,
             })
         })

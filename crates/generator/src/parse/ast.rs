@@ -10,7 +10,8 @@ pub(crate) struct Word {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
-    Line(Vec<Entry>),
+    Line(Line),
+    Assign(Assign),
     Repeat(Box<Repeat>),
     If {
         condition: Term,
@@ -18,6 +19,24 @@ pub(crate) enum Statement {
     },
     OneOf(Span, Vec<Vec<Statement>>),
     Require(Term),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub entries: Vec<Entry>,
+    /// For each entry, whether the next follows it without a space.
+    pub joins: Vec<bool>,
+    pub is_hidden: bool,
+}
+
+/// `var seen[] = 0`, or `seen[x] = 1`. The parser spells out `+=` and `-=`.
+#[derive(Clone, Debug)]
+pub(crate) struct Assign {
+    pub name: Word,
+    /// If it is a declaration, how many subscripts the name takes.
+    pub declares: Option<usize>,
+    pub keys: Vec<Term>,
+    pub value: Term,
 }
 
 #[derive(Clone, Debug)]
@@ -47,8 +66,12 @@ pub(crate) struct Field {
     pub axes: Vec<Term>,
     /// What follows the colon, split at each `|`; never empty.
     pub options: Vec<Term>,
-    /// `from 0` is the one word "from 0".
+    /// `from 0` is the one word "from 0", and likewise `padded 2`.
     pub modifiers: Vec<Word>,
+    /// The text after `joined`.
+    pub joiner: Option<Word>,
+    /// The names after `as`.
+    pub ends: Option<[Word; 2]>,
     /// Whether it comes straight after `with`.
     pub is_weight: bool,
 }

@@ -28,9 +28,9 @@ pub(super) struct Token {
 pub(crate) const MAX_PLACES: u32 = 18;
 
 /// Longer symbols come before their prefixes.
-const SYMBOLS: [&str; 27] = [
-    "..", "==", "!=", "<=", ">=", "&&", "||", "**", "+", "-", "*", "/", "%", "^", "<", ">", "!",
-    "|", ":", ",", "(", ")", "[", "]", "{", "}", "=",
+const SYMBOLS: [&str; 31] = [
+    "..", "==", "!=", "<=", ">=", "&&", "||", "**", "<<", ">>", "&", "~", "+", "-", "*", "/", "%",
+    "^", "<", ">", "!", "|", ":", ",", "(", ")", "[", "]", "{", "}", "=",
 ];
 
 pub(super) fn tokens(text: &str) -> Result<Vec<Token>, FormatError> {
@@ -83,14 +83,11 @@ fn stray(letter: char, at: usize) -> FormatError {
     let message = format!("`{}` has no meaning in a format", letter.escape_debug());
     let error = FormatError::new(&(at..at + letter.len_utf8()), message);
     error.with_help(match letter {
-        '.' | '…' | '~' => {
-            "a range is written with two dots, as in `1..100`, and a half as `0.5`"
-        }
+        '.' | '…' => "a range is written with two dots, as in `1..100`, and a half as `0.5`",
         '≤' | '≥' | '≠' => "write `<=`, `>=` or `!=`",
         '−' | '–' => "write a minus sign as `-`",
         '×' | '·' | '⋅' => "write a product with `*`",
         '“' | '”' | '‘' | '’' => "use straight quotes: \"a-z\"",
-        '&' => "join conditions with `and`",
         _ => "remove it, or put it in quotes if it is text",
     })
 }

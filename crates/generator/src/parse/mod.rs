@@ -4,6 +4,7 @@
 
 pub(crate) mod ast;
 mod lexer;
+mod line;
 mod statement;
 mod term;
 
@@ -41,6 +42,7 @@ impl Document {
             at: 0,
             nesting: 0,
             operators: 0,
+            vars: Vec::new(),
         };
         parser.version()?;
         let canonical = lexer::canonical(text, &tokens[parser.at..]);
@@ -67,6 +69,8 @@ struct Parser<'t> {
     nesting: usize,
     /// Counted within the current statement, to bound the depth of its tree.
     operators: usize,
+    /// The names that a `var` has declared so far.
+    vars: Vec<String>,
 }
 
 impl<'t> Parser<'t> {
@@ -143,7 +147,9 @@ impl<'t> Parser<'t> {
             TokenKind::Symbol("[") => {
                 error.with_help("a range is written `1..100`, and includes both ends")
             }
-            _ => error,
+TokenKind::Symbol("&") => error.with_help("join conditions with `and`; a bit operator stands in parentheses, as in `(x & 1) == 0`"),
+TokenKind::Symbol("~") => error.with_help("a range is written with two dots, as in `1..100`; `~` joins a name or quoted text to the value before it"),
+_ => error,
         }
     }
 

@@ -1,9 +1,11 @@
-//! The grammar of lines and blocks.
+//! The grammar of statements and blocks.
 
 use super::Parser;
-use super::ast::{self, Entry, Field, Repeat, Statement, Until, Word};
+use super::ast::{Assign, Repeat, Statement, TermKind, Until};
 use super::lexer::TokenKind;
-use crate::error::{FormatError, nearest};
+use super::line::undeclared;
+use crate::error::FormatError;
+use crate::syntax::Op;
 
 impl Parser<'_> {
     /// Statements up to a `}` or the end.
@@ -16,7 +18,10 @@ impl Parser<'_> {
             }
             self.operators = 0;
             let statement = self.statement()?;
-            let is_plain = matches!(statement, Statement::Line(_) | Statement::Require(_));
+            let is_plain = matches!(
+                statement,
+                Statement::Line(_) | Statement::Require(_) | Statement::Assign(_)
+            );
             let ends = matches!(
                 self.peek().kind,
                 TokenKind::Break | TokenKind::End | TokenKind::Symbol("}")
@@ -33,19 +38,24 @@ impl Parser<'_> {
         }
     }
 
-    fn declares(&self, distance: usize) -> bool {
+    pub(super) fn declares(&self, distance: usize) -> bool {
         self.ahead(distance).kind == TokenKind::Word
             && (self.sees(distance + 1, ":") || self.sees(distance + 1, "["))
     }
 
     fn statement(&mut self) -> Result<Statement, FormatError> {
+        if self.assigns() {
+            return self.assignment();
+        }
         if self.peek().kind != TokenKind::Word || self.declares(0) {
-            return self.line();
+            return self.line(false);
         }
         let keyword = self.word();
         match keyword.text.as_str() {
             "repeat" => self.repeat(keyword.span.start),
             "if" => self.conditional(),
+            "hidden" if self.declares(0) => self.line(true),
+            "var" if self.peek().kind == TokenKind::Word => self.var(),
             "one" => self.one_of(keyword.span.start),
             "require" => Ok(Statement::Require(self.term()?)),
             "else" | "or" => {
@@ -135,113 +145,52 @@ impl Parser<'_> {
         Ok(Statement::OneOf(span, branches))
     }
 
-    fn line(&mut self) -> Result<Statement, FormatError> {
-        let mut entries = Vec::new();
-        let mut is_weight = false;
-        loop {
-            entries.push(if self.declares(0) {
-                Entry::Field(self.field(is_weight)?)
-            } else if self.starts_literal() && !is_weight {
-                Entry::Literal(self.literal()?)
-            } else if self.peek().kind == TokenKind::Word {
-                return Err(undeclared(&self.word()));
-            } else {
-                return Err(self.unexpected("a name and its range, such as `n: 1..100`"));
-            });
-            is_weight = self.eat("with");
-            if matches!(entries.last(), Some(Entry::Field(_))) {
-                self.refuse_thousands()?;
-            }
-            if !is_weight && !self.eat(",") {
-                return Ok(Statement::Line(entries));
-            }
-        }
-    }
-
-    /// `1..200,000` would otherwise be a range and then the literal 0.
-    fn refuse_thousands(&self) -> Result<(), FormatError> {
-        let comma = self.peek().span.clone();
-        if let [b'0'..=b'9', b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] =
-            self.text.as_bytes()[comma.start.saturating_sub(1)..]
+    /// Whether a `var` is about to be given a value.
+    fn assigns(&self) -> bool {
+        let (mut distance, mut open) = (1, 0);
+        while (open > 0 || self.sees(distance, "[")) && self.ahead(distance).kind != TokenKind::End
         {
-            let error = FormatError::new(&comma, "a comma separates values, not thousands");
-            return Err(error.with_help("write `200_000` or `2e5`"));
+            open += i32::from(self.sees(distance, "[")) - i32::from(self.sees(distance, "]"));
+            distance += 1;
         }
-        Ok(())
+        distance += usize::from(self.sees(distance, "+") || self.sees(distance, "-"));
+        self.sees(distance, "=") && self.vars.iter().any(|name| self.sees(0, name))
     }
 
-    fn starts_literal(&self) -> bool {
-        let kind = &self.peek().kind;
-        matches!(
-            kind,
-            TokenKind::Quoted | TokenKind::Number { .. } | TokenKind::Symbol("-")
-        )
-    }
-
-    fn literal(&mut self) -> Result<Word, FormatError> {
-        let start = self.peek().span.start;
-        let sign = if self.eat("-") { "-" } else { "" };
-        let spelling = self.spelling(self.peek());
-        let text = match self.peek().kind {
-            TokenKind::Quoted if sign.is_empty() => ast::unescape(&spelling[1..spelling.len() - 1]),
-            TokenKind::Number { units, places: 0 } if !spelling.contains('.') => {
-                format!("{sign}{units}")
-            }
-            _ => return Err(self.unexpected("a whole number or a word in quotes")),
-        };
-        self.advance();
-        if self.sees(0, "..") || self.sees(0, "|") {
-            let error = FormatError::new(&self.since(start), "these values need a name");
-            return Err(error.with_help("put one in front, as in `n: 1..100`"));
-        }
-        let span = self.since(start);
-        Ok(Word { text, span })
-    }
-
-    fn field(&mut self, is_weight: bool) -> Result<Field, FormatError> {
-        let name = self.word();
-        let mut axes = Vec::new();
+    fn var(&mut self) -> Result<Statement, FormatError> {
+        let (name, mut subscripts) = (self.word(), 0);
+        let help = "write `var size = 0`, or `var seen[] = 0` for a table with any keys";
         while self.eat("[") {
-            axes.push(self.argument()?);
-            self.expect("]")?;
+            self.expect("]").map_err(|error| error.with_help(help))?;
+            subscripts += 1;
         }
-        self.expect(":")?;
-        let mut options = vec![self.argument()?];
-        while self.eat("|") {
-            options.push(self.argument()?);
-        }
-        let mut modifiers = Vec::new();
-        while self.peek().kind == TokenKind::Word && !self.sees(0, "with") && !self.declares(0) {
-            let mut modifier = self.word();
-            if modifier.text == "from" && matches!(self.peek().kind, TokenKind::Number { .. }) {
-                modifier.text = format!("from {}", self.word().text);
-                modifier.span = self.since(modifier.span.start);
-            }
-            modifiers.push(modifier);
-        }
-        Ok(Field {
+        self.expect("=").map_err(|error| error.with_help(help))?;
+        self.vars.push(name.text.clone());
+        Ok(Statement::Assign(Assign {
             name,
-            axes,
-            options,
-            modifiers,
-            is_weight,
-        })
+            declares: Some(subscripts),
+            keys: Vec::new(),
+            value: self.term()?,
+        }))
     }
-}
 
-fn undeclared(word: &Word) -> FormatError {
-    let name = &word.text;
-    let error = FormatError::new(
-        &word.span,
-        format!("expected `:` and a range after `{name}`"),
-    );
-    let keywords = ["repeat", "require", "if", "else"];
-    error.with_help(match nearest(name, &keywords) {
-        Some(keyword) if keyword == name => format!("`{name}` starts a line: put `;` before it"),
-        Some(keyword) => format!("did you mean `{keyword}`?"),
-        None if ["for", "while", "loop"].contains(&name.as_str()) => {
-            "lines are repeated with `repeat n { … }`".to_owned()
+    fn assignment(&mut self) -> Result<Statement, FormatError> {
+        let (name, keys) = (self.word(), self.subscripts()?);
+        let old = self.made(
+            name.span.start,
+            TermKind::Name(name.text.clone(), keys.clone()),
+        );
+        let op = self.operator(&[("+", Op::Add), ("-", Op::Sub)])?;
+        self.expect("=")?;
+        let mut value = self.term()?;
+        if let Some(op) = op {
+            value = self.binary(op, old, value);
         }
-        None => format!("write `{name}: 1..100` for a number, or \"{name}\" for the word itself"),
-    })
+        Ok(Statement::Assign(Assign {
+            name,
+            declares: None,
+            keys,
+            value,
+        }))
+    }
 }

@@ -1,7 +1,7 @@
 //! The grammar of expressions, from the loosest operator to the tightest.
 
 use super::Parser;
-use super::ast::{Term, TermKind};
+use super::ast::{Term, TermKind, Word};
 use super::lexer::TokenKind;
 use crate::error::FormatError;
 use crate::syntax::Op;
@@ -27,16 +27,16 @@ impl Parser<'_> {
         if self.peek().kind == TokenKind::Word && self.sees(1, "in") {
             let index = self.word();
             self.advance();
-            let first = Box::new(self.sum()?);
+            let first = Box::new(self.shifted()?);
             self.expect("..")?;
-            let last = Box::new(self.sum()?);
+            let last = Box::new(self.shifted()?);
             return Ok(self.made(start, TermKind::Index(index, first, last)));
         }
         let low = self.term()?;
         if !self.eat("..") {
             return Ok(low);
         }
-        let high = self.sum()?;
+        let high = self.shifted()?;
         Ok(self.made(start, TermKind::Range(Box::new(low), Box::new(high))))
     }
 
@@ -46,9 +46,16 @@ impl Parser<'_> {
         })
     }
 
-    fn made(&self, start: usize, kind: TermKind) -> Term {
+    pub(super) fn made(&self, start: usize, kind: TermKind) -> Term {
         let span = self.since(start);
         Term { kind, span }
+    }
+
+    pub(super) fn binary(&self, op: Op, left: Term, right: Term) -> Term {
+        self.made(
+            left.span.start,
+            TermKind::Binary(op, Box::new(left), Box::new(right)),
+        )
     }
 
     fn count_operator(&mut self) -> Result<(), FormatError> {
@@ -60,7 +67,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn operator(&mut self, table: &[(&str, Op)]) -> Result<Option<Op>, FormatError> {
+    pub(super) fn operator(&mut self, table: &[(&str, Op)]) -> Result<Option<Op>, FormatError> {
         let found = table.iter().find(|(spelling, _)| self.sees(0, spelling));
         if found.is_some() {
             self.count_operator()?;
@@ -70,11 +77,10 @@ impl Parser<'_> {
     }
 
     fn joined(&mut self, table: &[(&str, Op)], operand: fn(&mut Self) -> Parsed) -> Parsed {
-        let start = self.peek().span.start;
         let mut left = operand(self)?;
         while let Some(op) = self.operator(table)? {
             let right = operand(self)?;
-            left = self.made(start, TermKind::Binary(op, Box::new(left), Box::new(right)));
+            left = self.binary(op, left, right);
         }
         Ok(left)
     }
@@ -89,15 +95,50 @@ impl Parser<'_> {
             let inner = self.nested(Self::negation)?;
             return Ok(self.made(start, TermKind::Not(Box::new(inner))));
         }
-        let first = self.sum()?;
+        let first = self.shifted()?;
         let mut rest = Vec::new();
         while let Some(op) = self.operator(&COMPARISONS)? {
-            rest.push((op, self.sum()?));
+            rest.push((op, self.shifted()?));
         }
         if rest.is_empty() {
             return Ok(first);
         }
         Ok(self.made(start, TermKind::Chain(Box::new(first), rest)))
+    }
+
+    /// `x << k` is `x * 2^k`, and `x >> k` is `x / 2^k`.
+    fn shifted(&mut self) -> Parsed {
+        let mut left = self.sum()?;
+        while let Some(op) = self.operator(&[("<<", Op::Mul), (">>", Op::Div)])? {
+            let (bits, units) = (self.sum()?, 2);
+            let two = self.made(bits.span.start, TermKind::Number { units, places: 0 });
+            left = self.binary(op, left, self.binary(Op::Pow, two, bits));
+        }
+        Ok(left)
+    }
+
+    /// Languages disagree on the precedence of bit operators, and `|` also separates ranges. So
+    /// they stand only within parentheses, with nothing looser beside them.
+    fn bitwise(&mut self, first: fn(&mut Self) -> Parsed) -> Parsed {
+        let (mut left, mut earlier) = (first(self)?, None);
+        while let Some(op) =
+            self.operator(&[("&", Op::BitAnd), ("|", Op::BitOr), ("xor", Op::Xor)])?
+        {
+            let right = self.shifted()?;
+            let is_list = op == Op::BitOr
+                && [&left, &right]
+                    .iter()
+                    .all(|it| matches!(it.kind, TermKind::Number { .. }));
+            left = self.binary(op, left, right);
+            if is_list
+                || *earlier.get_or_insert(op) != op
+                || COMPARISONS.iter().any(|it| self.sees(0, it.0))
+            {
+                let error = FormatError::new(&left.span, "this could be read in two ways");
+                return Err(error.with_help("give each bit operator parentheses of its own, as in `(x & 1) == 0`; a list of values has none: `x: 1 | 2`"));
+            }
+        }
+        Ok(left)
     }
 
     fn sum(&mut self) -> Parsed {
@@ -113,16 +154,22 @@ impl Parser<'_> {
             let inner = self.nested(Self::signed)?;
             return Ok(self.made(start, TermKind::Negate(Box::new(inner))));
         }
-        let base = self.scalar()?;
+        let mut base = self.primary()?;
+        if self.sees(0, "!") {
+            let function = Word {
+                text: "factorial".to_owned(),
+                ..self.word()
+            };
+            base = self.made(start, TermKind::Call(function, vec![base]));
+        }
         if self.operator(&[("^", Op::Pow), ("**", Op::Pow)])?.is_none() {
             return Ok(base);
         }
         let exponent = self.nested(Self::signed)?;
-        let power = TermKind::Binary(Op::Pow, Box::new(base), Box::new(exponent));
-        Ok(self.made(start, power))
+        Ok(self.binary(Op::Pow, base, exponent))
     }
 
-    fn scalar(&mut self) -> Parsed {
+    fn primary(&mut self) -> Parsed {
         let start = self.peek().span.start;
         let kind = match self.peek().kind {
             TokenKind::Number { units, places } => {
@@ -135,7 +182,7 @@ impl Parser<'_> {
             }
             TokenKind::Symbol("(") => {
                 self.advance();
-                let inner = self.nested(Self::term)?;
+                let inner = self.nested(|parser| parser.bitwise(Self::term))?;
                 self.expect(")")?;
                 inner.kind
             }
@@ -151,15 +198,20 @@ impl Parser<'_> {
         if self.eat("(") {
             while terms.is_empty() || self.eat(",") {
                 self.count_operator()?;
-                terms.push(self.argument()?);
+                terms.push(self.bitwise(Self::argument)?);
             }
             self.expect(")")?;
             return Ok(TermKind::Call(name, terms));
         }
+        Ok(TermKind::Name(name.text, self.subscripts()?))
+    }
+
+    pub(super) fn subscripts(&mut self) -> Result<Vec<Term>, FormatError> {
+        let mut terms = Vec::new();
         while self.eat("[") {
-            terms.push(self.term()?);
+            terms.push(self.bitwise(Self::term)?);
             self.expect("]")?;
         }
-        Ok(TermKind::Name(name.text, terms))
+        Ok(terms)
     }
 }

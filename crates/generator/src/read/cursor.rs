@@ -42,6 +42,8 @@ pub(super) struct Cursor<'b> {
     pub spacing: Spacing,
     /// Whether nothing has been taken from the current line.
     fresh: bool,
+    /// Whether the next value follows without a space.
+    pub joined: bool,
 }
 
 impl<'b> Cursor<'b> {
@@ -53,6 +55,7 @@ impl<'b> Cursor<'b> {
             at,
             spacing,
             fresh: true,
+            joined: false,
         }
     }
 
@@ -85,20 +88,39 @@ impl<'b> Cursor<'b> {
 
     #[inline]
     pub(super) fn try_token(&mut self) -> Option<&'b [u8]> {
+        self.try_part(|rest| {
+            rest.iter()
+                .position(|&byte| byte <= b' ')
+                .unwrap_or(rest.len())
+        })
+    }
+
+    /// The next value, which is as long as `measure` says of the bytes that are left.
+    #[inline]
+    pub(super) fn try_part(&mut self, measure: impl FnOnce(&[u8]) -> usize) -> Option<&'b [u8]> {
         match self.spacing {
-            Spacing::Strict if self.fresh => {}
+            Spacing::Strict if self.fresh || self.joined => {}
             Spacing::Strict if self.peek() == Some(b' ') => self.at += 1,
             Spacing::Strict => return None,
-            spacing => self.skip_blanks(self.fresh || spacing == Spacing::Free),
+            spacing => self.skip_blanks(self.fresh || spacing == Spacing::Free && !self.joined),
         }
         let rest = &self.bytes[self.at..];
-        let length = rest
-            .iter()
-            .position(|&byte| byte <= b' ')
-            .unwrap_or(rest.len());
+        let length = measure(rest);
         self.at += length;
+        self.joined &= length == 0;
         self.fresh &= length == 0;
         (length > 0).then(|| &rest[..length])
+    }
+
+    /// Takes `text` if it stands between the last value and the next.
+    pub(super) fn eat_joiner(&mut self, mut text: &str) -> bool {
+        if self.spacing != Spacing::Strict {
+            self.skip_blanks(false);
+            text = text.trim();
+        }
+        self.joined = self.bytes[self.at..].starts_with(text.as_bytes());
+        self.at += if self.joined { text.len() } else { 0 };
+        self.joined
     }
 
     /// Whether the current line has nothing more on it.
@@ -124,12 +146,13 @@ impl<'b> Cursor<'b> {
         while lenient && !may_be_empty && self.at_line_end() && !self.at_end() {
             self.end_line()?;
         }
-        let separated = !self.fresh && matches!(self.peek(), Some(b' '));
+        let is_spaced = !self.fresh && !std::mem::take(&mut self.joined);
+        let separated = is_spaced && matches!(self.peek(), Some(b' '));
         self.at += usize::from(separated);
         let rest = &self.bytes[self.at..];
         let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        if !lenient && !self.fresh && separated == line.is_empty() {
+        if !lenient && is_spaced && separated == line.is_empty() {
             self.at -= usize::from(separated);
             return self.expected(if separated {
                 "the end of the line"
@@ -160,15 +183,19 @@ impl<'b> Cursor<'b> {
             _ if self.fresh => return self.expected("an empty line"),
             _ => return self.expected("the end of the line"),
         }
-        self.fresh = true;
+        (self.fresh, self.joined) = (true, false);
         Ok(())
     }
 
-    /// Takes the words of `text` if they come next.
-    pub(super) fn eat_words(&mut self, text: &str) -> bool {
+    /// Takes the words of `text` if they come next. If `joins_next`, the last need not end a token.
+    pub(super) fn eat_words(&mut self, text: &str, joins_next: bool) -> bool {
         let mut ahead = *self;
-        let mut words = text.split_ascii_whitespace();
-        let seen = words.all(|word| ahead.try_token() == Some(word.as_bytes()));
+        let mut words = text.split_ascii_whitespace().map(str::as_bytes);
+        let last = if joins_next { words.next_back() } else { None };
+        let seen = words.all(|word| ahead.try_token() == Some(word))
+            && last
+                .is_none_or(|last| ahead.try_part(|rest| last.len().min(rest.len())) == Some(last));
+        ahead.joined |= last.is_some();
         if seen {
             *self = ahead;
         }
@@ -186,7 +213,7 @@ impl<'b> Cursor<'b> {
             seen && (ahead.peek().is_some() || !ahead.fresh)
                 && (ahead.at_line_end() || ahead.peek() == Some(b'\r'))
         } else {
-            ahead.eat_words(text)
+            ahead.eat_words(text, false)
                 && (ahead.at_line_end() || (self.spacing == Spacing::Free && !ahead.fresh))
         };
         if seen {
@@ -214,7 +241,7 @@ impl<'b> Cursor<'b> {
     }
 
     #[cold]
-    fn expected<T>(&self, wanted: &str) -> Read<T> {
+    pub(super) fn expected<T>(&self, wanted: &str) -> Read<T> {
         let rest = &self.bytes[self.at..];
         let word = |from: usize| {
             rest[from..]
@@ -229,7 +256,7 @@ impl<'b> Cursor<'b> {
             [b'\n', ..] => "the end of the line".to_owned(),
             [b'\r', ..] => "a carriage return (lines must end with LF alone)".to_owned(),
             [b'\t', ..] => "a tab".to_owned(),
-            [b' ', next, ..] if !self.fresh && !after_space && *next > b' ' => {
+            [b' ', next, ..] if !self.fresh && !self.joined && !after_space && *next > b' ' => {
                 let message = format!("expected {wanted}, found {}", excerpt(word(1)));
                 return mismatch(self.at + 1, message);
             }

@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 
 use super::Reader;
-use super::cursor::{Read, excerpt, mismatch};
-use super::value::{Label, integer};
+use super::cursor::{Read, Spacing, excerpt, mismatch};
+use super::token::integer;
+use super::value::Label;
 use crate::domain::Domain;
 use crate::graph::{self, Edge, MAX_VERTICES};
 use crate::input::{Value, first_repeat};
 use crate::syntax::{Axis, Distinct, EvalError, Field, Graph, Item, Layout, Order, Statement};
+use crate::write::HIDDEN_MARK;
 
 /// A field that is being read, an element at a time.
 struct Column<'c> {
@@ -32,8 +34,20 @@ impl<'c> Column<'c> {
 impl Reader<'_> {
     /// Reads a field into the environment; `statements` start at its own.
     pub(super) fn field(&mut self, field: &Field, statements: &[Statement]) -> Read<()> {
+        if field.is_hidden && !self.shows_hidden {
+            self.env.set(field.name, Value::Empty);
+            return Ok(());
+        }
+        if field.is_hidden && field.layout != Layout::Beside {
+            if !self.cursor.eat_line(HIDDEN_MARK) {
+                return self.cursor.expected("a hidden value");
+            }
+            self.cursor.end_line()?;
+        }
         match field.layout {
+            Layout::Length { trailing } => self.unprinted_length(field, &statements[1], trailing),
             Layout::Inline { ends_line } => {
+                let start = self.cursor.at;
                 let value = match field.axes.first() {
                     None => self.single(field)?,
                     Some(axis) => {
@@ -44,6 +58,7 @@ impl Reader<'_> {
                     }
                 };
                 self.env.set(field.name, value);
+                self.cursor.joined |= field.joins_next && self.cursor.at > start;
                 if ends_line {
                     self.cursor.end_line()
                 } else {
@@ -61,10 +76,10 @@ impl Reader<'_> {
 
     #[inline]
     fn evaluated<T>(&self, field: &Field, what: &str, result: Result<T, EvalError>) -> Read<T> {
-        result.or_else(|cannot_evaluate| {
+        result.or_else(|error| {
             self.cannot_evaluate(
                 &format!("the {what} of {}", self.syntax.names[field.name].text),
-                cannot_evaluate,
+                error,
             )
         })
     }
@@ -76,8 +91,57 @@ impl Reader<'_> {
 
     #[inline]
     fn domain(&mut self, field: &Field) -> Read<Domain> {
-        let domain = self.env.domain(&field.item);
-        self.evaluated(field, "range", domain)
+        match self.env.domain(&field.item) {
+            // It depends on a hidden value, whose search will check it.
+            Err(EvalError::Unknown) if !self.syntax.root.hidden.is_empty() => {
+                Ok(Domain::new(i128::MIN, i128::MAX))
+            }
+            domain => self.evaluated(field, "range", domain),
+        }
+    }
+
+    /// Counts the values of the array that comes next.
+    fn unprinted_length(&mut self, length: &Field, array: &Statement, trailing: usize) -> Read<()> {
+        let Statement::Field(array) = array else {
+            return Ok(());
+        };
+        let (start, lengths, domain) = (self.cursor, self.domain(length)?, self.domain(array)?);
+        if start.spacing == Spacing::Free {
+            self.cursor.spacing = Spacing::Lines;
+        }
+        let mut count = 0usize;
+        while (lengths.low > 0 || !self.cursor.at_line_end())
+            && (count == 0
+                || array
+                    .joiner
+                    .as_ref()
+                    .is_none_or(|it| self.cursor.eat_joiner(it)))
+            && self.token(array, &domain).is_some()
+        {
+            count += 1;
+        }
+        let count = count.saturating_sub(trailing);
+        self.cursor = start;
+        if !lengths.contains(count as i128) {
+            let (name, Domain { low, high, .. }) = (&self.syntax.names[array.name].text, lengths);
+            return mismatch(
+                start.at,
+                format!("{name} has {count} values, outside {low}..{high}"),
+            );
+        }
+        self.env.set(length.name, Value::Number(count as i128));
+        Ok(())
+    }
+
+    /// Takes what joins a value to the one before it on its line.
+    #[inline]
+    fn joiner(&mut self, field: &Field) -> Read<()> {
+        match &field.joiner {
+            Some(joiner) if !self.cursor.eat_joiner(joiner) => {
+                self.cursor.expected(&format!("{joiner:?}"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn single(&mut self, field: &Field) -> Read<Value> {
@@ -185,6 +249,11 @@ impl Reader<'_> {
             unknown => unknown.insert(self.domain(field)?),
         };
         let label = Label::new(field, row, Some(position));
+        if field.layout == Layout::Beside
+            || position > 0 && !matches!(field.layout, Layout::Lines { .. })
+        {
+            self.joiner(field)?;
+        }
         let (start, step) = match (&field.item, values) {
             (Item::Number(number), Value::Numbers(numbers)) => {
                 let (value, start) = self.number(number, domain, label)?;
@@ -200,6 +269,7 @@ impl Reader<'_> {
             }
             (Item::Graph(graph), Value::Edges(edges)) => {
                 let (from, start) = self.vertex(graph, domain, label)?;
+                self.joiner(field)?;
                 edges.push([from, self.vertex(graph, domain, label)?.0]);
                 column.starts.push(start);
                 (start, None)
@@ -229,7 +299,7 @@ impl Reader<'_> {
     #[inline]
     fn vertex(&mut self, graph: &Graph, vertices: &Domain, label: Label) -> Read<(u32, usize)> {
         let before = self.cursor;
-        let Some(token) = self.cursor.try_token() else {
+        let Some(token) = self.token(label.field, vertices) else {
             return before.expected_token(&format!("a vertex of {}", self.label(label)));
         };
         let (start, first) = (self.cursor.at - token.len(), i128::from(graph.first));

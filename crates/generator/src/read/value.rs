@@ -2,9 +2,10 @@
 
 use super::Reader;
 use super::cursor::{Read, Spacing, excerpt, mismatch};
+use super::token::{NOT_LISTED, TOO_LONG, value};
 use crate::domain::Domain;
 use crate::input::Value;
-use crate::syntax::{Bound, Expr, Field, Notation, Number, Text, TextKind};
+use crate::syntax::{Bound, Expr, Field, Function, Notation, Number, Text, TextKind};
 use crate::write::spell;
 
 /// A value's field, and its subscripts.
@@ -41,20 +42,14 @@ impl Reader<'_> {
         label: Label,
     ) -> Read<(i128, usize)> {
         let before = self.cursor;
-        let Some(token) = self.cursor.try_token() else {
+        let Some(token) = self.token(label.field, domain) else {
             return before.expected_token(&self.label(label));
         };
         let start = self.cursor.at - token.len();
-        let value = match &number.notation {
-            Notation::Integer => integer(token),
-            Notation::Decimal(places) => decimal(token, *places, self.cursor.spacing),
-            Notation::Words(words) => {
-                let position = words.iter().position(|word| word.as_bytes() == token);
-                position
-                    .map(|at| at as i128)
-                    .ok_or("is not one of the words")
-            }
-        };
+        let mut value = value(number, token, self.cursor.spacing);
+        if number.is_prime && value.is_ok_and(|it| Function::Prime.apply(it) == Ok(0)) {
+            value = Err("is not prime");
+        }
         match value {
             Ok(value) if domain.contains(value) => Ok((value, start)),
             _ => mismatch(start, self.explain(number, domain, label, token, value)),
@@ -93,6 +88,7 @@ impl Reader<'_> {
             });
         let written = written.collect::<Vec<_>>().join(" | ");
         match (value, &number.ranges[..]) {
+            (Err(NOT_LISTED), _) => format!("{subject} is outside {written}"),
             (Err(TOO_LONG), _) => format!("{subject} is far outside {written}"),
             (Err(problem), _) => format!("{subject} {problem}"),
             (Ok(value), [range]) if value < domain.low => {
@@ -119,7 +115,16 @@ impl Reader<'_> {
         label: Label,
     ) -> Read<(Vec<u8>, usize)> {
         let before = self.cursor;
-        let mut letters = if text.kind == TextKind::Line {
+        let mut letters = if label.field.is_joined() {
+            let token = self.token(label.field, lengths);
+            if token.is_none() {
+                self.cursor = before;
+            }
+            match token {
+                None if lengths.low > 0 => return before.expected_token(&self.label(label)),
+                token => token.unwrap_or_default(),
+            }
+        } else if text.kind == TextKind::Line {
             self.cursor.rest_of_line(lengths.low <= 0)?
         } else if lengths.low <= 0 && (lengths.high <= 0 || self.cursor.at_line_end()) {
             &[]
@@ -174,6 +179,13 @@ impl Reader<'_> {
                 shown.push(format!("{} = {}", name.text, spell(&name.notation, *value)));
             }
         }
+        let mut parts = Vec::new();
+        condition.walk(&mut |part| parts.extend(matches!(part, Expr::Var(..)).then_some(part)));
+        if let [var] = parts[..]
+            && let Ok(value) = self.env.eval(var)
+        {
+            shown.push(format!("the `var` is {value}"));
+        }
         if let Expr::Binary(op, left, _) = condition
             && op.compares()
             && matches!(
@@ -201,63 +213,5 @@ fn bound(bound: &Bound, value: &str) -> String {
     match bound.expr {
         Expr::Const(_) => value.to_owned(),
         _ => format!("{} = {value}", bound.text),
-    }
-}
-
-const TOO_LONG: &str = "has too many digits";
-
-#[inline]
-pub(super) fn integer(token: &[u8]) -> Result<i128, &'static str> {
-    let (negative, digits) = match token {
-        [b'-', digits @ ..] => (true, digits),
-        _ => (false, token),
-    };
-    let magnitude = natural(digits, "is not a whole number")?;
-    match digits {
-        [b'0', _, ..] => Err("has a leading zero"),
-        [b'0'] if negative => Err("is zero with a minus sign"),
-        _ if negative => 0i128.checked_sub_unsigned(magnitude).ok_or(TOO_LONG),
-        _ => i128::try_from(magnitude).map_err(|_| TOO_LONG),
-    }
-}
-
-#[inline]
-fn natural(digits: &[u8], otherwise: &'static str) -> Result<u128, &'static str> {
-    // Nineteen digits always fit in 64 bits, which is much the quicker.
-    let (head, tail) = digits.split_at(digits.len().min(19));
-    let mut value = 0u64;
-    for byte in head {
-        let digit = byte.wrapping_sub(b'0');
-        if digit > 9 {
-            return Err(otherwise);
-        }
-        value = value * 10 + u64::from(digit);
-    }
-    if head.is_empty() || !tail.iter().all(u8::is_ascii_digit) {
-        return Err(otherwise);
-    }
-    let longer = |value: u128, byte: &u8| value.checked_mul(10)?.checked_add((byte - b'0').into());
-    tail.iter().try_fold(value.into(), longer).ok_or(TOO_LONG)
-}
-
-fn decimal(token: &[u8], places: u32, spacing: Spacing) -> Result<i128, &'static str> {
-    const NOT_DECIMAL: &str = "is not a decimal number";
-    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
-    let mut parts = unsigned.splitn(2, |&byte| byte == b'.');
-    let (whole, fraction) = (parts.next().unwrap_or(&[]), parts.next());
-    let units = natural(whole, NOT_DECIMAL)?.checked_mul(10u128.pow(places));
-    let fraction = match fraction {
-        Some(digits) if digits.len() > places as usize && digits.iter().all(u8::is_ascii_digit) => {
-            return Err("has too many decimal places");
-        }
-        Some(digits) => natural(digits, NOT_DECIMAL)? * 10u128.pow(places - digits.len() as u32),
-        None => 0,
-    };
-    let units = units.and_then(|units| i128::try_from(units.checked_add(fraction)?).ok());
-    let negative = unsigned.len() < token.len();
-    match units.ok_or(TOO_LONG)? {
-        _ if whole.len() > 1 && whole[0] == b'0' => Err("has a leading zero"),
-        0 if negative && spacing == Spacing::Strict => Err("is zero with a minus sign"),
-        units => Ok(if negative { -units } else { units }),
     }
 }

@@ -5,7 +5,7 @@ use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
 use crate::parse::MAX_PLACES;
 use crate::parse::ast::{self, Term, TermKind};
-use crate::syntax::{Expr, Notation, Op, Place, Span, TextExpr, TextKind};
+use crate::syntax::{Expr, Function, NameId, Notation, Op, Place, Span, TextExpr, TextKind};
 
 /// The most nodes in all the expressions of a format, once chains and totals are spelled out.
 const MAX_NODES: usize = 20_000;
@@ -17,6 +17,8 @@ pub(super) enum Typed {
     Truth(Expr),
     Letter(Expr),
     Word(Expr, Vec<String>),
+    /// A number or a word.
+    Mixed(Expr, Notation),
     Quoted(String),
     /// A string, an array, a grid or a graph, with the number of axes that are left.
     Whole(Place, Unit, usize),
@@ -29,6 +31,7 @@ impl Typed {
             Notation::Integer => Self::Number(expr, 0),
             Notation::Decimal(places) => Self::Number(expr, *places),
             Notation::Words(words) => Self::Word(expr, words.clone()),
+            Notation::Mixed(..) => Self::Mixed(expr, notation.clone()),
         }
     }
 
@@ -39,8 +42,10 @@ impl Typed {
             Self::Truth(_) => "a condition",
             Self::Letter(_) => "a letter",
             Self::Word(..) => "a word",
+            Self::Mixed(..) => "a number or a word",
             Self::Quoted(_) => "text",
-            Self::Whole(_, Unit::Graph, _) => "a graph",
+            Self::Whole(_, Unit::Var(_), _) => "a table",
+            Self::Whole(_, Unit::Graph(..), _) => "a graph",
             Self::Whole(.., 0) => "a string",
             Self::Whole(.., 1) => "an array",
             Self::Whole(..) => "a grid",
@@ -51,7 +56,7 @@ impl Typed {
         let message = format!("expected {wanted}, but this is {}", self.describe());
         let error = FormatError::new(span, message);
         match self {
-            Self::Whole(_, Unit::Text(_), 0) => {
+            Self::Whole(_, Unit::Text(..), 0) => {
                 error.with_help("use `len(s)`, `count(s, \"a\")` or `s[0]`")
             }
             Self::Whole(.., 1..) => {
@@ -73,15 +78,35 @@ pub(super) fn rescale(expr: Expr, from: u32, to: u32) -> Expr {
 
 impl Resolver<'_> {
     pub(super) fn integer(&mut self, term: &Term) -> Resolved<Expr> {
-        match self.typed(term)? {
+        match self.numeric(term)? {
             Typed::Number(expr, 0) => Ok(expr),
             other => Err(other.mismatch(&term.span, "a whole number")),
         }
     }
 
+    fn numeric(&mut self, term: &Term) -> Resolved<Typed> {
+        self.typed(term).map(|typed| self.as_number(typed))
+    }
+
+    /// A string of digits, one of its digits, or a number or word, as the number that it stands for.
+    fn as_number(&self, typed: Typed) -> Typed {
+        match typed {
+            Typed::Mixed(expr, _) => Typed::Number(expr, 0),
+            Typed::Whole(place, Unit::Text(_, true), 0) => Typed::Number(Expr::Digits(place), 0),
+            Typed::Letter(expr) if expr.places().all(|place| self.is_digits(place.name)) => {
+                Typed::Number(Expr::binary(Op::Sub, expr, Expr::Const(b'0'.into())), 0)
+            }
+            other => other,
+        }
+    }
+
+    fn is_digits(&self, name: NameId) -> bool {
+        matches!(self.types[name].unit, Unit::Text(_, true))
+    }
+
     /// A number and its decimal places.
     pub(super) fn number(&mut self, term: &Term) -> Resolved<(Expr, u32)> {
-        match self.typed(term)? {
+        match self.numeric(term)? {
             Typed::Number(expr, places) => Ok((expr, places)),
             Typed::Truth(expr) => Ok((expr, 0)),
             other => Err(other.mismatch(&term.span, "a number")),
@@ -118,18 +143,52 @@ impl Resolver<'_> {
             TermKind::Binary(op @ (Op::And | Op::Or), left, right) => {
                 Typed::Truth(Expr::binary(*op, self.truth(left)?, self.truth(right)?))
             }
+            TermKind::Binary(op @ (Op::BitAnd | Op::BitOr | Op::Xor), left, right) => {
+                Typed::Number(
+                    Expr::binary(*op, self.integer(left)?, self.integer(right)?),
+                    0,
+                )
+            }
             TermKind::Binary(op, left, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
-                let (expr, places) = arithmetic(*op, left, right, &term.span)?;
+                let (expr, places) = match arithmetic(*op, left.clone(), right.clone(), &term.span)
+                {
+                    Err(_)
+                        if self.is_exact
+                            && left.1 + right.1 == 0
+                            && !matches!(op, Op::Div | Op::Rem)
+                            && right.0.constant() >= Some(0) =>
+                    {
+                        (Expr::binary(*op, left.0, right.0), 0)
+                    }
+                    result => result?,
+                };
                 Typed::Number(expr, places)
             }
             TermKind::Chain(first, rest) => {
+                let mut names = Vec::new();
+                term.names(&mut names);
+                let is_exact = names
+                    .iter()
+                    .filter_map(|it| self.find(it))
+                    .any(|it| self.is_digits(it));
+                let was_exact = std::mem::replace(&mut self.is_exact, is_exact);
                 let (mut left, mut links) = (&**first, Vec::new());
                 for (op, right) in rest {
-                    let (from, to) = (self.typed(left)?, self.typed(right)?);
+                    let (from, to) = match (self.typed(left)?, self.typed(right)?) {
+                        (from, to)
+                            if [&from, &to]
+                                .iter()
+                                .any(|it| matches!(it, Typed::Number(..))) =>
+                        {
+                            (self.as_number(from), self.as_number(to))
+                        }
+                        sides => sides,
+                    };
                     links.push(compare(*op, from, to, &(left.span.start..right.span.end))?);
                     left = right;
                 }
+                self.is_exact = was_exact;
                 let both = |left, right| Expr::binary(Op::And, left, right);
                 Typed::Truth(links.into_iter().reduce(both).unwrap_or(Expr::Const(1)))
             }
@@ -145,7 +204,18 @@ impl Resolver<'_> {
     fn place(&mut self, text: &str, subscripts: &[Term], span: &Span) -> Resolved<Typed> {
         let name = self.look_up(text, span)?;
         let Type { unit, axes } = self.types[name].clone();
-        let most = axes + usize::from(matches!(unit, Unit::Text(_)));
+        match (&unit, subscripts) {
+            (Unit::Var(var), []) if !self.vars[*var].keys.is_empty() => {}
+            (Unit::Var(var), _) => {
+                return Ok(Typed::Number(self.entry(*var, subscripts, span)?, 0));
+            }
+            (Unit::End(graph, side), [edge]) => {
+                let edge = self.integer(edge)?;
+                return Ok(Typed::Number(self.end(*graph, *side, edge), 0));
+            }
+            _ => {}
+        }
+        let most = axes + usize::from(matches!(unit, Unit::Text(..)));
         if subscripts.len() > most {
             let plural = if most > 1 { "s" } else { "" };
             let most = ["no", "one", "two", "three"][most];
@@ -161,6 +231,40 @@ impl Resolver<'_> {
             (unit, Some(axes)) => Typed::Whole(place, unit, axes),
             (_, None) => Typed::Letter(Expr::Cell(place)),
         })
+    }
+
+    /// The vertex at one side of an edge, as it is printed.
+    pub(super) fn end(&self, graph: NameId, side: usize, edge: Expr) -> Expr {
+        let first = if let Unit::Graph(_, first) = self.types[graph].unit {
+            first
+        } else {
+            0
+        };
+        let subscripts = vec![edge, Expr::Const(side as i128)];
+        let vertex = Expr::Cell(Place {
+            name: graph,
+            subscripts,
+        });
+        Expr::binary(Op::Add, vertex, Expr::Const(first.into()))
+    }
+}
+
+/// Where an operation can bring a long number back within 128 bits, it is done exactly.
+fn exact_if_long(expr: Expr) -> Expr {
+    if expr.has(|part| matches!(part, Expr::Digits(_))) {
+        Expr::Exact(Box::new(expr))
+    } else {
+        expr
+    }
+}
+
+/// A factorial that is only compared with something need not fit in 128 bits.
+pub(super) fn saturating(expr: Expr) -> Expr {
+    match expr {
+        Expr::Unary(Function::Factorial, inner) => {
+            Expr::Unary(Function::SaturatingFactorial, inner)
+        }
+        other => other,
     }
 }
 
@@ -185,6 +289,7 @@ pub(super) fn arithmetic(
 ) -> Resolved<(Expr, u32)> {
     let common = left_places.max(right_places);
     let (left, right, places) = match op {
+        Op::Min if common == 0 => (saturating(left), saturating(right), 0),
         Op::Mul => (left, right, u128::from(left_places + right_places)),
         _ if common == 0 => (left, right, 0),
         Op::Div if right_places == 0 => (left, right, left_places.into()),
@@ -207,7 +312,12 @@ pub(super) fn arithmetic(
     if places > u128::from(2 * MAX_PLACES) {
         return mistake(span, "this has too many decimal places");
     }
-    Ok((checked(op, left, right, span)?, places as u32))
+    let expr = checked(op, left, right, span)?;
+    let shortens = matches!(op, Op::Sub | Op::Div | Op::Rem | Op::Min | Op::Gcd);
+    Ok((
+        if shortens { exact_if_long(expr) } else { expr },
+        places as u32,
+    ))
 }
 
 /// The position of `word` among a field's words.
@@ -220,6 +330,11 @@ pub(super) fn word_position(word: &str, words: &[String], span: &Span) -> Resolv
     })
 }
 
+pub(super) fn word_value(word: &str, notation: &Notation, span: &Span) -> Resolved<Expr> {
+    let (first, words) = notation.words();
+    Ok(Expr::Const(first + word_position(word, words, span)?))
+}
+
 pub(super) fn letter(text: &str, span: &Span) -> Resolved<Expr> {
     match text.as_bytes() {
         [letter] => Ok(Expr::Const((*letter).into())),
@@ -228,7 +343,7 @@ pub(super) fn letter(text: &str, span: &Span) -> Resolved<Expr> {
 }
 
 fn compare(op: Op, left: Typed, right: Typed, span: &Span) -> Resolved<Expr> {
-    use Typed::{Letter, Number, Quoted, Truth, Word};
+    use Typed::{Letter, Mixed, Number, Quoted, Truth, Word};
     let (left, right) = match (left, right) {
         (Number(left, from), Number(right, to)) => (
             rescale(left, from, from.max(to)),
@@ -244,7 +359,9 @@ fn compare(op: Op, left: Typed, right: Typed, span: &Span) -> Resolved<Expr> {
             left,
             Expr::Const(word_position(&number.to_string(), &words, span)?),
         ),
-        (left @ Quoted(_), right @ (Letter(_) | Word(..))) => {
+        (Mixed(left, _), Mixed(right, _)) => (left, right),
+        (Mixed(left, notation), Quoted(text)) => (left, word_value(&text, &notation, span)?),
+        (left @ Quoted(_), right @ (Letter(_) | Word(..) | Mixed(..))) => {
             return compare(op.mirrored(), right, left, span);
         }
         (left, right) => {
@@ -262,13 +379,17 @@ fn compare(op: Op, left: Typed, right: Typed, span: &Span) -> Resolved<Expr> {
             (Expr::Compare(kind, Box::new([left, right])), Expr::Const(0))
         }
     };
-    Ok(Expr::binary(op, left, right))
+    Ok(exact_if_long(Expr::binary(
+        op,
+        saturating(left),
+        saturating(right),
+    )))
 }
 
-fn as_text(typed: Typed) -> Option<(TextExpr, Option<TextKind>)> {
+pub(super) fn as_text(typed: Typed) -> Option<(TextExpr, Option<TextKind>)> {
     match typed {
         Typed::Quoted(text) => Some((TextExpr::Literal(text.into_bytes()), None)),
-        Typed::Whole(place, Unit::Text(kind), 0) => Some((TextExpr::Place(place), Some(kind))),
+        Typed::Whole(place, Unit::Text(kind, _), 0) => Some((TextExpr::Place(place), Some(kind))),
         _ => None,
     }
 }

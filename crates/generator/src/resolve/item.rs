@@ -1,7 +1,7 @@
 //! What follows a field's colon: ranges, words, strings and graphs.
 
-use super::expr::rescale;
-use super::{Resolved, Resolver, mistake};
+use super::expr::{rescale, saturating};
+use super::{Resolved, Resolver, advice, mistake};
 use crate::error::{FormatError, nearest};
 use crate::parse::MAX_PLACES;
 use crate::parse::ast::{self, Term, TermKind};
@@ -27,11 +27,17 @@ impl Resolver<'_> {
         {
             return Ok(item);
         }
-        if options
+        let (quoted, others): (Vec<_>, Vec<_>) = options
             .iter()
-            .any(|option| matches!(option.kind, TermKind::Quoted(_)))
-        {
-            return words(options);
+            .partition(|option| matches!(option.kind, TermKind::Quoted(_)));
+        if !quoted.is_empty() {
+            if others
+                .iter()
+                .all(|it| matches!(it.kind, TermKind::Number { .. }))
+            {
+                return words(options);
+            }
+            return self.mixed(&quoted, &others);
         }
         if let [
             Term {
@@ -49,10 +55,57 @@ impl Resolver<'_> {
             );
         }
         let ranges = options.iter().map(|option| self.range(option, None));
-        Ok(Item::Number(Number {
-            ranges: ranges.collect::<Resolved<_>>()?,
-            notation: Notation::Integer,
-        }))
+        Ok(Item::Number(Number::new(
+            ranges.collect::<Resolved<_>>()?,
+            Notation::Integer,
+        )))
+    }
+
+    /// Ranges and words. The words take the values just below the lowest number.
+    fn mixed(&mut self, quoted: &[&Term], numbers: &[&Term]) -> Resolved<Item> {
+        let (words, mut ranges, mut first) =
+            (word_list(quoted.iter().copied())?, Vec::new(), i128::MAX);
+        for option in numbers {
+            if self.kind(option)?.is_some() {
+                return advice(
+                    &option.span,
+                    "only whole numbers can be listed with words",
+                    "use `one of { … } or { … }`",
+                );
+            }
+            let range = self.range(option, None)?;
+            let Some(start) = range
+                .low
+                .expr
+                .constant()
+                .and_then(|low| low.checked_sub(words.len() as i128))
+            else {
+                return advice(
+                    &option.span,
+                    "beside words, a range starts at a constant",
+                    "state the lower bound in a `require`",
+                );
+            };
+            first = first.min(start);
+            ranges.push(range);
+        }
+        let is_number = |word: &String| word.parse::<i128>().is_ok();
+        if let Some(at) = words.iter().position(is_number) {
+            return advice(
+                &quoted[at].span,
+                "beside a range, this word could not be told from a number",
+                "drop its quotes",
+            );
+        }
+        ranges.extend(
+            (first..)
+                .zip(&words)
+                .map(|(value, word)| Range::point(value, word.clone())),
+        );
+        Ok(Item::Number(Number::new(
+            ranges,
+            Notation::Mixed(first, words),
+        )))
     }
 
     fn kind(&mut self, term: &Term) -> Resolved<Option<Item>> {
@@ -95,10 +148,8 @@ impl Resolver<'_> {
             let message = format!("the decimal places must be a number from 0 to {MAX_PLACES}");
             return mistake(&places.span, message);
         };
-        Ok(Item::Number(Number {
-            ranges: vec![self.between(low, high, Some(count))?],
-            notation: Notation::Decimal(count),
-        }))
+        let ranges = vec![self.between(low, high, Some(count))?];
+        Ok(Item::Number(Number::new(ranges, Notation::Decimal(count))))
     }
 
     fn text(&mut self, kind: TextKind, written: &Term, alphabet: Vec<u8>) -> Resolved<Item> {
@@ -156,6 +207,7 @@ impl Resolver<'_> {
         let text = self.spelling(term);
         let Some(to) = places else {
             let expr = self.integer(term)?;
+            let expr = if round_up { expr } else { saturating(expr) };
             return Ok(Bound { expr, text });
         };
         let (expr, from) = self.number(term)?;
@@ -190,6 +242,7 @@ fn graph(vertices: Expr, edges: Expr, connected: bool) -> Item {
         vertices,
         edges,
         first: 1,
+        has_named_ends: false,
         properties,
     })
 }
@@ -235,7 +288,7 @@ pub(super) fn word(option: &Term) -> Resolved<String> {
     Ok(word)
 }
 
-fn words(options: &[Term]) -> Resolved<Item> {
+fn word_list<'t>(options: impl Iterator<Item = &'t Term>) -> Resolved<Vec<String>> {
     let mut words = Vec::new();
     for option in options {
         let word = word(option)?;
@@ -244,15 +297,20 @@ fn words(options: &[Term]) -> Resolved<Item> {
         }
         words.push(word);
     }
+    Ok(words)
+}
+
+fn words(options: &[Term]) -> Resolved<Item> {
+    let words = word_list(options.iter())?;
     let bound = |position: usize| Bound {
         expr: Expr::Const(position as i128),
         text: words[position].clone(),
     };
     let (low, high) = (bound(0), bound(words.len() - 1));
-    Ok(Item::Number(Number {
-        ranges: vec![Range { low, high }],
-        notation: Notation::Words(words),
-    }))
+    Ok(Item::Number(Number::new(
+        vec![Range { low, high }],
+        Notation::Words(words),
+    )))
 }
 
 fn quoted_letters(term: &Term) -> Resolved<Vec<(char, bool)>> {

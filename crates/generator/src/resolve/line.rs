@@ -1,42 +1,24 @@
-//! The fields of a line: their modifiers, and how they are laid out.
+//! The fields of a line, and how they are laid out.
 
+use super::field::has;
+use super::joining::{join, trailing_tokens};
 use super::scope::{Type, Unit};
 use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
-use crate::parse::ast::{self, Entry, TermKind, Word};
+use crate::parse::ast::{self, Entry, Line, Word};
 use crate::syntax::{
-    Axis, Bound, Distinct, Expr, Field, Graph, Item, Layout, Literal, Notation, Number, Op, Order,
-    Range, Span, Statement, TextKind,
+    Axis, Expr, Field, Graph, Item, Layout, Literal, NameId, Op, Range, Span, Statement, TextKind,
 };
 
-const ARRAY_MODIFIERS: [&str; 7] = [
-    "distinct",
-    "sorted",
-    "increasing",
-    "descending",
-    "decreasing",
-    "lines",
-    "columns",
-];
-const GRAPH_MODIFIERS: [&str; 8] = [
-    "connected",
-    "directed",
-    "acyclic",
-    "bipartite",
-    "multi",
-    "loops",
-    "from 0",
-    "from 1",
-];
-
 impl Resolver<'_> {
-    pub(super) fn line(&mut self, entries: &[Entry]) -> Resolved<Vec<Statement>> {
+    pub(super) fn line(&mut self, line: &Line) -> Resolved<Vec<Statement>> {
+        let entries = &line.entries;
         self.check_before_eof(span_of(&entries[0]))?;
         let fields = || entries.iter().filter_map(as_field);
         let in_columns = fields().any(|field| has(field, "columns"));
         let mut statements: Vec<Statement> = Vec::new();
         for (position, entry) in entries.iter().enumerate() {
-            let ends_line = position + 1 == entries.len();
+            let (ends_line, joins_next) = (position + 1 == entries.len(), line.joins[position]);
             let leader = match statements.first() {
                 Some(Statement::Field(leader)) if leader.takes_lines() => Some(leader),
                 _ => None,
@@ -48,7 +30,11 @@ impl Resolver<'_> {
                 }
                 Entry::Literal(word) => {
                     let text = literal(word)?;
-                    statements.push(Statement::Literal(Literal { text, ends_line }));
+                    statements.push(Statement::Literal(Literal {
+                        text,
+                        ends_line,
+                        joins_next,
+                    }));
                     continue;
                 }
             };
@@ -71,12 +57,17 @@ impl Resolver<'_> {
                 }
                 _ => None,
             };
-            let mut field = self.field(written, edges)?;
+            let length = self.unprinted_length(written)?;
+            let count = length.as_ref().map(|length| Expr::Name(length.name));
+            let mut field = self.field(written, edges, count)?;
+            (field.is_hidden, field.joins_next) = (line.is_hidden, joins_next);
+            self.names[field.name].is_hidden = line.is_hidden;
             field.layout = match (&field.item, field.axes.len()) {
                 _ if edges.is_some() => Layout::Beside,
                 (_, 1) if in_columns && position > 0 => {
-                    if leader.is_none_or(|it| {
-                        it.axes.first().map(|axis| &axis.length) != Some(&field.axes[0].length)
+                    let first = leader.and_then(|it| it.axes.first());
+                    if first.is_none_or(|it| {
+                        with_offset(&it.length) != with_offset(&field.axes[0].length)
                     }) {
                         let message =
                             "arrays in columns must have the same length, written the same way";
@@ -95,7 +86,9 @@ impl Resolver<'_> {
                     return mistake(span, "only arrays can stand in columns");
                 }
                 (_, 2) => Layout::Grid,
-                _ => Layout::Inline { ends_line },
+                _ => Layout::Inline {
+                    ends_line: ends_line || line.is_hidden,
+                },
             };
             if position > 0 && field.takes_lines() {
                 return Err(shares_line(span));
@@ -103,15 +96,69 @@ impl Resolver<'_> {
             if field.layout == Layout::Beside {
                 self.check_column(&field, &statements, span)?;
             }
+            join(&mut field, written, line)?;
             limit_text(&mut field, ends_line, span)?;
             if let Item::Graph(graph) = &mut field.item {
                 // A graph's modifiers may also come after its weights.
-                let modifiers = fields().flat_map(|field| &field.modifiers);
-                modifiers.for_each(|modifier| modify_graph(graph, &modifier.text));
+                self.modify_graph(field.name, graph, &fields().collect::<Vec<_>>())?;
+            } else if let (Some([name, _]), None) = (&written.ends, edges) {
+                return mistake(
+                    &name.span,
+                    "`as` names the ends of the edges of a tree or graph",
+                );
+            }
+            if let Some(mut length) = length {
+                length.layout = if line.is_hidden {
+                    Layout::Inline { ends_line: true }
+                } else {
+                    Layout::Length {
+                        trailing: trailing_tokens(&field, line, position, span)?,
+                    }
+                };
+                (length.is_hidden, self.names[length.name].is_hidden) =
+                    (line.is_hidden, line.is_hidden);
+                statements.push(Statement::Field(length));
             }
             statements.push(Statement::Field(field));
         }
+        self.check_joins(&mut statements)?;
+        let fields = statements.iter().filter_map(Statement::field);
+        let primes = fields.filter(|field| matches!(&field.item, Item::Number(it) if it.is_prime));
+        let conditions = primes.map(|field| self.all_prime(field).map(Statement::Require));
+        let conditions = conditions.collect::<Resolved<Vec<_>>>()?;
+        statements.extend(conditions);
         Ok(statements)
+    }
+
+    fn modify_graph(
+        &mut self,
+        name: NameId,
+        graph: &mut Graph,
+        fields: &[&ast::Field],
+    ) -> Resolved<()> {
+        let says = |word| fields.iter().any(|field| has(field, word));
+        let it = &mut graph.properties;
+        (it.acyclic, it.bipartite, it.ordered) =
+            (says("acyclic"), says("bipartite"), says("ordered"));
+        (it.multi, it.loops, it.strong) = (says("multi"), says("loops"), says("strongly"));
+        it.rooted = it.strong || says("rooted");
+        it.directed = it.rooted || says("directed");
+        it.connected |= it.rooted || says("connected");
+        if it.rooted && it.bipartite || it.strong && (it.acyclic || it.ordered) {
+            let message = "a `strongly connected` graph cannot be `acyclic` or `ordered`, and neither it nor a `rooted` one can be `bipartite`";
+            return mistake(&fields[0].name.span, message);
+        }
+        graph.first = u32::from(!says("from 0"));
+        self.types[name].unit = Unit::Graph(it.directed, graph.first);
+        for (side, end) in fields
+            .iter()
+            .flat_map(|field| field.ends.iter().flatten().enumerate())
+        {
+            let unit = Unit::End(name, side);
+            self.declare_field(end, Type { unit, axes: 1 })?;
+            graph.has_named_ends = true;
+        }
+        Ok(())
     }
 
     /// Columns are read a row at a time, so a bound cannot wait for the rest of one to its left.
@@ -138,79 +185,6 @@ impl Resolver<'_> {
             Err(FormatError::new(span, message).with_help(help))
         })
     }
-
-    /// `edges` is the number of edges, when the field is a graph's weight.
-    fn field(&mut self, written: &ast::Field, edges: Option<&Expr>) -> Resolved<Field> {
-        let span = &written.name.span;
-        if written.axes.len() > 2 {
-            let error = FormatError::new(span, "an array has at most two axes");
-            return Err(error.with_help("repeat a grid: `repeat h { g[n][m]: 0..9 }`"));
-        }
-        if edges.is_some() && !written.axes.is_empty() {
-            return mistake(span, "a weight is one value for each edge; drop the `[…]`");
-        }
-        let is_permutation = self.find("permutation").is_none()
-            && matches!(&written.options[..], [only] if matches!(&only.kind, TermKind::Name(name, _) if name == "permutation"));
-        let (axes, item) = self.with_indexes(|resolver| -> Resolved<_> {
-            let axes = written.axes.iter().map(|axis| resolver.axis(axis));
-            let mut axes: Vec<_> = axes.collect::<Resolved<_>>()?;
-            axes.extend(edges.map(|edges| Axis {
-                length: edges.clone(),
-                index: None,
-            }));
-            let mut item = match axes.last() {
-                Some(axis) if is_permutation => permutation(axis, has(written, "from 0")),
-                _ => resolver.item(&written.options)?,
-            };
-            resolver.narrow(&written.name.text, &mut item)?;
-            Ok((axes, item))
-        })?;
-        let unit = match &item {
-            Item::Number(number) => Unit::Number(number.notation.clone()),
-            Item::Text(text) => Unit::Text(text.kind),
-            Item::Graph(_) if axes.is_empty() => Unit::Graph,
-            Item::Graph(_) => {
-                let error = FormatError::new(span, "a graph knows its own number of lines");
-                return Err(error.with_help("drop the `[…]`: `edges: graph(n, m)`"));
-            }
-        };
-        let indexes: Vec<_> = axes
-            .iter()
-            .filter_map(|axis| Some(axis.index.as_ref()?.0))
-            .collect();
-        let bounds = item.ranges().iter().flat_map(Range::ends);
-        let positional = bounds
-            .flat_map(Expr::names)
-            .any(|name| indexes.contains(&name));
-        let mut field = Field {
-            name: self.declare_field(
-                &written.name,
-                Type {
-                    unit,
-                    axes: axes.len(),
-                },
-            )?,
-            positional,
-            distinct: match axes.len() {
-                _ if !is_permutation => Distinct::No,
-                1 => Distinct::All,
-                _ => Distinct::Rows,
-            },
-            axes,
-            item,
-            order: Order::Any,
-            layout: Layout::Beside,
-        };
-        for modifier in &written.modifiers {
-            let for_graph = edges.is_some() || matches!(field.item, Item::Graph(_));
-            let accepted = (for_graph && GRAPH_MODIFIERS.contains(&modifier.text.as_str()))
-                || (is_permutation && matches!(modifier.text.as_str(), "from 0" | "from 1"));
-            if !accepted {
-                modify(&mut field, modifier)?;
-            }
-        }
-        Ok(field)
-    }
 }
 
 fn as_field(entry: &Entry) -> Option<&ast::Field> {
@@ -227,8 +201,17 @@ fn span_of(entry: &Entry) -> &Span {
     }
 }
 
-fn has(field: &ast::Field, modifier: &str) -> bool {
-    field.modifiers.iter().any(|it| it.text == modifier)
+/// A length as an expression and a constant to add, so that `n` equals that of `i in 0..n-1`.
+fn with_offset(length: &Expr) -> (&Expr, i128) {
+    match length {
+        Expr::Binary(Op::Max, inner, zero) if zero.constant() == Some(0) => with_offset(inner),
+        Expr::Binary(op @ (Op::Add | Op::Sub), inner, step) if let Some(step) = step.constant() => {
+            let (base, offset) = with_offset(inner);
+            op.apply(offset, step)
+                .map_or((length, 0), |offset| (base, offset))
+        }
+        _ => (length, 0),
+    }
 }
 
 /// Whether a subscript plainly names the current row of the axis, or an earlier one.
@@ -267,101 +250,16 @@ pub(super) fn literal(word: &Word) -> Resolved<String> {
     Ok(word.text.clone())
 }
 
-fn permutation(axis: &Axis, from_zero: bool) -> Item {
-    let first = i128::from(!from_zero);
-    let low = Bound {
-        expr: Expr::Const(first),
-        text: first.to_string(),
-    };
-    let high = Bound {
-        expr: Expr::binary(Op::Add, axis.length.clone(), Expr::Const(first - 1)),
-        text: if from_zero {
-            "its length - 1"
-        } else {
-            "its length"
-        }
-        .to_owned(),
-    };
-    Item::Number(Number {
-        ranges: vec![Range { low, high }],
-        notation: Notation::Integer,
-    })
-}
-
-fn modify_graph(graph: &mut Graph, modifier: &str) {
-    match modifier {
-        "connected" => graph.properties.connected = true,
-        "directed" => graph.properties.directed = true,
-        "acyclic" => graph.properties.acyclic = true,
-        "bipartite" => graph.properties.bipartite = true,
-        "multi" => graph.properties.multi = true,
-        "loops" => graph.properties.loops = true,
-        "from 0" => graph.first = 0,
-        _ => {}
-    }
-}
-
-fn modify(field: &mut Field, modifier: &Word) -> Resolved<()> {
-    let word = modifier.text.as_str();
-    let refuse = |message: String| FormatError::new(&modifier.span, message);
-    if matches!(field.item, Item::Graph(_)) {
-        let error = refuse(format!("`{word}` does not describe a graph"));
-        return Err(error.suggesting(word, &GRAPH_MODIFIERS, "a graph may be"));
-    }
-    if !ARRAY_MODIFIERS.contains(&word) {
-        let error = refuse(format!("`{word}` cannot follow this range"));
-        return Err(match word {
-            "unique" => error.with_help("did you mean `distinct`?"),
-            "require" | "repeat" | "if" => error.with_help(format!("put `;` before `{word}`")),
-            "even" | "odd" => error.with_help("add a condition: `require n % 2 == 0`"),
-            _ if field.axes.is_empty() => {
-                error.with_help("`,` separates the values of a line, and `;` starts a new line")
-            }
-            _ => error.suggesting(word, &ARRAY_MODIFIERS, "an array may be"),
-        });
-    }
-    if field.axes.is_empty() {
-        let error = refuse(format!(
-            "`{word}` describes an array, and this is one value"
-        ));
-        return Err(error.with_help("give it a length (`a[n]: …`); for rounds that all differ, write `repeat n distinct { … }`"));
-    }
-    if field.axes.len() == 2 && word == "lines" {
-        return Err(refuse("a grid already has a line for each row".to_owned()));
-    }
-    if word == "distinct" && field.distinct == Distinct::Rows {
-        let error = refuse("each row of this grid is distinct already".to_owned());
-        return Err(error.with_help(
-            "drop it; for the whole grid, give a range and put it first: `distinct increasing`",
-        ));
-    }
-    let order = match word {
-        "sorted" | "increasing" => Order::Ascending,
-        "descending" | "decreasing" => Order::Descending,
-        _ => field.order,
-    };
-    if field.order != Order::Any && field.order != order {
-        return Err(refuse("an array cannot be sorted both ways".to_owned()));
-    }
-    field.order = order;
-    field.distinct = match word {
-        "distinct" => Distinct::All,
-        "increasing" | "decreasing" if field.axes.len() == 1 => Distinct::All,
-        "increasing" | "decreasing" if field.distinct == Distinct::No => Distinct::Rows,
-        _ => field.distinct,
-    };
-    Ok(())
-}
-
 /// Holds a string to what can be read back from its place on the line.
 fn limit_text(field: &mut Field, last_entry: bool, span: &Span) -> Resolved<()> {
     let alone =
         field.axes.is_empty() || matches!(field.layout, Layout::Lines { .. } | Layout::Beside);
     let ends_line = last_entry && alone;
+    let (is_joined, joins_next) = (field.is_joined(), field.joins_next && alone);
     let Item::Text(text) = &mut field.item else {
         return Ok(());
     };
-    if text.kind == TextKind::Line && !ends_line {
+    if text.kind == TextKind::Line && !ends_line && !is_joined {
         let error = FormatError::new(span, "a `text` may hold spaces, so it must end its line");
         return Err(
             error.with_help("add `lines` after an array of texts, or use `string` for one word")
@@ -369,7 +267,7 @@ fn limit_text(field: &mut Field, last_entry: bool, span: &Span) -> Resolved<()> 
     }
     // An empty word between others would leave no trace.
     let Range { low, high } = &mut text.length;
-    let may_vanish = !ends_line && (low.expr != high.expr || !alone);
+    let may_vanish = !ends_line && !joins_next && (low.expr != high.expr || !alone);
     if (text.kind == TextKind::Digits || may_vanish)
         && low.expr.constant().is_none_or(|low| low < 1)
     {

@@ -3,14 +3,20 @@
 
 mod call;
 mod expr;
+mod field;
+mod hidden;
 mod item;
+mod joining;
 mod line;
 mod narrow;
+mod reachable;
 mod scope;
+mod var;
 
 use std::sync::Arc;
 
 use crate::error::FormatError;
+use crate::interrupt::Interrupt;
 use crate::parse::Document;
 use crate::parse::ast::{self, Term, TermKind, Until};
 use crate::syntax::{
@@ -22,11 +28,19 @@ use scope::{Scope, ScopeId, Type};
 
 type Resolved<T> = Result<T, FormatError>;
 
+fn advice<T>(span: &Span, message: impl Into<String>, help: impl Into<String>) -> Resolved<T> {
+    Err(FormatError::new(span, message).with_help(help))
+}
+
 fn mistake<T>(span: &Span, message: impl Into<String>) -> Resolved<T> {
     Err(FormatError::new(span, message))
 }
 
-pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Resolved<Syntax> {
+pub(crate) fn resolve(
+    document: &Document,
+    narrowings: &[Arc<Document>],
+    interrupt: Interrupt,
+) -> Resolved<Syntax> {
     let mut resolver = Resolver {
         text: &document.text,
         breaks: memchr::memchr_iter(b'\n', document.text.as_bytes()).collect(),
@@ -39,6 +53,8 @@ pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Reso
         choices: 0,
         nodes: 0,
         after_eof: false,
+        is_exact: false,
+        vars: Vec::new(),
     };
     let mut root = resolver.statements(&document.statements)?;
     if root.statements.is_empty() {
@@ -48,11 +64,14 @@ pub(crate) fn resolve(document: &Document, narrowings: &[Arc<Document>]) -> Reso
     resolver.check_narrowings_used()?;
     attach_totals(&mut root, &mut resolver.scopes.into_iter());
     mark_sizes(&root, &mut resolver.names);
+    hidden::mark(&mut root, &resolver.names)?;
     Ok(Syntax {
         root,
         names: resolver.names,
         totals: resolver.totals,
         choices: resolver.choices,
+        has_vars: !resolver.vars.is_empty(),
+        interrupt,
     })
 }
 
@@ -72,6 +91,9 @@ struct Resolver<'d> {
     nodes: usize,
     /// Whether the input may have been read to its end by now.
     after_eof: bool,
+    /// Whether the current comparison reads a string of digits, and so may pass 128 bits.
+    is_exact: bool,
+    vars: Vec<var::Var>,
 }
 
 impl Resolver<'_> {
@@ -95,7 +117,8 @@ impl Resolver<'_> {
         let mut statements = Vec::new();
         for statement in written {
             match statement {
-                ast::Statement::Line(entries) => statements.extend(self.line(entries)?),
+                ast::Statement::Line(line) => statements.extend(self.line(line)?),
+                ast::Statement::Assign(assign) => statements.push(self.assign(assign)?),
                 ast::Statement::Require(term) => {
                     statements.push(Statement::Require(self.condition(term)?));
                 }
@@ -111,6 +134,7 @@ impl Resolver<'_> {
                 }
             }
         }
+        self.mark_keys(&mut statements);
         Ok(Block {
             statements,
             ..Block::default()
@@ -227,7 +251,7 @@ impl Resolver<'_> {
         if matches!(term.kind, TermKind::Range(..)) {
             let error = FormatError::new(&term.span, "an array's length is one number");
             return Err(error
-                .with_help("write `a[n]` for n values, or `a[i in 1..n]` to name the position"));
+                .with_help("write `a[n]` for n values, or `a[i in 1..n]` to name the position; a length that is not printed has constant ends, as in `a[1..100]`"));
         }
         let length = self.integer(term)?;
         if length.constant().is_some_and(|length| length < 0) {
@@ -240,7 +264,8 @@ impl Resolver<'_> {
 
 fn prints(block: &Block) -> bool {
     block.statements.iter().any(|statement| match statement {
-        Statement::Field(_) | Statement::Literal(_) => true,
+        Statement::Field(field) => field.is_printed(),
+        Statement::Literal(_) => true,
         _ => statement.blocks().iter().any(prints),
     })
 }
@@ -272,14 +297,13 @@ fn mark_sizes(block: &Block, names: &mut [Name]) {
         let mut sizes: Vec<&Expr> = Vec::new();
         match statement {
             Statement::Field(field) => {
-                sizes.extend(field.axes.iter().map(|axis| &axis.length));
+                sizes.extend(field.counts());
                 match &field.item {
                     Item::Text(text) => sizes.extend(text.length.ends()),
-                    Item::Graph(graph) => sizes.extend([&graph.vertices, &graph.edges]),
                     Item::Number(number) if names[field.name].is_size => {
                         sizes.extend(number.ranges.iter().flat_map(|range| range.ends()));
                     }
-                    Item::Number(_) => {}
+                    _ => {}
                 }
             }
             Statement::Repeat(repeat) => match &repeat.rounds {

@@ -7,7 +7,7 @@ use super::item::word;
 use super::{Resolved, Resolver, mistake};
 use crate::error::FormatError;
 use crate::parse::Document;
-use crate::parse::ast::{Entry, Field, Statement, Term, TermKind};
+use crate::parse::ast::{Entry, Field, Line, Statement, Term, TermKind};
 use crate::syntax::{Bound, Expr, Item, Notation, Number, Op, Range, Text, TextKind};
 
 /// The most ranges that narrowing may leave a name with.
@@ -33,12 +33,21 @@ pub(super) fn collect(documents: &[Arc<Document>]) -> Resolved<Vec<Narrowing<'_>
             error.with_help("write `n: 1..8`, or several: `n: 1..8, a: 0..3`")
         };
         for statement in &document.statements {
-            let Statement::Line(entries) = statement else {
+            let Statement::Line(
+                line @ Line {
+                    is_hidden: false, ..
+                },
+            ) = statement
+            else {
                 return Err(refused());
             };
-            for entry in entries {
+            for entry in &line.entries {
                 match entry {
-                    Entry::Field(field) if field.modifiers.is_empty() => {
+                    Entry::Field(field)
+                        if field.modifiers.is_empty()
+                            && field.joiner.is_none()
+                            && field.ends.is_none() =>
+                    {
                         narrowings.push(Narrowing {
                             text,
                             field,
@@ -86,27 +95,58 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// The same for an array's unprinted length, which `a[1..8]: 0..3` narrows too.
+    pub(super) fn narrow_length(&mut self, name: &str, mut length: Range) -> Resolved<Range> {
+        let own = self
+            .narrowings
+            .iter()
+            .filter(|it| it.field.name.text == name);
+        let own: Vec<_> = own
+            .take(MAX_REPEATS)
+            .map(|it| (it.text, &it.field.axes[..]))
+            .collect();
+        for (text, axes) in own {
+            let [term] = axes else { continue };
+            let own_text = std::mem::replace(&mut self.text, text);
+            length = intersect(&length, &self.range(term, None)?);
+            self.text = own_text;
+            if length.is_always_empty() {
+                return Err(FormatError::new(
+                    &term.span,
+                    format!("this leaves `{name}` with no length"),
+                ));
+            }
+        }
+        Ok(length)
+    }
+
     /// Whether any value is left.
     fn narrow_number(&mut self, number: &mut Number, options: &[Term]) -> Resolved<bool> {
         let mut ranges = Vec::new();
         for option in options {
             let limit = match (&number.notation, &option.kind) {
+                (notation @ Notation::Words(_), _)
+                | (notation @ Notation::Mixed(..), TermKind::Quoted(_)) => {
+                    let ((first, words), text) = (notation.words(), word(option)?);
+                    Range::point(first + word_position(&text, words, &option.span)?, text)
+                }
                 (Notation::Integer, _) => self.range(option, None)?,
+                (Notation::Mixed(first, words), _) => {
+                    let (mut range, least) =
+                        (self.range(option, None)?, first + words.len() as i128);
+                    range.low = tighter(
+                        Op::Max,
+                        &range.low,
+                        &Range::point(least, least.to_string()).low,
+                    );
+                    range
+                }
                 (Notation::Decimal(places), TermKind::Call(name, ends))
                     if name.text == "real" && ends.len() > 1 =>
                 {
                     self.between(&ends[0], &ends[1], Some(*places))?
                 }
                 (Notation::Decimal(places), _) => self.range(option, Some(*places))?,
-                (Notation::Words(words), _) => {
-                    let text = word(option)?;
-                    let expr = Expr::Const(word_position(&text, words, &option.span)?);
-                    let high = Bound { expr, text };
-                    Range {
-                        low: high.clone(),
-                        high,
-                    }
-                }
             };
             let parts = number.ranges.iter().map(|range| intersect(range, &limit));
             ranges.extend(parts.filter(|range| !range.is_always_empty()));
@@ -134,6 +174,7 @@ impl Resolver<'_> {
             Item::Number(Number {
                 mut ranges,
                 notation: Notation::Integer,
+                ..
             }) if ranges.len() == 1 => ranges.remove(0),
             _ => {
                 let error = FormatError::new(&options[0].span, "this does not narrow a string");

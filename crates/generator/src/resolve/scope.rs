@@ -34,8 +34,14 @@ pub(super) struct Type {
 #[derive(Clone)]
 pub(super) enum Unit {
     Number(Notation),
-    Text(TextKind),
-    Graph,
+    /// With whether its letters are all digits.
+    Text(TextKind, bool),
+    /// With whether it is directed, and its first vertex.
+    Graph(bool, u32),
+    /// One end of each edge of this graph.
+    End(NameId, usize),
+    /// A position in [`Resolver::vars`].
+    Var(usize),
 }
 
 impl Type {
@@ -120,6 +126,7 @@ impl Resolver<'_> {
             text: word.text.clone(),
             origin: self.origin(&word.span),
             is_size: false,
+            is_hidden: false,
             notation: match &kind.unit {
                 Unit::Number(notation) => notation.clone(),
                 _ => Notation::Integer,
@@ -127,6 +134,12 @@ impl Resolver<'_> {
         });
         self.types.push(kind);
         Ok(self.names.len() - 1)
+    }
+
+    /// An index for a loop that a shorthand stands for.
+    pub(super) fn unnamed_index(&mut self, span: &Span) -> Resolved<NameId> {
+        let (text, span) = ("the position".to_owned(), span.clone());
+        self.with_indexes(|resolver| resolver.declare(&Word { text, span }, Type::INTEGER))
     }
 
     pub(super) fn look_up(&self, text: &str, span: &Span) -> Resolved<NameId> {

@@ -31,14 +31,16 @@ pub(super) fn complexity(value: i128) -> u128 {
         .saturating_sub((value > 0).into())
 }
 
-/// Between inputs of one size the smaller total complexity wins, then the simpler beginning.
+/// Between inputs of one size the fewer decimal places win, then the smaller total complexity, then
+/// the simpler beginning.
 pub(super) fn is_simpler(scalars: &[Scalar], than: &[Scalar]) -> bool {
     fn complexities(scalars: &[Scalar]) -> impl Iterator<Item = u128> {
         scalars.iter().map(|scalar| complexity(scalar.value))
     }
     let total = |scalars| complexities(scalars).fold(0, u128::saturating_add);
-    total(scalars)
-        .cmp(&total(than))
+    let places = |scalars: &[Scalar]| scalars.iter().map(Scalar::used_places).sum::<u32>();
+    (places(scalars), total(scalars))
+        .cmp(&(places(than), total(than)))
         .then_with(|| complexities(scalars).cmp(complexities(than)))
         .is_lt()
 }

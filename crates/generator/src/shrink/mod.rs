@@ -75,6 +75,7 @@ fn descend(shrinker: &mut Shrinker<'_>) -> Step<()> {
     'size: loop {
         while save_tokens(shrinker)? {}
         let size = shrinker.best_size();
+        shrinker.pass(together::round_decimals)?;
         shrinker.pass(together::reset)?;
         let rounds = if shrinker.scalars().len() > READABLE {
             1
@@ -120,6 +121,7 @@ fn lower_values(shrinker: &mut Shrinker<'_>) -> Step<()> {
     }
     let passes = [
         values::switch,
+        together::round_decimals,
         values::lower_equals,
         values::lower_each,
         together::sort,

@@ -193,6 +193,9 @@ impl<'f> Shrinker<'f> {
     }
 
     fn try_candidate(&mut self, candidate: Option<ValidInput>) -> Step<bool> {
+        if self.format.syntax().interrupt.is_raised() {
+            return Err(Halt::Stopped);
+        }
         self.work = self
             .work
             .checked_sub(self.scalars().len() + 8)

@@ -26,6 +26,57 @@ fn map(
         .collect()
 }
 
+/// Zero, which fitting moves to the nearest bound as that is after the edit; a decimal stays round.
+fn zero(scalar: &Scalar) -> i128 {
+    if scalar.places > 0 {
+        scalar.simplest()
+    } else {
+        0
+    }
+}
+
+/// Takes decimal places away, from all values at once and then from each: `713.0291 0.0046` becomes
+/// `713 1`. Values that are small for their range may also grow tenfold together.
+pub(super) fn round_decimals(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let decimals = shrinker
+        .flat()
+        .select(|it| it.places > 0 && it.is_content());
+    let alone = decimals.chunks(1).take(if shrinker.guesses_left() > 0 {
+        usize::MAX
+    } else {
+        0
+    });
+    for scalars in [&decimals[..]].into_iter().chain(alone) {
+        let used = |shrinker: &Shrinker<'_>| {
+            map(shrinker, scalars, |it| it.used_places().into())
+                .iter()
+                .map(|it| it.1 as u32)
+                .max()
+                .unwrap_or(0)
+        };
+        'places: for kept in 0..used(shrinker) {
+            for upward in [0, 1] {
+                let rounded = map(shrinker, scalars, |it| {
+                    let step = 10i128.pow(it.places.saturating_sub(kept));
+                    let below = it.value.saturating_sub(it.value.rem_euclid(step));
+                    let above = below.saturating_add(if below < it.value { step } else { 0 });
+                    let inside = [[below, above], [above, below]][upward]
+                        .into_iter()
+                        .find(|&value| it.clamp(value) == value);
+                    inside.unwrap_or(it.value)
+                });
+                if shrinker.change(&rounded)? {
+                    break 'places;
+                }
+            }
+        }
+        while used(shrinker) > 0
+            && shrinker.change(&map(shrinker, scalars, |it| it.value.saturating_mul(10)))?
+        {}
+    }
+    Ok(())
+}
+
 /// `value` moved toward zero by `amount`.
 fn nearer(value: i128, amount: u128) -> i128 {
     if value > 0 {
@@ -39,7 +90,7 @@ fn nearer(value: i128, amount: u128) -> i128 {
 /// hold: `4 / 81 7 55 13` becomes `4 / 0 0 55 0`.
 pub(super) fn reset(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let content = shrinker.flat().select(Scalar::is_content);
-    shrinker.change(&map(shrinker, &content, |_| 0))?;
+    shrinker.change(&map(shrinker, &content, zero))?;
     shrinker.for_each_variable(
         |scalar| scalar.is_content() && scalar.can_fall(),
         reset_variable,
@@ -50,7 +101,7 @@ pub(super) fn reset_variable(shrinker: &mut Shrinker<'_>, variable: Variable) ->
     let scalars = shrinker
         .flat()
         .select(|scalar| scalar.variable == variable && scalar.can_fall());
-    if shrinker.change(&map(shrinker, &scalars, |_| 0))? {
+    if shrinker.change(&map(shrinker, &scalars, zero))? {
         return Ok(());
     }
     try_segments(
@@ -65,7 +116,7 @@ pub(super) fn reset_variable(shrinker: &mut Shrinker<'_>, variable: Variable) ->
             };
             let segment = &scalars[segment];
             Ok(!segment.iter().all(is_simplest)
-                && shrinker.change(&map(shrinker, segment, |_| 0))?)
+                && shrinker.change(&map(shrinker, segment, zero))?)
         },
     )
 }
@@ -96,7 +147,7 @@ pub(super) fn compress(shrinker: &mut Shrinker<'_>) -> Step<()> {
             .min()
             .unwrap_or(0);
         let ranked = map(shrinker, &scalars, |scalar| {
-            origin.saturating_add(rank(scalar.value))
+            origin.saturating_add(rank(scalar.value) * 10i128.pow(scalar.places))
         });
         let signed = map(shrinker, &scalars, |scalar| match scalar.value {
             1.. => rank(scalar.value) - rank(1) + 1,

@@ -111,8 +111,11 @@ fn lower(shrinker: &mut Shrinker<'_>, group: &[usize]) -> Step<()> {
     }
     let mut is_first_turn = true;
     while let Some(scalar) = leader(shrinker).filter(Scalar::can_fall) {
-        let (origin, distance) = (scalar.simplest(), scalar.value.abs_diff(scalar.simplest()));
-        let at = |distance| {
+        // A decimal moves by its last place, so that it stays as round as it is.
+        let (origin, step) = (scalar.simplest(), scalar.step().unsigned_abs());
+        let distance = scalar.value.abs_diff(origin).div_ceil(step);
+        let at = |distance: u128| {
+            let distance = distance.saturating_mul(step);
             if scalar.value > origin {
                 origin.saturating_add_unsigned(distance)
             } else {

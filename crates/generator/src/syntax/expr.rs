@@ -1,31 +1,7 @@
 //! Resolved expressions. Every one yields an integer: truth is 1, a letter is its byte, a word is
 //! its position in its list, and decimals have been brought to a common scale.
 
-use super::{NameId, TotalId};
-
-/// The steps that one walk may spend in `all`, `sum` and their like.
-pub(crate) const MAX_STEPS: u64 = 200_000_000;
-
-/// Why an expression has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum EvalError {
-    #[error("the result does not fit in 128 bits")]
-    Overflow,
-    #[error("it divides by zero")]
-    DivisionByZero,
-    #[error("it raises to a negative power")]
-    NegativePower,
-    #[error("a subscript is out of range (subscripts start at 0)")]
-    Subscript,
-    #[error("an empty array has no least or greatest value")]
-    NoElements,
-    #[error("the length is negative")]
-    NegativeLength,
-    #[error("it takes more than {MAX_STEPS} steps")]
-    TooSlow,
-    #[error("it needs a value that is not there")]
-    Unknown,
-}
+use super::{Function, NameId, Op, TotalId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expr {
@@ -35,7 +11,7 @@ pub(crate) enum Expr {
     /// An element of an array or grid, or a letter of a string.
     Cell(Place),
     Binary(Op, Box<Expr>, Box<Expr>),
-    Abs(Box<Expr>),
+    Unary(Function, Box<Expr>),
     Len(Place),
     Fold(Fold, Place),
     /// How many numbers or letters within the place equal the value.
@@ -47,6 +23,42 @@ pub(crate) enum Expr {
     /// The three expressions are the index's first value, its last, and the body.
     Over(Quantifier, NameId, Box<[Expr; 3]>),
     Total(TotalId),
+    /// A `var`, with its keys if it is a table.
+    Var(TotalId, Vec<Key>),
+    /// How many entries of a table differ from its initial value.
+    Entries(TotalId),
+    /// The number that a string of digits spells. Only within [`Expr::Exact`] may it pass 128 bits.
+    Digits(Place),
+    /// Worked out with numbers of any length, though the result must fit.
+    Exact(Box<Expr>),
+    Reachable(Box<Reachable>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Key {
+    Number(Expr),
+    Text(TextExpr),
+}
+
+/// Whether a path leads from one place of a graph or a grid to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Reachable {
+    pub place: Place,
+    pub kind: Endpoints,
+    pub ends: Vec<Expr>,
+    /// The letters or numbers of a grid that a path may cross.
+    pub open: Vec<i128>,
+}
+
+/// What [`Reachable::ends`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Endpoints {
+    /// Two vertices, from 0.
+    Vertices { directed: bool },
+    /// A row and a column, twice.
+    Cells,
+    /// Two letters. The first cell that holds the one must reach every cell that holds the other.
+    Letters,
 }
 
 /// A name with zero or more subscripts.
@@ -62,11 +74,24 @@ pub(crate) enum TextExpr {
     Place(Place),
 }
 
+impl TextExpr {
+    fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Place(place) => Some(place),
+            Self::Literal(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fold {
     Sum,
     Min,
     Max,
+    Gcd,
+    Xor,
+    /// The number of different values.
+    Distinct,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,84 +99,6 @@ pub(crate) enum Quantifier {
     All,
     Any,
     Sum,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Op {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    Pow,
-    Min,
-    Max,
-    Gcd,
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-    And,
-    Or,
-}
-
-impl Op {
-    #[inline]
-    pub(crate) fn apply(self, left: i128, right: i128) -> Result<i128, EvalError> {
-        let checked = |value: Option<i128>| value.ok_or(EvalError::Overflow);
-        Ok(match self {
-            Self::Add => checked(left.checked_add(right))?,
-            Self::Sub => checked(left.checked_sub(right))?,
-            Self::Mul => checked(left.checked_mul(right))?,
-            Self::Div | Self::Rem if right == 0 => return Err(EvalError::DivisionByZero),
-            Self::Div => {
-                let quotient = checked(left.checked_div(right))?;
-                quotient - i128::from(left % right != 0 && (left < 0) != (right < 0))
-            }
-            Self::Rem => match left.wrapping_rem(right) {
-                rest if rest != 0 && (rest < 0) != (right < 0) => rest + right,
-                rest => rest,
-            },
-            Self::Pow if right < 0 => return Err(EvalError::NegativePower),
-            // Past 128 only the parity of the exponent can matter.
-            Self::Pow => checked(left.checked_pow(right.min(128 + right % 2) as u32))?,
-            Self::Min => left.min(right),
-            Self::Max => left.max(right),
-            Self::Gcd => {
-                let (mut larger, mut smaller) = (left.unsigned_abs(), right.unsigned_abs());
-                while smaller != 0 {
-                    (larger, smaller) = (smaller, larger % smaller);
-                }
-                checked(i128::try_from(larger).ok())?
-            }
-            Self::Eq => (left == right).into(),
-            Self::Ne => (left != right).into(),
-            Self::Lt => (left < right).into(),
-            Self::Le => (left <= right).into(),
-            Self::Gt => (left > right).into(),
-            Self::Ge => (left >= right).into(),
-            Self::And => (left != 0 && right != 0).into(),
-            Self::Or => (left != 0 || right != 0).into(),
-        })
-    }
-
-    /// The comparison that says the same with its sides exchanged.
-    pub(crate) fn mirrored(self) -> Self {
-        match self {
-            Self::Lt => Self::Gt,
-            Self::Le => Self::Ge,
-            Self::Gt => Self::Lt,
-            Self::Ge => Self::Le,
-            other => other,
-        }
-    }
-
-    pub(crate) fn compares(self) -> bool {
-        use Op::{Eq, Ge, Gt, Le, Lt, Ne};
-        matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
-    }
 }
 
 impl Expr {
@@ -163,6 +110,12 @@ impl Expr {
             return Self::Const(value);
         }
         Self::Binary(op, Box::new(left), Box::new(right))
+    }
+
+    /// `body` for each `index` from 0 to below `length`.
+    pub(crate) fn each(quantifier: Quantifier, index: NameId, length: Self, body: Self) -> Self {
+        let last = Self::binary(Op::Sub, length, Self::Const(1));
+        Self::Over(quantifier, index, Box::new([Self::Const(0), last, body]))
     }
 
     /// The opposite of a condition, with the negation pushed down to its comparisons.
@@ -193,6 +146,7 @@ impl Expr {
                 };
                 Self::Over(dual, index, Box::new([first, last, body.negated()]))
             }
+            Self::Exact(comparison) => Self::Exact(Box::new(comparison.negated())),
             other => Self::binary(Op::Eq, other, Self::Const(0)),
         }
     }
@@ -211,11 +165,14 @@ impl Expr {
             | Self::Len(place)
             | Self::Fold(_, place)
             | Self::Count(place, _)
+            | Self::Digits(place)
             | Self::Occurrences(place, _) => [Some(place), None],
-            Self::Compare(_, sides) => sides.each_ref().map(|side| match side {
-                TextExpr::Place(place) => Some(place),
-                TextExpr::Literal(_) => None,
+            Self::Reachable(path) => [Some(&path.place), None],
+            Self::Var(_, keys) => [0, 1].map(|at| match keys.get(at)? {
+                Key::Text(text) => text.place(),
+                Key::Number(_) => None,
             }),
+            Self::Compare(_, sides) => sides.each_ref().map(TextExpr::place),
             _ => [None, None],
         };
         places.into_iter().flatten()
@@ -232,10 +189,25 @@ impl Expr {
                 left.walk(visit);
                 right.walk(visit);
             }
-            Self::Abs(inner) | Self::Count(_, inner) => inner.walk(visit),
+            Self::Unary(_, inner) | Self::Exact(inner) | Self::Count(_, inner) => inner.walk(visit),
+            Self::Reachable(path) => path.ends.iter().for_each(|end| end.walk(visit)),
+            Self::Var(_, keys) => {
+                for key in keys {
+                    if let Key::Number(key) = key {
+                        key.walk(visit);
+                    }
+                }
+            }
             Self::Over(_, _, parts) => parts.iter().for_each(|part| part.walk(visit)),
             _ => {}
         }
+    }
+
+    /// Whether `is_wanted` holds of it, or of any expression inside it.
+    pub(crate) fn has(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= is_wanted(part));
+        found
     }
 
     /// Every name that is read, in the order of declaration. Those inside a total are not.

@@ -3,6 +3,8 @@
 mod cookbook;
 mod editing;
 mod enumerating;
+mod forms;
+mod interrupting;
 mod mistakes;
 mod properties;
 mod random_format;

@@ -140,7 +140,54 @@ impl Author {
             .replace('&', &length)
     }
 
+    /// Joined, hidden and computed values, and `var`. Here `§`, `¿` and `∧` stand for `~`, `?` and `&` themselves.
+    fn later_form(&mut self) -> String {
+        let statement = self.fill(&[
+            "$: 0..23 padded 2 § \":\" § $b: 0..59 padded 2 § $c: \"am\" | \"pm\"",
+            "$: \"+\" | \"-\" § $b: string(1..@, \"ab\"), $c: ~ signed",
+            "\"(\" § $: ? § \", \" § $b: ~ padded 3 § \";\"",
+            "$: string(0..2, \"ab\") § \",\" § $b: text(0..3, \"a b\") § \",\"",
+            "$[&]: ? joined \",\"",
+            "\"<\" § $[&]: ~ sorted joined \", \" § \">\"",
+            "$[@][&]: 0..9 joined \"\"",
+            "$[@]: ~, $b[@]: ? columns joined \"/\"",
+            "$[0..4]: ~",
+            "$b: 0..1, $[1..3]: 1..9 distinct, 0",
+            "\"[\" § $[0..3]: ~ joined \",\" § \"]\"",
+            "$[&]: 1..@ | \"x\" | \"¿\"",
+            "$[@]: -1e9..1e9 | \"null\"; require count($, \"null\") == @ / 2",
+            "$: tree(@+1) rooted joined \"->\" with $w: ~",
+            "$: tree(@+1) rooted ordered from 0",
+            "$m: 0..12; $: graph(@+1, $m) ordered connected",
+            "$m: 0..12; $: graph(@+1, $m) rooted acyclic",
+            "$m: 0..12; $: graph(@+1, $m) strongly connected",
+            "$m: 1..12; $: graph(@+2, $m) directed; require reachable($, 1, @+2)",
+            "$: tree(@+1) as ($u, $v); require all(i in 0..@-1, $u[i] > $v[i]) and count($u, 1) == 0",
+            "$[@+1]: string(3, \".#\") lines; require reachable($, 0, 0, @, 2, \".\")",
+            "$[@+1]: string(3, \".#ST\") lines; require reachable($, \"S\", \"T\", \".\")",
+            "$: 1..1e9 prime, $b[@]: 1..99 prime distinct",
+            "$: 1..min(@!, 99), $b: 0..1 << @; require ($ ∧ $b) == 0",
+            "$[@+1]: 0..63; require xor($) == 0 and popcount($[0]) < 4",
+            "$[@+1]: 1..99; require gcd($) == 3",
+            "$: string(@+1, \"a-z\"); require count_distinct($) == min(@+1, 3)",
+            "$: digits(1..45); require $ % 7 == 3 and $ <= 10^42",
+            "hidden $: 1..9, $b: 1..9; $c: $ * $b",
+            "hidden $[@]: 0..1; $b[@]: 1..99; $c: sum(i in 0..@-1, $[i] * $b[i])",
+            "hidden $: 2..8; repeat @ { one of { \"<\", $b: $+1..9 } or { \">\", $b: 1..$-1 } }",
+            "var $ = 0; repeat 2*@ { one of { \"push\", $b: ?; $ += 1 } or { \"pop\"; require $ > 0; $ -= 1 } }",
+            "var $[] = 0; repeat 2*@ { one of { \"+\" § $b: ?; $[$b] += 1 } or { \"-\" § $b: ?; require $[$b] > 0; $[$b] -= 1 } }",
+            "var $ = 0; repeat @ { $b: $+1..$+5; $ = $b }",
+        ]);
+        statement
+            .replace('§', "~")
+            .replace('¿', "?")
+            .replace('∧', "&")
+    }
+
     fn statement(&mut self, depth: usize) -> String {
+        if self.dice.below(4) == 0 {
+            return self.later_form();
+        }
         match self.dice.below(if depth < 2 { 13 } else { 9 }) {
             0 => self.size_line(),
             1 => self.fill(&["$: ?", "$: ?, $b: ~", "\"go\", $: ?, -1", "$: text(0..6, \"a b\")", "$: ~, $b[&]: ?"]),

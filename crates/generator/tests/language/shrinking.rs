@@ -216,7 +216,7 @@ fn strings_keep_their_kind() {
     assert_text_shrinks("t: text(1..99, \"a-z \")", "to  be or", "a  a", |text| {
         text.trim().contains("  ")
     });
-    assert_text_shrinks("x: real(0, 100, 3)", "77.125", "2.501", |text| {
+    assert_text_shrinks("x: real(0, 100, 3)", "77.125", "3.000", |text| {
         text.trim().parse::<f64>().unwrap() > 2.5
     });
 }

@@ -44,7 +44,14 @@ pub(crate) fn check_round_trip(format: &Format, input: &Input) {
     if let Err(error) = format.validate(&text) {
         panic!("{}\nline {}: {error}", shown(), error.line());
     }
-    assert!(format.read(&text).as_ref() == Ok(input), "{}", shown());
+    let read = format.read(&text).unwrap();
+    // Other hidden values may explain the same text.
+    let is_same = if format.fingerprint().contains("hidden") {
+        format.write(&read) == text && read.extent() == input.extent()
+    } else {
+        read == *input
+    };
+    assert!(is_same, "{}", shown());
 }
 
 pub(crate) fn unreached(coverage: &Coverage) -> Vec<String> {
@@ -77,5 +84,7 @@ pub(crate) fn random_inputs(every: usize) -> impl Iterator<Item = (u64, Format, 
 /// line can make valid inputs too rare to enumerate.
 pub(crate) fn is_dense(format: &Format) -> bool {
     let text = format.fingerprint();
-    !text.contains("require") && !text.contains("until \"")
+    !["require", "until \"", "prime", "hidden"]
+        .iter()
+        .any(|word| text.contains(word))
 }

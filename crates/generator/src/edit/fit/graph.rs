@@ -111,9 +111,27 @@ fn fit_edges(
     edges
         .iter_mut()
         .for_each(|(edge, _)| *edge = edge.map(|end| end.min(last)));
-    let plain: Vec<_> = edges.iter().map(|(edge, _)| *edge).collect();
+    if properties.ordered {
+        edges.iter_mut().for_each(|(edge, _)| edge.sort_unstable());
+    }
+    let mut plain: Vec<_> = edges.iter().map(|(edge, _)| *edge).collect();
     if count.contains(&plain.len()) && crate::graph::check(properties, vertices, &plain).is_ok() {
         return edges;
+    }
+    if properties.rooted {
+        // Dropping any edge may lose a path, so the edges that are sure to keep them come first.
+        let closing = (properties.strong && last > 0).then_some([last, 0]);
+        let paths = (0..last).map(|vertex| [vertex, vertex + 1]).chain(closing);
+        let any = Properties {
+            multi: true,
+            loops: true,
+            acyclic: false,
+            ..properties
+        };
+        if plain.len() > *count.end() || crate::graph::check(any, vertices, &plain).is_err() {
+            plain = paths.collect();
+            edges.splice(..0, plain.iter().map(|&edge| (edge, None)));
+        }
     }
     let mut builder = GraphBuilder::ordered_by(vertices, properties, &plain);
     edges.retain(|&(edge, _)| builder.try_add(edge, *count.end()));

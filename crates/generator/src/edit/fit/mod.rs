@@ -47,6 +47,8 @@ pub(super) struct Fitter<'f> {
     next_scalar: usize,
     row: usize,
     cut: Option<Cut>,
+    /// Whether a round goes when the cut has left a `var` with a value that does not allow it.
+    drops_rounds: bool,
     active_cut: Option<ActiveCut>,
     /// For each name that has been looked at under the active cut: the number by which it calls the
     /// first position, if its values are positions.
@@ -72,6 +74,7 @@ impl<'f> Fitter<'f> {
             next_scalar: 0,
             row: 0,
             cut,
+            drops_rounds: cut.is_some() && syntax.has_vars,
             active_cut: None,
             bases: Vec::new(),
             edge_sources: None,
@@ -96,6 +99,7 @@ impl<'f> Fitter<'f> {
             match statement {
                 Statement::Field(field) => self.field(field, edited)?,
                 Statement::Literal(_) => {}
+                Statement::Assign(assign) => self.env.assign(assign)?,
                 Statement::Repeat(repeat) => *value = self.repeat(repeat, edited)?,
                 Statement::Choice(choice) => *value = self.choice(choice, edited)?,
                 Statement::Require(condition) => {
@@ -128,13 +132,41 @@ impl<'f> Fitter<'f> {
                 self.env.set(*name, Value::Number(length as i128));
             }
         }
-        for (position, round) in rounds.iter_mut().enumerate() {
+        let mut kept = Vec::with_capacity(rounds.len());
+        for mut round in rounds {
             if let Rounds::Counted(axis) = &repeat.rounds {
-                self.env.step(axis, position)?;
+                self.env.step(axis, kept.len())?;
             }
-            self.block(&repeat.body, round)?;
+            let before = self
+                .drops_rounds
+                .then(|| (self.env.checkpoint(), self.report.violations.penalty));
+            let fitted = self.block(&repeat.body, &mut round);
+            match before {
+                Some((checkpoint, penalty))
+                    if (fitted.is_err() || self.report.violations.penalty > penalty)
+                        && self.lower_count(repeat) =>
+                {
+                    self.env.restore(&checkpoint);
+                    (self.report.violations.penalty, self.report.needs_refit) = (penalty, true);
+                }
+                _ => kept.push(fitted.map(|()| round)?),
+            }
         }
-        Ok(Value::Rounds(rounds))
+        Ok(Value::Rounds(kept))
+    }
+
+    /// Takes one from the value that counts the rounds, and says whether there is just one such.
+    fn lower_count(&mut self, repeat: &Repeat) -> bool {
+        let Rounds::Counted(axis) = &repeat.rounds else {
+            return true;
+        };
+        if let [name] = axis.length.names()[..]
+            && let Value::Number(count) = self.env.get_mut(name)
+        {
+            *count = count.saturating_sub(1);
+            return true;
+        }
+        false
     }
 
     /// On a switch the new branch starts from the old one's values, place by place.
@@ -170,6 +202,14 @@ impl<'f> Fitter<'f> {
         match (&self.edge_sources, field.layout) {
             (Some(sources), Layout::Beside) => graph::follow_edges(&mut edited, sources),
             _ => self.edge_sources = None,
+        }
+        // A key that the table has lost, perhaps to the same edit, gives way to its latest one.
+        if let Some(part) = field.key
+            && let table = self.env.entries(part.var)
+            && !table.contains_key(std::slice::from_ref(&edited))
+            && let Some(([latest], _)) = table.last().map(|(key, value)| (&key[..], value))
+        {
+            edited = latest.clone();
         }
         let first_scalar = self.next_scalar;
         self.row += 1;
@@ -269,6 +309,11 @@ impl<'f> Fitter<'f> {
                 value,
                 low,
                 high,
+                places: self
+                    .syntax
+                    .names
+                    .get(variable.name)
+                    .map_or(0, |name| name.notation.places()),
             });
         }
     }

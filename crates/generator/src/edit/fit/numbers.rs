@@ -5,6 +5,7 @@ use crate::domain::Domain;
 use crate::edit::cut::{ActiveCut, Links};
 use crate::edit::scalar::{ScalarKind, Variable};
 use crate::input::Value;
+use crate::prime::move_to_primes;
 use crate::syntax::{Axis, Distinct, Field, NameId, Notation, Number, Order};
 
 impl Fitter<'_> {
@@ -18,7 +19,11 @@ impl Fitter<'_> {
         self.renumber(field, number, &mut values);
         self.cut_size(field.name, &mut values);
         let domain = self.domain(field)?;
-        let value = domain.nearest(values[0]);
+        values[0] = domain.nearest(values[0]);
+        if number.is_prime {
+            move_to_primes(&mut values, &domain, false);
+        }
+        let [value] = values;
         self.note(self.variable(field), value, (domain.low, domain.high));
         Ok(Value::Number(value))
     }
@@ -50,6 +55,9 @@ impl Fitter<'_> {
             let domain = self.domain(field)?;
             if field.distinct != Distinct::No {
                 separate(&mut values, &domain, field.order)?;
+            }
+            if number.is_prime {
+                move_to_primes(&mut values, &domain, field.distinct != Distinct::No);
             }
             for value in &mut values {
                 *value = domain.nearest(*value);
