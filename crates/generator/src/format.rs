@@ -3,25 +3,20 @@
 use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
+use judge_syntax::{FormatError, Source};
+
 use crate::boundary::Boundaries;
-use crate::error::{FormatError, InputError};
+use crate::error::InputError;
 use crate::input::Input;
-use crate::interrupt::Interrupt;
 use crate::lookahead::Facts;
-use crate::parse::Document;
 use crate::read::{Hidden, Spacing, read};
-use crate::resolve::resolve;
 use crate::syntax::{Origin, Syntax};
 use crate::write::write;
-
-/// The most narrowings that can be laid on one format.
-const MAX_NARROWINGS: usize = 32;
 
 /// The description of a problem's input. Cloning it is cheap.
 #[derive(Clone)]
 pub struct Format {
-    document: Arc<Document>,
-    narrowings: Vec<Arc<Document>>,
+    source: Source,
     derived: Arc<Derived>,
 }
 
@@ -39,11 +34,7 @@ impl Format {
     /// # Errors
     /// The first mistake in the text.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
-        Self::resolve(
-            Arc::new(Document::parse(text)?),
-            Vec::new(),
-            Interrupt::default(),
-        )
+        Source::parse(text).map(Self::new)
     }
 
     /// This format, with every range of each name in `text` (such as `n: 1..8, a: 0..3`)
@@ -52,15 +43,8 @@ impl Format {
     /// # Errors
     /// The first mistake in `text`, into which its span points.
     pub fn narrow(&self, text: &str) -> Result<Self, FormatError> {
-        if self.narrowings.len() == MAX_NARROWINGS {
-            let message = format!("a format can be narrowed at most {MAX_NARROWINGS} times");
-            return Err(FormatError::new(&(0..text.len()), message));
-        }
-        let mut narrowings = self.narrowings.clone();
-        narrowings.push(Arc::new(Document::parse(text)?));
         let interrupt = self.syntax().interrupt.clone();
-        Self::resolve(Arc::clone(&self.document), narrowings, interrupt)
-            .map_err(|error| error.within(text))
+        self.source.narrow(text, interrupt).map(Self::new)
     }
 
     /// This format, whose work ends soon after `check` starts to give true, however costly its
@@ -76,39 +60,24 @@ impl Format {
         let mut interrupt = self.syntax().interrupt.clone();
         interrupt.0.push(Arc::new(check));
         // The same texts were resolved to make `self`, so this does not fail.
-        Self::resolve(
-            Arc::clone(&self.document),
-            self.narrowings.clone(),
-            interrupt,
-        )
-        .unwrap_or_else(|_| self.clone())
+        let resolved = self.source.clone().resolve(interrupt);
+        resolved.map_or_else(|_| self.clone(), Self::new)
     }
 
-    fn resolve(
-        document: Arc<Document>,
-        narrowings: Vec<Arc<Document>>,
-        interrupt: Interrupt,
-    ) -> Result<Self, FormatError> {
+    fn new((source, syntax): (Source, Syntax)) -> Self {
         let derived = Arc::new(Derived {
-            syntax: resolve(&document, &narrowings, interrupt)?,
+            syntax,
             facts: OnceLock::new(),
             boundaries: OnceLock::new(),
             reported_boundaries: OnceLock::new(),
         });
-        Ok(Self {
-            document,
-            narrowings,
-            derived,
-        })
+        Self { source, derived }
     }
 
     /// A text that stands for the format and its narrowings, whatever their comments, spacing and
     /// line ends. It is the same in every release, so it can be hashed and stored.
     pub fn fingerprint(&self) -> String {
-        let narrowings = self.narrowings.iter().filter(|it| !it.canonical.is_empty());
-        narrowings.fold(self.document.canonical.clone(), |text, narrowing| {
-            format!("{text}\nnarrow {}", narrowing.canonical)
-        })
+        self.source.fingerprint()
     }
 
     /// Checks an input byte for byte: single spaces, and a line feed after every line.

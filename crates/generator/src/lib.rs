@@ -18,7 +18,6 @@
 mod backtrack;
 mod boundary;
 mod coverage;
-mod domain;
 mod draw;
 mod edit;
 mod enumerate;
@@ -27,22 +26,20 @@ mod error;
 mod format;
 mod graph;
 mod input;
-mod interrupt;
 mod lookahead;
-mod parse;
-mod prime;
 mod read;
-mod resolve;
 mod sampler;
 mod search;
 mod shrink;
-mod syntax;
 mod write;
+
+use judge_syntax::{domain, interrupt, prime, syntax};
 
 pub use coverage::{Coverage, Goal};
 pub use enumerate::{EnumerateError, Enumerator};
-pub use error::{FormatError, GenerateError, InputError};
+pub use error::{GenerateError, InputError};
 pub use format::Format;
 pub use input::{Extent, Input};
+pub use judge_syntax::FormatError;
 pub use sampler::{Group, Sampler};
 pub use shrink::Trial;

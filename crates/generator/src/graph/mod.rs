@@ -1,4 +1,4 @@
-//! What a graph's properties allow: how many edges, and which.
+//! Whether a list of edges has the properties that its format asks for.
 
 mod builder;
 mod search;
@@ -9,70 +9,7 @@ pub(crate) use builder::GraphBuilder;
 pub(crate) use search::{Way, flood, reached};
 
 use crate::syntax::Properties;
-
-/// Its two ends, counted from 0.
-pub(crate) type Edge = [u32; 2];
-
-/// Vertices are held in 32 bits.
-pub(crate) const MAX_VERTICES: i128 = u32::MAX as i128;
-
-impl Properties {
-    /// Whether an edge may join a vertex to itself.
-    pub(crate) fn allows_loops(self) -> bool {
-        self.loops && !self.acyclic && !self.bipartite
-    }
-
-    /// Whether two edges may join the same vertices.
-    pub(crate) fn allows_repeats(self) -> bool {
-        self.multi && !self.is_forest()
-    }
-
-    pub(crate) fn is_forest(self) -> bool {
-        self.acyclic && !self.directed
-    }
-
-    /// Whether `u v` and `v u` may both be edges, as different ones.
-    pub(crate) fn allows_both_ways(self) -> bool {
-        self.directed && !self.acyclic && !self.ordered
-    }
-
-    /// The same for two edges exactly when they count as one edge repeated.
-    pub(crate) fn key(self, [from, to]: Edge) -> u64 {
-        let [from, to] = if self.directed || from < to {
-            [from, to]
-        } else {
-            [to, from]
-        };
-        u64::from(from) << 32 | u64::from(to)
-    }
-
-    /// The fewest and the most edges of a graph with so many vertices. Both rise with `vertices`.
-    pub(crate) fn edge_limits(self, vertices: i128) -> [i128; 2] {
-        let vertices = vertices.clamp(0, MAX_VERTICES);
-        let spanning = (vertices - 1).max(0);
-        let pairs = if self.is_forest() {
-            spanning
-        } else if self.bipartite {
-            vertices * vertices / 4
-        } else {
-            vertices * spanning / 2
-        };
-        let ways = if self.allows_both_ways() { 2 } else { 1 };
-        let most = match pairs * ways + if self.allows_loops() { vertices } else { 0 } {
-            1.. if self.allows_repeats() => i128::MAX,
-            most => most,
-        };
-        let closing = i128::from(self.strong && vertices > 1);
-        [
-            if self.connected {
-                spanning + closing
-            } else {
-                0
-            },
-            most,
-        ]
-    }
-}
+pub(crate) use crate::syntax::{Edge, MAX_VERTICES};
 
 /// How a list of edges breaks its properties.
 #[derive(Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 /// The numbers from `low` to `high` outside the gaps; empty when `low > high`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Domain {
+pub struct Domain {
     pub low: i128,
     pub high: i128,
     /// Ascending, apart from each other and strictly inside the ends, each with both its ends.
@@ -11,19 +11,19 @@ pub(crate) struct Domain {
 
 /// A value that a name is to take at least once, or come as near to as it can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pin {
+pub enum Pin {
     Low,
     High,
     At(i128),
 }
 
 impl Domain {
-    pub(crate) fn new(low: i128, high: i128) -> Self {
+    pub fn new(low: i128, high: i128) -> Self {
         let gaps = Vec::new();
         Self { low, high, gaps }
     }
 
-    pub(crate) fn union(mut ranges: Vec<(i128, i128)>) -> Self {
+    pub fn union(mut ranges: Vec<(i128, i128)>) -> Self {
         ranges.retain(|(low, high)| low <= high);
         ranges.sort_unstable();
         let (low, high) = ranges.first().copied().unwrap_or((1, 0));
@@ -37,12 +37,12 @@ impl Domain {
         domain
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.low > self.high
     }
 
     #[inline]
-    pub(crate) fn contains(&self, value: i128) -> bool {
+    pub fn contains(&self, value: i128) -> bool {
         self.low <= value && value <= self.high && self.gap_at(value).is_none()
     }
 
@@ -53,7 +53,7 @@ impl Domain {
     }
 
     /// How many numbers it holds, or `u128::MAX` if more.
-    pub(crate) fn len(&self) -> u128 {
+    pub fn len(&self) -> u128 {
         if self.is_empty() {
             return 0;
         }
@@ -61,7 +61,7 @@ impl Domain {
     }
 
     /// How many of its numbers are below `member`.
-    pub(crate) fn rank(&self, member: i128) -> u128 {
+    pub fn rank(&self, member: i128) -> u128 {
         let below = self.gaps.iter().filter(|gap| gap.1 < member);
         let missing: u128 = below.map(|&(low, high)| high.abs_diff(low) + 1).sum();
         member.abs_diff(self.low) - missing
@@ -69,7 +69,7 @@ impl Domain {
 
     /// The number with `rank` others below it; `rank` is less than [`Self::len`].
     #[inline]
-    pub(crate) fn nth(&self, rank: u128) -> i128 {
+    pub fn nth(&self, rank: u128) -> i128 {
         let mut value = self.low.wrapping_add_unsigned(rank);
         for &(low, high) in &self.gaps {
             if value >= low {
@@ -81,7 +81,7 @@ impl Domain {
 
     /// The member closest to `value`, of a domain that is not empty.
     #[inline]
-    pub(crate) fn nearest(&self, value: i128) -> i128 {
+    pub fn nearest(&self, value: i128) -> i128 {
         let value = value.max(self.low).min(self.high);
         match self.gap_at(value) {
             Some((low, high)) if value.abs_diff(low) <= value.abs_diff(high) => low - 1,
@@ -91,7 +91,7 @@ impl Domain {
     }
 
     /// Where a pin falls in a domain that is not empty.
-    pub(crate) fn at(&self, pin: Pin) -> i128 {
+    pub fn at(&self, pin: Pin) -> i128 {
         match pin {
             Pin::Low => self.low,
             Pin::High => self.high,
@@ -100,7 +100,7 @@ impl Domain {
     }
 
     /// Its members from `low` to `high`.
-    pub(crate) fn within(&self, low: i128, high: i128) -> Self {
+    pub fn within(&self, low: i128, high: i128) -> Self {
         let (low, high) = (low.max(self.low), high.min(self.high));
         let low = self.gap_at(low).map_or(low, |gap| gap.1 + 1);
         let high = self.gap_at(high).map_or(high, |gap| gap.0 - 1);

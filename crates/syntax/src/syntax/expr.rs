@@ -4,7 +4,7 @@
 use super::{Function, NameId, Op, TotalId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Expr {
+pub enum Expr {
     Const(i128),
     /// A single number, or an index.
     Name(NameId),
@@ -35,14 +35,14 @@ pub(crate) enum Expr {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Key {
+pub enum Key {
     Number(Expr),
     Text(TextExpr),
 }
 
 /// Whether a path leads from one place of a graph or a grid to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Reachable {
+pub struct Reachable {
     pub place: Place,
     pub kind: Endpoints,
     pub ends: Vec<Expr>,
@@ -52,7 +52,7 @@ pub(crate) struct Reachable {
 
 /// What [`Reachable::ends`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Endpoints {
+pub enum Endpoints {
     /// Two vertices, from 0.
     Vertices { directed: bool },
     /// A row and a column, twice.
@@ -63,13 +63,13 @@ pub(crate) enum Endpoints {
 
 /// A name with zero or more subscripts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub struct Place {
     pub name: NameId,
     pub subscripts: Vec<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum TextExpr {
+pub enum TextExpr {
     Literal(Vec<u8>),
     Place(Place),
 }
@@ -84,7 +84,7 @@ impl TextExpr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fold {
+pub enum Fold {
     Sum,
     Min,
     Max,
@@ -95,7 +95,7 @@ pub(crate) enum Fold {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quantifier {
+pub enum Quantifier {
     All,
     Any,
     Sum,
@@ -103,7 +103,7 @@ pub(crate) enum Quantifier {
 
 impl Expr {
     /// `left op right`, worked out at once when both are constants and the result exists.
-    pub(crate) fn binary(op: Op, left: Self, right: Self) -> Self {
+    pub fn binary(op: Op, left: Self, right: Self) -> Self {
         if let (Self::Const(left), Self::Const(right)) = (&left, &right)
             && let Ok(value) = op.apply(*left, *right)
         {
@@ -113,13 +113,13 @@ impl Expr {
     }
 
     /// `body` for each `index` from 0 to below `length`.
-    pub(crate) fn each(quantifier: Quantifier, index: NameId, length: Self, body: Self) -> Self {
+    pub fn each(quantifier: Quantifier, index: NameId, length: Self, body: Self) -> Self {
         let last = Self::binary(Op::Sub, length, Self::Const(1));
         Self::Over(quantifier, index, Box::new([Self::Const(0), last, body]))
     }
 
     /// The opposite of a condition, with the negation pushed down to its comparisons.
-    pub(crate) fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         match self {
             Self::Binary(Op::And, left, right) => {
                 Self::binary(Op::Or, left.negated(), right.negated())
@@ -151,7 +151,7 @@ impl Expr {
         }
     }
 
-    pub(crate) fn constant(&self) -> Option<i128> {
+    pub fn constant(&self) -> Option<i128> {
         match self {
             Self::Const(value) => Some(*value),
             _ => None,
@@ -159,7 +159,7 @@ impl Expr {
     }
 
     /// The arrays and strings that this very node reads.
-    pub(crate) fn places(&self) -> impl Iterator<Item = &Place> {
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
         let places = match self {
             Self::Cell(place)
             | Self::Len(place)
@@ -179,7 +179,7 @@ impl Expr {
     }
 
     /// Calls `visit` on this expression and then on every one inside it.
-    pub(crate) fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
         visit(self);
         for subscript in self.places().flat_map(|place| &place.subscripts) {
             subscript.walk(visit);
@@ -204,14 +204,14 @@ impl Expr {
     }
 
     /// Whether `is_wanted` holds of it, or of any expression inside it.
-    pub(crate) fn has(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+    pub fn has(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
         let mut found = false;
         self.walk(&mut |part| found |= is_wanted(part));
         found
     }
 
     /// Every name that is read, in the order of declaration. Those inside a total are not.
-    pub(crate) fn names(&self) -> Vec<NameId> {
+    pub fn names(&self) -> Vec<NameId> {
         let mut names = Vec::new();
         self.walk(&mut |expr| {
             if let Self::Name(name) = expr {

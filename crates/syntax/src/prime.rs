@@ -7,7 +7,7 @@ const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 /// Below 2^64, no two neighbouring primes are further apart.
 const WIDEST_GAP: usize = 1600;
 
-pub(crate) fn is_prime(number: u64) -> bool {
+pub fn is_prime(number: u64) -> bool {
     if number < 2 || BASES.iter().any(|&base| number.is_multiple_of(base)) {
         return BASES.contains(&number);
     }
@@ -33,7 +33,7 @@ pub(crate) fn is_prime(number: u64) -> bool {
 }
 
 /// The first prime of the domain from `start` on, going by `step`, which is 1 or -1.
-pub(crate) fn next_prime(domain: &Domain, start: i128, step: i128) -> Option<i128> {
+pub fn next_prime(domain: &Domain, start: i128, step: i128) -> Option<i128> {
     let start = if step > 0 { start.max(2) } else { start };
     let numbers = std::iter::successors(Some(start), |number| number.checked_add(step));
     let mut numbers = numbers
@@ -44,7 +44,7 @@ pub(crate) fn next_prime(domain: &Domain, start: i128, step: i128) -> Option<i12
 
 /// Moves each number down to a prime of the domain, or else up, keeping their order. One for which
 /// no prime is left stays as it is.
-pub(crate) fn move_to_primes(numbers: &mut [i128], domain: &Domain, is_distinct: bool) {
+pub fn move_to_primes(numbers: &mut [i128], domain: &Domain, is_distinct: bool) {
     let mut order: Vec<_> = (0..numbers.len()).collect();
     order.sort_by_key(|&at| numbers[at]);
     for (step, mut limit) in [(-1, domain.high), (1, domain.low)] {

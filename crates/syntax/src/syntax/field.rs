@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{Expr, NameId, TotalId};
+use super::{Expr, Graph, NameId, TotalId};
 
 #[derive(Debug)]
-pub(crate) struct Field {
+pub struct Field {
     pub name: NameId,
     /// None for a single value or a graph, one for an array, two for a grid (rows first).
     pub axes: Vec<Axis>,
@@ -29,7 +29,7 @@ pub(crate) struct Field {
 
 /// One subscript of a table's key.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct KeyPart {
+pub struct KeyPart {
     pub var: TotalId,
     pub position: usize,
     /// Whether it is declared before the key's other part.
@@ -38,7 +38,7 @@ pub(crate) struct KeyPart {
 
 impl Field {
     /// One with no modifiers, which has yet to be given its place on a line.
-    pub(crate) fn new(name: NameId, axes: Vec<Axis>, item: Item) -> Self {
+    pub fn new(name: NameId, axes: Vec<Axis>, item: Item) -> Self {
         Self {
             name,
             axes,
@@ -56,21 +56,21 @@ impl Field {
     }
 
     /// The ends of its ranges.
-    pub(crate) fn bounds(&self) -> impl Iterator<Item = &Expr> {
+    pub fn bounds(&self) -> impl Iterator<Item = &Expr> {
         self.item.ranges().iter().flat_map(Range::ends)
     }
 
-    pub(crate) fn is_printed(&self) -> bool {
+    pub fn is_printed(&self) -> bool {
         !self.is_hidden && !matches!(self.layout, Layout::Length { .. })
     }
 
     /// Whether a value may end without a space after it.
-    pub(crate) fn is_joined(&self) -> bool {
+    pub fn is_joined(&self) -> bool {
         self.joins_next || self.joiner.is_some()
     }
 
     /// Its lengths, and a graph's two counts.
-    pub(crate) fn counts(&self) -> impl Iterator<Item = &Expr> {
+    pub fn counts(&self) -> impl Iterator<Item = &Expr> {
         let graph = match &self.item {
             Item::Graph(graph) => Some([&graph.vertices, &graph.edges]),
             _ => None,
@@ -82,20 +82,20 @@ impl Field {
     }
 
     /// Whether it starts lines of its own.
-    pub(crate) fn takes_lines(&self) -> bool {
+    pub fn takes_lines(&self) -> bool {
         matches!(self.layout, Layout::Grid | Layout::Lines { .. })
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Axis {
+pub struct Axis {
     pub length: Expr,
     /// The name that counts along the axis, and its first value.
     pub index: Option<(NameId, Expr)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Distinct {
+pub enum Distinct {
     No,
     /// Over the whole array or grid.
     All,
@@ -104,14 +104,14 @@ pub(crate) enum Distinct {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Order {
+pub enum Order {
     Any,
     Ascending,
     Descending,
 }
 
 impl Order {
-    pub(crate) fn sort(self, numbers: &mut [i128]) {
+    pub fn sort(self, numbers: &mut [i128]) {
         match self {
             Self::Any => {}
             Self::Ascending => numbers.sort_unstable(),
@@ -119,14 +119,14 @@ impl Order {
         }
     }
 
-    pub(crate) fn sort_texts(self, kind: TextKind, texts: &mut [Vec<u8>]) {
+    pub fn sort_texts(self, kind: TextKind, texts: &mut [Vec<u8>]) {
         if self != Self::Any {
             texts.sort_unstable_by(|left, right| self.compare_texts(kind, left, right));
         }
     }
 
     /// `Greater` when `left` cannot stand before `right`.
-    pub(crate) fn compare_texts(self, kind: TextKind, left: &[u8], right: &[u8]) -> Ordering {
+    pub fn compare_texts(self, kind: TextKind, left: &[u8], right: &[u8]) -> Ordering {
         match self {
             Self::Any => Ordering::Equal,
             Self::Ascending => kind.compare(left, right),
@@ -136,7 +136,7 @@ impl Order {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub enum Layout {
     /// On the current line.
     Inline { ends_line: bool },
     /// Not printed: it counts the next field's values, after which its line has `trailing` more.
@@ -150,7 +150,7 @@ pub(crate) enum Layout {
 }
 
 #[derive(Debug)]
-pub(crate) enum Item {
+pub enum Item {
     Number(Number),
     Text(Text),
     Graph(Graph),
@@ -158,7 +158,7 @@ pub(crate) enum Item {
 
 impl Item {
     /// The ranges of a number, or the range of a string's length.
-    pub(crate) fn ranges(&self) -> &[Range] {
+    pub fn ranges(&self) -> &[Range] {
         match self {
             Self::Number(number) => &number.ranges,
             Self::Text(text) => std::slice::from_ref(&text.length),
@@ -168,7 +168,7 @@ impl Item {
 }
 
 #[derive(Debug)]
-pub(crate) struct Number {
+pub struct Number {
     /// A value lies in one of these; nearly always there is just one.
     pub ranges: Vec<Range>,
     pub notation: Notation,
@@ -181,7 +181,7 @@ pub(crate) struct Number {
 }
 
 impl Number {
-    pub(crate) fn new(ranges: Vec<Range>, notation: Notation) -> Self {
+    pub fn new(ranges: Vec<Range>, notation: Notation) -> Self {
         Self {
             ranges,
             notation,
@@ -192,14 +192,14 @@ impl Number {
     }
 
     /// How many digits a value has before its point, with the padding.
-    pub(crate) fn digits(&self, value: i128) -> usize {
+    pub fn digits(&self, value: i128) -> usize {
         let whole = value.unsigned_abs() / 10u128.pow(self.notation.places());
         self.width.max(whole.max(1).ilog10() as usize + 1)
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Notation {
+pub enum Notation {
     Integer,
     /// The value counts units of the last of this many decimal places.
     Decimal(u32),
@@ -211,7 +211,7 @@ pub(crate) enum Notation {
 
 impl Notation {
     /// The value of its first word, and the words.
-    pub(crate) fn words(&self) -> (i128, &[String]) {
+    pub fn words(&self) -> (i128, &[String]) {
         match self {
             Self::Words(words) => (0, words),
             Self::Mixed(first, words) => (*first, words),
@@ -221,12 +221,12 @@ impl Notation {
 
     /// The word that a value stands for, if it stands for one.
     #[inline]
-    pub(crate) fn word(&self, value: i128) -> Option<&String> {
+    pub fn word(&self, value: i128) -> Option<&String> {
         let (first, words) = self.words();
         words.get(usize::try_from(value.checked_sub(first)?).ok()?)
     }
 
-    pub(crate) fn places(&self) -> u32 {
+    pub fn places(&self) -> u32 {
         match self {
             Self::Decimal(places) => *places,
             _ => 0,
@@ -235,13 +235,13 @@ impl Notation {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Range {
+pub struct Range {
     pub low: Bound,
     pub high: Bound,
 }
 
 impl Range {
-    pub(crate) fn point(value: i128, text: String) -> Self {
+    pub fn point(value: i128, text: String) -> Self {
         let expr = Expr::Const(value);
         let high = Bound { expr, text };
         Self {
@@ -250,24 +250,24 @@ impl Range {
         }
     }
 
-    pub(crate) fn ends(&self) -> [&Expr; 2] {
+    pub fn ends(&self) -> [&Expr; 2] {
         [&self.low.expr, &self.high.expr]
     }
 
-    pub(crate) fn is_always_empty(&self) -> bool {
+    pub fn is_always_empty(&self) -> bool {
         matches!(self.ends().map(Expr::constant), [Some(low), Some(high)] if low > high)
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Bound {
+pub struct Bound {
     pub expr: Expr,
     /// As written, for messages.
     pub text: String,
 }
 
 #[derive(Debug)]
-pub(crate) struct Text {
+pub struct Text {
     pub kind: TextKind,
     pub length: Range,
     /// In the order written, without repeats; never empty.
@@ -275,7 +275,7 @@ pub(crate) struct Text {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TextKind {
+pub enum TextKind {
     Word,
     /// Runs to the end of its line.
     Line,
@@ -287,7 +287,7 @@ pub(crate) enum TextKind {
 
 impl TextKind {
     /// The order that `sorted` means: by value for big numbers, else as in a dictionary.
-    pub(crate) fn compare(self, left: &[u8], right: &[u8]) -> Ordering {
+    pub fn compare(self, left: &[u8], right: &[u8]) -> Ordering {
         match self {
             Self::Digits => (left.len(), left).cmp(&(right.len(), right)),
             _ => left.cmp(right),
@@ -297,7 +297,7 @@ impl TextKind {
 
 impl Text {
     /// The position of the first letter that cannot stand where it does, if any.
-    pub(crate) fn first_invalid(&self, letters: &[u8]) -> Option<usize> {
+    pub fn first_invalid(&self, letters: &[u8]) -> Option<usize> {
         let allowed = self
             .alphabet
             .iter()
@@ -314,7 +314,7 @@ impl Text {
     }
 
     /// Moves to the next string of the same length, or else back to the first, giving false.
-    pub(crate) fn advance(&self, letters: &mut [u8]) -> bool {
+    pub fn advance(&self, letters: &mut [u8]) -> bool {
         letters.iter_mut().rev().any(|letter| {
             let next = self.alphabet.iter().skip_while(|it| *it != letter).nth(1);
             *letter = *next.unwrap_or(&self.alphabet[0]);
@@ -334,33 +334,4 @@ impl Text {
         }
         open.first().map(|(position, _)| *position)
     }
-}
-
-/// A graph; a tree is a connected one with an edge fewer than it has vertices.
-#[derive(Debug)]
-pub(crate) struct Graph {
-    pub vertices: Expr,
-    pub edges: Expr,
-    /// The number printed for the first vertex: 0 or 1.
-    pub first: u32,
-    pub properties: Properties,
-    /// Whether expressions may read the ends of its edges.
-    pub has_named_ends: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Properties {
-    /// Ignoring directions.
-    pub connected: bool,
-    pub directed: bool,
-    pub acyclic: bool,
-    pub bipartite: bool,
-    pub multi: bool,
-    pub loops: bool,
-    /// No edge has the greater vertex first.
-    pub ordered: bool,
-    /// Paths lead from the first vertex to all others.
-    pub rooted: bool,
-    /// Paths also lead back.
-    pub strong: bool,
 }

@@ -6,26 +6,28 @@
 
 mod expr;
 mod field;
+mod graph;
 mod op;
 
-pub(crate) use expr::{Endpoints, Expr, Fold, Key, Place, Quantifier, Reachable, TextExpr};
-pub(crate) use field::{
-    Axis, Bound, Distinct, Field, Graph, Item, KeyPart, Layout, Notation, Number, Order,
-    Properties, Range, Text, TextKind,
+pub use expr::{Endpoints, Expr, Fold, Key, Place, Quantifier, Reachable, TextExpr};
+pub use field::{
+    Axis, Bound, Distinct, Field, Item, KeyPart, Layout, Notation, Number, Order, Range, Text,
+    TextKind,
 };
-pub(crate) use op::{EvalError, Function, MAX_STEPS, Op};
+pub use graph::{Edge, Graph, MAX_VERTICES, Properties};
+pub use op::{EvalError, Function, MAX_STEPS, Op};
 
 use crate::interrupt::Interrupt;
 
 /// Bytes of a format's text.
-pub(crate) type Span = std::ops::Range<usize>;
+pub type Span = std::ops::Range<usize>;
 /// A position in [`Syntax::names`]. Names are numbered in the order of their declarations.
-pub(crate) type NameId = usize;
+pub type NameId = usize;
 /// One `total(…)` or `var` of the format, below [`Syntax::totals`].
-pub(crate) type TotalId = usize;
+pub type TotalId = usize;
 
 #[derive(Debug)]
-pub(crate) struct Syntax {
+pub struct Syntax {
     pub root: Block,
     pub names: Vec<Name>,
     pub totals: usize,
@@ -36,14 +38,14 @@ pub(crate) struct Syntax {
 
 /// Where something stands in the format.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin {
+pub struct Origin {
     pub span: Span,
     pub line: usize,
 }
 
 /// A field, an index, or the unprinted count of a `repeat … until`.
 #[derive(Clone, Debug)]
-pub(crate) struct Name {
+pub struct Name {
     pub text: String,
     pub origin: Origin,
     /// Whether a length, a count of rounds or a graph's size is computed from it.
@@ -54,7 +56,7 @@ pub(crate) struct Name {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Block {
+pub struct Block {
     pub statements: Vec<Statement>,
     /// The totals that start from zero when the block is entered.
     pub resets: Vec<TotalId>,
@@ -66,7 +68,7 @@ pub(crate) struct Block {
 
 impl Block {
     /// The literal that it starts with, if it starts with one.
-    pub(crate) fn opening(&self) -> Option<&Literal> {
+    pub fn opening(&self) -> Option<&Literal> {
         match self.statements.first()? {
             Statement::Literal(literal) if !literal.text.is_empty() => Some(literal),
             _ => None,
@@ -75,7 +77,7 @@ impl Block {
 }
 
 #[derive(Debug)]
-pub(crate) enum Statement {
+pub enum Statement {
     Field(Field),
     Literal(Literal),
     Repeat(Repeat),
@@ -85,7 +87,7 @@ pub(crate) enum Statement {
 }
 
 impl Statement {
-    pub(crate) fn field(&self) -> Option<&Field> {
+    pub fn field(&self) -> Option<&Field> {
         match self {
             Self::Field(field) => Some(field),
             _ => None,
@@ -93,7 +95,7 @@ impl Statement {
     }
 
     /// The blocks directly inside this statement.
-    pub(crate) fn blocks(&self) -> &[Block] {
+    pub fn blocks(&self) -> &[Block] {
         match self {
             Self::Repeat(repeat) => std::slice::from_ref(&repeat.body),
             Self::Choice(choice) => &choice.branches,
@@ -102,7 +104,7 @@ impl Statement {
     }
 
     /// Every `var` that this statement, or one inside it, gives a value.
-    pub(crate) fn assigned(&self) -> Vec<TotalId> {
+    pub fn assigned(&self) -> Vec<TotalId> {
         if let Self::Assign(assign) = self {
             return vec![assign.var];
         }
@@ -113,7 +115,7 @@ impl Statement {
 
 /// Gives a `var`, or one entry of it, a value. Without keys, it gives that value to a whole table.
 #[derive(Debug)]
-pub(crate) struct Assign {
+pub struct Assign {
     pub var: TotalId,
     pub keys: Vec<Key>,
     pub value: Condition,
@@ -121,7 +123,7 @@ pub(crate) struct Assign {
 
 /// A token that stands for itself.
 #[derive(Debug)]
-pub(crate) struct Literal {
+pub struct Literal {
     pub text: String,
     pub ends_line: bool,
     /// Whether the next value follows without a space.
@@ -129,7 +131,7 @@ pub(crate) struct Literal {
 }
 
 #[derive(Debug)]
-pub(crate) struct Repeat {
+pub struct Repeat {
     pub rounds: Rounds,
     pub body: Block,
     /// Whether no two rounds may be equal.
@@ -138,7 +140,7 @@ pub(crate) struct Repeat {
 }
 
 #[derive(Debug)]
-pub(crate) enum Rounds {
+pub enum Rounds {
     Counted(Axis),
     Until {
         /// Stands for the number of rounds, which is not printed.
@@ -151,7 +153,7 @@ pub(crate) enum Rounds {
 
 /// An `if`, whose branches are "then" and "else" (perhaps empty), or a `one of`.
 #[derive(Debug)]
-pub(crate) struct Choice {
+pub struct Choice {
     /// Its number, below [`Syntax::choices`].
     pub id: usize,
     /// None for `one of`.
@@ -162,7 +164,7 @@ pub(crate) struct Choice {
 
 impl Choice {
     /// Whether an input may fit two of its branches.
-    pub(crate) fn is_ambiguous(&self) -> bool {
+    pub fn is_ambiguous(&self) -> bool {
         let mut words = Vec::new();
         for branch in self.branches.iter().filter(|_| self.condition.is_none()) {
             let Some(Literal {
@@ -180,7 +182,7 @@ impl Choice {
         words.windows(2).any(|pair| clash(pair[0], pair[1].0))
     }
 
-    pub(crate) fn branch(&self, branch: usize) -> BranchId {
+    pub fn branch(&self, branch: usize) -> BranchId {
         let choice = self.id;
         BranchId { choice, branch }
     }
@@ -188,14 +190,14 @@ impl Choice {
 
 /// A branch of a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BranchId {
+pub struct BranchId {
     pub choice: usize,
     pub branch: usize,
 }
 
 /// An expression that stands as a line of its own.
 #[derive(Clone, Debug)]
-pub(crate) struct Condition {
+pub struct Condition {
     pub expr: Expr,
     /// As written, for messages.
     pub text: String,

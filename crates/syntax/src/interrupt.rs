@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 /// Work ends once any of the checks gives true.
 #[derive(Clone, Default)]
-pub(crate) struct Interrupt(pub Vec<Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>);
+pub struct Interrupt(pub Vec<Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>);
 
 impl Interrupt {
-    pub(crate) fn is_raised(&self) -> bool {
+    pub fn is_raised(&self) -> bool {
         self.0.iter().any(|check| check())
     }
 }

@@ -3,11 +3,11 @@
 use crate::prime::is_prime;
 
 /// The steps that one walk may spend in `all`, `sum` and their like.
-pub(crate) const MAX_STEPS: u64 = 200_000_000;
+pub const MAX_STEPS: u64 = 200_000_000;
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum EvalError {
+pub enum EvalError {
     #[error("the result does not fit in 128 bits")]
     Overflow,
     #[error("it divides by zero")]
@@ -31,7 +31,7 @@ pub(crate) enum EvalError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Op {
+pub enum Op {
     Add,
     Sub,
     Mul,
@@ -56,7 +56,7 @@ pub(crate) enum Op {
 
 impl Op {
     #[inline]
-    pub(crate) fn apply(self, left: i128, right: i128) -> Result<i128, EvalError> {
+    pub fn apply(self, left: i128, right: i128) -> Result<i128, EvalError> {
         let checked = |value: Option<i128>| value.ok_or(EvalError::Overflow);
         Ok(match self {
             Self::Add => checked(left.checked_add(right))?,
@@ -98,7 +98,7 @@ impl Op {
     }
 
     /// The comparison that says the same with its sides exchanged.
-    pub(crate) fn mirrored(self) -> Self {
+    pub fn mirrored(self) -> Self {
         match self {
             Self::Lt => Self::Gt,
             Self::Le => Self::Ge,
@@ -108,14 +108,14 @@ impl Op {
         }
     }
 
-    pub(crate) fn compares(self) -> bool {
+    pub fn compares(self) -> bool {
         use Op::{Eq, Ge, Gt, Le, Lt, Ne};
         matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Function {
+pub enum Function {
     Abs,
     Prime,
     Popcount,
@@ -125,7 +125,7 @@ pub(crate) enum Function {
 }
 
 impl Function {
-    pub(crate) fn apply(self, value: i128) -> Result<i128, EvalError> {
+    pub fn apply(self, value: i128) -> Result<i128, EvalError> {
         let factorial = || (1..=value).try_fold(1, i128::checked_mul);
         match self {
             Self::Abs => value.checked_abs().ok_or(EvalError::Overflow),
