@@ -1,11 +1,13 @@
 //! One student's page: their own copy, and the teacher's.
 
+use judge_engine::judging::EVIDENCE;
 use judge_grading::{ClassReport, Evidence, ProblemSummary, Student, SubmissionResult};
 use judge_problem::Verdict;
 use minijinja::{Value, context};
 
 use super::phrases::title;
 use super::templates::Templates;
+use crate::report::diff::{Lines, Pairing, Row};
 use crate::status::Result;
 
 /// How many lines of the outputs stand before the first wrong one, and how many in all.
@@ -92,40 +94,35 @@ fn evidence(run: &Evidence) -> Value {
     context! { lines, truncated => run.truncated || is_cut, ..Value::from_serialize(run) }
 }
 
-/// The two outputs, lined up on the first wrong line, and whether some lines were left out. Past
-/// that line a differing one is marked too, though a checker might have accepted it.
+/// The rows of the two outputs, and whether some were left out. Past the first wrong line a
+/// differing one is marked too, though a checker might have accepted it.
 fn side_by_side(run: &Evidence) -> (Vec<Value>, bool) {
-    let texts = [&run.expected, &run.actual].map(|text| text.lines().collect::<Vec<_>>());
-    let line = |side: usize, number: usize| {
-        texts[side]
-            .get(number.checked_sub(run.first_lines[side])?)
-            .copied()
-    };
-    let differ = |numbers: [usize; 2]| {
-        let [expected, actual] = [0, 1].map(|side| {
-            line(side, numbers[side])
-                .unwrap_or_default()
-                .split_whitespace()
-        });
-        !expected.eq(actual)
-    };
-    let is_known = run.wrong_lines.iter().all(Option::is_some);
-    let wrong = [0, 1].map(|side| run.wrong_lines[side].unwrap_or(run.first_lines[side]));
-    let before = [0, 1].map(|side| wrong[side].saturating_sub(run.first_lines[side]));
-    let after = [0, 1].map(|side| texts[side].len().saturating_sub(before[side]));
-    let shown_before = before[0].min(before[1]).min(LINES_BEFORE);
-    let length = shown_before + after[0].max(after[1]).max(1);
-    let rows = (0..length.min(LINES)).map(|row| {
-        let numbers = wrong.map(|number| number - shown_before + row);
-        context! {
-            number => numbers[1],
-            expected => line(0, numbers[0]),
-            actual => line(1, numbers[1]),
-            wrong => (is_known && row == shown_before) || (run.answered && row >= shown_before && differ(numbers)),
-        }
+    let [expected, actual] = [(0, &run.expected), (1, &run.actual)].map(|(side, text)| Lines {
+        lines: text.lines().map(str::as_bytes).collect(),
+        first: run.first_lines[side],
+        wrong: run.wrong_lines[side].unwrap_or(run.first_lines[side]),
+        is_cut: run.truncated && text.len() > EVIDENCE / 2,
     });
-    (
-        rows.collect(),
-        length > LINES || before != [shown_before; 2],
-    )
+    let Pairing { before, rest } = Pairing::of(&expected, &actual);
+    let is_located = run.wrong_lines.iter().all(Option::is_some);
+    let shown = |row: &Row<'_>, wrong: bool| {
+        let [expected, actual] =
+            [row.expected, row.actual].map(|line| Some(String::from_utf8_lossy(line?.1)));
+        let number = row
+            .actual
+            .map_or(String::new(), |(number, _)| number.to_string());
+        context! { number, expected, actual, wrong }
+    };
+    let hidden = before.len().saturating_sub(LINES_BEFORE);
+    let right = before[hidden..].iter().map(|row| shown(row, false));
+    let rest = rest.iter().enumerate().map(|(index, row)| {
+        shown(
+            row,
+            is_located && index == 0 || run.answered && row.differs(),
+        )
+    });
+    let mut rows: Vec<Value> = right.chain(rest).collect();
+    let is_cut = hidden > 0 || rows.len() > LINES;
+    rows.truncate(LINES);
+    (rows, is_cut)
 }

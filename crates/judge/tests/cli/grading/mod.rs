@@ -1,6 +1,7 @@
 //! `judge grade` and `judge merge`.
 
 mod browser;
+mod diff;
 mod feedback;
 mod intake;
 mod kept;
