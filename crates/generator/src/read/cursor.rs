@@ -253,6 +253,7 @@ impl<'b> Cursor<'b> {
         let found = match rest {
             [] => "the end of the input".to_owned(),
             [b'\n', ..] if self.fresh => "an empty line".to_owned(),
+            [b'\n', ..] if after_space => "a space at the end of the line".to_owned(),
             [b'\n', ..] => "the end of the line".to_owned(),
             [b'\r', ..] => "a carriage return (lines must end with LF alone)".to_owned(),
             [b'\t', ..] => "a tab".to_owned(),

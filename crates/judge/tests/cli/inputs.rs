@@ -98,3 +98,11 @@ fn a_file_given_as_the_format_is_pointed_to_the_right_flag() {
     desk.run(&["random", "--format", "input.format"], 2)
         .says("--format-file input.format");
 }
+
+#[test]
+fn a_space_before_an_empty_string_is_named() {
+    let format = "h: 1..9, s: string(0..h, \"ab\")";
+    Desk::new()
+        .feed(&["validate", "--format", format, "-"], "2 \n", 1)
+        .says("a space at the end of the line");
+}
