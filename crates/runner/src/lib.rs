@@ -5,7 +5,7 @@
 //! [`Program`], which a [`Session`] runs on one input after another. This crate knows nothing of
 //! problems or answers.
 //!
-//! Each module uses only those before it: `error`, `key`, `cache`, `language`, `toolchain`,
+//! Each module uses only those before it: `error`, `hint`, `key`, `cache`, `language`, `toolchain`,
 //! `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
 //!
 //! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a
@@ -15,6 +15,7 @@ mod build;
 mod cache;
 mod encoding;
 mod error;
+pub mod hint;
 mod javac;
 mod key;
 mod language;

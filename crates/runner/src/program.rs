@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheEntry;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
-use crate::source::{Bundle, FileNames, IoSummary};
+use crate::source::{Bundle, FileNames, Pitfalls};
 use crate::toolchain::Toolchain;
 
 // The folders and the executable of a build's cache entry.
@@ -67,7 +67,8 @@ pub(crate) struct Artifact {
     /// The bytes of memory that its code and static arrays span.
     pub(crate) image: u64,
     pub(crate) names: FileNames,
-    pub(crate) io: IoSummary,
+    #[serde(default)]
+    pub(crate) pitfalls: Pitfalls,
 }
 
 /// A program that is ready to run. Its files stay in the cache while a clone of it lives.

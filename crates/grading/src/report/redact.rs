@@ -4,6 +4,8 @@
 //! echo the input. So of a secret test a student sees the verdict, the time and the memory, and no
 //! words at all.
 
+use judge_runner::hint::remove_advice;
+
 use super::{ClassReport, ProblemSummary, SubmissionResult, SubmissionState};
 
 impl ClassReport {
@@ -23,9 +25,16 @@ impl ClassReport {
             shown.reason =
                 Some("The judge could not grade this. That says nothing of the program.".into());
         }
-        for evidence in shown.failure.iter_mut().chain(&mut shown.counterexample) {
+        let audit = shown
+            .audit
+            .as_mut()
+            .and_then(|audit| audit.failure.as_mut());
+        let failures = shown.failure.iter_mut().chain(&mut shown.counterexample);
+        for evidence in failures.chain(audit) {
             evidence.file = None;
+            evidence.hint.iter_mut().for_each(remove_advice);
         }
+        shown.compiler.iter_mut().for_each(remove_advice);
         if self.basis.reveal_secret && shown.state != SubmissionState::Undecided {
             return shown;
         }

@@ -38,7 +38,7 @@ impl Artifact {
         } else {
             0
         };
-        let mut io = bundle.io.clone();
+        let mut pitfalls = bundle.pitfalls.clone();
         if objects > 0 {
             // What the preprocessor dropped, as under `#ifndef ONLINE_JUDGE`, is not in the
             // objects.
@@ -47,8 +47,8 @@ impl Artifact {
                     (0..objects).filter_map(|index| fs::read(output.join(object_name(index))).ok());
                 files.any(|object| memchr::memmem::find(&object, name.as_bytes()).is_some())
             };
-            io.reads = io.reads.filter(is_compiled);
-            io.writes = io.writes.filter(is_compiled);
+            pitfalls.reads = pitfalls.reads.filter(is_compiled);
+            pitfalls.writes = pitfalls.writes.filter(is_compiled);
         }
         let flags = attempt.flags(context, bundle);
         Some(Self {
@@ -64,7 +64,7 @@ impl Artifact {
             is_static: attempt.is_static,
             image: image.unwrap_or(0),
             names: bundle.names.clone(),
-            io,
+            pitfalls,
         })
     }
 }

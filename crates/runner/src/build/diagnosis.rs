@@ -3,15 +3,16 @@
 use judge_sandbox::Ending;
 
 use super::compiler::CompilerFailure;
-use crate::language::Family;
+use crate::hint::with_advice;
+use crate::language::{Family, Language};
 
 const MAX_LINES: usize = 30;
 const MAX_LINE: usize = 300;
 
-pub(super) const NO_MAIN: &str = "the program has no `main`: submit a whole program that reads standard input and \
-                                  prints its answer, not a function alone";
+pub(super) const NO_MAIN: &str = "the program has no `main` to start in: check how `main` is spelt and declared, and \
+                                  hand in a whole program, not a function alone";
 
-/// Words in a compiler's messages, and what they usually mean.
+/// Words in a compiler's errors, and what they mean. The first that fits is taken.
 const HINTS: &[(&[&str], &str)] = &[
     (
         &[
@@ -23,12 +24,19 @@ const HINTS: &[(&[&str], &str)] = &[
         NO_MAIN,
     ),
     (
+        &[
+            "main' must return 'int'",
+            "return type of 'main' is not 'int'",
+        ],
+        "write `int main`, not `void main`, and end it with `return 0;`",
+    ),
+    (
         &["File size limit exceeded", "File too large"],
         "the compiled program is larger than a build may write; is a huge array given initial values?",
     ),
     (
         &["Missing parentheses in call to 'print'"],
-        "this looks like Python 2; the judge runs Python 3, where print is a function",
+        "the judge runs Python 3, where print needs parentheses: write print(x), not Python 2's print x",
     ),
     (
         &[
@@ -36,20 +44,20 @@ const HINTS: &[(&[&str], &str)] = &[
             "indows.h: No such",
             "stdafx.h: No such",
             "pch.h: No such",
-            "scanf_s",
+            "scanf_s'",
         ],
         "it uses something that only Windows compilers have; keep to the standard library",
     ),
-    (
-        &[
-            ": No such file or directory",
-            "' file not found",
-            "file not found for module",
-        ],
-        "a build sees the submission's own files, the problem's supplied files and --include folders; is the file \
-         among them?",
-    ),
 ];
+
+const MISSING_FILE: &[&str] = &[
+    ": No such file or directory",
+    "' file not found",
+    "file not found for module",
+];
+
+/// The usual headers of C++, which a C compiler does not find.
+const CPP_HEADERS: &str = "iostream bits/stdc++.h cstdio cstdlib cstring cmath vector algorithm iomanip fstream sstream map set queue";
 
 /// What a compiler says when the machine fails it. A source can say the same with `#error`, so
 /// these prove nothing.
@@ -103,9 +111,49 @@ pub(super) fn may_be_machine_fault(failure: &CompilerFailure) -> bool {
     !matches!(failure.ending, Ending::Exited(_)) || failure.says(MACHINE_FAULT_SIGNS)
 }
 
-pub(super) fn hint(failure: &CompilerFailure) -> Option<String> {
-    let (_, hint) = HINTS.iter().find(|(signs, _)| failure.says(signs))?;
-    Some((*hint).to_owned())
+pub(super) fn hint(language: &Language, failure: &CompilerFailure) -> Option<String> {
+    // Neither a warning nor a quoted line of the source says why the build failed.
+    let lines = failure.output.lines();
+    let lines = lines.filter(|line| !line.starts_with(' ') && !line.contains("warning:"));
+    let errors = lines
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace(['‘', '’'], "'");
+    let says = |signs: &[&str]| signs.iter().any(|sign| errors.contains(sign));
+    let is_c = language.family == Family::C && !language.is_source("a.cpp".as_ref());
+    if is_c && is_cpp(&errors, &failure.output) {
+        return Some(with_advice(
+            "this is C++, but it was compiled as C: the name of a C++ file ends in .cpp",
+            "--language cpp compiles it as C++ under any name",
+        ));
+    }
+    if let Some((_, hint)) = HINTS.iter().find(|(signs, _)| says(signs)) {
+        return Some((*hint).to_owned());
+    }
+    says(MISSING_FILE).then(|| {
+        with_advice(
+            "a file that it names was not found: check the spelling, and keep a file of your own beside the program",
+            "a build also sees the problem's supplied files and the --include folders",
+        )
+    })
+}
+
+/// Whether a C compiler's errors are those that C++ causes.
+fn is_cpp(errors: &str, output: &str) -> bool {
+    let is_missing = |header| {
+        errors.contains(&format!(": {header}: No such file"))
+            || errors.contains(&format!("'{header}' file not found"))
+    };
+    // A `cout` with no `<<` is more likely a misspelt `count`.
+    let is_streamed = |(name, operator): (&str, &str)| {
+        errors.contains(&format!("'{name}'"))
+            && output
+                .replace(' ', "")
+                .contains(&format!("{name}{operator}"))
+    };
+    CPP_HEADERS.split(' ').any(is_missing)
+        || errors.contains("unknown type name 'using'")
+        || [("cout", "<<"), ("cin", ">>")].into_iter().any(is_streamed)
 }
 
 /// The first errors, after the way the compiler ended if that was unusual.

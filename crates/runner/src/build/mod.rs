@@ -145,7 +145,7 @@ fn make(
                 .restore(&failure.output, &folders.each_ref().map(PathBuf::as_path));
             let error = failed(
                 diagnosis::message(language.family, &failure),
-                diagnosis::hint(&failure),
+                diagnosis::hint(language, &failure),
             );
             if diagnosis::may_be_machine_fault(&failure) {
                 tracing::debug!(

@@ -51,6 +51,13 @@ impl ErrorLines<'_> {
 }
 
 impl Crash {
+    pub(super) fn describe(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{} ({place})", self.what),
+            None => self.what.clone(),
+        }
+    }
+
     fn out_of_memory(self, out_of_memory: bool) -> Self {
         Self {
             out_of_memory,
@@ -195,14 +202,26 @@ fn sanitizer(words: &ErrorLines<'_>) -> Option<Crash> {
     })
 }
 
-/// An exception in any thread. It is the cause at the bottom of the trace that is named.
-pub(super) fn jvm_exception(stderr: &str, names: &FileNames) -> Option<Crash> {
-    jvm(&ErrorLines {
-        lines: stderr.lines().collect(),
+/// What ended a thread of a program that went on, and exited with 0.
+pub(super) fn of_thread(family: Family, stderr: &str, names: &FileNames) -> Option<Crash> {
+    let start = match family {
+        Family::Rust => 0,
+        _ => stderr.rfind("Exception in thread ")?,
+    };
+    let words = ErrorLines {
+        lines: stderr[start..].lines().collect(),
         names,
-    })
+    };
+    match family {
+        Family::Java | Family::Kotlin => jvm(&words),
+        Family::Python => python(&words),
+        // The main thread can only have caught its panic.
+        Family::Rust if !stderr.contains("thread 'main'") => rust(&words),
+        _ => None,
+    }
 }
 
+/// It is the cause at the bottom of the trace that is named.
 fn jvm(words: &ErrorLines<'_>) -> Option<Crash> {
     let start = words.last(|line| line.contains("Exception in thread \""))?;
     let cause = words

@@ -3,6 +3,7 @@
 mod crash;
 mod ending;
 mod mode;
+mod symptoms;
 
 use std::os::fd::OwnedFd;
 use std::time::Duration;

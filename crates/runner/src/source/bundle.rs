@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::tree::{Provenance, SourceTree};
-use super::{FileNames, IoSummary, main_file, paths};
+use super::{FileNames, Pitfalls, main_file, paths};
 use crate::cache::FileStamp;
 use crate::key::Key;
 use crate::language::{Family, Language};
@@ -37,7 +37,7 @@ pub(crate) struct Bundle {
     /// The top-level classes of the main file, the likeliest main class first.
     pub(crate) classes: Vec<String>,
     pub(crate) names: FileNames,
-    pub(crate) io: IoSummary,
+    pub(crate) pitfalls: Pitfalls,
     /// The user's files that all this was read from.
     pub(crate) origins: Vec<PathBuf>,
     /// Says which file's encoding was guessed. It is in no key, as the text is.
@@ -110,7 +110,11 @@ impl Bundle {
                     .map(|(place, _)| (paths::name(&staged(place)), paths::name(place)))
                     .collect(),
             },
-            io: io_summary(&tree),
+            pitfalls: Pitfalls::of_files(
+                tree.files
+                    .values()
+                    .map(|file| (file.is_unit, &file.outline.pitfalls)),
+            ),
             origins: tree
                 .files
                 .values()
@@ -263,19 +267,6 @@ fn likely_classes(tree: &SourceTree<'_>, main: &Path) -> Vec<String> {
         )
     });
     classes
-}
-
-fn io_summary(tree: &SourceTree<'_>) -> IoSummary {
-    let all = || {
-        tree.files
-            .values()
-            .map(|file| (file.is_unit, &file.outline.io))
-    };
-    IoSummary {
-        reads: all().find_map(|(_, io)| io.reads.clone()),
-        writes: all().find_map(|(_, io)| io.writes.clone()),
-        silent: all().all(|(is_unit, io)| !is_unit || io.silent),
-    }
 }
 
 fn local_headers(tree: &SourceTree<'_>) -> Vec<FileStamp> {

@@ -15,7 +15,7 @@ use crate::language::Family;
 pub(super) fn programs(tree: &SourceTree<'_>) -> Vec<PathBuf> {
     let is_program = |place: &Path| {
         let file = &tree.files[place];
-        let is_library = file.outline.io.silent && tree.uses(place).is_empty();
+        let is_library = file.outline.pitfalls.silent && tree.uses(place).is_empty();
         file.provenance == Provenance::Submitted
             && file.is_unit
             && file.outline.has_main

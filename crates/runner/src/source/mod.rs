@@ -18,6 +18,7 @@ mod main_file;
 mod names;
 mod outline;
 mod paths;
+mod pitfalls;
 mod submission;
 mod text;
 mod tree;
@@ -29,7 +30,7 @@ use crate::language::{Language, Languages};
 pub(crate) use bundle::Bundle;
 pub(crate) use gather::gather;
 pub(crate) use names::FileNames;
-pub(crate) use outline::IoSummary;
+pub(crate) use pitfalls::Pitfalls;
 pub use text::decode_source;
 
 /// A program to build.

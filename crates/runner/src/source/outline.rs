@@ -3,47 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::imports::{self, Import};
 use super::lex::{SourceToken, TokenKind, begins, lex, tails};
+use super::pitfalls::Pitfalls;
 use crate::language::Family;
-
-/// Calls that open a file by name, in any of the languages.
-const OPENERS: &[&str] = &[
-    "open",
-    "fopen",
-    "freopen",
-    "Open",
-    "Create",
-    "create",
-    "File",
-    "FileReader",
-    "FileWriter",
-    "FileInputStream",
-    "FileOutputStream",
-    "PrintWriter",
-    "PrintStream",
-    "readFileSync",
-    "writeFileSync",
-    "createReadStream",
-    "read_to_string",
-    "ReadFile",
-    "Path",
-];
-
-/// Words without which a script can neither read nor print.
-const IO_WORDS: &[&str] = &[
-    "print",
-    "input",
-    "stdin",
-    "stdout",
-    "open",
-    "write",
-    "console",
-    "readline",
-    "readFileSync",
-];
 
 const FRAMEWORKS: &[&str] = &["unittest", "pytest", "junit", "gtest"];
 const READERS: &[&[&str]] = &[
@@ -58,17 +21,6 @@ const READERS: &[&[&str]] = &[
     &["cin"],
     &["scanf"],
 ];
-
-/// The ways of reading and printing that work on an author's machine, but fail under a judge.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct IoSummary {
-    /// A local file that it opens for its input.
-    pub(crate) reads: Option<String>,
-    /// A local file that it opens for its output.
-    pub(crate) writes: Option<String>,
-    /// It is a script that only defines things.
-    pub(crate) silent: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Outline {
@@ -88,7 +40,7 @@ pub(super) struct Outline {
     pub(super) mentions: HashSet<String>,
     /// Whether the first thing in it is `#include <bits/stdc++.h>`.
     pub(super) opens_with_stdcxx: bool,
-    pub(super) io: IoSummary,
+    pub(super) pitfalls: Pitfalls,
 }
 
 impl Outline {
@@ -113,7 +65,7 @@ impl Outline {
                     "#", "include", "<", "bits", "/", "stdc", "+", "+", ".", "h", ">",
                 ],
             ),
-            io: io_summary(family, &tokens),
+            pitfalls: Pitfalls::of(family, &tokens),
             ..Self::default()
         };
         if family.is_jvm() {
@@ -174,45 +126,6 @@ fn mentions(family: Family, tokens: &[SourceToken<'_>]) -> HashSet<String> {
         .filter(|piece| piece.len() < 256)
         .map(str::to_owned)
         .collect()
-}
-
-fn io_summary(family: Family, tokens: &[SourceToken<'_>]) -> IoSummary {
-    let does_io = tokens
-        .iter()
-        .any(|token| IO_WORDS.iter().any(|word| token.is(word)));
-    let mut io = IoSummary {
-        silent: family.is_interpreted() && !does_io,
-        ..IoSummary::default()
-    };
-    for (index, window) in tokens.windows(3).enumerate() {
-        let [call, bracket, name] = window else {
-            continue;
-        };
-        let stream = index.checked_sub(1).map(|before| tokens[before].text);
-        let is_opener =
-            OPENERS.contains(&call.text) || stream.is_some_and(|s| s.ends_with("fstream"));
-        let is_local = !name.text.starts_with("/dev/") && !name.text.starts_with("/proc/");
-        let is_name = name.kind == TokenKind::Text && (1..100).contains(&name.text.len());
-        if is_opener && bracket.is("(") && is_name && is_local {
-            let mode = tokens
-                .get(index + 4)
-                .filter(|mode| mode.kind == TokenKind::Text);
-            let writes = mode.is_some_and(|mode| mode.text.starts_with(['w', 'a']))
-                || stream == Some("ofstream")
-                || ["rit", "Out", "Print", "reate"]
-                    .iter()
-                    .any(|part| call.text.contains(part) && !call.text.contains("Read"))
-                || name.text.ends_with(".out")
-                || name.text.starts_with("out");
-            let name_slot = if writes {
-                &mut io.writes
-            } else {
-                &mut io.reads
-            };
-            name_slot.get_or_insert_with(|| name.text.to_owned());
-        }
-    }
-    io
 }
 
 #[cfg(test)]

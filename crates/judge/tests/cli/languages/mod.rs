@@ -2,6 +2,7 @@
 
 mod everywhere;
 mod failures;
+mod hints;
 mod memory;
 mod toolchains;
 
