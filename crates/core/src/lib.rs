@@ -15,10 +15,12 @@
 mod checker;
 pub mod dice;
 pub mod dslr;
+mod judgement;
 pub mod remote;
 mod scanner;
 mod solver;
 
-pub use checker::{CheckError, Checker, Judgement, Rejection, checkers};
+pub use checker::{Checker, checkers};
+pub use judgement::{CheckError, Judgement, Rejection};
 pub use scanner::InputError;
 pub use solver::{Solver, solvers};
