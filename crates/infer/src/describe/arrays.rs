@@ -1,0 +1,527 @@
+//! Promises about whole arrays: permutations, order, distinct values or rows, sums and matrices.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
+use super::relations::surprise;
+use super::seen::{Seen, digits_that_count};
+use super::values::{Group, Values, is_integer};
+use super::{Guess, require_whole};
+use crate::expr::{Expr, spell};
+use crate::model::{FieldId, Form, Kind, Order, Rounds, Shape};
+
+/// The evidence that each promise needs.
+const PERMUTATION: f64 = 4.0;
+const SORTED: f64 = 9.0;
+const SUM: f64 = 8.0;
+/// The repeats that chance would have given, had they been allowed.
+const REPEATS: f64 = 3.0;
+
+pub(super) fn guess(shape: &Shape, values: &Values, ends: &[FieldId], guesses: &mut Vec<Guess>) {
+    let mut distinct = Vec::new();
+    for id in values.seen().filter(|id| !ends.contains(id)) {
+        let field = &shape[id];
+        let is_settled = field.distinct || field.order.is_some() || !field.or_words.is_empty();
+        let has_no_promise = matches!(
+            field.kind,
+            Some(Kind::Permutation { .. } | Kind::Joined(_) | Kind::Written(_))
+        );
+        let Some(groups) = values
+            .groups(shape, id)
+            .filter(|_| !is_settled && !has_no_promise)
+        else {
+            continue;
+        };
+        // Columns cannot stand beside an array, nor can a count be one of them.
+        let line = &values.sites[id].line;
+        if field.count.is_none()
+            && line
+                .iter()
+                .any(|it| shape[*it].count.is_some() || values.counts.contains(it))
+        {
+            continue;
+        }
+        let array = Array {
+            shape,
+            values,
+            id,
+            groups,
+        };
+        if array.promises(guesses) {
+            distinct.push(id);
+        }
+        if is_integer(shape, id) {
+            array.sums(guesses);
+            matrix(shape, values, id, guesses);
+        }
+    }
+    for id in values
+        .seen()
+        .filter(|&id| values.sites[id].line[0] == id && !ends.contains(&id))
+    {
+        if !values.sites[id].line.iter().any(|it| distinct.contains(it)) {
+            distinct_rows(shape, values, id, guesses);
+        }
+    }
+}
+
+struct Array<'x, 'a> {
+    shape: &'x Shape,
+    values: &'x Values<'a>,
+    id: FieldId,
+    groups: Vec<Group>,
+}
+
+/// The bits in the order of so many different things.
+fn orders(count: usize) -> f64 {
+    (2..=count.min(40)).map(|it| (it as f64).log2()).sum()
+}
+
+fn are_distinct<T: Ord + Copy>(items: &[T]) -> bool {
+    let has_twins = |items: &[T]| {
+        let mut items = items.to_vec();
+        items.sort_unstable();
+        items.windows(2).any(|pair| pair[0] == pair[1])
+    };
+    !has_twins(&items[..items.len().min(500)]) && (items.len() <= 500 || !has_twins(items))
+}
+
+/// The equal pairs that chance gives among so many values from so many possible ones.
+fn expected_repeats(count: usize, possible: f64) -> f64 {
+    // Tests like 1 2 3 are typed whether or not values may repeat, so no one test decides.
+    let aimed = if count >= 2 { 0.1 } else { 0.0 };
+    (count as f64 * (count as f64 - 1.0) / 2.0 / possible.max(1.0)).min(if count < 30 {
+        1.0
+    } else {
+        2.0
+    }) + aimed
+}
+
+impl Array<'_, '_> {
+    fn is_numeric(&self) -> bool {
+        matches!(
+            self.shape[self.id].kind,
+            Some(Kind::Integer | Kind::Integers(_) | Kind::Real { .. })
+        )
+    }
+
+    fn numbers(&self, group: &Group) -> &[i128] {
+        &self.values.measures[self.id][group.span.clone()]
+    }
+
+    fn compare(&self, left: usize, right: usize) -> Ordering {
+        let (measures, words) = (
+            &self.values.measures[self.id],
+            &self.values.columns[self.id].words,
+        );
+        match self.shape[self.id].kind {
+            _ if self.is_numeric() => measures[left].cmp(&measures[right]),
+            Some(Kind::Digits) => {
+                (measures[left], words[left]).cmp(&(measures[right], words[right]))
+            }
+            _ => words[left].cmp(words[right]),
+        }
+    }
+
+    /// Returns whether the values were found to be distinct.
+    fn promises(&self, guesses: &mut Vec<Guess>) -> bool {
+        let (id, doubt) = (self.id, self.values.sites[self.id].doubt());
+        let words = |group: &Group| &self.values.columns[id].words[group.span.clone()];
+        let is_distinct = self.groups.iter().all(|it| {
+            if self.is_numeric() {
+                are_distinct(self.numbers(it))
+            } else {
+                are_distinct(words(it))
+            }
+        });
+        let order = [Order::Ascending, Order::Descending]
+            .into_iter()
+            .find(|&it| self.sortedness(it) >= SORTED * doubt);
+        let order = order.filter(|_| !matches!(self.shape[id].kind, Some(Kind::Words(_))));
+        if let Some(from_zero) = self
+            .permutation()
+            .filter(|_| is_distinct && order.is_none() && doubt == 1.0)
+        {
+            guesses.push(Box::new(move |shape| {
+                shape[id].kind = Some(Kind::Permutation { from_zero });
+                shape[id].notes = vec!["always a permutation".to_owned()];
+            }));
+            return true;
+        }
+        let repeats: f64 = self
+            .groups
+            .iter()
+            .map(|it| expected_repeats(it.span.len(), self.possible(it)))
+            .sum();
+        let needed = if order.is_some() {
+            REPEATS / 3.0
+        } else {
+            REPEATS * doubt
+        };
+        let distinct = is_distinct && repeats >= needed;
+        if distinct || order.is_some() {
+            guesses.push(Box::new(move |shape| {
+                (shape[id].distinct, shape[id].order) = (distinct, order);
+                shape[id]
+                    .notes
+                    .extend(order.map(|_| "always in order".to_owned()));
+                shape[id]
+                    .notes
+                    .extend(distinct.then(|| "never repeated".to_owned()));
+            }));
+        }
+        distinct
+    }
+
+    /// About how many values the group was drawn from.
+    fn possible(&self, group: &Group) -> f64 {
+        let numbers = self.numbers(group).iter();
+        let (least, greatest) = (
+            numbers.clone().min().unwrap_or(&0),
+            numbers.max().unwrap_or(&0),
+        );
+        match &self.shape[self.id].kind {
+            _ if self.is_numeric() => (greatest - least + 1) as f64,
+            Some(Kind::Words(words)) => words.len() as f64,
+            Some(Kind::String {
+                alphabet: Some(letters),
+            }) => (letters.len() as f64).powf(*least as f64),
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The evidence that every group is in this order; none if one is not.
+    fn sortedness(&self, order: Order) -> f64 {
+        let wrong = if order == Order::Ascending {
+            Ordering::Greater
+        } else {
+            Ordering::Less
+        };
+        let mut evidence = 0.0;
+        for group in &self.groups {
+            let mut steps = 0;
+            for at in group.span.clone().skip(1) {
+                match self.compare(at - 1, at) {
+                    step if step == wrong => return 0.0,
+                    step => steps += usize::from(step.is_ne()),
+                }
+            }
+            // People type 1 2 3 4 5 without meaning anything by the order.
+            let is_counting = self.possible(group) <= (steps + 1) as f64;
+            evidence += orders(steps + 1).min(if is_counting {
+                2.0
+            } else {
+                7.0 + steps as f64 / 10.0
+            });
+        }
+        evidence
+    }
+
+    /// Whether they start from zero, if groups that are distinct are permutations.
+    fn permutation(&self) -> Option<bool> {
+        let first = *self.values.measures[self.id]
+            .iter()
+            .min()
+            .filter(|it| (0..=1).contains(*it))?;
+        let mut evidence = 0.0;
+        for group in self
+            .groups
+            .iter()
+            .filter(|it| it.is_whole && is_integer(self.shape, self.id))
+        {
+            let count = group.span.len();
+            if self
+                .numbers(group)
+                .iter()
+                .any(|&it| it >= first + count as i128)
+            {
+                return None;
+            }
+            let bits = count.min(40) as f64 * (count.clamp(1, 40) as f64).log2() - orders(count);
+            evidence += if self.numbers(group).is_sorted() {
+                bits.min(1.0)
+            } else {
+                bits
+            };
+        }
+        (evidence >= PERMUTATION).then_some(first == 0)
+    }
+
+    /// A sum that equals an earlier value or a constant, or that stays on one side of one.
+    fn sums(&self, guesses: &mut Vec<Guess>) {
+        let Self {
+            shape, values, id, ..
+        } = *self;
+        let is_down = shape[id].count.is_none();
+        if !is_down && values.sites[id].is_row && values.sites[id].line.len() == 1 {
+            return;
+        }
+        let whole: Vec<_> = self
+            .groups
+            .iter()
+            .filter(|it| it.is_whole && !it.span.is_empty())
+            .collect();
+        let sums: Vec<_> = whole
+            .iter()
+            .map(|it| {
+                self.numbers(it)
+                    .iter()
+                    .fold(0i128, |sum, it| sum.saturating_add(*it))
+            })
+            .collect();
+        let long = whole.iter().filter(|it| it.span.len() > 1).count();
+        if long < 3 || sums.iter().any(|it| it.unsigned_abs() > 1 << 100) {
+            return;
+        }
+        let mut best: Option<(f64, String, Vec<FieldId>)> = None;
+        let mut offer = |evidence: f64, text: String, fields: Vec<FieldId>| {
+            if evidence >= SUM * values.sites[id].doubt()
+                && best.as_ref().is_none_or(|it| evidence > it.0)
+            {
+                best = Some((evidence, text, fields));
+            }
+        };
+        let is_later = |&it: &FieldId| {
+            it > id
+                && values.sites[it].depth == 0
+                && values.sites[id].depth == usize::from(is_down)
+                && !values.sites[it].is_branch
+                && shape[it].count.is_none()
+                && is_integer(shape, it)
+        };
+        let earlier = values
+            .earlier_integers(shape, id)
+            .into_iter()
+            .filter(|it| !is_down || !values.sites[id].line.contains(it));
+        for other in earlier.chain(values.seen().filter(is_later).take(3)) {
+            let (expr, column) = (Expr::Field(other), &values.columns[other]);
+            let mut join = values.join(id, &expr);
+            let bounds =
+                whole
+                    .iter()
+                    .map(|group| match values.sites[id].earlier.contains(&other) {
+                        true => join.at(group.first, 0),
+                        false => {
+                            let example = values.columns[id].occurrences[group.first].example;
+                            let at = column
+                                .occurrences
+                                .binary_search_by_key(&example, |it| it.example)
+                                .ok()?;
+                            Some(values.measures[other][at])
+                        }
+                    });
+            let pairs: Vec<_> = sums
+                .iter()
+                .zip(bounds)
+                .filter_map(|(sum, bound)| Some((*sum, bound?)))
+                .collect();
+            let exact: BTreeSet<_> = pairs
+                .iter()
+                .zip(&whole)
+                .filter(|(it, group)| it.0 == it.1 && group.span.len() > 1)
+                .map(|it| it.0.1)
+                .collect();
+            let turned: Vec<_> = pairs.iter().map(|it| (-it.0, -it.1)).collect();
+            let holds = |pairs: &[(i128, i128)]| pairs.iter().all(|it| it.0 <= it.1);
+            // Positive values always add up to their count or more.
+            let is_own_count = values.counts.contains(&other);
+            let (sign, evidence) = match (holds(&pairs), holds(&turned)) {
+                (true, true) => ("==", 4.0 * exact.len() as f64),
+                (true, false) if !is_own_count => ("<=", surprise(&pairs)),
+                (false, true) if !is_own_count => (">=", surprise(&turned)),
+                _ => continue,
+            };
+            let evidence =
+                evidence / if exact.is_empty() { 3.0 } else { 1.0 } + 2.0 * exact.len() as f64;
+            offer(
+                evidence,
+                format!("sum({{0}}) {sign} {{1}}"),
+                vec![id, other],
+            );
+        }
+        let seen = Seen::of(sums.iter().copied());
+        let (most, greatest) = (
+            seen.greatest(),
+            values.measures[id].iter().max().copied().unwrap_or(0),
+        );
+        let differing: BTreeSet<_> = whole
+            .iter()
+            .zip(&sums)
+            .filter(|it| *it.1 == most)
+            .map(|it| self.numbers(it.0))
+            .collect();
+        let could_pass = differing
+            .iter()
+            .filter(|it| (it.len() as i128).saturating_mul(greatest) > 2 * most)
+            .count();
+        if seen.values.len() == 1 && differing.len() >= 3 && could_pass > 0 {
+            offer(
+                3.0 * differing.len() as f64,
+                format!("sum({{0}}) == {}", spell(most)),
+                vec![id],
+            );
+        } else if most >= 100 && digits_that_count(most) == 1 {
+            offer(
+                4.0 * could_pass as f64,
+                format!("sum({{0}}) <= {}", spell(most)),
+                vec![id],
+            );
+        }
+        if let Some((_, text, fields)) = best {
+            guesses.push(Box::new(move |shape| {
+                let (expr, note) = (Expr::written(&text, &fields), "holds in every example");
+                require_whole(shape, id, is_down, expr.clone(), note);
+                // A later value is not yet known there, so the condition moves down to it.
+                if let [_, later] = fields[..]
+                    && later > id
+                    && let Some((block, at)) = shape.block_around(id, usize::from(is_down))
+                {
+                    let end = block.iter().position(|node| node.fields().contains(&later));
+                    let own = block
+                        .iter()
+                        .position(|node| *node == crate::model::Node::require(expr.clone(), note));
+                    if let (Some(own), Some(end)) = (own, end.filter(|&end| end > at)) {
+                        block[own..=end].rotate_left(1);
+                    }
+                }
+            }));
+        }
+    }
+}
+
+/// Grids whose values are all distinct, and square ones that are symmetric or have a set diagonal.
+fn matrix(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>) {
+    let (site, measures) = (&values.sites[id], &values.measures[id]);
+    let (Some(Rounds::Count(rows)), Some(columns), [_]) =
+        (&site.rounds, &shape[id].count, &site.line[..])
+    else {
+        return;
+    };
+    let Some(grids) = values.rows(id).filter(|_| *columns != Expr::Rest) else {
+        return;
+    };
+    let grids: Vec<_> = grids
+        .iter()
+        .filter(|it| it.is_whole)
+        .map(|it| &measures[it.span.clone()])
+        .collect();
+    let spread = |grid: &[i128]| {
+        grid.iter()
+            .max()
+            .zip(grid.iter().min())
+            .map_or(1.0, |it| (it.0 - it.1 + 1) as f64)
+    };
+    let repeats: f64 = grids
+        .iter()
+        .map(|grid| expected_repeats(grid.len(), spread(grid)))
+        .sum();
+    if repeats >= REPEATS * site.doubt() && grids.iter().all(|grid| are_distinct(grid)) {
+        guesses.push(Box::new(move |shape| {
+            if let Some(repeat) = shape.repeat_around(id) {
+                repeat.form = Form::Arrays;
+            }
+            shape[id].distinct = true;
+        }));
+    }
+    if rows != columns {
+        return;
+    }
+    let cells = || {
+        grids.iter().flat_map(|grid| {
+            let side = grid.len().isqrt();
+            (0..side * side).map(move |at| {
+                (
+                    at / side == at % side,
+                    grid[at],
+                    grid[at % side * side + at / side],
+                )
+            })
+        })
+    };
+    let Some((_, corner, _)) = cells().next() else {
+        return;
+    };
+    let others = || cells().filter(|it| !it.0);
+    let unlike = others().filter(|it| it.1 != corner).count();
+    let mut texts = Vec::new();
+    if cells().filter(|it| it.0).all(|it| it.1 == corner)
+        && cells().filter(|it| it.0).count() >= 5
+        && unlike >= 4
+    {
+        texts.push(format!("all(i in 0..{{1}}, {{0}}[i][i] == {corner})"));
+        if others().all(|it| it.1 > corner) && unlike >= 30 {
+            texts.push(format!(
+                "all(i in 0..{{1}}, j in 0..{{1}}, i == j or {{0}}[i][j] > {corner})"
+            ));
+        }
+    }
+    if others().all(|it| it.1 == it.2) && unlike >= 10 {
+        texts.push("all(i in 0..{1}, j in 0..i-1, {0}[i][j] == {0}[j][i])".to_owned());
+    }
+    for text in texts {
+        let expr = Expr::Written(text, vec![Expr::Field(id), rows.clone().plus(-1)]);
+        guesses.push(Box::new(move |shape| {
+            require_whole(shape, id, true, expr.clone(), "holds in every example")
+        }));
+    }
+}
+
+/// Rows of several single values, of which no two are equal. `id` is the first of the line.
+fn distinct_rows(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>) {
+    let line = &values.sites[id].line;
+    let is_plain = line.len() > 1 && line.iter().all(|&it| shape[it].count.is_none());
+    let Some(groups) = line
+        .iter()
+        .map(|&it| values.rows(it).filter(|_| is_plain))
+        .collect::<Option<Vec<_>>>()
+    else {
+        return;
+    };
+    let mut repeats = 0.0;
+    // After a cut the last column is the shortest, and it may lack a whole group.
+    for last in &groups[groups.len() - 1] {
+        let time = values.columns[line[line.len() - 1]].occurrences[last.first].time;
+        let start = |&it: &FieldId| {
+            values.columns[it]
+                .occurrences
+                .partition_point(|it| it.time < time)
+        };
+        let starts: Vec<_> = line.iter().map(start).collect();
+        let count = last.span.len();
+        let row = |at: usize| {
+            line.iter()
+                .zip(&starts)
+                .map(move |(&it, start)| values.columns[it].words[start + at])
+        };
+        let mut order: Vec<_> = (0..count).collect();
+        order.sort_unstable_by(|&a, &b| row(a).cmp(row(b)));
+        if order.windows(2).any(|pair| row(pair[0]).eq(row(pair[1]))) {
+            return;
+        }
+        let spread = |(&it, &start): (&FieldId, &usize)| {
+            let measures = values.measures[it][start..start + count].iter();
+            let spread = measures
+                .clone()
+                .max()
+                .zip(measures.min())
+                .map_or(1, |it| it.0 - it.1 + 1);
+            if is_integer(shape, it) {
+                spread as f64
+            } else {
+                count as f64
+            }
+        };
+        repeats += expected_repeats(count, line.iter().zip(&starts).map(spread).product());
+    }
+    if repeats >= REPEATS * values.sites[id].doubt() {
+        guesses.push(Box::new(move |shape| {
+            if let Some(repeat) = shape
+                .repeat_around(id)
+                .filter(|it| !it.distinct && it.form == Form::Any)
+            {
+                repeat.distinct = true;
+                repeat.notes.push("no row was repeated".to_owned());
+            }
+        }));
+    }
+}

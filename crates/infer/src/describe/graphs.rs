@@ -1,0 +1,210 @@
+//! Rows whose first two numbers are the ends of the edges of a tree or a graph.
+
+use super::Guess;
+use super::values::{Values, is_integer};
+use crate::expr::Expr;
+use crate::model::{FieldId, Form, Graph, Rounds, Shape};
+
+/// What the graphs of all the examples have in common. Those that are cut count only against.
+#[derive(Default)]
+struct Traits {
+    graphs: usize,
+    edges: usize,
+    has_loop: bool,
+    has_twin: bool,
+    has_reverse: bool,
+    is_split: bool,
+    has_cycle: bool,
+    has_descent: bool,
+    /// Some vertex is the second end of two edges, or the first vertex is that of one.
+    has_two_parents: bool,
+    /// The edges that close a cycle, ignoring directions.
+    closing: usize,
+    /// The loops that chance would have given.
+    expected_loops: f64,
+    /// The graphs whose last vertex has an edge.
+    full: usize,
+}
+
+/// Returns the fields that were found to be ends.
+pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) -> Vec<FieldId> {
+    let mut ends = Vec::new();
+    for u in values.seen() {
+        let site = &values.sites[u];
+        let (Some(Rounds::Count(count)), &[first, v, ..]) = (&site.rounds, &site.line[..]) else {
+            continue;
+        };
+        let are_single = site.line.iter().all(|&it| shape[it].count.is_none());
+        if first != u
+            || !site.is_row
+            || !are_single
+            || !is_integer(shape, u)
+            || !is_integer(shape, v)
+        {
+            continue;
+        }
+        let least = values.measures[u].iter().chain(&values.measures[v]).min();
+        let Some(&base) = least.filter(|it| (0..=1).contains(*it)) else {
+            continue;
+        };
+        let graphs = values
+            .earlier_integers(shape, u)
+            .into_iter()
+            .filter_map(|n| {
+                let traits = traits(values, [u, v], &Expr::Field(n), base)?;
+                let graph = graph(&traits, Expr::Field(n), count, base, values.tests)?;
+                let is_sure = site.doubt() == 1.0 || (graph.is_tree && traits.edges >= 8);
+                is_sure.then_some((traits.full, graph))
+            });
+        // Of equals `max_by_key` takes the last, and the count of vertices usually comes first.
+        let Some((_, graph)) = graphs.rev().max_by_key(|it| (it.1.is_tree, it.0)) else {
+            continue;
+        };
+        ends.extend([u, v]);
+        // The plainer graph stands in if the finer one cannot be drawn.
+        let mut plain = graph.clone();
+        plain.traits.retain(|it| it != "ordered" && it != "rooted");
+        let versions = if plain == graph {
+            vec![graph]
+        } else {
+            vec![plain, graph]
+        };
+        for graph in versions {
+            guesses.push(Box::new(move |shape| {
+                if let Some(repeat) = shape.repeat_around(u) {
+                    let what = if graph.is_tree {
+                        "a tree"
+                    } else {
+                        "such a graph"
+                    };
+                    repeat.notes = vec![format!("{what} in every example")];
+                    repeat.form = Form::Graph(graph.clone());
+                }
+            }));
+        }
+    }
+    ends
+}
+
+fn graph(found: &Traits, vertices: Expr, count: &Expr, base: i128, tests: usize) -> Option<Graph> {
+    let is_tree = *count == vertices.clone().plus(-1) && found.closing == 0 && found.edges >= 3;
+    // Examples are typed in order whether or not that is promised, so it takes a few.
+    let is_ordered = !found.has_descent && found.edges >= 16;
+    let is_rooted = is_tree && !found.has_two_parents && found.edges >= 16;
+    let mut traits = Vec::new();
+    if is_tree {
+        traits.extend(is_rooted.then_some("rooted"));
+    } else {
+        let is_connected = !found.is_split && found.graphs >= 2;
+        let has_own_count = count.fields() != vertices.fields();
+        let is_simple =
+            !found.has_loop && found.expected_loops >= if has_own_count { 1.0 } else { 3.0 };
+        // Pairs that may repeat, in order or equal, are as likely to be ranges or cells.
+        let is_telling =
+            (is_simple && !(found.has_twin && is_ordered)) || (is_connected && found.graphs >= 6);
+        if !is_telling || 2 * found.full < found.graphs.min(6) || found.edges < 3 {
+            return None;
+        }
+        let is_acyclic = !found.has_cycle && found.has_descent && found.closing >= 12;
+        let is_forest = found.closing == 0 && tests >= 6 && found.edges >= 30;
+        traits.extend((is_acyclic || (found.has_reverse && !found.has_twin)).then_some("directed"));
+        traits.extend((is_acyclic || is_forest).then_some("acyclic"));
+        traits.extend(is_connected.then_some("connected"));
+        traits.extend(found.has_twin.then_some("multi"));
+        traits.extend(found.has_loop.then_some("loops"));
+    }
+    traits.extend((is_ordered && !found.has_loop).then_some("ordered"));
+    traits.extend((base == 0).then_some("from 0"));
+    let traits = traits.into_iter().map(str::to_owned).collect();
+    Some(Graph {
+        vertices,
+        is_tree,
+        traits,
+    })
+}
+
+/// None if some end is no vertex.
+fn traits(values: &Values, [u, v]: [FieldId; 2], vertices: &Expr, base: i128) -> Option<Traits> {
+    let mut found = Traits::default();
+    let mut join = values.join(v, vertices);
+    for group in values.rows(v)? {
+        let size = u32::try_from(join.at(group.first, 0)?).ok()?;
+        let time = values.columns[v].occurrences[group.first].time;
+        let start = values.columns[u]
+            .occurrences
+            .partition_point(|it| it.time < time);
+        let vertex = |end: &i128| u32::try_from(end - base).ok().filter(|&it| it < size);
+        let pairs = values.measures[u][start..]
+            .iter()
+            .zip(&values.measures[v][group.span.clone()]);
+        let edges = pairs.map(|(u, v)| Some([vertex(u)?, vertex(v)?]));
+        found.add(edges.collect::<Option<_>>()?, size, group.is_whole);
+    }
+    Some(found)
+}
+
+impl Traits {
+    fn add(&mut self, mut edges: Vec<[u32; 2]>, size: u32, is_whole: bool) {
+        self.edges += edges.len();
+        self.graphs += usize::from(is_whole && size >= 3);
+        self.full += usize::from(edges.as_flattened().contains(&(size - 1)));
+        self.expected_loops += (edges.len() as f64 / f64::from(size)).min(2.0);
+        self.has_loop |= edges.iter().any(|[u, v]| u == v);
+        self.has_descent |= edges.iter().any(|[u, v]| u > v);
+        self.has_two_parents |= edges.iter().any(|edge| edge[1] == 0);
+        // The vertices are numbered afresh, since there may be far more of them than edges.
+        let mut used = edges.as_flattened().to_vec();
+        used.sort_unstable();
+        used.dedup();
+        if used.len() < size as usize {
+            edges
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|end| *end = used.partition_point(|it| it < end) as u32);
+        }
+        edges.sort_unstable();
+        self.has_twin |= edges.windows(2).any(|pair| pair[0] == pair[1]);
+        self.has_reverse = self.has_reverse
+            || edges
+                .iter()
+                .any(|&[u, v]| u < v && edges.binary_search(&[v, u]).is_ok());
+        let mut leaders: Vec<_> = (0..used.len()).collect();
+        let (mut parents, mut joins) = (vec![0u32; used.len()], 0);
+        for &[u, v] in &edges {
+            let (first, second) = (
+                leader(&mut leaders, u as usize),
+                leader(&mut leaders, v as usize),
+            );
+            leaders[first] = second;
+            joins += u32::from(first != second);
+            parents[v as usize] += 1;
+        }
+        self.closing += edges.len() - joins as usize;
+        self.is_split |= is_whole && joins + 1 < size;
+        self.has_two_parents |= parents.iter().any(|&count| count > 1);
+        self.has_cycle = self.has_cycle || has_cycle(&edges, parents);
+    }
+}
+
+fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
+    while leaders[vertex] != vertex {
+        leaders[vertex] = leaders[leaders[vertex]];
+        vertex = leaders[vertex];
+    }
+    vertex
+}
+
+/// Takes away vertices with no edge into them, until only cycles are left. `edges` are sorted.
+fn has_cycle(edges: &[[u32; 2]], mut parents: Vec<u32>) -> bool {
+    let mut free: Vec<_> = (0..parents.len() as u32)
+        .filter(|&it| parents[it as usize] == 0)
+        .collect();
+    while let Some(vertex) = free.pop() {
+        let start = edges.partition_point(|edge| edge[0] < vertex);
+        for &[_, next] in edges[start..].iter().take_while(|edge| edge[0] == vertex) {
+            parents[next as usize] -= 1;
+            free.extend((parents[next as usize] == 0).then_some(next));
+        }
+    }
+    parents.iter().any(|&count| count > 0)
+}
