@@ -2,6 +2,7 @@
 
 use crate::example::Example;
 use crate::finish::{Finished, finish_for_most};
+use crate::fit::fits;
 use crate::model::{Kind, Shape};
 use crate::{InferError, Inference, Input, LeftOut, Warning, search};
 
@@ -16,29 +17,18 @@ pub(crate) fn infer(inputs: &[Input]) -> Result<Inference, InferError> {
     let shape = search::shape(&examples).ok_or(InferError::NoInput)?;
     let is_free = is_free_text(&shape);
     let finished = finish_for_most(shape, &examples).map_err(InferError::NoFormat)?;
-    let whole = examples
-        .iter()
-        .filter(|it| !it.is_cut && !it.lines.is_empty());
-    if let Some((at, reason)) = finished
-        .rejected
-        .first()
-        .filter(|_| finished.rejected.len() >= whole.count())
+    let is_read = |(at, example): (usize, &&Example)| {
+        !example.is_cut
+            && !example.lines.is_empty()
+            && finished.rejected.iter().all(|it| it.0 != at)
+    };
+    if let Some((at, reason)) = finished.rejected.first()
+        && !examples.iter().enumerate().any(is_read)
     {
-        let unread = finished
-            .rejected
-            .iter()
-            .filter(|it| !examples[it.0].lines.is_empty());
-        if unread.count()
-            == examples
-                .iter()
-                .filter(|it| !it.is_cut && !it.lines.is_empty())
-                .count()
-        {
-            return Err(InferError::NoFormat(format!(
-                "{}, {reason}",
-                examples[*at].name
-            )));
-        }
+        return Err(InferError::NoFormat(format!(
+            "{}, {reason}",
+            examples[*at].name
+        )));
     }
     let mut inference = report(finished, &examples);
     inference.warnings.extend(is_free.then(|| Warning {
@@ -46,6 +36,14 @@ pub(crate) fn infer(inputs: &[Input]) -> Result<Inference, InferError> {
         message: "some lines are described only as free text, so inputs drawn for them may be invalid".to_owned(),
     }));
     Ok(inference)
+}
+
+/// Whether `other` has the shape of `inputs`: their lines and counts, with numbers where they have
+/// numbers, whatever its values. A shape with free text in it tells nothing, and never matches.
+pub fn has_same_shape(inputs: &[Input], other: &[u8]) -> bool {
+    let examples = examples(inputs);
+    let shape = search::shape(&examples.iter().collect::<Vec<_>>());
+    shape.is_some_and(|it| !is_free_text(&it) && fits(&it, &Example::new("", other)))
 }
 
 fn is_free_text(shape: &Shape) -> bool {

@@ -25,6 +25,8 @@ mod model;
 mod print;
 mod search;
 
+pub use inputs::has_same_shape;
+
 /// An example of a problem's input.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a> {

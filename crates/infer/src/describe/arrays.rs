@@ -16,6 +16,8 @@ const SORTED: f64 = 9.0;
 const SUM: f64 = 8.0;
 /// The repeats that chance would have given, had they been allowed.
 const REPEATS: f64 = 3.0;
+/// Rows are mostly points or pairs, which are promised to differ more often than numbers are.
+const REPEATED_ROWS: f64 = 1.5;
 
 pub(super) fn guess(shape: &Shape, values: &Values, ends: &[FieldId], guesses: &mut Vec<Guess>) {
     let mut distinct = Vec::new();
@@ -513,7 +515,7 @@ fn distinct_rows(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<
         };
         repeats += expected_repeats(count, line.iter().zip(&starts).map(spread).product());
     }
-    if repeats >= REPEATS * values.sites[id].doubt() {
+    if repeats >= REPEATED_ROWS * values.sites[id].doubt() {
         guesses.push(Box::new(move |shape| {
             if let Some(repeat) = shape
                 .repeat_around(id)

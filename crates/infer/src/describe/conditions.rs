@@ -85,7 +85,7 @@ pub(super) fn guess(
             && unequal.is_empty()
             && site.line.len() <= 4
             && site.line.last() == Some(&id)
-            && missed_ties(values, &[[x1, y2_left], [y1, id]]) >= MISSED * site.doubt()
+            && missed_ties(values, &[[x1, y2_left], [y1, id]]) >= MISSED / 3.0 * site.doubt()
         {
             add(
                 "{0} != {2} or {1} != {3}".to_owned(),
@@ -203,7 +203,7 @@ fn missed_ties(values: &Values, pairs: &[[FieldId; 2]]) -> f64 {
         .map(|(rows, tally)| tally.values().map(|it| it[0] * it[1]).sum::<f64>() / *rows as f64);
     let ties: f64 = ties.sum();
     // Where ties are at all likely, authors aim at them.
-    ties + if ties >= 0.5 {
+    ties + if ties >= 0.5 || pairs.len() > 1 {
         0.07 * values.tests.min(40) as f64
     } else {
         0.0

@@ -114,7 +114,17 @@ fn listed(seen: &Seen) -> Option<Vec<i128>> {
     let is_repeated = seen.values.values().all(|&tests| tests >= 2)
         && (sightings >= 4 * kinds || seen.total >= 10 * kinds);
     let is_signs = seen.values.keys().eq(&[-1, 1]) && seen.total >= 5;
-    let is_list = !seen.is_partial && kinds <= MAX_LISTED && has_gaps && (is_repeated || is_signs);
+    // A few tiny values and one far greater are how any wide range is tested.
+    let mut from_top = seen.values.keys().rev();
+    let is_tiny_or_top = kinds > 2
+        && from_top
+            .nth(1)
+            .is_some_and(|&next| next <= 10 && seen.greatest() >= 3 * next);
+    let is_list = !is_tiny_or_top
+        && !seen.is_partial
+        && kinds <= MAX_LISTED
+        && has_gaps
+        && (is_repeated || is_signs);
     is_list.then(|| seen.values.keys().copied().collect())
 }
 

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use super::Guess;
 use super::ranges::seen;
 use super::seen::Seen;
-use super::values::{Values, is_integer, is_string};
+use super::values::{Group, Values, is_integer, is_string};
 use crate::expr::{Expr, Op};
 use crate::model::{FieldId, Kind, Rounds, Shape};
 
@@ -38,8 +38,7 @@ struct Relation {
     evidence: f64,
     /// Whether the constant bound says something more.
     keeps_constant: bool,
-    /// The least and greatest that the bound was, turned so that it is an upper one.
-    range: (i128, i128),
+    is_formula: bool,
 }
 
 /// Returns the pairs of fields on one line that were found to be in order, the lesser first.
@@ -61,20 +60,24 @@ pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) ->
                 .iter()
                 .filter_map(|it| relation(shape, values, id, &own, it, side));
             let mut found: Vec<_> = found.collect();
-            found.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+            found.sort_by(|a, b| {
+                a.is_formula
+                    .cmp(&b.is_formula)
+                    .then(b.evidence.total_cmp(&a.evidence))
+            });
             let Some(best) = found.first() else { continue };
-            // A second bound is worth having if it is on other values, and is often the nearer.
-            let is_apart = |it: &&Relation| {
-                let (first, second) = (best.bound.fields(), it.bound.fields());
-                it.evidence >= 4.0
-                    && !second.iter().any(|it| first.contains(it))
-                    && it.range.0 < best.range.1
-                    && is_sometimes_nearer(values, id, &it.bound, &best.bound, side)
+            // A second bound is worth having if values meet it where it is the nearer.
+            let is_nearer = |it: &&Relation| {
+                it.evidence >= 3.0
+                    && met_nearer(values, id, &it.bound, &best.bound, side) >= Some(2)
             };
-            let chosen: Vec<_> = [best]
-                .into_iter()
-                .chain(found.iter().skip(1).find(is_apart))
-                .collect();
+            let mut chosen: Vec<_> = found.iter().skip(1).find(is_nearer).into_iter().collect();
+            if chosen
+                .first()
+                .is_none_or(|it| met_nearer(values, id, &best.bound, &it.bound, side).is_some())
+            {
+                chosen.insert(0, best);
+            }
             for source in chosen
                 .iter()
                 .filter_map(|it| only_field(&it.bound))
@@ -167,14 +170,17 @@ fn candidates(shape: &Shape, values: &Values, id: FieldId, side: Side) -> Vec<Ca
     );
     let mut formulas = Vec::new();
     let is_counted = matches!(site.rounds, Some(Rounds::Count(_)));
-    formulas.extend(is_counted.then_some(Expr::Round));
-    formulas.extend(
-        shape[id]
-            .count
-            .as_ref()
-            .filter(|it| **it != Expr::Rest)
-            .map(|_| Expr::Position),
-    );
+    // Values that rise are above their positions by themselves.
+    let rises = |group: &Group| values.measures[id][group.span.clone()].is_sorted_by(|a, b| a < b);
+    if side == Side::High
+        || !values
+            .groups(shape, id)
+            .is_some_and(|it| it.iter().all(rises))
+    {
+        formulas.extend(is_counted.then_some(Expr::Round));
+        let is_array = shape[id].count.as_ref().is_some_and(|it| *it != Expr::Rest);
+        formulas.extend(is_array.then_some(Expr::Position));
+    }
     let numbers = &numbers[numbers.len().saturating_sub(5)..];
     let (two, zero) = (Expr::Number(2), Expr::Number(0));
     let with = |op, left: &Expr, right: &Expr| Expr::binary(op, left.clone(), right.clone());
@@ -353,31 +359,37 @@ fn relation(
     } else {
         0.0
     };
-    let is_met = !is_formula || exact.len() >= 2 || (exact.len() == 1 && evidence >= 4.0);
+    let is_met =
+        !is_formula || exact.len() + usize::from(evidence >= 4.0) >= 2 + 2 * usize::from(is_remote);
     (evidence >= 0.0 && is_met).then(|| Relation {
         bound: expr.clone().plus(-sign * gap),
-        evidence: evidence.min(40.0)
-            + 3.0 * exact.len().min(10) as f64 * f64::from(evidence > 40.0),
+        evidence,
         keeps_constant: constant < range.1 && (is_remote || is_reached),
-        range,
+        is_formula: *is_formula,
     })
 }
 
-fn is_sometimes_nearer(
+/// How many values equal `bound` where it is nearer than `other`. None if it never is nearer.
+fn met_nearer(
     values: &Values,
     id: FieldId,
     bound: &Expr,
     other: &Expr,
     side: Side,
-) -> bool {
+) -> Option<usize> {
     let (mut first, mut second) = (values.join(id, bound), values.join(id, other));
-    let mut pairs =
-        (0..values.columns[id].occurrences.len()).map(|at| (first.at(at, 0), second.at(at, 0)));
-    pairs.any(|(first, second)| {
-        if side == Side::High {
-            first < second
-        } else {
-            first > second
+    let (column, mut met) = (&values.columns[id], None);
+    for at in 0..column.occurrences.len() {
+        for (position, &value) in values.measures[id][column.span(at)].iter().enumerate() {
+            let (first, second) = (first.at(at, position), second.at(at, position));
+            if if side == Side::High {
+                first < second
+            } else {
+                first > second
+            } {
+                *met.get_or_insert(0) += usize::from(first == Some(value));
+            }
         }
-    })
+    }
+    met
 }

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::rc::Rc;
 
-use super::counts::{Count, Scope};
+use super::counts::Scope;
 use super::lines::{Proposal, Row, free_text, proposals};
 use crate::example::{Example, Line};
 use crate::expr::Expr;
@@ -19,12 +19,14 @@ use crate::model::{Entry, Field, Kind, Node, Rounds, Shape};
 const REPEAT: u32 = 2;
 const OPENING: u32 = 7;
 const CONSTANT: u32 = 7;
+const PLAIN_COUNT: u32 = 7;
+const SUM_OF_ROWS: u32 = 9;
 const UNTIL_CLOSING: u32 = 7;
 const UNTIL_END: u32 = 16;
 /// Lines of free text up to the end, which explain anything.
 const ANYTHING: u32 = 150;
 /// Shapes are collected until they cost this much more than the first.
-const MARGIN: u32 = 9;
+const MARGIN: u32 = 7;
 const MAX_SHAPES: usize = 6;
 const MAX_DEPTH: usize = 3;
 /// Drafts that stand at the same places differ only in what they can count, so a few are enough.
@@ -56,8 +58,9 @@ struct Search<'e, 'a> {
     work: usize,
 }
 
-/// The cheapest few shapes that explain every example of the sample, with their costs.
-pub(super) fn shapes(sample: &[&Example]) -> Vec<(Shape, u32)> {
+/// The cheapest few shapes that explain every example of the sample, with their costs. None is looked
+/// for above `limit`.
+pub(super) fn shapes(sample: &[&Example], limit: u32) -> Vec<(Shape, u32)> {
     let mut search = Search {
         drafts: Vec::new(),
         queue: BinaryHeap::new(),
@@ -73,7 +76,7 @@ pub(super) fn shapes(sample: &[&Example]) -> Vec<(Shape, u32)> {
     });
     let budget = WORK + 30 * sample.iter().map(|it| it.lines.len()).sum::<usize>();
     let (mut found, mut visits) = (Vec::new(), HashMap::new());
-    let mut limit = ANYTHING;
+    let mut limit = limit.min(ANYTHING);
     while let Some(Reverse((cost, at))) = search.queue.pop() {
         let Some(draft) = search.drafts[at]
             .take()
@@ -140,10 +143,9 @@ impl<'e, 'a> Search<'e, 'a> {
             self.append(draft, proposal);
         }
         for (rounds, cost, is_sum) in repeats(draft) {
-            if !is_sum {
-                self.repeat_line(draft, &rounds, cost);
-            }
-            if draft.depth() < MAX_DEPTH {
+            // Two lists in a row may have ranges of their own, so they are preferred to one of both.
+            self.repeat_line(draft, &rounds, cost + if is_sum { SUM_OF_ROWS } else { 0 });
+            if draft.depth() < MAX_DEPTH && may_open(draft, &rounds, cost) {
                 self.open(draft, rounds, cost);
             }
         }
@@ -258,7 +260,7 @@ impl<'e, 'a> Search<'e, 'a> {
             nodes: Vec::new(),
             scope: inside(&draft.scope, &rounds),
             readers,
-            cost: draft.cost + OPENING + cost,
+            cost: draft.cost + OPENING + cost + 2 * draft.depth() as u32,
             outer: Some(Rc::new((draft.clone(), rounds))),
         });
     }
@@ -290,6 +292,19 @@ impl<'e, 'a> Search<'e, 'a> {
     }
 }
 
+/// Whether a repeat of several lines is worth trying: its count is plain, and there are lines enough.
+fn may_open(draft: &Draft, rounds: &Rounds, cost: u32) -> bool {
+    let Rounds::Count(count) = rounds else {
+        return true;
+    };
+    let has_room = |reader: &Reader| {
+        reader
+            .count(count)
+            .is_ok_and(|it| 3 * it <= 2 * reader.rest().len())
+    };
+    (cost <= PLAIN_COUNT || count.constant().is_some()) && draft.readers.iter().all(has_room)
+}
+
 fn inside(scope: &Scope, rounds: &Rounds) -> Scope {
     let mut scope = scope.clone();
     scope.rounds = None;
@@ -304,13 +319,8 @@ fn inside(scope: &Scope, rounds: &Rounds) -> Scope {
 fn repeats(draft: &Draft) -> Vec<(Rounds, u32, bool)> {
     let mut found = Vec::new();
     let mut seen: Vec<Vec<usize>> = Vec::new();
-    for Count { expr, cost, is_sum } in draft.scope.counts() {
-        let fitting = |reader: &Reader| {
-            reader
-                .count(&expr)
-                .ok()
-                .filter(|&count| count <= reader.rest().len())
-        };
+    for count in draft.scope.counts() {
+        let fitting = |reader: &Reader| count.value(reader).filter(|&it| it <= reader.rest().len());
         let Some(counts) = draft
             .readers
             .iter()
@@ -323,7 +333,7 @@ fn repeats(draft: &Draft) -> Vec<(Rounds, u32, bool)> {
         let twins = seen.iter().filter(|it| **it == counts).count();
         if counts.iter().any(|&count| count > 0) && twins < 2 + draft.depth() {
             seen.push(counts);
-            found.push((Rounds::Count(expr), cost, is_sum));
+            found.push((Rounds::Count(count.expr()), count.cost, count.is_sum()));
         }
     }
     let alike = |reader: &Reader| {
@@ -347,7 +357,14 @@ fn repeats(draft: &Draft) -> Vec<(Rounds, u32, bool)> {
     constants.sort_unstable();
     constants.dedup();
     for count in constants {
-        let rarity = count.ilog2().saturating_sub(2) * 2;
+        // One or two examples say little for a number of rows that no value gives.
+        let is_numeric = draft.readers[0].rest()[0].is_numeric;
+        let doubt = if is_numeric && count > 4 {
+            12 / (draft.readers.len() as u32).pow(2)
+        } else {
+            0
+        };
+        let rarity = count.ilog2().saturating_sub(2) * 2 + doubt;
         found.push((
             Rounds::Count(Expr::Number(count as i128)),
             CONSTANT + rarity,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::counts::Scope;
+use super::counts::{Count, Scope};
 use crate::example::{Line, integer, is_numeric};
 use crate::expr::Expr;
 use crate::fit::Reader;
@@ -130,7 +130,10 @@ fn counted(rows: &[Row], scope: &Scope, next: FieldId) -> Vec<Proposal> {
     let probes: Vec<_> = rows.iter().take(6).chain(widest).collect();
     let mut readers: Vec<_> = probes.iter().map(|row| row.reader.clone()).collect();
     let mut scope = scope.clone();
-    for before in 0..=narrowest.min(4) {
+    // A few values that are always there are never better off as a count and its array.
+    let is_short = widest.is_some_and(|row| row.line.width == narrowest && narrowest < 4);
+    let room = if is_short { 0 } else { narrowest };
+    for before in 0..=room.min(4) {
         if let Some(last) = before.checked_sub(1) {
             scope.numbers.push(next + last);
             for (reader, row) in readers.iter_mut().zip(&probes) {
@@ -142,36 +145,41 @@ fn counted(rows: &[Row], scope: &Scope, next: FieldId) -> Vec<Proposal> {
             .zip(&probes)
             .for_each(|(reader, row)| reader.round = row.round);
         let counts = scope.counts();
-        for after in 0..=(narrowest - before).min(2) {
+        for after in 0..=(room - before).min(2) {
             let beside = before + after;
-            let holds = |expr: &Expr| {
-                readers
+            let holds = |count: &&Count| {
+                let mut values = readers
                     .iter()
-                    .zip(&probes)
-                    .all(|(reader, row)| match reader.count(expr) {
-                        Ok(0) if beside == 0 => true,
-                        count => count == Ok(row.line.width - beside),
-                    })
+                    .map(|reader| count.value(reader))
+                    .zip(&probes);
+                values.all(|(value, row)| {
+                    value == Some(row.line.width - beside) || (value == Some(0) && beside == 0)
+                })
             };
-            for count in counts.iter().filter(|it| holds(&it.expr)).take(3) {
+            for count in counts.iter().filter(holds).take(3) {
+                let expr = count.expr();
                 let mut fields: Vec<_> = (0..before).map(|at| value(rows, |_| at)).collect();
-                fields.push(array(rows, before, after, count.expr.clone()));
+                fields.push(array(rows, before, after, expr.clone()));
                 fields.extend((0..after).map(|at| value(rows, |width| width - after + at)));
                 let sharing = 3 * u32::from(before > 0) + 6 * u32::from(after > 0);
                 // Where a row may be another line's, its words say nothing of this array.
-                if beside == 0
-                    && rows
-                        .iter()
-                        .any(|row| row.reader.count(&count.expr) == Ok(0))
-                {
-                    let own = rows
-                        .iter()
-                        .filter(|row| row.reader.count(&count.expr) != Ok(0));
+                if beside == 0 && rows.iter().any(|row| row.reader.count(&expr) == Ok(0)) {
+                    let own = rows.iter().filter(|row| row.reader.count(&expr) != Ok(0));
                     let own: Vec<_> = own.copied().collect();
-                    fields = vec![array(&own, 0, 0, count.expr.clone())];
+                    fields = vec![array(&own, 0, 0, expr.clone())];
                     fields[0].1 += if own.is_empty() { 100 } else { 0 };
                 }
-                found.push(line(fields, next, 1 + count.cost + sharing));
+                // Rows of two or three values agree by chance with a count that is always 2 or 3.
+                let is_chance = is_short
+                    && rows.iter().any(|row| row.round > 0)
+                    && readers.iter().all(|it| count.value(it) == Some(narrowest));
+                let chance = if is_chance && expr.fields().iter().all(|it| scope.used.contains(it))
+                {
+                    4
+                } else {
+                    u32::from(is_chance)
+                };
+                found.push(line(fields, next, 1 + count.cost + sharing + chance));
             }
         }
     }

@@ -28,6 +28,8 @@ struct Candidate {
     shape: Shape,
     /// With that of the examples left out.
     cost: f64,
+    /// The part of the cost that comes from unlike values in one field.
+    mixing: f64,
     misfits: Vec<usize>,
 }
 
@@ -42,15 +44,20 @@ pub(crate) fn shape(examples: &[&Example]) -> Option<Shape> {
     let size = small.min(SAMPLE);
     let spread: Vec<_> = (0..size).map(|at| (at + 1) * small / size - 1).collect();
     let mut candidates = Vec::new();
-    grow(&examples, spread.clone(), &mut candidates);
+    grow(&examples, spread.clone(), u32::MAX, &mut candidates);
     // A malformed example in the sample spoils all that grows from it, and shows in the cost.
     if examples.len() >= 3 {
         let parts = size.min(3);
         for part in 0..parts {
             let sample = spread.iter().skip(part).step_by(parts).copied().collect();
-            if candidates.iter().all(|it| it.cost > 20.0) {
-                grow(&examples, sample, &mut candidates);
-            }
+            let best = candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
+            let best = best.map_or(f64::MAX, |it| it.cost - it.mixing);
+            grow(
+                &examples,
+                sample,
+                (best - leaving_out(&examples)) as u32,
+                &mut candidates,
+            );
         }
     }
     let best = candidates
@@ -60,10 +67,15 @@ pub(crate) fn shape(examples: &[&Example]) -> Option<Shape> {
 }
 
 /// Adds the best shape for the sample, and again with each example that the last did not explain.
-fn grow(examples: &[&Example], mut sample: Vec<usize>, candidates: &mut Vec<Candidate>) {
+fn grow(
+    examples: &[&Example],
+    mut sample: Vec<usize>,
+    limit: u32,
+    candidates: &mut Vec<Candidate>,
+) {
     for _ in 0..=ADDITIONS {
         let chosen: Vec<_> = sample.iter().map(|&at| examples[at]).collect();
-        let found = blocks::shapes(&chosen).into_iter();
+        let found = blocks::shapes(&chosen, limit).into_iter();
         let found = found.filter(|(shape, _)| candidates.iter().all(|it| it.shape != *shape));
         let found: Vec<_> = found
             .filter_map(|(shape, cost)| judge(shape, cost, examples))
@@ -78,22 +90,27 @@ fn grow(examples: &[&Example], mut sample: Vec<usize>, candidates: &mut Vec<Cand
     }
 }
 
+fn leaving_out(examples: &[&Example]) -> f64 {
+    ONE_LEFT_OUT + ALL_LEFT_OUT / examples.len() as f64
+}
+
 fn judge(shape: Shape, cost: u32, examples: &[&Example]) -> Option<Candidate> {
     let all = 0..examples.len();
     let (fitting, misfits): (Vec<_>, Vec<_>) = all.partition(|&at| fits(&shape, examples[at]));
     let fitting: Vec<_> = fitting.into_iter().map(|at| examples[at]).collect();
-    let each = ONE_LEFT_OUT + ALL_LEFT_OUT / examples.len() as f64;
+    let each = leaving_out(examples);
     // Unless most of the examples agree, there is no telling which are the malformed ones.
     let doubt = if 3 * misfits.len() > examples.len() {
         1000.0
     } else {
         0.0
     };
-    let cost =
-        f64::from(cost) + rank::mixing(&shape, &fitting) + each * misfits.len() as f64 + doubt;
+    let mixing = rank::mixing(&shape, &fitting);
+    let cost = f64::from(cost) + mixing + each * misfits.len() as f64 + doubt;
     (!fitting.is_empty()).then_some(Candidate {
         shape,
         cost,
+        mixing,
         misfits,
     })
 }
