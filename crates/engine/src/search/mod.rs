@@ -14,6 +14,7 @@ mod input_set;
 mod inputs;
 mod metric;
 mod probe;
+mod seen;
 mod shrink;
 mod subject;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub use confirm::{Flakiness, WarmMismatch};
 pub use input_set::InputSet;
 pub(crate) use inputs::{Candidate, InputSource, mix};
 pub use metric::Metric;
+pub(crate) use seen::{Fingerprint, Seen};
 pub(crate) use shrink::Shrinker;
 pub use shrink::Shrinking;
 pub(crate) use subject::{Solution, Subject};

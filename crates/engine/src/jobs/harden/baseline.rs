@@ -14,6 +14,7 @@ use judge_problem::Verdict;
 use judge_runner::{Blob, Usage};
 use parking_lot::Mutex;
 
+use super::Claim;
 use super::old_suite::OldSuite;
 use super::pool::Tier;
 use super::worker::{HardenWorker, was_stopped};
@@ -52,6 +53,8 @@ impl RunSummary {
 
 pub(super) struct Baseline {
     pub(super) built: Built,
+    /// What is said of the program, and so of its mutants.
+    pub(super) claim: Claim,
     suite: Arc<OldSuite>,
     /// Its run on each test of the suite, made when it is first needed.
     runs: Vec<Mutex<Option<RunSummary>>>,
@@ -64,9 +67,10 @@ pub(super) struct Baseline {
 }
 
 impl Baseline {
-    pub(super) fn new(built: Built, suite: &Arc<OldSuite>) -> Arc<Self> {
+    pub(super) fn new(built: Built, claim: Claim, suite: &Arc<OldSuite>) -> Arc<Self> {
         Arc::new(Self {
             built,
+            claim,
             suite: Arc::clone(suite),
             runs: (0..suite.len()).map(|_| Mutex::default()).collect(),
             start_up: OnceLock::new(),
@@ -81,7 +85,7 @@ impl Baseline {
         worker: &mut HardenWorker<'_>,
         built: Built,
     ) -> Result<Option<Arc<Self>>> {
-        let copy = Self::new(built, &self.suite);
+        let copy = Self::new(built, self.claim, &self.suite);
         Ok(copy.passes_first_test(worker)?.then_some(copy))
     }
 

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use judge_problem::{Problem, Verdict, regression_name};
 use judge_runner::Blob;
@@ -37,9 +38,9 @@ pub(super) struct Find {
 pub(super) struct Findings<'a> {
     /// Where finds are saved; none in a dry run.
     problem: Option<&'a Problem>,
-    pub(super) suite: &'a OldSuite,
+    pub(super) suite: Arc<OldSuite>,
     /// It edits the finds into more inputs.
-    pool: &'a CasePool,
+    pub(super) pool: CasePool,
     known: Mutex<Known>,
 }
 
@@ -57,12 +58,8 @@ pub(super) struct Known {
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn new(
-        problem: Option<&'a Problem>,
-        suite: &'a OldSuite,
-        pool: &'a CasePool,
-    ) -> Self {
-        let known = Mutex::default();
+    pub(super) fn new(problem: Option<&'a Problem>, suite: OldSuite, pool: CasePool) -> Self {
+        let (suite, known) = (Arc::new(suite), Mutex::default());
         Self {
             problem,
             suite,
@@ -118,6 +115,16 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
+    /// The first find from `position` on that makes some program time out, and moves past it.
+    pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
+        self.lock().finds[*position..].iter().find_map(|find| {
+            *position += 1;
+            let mut programs = find.rejects.iter().filter(|(id, _)| id.mutant.is_none());
+            let times_out = programs.any(|(_, verdict)| *verdict == Some(Verdict::TimeLimit));
+            times_out.then(|| find.case.input.clone())
+        })
+    }
+
     pub(super) fn save(&self, find: &mut Find) -> Result<()> {
         if let (Some(problem), None, Some(answer)) = (self.problem, &find.file, &find.case.answer) {
             find.file = Some(problem.save_regression(PREFIX, &find.case.input, answer)?);
@@ -157,16 +164,6 @@ impl Known {
         let rest = self.finds[*position..].iter();
         *position += rest.take_while(|find| !find.is_wanted()).count();
         self.finds.get(*position).map(|find| find.case.clone())
-    }
-
-    /// The first find from `position` on that makes some program time out, and moves past it.
-    pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
-        self.finds[*position..].iter().find_map(|find| {
-            *position += 1;
-            let mut programs = find.rejects.iter().filter(|(id, _)| id.mutant.is_none());
-            let times_out = programs.any(|(_, verdict)| *verdict == Some(Verdict::TimeLimit));
-            times_out.then(|| find.case.input.clone())
-        })
     }
 
     /// Whether the old suite clearly rejects this target.

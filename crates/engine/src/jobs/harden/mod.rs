@@ -23,7 +23,6 @@ mod target;
 mod tasks;
 mod worker;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use judge_problem::{Problem, ProblemError, Reference};
@@ -38,7 +37,6 @@ use findings::Findings;
 use mutant_set::MutantSet;
 use old_suite::OldSuite;
 use pool::{CasePool, LONGEST_EDITED};
-use tasks::Campaign;
 use worker::HardenWorker;
 
 pub use report::{
@@ -112,7 +110,7 @@ impl Engine {
         let mut programs = self.own_programs(problem)?;
         programs.extend(extra_programs);
         self.begin(Phase::Building, None);
-        let suite = Arc::new(OldSuite::read(self, problem)?);
+        let suite = OldSuite::read(self, problem)?;
         let budget = Budget::start(options.budget);
         let search = self.harden_search(problem, options.seed)?;
         let reference = search.programs.in_role(Role::Reference).next();
@@ -124,7 +122,7 @@ impl Engine {
         for test in (0..suite.len()).filter(|&test| suite.bytes[test] <= LONGEST_EDITED as u64) {
             pool.add_to_corpus(&suite.case(test)?.input);
         }
-        let findings = Findings::new((!options.dry_run).then_some(problem), &suite, &pool);
+        let findings = Findings::new((!options.dry_run).then_some(problem), suite, pool);
         let mut mutants = Vec::new();
         for (index, program) in programs.iter().enumerate() {
             let set = (options.mutate && program.claim == Claim::Right)
@@ -132,17 +130,8 @@ impl Engine {
             let note = |reason| findings.lock().unmutated.insert(index, reason);
             mutants.push(set.transpose()?.and_then(|set| set.map_err(note).ok()));
         }
-        let campaign = Campaign {
-            options,
-            programs: &programs,
-            mutants: &mutants,
-            suite: &suite,
-            pool: &pool,
-            findings: &findings,
-        };
         let new_worker = || HardenWorker::new(&search, &budget, reference_timeout);
-        let ended = campaign
-            .run(self, new_worker)
+        let ended = tasks::run(self, options, &programs, &mutants, &findings, new_worker)
             .and_then(|()| findings.confirm_choice(self, new_worker));
         let report = HardenReport {
             elapsed: budget.began.elapsed(),

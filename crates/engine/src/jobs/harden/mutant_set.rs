@@ -5,6 +5,7 @@
 //! argument. Whatever cannot share gets a build of its own when its turn comes. What must hold: a
 //! shared build is used only if the unchanged program still passes the first test in it.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -41,15 +42,6 @@ pub(super) struct MutantSet {
     file_name: String,
     /// Where the changed sources are written.
     folder: TempDir,
-}
-
-/// What the build of a batch made of one mutant.
-pub(super) enum MutantBuild {
-    Shared(Box<ProgramUnderTest>),
-    /// It still needs a build of its own.
-    Alone,
-    /// It does not compile.
-    Broken,
 }
 
 impl MutantSet {
@@ -108,19 +100,15 @@ impl MutantSet {
         }))
     }
 
-    /// Builds what the mutants of `batch` can share, and says what became of each, in their order.
+    /// Builds what the mutants of `batch` can share, by their index. One that does not compile is
+    /// `None`, and one that is left out still needs a build of its own.
     pub(super) fn build_batch(
         &self,
         worker: &mut HardenWorker<'_>,
         batch: &[usize],
         original: &Baseline,
-    ) -> Result<Vec<MutantBuild>> {
-        let mut builds: Vec<_> = batch.iter().map(|_| MutantBuild::Alone).collect();
-        let mut set = |mutant: usize, build: MutantBuild| {
-            if let Some(place) = batch.iter().position(|&other| other == mutant) {
-                builds[place] = build;
-            }
-        };
+    ) -> Result<BTreeMap<usize, Option<ProgramUnderTest>>> {
+        let mut builds = BTreeMap::new();
         if self.mutations.dialect == Dialect::Python {
             let text = self.mutations.original();
             if text.len() <= LONGEST_ARGUMENT
@@ -129,12 +117,8 @@ impl MutantSet {
                 && let Some(baseline) =
                     original.of_copy(worker, with_argument(&host, text.to_owned()))?
             {
-                for &mutant in batch {
-                    set(
-                        mutant,
-                        self.shared(&baseline, mutant, self.mutations.source(mutant)),
-                    );
-                }
+                let shared = |&it: &usize| self.shared(&baseline, it, self.mutations.source(it));
+                builds.extend(batch.iter().map(shared));
             }
             return Ok(builds);
         }
@@ -157,12 +141,10 @@ impl MutantSet {
                     if let Some(baseline) =
                         original.of_copy(worker, with_argument(&built, "0".into()))?
                     {
-                        for (index, &mutant) in schema.mutants.iter().enumerate() {
-                            set(
-                                mutant,
-                                self.shared(&baseline, mutant, (index + 1).to_string()),
-                            );
-                        }
+                        let shared = |(number, &it): (usize, _)| {
+                            self.shared(&baseline, it, number.to_string())
+                        };
+                        builds.extend((1..).zip(&schema.mutants).map(shared));
                     }
                 }
                 Err(error) => {
@@ -173,9 +155,7 @@ impl MutantSet {
                         broken,
                         "a schema does not compile, so it is tried with fewer mutants"
                     );
-                    for &mutant in &blame.broken {
-                        set(mutant, MutantBuild::Broken);
-                    }
+                    builds.extend(blame.broken.iter().map(|&mutant| (mutant, None)));
                     let mut rest = schema.mutants.clone();
                     rest.retain(|it| !blame.broken.contains(it) && !blame.suspect.contains(it));
                     if rest.len() == schema.mutants.len() {
@@ -227,14 +207,15 @@ impl MutantSet {
         }
     }
 
-    fn shared(&self, baseline: &Arc<Baseline>, mutant: usize, argument: String) -> MutantBuild {
+    fn shared(
+        &self,
+        baseline: &Arc<Baseline>,
+        mutant: usize,
+        argument: String,
+    ) -> (usize, Option<ProgramUnderTest>) {
         let built = with_argument(&baseline.built, argument);
-        MutantBuild::Shared(Box::new(ProgramUnderTest::new(
-            self.id(mutant),
-            built,
-            baseline,
-            None,
-        )))
+        let program = ProgramUnderTest::new(self.id(mutant), built, baseline, None);
+        (mutant, Some(program))
     }
 
     fn build(
@@ -245,12 +226,10 @@ impl MutantSet {
         text: &str,
         start: Start,
     ) -> Result<(Source, Result<Built, CompileError>)> {
-        let (search, mut source) = (worker.search, self.source.clone());
+        let mut source = self.source.clone();
         source.path = self.folder.path().join(folder).join(name);
         files::replace(&source.path, text.as_bytes())?;
-        let built = search
-            .engine
-            .build_solution(&search.programs.problem, &source, start)?;
+        let built = worker.build(&source, start)?;
         Ok((source, built))
     }
 }

@@ -5,8 +5,7 @@
 //! and a tier is *dry* after many in a row. The *corpus* is the short inputs that are edited into
 //! new ones. What must hold: a case keeps its position in its tier, also when older ones are dropped.
 
-use std::collections::{HashSet, VecDeque};
-use std::hash::{BuildHasher, RandomState};
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use judge_generator::{Extent, Format, Input};
@@ -15,7 +14,7 @@ use parking_lot::Mutex;
 use super::worker::HardenWorker;
 use crate::Result;
 use crate::exec::{Case, Start};
-use crate::search::{Candidate, SizeCap, is_within, mix};
+use crate::search::{Candidate, Fingerprint, Seen, SizeCap, is_within, mix};
 
 /// The most values in a small input, and in a medium one.
 const SMALL: u64 = 60;
@@ -24,8 +23,6 @@ const MEDIUM: u64 = 3000;
 pub(super) const LONGEST_EDITED: usize = 4 << 10;
 /// How many bytes a tier keeps. Past this its oldest cases go.
 const ROOM: usize = 48 << 20;
-/// How many inputs a tier remembers having drawn.
-const REMEMBERED: usize = 1 << 20;
 const MOST_MISSES: u64 = 5000;
 /// An input that is too large for the reference counts as this many misses.
 const TOO_LARGE: u64 = MOST_MISSES / 3;
@@ -78,7 +75,6 @@ struct TierCases {
     bytes: usize,
     draws: u64,
     misses: u64,
-    seen: HashSet<u64>,
     /// Each tier has its own, so that a timeout on a large input leaves the medium ones in.
     cap: SizeCap,
 }
@@ -87,7 +83,7 @@ pub(super) struct CasePool {
     tiers: [Mutex<TierCases>; Tier::ALL.len()],
     pub(super) format: Option<Format>,
     corpus: Mutex<Vec<Input>>,
-    hasher: RandomState,
+    seen: Mutex<Seen>,
 }
 
 impl CasePool {
@@ -103,7 +99,6 @@ impl CasePool {
                 bytes: 0,
                 draws: 0,
                 misses: 0,
-                seen: HashSet::new(),
                 cap: SizeCap::new(Extent::MAX, reference_timeout, margin),
             })
         };
@@ -111,7 +106,7 @@ impl CasePool {
             tiers: Tier::ALL.map(open),
             format: format.cloned(),
             corpus: Mutex::default(),
-            hasher: RandomState::new(),
+            seen: Mutex::new(Seen::new()),
         }
     }
 
@@ -168,10 +163,7 @@ impl CasePool {
         let drawn = self.draw(worker, tier, kept.draws, kept.cap.most)?;
         kept.draws += 1;
         kept.misses += 1;
-        if kept.seen.len() == REMEMBERED {
-            kept.seen.clear();
-        }
-        let is_new = |it: &Candidate| kept.seen.insert(self.hasher.hash_one(&it.case.input[..]));
+        let is_new = |it: &Candidate| self.seen.lock().insert(Fingerprint::of(&it.case.input));
         let Some(Candidate { case, extent, .. }) = drawn.filter(is_new) else {
             return Ok(());
         };

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_analysis::mutant::PYTHON_REFUSAL;
-use judge_problem::{Problem, Verdict};
+use judge_problem::Verdict;
 use judge_runner::{Blob, Ending, Mode, Source};
 
 use super::baseline::{Baseline, RunSummary};
 use super::findings::{Findings, TargetId};
 use super::worker::{HardenWorker, was_stopped};
+use crate::Result;
 use crate::exec::{Attempt, Built, Case, Start, Worker};
 use crate::role::{Role, describe_input};
 use crate::search::{Counterexample, Shrinker, Subject};
-use crate::{Engine, Result};
 
 /// How long a mutant's failure is shrunk, and a program's.
 const MUTANT_SHRINK: Duration = Duration::from_millis(700);
@@ -61,9 +61,9 @@ impl ProgramUnderTest {
         self.id.mutant.is_some()
     }
 
-    pub(super) fn build_warm(&mut self, engine: &Engine, problem: &Problem) -> Result<()> {
+    pub(super) fn build_warm(&mut self, worker: &HardenWorker<'_>) -> Result<()> {
         if let Some(source) = self.cold_source.take()
-            && let Ok(built) = engine.build_solution(problem, &source, Start::Warm)?
+            && let Ok(built) = worker.build(&source, Start::Warm)?
         {
             self.built = built;
         }

@@ -23,7 +23,10 @@ const MOST_UNMEASURED_STEPS: u64 = 100;
 const COLD_STEP: u64 = 10;
 
 pub(super) struct RecordSearch<'a> {
-    objective: Objective<'a>,
+    metric: Metric,
+    /// The program whose runs are measured, unless it is the answers.
+    program: Option<ProgramUnderTest>,
+    findings: &'a Findings<'a>,
     climber: Climber<'a>,
     most_steps: u64,
     /// How many tests of the suite have been measured.
@@ -35,35 +38,23 @@ pub(super) struct RecordSearch<'a> {
     offered: Option<f64>,
 }
 
-/// A metric of the answers, or of one program's runs.
-struct Objective<'a> {
-    metric: Metric,
-    program: Option<(ProgramUnderTest, Claim)>,
-    findings: &'a Findings<'a>,
-}
-
 impl<'a> RecordSearch<'a> {
     pub(super) fn new(
         format: &'a Format,
         metric: Metric,
-        program: Option<(ProgramUnderTest, Claim)>,
+        program: Option<ProgramUnderTest>,
         findings: &'a Findings<'a>,
         options: HardenOptions,
     ) -> Self {
         let (number, step) = program
             .as_ref()
-            .map_or((0, 1), |(it, _)| (it.id.program as u64 + 1, COLD_STEP));
+            .map_or((0, 1), |it| (it.id.program as u64 + 1, COLD_STEP));
+        let seed = mix(mix(options.seed, number), metric as u64);
         Self {
-            objective: Objective {
-                metric,
-                program,
-                findings,
-            },
-            climber: Climber::new(
-                format,
-                metric,
-                mix(mix(options.seed, number), metric as u64),
-            ),
+            metric,
+            program,
+            findings,
+            climber: Climber::new(format, metric, seed),
             most_steps: options.cases.map_or(u64::MAX, |cases| cases.div_ceil(step)),
             tests_measured: 0,
             finds_seen: 0,
@@ -78,29 +69,28 @@ impl<'a> RecordSearch<'a> {
         worker: &mut HardenWorker<'_>,
         deadline: Instant,
     ) -> Result<bool> {
-        let Objective {
-            metric, findings, ..
-        } = self.objective;
+        let (metric, findings) = (self.metric, self.findings);
         loop {
             worker.search.engine.check_cancelled()?;
             let steps = self.climber.steps;
             let is_unmeasurable = self.climber.best.is_none() && steps >= MOST_UNMEASURED_STEPS;
-            if is_unmeasurable || steps >= self.most_steps || self.objective.is_settled() {
+            if is_unmeasurable || steps >= self.most_steps || self.is_settled() {
                 tracing::debug!(?metric, steps, is_unmeasurable, "a climb has ended");
                 return Ok(false);
             }
+            let mut measure =
+                |input: &Blob| height_of(worker, findings, metric, &mut self.program, input);
             if self.tests_measured < findings.suite.len() {
                 self.measure_test(worker)?;
             } else if metric == Metric::Time
-                && let Some(input) = self.next_timeout()
+                && let Some(input) = findings.next_timeout(&mut self.finds_seen)
             {
                 // What is too much for one program is the best guess for another, and spares a test.
-                if let Some(height) = self.objective.height(worker, &input)? {
+                if let Some(height) = measure(&input)? {
                     self.climber.offer(&input, height);
                 }
             } else {
-                self.climber
-                    .step(&mut |input| self.objective.height(worker, input))?;
+                self.climber.step(&mut measure)?;
                 self.offer_best(worker)?;
             }
             if Instant::now() >= deadline {
@@ -109,23 +99,12 @@ impl<'a> RecordSearch<'a> {
         }
     }
 
-    fn next_timeout(&mut self) -> Option<Blob> {
-        self.objective
-            .findings
-            .lock()
-            .next_timeout(&mut self.finds_seen)
-    }
-
     fn measure_test(&mut self, worker: &mut HardenWorker<'_>) -> Result<()> {
-        let Objective {
-            metric,
-            program,
-            findings,
-        } = &self.objective;
-        let case = findings.suite.case(self.tests_measured)?;
-        let height = match program {
+        let metric = self.metric;
+        let case = self.findings.suite.case(self.tests_measured)?;
+        let height = match &self.program {
             None => metric.of_answer(&case),
-            Some((program, _)) => match program.baseline.on_test(worker, self.tests_measured)? {
+            Some(program) => match program.baseline.on_test(worker, self.tests_measured)? {
                 Some(run) => Some(metric.of_run(run.usage)),
                 None => return Ok(()),
             },
@@ -139,21 +118,13 @@ impl<'a> RecordSearch<'a> {
     }
 
     fn offer_best(&mut self, worker: &mut HardenWorker<'_>) -> Result<()> {
-        let Objective {
-            metric, findings, ..
-        } = self.objective;
+        let (metric, findings) = (self.metric, self.findings);
         let Some(height) = self.climber.best.as_ref().map(|best| best.height) else {
             return Ok(());
         };
-        let (program, claim) = self
-            .objective
-            .program
-            .as_ref()
-            .map(|(it, claim)| (it.id.program, *claim))
-            .unzip();
         // The hardest input for a program that may be wrong matters only if it rejects that program.
-        let is_wanted =
-            claim.is_none_or(|claim| claim == Claim::Right) && !self.objective.is_settled();
+        let is_right = |it: &ProgramUnderTest| it.baseline.claim == Claim::Right;
+        let is_wanted = self.program.as_ref().is_none_or(is_right) && !self.is_settled();
         // Each find costs a file, and a run of every target.
         let is_news = self
             .offered
@@ -162,57 +133,54 @@ impl<'a> RecordSearch<'a> {
             return Ok(());
         }
         self.offered = Some(height);
-        if let Some(best) = self.climber.trimmed_best(&mut |input| self.objective.height(worker, input))?
+        let program = self.program.as_ref().map(|it| it.id.program);
+        let mut measure =
+            |input: &Blob| height_of(worker, findings, metric, &mut self.program, input);
+        if let Some(best) = self.climber.trimmed_best(&mut measure)?
             && findings.suite.position(&best.input)?.is_none()
             && let Some(case) = worker.answered(&best.input, Start::Cold)?
             // The climb trusted warm runs of the reference.
             && (program.is_some() || metric.of_answer(&case) == Some(best.height))
         {
-            let before = self.record.map(|record| metric.signed(record));
-            let after = metric.signed(best.height);
-            findings.add_record(
-                &case,
-                Hardness {
-                    metric,
-                    program,
-                    before,
-                    after,
-                },
-            )?;
+            let record = Hardness {
+                metric,
+                program,
+                before: self.record.map(|record| metric.signed(record)),
+                after: metric.signed(best.height),
+            };
+            findings.add_record(&case, record)?;
         }
         Ok(())
     }
-}
 
-impl Objective<'_> {
     fn is_settled(&self) -> bool {
         let program = self.program.as_ref();
-        program.is_some_and(|(it, _)| self.findings.lock().is_settled(it.id))
+        program.is_some_and(|it| self.findings.lock().is_settled(it.id))
     }
+}
 
-    /// An input on which the program fails has no height, and goes to the findings.
-    fn height(&mut self, worker: &mut HardenWorker<'_>, input: &Blob) -> Result<Option<f64>> {
-        let (case, is_settled) = (Case::new(input.clone()), self.is_settled());
-        let Some((program, _)) = &mut self.program else {
-            let answered = worker.answered(input, Start::Warm)?;
-            return Ok(answered.and_then(|case| self.metric.of_answer(&case)));
-        };
-        if is_settled
-            || !worker
-                .search
-                .inputs
-                .admits(&mut worker.own, &case, Start::Warm)?
-        {
-            return Ok(None);
-        }
-        let timeout = program.baseline.full_timeout();
-        let Some(Attempt { run, .. }) = worker.judge(&program.built, &case, timeout)? else {
-            return Ok(None);
-        };
-        if decide_ending(&run, timeout).is_some() {
-            program.catch_cold(worker, self.findings, input, run.ending)?;
-            return Ok(None);
-        }
-        Ok(Some(self.metric.of_run(run.usage)))
+/// An input on which the program fails has no height, and goes to the findings.
+fn height_of(
+    worker: &mut HardenWorker<'_>,
+    findings: &Findings<'_>,
+    metric: Metric,
+    program: &mut Option<ProgramUnderTest>,
+    input: &Blob,
+) -> Result<Option<f64>> {
+    let Some(program) = program else {
+        let answered = worker.answered(input, Start::Warm)?;
+        return Ok(answered.and_then(|case| metric.of_answer(&case)));
+    };
+    let (case, timeout) = (Case::new(input.clone()), program.baseline.full_timeout());
+    if findings.lock().is_settled(program.id) || !worker.admits(&case, Start::Warm)? {
+        return Ok(None);
     }
+    let Some(Attempt { run, .. }) = worker.judge(&program.built, &case, timeout)? else {
+        return Ok(None);
+    };
+    if decide_ending(&run, timeout).is_some() {
+        program.catch_cold(worker, findings, input, run.ending)?;
+        return Ok(None);
+    }
+    Ok(Some(metric.of_run(run.usage)))
 }

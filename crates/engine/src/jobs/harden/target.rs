@@ -12,7 +12,7 @@ use judge_problem::Verdict;
 
 use super::baseline::RunSummary;
 use super::findings::Findings;
-use super::pool::{CasePool, Tier};
+use super::pool::Tier;
 use super::program_under_test::ProgramUnderTest;
 use super::worker::HardenWorker;
 use super::{Claim, Standing, TargetResult};
@@ -52,8 +52,6 @@ pub(super) struct Target<'a> {
     pub(super) program: ProgramUnderTest,
     /// How many of the finds it has been tried on.
     pub(super) finds_tried: usize,
-    claim: Claim,
-    pool: &'a CasePool,
     findings: &'a Findings<'a>,
     most_cases: u64,
     result: TargetResult,
@@ -67,16 +65,12 @@ pub(super) struct Target<'a> {
 impl<'a> Target<'a> {
     pub(super) fn new(
         program: ProgramUnderTest,
-        claim: Claim,
-        pool: &'a CasePool,
         findings: &'a Findings<'a>,
         most_cases: Option<u64>,
     ) -> Self {
         Self {
             program,
             finds_tried: 0,
-            claim,
-            pool,
             findings,
             most_cases: most_cases.unwrap_or(u64::MAX),
             result: TargetResult::default(),
@@ -112,21 +106,21 @@ impl<'a> Target<'a> {
     }
 
     fn step(&mut self, worker: &mut HardenWorker<'_>, deadline: Instant) -> Result<Need> {
-        let (engine, findings) = (&worker.search.engine, self.findings);
-        engine.check_cancelled()?;
+        let (claim, findings) = (self.program.baseline.claim, self.findings);
+        worker.search.engine.check_cancelled()?;
         if findings.lock().is_rejected(self.program.id) {
             return Ok(Need::Nothing);
         }
         let caught = findings.lock().caught(self.program.id);
         let tier = self.next_tier().filter(|_| caught.is_none());
-        let allowance = match (tier, self.claim) {
+        let allowance = match (tier, claim) {
             (Some(_), Claim::Right) => {
                 (self.searched() + HEAD_START).saturating_sub(self.slow_time)
             }
             _ => Duration::MAX,
         };
         if let Some(left) = findings.suite.len().checked_sub(self.result.passed + 1) {
-            let test = if self.claim == Claim::Slow {
+            let test = if claim == Claim::Slow {
                 left
             } else {
                 self.result.passed
@@ -137,8 +131,7 @@ impl<'a> Target<'a> {
             }
         }
         self.result.standing = Standing::Survived;
-        self.program
-            .build_warm(engine, &worker.search.programs.problem)?;
+        self.program.build_warm(worker)?;
         let find = findings.lock().next_find(&mut self.finds_tried);
         if let Some(case) = find {
             let is_heavy = !self.program.baseline.may_run_warm(&case.input);
@@ -163,8 +156,8 @@ impl<'a> Target<'a> {
 
     fn run_test(&mut self, worker: &mut HardenWorker<'_>, test: usize) -> Result<Need> {
         let (began, program, findings) = (Instant::now(), &self.program, self.findings);
-        let is_final = !findings.suite.is_scoreless[test]
-            || (self.claim == Claim::Right && !program.is_mutant());
+        let is_right = program.baseline.claim == Claim::Right;
+        let is_final = !findings.suite.is_scoreless[test] || (is_right && !program.is_mutant());
         if !is_final && findings.lock().near_misses.contains_key(&program.id) {
             self.result.passed += 1;
             return Ok(Need::OldTests);
@@ -189,8 +182,7 @@ impl<'a> Target<'a> {
             }
         }
         // On a busy machine a near miss is no proof against a program that is said to be right.
-        let is_near_miss =
-            |run: &RunSummary| run.verdict == Verdict::TimeLimit && self.claim != Claim::Right;
+        let is_near_miss = |run: &RunSummary| run.verdict == Verdict::TimeLimit && !is_right;
         if let Some(run) = run.filter(|run| run.fails_clearly || is_near_miss(run)) {
             let stopped_early = program.is_mutant()
                 && run.verdict == Verdict::TimeLimit
@@ -268,10 +260,8 @@ impl<'a> Target<'a> {
     ) -> Result<()> {
         let (began, mut cursor) = (Instant::now(), self.cursors[tier as usize]);
         let deadline = deadline.min(began + BATCH_TIME);
-        match self
-            .pool
-            .cases(worker, tier, &mut cursor.position, deadline)?
-        {
+        let pool = &self.findings.pool;
+        match pool.cases(worker, tier, &mut cursor.position, deadline)? {
             None => cursor.dry = true,
             Some(mut cases) => {
                 cases.truncate(

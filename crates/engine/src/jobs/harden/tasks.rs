@@ -10,9 +10,7 @@ use parking_lot::Mutex;
 
 use super::baseline::Baseline;
 use super::findings::{Findings, TargetId};
-use super::mutant_set::{BATCH_SIZE, MutantBuild, MutantSet};
-use super::old_suite::OldSuite;
-use super::pool::CasePool;
+use super::mutant_set::{BATCH_SIZE, MutantSet};
 use super::program_under_test::ProgramUnderTest;
 use super::record_search::RecordSearch;
 use super::scheduler::{Queue, Scheduled, Scheduler};
@@ -37,77 +35,71 @@ enum Task<'a> {
     Climb(Box<RecordSearch<'a>>),
 }
 
-/// What the tasks are made from.
-pub(super) struct Campaign<'a> {
-    pub(super) options: HardenOptions,
-    pub(super) programs: &'a [ClaimedProgram],
-    /// Each program's mutants.
-    pub(super) mutants: &'a [Option<MutantSet>],
-    pub(super) suite: &'a Arc<OldSuite>,
-    pub(super) pool: &'a CasePool,
-    pub(super) findings: &'a Findings<'a>,
-}
-
 struct Tasks<'a> {
-    campaign: Campaign<'a>,
+    options: HardenOptions,
+    programs: &'a [ClaimedProgram],
+    /// Each program's mutants.
+    mutants: &'a [Option<MutantSet>],
+    findings: &'a Findings<'a>,
     scheduler: Scheduler<Task<'a>>,
     /// The targets that wait for a new find.
     waiting: Mutex<Vec<Target<'a>>>,
 }
 
-impl<'a> Campaign<'a> {
-    /// Works until the budget ends or nothing is left to do.
-    pub(super) fn run(
-        self,
-        engine: &Engine,
-        new_worker: impl Fn() -> HardenWorker<'a> + Sync,
-    ) -> Result<()> {
-        let sources: Vec<_> = self.programs.iter().map(|it| it.source.clone()).collect();
-        engine.runner.expect(&sources);
-        engine.begin(
-            Phase::Hardening,
-            self.options.budget.map(|it| it.as_secs().max(1)),
-        );
-        let tasks = Tasks {
-            campaign: self,
-            scheduler: Scheduler::new(),
-            waiting: Mutex::default(),
+/// Works until the budget ends or nothing is left to do.
+pub(super) fn run<'a>(
+    engine: &Engine,
+    options: HardenOptions,
+    programs: &'a [ClaimedProgram],
+    mutants: &'a [Option<MutantSet>],
+    findings: &'a Findings<'a>,
+    new_worker: impl Fn() -> HardenWorker<'a> + Sync,
+) -> Result<()> {
+    let sources: Vec<_> = programs.iter().map(|it| it.source.clone()).collect();
+    engine.runner.expect(&sources);
+    let seconds = options.budget.map(|budget| budget.as_secs().max(1));
+    engine.begin(Phase::Hardening, seconds);
+    let scheduler = Scheduler::new();
+    for (index, program) in programs.iter().enumerate() {
+        let queue = match program.claim {
+            Claim::Right => Queue::Mutants,
+            claim => queue_of(claim),
         };
-        for (index, program) in tasks.campaign.programs.iter().enumerate() {
-            let queue = match program.claim {
-                Claim::Right => Queue::Mutants,
-                claim => queue_of(claim),
-            };
-            tasks
-                .scheduler
-                .add(queue, Duration::ZERO, Task::BuildProgram(index));
-        }
-        for metric in Metric::OF_ANSWERS {
-            tasks.add_climb(Queue::Answers, metric, None);
-        }
-        let seconds_told = AtomicU64::new(0);
-        let ends = engine.run_workers(usize::MAX, || {
-            let (mut worker, mut done) = (new_worker(), Ok(()));
-            while done.is_ok()
-                && !worker.budget.is_search_over()
-                && let Some(next) = tasks.scheduler.take()
-            {
-                let (began, queue) = (Instant::now(), next.queue);
-                done = engine
-                    .check_cancelled()
-                    .and_then(|()| tasks.perform(&mut worker, next));
-                tasks.wake_waiting();
-                tasks.scheduler.finish(queue, began.elapsed());
-                let seconds = worker.budget.began.elapsed().as_secs();
-                engine.advance(
-                    seconds.saturating_sub(seconds_told.fetch_max(seconds, Ordering::Relaxed)),
-                );
-            }
-            tasks.scheduler.close();
-            done
-        });
-        ends.into_iter().collect()
+        scheduler.add(queue, Duration::ZERO, Task::BuildProgram(index));
     }
+    let tasks = Tasks {
+        options,
+        programs,
+        mutants,
+        findings,
+        scheduler,
+        waiting: Mutex::default(),
+    };
+    for metric in Metric::OF_ANSWERS {
+        tasks.add_climb(Queue::Answers, metric, None);
+    }
+    let seconds_told = AtomicU64::new(0);
+    let ends = engine.run_workers(usize::MAX, || {
+        let (mut worker, mut done) = (new_worker(), Ok(()));
+        while done.is_ok()
+            && !worker.budget.is_search_over()
+            && let Some(next) = tasks.scheduler.take()
+        {
+            let (began, queue) = (Instant::now(), next.queue);
+            done = engine
+                .check_cancelled()
+                .and_then(|()| tasks.perform(&mut worker, next));
+            tasks.wake_waiting();
+            tasks.scheduler.finish(queue, began.elapsed());
+            let seconds = worker.budget.began.elapsed().as_secs();
+            engine.advance(
+                seconds.saturating_sub(seconds_told.fetch_max(seconds, Ordering::Relaxed)),
+            );
+        }
+        tasks.scheduler.close();
+        done
+    });
+    ends.into_iter().collect()
 }
 
 fn queue_of(claim: Claim) -> Queue {
@@ -135,16 +127,17 @@ impl<'a> Tasks<'a> {
                 self.build_batch(worker, set, from, &original)?
             }
             Task::BuildMutant(set, mutant, original) => {
-                match set.build_alone(worker, mutant, &original)? {
-                    Some(mutant) => self.add_target(queue, rank, mutant),
-                    None => self.leave_out(set.id(mutant), "it does not compile".into()),
-                }
+                self.add_mutant(
+                    rank,
+                    set.id(mutant),
+                    set.build_alone(worker, mutant, &original)?,
+                );
             }
             Task::Run(mut target) => {
-                let (need, id) = (target.turn(worker, deadline)?, target.program.id);
-                let home = match id.mutant {
+                let need = target.turn(worker, deadline)?;
+                let home = match target.program.id.mutant {
                     Some(_) => Queue::Survivors,
-                    None => queue_of(self.campaign.programs[id.program].claim),
+                    None => queue_of(target.program.baseline.claim),
                 };
                 let (queue, rank) = match need {
                     // A mutant keeps its place in the order until it has run on the suite.
@@ -175,7 +168,7 @@ impl<'a> Tasks<'a> {
     }
 
     fn wake_waiting(&self) {
-        let finds = self.campaign.findings.lock().finds.len();
+        let finds = self.findings.lock().finds.len();
         for target in self
             .waiting
             .lock()
@@ -187,32 +180,22 @@ impl<'a> Tasks<'a> {
     }
 
     fn build_program(&self, worker: &mut HardenWorker<'_>, index: usize) -> Result<()> {
-        let Campaign {
-            programs,
-            mutants,
-            suite,
-            findings,
-            ..
-        } = self.campaign;
-        let (ClaimedProgram { source, claim, .. }, search) = (&programs[index], worker.search);
+        let (ClaimedProgram { source, claim, .. }, findings) =
+            (&self.programs[index], self.findings);
         let id = TargetId {
             program: index,
             mutant: None,
         };
-        let built =
-            match search
-                .engine
-                .build_solution(&search.programs.problem, source, Start::Cold)
-            {
-                Ok(built) => built.map_err(|_| "it does not compile".into()),
-                Err(error @ Error::Runner(RunnerError::ToolchainMissing { .. })) => {
-                    Err(error.to_string())
-                }
-                Err(error) if error.fault() == Fault::User => Err(error.to_string()),
-                Err(error) => return Err(error),
-            };
+        let built = match worker.build(source, Start::Cold) {
+            Ok(built) => built.map_err(|_| "it does not compile".into()),
+            Err(error @ Error::Runner(RunnerError::ToolchainMissing { .. })) => {
+                Err(error.to_string())
+            }
+            Err(error) if error.fault() == Fault::User => Err(error.to_string()),
+            Err(error) => return Err(error),
+        };
         let Ok(built) = built.map_err(|reason| self.leave_out(id, reason)) else {
-            if mutants[index].is_some() {
+            if self.mutants[index].is_some() {
                 findings
                     .lock()
                     .unmutated
@@ -220,7 +203,7 @@ impl<'a> Tasks<'a> {
             }
             return Ok(());
         };
-        let baseline = Baseline::new(built.clone(), suite);
+        let baseline = Baseline::new(built.clone(), *claim, &findings.suite);
         if *claim != Claim::Slow {
             baseline.passes_first_test(worker)?;
         }
@@ -231,9 +214,9 @@ impl<'a> Tasks<'a> {
         } else {
             Queue::Resources
         };
-        self.add_climb(timed, Metric::Time, Some((program.clone(), *claim)));
-        self.add_climb(Queue::Resources, Metric::Memory, Some((program, *claim)));
-        match &mutants[index] {
+        self.add_climb(timed, Metric::Time, Some(program.clone()));
+        self.add_climb(Queue::Resources, Metric::Memory, Some(program));
+        match &self.mutants[index] {
             Some(set) if set.works_as_copy(worker, &baseline)? => {
                 for from in (0..set.order.len()).step_by(BATCH_SIZE) {
                     let task = Task::BuildBatch(set, from, Arc::clone(&baseline));
@@ -258,49 +241,44 @@ impl<'a> Tasks<'a> {
         original: &Arc<Baseline>,
     ) -> Result<()> {
         let batch = &set.order[from..set.order.len().min(from + BATCH_SIZE)];
-        for (place, build) in (from..).zip(set.build_batch(worker, batch, original)?) {
-            let (mutant, rank) = (set.order[place], rank_of(set, place + 1));
-            match build {
-                MutantBuild::Shared(mutant) => self.add_target(Queue::Mutants, rank, *mutant),
-                MutantBuild::Alone => {
+        let mut builds = set.build_batch(worker, batch, original)?;
+        for (place, &mutant) in (from..).zip(batch) {
+            let rank = rank_of(set, place + 1);
+            match builds.remove(&mutant) {
+                Some(built) => self.add_mutant(rank, set.id(mutant), built),
+                None => {
                     let task = Task::BuildMutant(set, mutant, Arc::clone(original));
                     self.scheduler.add(Queue::Mutants, rank, task);
                 }
-                MutantBuild::Broken => self.leave_out(set.id(mutant), "it does not compile".into()),
             }
         }
         Ok(())
     }
 
+    fn add_mutant(&self, rank: Duration, id: TargetId, built: Option<ProgramUnderTest>) {
+        match built {
+            Some(mutant) => self.add_target(Queue::Mutants, rank, mutant),
+            None => self.leave_out(id, "it does not compile".into()),
+        }
+    }
+
     fn add_target(&self, queue: Queue, rank: Duration, program: ProgramUnderTest) {
-        let Campaign {
-            options,
-            programs,
-            pool,
-            findings,
-            ..
-        } = self.campaign;
-        let claim = programs[program.id.program].claim;
-        let target = Target::new(program, claim, pool, findings, options.cases);
+        let target = Target::new(program, self.findings, self.options.cases);
         self.scheduler.add(queue, rank, Task::Run(Box::new(target)));
     }
 
-    fn add_climb(&self, queue: Queue, metric: Metric, program: Option<(ProgramUnderTest, Claim)>) {
-        let Campaign {
-            options,
-            pool,
-            findings,
-            ..
-        } = self.campaign;
-        if let Some(format) = pool.format.as_ref().filter(|_| options.climb) {
-            let climb = RecordSearch::new(format, metric, program, findings, options);
-            self.scheduler
-                .add(queue, SHORTEST_TURN, Task::Climb(Box::new(climb)));
+    fn add_climb(&self, queue: Queue, metric: Metric, program: Option<ProgramUnderTest>) {
+        let (options, findings) = (self.options, self.findings);
+        if let Some(format) = findings.pool.format.as_ref().filter(|_| options.climb) {
+            let climb = Box::new(RecordSearch::new(
+                format, metric, program, findings, options,
+            ));
+            self.scheduler.add(queue, SHORTEST_TURN, Task::Climb(climb));
         }
     }
 
     fn leave_out(&self, id: TargetId, reason: String) {
-        let mut known = self.campaign.findings.lock();
+        let mut known = self.findings.lock();
         known.results.entry(id).or_default().standing = Standing::Unbuilt(reason);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use judge_problem::Verdict;
-use judge_runner::{Blob, Ending, Run};
+use judge_runner::{Blob, CompileError, Ending, Run, Source};
 
 use super::budget::Budget;
 use crate::Result;
@@ -37,10 +37,22 @@ impl<'a> HardenWorker<'a> {
         }
     }
 
+    pub(super) fn build(
+        &self,
+        source: &Source,
+        start: Start,
+    ) -> Result<Result<Built, CompileError>> {
+        let (engine, problem) = (&self.search.engine, &self.search.programs.problem);
+        engine.build_solution(problem, source, start)
+    }
+
+    pub(super) fn admits(&mut self, case: &Case, start: Start) -> Result<bool> {
+        self.search.inputs.admits(&mut self.own, case, start)
+    }
+
     /// The reference's answer, if the input is valid. A reference that crashes on it is an error.
     pub(super) fn answer(&mut self, case: &Case, start: Start) -> Result<Option<Answer>> {
-        let is_valid = self.search.inputs.admits(&mut self.own, case, start)?;
-        is_valid
+        self.admits(case, start)?
             .then(|| self.own.sound_answer(case, start))
             .transpose()
     }

@@ -30,7 +30,7 @@ pub(super) struct Reading {
 }
 
 /// One submission on one test.
-struct Lap<'a> {
+struct TimedRun<'a> {
     submission: &'a Submission,
     test: &'a Test,
     usage: Usage,
@@ -39,29 +39,32 @@ struct Lap<'a> {
 
 pub(super) struct Stopwatch<'a> {
     engine: &'a Engine,
-    unhurried: Problem,
+    with_ample_limit: Problem,
 }
 
 impl<'a> Stopwatch<'a> {
     pub(super) fn new(engine: &'a Engine, problem: &Problem) -> Self {
-        let mut unhurried = problem.clone();
-        unhurried.limits.time = Some(Seconds(AMPLE));
-        Self { engine, unhurried }
+        let mut with_ample_limit = problem.clone();
+        with_ample_limit.limits.time = Some(Seconds(AMPLE));
+        Self {
+            engine,
+            with_ample_limit,
+        }
     }
 
     /// The slowest time, as exactly as the limit that `timing` makes of it needs.
     pub(super) fn slowest(&self, rounds: &[Round<'_>], timing: TimeRule) -> Result<Reading> {
-        let mut laps = Vec::new();
+        let mut runs = Vec::new();
         for round in rounds {
-            laps.extend(self.run(&round.submissions, &round.tests)?);
+            runs.extend(self.run(&round.submissions, &round.tests)?);
         }
-        let (mut endless, mut laps): (Vec<_>, Vec<_>) =
-            laps.into_iter().partition(|lap| lap.timed_out);
-        endless.dedup_by_key(|lap| &lap.submission.name);
-        for lap in &endless {
+        let (mut endless, mut runs): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|run| run.timed_out);
+        endless.dedup_by_key(|run| &run.submission.name);
+        for run in &endless {
             self.engine.warn(format!(
                 "{} does not finish in {} s, and has no say in the time limit",
-                lap.submission.name,
+                run.submission.name,
                 AMPLE.as_secs()
             ));
         }
@@ -69,11 +72,13 @@ impl<'a> Stopwatch<'a> {
             cpu: Duration::ZERO,
             is_doubtful: !endless.is_empty() && !has_free_core(),
         };
-        laps.sort_by_key(|lap| Reverse(self.at_most(lap)));
-        for lap in &laps {
-            let mut cpu = lap.usage.cpu;
-            if !slowest.is_doubtful && timing.limit(self.at_most(lap)) > timing.limit(slowest.cpu) {
-                let alone = self.alone(lap)?;
+        runs.sort_by_key(|run| Reverse(self.at_most(run)));
+        for run in &runs {
+            let mut cpu = run.usage.cpu;
+            if !slowest.is_doubtful && timing.limit(self.at_most(run)) > timing.limit(slowest.cpu) {
+                let alone = self.alone(run)?;
+                let (program, test) = (&run.submission.name, &run.test.name);
+                tracing::debug!(program, test, ?alone.cpu, alone.is_doubtful, "a run that could decide the limit was timed alone");
                 (cpu, slowest.is_doubtful) = (alone.cpu, alone.is_doubtful);
             }
             slowest.cpu = slowest.cpu.max(cpu);
@@ -83,17 +88,17 @@ impl<'a> Stopwatch<'a> {
 
     /// The most CPU time that the run could take alone. Against an interactor, most of its
     /// wall-clock time is the other side's.
-    fn at_most(&self, lap: &Lap<'_>) -> Duration {
-        match self.unhurried.interactor {
-            Some(_) => lap.usage.cpu,
-            None => lap.usage.cpu.max(lap.usage.wall),
+    fn at_most(&self, run: &TimedRun<'_>) -> Duration {
+        match self.with_ample_limit.interactor {
+            Some(_) => run.usage.cpu,
+            None => run.usage.cpu.max(run.usage.wall),
         }
     }
 
-    fn alone(&self, lap: &Lap<'_>) -> Result<Reading> {
+    fn alone(&self, run: &TimedRun<'_>) -> Result<Reading> {
         let again = || -> Result<Usage> {
-            let laps = self.run(&[lap.submission], &[lap.test])?;
-            Ok(laps.first().unwrap_or(lap).usage)
+            let runs = self.run(&[run.submission], &[run.test])?;
+            Ok(runs.first().unwrap_or(run).usage)
         };
         let (mut usage, mut is_doubtful) = (again()?, false);
         if has_waited(usage) {
@@ -106,20 +111,24 @@ impl<'a> Stopwatch<'a> {
         Ok(Reading { cpu, is_doubtful })
     }
 
-    fn run<'b>(&self, submissions: &[&'b Submission], tests: &[&'b Test]) -> Result<Vec<Lap<'b>>> {
+    fn run<'b>(
+        &self,
+        submissions: &[&'b Submission],
+        tests: &[&'b Test],
+    ) -> Result<Vec<TimedRun<'b>>> {
         let copies = tests.iter().copied().cloned().collect();
-        let set = TestSet::unscored(self.unhurried.answered(copies)?);
+        let set = TestSet::unscored(self.with_ample_limit.answered(copies)?);
         let sources: Vec<_> = submissions.iter().map(|it| it.source.clone()).collect();
-        let outcomes = self.engine.judge(&self.unhurried, &set, &sources)?;
-        let mut laps = Vec::new();
+        let outcomes = self.engine.judge(&self.with_ample_limit, &set, &sources)?;
+        let mut runs = Vec::new();
         for (&submission, outcome) in submissions.iter().zip(outcomes) {
             let results = match outcome {
                 Outcome::Judged(judged) => judged.tests,
                 Outcome::Unbuilt(_) => continue,
                 Outcome::Undecided(error) => return Err(error),
             };
-            laps.extend(tests.iter().zip(results).filter_map(|(&test, result)| {
-                result.map(|result| Lap {
+            runs.extend(tests.iter().zip(results).filter_map(|(&test, result)| {
+                result.map(|result| TimedRun {
                     submission,
                     test,
                     usage: result.usage,
@@ -127,7 +136,7 @@ impl<'a> Stopwatch<'a> {
                 })
             }));
         }
-        Ok(laps)
+        Ok(runs)
     }
 }
 

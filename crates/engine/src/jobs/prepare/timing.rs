@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use judge_problem::config::Seconds;
 use judge_problem::package::{Package, TimeRule};
 use judge_problem::{Problem, Submission, Test, files};
-use judge_runner::{Build, CacheEntry, Key, RunnerError, Source};
+use judge_runner::{CacheEntry, Key, RunnerError, Source};
 use rayon::prelude::*;
 
 use super::stopwatch::Stopwatch;
-use crate::{Engine, Phase, Result};
+use crate::exec::Start;
+use crate::{Engine, Error, Phase, Result};
 
 /// The file that holds a kept limit.
 const KEPT: &str = "seconds";
@@ -52,6 +53,10 @@ impl Engine {
                 .ok()
         };
         if entry.is_filled() {
+            tracing::debug!(
+                problem.name,
+                "the time limit that was derived before is reused"
+            );
             return Ok(kept());
         }
         let slowest = Stopwatch::new(self, problem).slowest(&rounds, timing)?;
@@ -140,14 +145,12 @@ impl Engine {
 
     /// What identifies a submission's build, if it builds here.
     fn key_of(&self, problem: &Problem, source: &Source) -> Result<Option<String>> {
-        let Ok(source) = self.solution_source(problem, source) else {
-            return Ok(None);
-        };
-        match self.runner.build(&source) {
-            Ok(Build::Ready(program)) => Ok(Some(program.key().to_owned())),
-            Ok(Build::Failed(_))
-            | Err(RunnerError::Source(_) | RunnerError::ToolchainMissing { .. }) => Ok(None),
-            Err(error) => Err(error.into()),
+        match self.build_solution(problem, source, Start::Cold) {
+            Ok(built) => Ok(built.ok().map(|built| built.key().to_owned())),
+            Err(Error::Runner(RunnerError::Source(_) | RunnerError::ToolchainMissing { .. })) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
         }
     }
 }

@@ -11,7 +11,6 @@ mod queue;
 mod report;
 mod run;
 mod save;
-mod seen;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -10,8 +10,8 @@ use std::ops::Range;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::End;
-use super::seen::Seen;
 use super::stream::{Draw, StreamCase};
+use crate::search::Seen;
 use crate::{Error, Result};
 
 /// A format that gives up this often before it makes one case cannot make any.

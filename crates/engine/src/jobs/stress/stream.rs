@@ -4,10 +4,9 @@ use judge_generator::{Enumerator, Extent, Input};
 use judge_problem::{Problem, REGRESSION, SAMPLE, text};
 use parking_lot::Mutex;
 
-use super::seen::Fingerprint;
 use super::{Origin, StressOptions};
 use crate::exec::{Case, Start, Worker};
-use crate::search::{Candidate, InputSource, SearchError, is_within, mix};
+use crate::search::{Candidate, Fingerprint, InputSource, SearchError, is_within, mix};
 use crate::{Error, Result};
 
 /// One drawn case in this many also runs cold, as a check on the warm runs.

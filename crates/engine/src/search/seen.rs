@@ -8,13 +8,13 @@ const CAPACITY: u32 = 10_000_000;
 
 /// What is remembered of an input.
 #[derive(Clone, Copy)]
-pub(super) struct Fingerprint {
+pub(crate) struct Fingerprint {
     block: usize,
     bits: [u8; 8],
 }
 
 impl Fingerprint {
-    pub(super) fn of(input: &[u8]) -> Self {
+    pub(crate) fn of(input: &[u8]) -> Self {
         let hash = blake3::hash(input);
         let (words, _) = hash.as_bytes().as_chunks::<8>();
         Self {
@@ -26,13 +26,13 @@ impl Fingerprint {
 
 /// A Bloom filter. It never calls a remembered input new. It calls about one new input in a
 /// hundred million old while it holds a million, and one in 400 when it is full.
-pub(super) struct Seen {
+pub(crate) struct Seen {
     words: Vec<u64>,
     count: u32,
 }
 
 impl Seen {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             words: vec![0; BLOCKS * 8],
             count: 0,
@@ -40,7 +40,7 @@ impl Seen {
     }
 
     /// Whether the input is new.
-    pub(super) fn insert(&mut self, input: Fingerprint) -> bool {
+    pub(crate) fn insert(&mut self, input: Fingerprint) -> bool {
         let block = &mut self.words[input.block * 8..][..8];
         let masks = input.bits.map(|bit| 1u64 << (bit % 64));
         let is_new = block.iter().zip(masks).any(|(word, mask)| word & mask == 0);
