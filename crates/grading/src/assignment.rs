@@ -1,13 +1,17 @@
 //! The problems that a class is graded on, and what each is worth.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
 use judge_engine::{Engine, Result};
 use judge_problem::diagnostic::suggest;
-use judge_problem::{Problem, Reference, SAMPLE, Scoring, TestSet};
-use judge_runner::{Key, Source};
+use judge_problem::{Problem, Reference, SAMPLE, TestSet, files};
+use judge_runner::Key;
 
-use super::GradeError;
 use super::intake::ProblemNames;
 use super::report::{GroupSummary, ProblemSummary, TestSummary};
+use super::{GradeError, GradeOptions};
 
 /// One problem of an assignment.
 pub struct AssignedProblem {
@@ -62,28 +66,46 @@ impl Assignment {
     }
 
     /// A hash of all that the marks depend on, apart from the students' work and the machine.
-    pub(super) fn key(&self, engine: &Engine, build: &Source) -> Result<Key> {
+    /// Files in `skip`, canonical paths, do not count among those of the included folders.
+    pub(super) fn key(
+        &self,
+        engine: &Engine,
+        options: &GradeOptions,
+        skip: &[PathBuf],
+    ) -> Result<Key> {
         let mut key = Key::stable("assignment");
-        for part in &self.problems {
-            key.add(&part.problem.name)
-                .add(part.weight)
-                .add(part.rules(engine));
-            key.add(part.set.tests.len()).add(part.set.groups.len());
-            for test in &part.set.tests {
-                key.add(&test.name).add(test.key()?);
-            }
-            for group in &part.set.groups {
-                key.add(&group.name)
-                    .add(group.points)
-                    .add(group.scoring == Scoring::All);
-                key.add(&group.tests).add(&group.depends);
+        for AssignedProblem {
+            problem,
+            set,
+            weight,
+        } in &self.problems
+        {
+            key.add(&problem.name).add(weight).add(set.key()?);
+            let packaged = problem.package.iter().flat_map(|it| it.admission.files());
+            for path in problem.supplied.iter().cloned().chain(packaged) {
+                key.add(path.file_name()).add(files_key(&path, |_| true));
             }
         }
+        for part in &self.problems {
+            key.add(part.rules(engine));
+        }
+        for folder in options.included_folders() {
+            let root = folder.canonicalize().unwrap_or_default();
+            let is_skipped = |file: &Path| {
+                skip.iter()
+                    .any(|it| file.starts_with(it) && !root.starts_with(it))
+            };
+            key.add(files_key(&root, |file| {
+                !is_skipped(file) && is_code(engine, file)
+            }));
+        }
+        let build = &options.build;
         key.add(Vec::from_iter(engine.runner().languages().iter()));
-        key.add(&build.language)
+        Ok(key
+            .add(&build.language)
             .add(&build.flags)
-            .add(build.sanitize);
-        Ok(key.finish())
+            .add(build.sanitize)
+            .finish())
     }
 }
 
@@ -143,6 +165,40 @@ impl AssignedProblem {
                     passed: 0,
                 })
                 .collect(),
+        }
+    }
+}
+
+/// A hash of a file, or of the names and the bytes of a folder's files, wherever it lies. What cannot
+/// be read is reported when it is built with.
+fn files_key(path: &Path, counts: impl Fn(&Path) -> bool) -> Key {
+    let mut key = Key::stable("files");
+    for file in files::walk(path).unwrap_or_else(|_| vec![path.to_owned()]) {
+        if file.is_file() && counts(&file) {
+            key.add(file.strip_prefix(path).ok())
+                .add(files::hash(&file).ok());
+        }
+    }
+    key.finish()
+}
+
+/// An included folder may be the course's own, where logs and notes change all the time.
+fn is_code(engine: &Engine, file: &Path) -> bool {
+    const LIBRARIES: [&str; 10] = [
+        "h", "hh", "hpp", "hxx", "inc", "ipp", "tcc", "tpp", "jar", "class",
+    ];
+    match file.extension() {
+        Some(ending) => {
+            LIBRARIES.iter().any(|it| ending == *it)
+                || engine.runner().languages().detect(file).is_some()
+        }
+        // C++ headers such as `atcoder/all` start with a directive or a comment.
+        None => {
+            let mut first = [0];
+            File::open(file)
+                .and_then(|mut it| it.read_exact(&mut first))
+                .is_ok()
+                && b"#/".contains(&first[0])
         }
     }
 }

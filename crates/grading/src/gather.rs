@@ -24,11 +24,12 @@ pub fn gather(
         build,
         problems: &ProblemNames::of([problem]),
         due: None,
+        known_ids: Default::default(),
         work: &work.canonicalize().map_err(FileError::writing(work))?,
     };
     let hand_ins = intake.read_class(class, &[])?;
     let mut programs = Vec::new();
-    for (number, student) in enrol(&hand_ins, None, None).into_iter().enumerate() {
+    for (number, student) in enrol(&hand_ins, None, None).0.into_iter().enumerate() {
         engine.check_cancelled()?;
         for program in intake
             .sort_files(number, &hand_ins[number], &[None])?

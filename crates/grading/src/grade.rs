@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
 use judge_engine::judging::Store;
-use judge_engine::{Engine, Phase, Result};
+use judge_engine::{Engine, Phase, Result, Warning};
 use judge_problem::diagnostic::suggest;
-use judge_problem::files;
+use judge_problem::{ProblemError, SAMPLE, Test, files};
 use judge_runner::{Key, Language};
 
 use crate::assignment::{AssignedProblem, Assignment};
-use crate::enrolment::{enrol, pick};
+use crate::enrolment::{enrol, pick, share_among_teams};
 use crate::intake::{HandIn, Intake};
 use crate::regrade::KeptRows;
 use crate::report::{BASIS_VERSION, Basis, ClassReport, Student, VERSION};
+use crate::teams::Teammates;
 use crate::{GradeError, GradeOptions, OutputFolder, feedback, programs};
 
 /// What a run yields.
@@ -41,21 +42,25 @@ pub fn grade(
     let store = Store::open(out.private("results"), options.fresh)?;
     check(engine, assignment, options)?;
     engine.begin(Phase::Unpacking, None);
+    let tables = Vec::from_iter(options.listed.iter().chain(&options.roster));
+    let people = tables.iter().flat_map(|table| &table.people);
     let intake = Intake {
         engine,
         build: &options.build,
         problems: &assignment.names,
         due: options.due,
+        known_ids: people.flat_map(|it| &it.ids).map(String::as_str).collect(),
         work: &out.work()?,
     };
-    let hand_ins = read_hand_ins(&intake, assignment, options, out)?;
-    let mut report = empty_report(engine, assignment, options, &hand_ins)?;
+    let hand_ins = share_among_teams(read_hand_ins(&intake, assignment, options, out)?, &tables);
+    let mut report = empty_report(engine, assignment, options, out, &hand_ins)?;
     let mut wanted = pick(&report.students, &options.only)?;
     let kept = match options.only.is_empty() {
         true => None,
         false => KeptRows::find(
             engine,
             assignment,
+            options,
             out,
             &mut report,
             hand_ins.len(),
@@ -63,8 +68,10 @@ pub fn grade(
         )?,
     };
     if let Some(corrections) = &options.corrections {
-        report.basis.corrections =
-            Some(corrections.assign(&mut report.students, &report.problems)?);
+        report
+            .assign(corrections)?
+            .into_iter()
+            .for_each(|it| engine.report(it));
     }
     if options.late_penalty > 0.0 && !report.students.iter().any(Student::is_late) {
         let advice = "Canvas's names, --due, a Moodle --gradebook or the corrections say who is";
@@ -73,21 +80,31 @@ pub fn grade(
     let everyone = std::mem::take(&mut report.students);
     let mut theirs = Vec::new();
     for (place, student) in everyone.iter().enumerate() {
-        if wanted[place]
-            && options
-                .shard
-                .is_none_or(|shard| shard.holds(&student.student))
-        {
+        if wanted[place] && options.shard.is_none_or(|shard| shard.holds(student)) {
             report.students.push(student.clone());
             theirs.push(hand_ins.get(place));
         }
     }
-    let staged = programs::stage(&intake, assignment, &options.class, &mut report, &theirs)?;
+    let teammates = Teammates::set_aside(&report.students, &mut theirs);
+    let mut staged = programs::stage(&intake, assignment, &options.class, &mut report, &theirs)?;
     let (rows, mut failed_audits) = (&mut report.submissions, BTreeSet::new());
-    for (part, staged) in assignment.problems.iter().zip(staged) {
-        let judged = programs::judge(engine, part, &store, staged, rows)?;
-        failed_audits.extend(feedback::add(engine, part, options, out, &judged, rows)?);
+    programs::refuse_readers_of_secrets(engine, assignment, options, &mut staged, rows);
+    let judged = programs::judge(engine, assignment, &store, options.deadline, &staged, rows)?;
+    for (part, judged) in assignment.problems.iter().zip(&judged) {
+        failed_audits.extend(feedback::add(engine, part, options, out, judged, rows)?);
     }
+    let mut tests = assignment.problems.iter().flat_map(|it| &it.set.tests);
+    tests.try_for_each(Test::check_unchanged)?;
+    if problems_key(engine, assignment, options, out)? != report.basis.problems {
+        return Err(ProblemError::Changed("a problem's file".into()).into());
+    }
+    let unrun: usize = rows.iter().map(|row| row.unrun).sum();
+    if unrun > 0 {
+        let message =
+            format!("the deadline left no time for {unrun} of the tests, which earn nothing");
+        engine.report(Warning::new("deadline", message));
+    }
+    teammates.copy_results(&mut report);
     report.put_in_order();
     let [new_runs, kept_runs] = [store.made, store.recalled].map(AtomicUsize::into_inner);
     tracing::debug!(new_runs, kept_runs, "graded");
@@ -115,6 +132,30 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
         if options.audit.is_some() && !part.can_search() {
             let lack = "--audit needs a reference, and a format or a generator";
             return Err(GradeError::Argument(format!("{lack}, which {name} lacks")).into());
+        }
+        let supplied = Vec::from_iter(
+            part.problem
+                .supplied
+                .iter()
+                .flat_map(|it| it.canonicalize()),
+        );
+        let is_supplied = |test: &&Test| {
+            test.input
+                .canonicalize()
+                .is_ok_and(|input| supplied.iter().any(|it| input.starts_with(it)))
+        };
+        if let Some(test) = part
+            .set
+            .tests
+            .iter()
+            .filter(|it| !it.is_in(SAMPLE) && !supplied.is_empty())
+            .find(is_supplied)
+        {
+            let message = format!(
+                "`supplied` gives the secret test {} of {name} to every student's program",
+                test.name
+            );
+            engine.report(Warning::new("secret-supplied", message));
         }
         if let Some(change) = engine.staleness_if_generated(&part.problem).first() {
             let advice = "it is used as it is, and `judge gen` renews it";
@@ -173,9 +214,13 @@ fn empty_report(
     engine: &Engine,
     assignment: &Assignment,
     options: &GradeOptions,
+    out: &OutputFolder,
     hand_ins: &[HandIn],
 ) -> Result<ClassReport> {
-    let students = enrol(hand_ins, options.roster.as_ref(), options.listed.as_ref());
+    let (students, warnings) = enrol(hand_ins, options.roster.as_ref(), options.listed.as_ref());
+    warnings
+        .into_iter()
+        .for_each(|warning| engine.report(warning));
     // Every shard must have seen the same people and the same files.
     let class = options.shard.map(|_| {
         let mut key = Key::stable("class");
@@ -191,7 +236,7 @@ fn empty_report(
         shard: options.shard,
         basis: Basis {
             version: BASIS_VERSION,
-            problems: assignment.key(engine, &options.build)?.to_string(),
+            problems: problems_key(engine, assignment, options, out)?,
             class,
             corrections: None,
             late_penalty: options.late_penalty,
@@ -206,4 +251,18 @@ fn empty_report(
         students,
         submissions: Vec::new(),
     })
+}
+
+/// An included folder may hold the class and the reports, which are no part of the problems.
+fn problems_key(
+    engine: &Engine,
+    assignment: &Assignment,
+    options: &GradeOptions,
+    out: &OutputFolder,
+) -> Result<String> {
+    let theirs = [options.class.as_path(), out.path()]
+        .into_iter()
+        .chain(options.not_submissions.iter().map(PathBuf::as_path));
+    let skip = Vec::from_iter(theirs.flat_map(|path| path.canonicalize()));
+    Ok(assignment.key(engine, options, &skip)?.to_string())
 }

@@ -23,6 +23,7 @@ mod regrade;
 mod report;
 mod rows;
 mod sheets;
+mod teams;
 
 pub use assignment::{AssignedProblem, Assignment};
 pub use error::GradeError;

@@ -34,6 +34,19 @@ pub(super) fn fold(name: &str) -> String {
     words(name).concat()
 }
 
+/// Whether two names can be one person's: the same words in any order, even run together as Canvas
+/// writes them, or with some left out of one that still has two.
+pub(super) fn is_same_name(one: &str, other: &str) -> bool {
+    let (one, other) = (words(one), words(other));
+    let fits = |parts: &[String], whole: &[String]| {
+        let joined = whole.concat();
+        let is_all =
+            parts.concat().len() == joined.len() && parts.iter().all(|it| joined.contains(it));
+        is_all || (parts.len() > 1 && parts.iter().all(|part| whole.contains(part)))
+    };
+    fits(&one, &other) || fits(&other, &one)
+}
+
 /// Whether the words of `part` stand together among those of `whole`.
 pub(super) fn mentions(whole: &[String], part: &[String]) -> bool {
     !part.is_empty() && whole.windows(part.len()).any(|run| run == part)
@@ -50,5 +63,20 @@ mod tests {
         assert_eq!(words("BOJ1107_v2"), ["boj", "1107", "v", "2"]);
         assert_ne!(fold("김민수"), fold("김민서"));
         assert_eq!(fold("000"), "0");
+    }
+
+    #[test]
+    fn a_name_is_the_same_in_any_order_and_without_a_middle_one() {
+        for same in [
+            "leeannmarie",
+            "Lee, Ann Marie",
+            "Ann Lee",
+            "alee Ann Marie Lee",
+        ] {
+            assert!(is_same_name("Ann Marie Lee", same), "{same}");
+        }
+        for other in ["Lee", "A", "Bob Lee", "Team 3", "leeannemarie"] {
+            assert!(!is_same_name("Ann Marie Lee", other), "{other}");
+        }
     }
 }

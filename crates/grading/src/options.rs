@@ -1,7 +1,7 @@
 //! What `grade` is asked to do.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_runner::Source;
 
@@ -19,6 +19,8 @@ pub struct GradeOptions {
     pub not_submissions: Vec<PathBuf>,
     /// How students' programs are built. Its path and its trust do not count.
     pub build: Source,
+    /// The folders of `--include`.
+    pub include: Vec<PathBuf>,
     /// Who should have handed in.
     pub roster: Option<Roster>,
     /// Whom the gradebook lists, and whether it calls them late.
@@ -41,4 +43,27 @@ pub struct GradeOptions {
     pub shard: Option<Shard>,
     /// Whether to forget the kept results.
     pub fresh: bool,
+    /// When every run must have ended. The tests that are left then earn nothing.
+    pub deadline: Option<Instant>,
+}
+
+impl GradeOptions {
+    /// The teacher's folders that students' builds can see, from `--include` and from the flags.
+    pub(crate) fn included_folders(&self) -> Vec<PathBuf> {
+        let named = self.build.flags.iter().map(|flag| {
+            let options = ["-I", "-isystem", "-iquote"].iter();
+            options
+                .filter_map(|it| flag.strip_prefix(it))
+                .next()
+                .unwrap_or(flag)
+        });
+        let named = named
+            .filter(|it| !it.starts_with("/usr/"))
+            .map(PathBuf::from);
+        self.include
+            .iter()
+            .cloned()
+            .chain(named.filter(|it| it.is_dir()))
+            .collect()
+    }
 }

@@ -78,6 +78,12 @@ impl OutputFolder {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(GradeError::Busy(root.to_owned()).into());
         }
+        let folders = written
+            .keys()
+            .map(|name| files::folder_of(&root.join(name)).to_owned());
+        for folder in BTreeSet::from_iter(folders.chain([private.join("feedback"), private])) {
+            files::remove_drafts(&folder);
+        }
         Ok(Self {
             root: root.to_owned(),
             written,

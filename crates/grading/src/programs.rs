@@ -1,13 +1,16 @@
 //! From hand-ins to programs, and from programs to their results.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use judge_engine::judging::{Judged, Outcome, Store};
 use judge_engine::{Engine, Phase, Result};
-use judge_problem::Fault;
+use judge_problem::{Fault, SAMPLE};
 use judge_runner::Source;
 use rayon::prelude::*;
 
+use crate::GradeOptions;
 use crate::assignment::{AssignedProblem, Assignment};
 use crate::intake::{HandIn, Intake, StagedProgram, shared_folder};
 use crate::report::{ClassReport, Student, SubmissionResult, SubmissionState};
@@ -83,30 +86,105 @@ pub(super) fn stage(
     Ok(programs)
 }
 
-/// Fills in the rows, and returns the programs that ran and have a mark.
+/// Takes away each program that is built from a secret test, which an included folder can lead to.
+/// A compiler's message or the program's output would show the test.
+pub(super) fn refuse_readers_of_secrets(
+    engine: &Engine,
+    assignment: &Assignment,
+    options: &GradeOptions,
+    staged: &mut [Vec<StudentProgram>],
+    rows: &mut [SubmissionResult],
+) {
+    if options.included_folders().is_empty() {
+        return;
+    }
+    let tests = assignment.problems.iter().flat_map(|it| &it.set.tests);
+    let files = tests
+        .filter(|it| !it.is_in(SAMPLE))
+        .flat_map(|it| [&it.input, &it.answer]);
+    let secrets: HashSet<PathBuf> = files.flat_map(|file| file.canonicalize()).collect();
+    for programs in staged {
+        programs.retain(|program| {
+            let source = Source {
+                include: options.include.clone(),
+                ..program.source.clone()
+            };
+            let files = engine.runner().dependencies(&source).unwrap_or_default();
+            let reads_one = files.iter().any(|file| secrets.contains(file));
+            if reads_one {
+                let row = &mut rows[program.row];
+                (row.state, row.reason) = (
+                    SubmissionState::Unreadable,
+                    Some("it includes a file of the secret tests".into()),
+                );
+            }
+            !reads_one
+        });
+    }
+}
+
+/// Fills in the rows, and returns for each problem the programs that ran and have a mark.
+///
+/// Under a deadline each problem first gets an equal share of the time that is left, so that an
+/// endless loop in one costs the others nothing. Those that ran out then share what remains.
 pub(super) fn judge(
+    engine: &Engine,
+    assignment: &Assignment,
+    store: &Store,
+    deadline: Option<Instant>,
+    staged: &[Vec<StudentProgram>],
+    rows: &mut [SubmissionResult],
+) -> Result<Vec<Vec<JudgedProgram>>> {
+    let mut judged = vec![Vec::new(); staged.len()];
+    let mut open = Vec::from_iter(0..staged.len());
+    for _ in 0..2 {
+        for (done, &at) in open.iter().enumerate() {
+            let (now, shares) = (Instant::now(), (open.len() - done) as u32);
+            let end = deadline.map(|end| now + end.saturating_duration_since(now) / shares);
+            judged[at] = judge_one(
+                engine,
+                &assignment.problems[at],
+                store,
+                end,
+                &staged[at],
+                rows,
+            )?;
+        }
+        // The last problem had all the time that there was.
+        open.retain(|&at| {
+            at + 1 < staged.len()
+                && store.reads_back()
+                && judged[at].iter().any(|(_, it)| it.unrun > 0)
+        });
+    }
+    Ok(judged)
+}
+
+fn judge_one(
     engine: &Engine,
     part: &AssignedProblem,
     store: &Store,
-    programs: Vec<StudentProgram>,
+    deadline: Option<Instant>,
+    programs: &[StudentProgram],
     rows: &mut [SubmissionResult],
 ) -> Result<Vec<JudgedProgram>> {
     let sources: Vec<Source> = programs.iter().map(|it| it.source.clone()).collect();
-    let outcomes = match engine.judge_keeping(&part.problem, &part.set, &sources, Some(store)) {
-        Err(error) if error.fault() == Fault::Judge => {
-            programs
-                .iter()
-                .for_each(|it| rows[it.row].mark_undecided(error.to_string()));
-            return Ok(Vec::new());
-        }
-        outcomes => outcomes?,
-    };
+    let outcomes =
+        match engine.judge_keeping(&part.problem, &part.set, &sources, Some(store), deadline) {
+            Err(error) if error.fault() == Fault::Judge => {
+                programs
+                    .iter()
+                    .for_each(|it| rows[it.row].mark_undecided(error.to_string()));
+                return Ok(Vec::new());
+            }
+            outcomes => outcomes?,
+        };
     let mut marked = Vec::new();
-    for (program, outcome) in programs.into_iter().zip(outcomes) {
+    for (program, outcome) in programs.iter().zip(outcomes) {
         let row = &mut rows[program.row];
         row.record(part, &outcome);
         if let (Outcome::Judged(judged), SubmissionState::Graded) = (outcome, row.state) {
-            marked.push((program, judged));
+            marked.push((program.clone(), judged));
         }
     }
     Ok(marked)

@@ -6,13 +6,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 
-use judge_engine::{Engine, Result};
+use judge_engine::{Engine, Result, Warning};
 use judge_problem::{TestSettings, files};
 
 use crate::assignment::Assignment;
 use crate::enrolment::tell_namesakes_apart;
 use crate::report::{ClassReport, RESULTS, Student, SubmissionResult, SubmissionState};
-use crate::{GradeError, OutputFolder};
+use crate::{GradeError, GradeOptions, OutputFolder};
 
 /// The rows of the last report that stay.
 pub(crate) struct KeptRows {
@@ -28,6 +28,7 @@ impl KeptRows {
     pub(crate) fn find(
         engine: &Engine,
         assignment: &Assignment,
+        options: &GradeOptions,
         out: &OutputFolder,
         now: &mut ClassReport,
         handed_in: usize,
@@ -93,14 +94,28 @@ impl KeptRows {
         match change {
             _ if rows.is_empty() => {}
             Some(change) => {
-                engine.warn(format!("the last report was made {change}, so everyone in it is graded again"));
+                let message = format!("the last report was made {change}, so everyone in it is graded again");
+engine.report(Warning::new("graded-again", message));
                 std::mem::take(&mut rows).into_keys().for_each(|place| wanted[place] = true);
             }
-            None if is_first_release => engine.warn(
+            None if is_first_release => engine.report(Warning::new("rows-not-compared",
                 "the other rows are kept from an earlier release, whose limits, checker and flags cannot \
-                be compared with these; if they have changed, grade without --only".into(),
-            ),
+                be compared with these; if they have changed, grade without --only",
+            )),
             None => {}
+        }
+        if !rows.is_empty() && earlier.basis.late_penalty != now.basis.late_penalty {
+            let (was, is) = (earlier.basis.late_penalty, now.basis.late_penalty);
+            let message = format!(
+                "the late penalty was {was}% in the last report, and is now {is}% for everyone"
+            );
+            engine.report(Warning::new("kept-marks-changed", message));
+        }
+        if !rows.is_empty() && earlier.basis.corrections.is_some() && options.corrections.is_none()
+        {
+            let message =
+                "the last report had corrections, and now nobody has: give --corrections again";
+            engine.report(Warning::new("kept-marks-changed", message));
         }
         (earlier.students, earlier.submissions) = (Vec::new(), Vec::new());
         Ok(Some(Self { earlier, rows }))

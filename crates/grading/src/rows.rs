@@ -45,6 +45,7 @@ impl SubmissionResult {
     }
 
     pub(super) fn record(&mut self, part: &AssignedProblem, outcome: &Outcome) {
+        self.failure = None;
         self.language = outcome.language().map(str::to_owned);
         (self.state, self.verdict, self.reason) =
             (SubmissionState::Graded, outcome.verdict(), None);
@@ -91,7 +92,7 @@ impl SubmissionResult {
                     .map(|result| result.reason.clone())
                     .filter(|reason| !reason.is_empty()),
             });
-        self.tests = tests.collect();
+        (self.tests, self.unrun) = (tests.collect(), judged.unrun);
         if let Some((test, failure)) = &judged.failure {
             let name = &part.set.tests[*test].name;
             self.failure = Some(Evidence::new(failure, Some(name)));

@@ -71,6 +71,9 @@ pub enum ProblemError {
         /// What is missing.
         missing: String,
     },
+    /// Results from before and after a change would be those of no one suite.
+    #[error("{0} was changed during this run, so nothing is decided: run it again")]
+    Changed(String),
     /// A package needs something that we cannot do.
     #[error("{package} cannot be judged: judge lacks {feature}")]
     Unsupported {
@@ -113,7 +116,7 @@ impl ProblemError {
     pub fn fault(&self) -> Fault {
         match self {
             Self::File(error) => error.fault(),
-            Self::Cache(_) => Fault::Judge,
+            Self::Cache(_) | Self::Changed(_) => Fault::Judge,
             _ => Fault::User,
         }
     }

@@ -5,10 +5,15 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::fault::Fault;
 
 /// How deep [`walk`] goes. It also ends a cycle of symbolic links.
 const DEEPEST: usize = 16;
+
+/// How the name of a file starts while it is being written.
+const DRAFT: &str = ".judge-draft-";
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -126,7 +131,6 @@ pub fn hash(path: &Path) -> Result<blake3::Hash, FileError> {
 /// Writes a file so that a reader, or a crash, finds either the old one or the whole new one.
 /// Missing folders are made. A pipe or a device, such as `/dev/stdout`, is written to instead.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    use std::os::unix::fs::PermissionsExt;
     let write = || {
         if is_stream(path) {
             return fs::File::options()
@@ -134,19 +138,48 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
                 .open(path)?
                 .write_all(bytes);
         }
-        let folder = match path.parent() {
-            Some(parent) if !parent.as_os_str().is_empty() => parent,
-            _ => Path::new("."),
-        };
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
+        let mut draft = draft_for(path)?;
         draft.write_all(bytes)?;
         draft.persist(path).map_err(|refused| refused.error)?;
         Ok(())
     };
     write().map_err(FileError::writing(path))
+}
+
+/// A hidden file beside `path`, to be written and then given that name. It is locked while it is open.
+pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    use std::os::unix::fs::PermissionsExt;
+    fs::create_dir_all(folder_of(path))?;
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder_of(path))?;
+    // Where there are no locks, no draft is ever taken for a killed writer's.
+    let _ = draft.as_file().try_lock();
+    Ok(draft)
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    let parent = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    parent.unwrap_or(Path::new("."))
+}
+
+/// Removes the drafts that killed writers have left in a folder.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = entry
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(DRAFT.as_bytes())
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_draft && fs::File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            // One that cannot be removed is hidden, and does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Links are followed only where the system keeps them: one in a stranger's problem could lead anywhere.

@@ -19,6 +19,7 @@ mod programs;
 mod read;
 mod score;
 mod submission;
+mod suite_guard;
 mod test;
 pub mod text;
 mod verdict;
@@ -31,6 +32,7 @@ pub use programs::{GeneratorProgram, Interactor, Reference, Validator};
 pub use read::{TIME_LIMIT_FILE, is_file_name};
 pub use score::{GroupScore, Results, ScoredGroup, Scoring, TestSet, round_points};
 pub use submission::{Expectation, PYTHON_2, Submission, is_python_2, language_of, program_files};
+pub use suite_guard::SuiteGuard;
 pub use test::{
     NO_ANSWER, REGRESSION, SAMPLE, SECRET, Test, TestSettings, ValidatorArgs, find_tests,
     read_files,

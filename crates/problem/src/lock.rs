@@ -20,7 +20,7 @@ const HEADING: &str =
 pub type Hashes = BTreeMap<String, String>;
 
 /// The contents of `suite.lock`.
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lock {
     /// The version of the file's layout.

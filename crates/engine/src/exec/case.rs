@@ -28,12 +28,16 @@ impl Case {
 
     /// A test's input and settings, without its answer.
     pub(crate) fn read_input(test: &Test) -> Result<Self> {
-        Ok(Self::new(text::read_test(&test.input)?).with_settings(&test.settings))
+        let input = text::read_test(&test.input);
+        test.check_unchanged()?;
+        Ok(Self::new(input?).with_settings(&test.settings))
     }
 
     /// A whole test.
     pub(crate) fn read(test: &Test) -> Result<Self> {
-        Ok(Self::read_input(test)?.with_answer(Some(text::read_raw(&test.answer)?)))
+        // The answer goes first, so that the check after the input covers both.
+        let answer = text::read_raw(&test.answer);
+        Ok(Self::read_input(test)?.with_answer(Some(answer?)))
     }
 
     pub(crate) fn with_settings(mut self, settings: &TestSettings) -> Self {

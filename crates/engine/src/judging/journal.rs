@@ -63,6 +63,11 @@ impl Store {
         })
     }
 
+    /// Whether judging a program again starts from its kept results.
+    pub fn reads_back(&self) -> bool {
+        self.renewed.is_none()
+    }
+
     /// The journal of a program whose outputs are checked by the programs with the key `checking`, and what it holds.
     pub(super) fn journal(
         &self,

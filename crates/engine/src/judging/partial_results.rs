@@ -85,6 +85,9 @@ impl PartialResults {
         if let Some(error) = self.error {
             return Outcome::Undecided(error);
         }
+        let unrun = (0..set.tests.len())
+            .filter(|&test| self.awaits(set, test))
+            .count();
         // A moot test that another worker had already started is dropped, as if it never ran. The
         // judge's own failure stays, since it may have hidden the evidence of a later one.
         let mut timeouts = Vec::new();
@@ -103,9 +106,11 @@ impl PartialResults {
             .filter(|(test, _)| tests[*test].is_some());
         let failure =
             evidence.min_by_key(|(test, failure)| (failure.verdict != Verdict::JudgeError, *test));
-        let verdict = failure
-            .as_ref()
-            .map_or(Verdict::Accepted, |(_, failure)| failure.verdict);
+        let verdict = match &failure {
+            Some((_, failure)) => failure.verdict,
+            None if unrun > 0 => Verdict::TimeLimit,
+            None => Verdict::Accepted,
+        };
         let (points, groups) = set.score(&for_scoring(&tests));
         let scored = verdict != Verdict::JudgeError && !groups.is_empty();
         Outcome::Judged(Box::new(Judged {
@@ -117,6 +122,7 @@ impl PartialResults {
             groups,
             tests,
             failure,
+            unrun,
         }))
     }
 }

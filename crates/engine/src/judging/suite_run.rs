@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use judge_problem::{Problem, Test, TestSet, Verdict};
 use judge_runner::{Key, Source};
@@ -31,16 +32,18 @@ impl Engine {
         set: &TestSet,
         sources: &[Source],
     ) -> Result<Vec<Outcome>> {
-        self.judge_keeping(problem, set, sources, None)
+        self.judge_keeping(problem, set, sources, None, None)
     }
 
     /// As [`Engine::judge`], but results that `store` has are taken from it, and new ones go to it.
+    /// No test is started that might end after the `deadline`.
     pub fn judge_keeping(
         &self,
         problem: &Problem,
         set: &TestSet,
         sources: &[Source],
         store: Option<&Store>,
+        deadline: Option<Instant>,
     ) -> Result<Vec<Outcome>> {
         self.begin(
             Phase::Judging,
@@ -56,6 +59,7 @@ impl Engine {
             idle: Mutex::default(),
             cases: TestCache::new(set.tests.len()),
             store,
+            deadline: deadline.map(|end| (Instant::now(), end)),
             keys: store.map_or(Ok(Vec::new()), |_| {
                 set.tests.iter().map(Test::key).collect()
             })?,
@@ -71,7 +75,7 @@ impl Engine {
             submissions.values().filter_map(Progress::running).collect();
         while running
             .iter()
-            .any(|submission| submission.next_doubt(set).is_some())
+            .any(|it| it.next_doubt(set).is_some() && suite_run.has_time_for(it))
         {
             self.begin(Phase::Rechecking, None);
             running
@@ -104,6 +108,8 @@ struct SuiteRun<'a> {
     idle: Mutex<Vec<Worker>>,
     cases: TestCache,
     store: Option<&'a Store>,
+    /// When the work began, and when it must have ended.
+    deadline: Option<(Instant, Instant)>,
     /// What the store knows each test by.
     keys: Vec<Key>,
 }
@@ -163,6 +169,19 @@ impl SuiteRun<'_> {
         Progress::Done(outcome)
     }
 
+    /// Whether a run that takes its whole limit would end in time. A limit near the whole of the time
+    /// would leave room for no run at all, so at most a quarter is held back.
+    fn has_time_for(&self, submission: &BuiltSubmission) -> bool {
+        self.deadline.is_none_or(|(start, end)| {
+            let longest = submission
+                .built
+                .limits
+                .wall
+                .min(end.saturating_duration_since(start) / 4);
+            Instant::now() + longest < end
+        })
+    }
+
     /// Takes in the results that the store has kept.
     fn reuse_kept(
         &self,
@@ -213,7 +232,8 @@ impl SuiteRun<'_> {
                 if test >= count {
                     return;
                 }
-                if submission.so_far.lock().awaits(self.set, test) {
+                if self.has_time_for(submission) && submission.so_far.lock().awaits(self.set, test)
+                {
                     self.run(submission, &mut executor, test, None);
                 }
                 self.engine.advance(1);
@@ -224,7 +244,9 @@ impl SuiteRun<'_> {
     /// Runs the doubtful timeouts again, one at a time and under the exact limit.
     fn recheck(&self, submission: &BuiltSubmission) {
         let mut executor = Executor::new(&submission.built);
-        while let Some((test, doubt)) = submission.next_doubt(self.set) {
+        while let Some((test, doubt)) = submission.next_doubt(self.set)
+            && self.has_time_for(submission)
+        {
             self.run(submission, &mut executor, test, Some(doubt));
             if doubt == Doubt::Runaway {
                 submission.so_far.lock().believe_runaways_after(test);

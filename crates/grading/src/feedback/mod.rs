@@ -1,12 +1,13 @@
 //! Searches that change no mark: a *counterexample*, a small failing input, for each wrong program,
 //! and an *audit*, a stress test, of each accepted one.
 
+mod likeness;
 mod search;
 
 use std::collections::BTreeSet;
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_engine::{Engine, Error, Phase, Result};
 use judge_problem::{SAMPLE, Verdict};
@@ -16,6 +17,9 @@ use super::assignment::AssignedProblem;
 use super::programs::JudgedProgram;
 use super::report::SubmissionResult;
 use super::{GradeOptions, OutputFolder};
+
+/// The time that is allowed, under a deadline, for building the programs of a search.
+const SET_UP: Duration = Duration::from_secs(30);
 
 /// Adds counterexamples and audits to the rows, and returns why any audits could not be made.
 pub(super) fn add(
@@ -37,7 +41,11 @@ pub(super) fn add(
         }
     }
     let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
-    if !part.can_search() || !(wants_examples || options.audit.is_some()) {
+    let needed = SET_UP + options.feedback_budget + 2 * options.audit.unwrap_or_default();
+    let is_too_late = options
+        .deadline
+        .is_some_and(|end| Instant::now() + needed > end);
+    if !part.can_search() || is_too_late || !(wants_examples || options.audit.is_some()) {
         return Ok(BTreeSet::new());
     }
     let search = CounterexampleSearch::new(engine, part, options, out)?;

@@ -1,11 +1,12 @@
-//! The searches for one problem. None may end on an input that equals a secret test.
+//! The searches for one problem. None may end on an input that equals a secret test, or that was
+//! shrunk from one and is still like it.
 
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::jobs::stress::{Finding, Origin, StressOptions, StressReport};
+use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport};
 use judge_engine::judging::{Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
 use judge_engine::search::{InputSet, SearchError, Shrinking};
@@ -14,6 +15,7 @@ use judge_problem::{SAMPLE, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
+use super::likeness::gives_away;
 use crate::assignment::AssignedProblem;
 use crate::report::AuditResult;
 use crate::report::Evidence;
@@ -42,6 +44,7 @@ struct SearchResult {
     /// The most time that a search has had.
     budget: Duration,
     cases: u64,
+    exhausted: bool,
     evidence: Option<Evidence>,
     /// Tells later whether the input has become a secret test.
     digest: Option<String>,
@@ -98,8 +101,13 @@ impl<'a> CounterexampleSearch<'a> {
             return Ok(None);
         };
         let test = &self.part.set.tests[first];
+        // A result that came from an example must not be shown once that test is secret.
+        let key = Key::of("failed test")
+            .add(test.key()?)
+            .add(test.is_in(SAMPLE))
+            .finish();
         Ok(self
-            .kept_or(judged, Some(test.key()?), budget, || {
+            .kept_or(judged, Some(key), budget, || {
                 self.shrink_or_search(source, test, budget)
             })?
             .evidence)
@@ -114,16 +122,24 @@ impl<'a> CounterexampleSearch<'a> {
     ) -> Result<SearchResult> {
         let shrink = StressOptions::shrinking(test.input.clone());
         let search = StressOptions::new(SEED);
+        let secret =
+            (!self.secrets.is_empty() && !test.is_in(SAMPLE)).then(|| text::read_test(&test.input));
+        let secret = secret.transpose()?;
+        // Each plan has its share of the time that is left: for its search, and in all. A secret test
+        // that is only half shrunk cannot be shown, so some time stays for a search.
+        let first_shrink = if secret.is_some() { 0.6 } else { 1.0 };
         let plans = match test.input.metadata() {
-            _ if self.part.problem.format.is_none() => vec![(search, 0.5)],
-            Ok(file) if file.len() <= SMALL_TEST => vec![(shrink, 1.0), (search, 0.8)],
-            _ => vec![(search, 0.4), (shrink, 1.0)],
+            _ if self.part.problem.format.is_none() => vec![(search, 0.5, 1.0)],
+            Ok(file) if file.len() <= SMALL_TEST => {
+                vec![(shrink, 1.0, first_shrink), (search, 0.8, 1.0)]
+            }
+            _ => vec![(search, 0.4, 1.0), (shrink, 1.0, 1.0)],
         };
         let (mut left, mut trouble) = (budget, None);
-        for (plan, share) in plans {
+        for (plan, searching, in_all) in plans {
             let options = StressOptions {
-                budget: Some(left.mul_f64(share)),
-                total_budget: Some(left),
+                budget: Some(left.mul_f64(searching)),
+                total_budget: Some(left.mul_f64(in_all)),
                 workers: 1,
                 ..plan
             };
@@ -140,7 +156,7 @@ impl<'a> CounterexampleSearch<'a> {
             };
             trouble = trouble.or(self.failure_of_the_problem(&report));
             left = left.saturating_sub(report.total);
-            let result = self.result(report);
+            let result = self.result(report, secret.as_deref());
             if result
                 .evidence
                 .as_ref()
@@ -170,10 +186,11 @@ impl<'a> CounterexampleSearch<'a> {
             };
             let report = self.stress(source, options)?;
             self.failure_of_the_problem(&report)
-                .map_or_else(|| Ok(self.result(report)), Err)
+                .map_or_else(|| Ok(self.result(report, None)), Err)
         })?;
         Ok(AuditResult {
             cases: result.cases,
+            exhausted: result.exhausted,
             failure: result.evidence,
         })
     }
@@ -205,28 +222,35 @@ impl<'a> CounterexampleSearch<'a> {
         }))
     }
 
-    fn result(&self, report: StressReport) -> SearchResult {
-        let finding = report.finding.filter(|finding| self.may_show(finding));
+    /// `secret` is the test that a given input came from, if a student may not see that.
+    fn result(&self, report: StressReport, secret: Option<&[u8]>) -> SearchResult {
+        let finding = report
+            .finding
+            .filter(|finding| self.may_show(finding, secret));
         SearchResult {
             cases: report.cases,
+            exhausted: matches!(report.end, End::Proved | End::Dry),
             evidence: finding.as_ref().map(|it| Evidence::new(&it.failure, None)),
             digest: finding.map(|it| InputSet::digest(&it.input)),
             ..SearchResult::default()
         }
     }
 
-    fn may_show(&self, finding: &Finding) -> bool {
-        // What is left of a large secret test after half a shrink is too much like it.
-        let is_half_done = finding.origin == Origin::Given
-            && finding.shrinking != Shrinking::Complete
-            && finding.input.len() as u64 > SMALL_TEST;
-        finding.culprit == Role::Solution
-            && finding.origin != Origin::Build
-            && !self.secrets.contains(&finding.input)
-            && (self.secrets.is_empty() || !is_half_done)
+    fn may_show(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {
+        let is_least = finding.shrinking == Shrinking::Complete;
+        let source = secret.filter(|_| finding.origin == Origin::Given);
+        let is_secret = self.secrets.contains(&finding.input)
+            || source.is_some_and(|test| gives_away(test, &finding.input, is_least));
+        if is_secret {
+            tracing::debug!(
+                is_least,
+                "a counterexample is too like a secret test to be shown"
+            );
+        }
+        finding.culprit == Role::Solution && finding.origin != Origin::Build && !is_secret
     }
 
-    /// The lesson kept for this program and test, unless `budget` is more than it had. Then `search_anew` tries
+    /// The result kept for this program and test, unless `budget` is more than it had. Then `search_anew` tries
     /// again, even after a search that ran to its end: a budget also limits each run.
     fn kept_or(
         &self,

@@ -3,7 +3,7 @@
 //! A *wrapper* is a lone folder that holds the class, and not one student's project. Stepping into a
 //! project would make a student of each of its files, so in doubt a folder is one student's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::item::ClassItem;
 use super::owners::NamedEntry;
@@ -45,18 +45,39 @@ impl Intake<'_> {
     /// Reads each problem's folder as a class, and joins each student's parts.
     fn join_problem_folders(&self, folders: &[NamedEntry]) -> Vec<HandIn> {
         let mut students: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
-        for folder in folders {
-            for mut part in self.sort_to_owners(&folder.inside()) {
+        let parts = folders
+            .iter()
+            .map(|folder| (folder, self.sort_to_owners(&folder.inside())));
+        let parts = Vec::from_iter(parts);
+        let mut namesakes = HashSet::new();
+        for (_, parts) in &parts {
+            let mut seen = HashSet::new();
+            namesakes.extend(
+                parts
+                    .iter()
+                    .map(|it| it.student.clone())
+                    .filter(|it| !seen.insert(it.clone())),
+            );
+        }
+        for (folder, parts) in parts {
+            for mut part in parts {
                 for item in &mut part.items {
                     item.path = format!("{}/{}", folder.name, item.path);
                 }
                 let student = part.alias.take().unwrap_or(part.student);
-                let whole = students.entry((student.clone(), part.id.clone()));
+                let id = part
+                    .id
+                    .clone()
+                    .filter(|_| !part.is_from_moodle || namesakes.contains(&student));
+                let whole = students.entry((student.clone(), id));
                 let whole = whole.or_insert_with(|| HandIn {
-                    id: part.id,
+                    id: part.id.clone(),
                     name: part.name,
                     ..HandIn::new(&student, part.origin)
                 });
+                whole
+                    .other_ids
+                    .extend(part.id.filter(|id| whole.id.as_ref() != Some(id)));
                 whole.late |= part.late;
                 whole.is_timed |= part.is_timed;
                 whole.items.extend(part.items);

@@ -10,6 +10,7 @@
 //! [`staged`](stage). Each step guesses from names, so two things must hold: every entry ends up in
 //! one hand-in, and nothing but the [`ignored`] files is left out without a note.
 
+mod canvas;
 mod files;
 mod ignored;
 mod item;
@@ -19,9 +20,10 @@ mod problem_names;
 mod site;
 mod stage;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Engine, Result};
+use judge_engine::{Engine, Result, Warning};
 use judge_problem::archive::{Content, UnpackError, Unpacker, archive_stem};
 use judge_problem::files::FileError;
 use judge_runner::{KeyBuilder, KeyPart, Source};
@@ -31,10 +33,10 @@ pub(super) use self::problem_names::ProblemNames;
 pub use self::site::SiteTime;
 pub(super) use self::stage::{NotGradable, StagedProgram, shared_folder};
 use super::GradeError;
-use super::sheets::Identity;
+use super::sheets::{Identity, Person};
 
 /// What one student handed in.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct HandIn {
     /// What the download calls them.
     pub(super) student: String,
@@ -42,6 +44,12 @@ pub(super) struct HandIn {
     alias: Option<String>,
     pub(super) name: Option<String>,
     pub(super) id: Option<String>,
+    /// Moodle numbers its participants anew in each assignment, so several downloads give several IDs.
+    pub(super) other_ids: Vec<String>,
+    /// Whether its ID holds in one download alone.
+    is_from_moodle: bool,
+    /// For one member's copy of a team's hand-in: the team, and the member's first ID on the roster.
+    pub(super) team: Option<(String, Option<String>)>,
     /// Its place in the class.
     pub(super) origin: String,
     pub(super) late: bool,
@@ -72,7 +80,25 @@ impl HandIn {
         let names = [self.alias.as_ref(), Some(&self.student), self.name.as_ref()];
         Identity {
             names: names.into_iter().flatten().map(String::as_str).collect(),
-            id: self.id.as_deref(),
+            id: self
+                .id
+                .as_deref()
+                .or_else(|| self.team.as_ref()?.1.as_deref()),
+        }
+    }
+
+    /// A team's hand-in as one member's.
+    pub(super) fn copy_for(&self, member: &Person) -> Self {
+        Self {
+            student: member.label().to_owned(),
+            alias: None,
+            name: member.name.clone(),
+            id: member.site_id.clone(),
+            team: member
+                .team
+                .clone()
+                .map(|team| (team, member.ids.first().cloned())),
+            ..self.clone()
         }
     }
 }
@@ -94,6 +120,8 @@ pub(super) struct Intake<'a> {
     pub(super) build: &'a Source,
     pub(super) problems: &'a ProblemNames,
     pub(super) due: Option<SiteTime>,
+    /// Every ID that the teacher's tables hold.
+    pub(super) known_ids: HashSet<&'a str>,
     /// An empty folder to unpack and stage in.
     pub(super) work: &'a Path,
 }
@@ -123,8 +151,10 @@ impl Intake<'_> {
             },
         };
         if let Some(guess) = listing.guess {
-            self.engine
-                .warn(format!("a name in {} {guess}", class.display()));
+            self.engine.report(Warning::new(
+                "encoding-guessed",
+                format!("a name in {} {guess}", class.display()),
+            ));
         }
         let items = listing.members.into_iter().map(ClassItem::new).collect();
         let hand_ins = self.find_students(items, archive);

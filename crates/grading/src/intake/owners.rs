@@ -1,4 +1,4 @@
-//! Sorts the items of a class to their students, and keeps each student's latest upload.
+//! Sorts the items of a class to their students.
 //!
 //! A name that has a course site's form says whose it is. Any other is *plain*, and is itself the
 //! student's name. Two people's files must never join in one hand-in, so a name that only looks
@@ -12,7 +12,7 @@ use judge_runner::{Bytes, decode};
 
 use super::ignored::is_backup;
 use super::item::ClassItem;
-use super::site::{SiteName, SiteTime, read_receipt, without_upload_count};
+use super::site::{SiteName, SiteTime, read_receipt};
 use super::{HandIn, Intake};
 
 /// Everything under one name at the top of the class. The items' paths start below that name.
@@ -68,7 +68,7 @@ impl NamedEntry {
     }
 
     /// The items, as if the entry were called `name`.
-    fn items_under(&self, name: &str) -> impl Iterator<Item = ClassItem> {
+    pub(super) fn items_under(&self, name: &str) -> impl Iterator<Item = ClassItem> {
         self.items.iter().map(move |item| {
             let parts = [name, &item.path]
                 .into_iter()
@@ -78,7 +78,7 @@ impl NamedEntry {
     }
 
     /// Where the teacher finds it.
-    fn origin(&self) -> String {
+    pub(super) fn origin(&self) -> String {
         let first = &self.items[0];
         first
             .origin
@@ -87,14 +87,6 @@ impl NamedEntry {
             .trim_end_matches('/')
             .to_owned()
     }
-}
-
-struct CanvasFile<'a> {
-    entry: &'a NamedEntry,
-    name: &'a str,
-    late: bool,
-    id: u64,
-    file: &'a str,
 }
 
 struct BlackboardFile<'a> {
@@ -107,7 +99,7 @@ struct BlackboardFile<'a> {
 impl Intake<'_> {
     /// One hand-in for each student. Every entry ends up in one of them.
     pub(super) fn sort_to_owners(&self, entries: &[NamedEntry]) -> Vec<HandIn> {
-        let mut canvas: BTreeMap<&str, Vec<CanvasFile>> = BTreeMap::new();
+        let mut canvas = Vec::new();
         let mut moodle: BTreeMap<(&str, &str), HandIn> = BTreeMap::new();
         let mut blackboard = Vec::new();
         let mut plain = Vec::new();
@@ -115,27 +107,17 @@ impl Intake<'_> {
             let read_as = SiteName::parse(&entry.name);
             tracing::debug!(name = entry.name, ?read_as, "read a name");
             match read_as {
-                Some(SiteName::Canvas {
-                    name,
-                    late,
-                    user,
-                    attachment: id,
-                    file,
-                }) => {
-                    canvas.entry(user).or_default().push(CanvasFile {
-                        entry,
-                        name,
-                        late,
-                        id,
-                        file,
-                    });
-                }
+                Some(SiteName::Canvas(name)) => canvas.push((entry, name)),
                 Some(SiteName::Moodle {
                     name,
                     participant,
                     file,
                 }) => {
-                    let new = || HandIn::new(name, entry.origin()).with_id(participant);
+                    let new = || HandIn {
+                        id: Some(participant.to_owned()).filter(|id| !id.is_empty()),
+                        is_from_moodle: true,
+                        ..HandIn::new(name, entry.origin())
+                    };
                     moodle
                         .entry((participant, name))
                         .or_insert_with(new)
@@ -152,58 +134,10 @@ impl Intake<'_> {
             }
         }
         let mut hand_ins: Vec<HandIn> = moodle.into_values().collect();
-        let is_alone = canvas.len() == 1;
-        for (user, files) in canvas {
-            // `kim_2026_01_x.py` beside `lee_2026_02_x.py`, or `hw_1_2_kim.py` beside `hw_1_2_lee.py`,
-            // only look like Canvas: there a user has one name, and each file a number of its own.
-            let one_name = files.iter().all(|file| file.name == files[0].name);
-            let one_number = files.len() > 1 && files.iter().all(|file| file.id == files[0].id);
-            if one_name && !(is_alone && one_number) {
-                hand_ins.push(self.canvas_hand_in(user, &files));
-            } else {
-                tracing::debug!(user, "these names only look like Canvas's");
-                plain.extend(files.iter().map(|file| file.entry));
-            }
-        }
+        hand_ins.extend(self.canvas_hand_ins(canvas, &mut plain));
         hand_ins.extend(self.blackboard_hand_ins(&blackboard));
         hand_ins.extend(self.plain_hand_ins(&plain));
         hand_ins
-    }
-
-    fn canvas_hand_in(&self, user: &str, files: &[CanvasFile]) -> HandIn {
-        let mut versions: BTreeMap<String, Vec<(u32, &CanvasFile)>> = BTreeMap::new();
-        for file in files {
-            let (own, count) = without_upload_count(file.file);
-            // In `task-2.py` the number may be the problem's.
-            let (own, count) =
-                match self.problems.named_in(&own) == self.problems.named_in(file.file) {
-                    true => (own, count),
-                    false => (file.file.to_owned(), 0),
-                };
-            versions.entry(own).or_default().push((count, file));
-        }
-        let name = if files[0].name.is_empty() {
-            user
-        } else {
-            files[0].name
-        };
-        let mut hand_in = HandIn::new(name, files[0].entry.origin()).with_id(user);
-        for (own, mut uploads) in versions {
-            uploads.sort_by_key(|(count, file)| (file.id, *count));
-            let Some((_, latest)) = uploads.last() else {
-                continue;
-            };
-            if uploads.len() > 1 {
-                hand_in.notes.push(format!(
-                    "{own} was uploaded {} times; the latest, {}, is graded",
-                    uploads.len(),
-                    latest.file
-                ));
-            }
-            hand_in.late |= latest.late;
-            hand_in.items.extend(latest.entry.items_under(&own));
-        }
-        hand_in
     }
 
     fn blackboard_hand_ins(&self, files: &[BlackboardFile]) -> Vec<HandIn> {

@@ -33,13 +33,8 @@ impl FromStr for SiteTime {
 /// What a name at the top of a download says. `file` is the student's own name for the file.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum SiteName<'a> {
-    Canvas {
-        name: &'a str,
-        late: bool,
-        user: &'a str,
-        attachment: u64,
-        file: &'a str,
-    },
+    Canvas(CanvasName<'a>),
+    /// A team's `participant` is its group's number, and the default team has none.
     Moodle {
         name: &'a str,
         participant: &'a str,
@@ -57,13 +52,14 @@ impl<'a> SiteName<'a> {
     pub(super) fn parse(entry: &'a str) -> Option<Self> {
         Self::moodle(entry)
             .or_else(|| Self::blackboard(entry))
-            .or_else(|| Self::canvas(entry))
+            .or_else(|| CanvasName::parse(entry).map(Self::Canvas))
     }
 
     /// `<Full Name>_<participant>_assignsubmission_<kind>[_<file>]`
     fn moodle(entry: &'a str) -> Option<Self> {
         let (owner, rest) = entry.split_once("_assignsubmission_")?;
-        let (name, participant) = owner.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+        let numbered = owner.rsplit_once('_').filter(|(_, id)| is_number(id));
+        let (name, participant) = numbered.unwrap_or((owner, ""));
         let file = rest.split_once('_').map_or("", |(_, file)| file);
         Some(Self::Moodle {
             name,
@@ -89,48 +85,79 @@ impl<'a> SiteName<'a> {
             })
         })
     }
+}
 
-    /// `<lastfirst>[_LATE]_<user>_<attachment>_<file>`, or `_<user>_text.html` for a typed answer
-    fn canvas(entry: &'a str) -> Option<Self> {
-        entry.match_indices('_').find_map(|(start, _)| {
-            let (user, rest) = entry[start + 1..]
-                .split_once('_')
-                .filter(|(user, _)| is_number(user))?;
-            let (attachment, file) = match rest.split_once('_') {
-                Some((attachment, file)) if is_number(attachment) => {
-                    (attachment.parse().ok()?, file)
-                }
-                _ if ["text.html", "link.html"].contains(&rest) => (0, rest),
-                _ => return None,
-            };
-            let owner = &entry[..start];
-            let name = ["_LATE", "_late"]
-                .iter()
-                .find_map(|mark| owner.strip_suffix(mark));
-            Some(Self::Canvas {
-                name: name.unwrap_or(owner),
-                late: name.is_some(),
-                user,
-                attachment,
-                file,
-            })
+/// `<lastfirst>[_LATE]_<user>_<attachment>_<file>`, or `_<user>_text.html` for a typed answer. A
+/// group's name stands in place of the person's, and `[LATE_]anon_<id>` in place of both and the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct CanvasName<'a> {
+    pub(super) name: &'a str,
+    pub(super) late: bool,
+    pub(super) user: &'a str,
+    pub(super) attachment: u64,
+    pub(super) file: &'a str,
+}
+
+impl<'a> CanvasName<'a> {
+    fn parse(entry: &'a str) -> Option<Self> {
+        let mut ends = entry.match_indices('_');
+        Self::anonymous(entry).or_else(|| ends.find_map(|(end, _)| Self::with_name_to(entry, end)))
+    }
+
+    /// The other way to read `team_1_101_5001_a.py`, in which the first number ends a group's name.
+    pub(super) fn as_a_group(self, entry: &'a str) -> Option<Self> {
+        let is_open = !self.late && Self::anonymous(entry).is_none();
+        is_open.then(|| Self::with_name_to(entry, self.name.len() + 1 + self.user.len()))?
+    }
+
+    fn anonymous(entry: &'a str) -> Option<Self> {
+        let rest = entry.strip_prefix("LATE_").unwrap_or(entry);
+        let (id, after) = rest.strip_prefix("anon_")?.split_once('_')?;
+        let (attachment, file) = Self::upload(after)?;
+        let name = &rest[.."anon_".len() + id.len()];
+        // Such an ID must not pass for a user's number.
+        let user = if is_number(id) { name } else { id };
+        Some(Self {
+            name,
+            late: rest != entry,
+            user,
+            attachment,
+            file,
         })
     }
-}
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Undoes what Canvas does to a file that is uploaded again: `main-2.py` gives `main.py` and 2.
-pub(super) fn without_upload_count(file: &str) -> (String, u32) {
-    let (stem, ending) = file.split_at(file.find('.').unwrap_or(file.len()));
-    match stem.rsplit_once('-') {
-        Some((own, count)) if !own.is_empty() && count.len() <= 2 && is_number(count) => {
-            (format!("{own}{ending}"), count.parse().unwrap_or_default())
-        }
-        _ => (file.to_owned(), 0),
+    fn with_name_to(entry: &'a str, end: usize) -> Option<Self> {
+        let (user, rest) = entry[end + 1..]
+            .split_once('_')
+            .filter(|(user, _)| is_number(user))?;
+        let (attachment, file) = Self::upload(rest)?;
+        let owner = &entry[..end];
+        let name = ["_LATE", "_late"]
+            .iter()
+            .find_map(|mark| owner.strip_suffix(mark));
+        Some(Self {
+            name: name.unwrap_or(owner),
+            late: name.is_some(),
+            user,
+            attachment,
+            file,
+        })
     }
+
+    fn upload(rest: &str) -> Option<(u64, &str)> {
+        match rest.split_once('_') {
+            Some((attachment, file)) if is_number(attachment) => {
+                Some((attachment.parse().ok()?, file))
+            }
+            _ => ["text.html", "link.html"]
+                .contains(&rest)
+                .then_some((0, rest)),
+        }
+    }
+}
+
+pub(super) fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The full name and the user name in a Blackboard receipt, whose first line is `Name: Ann Lee (alee)`
@@ -149,13 +176,13 @@ mod tests {
     fn each_site_is_known_by_its_names() {
         assert_eq!(
             SiteName::parse("de_la_cruzana_LATE_101_5001_hw_1_2_x.py"),
-            Some(SiteName::Canvas {
+            Some(SiteName::Canvas(CanvasName {
                 name: "de_la_cruzana",
                 late: true,
                 user: "101",
                 attachment: 5001,
                 file: "hw_1_2_x.py"
-            })
+            }))
         );
         for (entry, file) in [
             ("_file", ""),
@@ -193,18 +220,6 @@ mod tests {
         ] {
             assert_eq!(SiteName::parse(plain), None);
         }
-    }
-
-    #[test]
-    fn only_a_small_count_before_the_first_dot_is_canvas_s() {
-        assert_eq!(
-            without_upload_count("hw-1-2.tar.gz"),
-            ("hw-1.tar.gz".into(), 2)
-        );
-        assert_eq!(
-            without_upload_count("boj-1107.py"),
-            ("boj-1107.py".into(), 0)
-        );
     }
 
     #[test]

@@ -40,7 +40,22 @@ impl ClassReport {
 
     /// How lateness and the teacher changed a student's mark, in sentences for the student.
     pub fn remarks(&self, student: &Student) -> Vec<String> {
-        let mut remarks = Vec::new();
+        let mut remarks = Vec::from_iter(
+            student
+                .team
+                .as_ref()
+                .map(|team| format!("Handed in by the team {team}.")),
+        );
+        for work in self
+            .submissions
+            .iter()
+            .filter(|it| it.unrun > 0 && it.student == student.student)
+        {
+            remarks.push(format!(
+                "The time for grading ran out, so {} of the tests of {} did not run, and earn nothing. A program that is slow or never ends uses that time up.",
+                work.unrun, work.problem
+            ));
+        }
         if student.penalty > 0.0 {
             let (share, points) = (
                 show_mark(self.basis.late_penalty),

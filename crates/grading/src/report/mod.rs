@@ -148,6 +148,9 @@ pub struct Student {
     pub id: Option<String>,
     /// Their number, user name or address in the roster.
     pub roster_id: Option<String>,
+    /// The team whose submission is theirs, if it is not their own.
+    #[serde(default)]
+    pub team: Option<String>,
     /// Their mark. It is blank when they sent nothing, or when a person must decide.
     pub score: Option<f64>,
     /// Whether the site says that they were late.
@@ -170,6 +173,12 @@ impl Student {
             .rev()
             .find_map(|correction| correction.late)
             .unwrap_or(self.late)
+    }
+
+    /// What the download calls them, without the ID that tells namesakes apart.
+    pub(crate) fn name_in_download(&self) -> &str {
+        let id = format!(" ({})", self.shown_id().unwrap_or_default());
+        self.student.strip_suffix(&id).unwrap_or(&self.student)
     }
 
     /// The best name that is known for them.
@@ -272,6 +281,9 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupMark>,
     /// Its result on each test, if it ran.
     pub tests: Vec<TestMark>,
+    /// How many tests the deadline left no time for.
+    #[serde(default)]
+    pub unrun: usize,
     /// The test that gave the verdict. It may be secret, so it is for the teacher.
     pub failure: Option<Evidence>,
     /// A failing input that the student may see.
@@ -332,8 +344,18 @@ pub struct TestMark {
 pub struct AuditResult {
     /// How many inputs were tried.
     pub cases: u64,
+    /// Whether the format has no other input to try.
+    #[serde(default)]
+    pub exhausted: bool,
     /// An input on which it is wrong all the same.
     pub failure: Option<Evidence>,
+}
+
+impl AuditResult {
+    /// Whether it found nothing, on too few inputs for that to say much.
+    pub fn is_thin(&self) -> bool {
+        self.failure.is_none() && !self.exhausted && self.cases < 100
+    }
 }
 
 /// A file of a program.

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Student;
+
 const MOST_SHARDS: u32 = 100_000;
 
 /// Share `index` of `count`, counted from 1.
@@ -15,9 +17,10 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// A student's share follows from their name alone, so a latecomer moves nobody.
-    pub(crate) fn holds(self, student: &str) -> bool {
-        let [a, b, c, d, ..] = *blake3::hash(student.as_bytes()).as_bytes();
+    /// A student's share follows from their name alone, or their team's, so a latecomer moves nobody.
+    pub(crate) fn holds(self, student: &Student) -> bool {
+        let name = student.team.as_ref().unwrap_or(&student.student);
+        let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
         u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.index
     }
 }
@@ -51,7 +54,11 @@ mod tests {
     #[test]
     fn each_student_is_in_one_shard_and_the_shards_are_about_even() {
         let shards: Vec<Shard> = (1..=4).map(|index| Shard { index, count: 4 }).collect();
-        let students: Vec<String> = (0..1000).map(|number| format!("student{number}")).collect();
+        let student = |number| Student {
+            student: format!("student{number}"),
+            ..Student::default()
+        };
+        let students: Vec<Student> = (0..1000).map(student).collect();
         for student in &students {
             assert_eq!(
                 shards.iter().filter(|shard| shard.holds(student)).count(),

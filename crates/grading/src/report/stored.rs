@@ -56,8 +56,7 @@ impl ClassReport {
         let shard_is_sound = self
             .shard
             .is_none_or(|shard| shard.to_string().parse::<Shard>().is_ok());
-        let is_ours =
-            |student: &Student| self.shard.is_none_or(|shard| shard.holds(&student.student));
+        let is_ours = |student: &Student| self.shard.is_none_or(|shard| shard.holds(student));
         shard_is_sound
             && self.students.iter().all(is_ours)
             && !self.problems.is_empty()

@@ -9,6 +9,7 @@ use crate::names::fold;
 const IDS: &[&str] = &[
     "id",
     "identifier",
+    "canvasuserid",
     "studentid",
     "userid",
     "username",
@@ -26,6 +27,7 @@ const IDS: &[&str] = &[
     "rosteridentifier",
     "github",
     "githubusername",
+    "githublogin",
     "rollnumber",
     "rollno",
     "matrikelnummer",
@@ -89,6 +91,33 @@ const LAST_NAMES: &[&str] = &[
     "apellido",
     "apellidos",
 ];
+const LOGINS: &[&str] = &["githubusername", "githublogin", "github"];
+const TEAMS: &[&str] = &[
+    "group",
+    "groupname",
+    "team",
+    "teamname",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "equipo",
+    "gruppo",
+    "groep",
+    "grupp",
+    "grupa",
+    "grup",
+    "ryhma",
+    "skupina",
+    "csoport",
+    "группа",
+    "그룹",
+    "모둠",
+    "팀",
+    "조",
+    "小组",
+    "群組",
+    "グループ",
+];
 /// Rows that a site or a spreadsheet adds among the people.
 const NOT_PEOPLE: &[&str] = &[
     "pointspossible",
@@ -105,6 +134,8 @@ const NOT_PEOPLE: &[&str] = &[
 pub(super) struct Columns {
     ids: Vec<usize>,
     pub(super) names: Vec<usize>,
+    login: Option<usize>,
+    team: Option<usize>,
 }
 
 impl Columns {
@@ -132,7 +163,12 @@ impl Columns {
                 .into_iter()
                 .filter(|column| !names.contains(column)),
         );
-        Self { ids, names }
+        Self {
+            ids,
+            names,
+            login: header.find(LOGINS),
+            team: header.find(TEAMS),
+        }
     }
 
     /// For a single column with no header.
@@ -140,6 +176,8 @@ impl Columns {
         Self {
             ids: Vec::new(),
             names: vec![0],
+            login: None,
+            team: None,
         }
     }
 
@@ -190,6 +228,7 @@ impl Columns {
             let message = format!("a spreadsheet has rounded an ID to `{id}`: {advice}");
             return Err(table.mistake(Some(row), message));
         }
+        let cell = |column: Option<usize>| Some(cells(column.as_slice()).first()?.to_string());
         Ok(Some(Person {
             name: (!names.is_empty()).then(|| {
                 names
@@ -199,6 +238,9 @@ impl Columns {
                     .join(" ")
             }),
             ids: ids.into_iter().map(|id| plain_id(id).to_owned()).collect(),
+            site_id: None,
+            login: cell(self.login),
+            team: cell(self.team),
             late: false,
         }))
     }

@@ -1,17 +1,17 @@
 //! The teacher's own changes to marks, kept in a file that judge only reads.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use judge_engine::Result;
+use judge_engine::{Result, Warning};
 use judge_problem::diagnostic::suggest;
 use judge_runner::Key;
 
 use super::columns::plain_id;
+use super::directory::Directory;
 use super::table::{Row, Spreadsheet, parse_number};
 use crate::GradeError;
-use crate::names::fold;
-use crate::report::{ClassReport, Correction, ProblemSummary, Student, no_such_student};
+use crate::names::{fold, is_same_name};
+use crate::report::{ClassReport, Correction, ProblemSummary, Student};
 
 /// The file in an output folder that is read as corrections, if it is there.
 pub const CORRECTIONS: &str = "corrections.csv";
@@ -38,11 +38,6 @@ impl Corrections {
         Ok(Self::of(Spreadsheet::read(path, Self::header_score)?)?)
     }
 
-    /// What the teacher should know of how it was read.
-    pub fn warnings(&self) -> &[String] {
-        &self.table.warnings
-    }
-
     pub(super) fn header_score(row: &Row, _: &[Row]) -> usize {
         row.find(STUDENT).map_or(0, |_| {
             1 + CHANGES
@@ -52,7 +47,7 @@ impl Corrections {
         })
     }
 
-    pub(super) fn of(table: Spreadsheet) -> Result<Self, GradeError> {
+    pub(super) fn of(mut table: Spreadsheet) -> Result<Self, GradeError> {
         const WANTED: &str =
             "the header needs `student` and one of `score`, `adjust`, `late`, `file` and `comment`";
         let header = table
@@ -78,6 +73,7 @@ impl Corrections {
         }
         if let Some(names) = CHANGES[..4]
             .iter()
+            .chain([&PROBLEM])
             .find(|names| header.find_all(names).len() > 1)
         {
             return Err(table.mistake(
@@ -85,25 +81,34 @@ impl Corrections {
                 format!("there are two `{}` columns", names[0]),
             ));
         }
+        let mut used = header.find_all(STUDENT);
+        used.extend(known().filter_map(|names| header.find(names)));
+        let is_filled = |column: &usize| table.rows.iter().any(|row| !row.get(*column).is_empty());
+        let unused = (0..header.cells.len())
+            .filter(|it| !used.contains(it))
+            .filter(is_filled);
+        let unused = Vec::from_iter(unused.map(|column| match header.get(column) {
+            "" => format!("column {}, which has no heading", column + 1),
+            heading => format!("`{heading}`"),
+        }));
+        if !unused.is_empty() {
+            let (path, unused) = (table.path.display(), unused.join(", "));
+            let message = format!(
+                "{path}: nothing is read from {unused}; points to add go in a column called `adjust`"
+            );
+            table.warnings.push(Warning::new("column-ignored", message));
+        }
         Ok(Self { table, header })
     }
 
-    /// Gives each student their corrections, in place of any that they had, and returns a hash of them all.
-    pub(crate) fn assign(
+    /// Gives each student their corrections, in place of any that they had.
+    pub(super) fn assign(
         &self,
         students: &mut [Student],
         problems: &[ProblemSummary],
-    ) -> Result<String, GradeError> {
-        let mut exact = HashMap::new();
-        let mut loose: HashMap<String, Vec<usize>> = HashMap::new();
-        for (place, student) in students.iter_mut().enumerate() {
-            student.corrections.clear();
-            exact.insert(student.student.clone(), place);
-            for key in student.known_as().map(fold) {
-                let places = loose.entry(key).or_default();
-                places.extend((places.last() != Some(&place)).then_some(place));
-            }
-        }
+    ) -> Result<Vec<Warning>, GradeError> {
+        students.iter_mut().for_each(|it| it.corrections.clear());
+        let (directory, mut warnings) = (Directory::of(students), Vec::new());
         for row in &self.table.rows {
             let mistake = |message: String| self.table.mistake(Some(row), message);
             let correction = self.correction(row, problems).map_err(mistake)?;
@@ -119,38 +124,44 @@ impl Corrections {
                 self.cell(row, STUDENT)
                     .ok_or_else(|| mistake("this row names no student".into()))?,
             );
-            let place = match (exact.get(who), loose.get(&fold(who)).map(Vec::as_slice)) {
-                (Some(&place), _) | (None, Some(&[place])) => place,
-                (None, Some(&[first, second, ..])) => {
-                    let (first, second) = (&students[first].student, &students[second].student);
+            let places = directory.find(who, students).map_err(mistake)?;
+            // A row may say who it is about twice, as by an ID and a name.
+            for column in self.header.find_all(STUDENT) {
+                let other = plain_id(row.get(column));
+                let fits =
+                    |student: &Student| student.known_as().any(|known| is_same_name(known, other));
+                if let [place] = places[..]
+                    && !other.is_empty()
+                    && other != who
+                    && !fits(&students[place])
+                {
+                    let known = students[place].shown_name();
+                    let doubt = format!("`{who}` is `{known}`, but this row also says `{other}`");
+                    match directory.find(other, students) {
+                        Ok(found) if !found.contains(&place) => {
+                            return Err(mistake(format!("{doubt}, who is someone else")));
+                        }
+                        Err(_)
+                            if self.header.find(&["name"]) == Some(column)
+                                && students[place].name.is_some() =>
+                        {
+                            warnings.push(Warning::new("other-name", mistake(doubt).to_string()));
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            for place in places {
+                let earlier = &mut students[place].corrections;
+                if earlier.iter().any(|earlier| clash(earlier, &correction)) {
                     return Err(mistake(format!(
-                        "`{who}` could be `{first}` or `{second}`: write one of those"
+                        "a row above already sets this for `{who}`: keep one of them"
                     )));
                 }
-                _ => return Err(mistake(no_such_student(who, students))),
-            };
-            if students[place]
-                .corrections
-                .iter()
-                .any(|earlier| clash(earlier, &correction))
-            {
-                return Err(mistake(format!(
-                    "a row above already sets this for `{who}`: keep one of them"
-                )));
-            }
-            students[place].corrections.push(correction);
-        }
-        let mut key = Key::stable("corrections");
-        for student in students.iter() {
-            for it in &student.corrections {
-                key.add(&student.student)
-                    .add(&it.problem)
-                    .add(it.score)
-                    .add(it.adjust);
-                key.add(it.late).add(&it.file).add(&it.comment);
+                earlier.push(correction.clone());
             }
         }
-        Ok(key.finish().to_string())
+        Ok(warnings)
     }
 
     fn cell<'a>(&self, row: &'a Row, names: &[&str]) -> Option<&'a str> {
@@ -236,8 +247,25 @@ impl Student {
 }
 
 impl ClassReport {
-    /// Replaces the corrections, and works the marks out again.
-    pub fn correct(&mut self, corrections: &Corrections) -> Result<()> {
+    /// Gives the students their corrections, and notes them in the basis.
+    pub(crate) fn assign(&mut self, corrections: &Corrections) -> Result<Vec<Warning>> {
+        let warnings = corrections.assign(&mut self.students, &self.problems)?;
+        let mut key = Key::stable("corrections");
+        for student in &self.students {
+            for it in &student.corrections {
+                key.add(&student.student)
+                    .add(&it.problem)
+                    .add(it.score)
+                    .add(it.adjust);
+                key.add(it.late).add(&it.file).add(&it.comment);
+            }
+        }
+        self.basis.corrections = Some(key.finish().to_string());
+        Ok([corrections.table.warnings.clone(), warnings].concat())
+    }
+
+    /// Replaces the corrections, works the marks out again, and gives the warnings.
+    pub fn correct(&mut self, corrections: &Corrections) -> Result<Vec<Warning>> {
         let chosen = |students: &[Student]| -> Vec<(String, String)> {
             let files = |student: &Student| -> Vec<_> {
                 student
@@ -251,7 +279,7 @@ impl ClassReport {
             students.iter().flat_map(files).collect()
         };
         let before = chosen(&self.students);
-        self.basis.corrections = Some(corrections.assign(&mut self.students, &self.problems)?);
+        let warnings = self.assign(corrections)?;
         if chosen(&self.students)
             .iter()
             .any(|choice| !before.contains(choice))
@@ -265,6 +293,6 @@ impl ClassReport {
                 .into());
         }
         self.add_up();
-        Ok(())
+        Ok(warnings)
     }
 }

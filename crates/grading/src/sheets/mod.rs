@@ -2,6 +2,7 @@
 
 mod columns;
 mod corrections;
+mod directory;
 mod gradebook;
 mod matching;
 mod roster;
@@ -13,7 +14,7 @@ use std::borrow::Cow;
 
 pub use corrections::{CORRECTIONS, Corrections};
 pub use gradebook::{FilledGradebook, Gradebook};
-pub(super) use matching::Identity;
+pub(super) use matching::{Identity, Owner};
 pub(super) use roster::Person;
 pub use roster::Roster;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use judge_engine::Result;
+use judge_engine::{Result, Warning};
 
 use super::columns::Columns;
 use super::table::{Row, Spreadsheet};
@@ -15,10 +15,20 @@ pub(crate) struct Person {
     pub(crate) name: Option<String>,
     /// Numbers, user names and addresses.
     pub(crate) ids: Vec<String>,
+    /// The ID by which a gradebook knows them, which is also the one in the site's downloads.
+    pub(crate) site_id: Option<String>,
+    /// Their GitHub account.
+    pub(crate) login: Option<String>,
+    pub(crate) team: Option<String>,
     pub(crate) late: bool,
 }
 
 impl Person {
+    /// Their name, or else what they are called when they sent nothing.
+    pub(crate) fn shown_name(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.label())
+    }
+
     /// What to call them when they sent nothing.
     pub(crate) fn label(&self) -> &str {
         let is_a_number = |id: &&String| {
@@ -40,13 +50,28 @@ impl Person {
 pub struct Roster {
     pub(crate) people: Vec<Person>,
     /// What the teacher should know of how it was read.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// Whether an ID in the site's download is always a person's. Moodle's may be a team's.
+    pub(crate) has_personal_ids: bool,
 }
 
 impl Roster {
     /// Reads a list of people. It needs a header, unless it is a single column.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::of(&Spreadsheet::read(path, Self::header_score)?)?)
+    }
+
+    /// The warning for a submission that has the ID of `person`, and another name.
+    pub(crate) fn other_name(&self, student: &str, person: usize, is_taken: bool) -> Warning {
+        let name = self.people[person].shown_name();
+        let outcome = match is_taken {
+            true => "and is taken as theirs alone",
+            false => "so it is taken as nobody's",
+        };
+        let advice = "if it is a team's, give a --roster with a `group` column";
+        let message =
+            format!("`{student}` has the ID of `{name}` but another name, {outcome}; {advice}");
+        Warning::new("other-name", message)
     }
 
     pub(super) fn header_score(row: &Row, _: &[Row]) -> usize {
@@ -83,6 +108,7 @@ impl Roster {
         }
         Ok(Self {
             people,
+            has_personal_ids: false,
             warnings: table.warnings.clone(),
         })
     }

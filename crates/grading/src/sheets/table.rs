@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use judge_engine::Result;
+use judge_engine::{Result, Warning};
 use judge_problem::files::FileError;
 use judge_runner::{Bytes, Guess, decode};
 use unicode_normalization::UnicodeNormalization;
@@ -80,7 +80,7 @@ pub(super) struct Spreadsheet {
     pub(super) header: Option<Row>,
     pub(super) rows: Vec<Row>,
     guess: Option<Guess>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl Spreadsheet {
@@ -116,9 +116,11 @@ impl Spreadsheet {
         }
         let (decoded, guess) = decode(bytes);
         blank.guess = guess;
-        blank
-            .warnings
-            .extend(guess.map(|guess| format!("{} {guess}", path.display())));
+        blank.warnings.extend(
+            guess.map(|guess| {
+                Warning::new("encoding-guessed", format!("{} {guess}", path.display()))
+            }),
+        );
         let is_plain = decoded.as_bytes() == bytes;
         let text: String = decoded
             .replace("\r\n", "\n")

@@ -3,7 +3,7 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::table::{Spreadsheet, parse_number};
-use super::{Corrections, Gradebook, Identity, Roster};
+use super::{Corrections, Gradebook, Identity, Owner, Roster};
 use crate::report::{Basis, ClassReport, ProblemSummary, Student};
 
 fn roster(bytes: &[u8]) -> Result<Roster, String> {
@@ -53,7 +53,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
     );
     let unmarked = roster(&utf16("id,name\n1,Ann\n", u16::to_le_bytes)).unwrap();
     assert_eq!(unmarked.people[0].label(), "Ann");
-    assert!(unmarked.warnings[0].contains("--encoding"));
+    assert!(unmarked.warnings[0].message.contains("--encoding"));
     assert_eq!(roster(b"ann\nbob\n").unwrap().people.len(), 2);
 }
 
@@ -91,12 +91,15 @@ fn submissions_find_their_owners() {
             }])
             .remove(0)
     };
-    assert_eq!(owners("garciajose", Some("4")), [2]);
-    assert_eq!(owners("Ann Lee", Some("2")), [1]);
-    assert_eq!(owners("Ann Lee", None), [0, 1]);
-    assert_eq!(owners("20263", None), [2]);
-    assert_eq!(owners("hw1-bray", None), [3]);
-    assert!(owners("brayden", None).is_empty() && owners("hw-4", None).is_empty());
+    assert_eq!(owners("garciajose", Some("4")), Owner::Person(2));
+    assert_eq!(owners("Ann Lee", Some("2")), Owner::Person(1));
+    assert_eq!(owners("Ann Lee", None), Owner::Several(vec![0, 1]));
+    assert_eq!(owners("20263", None), Owner::Person(2));
+    assert_eq!(owners("hw1-bray", None), Owner::Person(3));
+    assert_eq!(owners("brayden", None), Owner::Nobody);
+    assert_eq!(owners("hw-4", None), Owner::Nobody);
+    assert_eq!(owners("Team Red", Some("4")), Owner::OtherName(3));
+    assert_eq!(owners("20263_Bob Ray", None), Owner::Several(vec![2, 3]));
 }
 
 fn report(students: &[(&str, Option<&str>, Option<f64>)]) -> ClassReport {

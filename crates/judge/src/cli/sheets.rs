@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_grading::{CORRECTIONS, Corrections, Gradebook};
 
 #[derive(Args)]
@@ -29,6 +30,17 @@ impl SheetFlags {
         self.corrections
             .clone()
             .or_else(|| Some(out.join(CORRECTIONS)).filter(|usual| usual.exists()))
+    }
+
+    /// Says so if `--corrections` stands in for the file in the output folder.
+    pub(crate) fn unread_corrections(&self, out: &Path) -> Option<Warning> {
+        let (given, usual) = (self.corrections.as_ref()?, out.join(CORRECTIONS));
+        let message = format!(
+            "{} is not read, since --corrections names another file",
+            usual.display()
+        );
+        (usual.canonicalize().ok()? != given.canonicalize().ok()?)
+            .then(|| Warning::new("corrections-not-read", message))
     }
 
     pub(crate) fn corrections(&self, out: &Path) -> judge_engine::Result<Option<Corrections>> {

@@ -1,7 +1,7 @@
 //! `judge grade`.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use judge_engine::runner::Isolation;
@@ -21,6 +21,9 @@ Examples:
   judge grade class.zip -p remote --out marks
   judge grade class.zip -p remote -p dice --weight remote=40 --weight dice=60 \\
       --gradebook export.csv --late-penalty 20 --out marks";
+
+/// Gradescope ends a run after ten minutes, and then gives no points at all.
+const DEADLINE: Duration = Duration::from_secs(540);
 
 /// Grade a class, and give each failing student a small input that breaks their program
 #[derive(Args)]
@@ -49,6 +52,9 @@ pub(crate) struct Grade {
     /// Take the folder as one student's submission, and write Gradescope's results to FILE
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "only", "shard", "gradebook"])]
     gradescope: Option<PathBuf>,
+    /// End within this time, with the results so far, before Gradescope's own timeout [default: 540]
+    #[arg(long, value_name = "SECONDS", requires = "gradescope")]
+    deadline: Option<Seconds>,
     /// What full marks on a problem are worth [default: the problem's own points]
     #[arg(long, value_name = "PROBLEM=POINTS", value_parser = parse_weight, help_heading = "Marks")]
     weight: Vec<(String, f64)>,
@@ -89,6 +95,7 @@ pub(crate) struct Grade {
 impl Grade {
     pub(super) fn run(&self, context: &Context) -> Result {
         context.console.record(|| json!({ "submissions": [] }));
+        let started = Instant::now();
         // Until there is a mark the file says that there is none, so that no old one stands.
         self.tell_gradescope(&gradescope::undecided("The judge did not finish."))?;
         let assignment = self.assignment(context)?;
@@ -98,17 +105,15 @@ impl Grade {
                 .iter()
                 .map(|part| [&part.problem.name, &part.problem.title]),
         )?;
-        let options = self.options(gradebook.as_ref())?;
-        let rosters = options
-            .roster
-            .iter()
-            .chain(&options.listed)
-            .map(|it| &it.warnings[..]);
-        for warning in rosters
-            .chain(options.corrections.as_ref().map(|it| it.warnings()))
-            .flatten()
-        {
-            context.console.warn(warning);
+        let options = self.options(context, gradebook.as_ref(), started)?;
+        for table in options.roster.iter().chain(&options.listed) {
+            table
+                .warnings
+                .iter()
+                .for_each(|it| context.console.report(it.clone()));
+        }
+        if let Some(warning) = self.sheets.unread_corrections(&self.out) {
+            context.console.report(warning);
         }
         let engine = context.engine()?;
         if engine.runner().isolation() == Isolation::None
@@ -164,7 +169,12 @@ impl Grade {
         )?)
     }
 
-    fn options(&self, gradebook: Option<&Gradebook>) -> Result<GradeOptions> {
+    fn options(
+        &self,
+        context: &Context,
+        gradebook: Option<&Gradebook>,
+        started: Instant,
+    ) -> Result<GradeOptions> {
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let named = [self.roster.clone(), self.gradescope.clone()];
         Ok(GradeOptions {
@@ -177,6 +187,7 @@ impl Grade {
                 .chain([self.class.join("judge.toml")])
                 .collect(),
             build: self.build.source(&self.class),
+            include: context.flags.running.include.clone(),
             roster,
             listed: gradebook.map(|gradebook| gradebook.roster().clone()),
             corrections: self.sheets.corrections(&self.out)?,
@@ -188,6 +199,10 @@ impl Grade {
             only: self.only.clone(),
             shard: self.shard,
             fresh: self.fresh,
+            deadline: self
+                .gradescope
+                .as_ref()
+                .map(|_| started + self.deadline.map_or(DEADLINE, |it| it.0)),
         })
     }
 

@@ -41,19 +41,21 @@ impl Merge {
         }
         // It may name the tables' encoding.
         context.workspace()?;
+        if let Some(warning) = self.sheets.unread_corrections(&self.out) {
+            context.console.report(warning);
+        }
         let mut report = ClassReport::merge(&self.shards)?;
         if let Some(corrections) = self.sheets.corrections(&self.out)? {
-            corrections
-                .warnings()
-                .iter()
-                .for_each(|it| context.console.warn(it));
-            report.correct(&corrections)?;
+            report
+                .correct(&corrections)?
+                .into_iter()
+                .for_each(|it| context.console.report(it));
         }
         let gradebook = self
             .sheets
             .gradebook(report.problems.iter().map(|task| [&task.name, &task.title]))?;
         for warning in gradebook.iter().flat_map(|it| &it.roster().warnings) {
-            context.console.warn(warning);
+            context.console.report(warning.clone());
         }
         ReportWriter::open(&context.console, &self.out, gradebook)?
             .write_all(&report, &report, None)?;

@@ -3,21 +3,31 @@
 //! A member's name never becomes a path: its bytes go to a numbered file, and no link is ever
 //! made. So no archive can write outside the folder that it is given, or read through a link.
 
-use std::collections::{BTreeSet, HashMap};
+mod listing;
+mod metered;
+
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use judge_runner::{Bytes, Guess, decode};
+use judge_runner::{Bytes, decode};
 use tar::EntryType;
-use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
+use zip::result::ZipError;
 
-use crate::files::{FileError, natural_order};
+pub use self::listing::{Content, Listing};
+use self::metered::Meter;
+use crate::files::FileError;
 
 /// How deep folders may nest.
 pub const DEEPEST: usize = 32;
 const LONGEST_PATH: usize = 1024;
+/// The most that the headers of one member of a tar may hold, long names and attributes included.
+const LONGEST_HEADER: u64 = 1 << 20;
+/// The room in a zip's directory for each member that the quota allows, several times the usual.
+const DIRECTORY_ENTRY: u64 = 400;
+/// An xz header says how much memory to set aside. `xz -9` asks for 65 MiB.
+const XZ_MEMORY_KIB: u32 = 80 << 10;
 const ENDINGS: [&str; 8] = [
     ".zip", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".tbz2", ".txz",
 ];
@@ -33,57 +43,6 @@ pub struct Quota {
     pub largest: fn(&str) -> Bytes,
     /// Whether a file or folder of this name is left out.
     pub skips: fn(&str) -> bool,
-}
-
-/// What stands at a path.
-#[derive(Clone, Debug)]
-pub enum Content {
-    /// The bytes lie at this path.
-    File(PathBuf),
-    /// A folder, which may be empty.
-    Folder,
-    /// A link with this target, which nothing has followed.
-    Link(String),
-    /// It cannot be taken, and this is why: words that follow its name.
-    Refused(String),
-}
-
-/// The members of a folder or an archive, in the order in which people count.
-pub struct Listing {
-    /// Each one's path, with what stands there.
-    pub members: Vec<(String, Content)>,
-    /// The encoding of the names, if that was guessed.
-    pub guess: Option<Guess>,
-}
-
-impl Listing {
-    /// The names that are not UTF-8 are decoded together, since one alone says little of its encoding.
-    pub fn of(raw: Vec<(Vec<u8>, Content)>) -> Self {
-        let is_slash = |byte: &u8| *byte == b'/';
-        let names = raw.iter().flat_map(|(path, _)| path.split(is_slash));
-        // The empty name comes first, so that no other can pass for a byte-order mark.
-        let legacy = names
-            .filter(|name| str::from_utf8(name).is_err())
-            .chain([&b""[..]]);
-        let legacy = Vec::from_iter(BTreeSet::from_iter(legacy));
-        let joined = legacy.join(&b'/');
-        let (text, guess) = decode(&joined);
-        let decoded: HashMap<&[u8], &str> = legacy.into_iter().zip(text.split('/')).collect();
-        let name = |name: &[u8]| match decoded
-            .get(name)
-            .filter(|it| !it.trim_matches('.').is_empty())
-        {
-            Some(&name) => name.to_owned(),
-            None => String::from_utf8_lossy(name).nfc().collect(),
-        };
-        let member = |(path, content): &(Vec<u8>, Content)| {
-            let names: Vec<String> = path.split(is_slash).map(name).collect();
-            (names.join("/"), content.clone())
-        };
-        let mut members: Vec<_> = raw.iter().map(member).collect();
-        members.sort_by(|left, right| natural_order(left.0.as_bytes(), right.0.as_bytes()));
-        Self { members, guess }
-    }
 }
 
 /// Why an archive was not opened.
@@ -143,11 +102,15 @@ impl Unpacker {
             .and_then(|_| file.rewind())
             .map_err(broken)?;
         match head[..] {
-            _ if head.get(257..262) == Some(b"ustar") => self.tar(file),
+            _ if is_tar_header(&head) => self.tar(file),
             [b'P', b'K', ..] => self.zip(file),
             [0x1f, 0x8b, ..] => self.tar(flate2::bufread::MultiGzDecoder::new(file)),
             [b'B', b'Z', b'h', ..] => self.tar(bzip2::bufread::MultiBzDecoder::new(file)),
-            [0xfd, b'7', b'z', b'X', b'Z', ..] => self.tar(lzma_rust2::XzReader::new(file, true)),
+            [0xfd, b'7', b'z', b'X', b'Z', ..] => self.tar(lzma_rust2::XzReader::new_mem_limit(
+                file,
+                true,
+                XZ_MEMORY_KIB,
+            )),
             _ => Err(UnpackError::Refused(
                 "is neither a zip nor a tar archive".into(),
             )),
@@ -156,7 +119,21 @@ impl Unpacker {
     }
 
     fn zip(&mut self, file: BufReader<File>) -> Result<(), UnpackError> {
-        let mut archive = ZipArchive::new(file).map_err(broken)?;
+        let meter = Meter::default();
+        let room = DIRECTORY_ENTRY * self.quota.members as u64;
+        let mut archive = meter
+            .within(room, || ZipArchive::new(meter.wrap(file)))
+            .map_err(|cause| match cause {
+                ZipError::Io(cause) if cause.kind() == io::ErrorKind::Other => broken(format!(
+                    "it is cut short, or lists far more than {} files",
+                    self.quota.members
+                )),
+                cause => broken(cause),
+            })?;
+        if archive.offset() > 0 {
+            // The directory that was found is that of a zip inside this one.
+            return Err(broken("it is cut short"));
+        }
         let mut wanted = Vec::new();
         // The directory gives every size, so a bomb is refused before a byte of it is written.
         for index in 0..archive.len() {
@@ -190,11 +167,13 @@ impl Unpacker {
     }
 
     fn tar(&mut self, stream: impl Read) -> Result<(), UnpackError> {
-        // The library holds long names in memory, so the stream is capped as well as the members.
-        let headers = 2048 * self.quota.members as u64;
-        let mut archive = tar::Archive::new(stream.take(self.quota.bytes.get() + headers));
-        for member in archive.entries().map_err(broken)? {
-            let member = member.map_err(broken)?;
+        // Headers that belong to no member would otherwise have no end.
+        let stream = stream.take(self.quota.bytes.get() + 2048 * self.quota.members as u64);
+        let meter = Meter::default();
+        let mut archive = tar::Archive::new(meter.wrap(stream));
+        let mut members = archive.entries().map_err(broken)?;
+        while let Some(member) = meter.within(LONGEST_HEADER, || members.next()) {
+            let mut member = member.map_err(broken)?;
             let size = member.size();
             // A member that is passed over must still be decompressed.
             self.spend(size)?;
@@ -208,20 +187,39 @@ impl Unpacker {
                             .into_owned(),
                     ))
                 }
-                EntryType::XGlobalHeader => continue,
+                EntryType::XGlobalHeader => {
+                    skip(member)?;
+                    continue;
+                }
                 _ => Some(Content::Refused("is not a regular file".into())),
             };
             let path = self.admit(&member.path_bytes(), size, content)?;
             if let Some(path) = path {
-                match self.save(member, size)? {
+                match self.save(&mut member, size)? {
                     // Whatever came after this member is lost with it.
                     Content::Refused(reason) => return Err(broken(format!("a member {reason}"))),
                     content => self.found.push((path, content)),
                 }
             }
+            skip(member)?;
+        }
+        // A whole tar ends with a block of zeros, before its stream does.
+        if meter.has_ended() {
+            return Err(broken("it is cut short"));
         }
         // The checksum of a compressed stream comes last.
-        io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(broken)?;
+        let (mut rest, mut block) = (archive.into_inner(), Vec::new());
+        while (&mut rest)
+            .take(512)
+            .read_to_end(&mut block)
+            .map_err(broken)?
+            > 0
+        {
+            if is_tar_header(&block) {
+                return Err(broken("a second tar follows its end: pack them as one"));
+            }
+            block.clear();
+        }
         Ok(())
     }
 
@@ -313,6 +311,14 @@ impl Unpacker {
     }
 }
 
+fn is_tar_header(block: &[u8]) -> bool {
+    block.get(257..262) == Some(b"ustar")
+}
+
+fn skip(mut member: impl Read) -> Result<u64, UnpackError> {
+    io::copy(&mut member, &mut io::sink()).map_err(broken)
+}
+
 /// Some Windows tools separate folders with backslashes. In Shift JIS and Big5 the same byte can be
 /// the second half of a letter, so a name that has a proper slash is left alone.
 fn with_forward_slashes(name: &[u8]) -> Vec<u8> {
@@ -322,34 +328,4 @@ fn with_forward_slashes(name: &[u8]) -> Vec<u8> {
     name.iter()
         .map(|&byte| if byte == b'\\' { b'/' } else { byte })
         .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn names(paths: &[&[u8]]) -> Vec<String> {
-        let raw = paths.iter().map(|path| (path.to_vec(), Content::Folder));
-        let members = Listing::of(raw.collect()).members.into_iter();
-        members.map(|(path, _)| path).collect()
-    }
-
-    #[test]
-    fn names_read_the_same_in_every_encoding() {
-        let decomposed: String = "김민수/José.py".nfd().collect();
-        assert_eq!(
-            names(&[
-                b"\xb1\xe8\xb9\xce\xbc\xf6/\xc7\xae\xc0\xcc.py",
-                decomposed.as_bytes()
-            ]),
-            ["김민수/José.py", "김민수/풀이.py"]
-        );
-        assert_eq!(
-            names(&[b"M\xfcller.c", b"Ren\xe9e.c"]),
-            ["Müller.c", "Renée.c"]
-        );
-        let japanese = b"\x82\xe2\x82\xdc\x82\xbe\x91\xbe\x98\x59/\x82\xa9\x82\xbe\x82\xa2.c";
-        assert_eq!(names(&[japanese]), ["やまだ太郎/かだい.c"]);
-        assert!(names(&[b"\xff\xfea.c", b"ann.c"]).contains(&"ann.c".to_owned()));
-    }
 }

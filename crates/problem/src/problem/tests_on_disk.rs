@@ -6,6 +6,7 @@ use super::Problem;
 use crate::diagnostic::suggest;
 use crate::error::{ProblemError, Result};
 use crate::score::{ScoredGroup, Scoring, TestSet};
+use crate::suite_guard::{AsListed, SuiteGuard};
 use crate::test::{NO_ANSWER, REGRESSION, SAMPLE, SECRET, Test, find_tests};
 
 impl Problem {
@@ -56,8 +57,18 @@ impl Problem {
     }
 
     /// Samples, then the secret tests group by group, then regression tests. A folder with no
-    /// `data` holds its tests directly. An answer's file may be missing.
+    /// `data` holds its tests directly. An answer's file may be missing. While any of them lives,
+    /// `gen` does not replace the suite.
     pub fn tests_on_disk(&self) -> Result<Vec<Test>> {
+        let guard = SuiteGuard::shared(self.require_folder()?);
+        let mut tests = self.list_tests()?;
+        for test in &mut tests {
+            test.as_listed = AsListed::new([&test.input, &test.answer], &guard);
+        }
+        Ok(tests)
+    }
+
+    fn list_tests(&self) -> Result<Vec<Test>> {
         let folder = self.require_folder()?;
         let data = folder.join("data");
         if let Some(package) = &self.package {

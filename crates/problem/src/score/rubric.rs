@@ -1,6 +1,8 @@
 //! A tree of groups that turns test results into points. Our own groups, Polygon's and both
 //! generations of ICPC's are all cases of it.
 
+use judge_runner::{KeyBuilder, KeyPart};
+
 use crate::verdict::Verdict;
 
 /// What is known of one test: its verdict, and the points that a checker gave. `None` if skipped.
@@ -318,6 +320,43 @@ impl Rubric {
             }
         }
         false
+    }
+}
+
+impl KeyPart for Rubric {
+    fn add_to(&self, key: &mut KeyBuilder) {
+        let GroupPolicy {
+            total,
+            verdict_rule,
+            any_accepts,
+            stops,
+            last_only,
+        } = self.policy;
+        match total {
+            Aggregation::Sum => key.add("sum"),
+            Aggregation::Mean => key.add("mean"),
+            Aggregation::Min => key.add("min"),
+            Aggregation::Max => key.add("max"),
+            Aggregation::Whole(points) => key.add("whole").add(points),
+        };
+        key.add(match verdict_rule {
+            VerdictRule::First => "first",
+            VerdictRule::Worst => "worst",
+            VerdictRule::AlwaysAccept => "accept",
+        });
+        key.add(any_accepts).add(stops).add(last_only);
+        key.add(&self.name).add(&self.needs).add(self.parts.len());
+        for part in &self.parts {
+            match part {
+                RubricPart::Test(it) => key
+                    .add("test")
+                    .add(it.test)
+                    .add(it.passed)
+                    .add(it.failed)
+                    .add(it.rate),
+                RubricPart::Group(group) => key.add("group").add(group),
+            };
+        }
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
+use judge_runner::Key;
+
 use super::marking::{Marking, ScoredGroup, round_points};
 use super::rubric::{GroupResult, Results, Rubric};
+use crate::error::Result;
 use crate::test::Test;
 use crate::verdict::Verdict;
 
@@ -38,6 +41,15 @@ impl TestSet {
             tests,
             groups,
         }
+    }
+
+    /// A hash of the tests, their names, and how they are scored.
+    pub fn key(&self) -> Result<Key> {
+        let mut key = Key::stable("suite");
+        for test in &self.tests {
+            key.add(&test.name).add(test.key()?);
+        }
+        Ok(key.add(&self.marking.rubric).finish())
     }
 
     /// What a submission can earn.

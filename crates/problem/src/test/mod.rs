@@ -8,6 +8,7 @@ use judge_runner::Key;
 
 use crate::error::Result;
 use crate::files::{self, relative_name};
+use crate::suite_guard::AsListed;
 
 pub use settings::{TestSettings, ValidatorArgs, read_files};
 
@@ -32,6 +33,7 @@ pub struct Test {
     pub answer: PathBuf,
     /// Its own arguments and files, if it is a package's.
     pub settings: TestSettings,
+    pub(crate) as_listed: AsListed,
 }
 
 impl Test {
@@ -42,7 +44,13 @@ impl Test {
             input,
             answer,
             settings: TestSettings::default(),
+            as_listed: AsListed::default(),
         }
+    }
+
+    /// Fails if its files are not those that were listed. To be called after reading them.
+    pub fn check_unchanged(&self) -> Result<()> {
+        self.as_listed.check()
     }
 
     /// A hash of all in it that bears on a result. Its name does not.

@@ -2,13 +2,16 @@
 //! replaces the old suite.
 
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use judge_generator::Sampler;
 use judge_problem::config::toml_file;
 use judge_problem::files::relative_name;
 use judge_problem::lock::{Hashes, LOCK, Lock};
 use judge_problem::{
-    Group, NO_ANSWER, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, Test, find_tests, text,
+    Group, NO_ANSWER, Problem, ProblemError, REGRESSION, SAMPLE, SECRET, SuiteGuard, Test,
+    find_tests, text,
 };
 use rayon::prelude::*;
 
@@ -19,7 +22,7 @@ use super::staging::Staging;
 use super::survey::hash_kept;
 use crate::exec::{Case, Start};
 use crate::role::Role;
-use crate::{Engine, Phase, Result};
+use crate::{Engine, Phase, Result, Warning};
 
 /// The seed of a suite that has no lock yet.
 const FIRST_SEED: u64 = 1;
@@ -90,7 +93,6 @@ impl Engine {
         }
         lock.written
             .extend(self.answer_all(problem, &staging, &plan)?);
-        lock.kept = hash_kept(folder, &lock.written)?;
         let submissions = match options.skip_submissions {
             true => 0,
             false => self.check_submissions(
@@ -99,7 +101,14 @@ impl Engine {
             )?,
         };
         self.check_cancelled()?;
-        let changed = staging.commit(&lock)?;
+        let guard = SuiteGuard::shared(folder);
+        let is_current = staging.is_current(&with_saved_tests(&lock, folder, old.as_ref())?);
+        drop(guard);
+        // A suite that is up to date need not wait for those who read it.
+        let changed = !is_current && {
+            let _guard = self.wait_for_readers(problem, folder)?;
+            staging.commit(&with_saved_tests(&lock, folder, old.as_ref())?)?
+        };
         Ok(Generated {
             seed: lock.seed,
             changed,
@@ -107,6 +116,25 @@ impl Engine {
             kept,
             submissions,
         })
+    }
+
+    fn wait_for_readers(&self, problem: &Problem, folder: &Path) -> Result<SuiteGuard> {
+        let mut polls = 0;
+        loop {
+            if let Some(guard) = SuiteGuard::try_exclusive(folder) {
+                return Ok(guard);
+            }
+            polls += 1;
+            if polls == 10 {
+                let message = format!(
+                    "another judge is using the tests of {}; they are replaced when it ends",
+                    problem.name
+                );
+                self.report(Warning::new("suite-in-use", message));
+            }
+            self.check_cancelled()?;
+            thread::sleep(Duration::from_millis(50));
+        }
     }
 
     /// Validates the examples and the regression inputs.
@@ -197,4 +225,24 @@ impl Engine {
         }
         Ok(generated)
     }
+}
+
+/// The new `lock`, with the regression tests that were saved or removed since `old` was read.
+fn with_saved_tests(lock: &Lock, folder: &Path, old: Option<&Lock>) -> Result<Lock> {
+    let mut lock = lock.clone();
+    let is_saved = |name: &str| name.starts_with(&format!("data/{REGRESSION}/"));
+    let is_new =
+        |name: &String| is_saved(name) && old.is_none_or(|old| !old.written.contains_key(name));
+    for (name, hash) in Lock::read(&folder.join(LOCK))?
+        .into_iter()
+        .flat_map(|it| it.written)
+    {
+        if is_new(&name) {
+            lock.written.entry(name).or_insert(hash);
+        }
+    }
+    lock.written
+        .retain(|name, _| !is_saved(name) || folder.join(name).with_extension("in").is_file());
+    lock.kept = hash_kept(folder, &lock.written)?;
+    Ok(lock)
 }

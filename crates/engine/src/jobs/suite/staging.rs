@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use judge_problem::files::{self, FileError, relative_name};
 use judge_problem::lock::{Hashes, LOCK, Lock, hash_file};
-use judge_problem::text;
+use judge_problem::{REGRESSION, text};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::SuiteError;
@@ -58,6 +58,9 @@ impl Staging {
             _exclusive: exclusive,
         };
         staging.clear();
+        for written_to in [folder, &staging.work, &folder.join("data").join(REGRESSION)] {
+            files::remove_drafts(written_to);
+        }
         let secret = staging.path(SECRET);
         fs::create_dir_all(&secret).map_err(FileError::writing(&secret))?;
         Ok(staging)
@@ -84,22 +87,34 @@ impl Staging {
         Ok(hash_file(&path)?)
     }
 
-    /// Puts the staged files and `lock` in place, and says whether anything changed.
-    pub(super) fn commit(self, lock: &Lock) -> Result<bool> {
-        let is_current = |name: &String| same_bytes(&self.path(name), &self.folder.join(name));
-        let changed: Vec<&String> = lock
-            .written
-            .keys()
-            .filter(|name| !is_current(name))
-            .collect();
+    /// The staged files that differ from the problem's, and whether `data/secret` does.
+    fn changes<'a>(&self, lock: &'a Lock) -> (Vec<&'a String>, bool) {
+        // A test that was saved meanwhile is in the lock, and was never staged.
+        let differs = |name: &&String| {
+            self.path(name).exists() && !same_bytes(&self.path(name), &self.folder.join(name))
+        };
+        let changed: Vec<&String> = lock.written.keys().filter(differs).collect();
         let retires = self.owned.keys().any(|name| {
             name.starts_with(SECRET)
                 && !lock.written.contains_key(name)
                 && self.folder.join(name).exists()
         });
+        let swaps = retires || changed.iter().any(|name| name.starts_with(SECRET));
+        (changed, swaps)
+    }
+
+    /// Whether a commit would do nothing.
+    pub(super) fn is_current(&self, lock: &Lock) -> bool {
+        self.changes(lock) == (Vec::new(), false)
+            && !self.work.join(LOCK).exists()
+            && fs::read(self.folder.join(LOCK)).is_ok_and(|text| text == lock.to_text().as_bytes())
+    }
+
+    /// Puts the staged files and `lock` in place, and says whether anything changed.
+    pub(super) fn commit(self, lock: &Lock) -> Result<bool> {
+        let (changed, swaps) = self.changes(lock);
         let (lock_file, lock_text) = (self.folder.join(LOCK), lock.to_text());
         let lock_changed = fs::read(&lock_file).ok().as_deref() != Some(lock_text.as_bytes());
-        let swaps = retires || changed.iter().any(|name| name.starts_with(SECRET));
         if swaps && self.secret.exists() {
             self.link_foreign_files(&self.secret, lock)?;
         }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use judge_problem::check::Check;
 use judge_problem::files::{self, relative_name};
 use judge_problem::lock::{Hashes, LOCK, Lock, has_lock, hash, hash_file};
-use judge_problem::{Group, Problem, ProblemError, REGRESSION, Reference, SAMPLE, find_tests};
+use judge_problem::{
+    Group, Problem, ProblemError, REGRESSION, Reference, SAMPLE, SuiteGuard, find_tests,
+};
 
 use super::draw::{fixed_input, groups_of};
 use crate::{Engine, Result};
@@ -16,6 +18,7 @@ impl Engine {
     /// No program runs.
     pub fn staleness(&self, problem: &Problem) -> Result<Vec<String>> {
         let folder = problem.require_folder()?;
+        let _guard = SuiteGuard::shared(folder);
         let Some(lock) = Lock::read(&folder.join(LOCK))? else {
             return Ok(vec![format!("there is no {LOCK}")]);
         };

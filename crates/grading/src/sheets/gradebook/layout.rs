@@ -1,5 +1,7 @@
 //! Where each site's export keeps its students, its assignments and their maximums.
 
+use std::collections::HashSet;
+
 use crate::GradeError;
 use crate::names::{fold, mentions, words};
 use crate::sheets::columns::{Columns, participant_number};
@@ -43,12 +45,33 @@ pub(super) fn recognise(header: &Row, below: &[Row]) -> Option<(CourseSite, usiz
         .map(|key| (CourseSite::Moodle, key))
 }
 
-pub(super) fn name_columns(header: &Row, site: CourseSite, key: usize) -> Columns {
+/// Moodle's heading above "Submitted for grading", folded.
+pub(super) const STATUS: &[&str] = &[
+    "status",
+    "statut",
+    "estado",
+    "stato",
+    "stav",
+    "tila",
+    "durum",
+    "статус",
+    "상태",
+    "状态",
+    "狀態",
+    "ステータス",
+];
+
+pub(super) fn name_columns(header: &Row, rows: &[Row], site: CourseSite, key: usize) -> Columns {
     let mut columns = Columns::of(header).with_id(key);
     if columns.names.is_empty() {
         columns.names = match site {
             CourseSite::Canvas => vec![0],
-            CourseSite::Moodle => vec![1],
+            // An anonymous worksheet has the status there, which many rows share.
+            CourseSite::Moodle => {
+                let different: HashSet<&str> = rows.iter().map(|row| row.get(1)).collect();
+                let is_status = header.find(STATUS) == Some(1) || 2 * different.len() <= rows.len();
+                Vec::from_iter((!is_status).then_some(1))
+            }
             CourseSite::Blackboard => vec![1, 0],
         };
         columns

@@ -1,23 +1,20 @@
 //! A course site's own export, with one column filled in.
 
 mod layout;
+mod rows;
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use judge_engine::Result;
+use judge_engine::{Result, Warning};
 
 use self::layout::{CourseSite, choose_column, maximum, name_columns, recognise};
 use super::columns::{participant_number, plain_id};
 use super::table::{Row, Spreadsheet, parse_number};
-use super::{Identity, Roster, as_text};
+use super::{Roster, as_text};
 use crate::GradeError;
 use crate::names::words;
+use crate::report::ClassReport;
 use crate::report::show_mark;
-use crate::report::{ClassReport, Student};
-
-/// What Canvas writes in place of the mark of a student who need not hand in.
-const EXCUSED: &str = "EX";
 
 /// An export from Canvas, Moodle or Blackboard.
 #[derive(Clone, Debug)]
@@ -48,6 +45,8 @@ pub struct FilledGradebook {
     pub filled: usize,
     /// Each mark that could not be put in, with the reason.
     pub left_out: Vec<String>,
+    /// What the teacher should check of the marks that were put in.
+    pub warnings: Vec<Warning>,
 }
 
 impl Gradebook {
@@ -80,7 +79,7 @@ impl Gradebook {
         table.check_widths()?;
         let column = choose_column(&table, &header, site, wanted, hints)?;
         let most = maximum(&table, &header, site, key, column)?;
-        let columns = name_columns(&header, site, key);
+        let columns = name_columns(&header, &table.rows, site, key);
         let status = header
             .find(&["status"])
             .filter(|_| site == CourseSite::Moodle);
@@ -94,6 +93,9 @@ impl Gradebook {
             if let Some(mut person) = columns.person(&table, row)? {
                 person.late = status
                     .is_some_and(|status| words(row.get(status)).iter().any(|word| word == "late"));
+                let id = plain_id(row.get(key));
+                let number = participant_number(id).filter(|_| site == CourseSite::Moodle);
+                person.site_id = Some(number.unwrap_or(id).to_owned());
                 people.push(person);
                 places.push(place);
             }
@@ -109,7 +111,11 @@ impl Gradebook {
             key,
             column,
             most,
-            roster: Roster { people, warnings },
+            roster: Roster {
+                people,
+                warnings,
+                has_personal_ids: site != CourseSite::Moodle,
+            },
             places,
         })
     }
@@ -119,111 +125,51 @@ impl Gradebook {
         &self.roster
     }
 
-    /// The row of each student, by their place in the roster. The site's own ID decides where the
-    /// download gave one; a name is enough only for files that did not come from the site.
-    fn find_rows(&self, students: &[Student]) -> Vec<Vec<usize>> {
-        let identity = |student| Identity {
-            names: Student::known_as(student).collect(),
-            id: None,
-        };
-        let mut rows = self
-            .roster
-            .find_owners(&students.iter().map(identity).collect::<Vec<_>>());
-        // The file `7.py` is number 7 on the teacher's roster, and the site's 7 may be another person.
-        let enrolled = students.iter().map(|student| Identity {
-            names: vec![student.shown_name()],
-            id: student.roster_id.as_deref(),
-        });
-        let by_name = self.roster.find_owners(&enrolled.collect::<Vec<_>>());
-        for ((student, rows), by_name) in students.iter().zip(&mut rows).zip(by_name) {
-            if student.roster_id.is_some() && !by_name.iter().any(|row| rows.contains(row)) {
-                rows.extend(by_name);
-            }
-        }
-        let keys = self
-            .places
-            .iter()
-            .map(|&place| plain_id(self.table.rows[place].get(self.key)));
-        let keys = keys.map(|key| {
-            participant_number(key)
-                .filter(|_| self.site == CourseSite::Moodle)
-                .unwrap_or(key)
-                .to_lowercase()
-        });
-        let keys: HashMap<String, usize> = keys
-            .map(|key| key.trim_start_matches('0').to_owned())
-            .zip(0..)
-            .collect();
-        for (student, rows) in students.iter().zip(&mut rows) {
-            if let Some(id) = &student.id {
-                *rows = keys
-                    .get(id.to_lowercase().trim_start_matches('0'))
-                    .copied()
-                    .into_iter()
-                    .collect();
-            }
-        }
-        rows
-    }
-
     /// Puts in each mark, scaled to the site's maximum. A blank mark leaves its cell as it was.
     pub fn fill(&self, report: &ClassReport) -> FilledGradebook {
         let mut rows = self.table.rows.clone();
-        let found = self.find_rows(&report.students);
-        let mut claims = vec![0; self.places.len()];
-        for (student, people) in report.students.iter().zip(&found) {
-            if let (Some(_), &[person]) = (student.score, &people[..]) {
-                claims[person] += 1;
-            }
-        }
+        let (placed, left_out, mut warnings) = self.place(&report.students);
         let most = self
             .most
             .as_deref()
             .and_then(|most| parse_number(most).ok())
             .filter(|_| report.max_score() > 0.0);
         let has_decimal_comma = self.most.as_ref().is_some_and(|most| most.contains(','));
-        let (mut filled, mut left_out) = (0, Vec::new());
-        for (student, people) in report.students.iter().zip(&found) {
-            let lines = Vec::from_iter(people.iter().map(|&person| rows[self.places[person]].line));
-            tracing::debug!(student = student.student, ?lines, "matched the gradebook");
-            let Some(score) = student.score else { continue };
-            let trouble = match people[..] {
-                [person] if rows[self.places[person]].get(self.column) == EXCUSED => {
-                    "is excused in it"
-                }
-                [person] if claims[person] == 1 => {
-                    let mark =
-                        show_mark(most.map_or(score, |most| score * most / report.max_score()));
-                    let cells = &mut rows[self.places[person]].cells;
-                    cells.resize(cells.len().max(self.header.cells.len()), String::new());
-                    cells[self.column] = if has_decimal_comma {
-                        mark.replace('.', ",")
-                    } else {
-                        mark
-                    };
-                    filled += 1;
-                    continue;
-                }
-                [] => "has no row in it",
-                [_] => "shares a row with another submission",
-                _ => "fits several of its rows",
+        for &(row, score) in &placed {
+            let mark = show_mark(most.map_or(score, |most| score * most / report.max_score()));
+            let cells = &mut rows[row].cells;
+            cells.resize(cells.len().max(self.header.cells.len()), String::new());
+            cells[self.column] = if has_decimal_comma {
+                mark.replace('.', ",")
+            } else {
+                mark
             };
-            left_out.push(format!("`{}` {trouble}", student.student));
+        }
+        let above = placed
+            .iter()
+            .filter(|(_, score)| *score > report.max_score())
+            .count();
+        if above > 0 && most.is_some() && self.site == CourseSite::Moodle {
+            let message = format!(
+                "Moodle's import skips a grade above the maximum, and the gradebook has {above}: lower them, or raise the maximum on the site"
+            );
+            warnings.push(Warning::new("mark-above-maximum", message));
         }
         let column = self.header.get(self.column).to_owned();
         FilledGradebook {
             bytes: self.write(rows, has_decimal_comma),
             column,
             maximum: most.unwrap_or(report.max_score()),
-            filled,
+            filled: placed.len(),
             left_out,
+            warnings,
         }
     }
 
     /// Writes UTF-8 CSV, which all three sites read, whatever a spreadsheet had made of the file.
     fn write(&self, mut rows: Vec<Row>, has_decimal_comma: bool) -> Vec<u8> {
         // Students write these cells, and the sites do not read them back.
-        let mut theirs = name_columns(&self.header, self.site, self.key).names;
+        let mut theirs = name_columns(&self.header, &rows, self.site, self.key).names;
         theirs.extend(self.header.find(&["onlinetext"]));
         for row in &mut rows {
             row.cells.resize(self.header.cells.len(), String::new());

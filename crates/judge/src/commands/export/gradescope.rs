@@ -1,12 +1,13 @@
 //! An autograder for Gradescope: two scripts, this binary, the settings and the problems, in a zip.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use judge_engine::runner::Isolation;
-use judge_problem::files::FileError;
+use judge_problem::TestSet;
+use judge_problem::files::{self, FileError};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -42,6 +43,10 @@ pub(super) struct Autograder {
     /// Each problem's folder in the zip, and the name of its first test.
     pub(super) problems: Vec<(String, String)>,
     pub(super) languages: Vec<String>,
+    /// The feature release of the teacher's Java, such as 21.
+    pub(super) java: Option<u32>,
+    /// The suites, which `gen` leaves alone while they are held.
+    pub(super) suites: Vec<TestSet>,
     pub(super) isolation: Option<Isolation>,
     pub(super) grade_flags: Vec<String>,
 }
@@ -53,20 +58,13 @@ impl Autograder {
             ("setup.sh", include_str!("setup.sh").to_owned()),
             ("run_autograder", include_str!("run_autograder").to_owned()),
             ("settings.sh", self.settings()?),
-            ("empty.py", "\n".to_owned()),
+            ("unbuildable.py", "This is no program.\n".to_owned()),
         ];
         self.members
             .extend(texts.map(|(name, text)| (name.to_owned(), Member::Text(text))));
         let failed = FileError::writing(out);
-        let folder = out
-            .parent()
-            .filter(|parent| !parent.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new();
-        draft.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let draft = fs::create_dir_all(folder)
-            .and_then(|()| draft.tempfile_in(folder))
-            .map_err(&failed)?;
+        files::remove_drafts(files::folder_of(out));
+        let draft = files::draft_for(out).map_err(&failed)?;
         let mut zip = ZipWriter::new(BufWriter::new(draft.as_file()));
         for (name, member) in &self.members {
             let is_program = ["setup.sh", "run_autograder", "judge"].contains(&name.as_str());
@@ -98,12 +96,19 @@ impl Autograder {
 
     /// The variables that both scripts read.
     fn settings(&self) -> Result<String> {
-        let toolchains = TOOLCHAINS
-            .iter()
-            .filter(|(name, ..)| self.languages.iter().any(|language| language == name));
-        let packages: Vec<String> = toolchains
-            .map(|(_, tool, package)| format!("['{tool}']='{package}'"))
-            .collect();
+        // The program with which `setup.sh` tries the checkers is in Python.
+        let is_needed = |name: &str| name == "python" || self.languages.iter().any(|it| it == name);
+        let java = self
+            .java
+            .map(|release| format!("openjdk-{release}-jdk-headless"));
+        let mut packages = Vec::new();
+        for (name, tool, package) in TOOLCHAINS.into_iter().filter(|(name, ..)| is_needed(name)) {
+            let package = java
+                .as_deref()
+                .filter(|_| name == "java")
+                .unwrap_or(package);
+            packages.push(format!("['{tool}']='{package}'"));
+        }
         let (folders, first_tests): (Vec<_>, Vec<_>) = self.problems.iter().cloned().unzip();
         let lists = [
             ("problems", folders),
@@ -115,10 +120,11 @@ impl Autograder {
                     .map(|level| format!("--sandbox={level}"))
                     .collect(),
             ),
+            ("java", Vec::from_iter(self.java.map(|it| it.to_string()))),
             ("grade_flags", self.grade_flags.clone()),
         ];
         let mut text = format!(
-            "export XDG_CACHE_HOME=$PWD/cache\ndeclare -A packages=({})\n",
+            "export XDG_CACHE_HOME=$PWD/cache\nif [[ -d jdk ]]; then export JAVA_HOME=$PWD/jdk PATH=$PWD/jdk/bin:$PATH; fi\ndeclare -A packages=({})\n",
             packages.join(" ")
         );
         for (name, words) in lists {

@@ -6,6 +6,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
+use judge_engine::Warning;
 use judge_engine::runner::Source;
 use judge_problem::files::{self, FileError};
 use judge_problem::{FixedInput, Problem, TIME_LIMIT_FILE};
@@ -76,6 +77,9 @@ impl Export {
             context
                 .console
                 .warn(&format!("setup.sh does not install {language}: {advice}"));
+        }
+        if autograder.languages.iter().any(|it| it == "java") {
+            autograder.java = java_release(context)?;
         }
         let languages = autograder.languages.clone();
         context.check_cancelled()?;
@@ -156,6 +160,8 @@ impl Export {
             ]
             .into(),
             problems: Vec::new(),
+            java: None,
+            suites: Vec::new(),
             languages: self.language.iter().map(language).collect::<Result<_>>()?,
             isolation: context.flags.running.sandbox.isolation(),
             grade_flags: encoding
@@ -235,6 +241,28 @@ impl Export {
         autograder
             .problems
             .push((name(&folder), set.tests[0].name.clone()));
-        Ok(set.tests.len())
+        let tests = set.tests.len();
+        autograder.suites.push(set);
+        Ok(tests)
     }
+}
+
+/// The feature release of the Java that judge uses here: 17 for `Java 17.0.15`, and 8 for `1.8.0`.
+fn java_release(context: &Context) -> Result<Option<u32>> {
+    let toolchains = context.engine()?.runner().toolchains();
+    let java = toolchains.into_iter().find(|it| it.language == "java");
+    let version = java.and_then(|it| it.found.ok()).map(|it| it.version);
+    let numbers = version
+        .iter()
+        .flat_map(|it| it.split(|letter: char| !letter.is_ascii_digit()));
+    let release = numbers
+        .flat_map(str::parse)
+        .find(|&number: &u32| number > 1);
+    if release.is_none() {
+        let message = "there is no Java here, so setup.sh installs the site's default, which may be as old as Java 11";
+        context
+            .console
+            .report(Warning::new("java-version", message));
+    }
+    Ok(release)
 }

@@ -51,7 +51,7 @@ pub(super) fn render(templates: &Templates, report: &ClassReport) -> Result<Stri
         rows.push(context! {
             student => student.student,
             name,
-            names => student.known_as().collect::<Vec<_>>().join(" "),
+            names => student.known_as().chain(student.team.as_deref()).collect::<Vec<_>>().join(" "),
             link => student.page,
             score => student.score,
             late => student.is_late(),

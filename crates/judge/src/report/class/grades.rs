@@ -9,6 +9,7 @@ pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
     let text = |cell: &str| as_text(&cell.replace(char::is_control, " ")).into_owned();
     let mark = |mark: Option<f64>| mark.map(show_mark).unwrap_or_default();
     let is_split = report.problems.len() > 1;
+    let has_teams = report.students.iter().any(|it| it.team.is_some());
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut header = [
         "student",
@@ -26,7 +27,13 @@ pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
     for task in report.problems.iter().filter(|_| is_split) {
         header.extend(["score", "verdict"].map(|what| text(&format!("{} {what}", task.name))));
     }
-    table.write_record(header.iter().map(String::as_str).chain(["page", "note"]))?;
+    table.write_record(
+        header
+            .iter()
+            .map(String::as_str)
+            .chain(["page", "note"])
+            .chain(has_teams.then_some("team")),
+    )?;
     for (student, submissions) in report.rows() {
         let mut row = vec![
             text(&student.student),
@@ -53,6 +60,7 @@ pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
             format!("students/{}", student.page),
             text(&notes(student, submissions)),
         ]);
+        row.extend(has_teams.then(|| text(student.team.as_deref().unwrap_or_default())));
         table.write_record(row)?;
     }
     let bytes = table

@@ -2,6 +2,8 @@
 
 use judge_grading::{ClassReport, Correction, Student, SubmissionResult, SubmissionState};
 
+use crate::report::words::count;
+
 /// The assignment's name.
 pub(super) fn title(report: &ClassReport) -> String {
     let titles = report.problems.iter().map(|task| {
@@ -40,6 +42,16 @@ pub(super) fn notes(student: &Student, submissions: &[SubmissionResult]) -> Stri
     }
     reasons.dedup();
     reasons.extend(correction_note(student, submissions).map(String::from));
+    for submission in submissions {
+        let thin = submission.audit.as_ref().filter(|audit| audit.is_thin());
+        reasons.extend(thin.map(|audit| {
+            format!(
+                "the audit of {} tried only {}",
+                submission.problem,
+                count(audit.cases, "case")
+            )
+        }));
+    }
     reasons.extend(student.notes.iter().cloned());
     reasons.join("; ")
 }

@@ -1,5 +1,6 @@
 //! A graded class on the terminal.
 
+use judge_engine::Warning;
 use judge_grading::{ClassReport, FailureGroup, SubmissionResult, SubmissionState, show_mark};
 
 use super::phrases::{notes, one_line};
@@ -98,6 +99,7 @@ fn students(report: &ClassReport) -> Table {
         row.push(score);
         row.extend(submissions.iter().map(outcome));
         let remarks = [
+            student.team.clone().unwrap_or_default(),
             if student.is_late() {
                 "late".into()
             } else {
@@ -152,11 +154,33 @@ fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
 }
 
 fn audit(console: &Console, report: &ClassReport) {
-    let audited = report
-        .submissions
-        .iter()
-        .filter(|submission| submission.audit.is_some())
-        .count();
+    let audits = || {
+        report
+            .submissions
+            .iter()
+            .filter_map(|it| Some((it, it.audit.as_ref()?)))
+    };
+    let thin = audits().filter(|(_, audit)| audit.is_thin());
+    let thin =
+        Vec::from_iter(thin.map(|(it, audit)| {
+            format!("`{}` got {}", it.student, words::count(audit.cases, "case"))
+        }));
+    if !thin.is_empty() {
+        let who = inline(words::some_of(&thin, 10));
+        let message =
+            format!("the audit says little of some programs: {who}; raise --audit-budget");
+        console.report(Warning::new("few-cases", message));
+    }
+    let cases = audits().map(|(_, audit)| audit.cases);
+    let extent = match (cases.clone().min(), cases.max()) {
+        (Some(least), Some(most)) if least < most => format!(
+            ", on {} to {} each",
+            words::number(least),
+            words::count(most, "case")
+        ),
+        (Some(all), _) => format!(", on {} each", words::count(all, "case")),
+        (None, _) => String::new(),
+    };
     let describe = |submission: &SubmissionResult| {
         let found = submission.caught()?;
         let line = format!(
@@ -178,8 +202,8 @@ fn audit(console: &Console, report: &ClassReport) {
         .collect::<Vec<_>>()
     {
         lines if lines.is_empty() => console.say(format_args!(
-            "The audit found no fault in {}.",
-            words::count(audited, "accepted program")
+            "The audit found no fault in {}{extent}.",
+            words::count(audits().count(), "accepted program")
         )),
         lines => console.insist(format_args!(
             "{}\n{}\n",

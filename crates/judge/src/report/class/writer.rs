@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use judge_engine::Warning;
 use judge_grading::{ClassReport, Gradebook, OutputFolder, RESULTS, show_mark};
 use serde_json::json;
 
@@ -72,12 +73,28 @@ impl<'a> ReportWriter<'a> {
             .map(|gradebook| gradebook.fill(report));
         if let Some(filled) = &filled {
             self.write(GRADEBOOK, &filled.bytes)?;
+            filled
+                .warnings
+                .iter()
+                .for_each(|it| console.report(it.clone()));
             if !filled.left_out.is_empty() {
-                console.warn(&format!(
-                    "these marks are not in the gradebook: {}",
-                    inline(words::some_of(&filled.left_out, 10))
+                let marks = inline(words::some_of(&filled.left_out, 10));
+                console.report(Warning::new(
+                    "not-in-gradebook",
+                    format!("these marks are not in the gradebook: {marks}"),
                 ));
             }
+        }
+        let most = report.max_score();
+        let above = report
+            .students
+            .iter()
+            .filter(|it| most > 0.0 && it.score > Some(most));
+        let above: Vec<String> = above.map(|it| format!("`{}`", it.student)).collect();
+        if !above.is_empty() {
+            let (most, who) = (show_mark(most), inline(words::some_of(&above, 10)));
+            let message = format!("these marks are above the maximum of {most}: {who}");
+            console.report(Warning::new("mark-above-maximum", message));
         }
         // This goes last, because `merge` takes it to mean that a shard has finished.
         self.write(

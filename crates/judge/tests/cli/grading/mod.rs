@@ -3,12 +3,16 @@
 mod browser;
 mod diff;
 mod feedback;
+mod gradescope;
 mod intake;
 mod kept;
 mod marks;
 mod outputs;
 mod pages;
+mod people;
+mod secrets;
 mod shards;
+mod whole;
 
 use std::io::{Cursor, Write};
 

@@ -247,6 +247,7 @@ impl DataReader<'_> {
             input.with_extension("ans"),
         );
         Ok(Test {
+            as_listed: Default::default(),
             settings,
             ..Test::new(name, input, answer)
         })

@@ -69,6 +69,7 @@ pub(super) fn tests<'a>(
         )?;
         let settings = validated_in(testset.attribute("name"), attribute("group"));
         tests.push(Test {
+            as_listed: Default::default(),
             settings,
             ..Test::new(name, input, answer)
         });

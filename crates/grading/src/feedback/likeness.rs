@@ -1,0 +1,78 @@
+//! Whether an input that was shrunk from a secret test still gives that test away.
+//!
+//! A *value* is a word of an input other than 0 and 1, which shrinking puts everywhere. A *piece* is
+//! eight bytes in a row, with all spacing made alike; pieces find what is left of long strings and
+//! grids. Only a few of either may survive, and a shrink that was cut short must keep less than half.
+
+use std::collections::{HashMap, HashSet};
+
+const PIECE: usize = 8;
+const MOST_VALUES: usize = 8;
+const MOST_PIECES: usize = 32;
+
+/// `is_least` says that the shrinking ran to its end.
+pub(super) fn gives_away(secret: &[u8], shrunk: &[u8], is_least: bool) -> bool {
+    let mut unmatched: HashMap<&[u8], usize> = HashMap::new();
+    values(shrunk).for_each(|value| *unmatched.entry(value).or_default() += 1);
+    let survives = |value: &&[u8]| {
+        unmatched
+            .get_mut(*value)
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
+    };
+    let kept_values = values(secret).filter(survives).count();
+    let [secret_text, shrunk_text] =
+        [secret, shrunk].map(|text| Vec::from_iter(words(text)).join(&b' '));
+    let mut pieces: HashSet<&[u8]> = shrunk_text.windows(PIECE).collect();
+    let kept_pieces = secret_text
+        .windows(PIECE)
+        .filter(|piece| pieces.remove(piece))
+        .count();
+    let is_half = |kept: usize, all: usize| kept > 0 && 2 * kept >= all;
+    kept_values > MOST_VALUES
+        || kept_pieces > MOST_PIECES
+        || (kept_pieces > 2 && is_half(kept_pieces, secret_text.windows(PIECE).len()))
+        || (!is_least && is_half(kept_values, values(secret).count()))
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+}
+
+fn values(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    words(text).filter(|word| !matches!(*word, b"0" | b"1"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_copy_gives_a_test_away_and_a_small_remnant_does_not() {
+        let digits = "20\n3 1 4 1 5 9 2 6 5 3 5 8 9 7 9 3 2 3 8 4\n";
+        let text = "thequickbrownfoxjumpsoverthelazydogandrunsfarawayintothewoods\n";
+        for (secret, shrunk, is_least, expected) in [
+            (
+                digits,
+                "20\n3 0 4 0 5 0 2 0 5 0 5 0 9 0 9 0 2 0 8 0\n",
+                true,
+                true,
+            ),
+            (digits, "2\n5 9\n", false, false),
+            (text, &text.replace("fox", "a"), true, true),
+            (text, "thea\n", false, false),
+            ("57 93 12\n", "57 93 0\n", false, true),
+            ("50 0\n", "51 0\n", true, false),
+            ("731906524 80417\n", "731906524 80410\n", true, true),
+            ("731906524 80417\n", "1000 0\n", true, false),
+        ] {
+            assert_eq!(
+                gives_away(secret.as_bytes(), shrunk.as_bytes(), is_least),
+                expected,
+                "{shrunk}"
+            );
+        }
+    }
+}
