@@ -1,8 +1,9 @@
-//! Whether an input that was shrunk from a secret test still gives that test away.
+//! Whether an input gives a secret test away.
 //!
 //! A *value* is a word of an input other than 0 and 1, which shrinking puts everywhere. A *piece* is
 //! eight bytes in a row, with all spacing made alike; pieces find what is left of long strings and
 //! grids. Only a few of either may survive, and a shrink that was cut short must keep less than half.
+//! A drawn input shares values with tests by chance, so it counts only if it is a near copy.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,18 +23,26 @@ pub(super) fn gives_away(secret: &[u8], shrunk: &[u8], is_least: bool) -> bool {
             .is_some()
     };
     let kept_values = values(secret).filter(survives).count();
-    let [secret_text, shrunk_text] =
-        [secret, shrunk].map(|text| Vec::from_iter(words(text)).join(&b' '));
-    let mut pieces: HashSet<&[u8]> = shrunk_text.windows(PIECE).collect();
-    let kept_pieces = secret_text
-        .windows(PIECE)
-        .filter(|piece| pieces.remove(piece))
-        .count();
-    let is_half = |kept: usize, all: usize| kept > 0 && 2 * kept >= all;
+    let (kept_pieces, _) = shared_pieces(secret, shrunk);
     kept_values > MOST_VALUES
         || kept_pieces > MOST_PIECES
-        || (kept_pieces > 2 && is_half(kept_pieces, secret_text.windows(PIECE).len()))
-        || (!is_least && is_half(kept_values, values(secret).count()))
+        || is_near_copy(secret, shrunk)
+        || (!is_least && kept_values > 0 && 2 * kept_values >= values(secret).count())
+}
+
+/// Whether `input`, wherever it came from, holds half of the pieces of `secret`.
+pub(super) fn is_near_copy(secret: &[u8], input: &[u8]) -> bool {
+    // The lengths spare nearly every pair the count.
+    secret.len() <= 4 * input.len()
+        && matches!(shared_pieces(secret, input), (kept, all) if kept > 2 && 2 * kept >= all)
+}
+
+/// How many different pieces of `secret` are in `input`, and how many pieces it has.
+fn shared_pieces(secret: &[u8], input: &[u8]) -> (usize, usize) {
+    let [secret, input] = [secret, input].map(|text| Vec::from_iter(words(text)).join(&b' '));
+    let mut pieces: HashSet<&[u8]> = input.windows(PIECE).collect();
+    let kept = secret.windows(PIECE).filter(|piece| pieces.remove(piece));
+    (kept.count(), secret.windows(PIECE).len())
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {

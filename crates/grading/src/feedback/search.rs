@@ -1,5 +1,5 @@
-//! The searches for one problem. None may end on an input that equals a secret test, or that was
-//! shrunk from one and is still like it.
+//! The searches for one problem. None may end on an input that equals a secret test, or that is
+//! too like one.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport};
-use judge_engine::judging::{Judged, TestResult};
+use judge_engine::judging::{EVIDENCE, Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
 use judge_engine::search::{InputSet, SearchError, Shrinking};
 use judge_engine::{Engine, Error, Result};
@@ -15,7 +15,7 @@ use judge_problem::{SAMPLE, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
-use super::likeness::gives_away;
+use super::likeness::{gives_away, is_near_copy};
 use crate::assignment::AssignedProblem;
 use crate::report::AuditResult;
 use crate::report::Evidence;
@@ -33,6 +33,8 @@ pub(super) struct CounterexampleSearch<'a> {
     engine: Engine,
     part: &'a AssignedProblem,
     secrets: Arc<InputSet>,
+    /// The secret tests that are short enough for a page to show much of them.
+    short_secrets: Vec<Vec<u8>>,
     rules: Key,
     folder: PathBuf,
     fresh: bool,
@@ -71,16 +73,19 @@ impl<'a> CounterexampleSearch<'a> {
         options: &GradeOptions,
         out: &OutputFolder,
     ) -> Result<Self> {
-        let mut secrets = InputSet::default();
+        let (mut secrets, mut short_secrets) = (InputSet::default(), Vec::new());
         for test in &part.set.tests {
             if !options.reveal_secret && !test.is_in(SAMPLE) {
-                secrets.insert(&text::read_test(&test.input)?);
+                let input = text::read_test(&test.input)?;
+                secrets.insert(&input);
+                short_secrets.extend((input.len() <= 4 * EVIDENCE).then(|| input.to_vec()));
             }
         }
         Ok(Self {
             engine: engine.without_progress(),
             part,
             secrets: Arc::new(secrets),
+            short_secrets,
             rules: part.rules(engine),
             folder: out.private("feedback"),
             fresh: options.fresh,
@@ -236,10 +241,18 @@ impl<'a> CounterexampleSearch<'a> {
         }
     }
 
+    fn is_near_a_secret(&self, input: &[u8]) -> bool {
+        let shown = &input[..input.len().min(EVIDENCE)];
+        self.short_secrets
+            .iter()
+            .any(|secret| is_near_copy(secret, shown))
+    }
+
     fn may_show(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {
         let is_least = finding.shrinking == Shrinking::Complete;
         let source = secret.filter(|_| finding.origin == Origin::Given);
         let is_secret = self.secrets.contains(&finding.input)
+            || self.is_near_a_secret(&finding.input)
             || source.is_some_and(|test| gives_away(test, &finding.input, is_least));
         if is_secret {
             tracing::debug!(
@@ -264,8 +277,13 @@ impl<'a> CounterexampleSearch<'a> {
         key.add(&self.rules).add(self.secrets.is_empty());
         let path = self.folder.join(key.finish().as_str());
         let bytes = fs::read(&path).unwrap_or_default();
-        let is_secret =
-            |result: &SearchResult| result.digest.iter().any(|it| self.secrets.has_digest(it));
+        let is_secret = |result: &SearchResult| {
+            result.digest.iter().any(|it| self.secrets.has_digest(it))
+                || result
+                    .evidence
+                    .iter()
+                    .any(|it| self.is_near_a_secret(it.input.as_bytes()))
+        };
         let kept = serde_json::from_slice::<SearchResult>(&bytes)
             .ok()
             .filter(|result| !self.fresh && !is_secret(result))
