@@ -72,6 +72,9 @@ impl Engine {
         if let Some(warning) = runner.cache_warning() {
             (options.sink)(Event::Warning(Warning::new("cache", warning)));
         }
+        for warning in runner.machine_warnings() {
+            (options.sink)(Event::Warning(Warning::new("machine", warning)));
+        }
         let jobs = options
             .jobs
             .or_else(|| thread::available_parallelism().ok())

@@ -30,6 +30,9 @@ pub enum RunnerError {
         /// What was tried, and what the compiler said.
         message: String,
     },
+    /// A program or a compiler failed in a way that a condition of the machine would explain.
+    #[error("the machine may be at fault, and not the program: {0}")]
+    Machine(String),
     /// The sandbox failed.
     #[error(transparent)]
     Sandbox(judge_sandbox::Error),

@@ -5,8 +5,8 @@
 //! [`Program`], which a [`Session`] runs on one input after another. This crate knows nothing of
 //! problems or answers.
 //!
-//! Each module uses only those before it: `error`, `hint`, `key`, `cache`, `language`, `toolchain`,
-//! `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
+//! Each module uses only those before it: `error`, `hint`, `key`, `cache`, `machine`, `language`,
+//! `toolchain`, `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
 //!
 //! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a
 //! [`Run`]. A [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
@@ -19,6 +19,7 @@ pub mod hint;
 mod javac;
 mod key;
 mod language;
+mod machine;
 mod program;
 mod run;
 mod runner;
@@ -31,8 +32,8 @@ pub use cache::{Cache, CacheEntry, DEFAULT_CACHE_CAP};
 pub use encoding::{Encoding, Guess, decode};
 pub use error::{RunnerError, SourceError};
 pub use judge_sandbox::{
-    Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, probe,
-    serve_if_helper,
+    Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, is_ignored,
+    probe, reset_inherited_state, serve_if_helper,
 };
 pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages};

@@ -87,6 +87,7 @@ struct ProgramParts {
     /// The user's flags, which an interpreter takes on each run.
     flags: Vec<String>,
     guess: Option<String>,
+    own: bool,
 }
 
 impl Program {
@@ -116,6 +117,7 @@ impl Program {
             archive,
             flags: bundle.flags,
             guess: bundle.guess,
+            own: bundle.own,
         }))
     }
 
@@ -161,8 +163,16 @@ impl Program {
         &self.0.language
     }
 
-    pub(crate) fn toolchain(&self) -> &Toolchain {
+    pub(crate) fn toolchain(&self) -> &Arc<Toolchain> {
         &self.0.toolchain
+    }
+
+    pub(crate) fn flags(&self) -> &[String] {
+        &self.0.flags
+    }
+
+    pub(crate) fn is_own(&self) -> bool {
+        self.0.own
     }
 
     pub(crate) fn entry(&self) -> &CacheEntry {

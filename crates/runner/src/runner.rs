@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use judge_sandbox::{Bytes, Cancel, Isolation, Sandbox, SandboxLayout};
@@ -10,6 +11,7 @@ use crate::cache::{Cache, lock};
 use crate::javac::CompileServers;
 use crate::key::Key;
 use crate::language::Family;
+use crate::machine::Machine;
 use crate::toolchain::{Toolchain, Toolchains};
 use crate::{Language, Languages, RunnerError, Source, ToolchainReport, source};
 
@@ -36,10 +38,11 @@ pub struct Runner(Arc<RunnerState>);
 struct RunnerState {
     settings: Settings,
     cache: Arc<Cache>,
+    machine: Machine,
     toolchains: Toolchains,
     compile_servers: CompileServers,
-    /// The checks with a sample program that have passed.
-    passed_checks: Mutex<HashSet<Key>>,
+    /// Whether each check with a sample program has passed.
+    passed_checks: Mutex<HashMap<Key, Arc<AtomicBool>>>,
     /// How many builds were announced, by language.
     expected: Mutex<HashMap<String, usize>>,
 }
@@ -49,6 +52,7 @@ impl Runner {
     pub fn new(settings: Settings) -> Result<Self, RunnerError> {
         let cache = Cache::open(Some(&settings.cache), settings.cache_cap)?;
         Ok(Self(Arc::new(RunnerState {
+            machine: Machine::inspect(settings.isolation != Isolation::Full),
             settings,
             toolchains: Toolchains::new(Arc::clone(&cache)),
             cache,
@@ -71,6 +75,11 @@ impl Runner {
     /// What to tell the user when a temporary folder stands in for the cache.
     pub fn cache_warning(&self) -> Option<&str> {
         self.0.cache.warning()
+    }
+
+    /// Each condition of the machine under which a right program could fail, in words.
+    pub fn machine_warnings(&self) -> Vec<String> {
+        self.0.machine.warnings(self.cache().root())
     }
 
     /// For each language, its compiler or interpreter, or what to install.
@@ -134,8 +143,12 @@ impl Runner {
         &self.0.compile_servers
     }
 
-    pub(crate) fn passed_checks(&self) -> &Mutex<HashSet<Key>> {
-        &self.0.passed_checks
+    pub(crate) fn machine(&self) -> &Machine {
+        &self.0.machine
+    }
+
+    pub(crate) fn has_passed(&self, check: Key) -> Arc<AtomicBool> {
+        Arc::clone(lock(&self.0.passed_checks).entry(check).or_default())
     }
 
     pub(crate) fn toolchain(

@@ -35,6 +35,8 @@ pub struct FinishedRun {
     pub stderr: Blob,
     /// What it used.
     pub usage: Usage,
+    /// Whether it was seen to make a file in the scratch folder.
+    pub wrote_files: bool,
     /// For each name in [`Command::collect`](crate::Command::collect), the file if it was written.
     pub collected: Vec<Option<Blob>>,
     /// The regular files directly in [`Command::collect_folder`](crate::Command::collect_folder),

@@ -141,6 +141,7 @@ impl Process {
             stdout: read(self.stdout.take())?,
             stderr: read(self.stderr.take())?,
             usage: report.usage,
+            wrote_files: report.wrote_files,
             collected: blobs_of(std::mem::take(&mut self.collected), &report.collected)?,
             reason,
         })

@@ -9,7 +9,7 @@ use crate::report::style::{STRONG, WARY, paint};
 use crate::report::{Align, Table, block, inline, inline_path, json};
 use crate::status::{Result, Status};
 
-/// List the toolchains and the isolation in force, and what would improve them
+/// List the toolchains and the isolation in force, and what about this machine could fail a right program
 #[derive(Args)]
 #[command(after_help = "Example:\n  judge doctor")]
 pub(crate) struct Doctor {}
@@ -18,6 +18,7 @@ impl Doctor {
     pub(super) fn run(&self, context: &Context) -> Result {
         toolchains(context)?;
         isolation(context);
+        machine(context)?;
         Ok(Status::Passed)
     }
 }
@@ -45,6 +46,23 @@ fn toolchains(context: &Context) -> Result<()> {
     }
     context.console.say(table);
     context.console.record(|| json!({ "toolchains": entries }));
+    Ok(())
+}
+
+fn machine(context: &Context) -> Result<()> {
+    let (console, conditions) = (
+        &context.console,
+        context.engine()?.runner().machine_warnings(),
+    );
+    let summary = match conditions.is_empty() {
+        true => "no inherited limit or full disk stands in a program's way.",
+        false => "a right program could fail here.",
+    };
+    console.say(format_args!("\n{} {summary}", paint(STRONG, "Machine:")));
+    for condition in &conditions {
+        console.say(format_args!("  - {}", block(condition)));
+    }
+    console.record(|| json!({ "machine": conditions }));
     Ok(())
 }
 

@@ -7,13 +7,12 @@ use std::time::Duration;
 use judge_sandbox::{Bytes, Ending, Limits, Sandbox};
 
 use crate::language::{Language, Values, size_heap};
+use crate::machine::{MAX_FILES, Termination};
 use crate::toolchain::Toolchain;
 use crate::{Runner, RunnerError};
 
-/// How much a compiler may write to files.
-pub(super) const MAX_FILES: Bytes = Bytes::mib(512);
 /// How much a compiler may print.
-pub(super) const MAX_MESSAGES: Bytes = Bytes::mib(16);
+const MAX_MESSAGES: Bytes = Bytes::mib(16);
 /// How much of that is read: the first errors are what counts.
 const READ_MESSAGES: usize = 256 << 10;
 
@@ -136,6 +135,24 @@ impl CompilerSandbox<'_> {
                 outcome.reason.unwrap_or_default()
             ),
         };
+        let termination = Termination {
+            ending: outcome.ending,
+            limits: Limits {
+                output: MAX_FILES,
+                ..command.limits
+            },
+            cpu: outcome.usage.cpu,
+            printed: [&outcome.stdout, &outcome.stderr],
+            largest_output: Bytes::default(),
+            writes_files: true,
+            uses_system_stack: true,
+            passed_memory_limit: outcome.ending == Ending::OutOfMemory,
+            may_answer_by_exit: false,
+        };
+        let runner = self.context.runner;
+        runner
+            .machine()
+            .check(&termination, Some(runner.cache().root()))?;
         let streams = [&outcome.stderr, &outcome.stdout];
         let output = streams
             .map(|stream| String::from_utf8_lossy(&stream[..stream.len().min(READ_MESSAGES)]));

@@ -18,6 +18,7 @@ mod toolchain_check;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use judge_sandbox::{Ending, Isolation};
 use serde::{Deserialize, Serialize};
@@ -25,7 +26,8 @@ use serde::{Deserialize, Serialize};
 use crate::key::Key;
 use crate::program::{Artifact, OUTPUT, SOURCES};
 use crate::source::{self, Bundle};
-use crate::{Program, Runner, RunnerError, Source};
+use crate::toolchain::Toolchain;
+use crate::{Language, Program, Runner, RunnerError, Source};
 use compiler::BuildContext;
 pub(crate) use diagnosis::shorten;
 
@@ -58,7 +60,16 @@ impl Runner {
     /// compiler.
     pub fn build(&self, source: &Source) -> Result<Build, RunnerError> {
         let (language, bundle) = source::gather(source, self.languages())?;
-        let toolchain = self.toolchain(language, source.own)?;
+        let _span = tracing::debug_span!("build", source = %source.path.display()).entered();
+        self.build_bundle(language, self.toolchain(language, source.own)?, bundle)
+    }
+
+    pub(crate) fn build_bundle(
+        &self,
+        language: &Language,
+        toolchain: Arc<Toolchain>,
+        bundle: Bundle,
+    ) -> Result<Build, RunnerError> {
         let context = BuildContext {
             runner: self,
             language,
@@ -71,8 +82,8 @@ impl Runner {
             .add(&*toolchain)
             .add(is_confined)
             .add(bundle.key())
+            .add(self.machine())
             .finish();
-        let _span = tracing::debug_span!("build", source = %source.path.display()).entered();
         tracing::debug!(
             language = language.name(), main = bundle.main, units = ?bundle.units, %key,
             "gathered the sources"
@@ -138,7 +149,7 @@ fn make(
             )
         }),
         Err(mut failure) => {
-            toolchain_check::check(context, bundle, &failure, draft)?;
+            toolchain_check::check(context, bundle, &failure)?;
             let folders = [&folder, &draft.join(SOURCES), &draft.join(OUTPUT)].map(PathBuf::clone);
             failure.output = bundle
                 .names

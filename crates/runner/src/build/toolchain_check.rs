@@ -4,14 +4,13 @@
 //! if the compiler points at one of its lines, or else if the sample compiles with the same flags.
 //! Any other failure must be reported as the judge's, and never as a compile error.
 
-use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use judge_sandbox::Ending;
 
-use super::compiler::{BuildContext, CompilerFailure, MAX_FILES};
+use super::compiler::{BuildContext, CompilerFailure};
 use super::{attempt, diagnosis, stage};
 use crate::RunnerError;
-use crate::cache::lock;
 use crate::key::Key;
 use crate::source::Bundle;
 
@@ -20,7 +19,6 @@ pub(super) fn check(
     context: BuildContext<'_>,
     bundle: &Bundle,
     failure: &CompilerFailure,
-    draft: &Path,
 ) -> Result<(), RunnerError> {
     let BuildContext {
         runner, language, ..
@@ -29,13 +27,6 @@ pub(super) fn check(
         language: language.name().to_owned(),
         message: format!("{what}\n{}", diagnosis::message(language.family, failure)),
     };
-    let is_full =
-        |disk: rustix::fs::StatVfs| disk.f_bavail.saturating_mul(disk.f_frsize) < MAX_FILES.get();
-    if failure.says(&["No space left", "no space left"])
-        && rustix::fs::statvfs(draft).is_ok_and(is_full)
-    {
-        return Err(broken("the disk that holds the cache is full", failure));
-    }
     let is_suspect = diagnosis::may_be_machine_fault(failure);
     let points_at_source = || {
         let output = bundle.names.restore(&failure.output, &[]);
@@ -49,7 +40,8 @@ pub(super) fn check(
         .add(&bundle.flags)
         .add(bundle.sanitize)
         .finish();
-    if !is_suspect && (points_at_source() || lock(runner.passed_checks()).contains(&name)) {
+    let has_passed = runner.has_passed(name);
+    if !is_suspect && (points_at_source() || has_passed.load(Ordering::Relaxed)) {
         return Ok(());
     }
     let Some(text) = &language.sample else {
@@ -65,7 +57,7 @@ pub(super) fn check(
         reason = "the failure may not be the source's",
         "compiling the sample program"
     );
-    let sample = bundle.sample(language, text);
+    let sample = Bundle::sample(language, text, &bundle.flags, bundle.sanitize);
     let draft = runner.cache().draft()?;
     let folder = stage(context, &sample, draft.path())?;
     if let Err(failure) = attempt::compile(context, &sample, draft.path(), &folder)? {
@@ -79,6 +71,6 @@ pub(super) fn check(
             &failure,
         ));
     }
-    lock(runner.passed_checks()).insert(name);
+    has_passed.store(true, Ordering::Relaxed);
     Ok(())
 }

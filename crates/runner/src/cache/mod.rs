@@ -26,6 +26,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::{env, io};
 
 use judge_sandbox::Bytes;
+use rustix::fs::StatVfsMountFlags;
 use tempfile::TempDir;
 
 use crate::error::RunnerError;
@@ -106,6 +107,19 @@ impl Cache {
             private.create(root.join(part))?;
         }
         let root = root.canonicalize()?;
+        // A class path is split at colons, and runtimes misread the others.
+        let is_awkward = |letter: char| letter == ':' || letter == '\\' || letter.is_control();
+        if root.to_str().is_none_or(|name| name.contains(is_awkward)) {
+            return Err(io::Error::other(
+                "its path holds a colon, a backslash or a byte that is not printable text",
+            ));
+        }
+        if rustix::fs::statvfs(&root)?
+            .f_flag
+            .contains(StatVfsMountFlags::NOEXEC)
+        {
+            return Err(io::Error::other("its disk is mounted with noexec"));
+        }
         let pin_lock = open_pin_lock(&root)?;
         pin_lock.lock_shared()?;
         let own = TempDir::with_prefix_in("judge-", root.join(JUDGES))?;
@@ -124,8 +138,12 @@ impl Cache {
     }
 
     /// What to tell the user when a temporary folder stands in for the cache.
-    pub fn warning(&self) -> Option<&str> {
+    pub(crate) fn warning(&self) -> Option<&str> {
         self.fallback.as_ref().map(|(_, warning)| warning.as_str())
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Whether a thread of this judge is filling the entry now.

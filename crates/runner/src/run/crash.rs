@@ -93,7 +93,7 @@ pub(super) fn read(
         (Family::Java | Family::Kotlin, Ending::Exited(1)) => jvm(&words),
         (Family::Python, Ending::Exited(1)) => python(&words),
         (Family::Python, Ending::Signalled(SIGABRT)) => {
-            words.exhausted(|line| line.starts_with("Using too much memory"))
+            words.exhausted(|line| line.to_lowercase().starts_with("using too much memory"))
         }
         (Family::Rust, Ending::Exited(101)) => rust(&words),
         (Family::Rust, Ending::Signalled(SIGABRT)) => words

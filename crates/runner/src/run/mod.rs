@@ -3,15 +3,22 @@
 mod crash;
 mod ending;
 mod mode;
+mod sample_check;
 mod symptoms;
 
 use std::os::fd::OwnedFd;
 use std::time::Duration;
 
-use judge_sandbox::{Blob, Command, Ending, Limits, Process, Sandbox, Streams, Usage};
+use judge_sandbox::{
+    Blob, Bytes, Command, Ending, FinishedRun, Limits, Process, Sandbox, Streams, Usage,
+};
+use rustix::process::Signal;
 
+use crate::language::Family;
+use crate::machine::Termination;
 use crate::{Program, Runner, RunnerError};
 pub use mode::Mode;
+use sample_check::SampleCheck;
 
 /// What one run is given.
 #[derive(Clone, Debug, Default)]
@@ -76,8 +83,59 @@ impl Run {
 pub struct Session {
     // Dropped first: the sandbox shows the program's files.
     sandbox: Sandbox,
-    program: Program,
+    conditions: RunConditions,
     command: Command,
+}
+
+/// What the runs of one session share.
+#[derive(Clone, Debug)]
+struct RunConditions {
+    runner: Runner,
+    program: Program,
+    limits: Limits,
+    sample: SampleCheck,
+}
+
+impl RunConditions {
+    /// The run, unless the machine may be the cause of how it ended.
+    fn result(&self, finished: FinishedRun, files: &[(String, Blob)]) -> Result<Run, RunnerError> {
+        let Self {
+            runner,
+            program,
+            limits,
+            sample,
+        } = self;
+        let writes_files = finished.wrote_files || !finished.collected.is_empty();
+        let passed_memory_limit = finished.ending == Ending::OutOfMemory;
+        let run = program.interpret(finished, *limits, files);
+        let outputs = run
+            .collected
+            .iter()
+            .flatten()
+            .chain([&run.stdout, &run.stderr]);
+        let largest = outputs.map(|output| output.len() as u64).max();
+        let family = program.definition().family;
+        // What a program that ends well prints on standard output is its answer.
+        let stdout = if run.ending == Ending::Exited(0) {
+            &[]
+        } else {
+            &run.stdout[..]
+        };
+        let termination = Termination {
+            ending: run.ending,
+            limits: *limits,
+            cpu: run.usage.cpu,
+            printed: [stdout, &run.stderr],
+            largest_output: Bytes::new(largest.unwrap_or(0)),
+            writes_files,
+            uses_system_stack: !family.is_jvm() && family != Family::Go,
+            passed_memory_limit,
+            may_answer_by_exit: program.is_own(),
+        };
+        runner.machine().check(&termination, None)?;
+        sample.check(runner, program, *limits, &run)?;
+        Ok(run)
+    }
 }
 
 impl Runner {
@@ -85,7 +143,12 @@ impl Runner {
     pub fn open(&self, program: &Program, limits: Limits) -> Result<Session, RunnerError> {
         Ok(Session {
             sandbox: self.sandbox(&program.layout())?,
-            program: program.clone(),
+            conditions: RunConditions {
+                runner: self.clone(),
+                program: program.clone(),
+                limits,
+                sample: SampleCheck::new(self, program, limits),
+            },
             command: program.command(limits),
         })
     }
@@ -95,9 +158,7 @@ impl Session {
     /// Runs the program once, in a new process.
     pub fn run(&self, job: &Job) -> Result<Run, RunnerError> {
         let outcome = self.sandbox.run(&self.command_for(job))?;
-        Ok(self
-            .program
-            .interpret(outcome, self.command.limits, &job.files))
+        self.conditions.result(outcome, &job.files)
     }
 
     /// Starts the program on the given streams, to talk to another. The job's input is not used.
@@ -114,8 +175,7 @@ impl Session {
         };
         Ok(Running {
             process: self.sandbox.start(&self.command_for(job), streams)?,
-            program: self.program.clone(),
-            limits: self.command.limits,
+            conditions: self.conditions.clone(),
             files: job.files.clone(),
         })
     }
@@ -135,8 +195,7 @@ impl Session {
 #[derive(Debug)]
 pub struct Running {
     process: Process,
-    program: Program,
-    limits: Limits,
+    conditions: RunConditions,
     files: Vec<(String, Blob)>,
 }
 
@@ -153,15 +212,18 @@ impl Running {
 
     /// Stops it. If it had already ended, the run has its own ending.
     pub fn kill(self) -> Result<Run, RunnerError> {
-        Ok(self
-            .program
-            .interpret(self.process.kill()?, self.limits, &self.files))
+        let finished = self.process.kill()?;
+        let RunConditions {
+            program, limits, ..
+        } = &self.conditions;
+        if finished.ending == Ending::Signalled(Signal::KILL.as_raw()) {
+            return Ok(program.interpret(finished, *limits, &self.files));
+        }
+        self.conditions.result(finished, &self.files)
     }
 
     /// Waits until the program ends or passes a limit.
     pub fn wait(self) -> Result<Run, RunnerError> {
-        Ok(self
-            .program
-            .interpret(self.process.wait()?, self.limits, &self.files))
+        self.conditions.result(self.process.wait()?, &self.files)
     }
 }

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::tree::{Provenance, SourceTree};
-use super::{FileNames, Pitfalls, main_file, paths};
+use super::{FileNames, Pitfalls, Source, main_file, paths};
 use crate::cache::FileStamp;
 use crate::key::Key;
 use crate::language::{Family, Language};
@@ -34,6 +34,8 @@ pub(crate) struct Bundle {
     pub(crate) flags: Vec<String>,
     pub(crate) search_flags: Vec<String>,
     pub(crate) sanitize: bool,
+    /// See [`Source::own`](super::Source::own).
+    pub(crate) own: bool,
     /// The top-level classes of the main file, the likeliest main class first.
     pub(crate) classes: Vec<String>,
     pub(crate) names: FileNames,
@@ -51,7 +53,7 @@ impl Bundle {
         main: &Path,
         libraries: &[PathBuf],
         flags: Vec<String>,
-        sanitize: bool,
+        source: &Source,
     ) -> Self {
         let family = tree.language.family;
         let units = main_file::units(&tree, main);
@@ -103,7 +105,8 @@ impl Bundle {
             jars: jars.map(relative).collect(),
             flags,
             search_flags: search_flags(&tree, &searched),
-            sanitize: sanitize && family == Family::C,
+            sanitize: source.sanitize && family == Family::C,
+            own: source.own,
             classes: likely_classes(&tree, main),
             names: FileNames {
                 files: code
@@ -130,15 +133,20 @@ impl Bundle {
         }
     }
 
-    /// A program of one file that is known to be right, with the flags of this one.
-    pub(crate) fn sample(&self, language: &Language, text: &str) -> Self {
+    /// A program of one file that is known to be right.
+    pub(crate) fn sample(
+        language: &Language,
+        text: &str,
+        flags: &[String],
+        sanitize: bool,
+    ) -> Self {
         let name = format!("sample.{}", language.extensions[0]);
         Self {
             main: format!("./{name}"),
             units: vec![format!("./{name}")],
             files: BTreeMap::from([(name.into(), text.into())]),
-            flags: self.flags.clone(),
-            sanitize: self.sanitize,
+            flags: flags.to_vec(),
+            sanitize,
             ..Self::default()
         }
     }

@@ -95,7 +95,7 @@ pub(crate) fn gather<'a>(
     let libraries: Vec<_> = libraries.into_iter().map(|library| library.place).collect();
     Ok((
         tree.language,
-        Bundle::new(tree, &main, &libraries, flags, source.sanitize),
+        Bundle::new(tree, &main, &libraries, flags, source),
     ))
 }
 

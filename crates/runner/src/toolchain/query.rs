@@ -7,6 +7,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use judge_sandbox::memory_file;
+
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What the tool prints on standard output, or else on standard error.
@@ -23,7 +25,7 @@ pub(super) fn query(tool: &Path, args: &[impl AsRef<OsStr>]) -> Result<String, S
 
 fn run(tool: &Path, args: &[impl AsRef<OsStr>]) -> io::Result<(bool, [String; 2])> {
     // Files rather than pipes: a tool that leaves a daemon behind would hold a pipe open.
-    let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let (out, err) = (memory_file("out")?, memory_file("err")?);
     let mut child = Command::new(tool)
         .args(args)
         .env("LC_ALL", "C.UTF-8")

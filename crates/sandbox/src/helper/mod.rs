@@ -10,6 +10,8 @@ mod signals;
 mod spawn;
 mod supervisor;
 
+pub(crate) use signals::unblock as unblock_signals;
+
 /// What process listings call the supervisor and the helper.
 pub(crate) const NAME: &str = "judge-sandbox";
 

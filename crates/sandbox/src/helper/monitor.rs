@@ -84,14 +84,15 @@ impl Monitor {
         self.stopped.is_none()
     }
 
-    /// Kills what is left of the program.
+    /// Kills what is left of the program. Also says whether it made files.
     pub(super) fn finish(
         mut self,
         scratch: &Scratch,
         folders: &WriteFolders,
-    ) -> io::Result<(EndCause, Usage)> {
+    ) -> io::Result<(EndCause, Usage, bool)> {
         let status = self.tree.end()?;
         self.clock.close(&self.tree);
+        let had_files = self.files.scratch.entries > 0;
         self.files = FileUsage::measure(scratch, folders, Bytes::default());
         self.memory
             .raise(self.tree.reaped_peak.max(self.files.scratch.bytes));
@@ -115,6 +116,7 @@ impl Monitor {
                 .or(self.clock.excess())
                 .unwrap_or(natural),
             usage,
+            had_files || self.files.scratch.entries > 0,
         ))
     }
 

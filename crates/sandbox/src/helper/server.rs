@@ -107,7 +107,7 @@ impl<'a> Helper<'a> {
             StopReason::Over => {
                 // Another request may be on its way, and a failure sent now would be read as its
                 // reply.
-                let (cause, usage) = finished?;
+                let (cause, usage, wrote_files) = finished?;
                 self.last_usage = Some(usage);
                 let collected = self.scratch.collect(&launch.scratch.collect, collected)?;
                 let folder = packed.map_or(Ok(Vec::new()), |(folder, target)| {
@@ -117,6 +117,7 @@ impl<'a> Helper<'a> {
                     folder,
                     cause,
                     usage,
+                    wrote_files,
                     collected,
                 }))
             }

@@ -23,8 +23,8 @@ pub(super) fn block_and_reset() {
     }
 }
 
-/// For a program that is about to start.
-pub(super) fn unblock() {
+/// Lets every signal through to the calling thread.
+pub(crate) fn unblock() {
     let mut none = MaybeUninit::zeroed();
     // SAFETY: `sigemptyset` initialises the set.
     set_blocked(&unsafe {

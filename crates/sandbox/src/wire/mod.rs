@@ -106,6 +106,7 @@ pub(crate) enum Reply {
 pub(crate) struct RunReport {
     pub cause: EndCause,
     pub usage: Usage,
+    pub wrote_files: bool,
     /// Whether each file to collect was there.
     pub collected: Vec<bool>,
     /// The name and size of each file of the collected folder. They lie end to end in one file.
