@@ -36,10 +36,10 @@ pub use judge_sandbox::{
     probe, reset_inherited_state, serve_if_helper,
 };
 pub use key::{Key, KeyBuilder, KeyPart};
-pub use language::{Language, LanguageError, LanguageSettings, Languages};
+pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_2};
 pub use program::Program;
 pub use run::{Job, Mode, Run, Running, Session};
 pub use runner::{Runner, Settings};
-pub use source::{Source, decode_source};
+pub use source::{Source, decode_source, reads_as_python_2};
 pub use toolchain::{FoundToolchain, ToolchainReport};
 pub use warm::{Host, Warmed};

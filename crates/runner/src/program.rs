@@ -276,22 +276,16 @@ impl Program {
 
     /// The command of a cold run, without its input and arguments.
     pub(crate) fn command(&self, limits: Limits) -> Command {
-        let own = self.skips_site().then_some("-S");
-        self.expand(self.0.language.run.as_ref(), own, limits)
+        self.expand(self.0.language.run.as_ref(), limits)
     }
 
     /// The command of a warm host up to the words that name the program.
     pub(crate) fn launcher(&self, limits: Limits) -> Command {
         let launcher = self.0.language.run.as_ref().map(Template::launcher);
-        self.expand(launcher.as_ref(), None, limits)
+        self.expand(launcher.as_ref(), limits)
     }
 
-    fn expand(
-        &self,
-        template: Option<&Template>,
-        run_flag: Option<&str>,
-        limits: Limits,
-    ) -> Command {
+    fn expand(&self, template: Option<&Template>, limits: Limits) -> Command {
         let ProgramParts {
             language,
             toolchain,
@@ -311,7 +305,7 @@ impl Program {
             .run_flags
             .iter()
             .map(String::as_str)
-            .chain(run_flag);
+            .chain(self.skips_site().then_some("-S"));
         values.set_all("run_flags", archive.chain(run_flags.map(OsString::from)));
         values.set("main", self.main());
         values.set("program", self.executable());

@@ -118,7 +118,7 @@ impl Engine {
     pub(crate) fn own_source(&self, path: &Path, supplied: &[PathBuf]) -> Source {
         let mut source = Source::new(path);
         source.own = true;
-        if self.runner.languages().find(PYTHON_2).is_some() && is_python_2(path) {
+        if is_python_2(path) && self.runner.languages().find(PYTHON_2).is_some() {
             source.language = Some(PYTHON_2.into());
         }
         self.complete(source, supplied)

@@ -3,21 +3,18 @@
 mod expectation;
 mod pattern;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use judge_runner::{Languages, Source};
+pub use judge_runner::PYTHON_2;
+use judge_runner::{Languages, Source, reads_as_python_2};
 
 use crate::error::Result;
 use crate::files::{self, relative_name};
+use crate::text;
 
 pub use expectation::Expectation;
 pub(crate) use expectation::{FAILURES, Requirement};
 pub(crate) use pattern::Glob;
-
-/// The name under which `judge.toml` may add Python 2.
-pub const PYTHON_2: &str = "python2";
 
 /// One of a problem's own submissions.
 #[derive(Clone, Debug)]
@@ -45,10 +42,10 @@ impl Submission {
         source.own = true;
         let language = language.or_else(|| is_python_2(path).then_some(PYTHON_2));
         let unrunnable = match language {
-            Some(name) => languages
-                .find(name)
-                .is_none()
-                .then(|| format!("`{name}` is not a language here")),
+            Some(name) => languages.find(name).is_none().then(|| match name {
+                PYTHON_2 => "it is in Python 2, and `python2` is not installed".to_owned(),
+                _ => format!("`{name}` is not a language here"),
+            }),
             None => language_of(path, languages)
                 .is_none()
                 .then(|| match path.extension() {
@@ -105,19 +102,23 @@ pub fn language_of<'a>(path: &Path, languages: &'a Languages) -> Option<&'a str>
         .find_map(|file| Some(languages.detect(file)?.name()))
 }
 
-/// Packages tell Python 2 from Python 3 by its ending or by its first line.
+/// Packages tell Python 2 from Python 3 by its ending or by its first line. Many old ones do not
+/// tell at all, and then the source itself does.
 pub fn is_python_2(path: &Path) -> bool {
     program_files(path).iter().any(|file| {
         match file.extension().and_then(|ending| ending.to_str()) {
             Some("py2") => true,
             Some("py") => {
-                let mut start = Vec::new();
-                let read = File::open(file).and_then(|file| file.take(200).read_to_end(&mut start));
-                let start = String::from_utf8_lossy(&start);
-                let line = start.lines().next().unwrap_or_default();
-                read.is_ok()
-                    && line.starts_with("#!")
-                    && (line.contains(PYTHON_2) || line.contains("pypy2"))
+                let bytes = text::read_raw(file).unwrap_or_default();
+                let source = String::from_utf8_lossy(&bytes);
+                let shebang = source.lines().next().filter(|line| line.starts_with("#!"));
+                let names = |names: [&str; 2]| {
+                    names
+                        .iter()
+                        .any(|name| shebang.is_some_and(|line| line.contains(name)))
+                };
+                names([PYTHON_2, "pypy2"])
+                    || !names(["python3", "pypy3"]) && reads_as_python_2(&source)
             }
             _ => false,
         }

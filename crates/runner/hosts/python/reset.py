@@ -191,7 +191,7 @@ class Resetter:
         return flags, status, self.cpu - before, usage[2]
 
     def adopt_new_modules(self) -> bool:
-        """Keeps what a known library imported on first use. False if the program may have."""
+        """Keeps what a known library imported on first use. False if the program could tell."""
         new = sys.modules.keys() - self.modules.keys()
         standard: frozenset[str] = getattr(sys, "stdlib_module_names", KNOWN)
         tops = {name.partition(".")[0] for name in new}
@@ -203,4 +203,4 @@ class Resetter:
             if package in sys.modules:
                 setattr(sys.modules[package], last, sys.modules[name])
         self.take_snapshot()
-        return True
+        return not self.scan.exposes_submodule()

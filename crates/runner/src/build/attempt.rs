@@ -29,7 +29,11 @@ const SANITIZERS: &[&str] = &[
 /// The choices that one try is made with.
 #[derive(Clone, Debug, Default)]
 pub(super) struct BuildOptions {
-    with_fallback: bool,
+    with_stated_standard: bool,
+    /// The flags of the language's fallback or of one of its retries.
+    retry_flags: Vec<String>,
+    /// How many of those, in order, have been tried or passed over.
+    retries_done: usize,
     with_optional_units: bool,
     with_large_data: bool,
     without_header: bool,
@@ -45,9 +49,10 @@ impl BuildOptions {
             flags.retain(|flag| !more.iter().any(|other| same_option(flag, other)));
             flags.extend_from_slice(more);
         };
-        if self.with_fallback {
-            add(&context.language.fallback_flags);
+        if self.with_stated_standard {
+            add(bundle.standard_flag.as_slice());
         }
+        add(&self.retry_flags);
         add(&bundle.flags);
         if bundle.sanitize {
             let start = flags.len() - bundle.flags.len();
@@ -58,17 +63,14 @@ impl BuildOptions {
     }
 
     /// The next try, if the failure may be due to this one's choices rather than to the source.
+    /// `messages` are those of all the tries so far.
     fn next(
         &self,
         context: BuildContext<'_>,
         bundle: &Bundle,
         failure: &CompilerFailure,
+        messages: &str,
     ) -> Option<Self> {
-        let (fallback, signs) = (
-            &context.language.fallback_flags,
-            &context.language.fallback_signs,
-        );
-        let is_overruled = |flag: &String| bundle.flags.iter().any(|own| same_option(flag, own));
         let mut next = self.clone();
         let reason = if failure.passed_a_limit() {
             return None;
@@ -97,17 +99,53 @@ impl BuildOptions {
         } else if !self.with_optional_units && !bundle.optional_units.is_empty() {
             next.with_optional_units = true;
             "it may need the classes beside it"
-        } else if !self.with_fallback
-            && !fallback.iter().all(is_overruled)
-            && (signs.is_empty() || signs.iter().any(|sign| failure.output.contains(sign)))
-        {
-            next.with_fallback = true;
-            "it may need the fallback flags"
+        } else if self.with_stated_standard {
+            next.with_stated_standard = false;
+            "this compiler may not take it under the stated standard"
         } else {
-            return None;
+            let (index, flags) = self.next_retry(context, bundle, messages)?;
+            (next.retries_done, next.retry_flags) = (index + 1, flags.to_vec());
+            "its errors suggest another version of the language"
         };
         tracing::debug!(reason, options = ?next, "compiling again");
         Some(next)
+    }
+
+    /// The first of the language's remaining retries whose signs are in `messages`.
+    fn next_retry<'a>(
+        &self,
+        context: BuildContext<'a>,
+        bundle: &Bundle,
+        messages: &str,
+    ) -> Option<(usize, &'a [String])> {
+        let language = context.language;
+        let shows = |text: &str, signs: &[String]| {
+            signs.is_empty() || signs.iter().any(|sign| text.contains(sign))
+        };
+        // What is only a warning is no reason to retry, and nor is an error that the user asked for.
+        let errors: String = messages
+            .split_inclusive('\n')
+            .filter(|line| line.contains("error"))
+            .collect();
+        let is_strict = |flag: &String| flag == "-pedantic-errors" || flag == "-Werror";
+        let is_strict = language.flags.iter().chain(&bundle.flags).any(is_strict);
+        let fallback = (
+            &language.fallback_flags,
+            shows(messages, &language.fallback_signs),
+        );
+        let retries = language
+            .retries
+            .iter()
+            .map(|retry| (&retry.flags, !is_strict && shows(&errors, &retry.signs)));
+        let is_overruled = |flag: &String| bundle.flags.iter().any(|own| same_option(flag, own));
+        let mut remaining = [fallback]
+            .into_iter()
+            .chain(retries)
+            .enumerate()
+            .skip(self.retries_done);
+        remaining.find_map(|(index, (flags, is_shown))| {
+            (is_shown && !flags.iter().all(is_overruled)).then_some((index, flags.as_slice()))
+        })
     }
 
     fn run(
@@ -210,15 +248,20 @@ pub(super) fn compile(
             .any(|flag| flag.starts_with("-fsanitize="));
     let mut attempt = BuildOptions {
         is_static: !sanitized && !context.language.static_flags.is_empty(),
+        with_stated_standard: bundle.standard_flag.is_some(),
         ..BuildOptions::default()
     };
     let mut clearest: Option<CompilerFailure> = None;
+    let mut messages = String::new();
     loop {
         let Err(failure) = attempt.run(context, bundle, draft, folder)? else {
             return Ok(Ok(attempt));
         };
-        let next = attempt.next(context, bundle, &failure);
-        let is_guess = attempt.with_fallback || attempt.with_optional_units;
+        messages += &failure.output;
+        let next = attempt.next(context, bundle, &failure, &messages);
+        let is_guess = attempt.retries_done > 0
+            || attempt.with_optional_units
+            || bundle.standard_flag.is_some() && !attempt.with_stated_standard;
         let best = match clearest {
             Some(earlier) if is_guess && !diagnosis::is_clearer(&failure, &earlier) => earlier,
             _ => failure,

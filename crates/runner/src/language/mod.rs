@@ -8,6 +8,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -72,6 +73,14 @@ pub(crate) enum WarmHost {
     Pypy,
 }
 
+/// Flags for another try at compiling, and the words in an error that make it worthwhile.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Retry {
+    pub(crate) flags: Vec<String>,
+    pub(crate) signs: Vec<String>,
+}
+
 /// How to build and run the programs of one language.
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -89,6 +98,8 @@ pub struct Language {
     /// Words in a compile error that make the fallback worth trying; any error does when there are
     /// none.
     pub(crate) fallback_signs: Vec<String>,
+    /// Further tries, after the fallback.
+    pub(crate) retries: Vec<Retry>,
     pub(crate) static_flags: Vec<String>,
     pub(crate) run_flags: Vec<String>,
     pub(crate) compile: Option<Template>,
@@ -123,6 +134,7 @@ impl Language {
             flags: Vec::new(),
             fallback_flags: Vec::new(),
             fallback_signs: Vec::new(),
+            retries: Vec::new(),
             static_flags: Vec::new(),
             run_flags: Vec::new(),
             compile: None,
@@ -172,6 +184,9 @@ impl Language {
             .add(&self.static_flags)
             .add(&self.run_flags);
         key.add(&self.fallback_flags).add(&self.fallback_signs);
+        for retry in &self.retries {
+            key.add(&retry.flags).add(&retry.signs);
+        }
         key.add(&self.compile).add(&self.link).add(&self.run);
         key.add(&self.env).add(&self.paths).add(self.processes);
         key.add(self.overhead).add(self.compile_memory).finish()
@@ -219,19 +234,35 @@ impl LanguageError {
 #[derive(Clone, Debug)]
 pub struct Languages(Arc<[Language]>);
 
-static BUILTIN: LazyLock<Languages> = LazyLock::new(|| {
+/// The name of Python 2, which old packages still use.
+pub const PYTHON_2: &str = "python2";
+
+/// The built-in languages, and Python 2 apart from them.
+static BUILTIN: LazyLock<(Languages, Language)> = LazyLock::new(|| {
     let tables = toml::from_str(include_str!("builtin.toml")).expect("the built-in table is TOML");
     let mut languages = merge(Vec::new(), tables).expect("the built-in table is sound");
     for language in &mut languages {
         (language.own_compile, language.own_start) = (false, false);
     }
-    Languages(languages.into())
+    let python_2 = languages.remove(position(&languages, PYTHON_2).expect("it is in the table"));
+    (Languages(languages.into()), python_2)
+});
+
+/// A version manager's shim may be there with no Python 2 behind it, so each name is tried.
+static HAS_PYTHON_2: LazyLock<bool> = LazyLock::new(|| {
+    let works = |tool| {
+        Command::new(tool)
+            .arg("-V")
+            .output()
+            .is_ok_and(|it| it.status.success())
+    };
+    BUILTIN.1.tools.iter().any(works)
 });
 
 impl Languages {
     /// The languages that need no settings.
     pub fn builtin() -> Self {
-        BUILTIN.clone()
+        BUILTIN.0.clone()
     }
 
     /// The built-in languages, changed and extended by the tables of `judge.toml`.
@@ -241,7 +272,7 @@ impl Languages {
             .filter(|(_, table)| table.extensions.is_some())
             .map(|(name, _)| name.clone())
             .collect();
-        let mut languages = merge(BUILTIN.0.to_vec(), tables)?;
+        let mut languages = merge(BUILTIN.0.0.to_vec(), tables)?;
         // A table that lists extensions takes them from the built-in languages.
         languages.sort_by_key(|language| !claims.iter().any(|name| language.answers_to(name)));
         Ok(Self(languages.into()))
@@ -252,9 +283,11 @@ impl Languages {
         self.iter().find(|language| language.is_source(path))
     }
 
-    /// The language with this name or alias.
+    /// The language with this name or alias. Python 2 is found where it is installed, although it
+    /// is not listed.
     pub fn find(&self, name: &str) -> Option<&Language> {
-        position(&self.0, name).map(|index| &self.0[index])
+        let listed = position(&self.0, name).map(|index| &self.0[index]);
+        listed.or_else(|| (name == PYTHON_2 && *HAS_PYTHON_2).then(|| &BUILTIN.1))
     }
 
     /// Every language.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::allowance::{AllowanceSettings, MOST_EXTRA};
 use super::template::{OneOrMany, Template, TemplateWord};
-use super::{Family, Language, WarmHost};
+use super::{Family, Language, Retry, WarmHost};
 
 /// One `[languages.NAME]` table of `judge.toml`. A key that is left out keeps its built-in value.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -26,6 +26,7 @@ pub struct LanguageSettings {
     flags: Option<OneOrMany>,
     fallback_flags: Option<OneOrMany>,
     fallback_signs: Option<Vec<String>>,
+    retries: Option<Vec<Retry>>,
     static_flags: Option<OneOrMany>,
     run_flags: Option<OneOrMany>,
     compile: Option<OneOrMany>,
@@ -79,7 +80,12 @@ impl LanguageSettings {
         if self.flags.is_some() {
             // Whoever sets a standard means that one.
             language.fallback_flags.clear();
+            let sets_standard = |flag: &String| flag.starts_with("-std=");
+            language
+                .retries
+                .retain(|retry| !retry.flags.iter().any(sets_standard));
         }
+        replace(&mut language.retries, self.retries.take());
         for (key, given, held) in [
             ("flags", &mut self.flags, &mut language.flags),
             (

@@ -32,6 +32,7 @@ pub(crate) struct Bundle {
     pub(crate) jars: Vec<String>,
     /// The user's flags, without search folders.
     pub(crate) flags: Vec<String>,
+    pub(crate) standard_flag: Option<String>,
     pub(crate) search_flags: Vec<String>,
     pub(crate) sanitize: bool,
     /// See [`Source::own`](super::Source::own).
@@ -104,6 +105,11 @@ impl Bundle {
             searchable: searchable.map(Path::to_owned).collect(),
             jars: jars.map(relative).collect(),
             flags,
+            standard_flag: source.standard.as_ref().and_then(|standard| match family {
+                Family::C => Some(format!("-std={standard}")),
+                Family::Rust => Some(format!("--edition={standard}")),
+                _ => None,
+            }),
             search_flags: search_flags(&tree, &searched),
             sanitize: source.sanitize && family == Family::C,
             own: source.own,
@@ -159,7 +165,9 @@ impl Bundle {
         }
         key.add(&self.base).add(&self.main).add(&self.names.files);
         key.add(&self.units).add(&self.optional_units);
-        key.add(&self.flags).add(&self.search_flags);
+        key.add(&self.flags)
+            .add(&self.search_flags)
+            .add(&self.standard_flag);
         key.add(self.sanitize).add(&self.local_headers).finish()
     }
 

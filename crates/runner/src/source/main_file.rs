@@ -21,12 +21,16 @@ pub(super) fn programs(tree: &SourceTree<'_>) -> Vec<PathBuf> {
             && file.outline.has_main
             && !is_library
     };
-    let all: Vec<&Path> = tree
+    let mut all: Vec<&Path> = tree
         .files
         .keys()
         .map(PathBuf::as_path)
         .filter(|place| is_program(place))
         .collect();
+    let is_sure = |place: &&Path| !tree.files[*place].outline.main_is_doubtful;
+    if tree.language.family == Family::Java && all.iter().any(is_sure) {
+        all.retain(is_sure);
+    }
     if let Some(declared) = all
         .iter()
         .find(|place| **place == tree.base.join("__main__.py"))

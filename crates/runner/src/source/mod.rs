@@ -19,6 +19,7 @@ mod names;
 mod outline;
 mod paths;
 mod pitfalls;
+mod python_2;
 mod submission;
 mod text;
 mod tree;
@@ -31,6 +32,7 @@ pub(crate) use bundle::Bundle;
 pub(crate) use gather::gather;
 pub(crate) use names::FileNames;
 pub(crate) use pitfalls::Pitfalls;
+pub use python_2::reads_as_python_2;
 pub use text::decode_source;
 
 /// A program to build.
@@ -42,6 +44,9 @@ pub struct Source {
     pub language: Option<String>,
     /// Flags for the compiler or interpreter, after the language's own.
     pub flags: Vec<String>,
+    /// The standard that a package says it is written to: a value for `-std=` in C and C++, such
+    /// as `gnu++14`, or an edition of Rust. It is tried first, and then the usual ones.
+    pub standard: Option<String>,
     /// Folders of headers, modules, classes or jars that the program may use.
     pub include: Vec<PathBuf>,
     /// The problem's files, which are built with the program.
@@ -60,6 +65,7 @@ impl Source {
             path: path.into(),
             language: None,
             flags: Vec::new(),
+            standard: None,
             include: Vec::new(),
             supplied: Vec::new(),
             sanitize: false,

@@ -26,6 +26,9 @@ const READERS: &[&[&str]] = &[
 pub(super) struct Outline {
     /// Every script counts as having one.
     pub(super) has_main: bool,
+    /// Whether its `main` may not be meant as the start: in Java, one that is not static or takes
+    /// no arguments; in C and C++, one under `#if` or `#ifdef`.
+    pub(super) main_is_doubtful: bool,
     /// Whether it uses a testing framework and does not read standard input.
     pub(super) is_test: bool,
     /// The classes declared at the top level, in order.
@@ -55,6 +58,11 @@ impl Outline {
                 Family::Rust => has(&["fn", "main", "("]),
                 Family::Go => has(&["func", "main", "("]),
                 Family::Python | Family::Node | Family::Plain => true,
+            },
+            main_is_doubtful: match family {
+                Family::C => has_conditional_main(&tokens),
+                Family::Java => !tails(&tokens).any(is_classic_main),
+                _ => false,
             },
             is_test: FRAMEWORKS.iter().any(|word| has(&[word]))
                 && !READERS.iter().any(|code| has(code)),
@@ -103,6 +111,32 @@ impl Outline {
             self.public_class = None;
         }
     }
+}
+
+fn is_classic_main(tail: &[SourceToken<'_>]) -> bool {
+    let modifiers = ["public", "final", "synchronized", "strictfp"];
+    let is_modifier = |token: &&SourceToken<'_>| modifiers.contains(&token.text);
+    tail[0].is("static") && {
+        let rest = &tail[1 + tail[1..].iter().take_while(is_modifier).count()..];
+        begins(rest, &["void", "main", "("]) && !begins(rest, &["void", "main", "(", ")"])
+    }
+}
+
+fn has_conditional_main(tokens: &[SourceToken<'_>]) -> bool {
+    // For each open `#if`, whether it is off by default. `#ifndef` is not: it guards a header.
+    let mut open = Vec::new();
+    top_level(tokens).any(|tail| {
+        match tail
+            .get(1)
+            .filter(|_| tail[0].is("#"))
+            .map(|word| word.text)
+        {
+            Some(word @ ("if" | "ifdef" | "ifndef")) => open.push(word != "ifndef"),
+            Some("endif") => _ = open.pop(),
+            _ => {}
+        }
+        begins(tail, &["main", "("]) && open.contains(&true)
+    })
 }
 
 /// The tokens from each position on that is outside all braces.

@@ -2,6 +2,7 @@
 //! files' stamps.
 
 mod probe;
+mod python;
 mod query;
 mod search;
 mod visible;
@@ -96,6 +97,10 @@ impl Toolchain {
         if let Ok(path) = env::join_paths(folders.chain(system)) {
             command.env.push(("PATH".into(), path));
         }
+        let python_path = self.tool.modules.python_path();
+        command
+            .env
+            .extend(python_path.map(|path| ("PYTHONPATH".into(), path)));
         command
     }
 }
@@ -123,7 +128,7 @@ impl Toolchains {
         }
     }
 
-    /// `own` programs get the user's virtual environment.
+    /// `own` says whether it is for the user's own programs, or for students'.
     pub(crate) fn get(
         &self,
         language: &Language,
@@ -148,14 +153,14 @@ impl Toolchains {
     }
 
     fn find(&self, language: &Language, own: bool) -> Result<Arc<Toolchain>, String> {
-        let use_venv = own && language.family == Family::Python;
-        let name = (language.name().to_owned(), use_venv);
+        let own = own && language.family == Family::Python;
+        let name = (language.name().to_owned(), own);
         let slot = Arc::clone(lock(&self.found).entry(name).or_default());
         let mut slot = lock(&slot);
         if let Some(toolchain) = &*slot {
             return Ok(Arc::clone(toolchain));
         }
-        let toolchain = self.assemble(language, use_venv).map_err(|problem| {
+        let toolchain = self.assemble(language, own).map_err(|problem| {
             let name = language.name();
             match &language.install {
                 Some(install) => format!("{problem}; {install}"),
@@ -172,10 +177,10 @@ impl Toolchains {
         Ok(Arc::clone(slot.insert(Arc::new(toolchain))))
     }
 
-    fn assemble(&self, language: &Language, use_venv: bool) -> Result<Toolchain, String> {
+    fn assemble(&self, language: &Language, own: bool) -> Result<Toolchain, String> {
         let bin_of = |variable| env::var_os(variable).map(|root| PathBuf::from(root).join("bin"));
-        let environment = bin_of("VIRTUAL_ENV").filter(|_| use_venv);
-        let tool = self.tool(&language.tools, environment, language.family, use_venv)?;
+        let environment = bin_of("VIRTUAL_ENV").filter(|_| language.family == Family::Python);
+        let tool = self.tool(&language.tools, environment, language.family, own)?;
         let uses = |name| language.commands().any(|command| command.has(name));
         let java = if language.family == Family::Java {
             Some(Tool {
@@ -219,12 +224,12 @@ impl Toolchains {
         names: &[impl AsRef<str>],
         first: Option<PathBuf>,
         family: Family,
-        use_venv: bool,
+        own: bool,
     ) -> Result<Tool, String> {
         let mut problem = None;
         for name in names {
             if let Some(found) = search::find(name.as_ref(), first.clone()) {
-                match self.cached_or_probe(&found, family, use_venv) {
+                match self.cached_or_probe(&found, family, own) {
                     Ok(tool) => return Ok(tool),
                     Err(reason) => {
                         tracing::debug!(tool = %found.display(), reason, "passed over a tool");
@@ -237,18 +242,13 @@ impl Toolchains {
         Err(problem.unwrap_or_else(|| format!("{name} was not found")))
     }
 
-    fn cached_or_probe(
-        &self,
-        found: &Path,
-        family: Family,
-        use_venv: bool,
-    ) -> Result<Tool, String> {
+    fn cached_or_probe(&self, found: &Path, family: Family, own: bool) -> Result<Tool, String> {
         let (settings, files) = search::version_selectors(found);
         let key = Key::of("tool")
             .add(found)
             .add(search::real(found))
             .add(family)
-            .add(use_venv)
+            .add(own)
             .add(env::home_dir())
             .add(settings)
             .add(&files)
@@ -268,7 +268,7 @@ impl Toolchains {
             return Ok(tool);
         }
         tracing::debug!(tool = %found.display(), reason = "it is new, or has changed", "probing a tool");
-        let tool = probe::probe(found, family, use_venv)?;
+        let tool = probe::probe(found, family, own)?;
         if let Ok(note) = serde_json::to_vec(&(choice, &tool)) {
             self.cache.write_note(&key, &note);
         }

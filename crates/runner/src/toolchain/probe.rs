@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::python::PythonModules;
 use super::query::query;
 use super::search::{self, real};
 use super::visible;
@@ -25,10 +26,11 @@ pub(crate) struct Tool {
     pub(super) visible: Vec<PathBuf>,
     /// Files that change when it is upgraded.
     pub(super) stamps: Vec<FileStamp>,
+    pub(crate) modules: PythonModules,
 }
 
 impl Tool {
-    fn new(path: PathBuf, version: &str) -> Self {
+    pub(super) fn new(path: PathBuf, version: &str) -> Self {
         let real_path = real(&path);
         let version = version
             .lines()
@@ -43,6 +45,7 @@ impl Tool {
                 .unwrap_or(&real_path)
                 .to_owned(),
             visible,
+            modules: PythonModules::default(),
             stamps: vec![FileStamp::of(&path)],
             path,
         }
@@ -63,13 +66,13 @@ impl KeyPart for Tool {
     }
 }
 
-/// `use_venv` keeps a Python virtual environment; otherwise the interpreter under it is taken.
-pub(super) fn probe(found: &Path, family: Family, use_venv: bool) -> Result<Tool, String> {
+/// `own` says whether it is for the user's own programs, or for students'.
+pub(super) fn probe(found: &Path, family: Family, own: bool) -> Result<Tool, String> {
     let mut tool = match family {
         Family::C => c_compiler(&behind_shim(found)),
         Family::Java => jdk(&behind_shim(found)),
         Family::Kotlin => kotlin(&behind_shim(found)),
-        Family::Python => python(found, use_venv),
+        Family::Python => super::python::probe(found, own),
         Family::Rust => rust(found),
         Family::Go => go(found),
         Family::Node => node(found),
@@ -161,46 +164,6 @@ fn kotlin(found: &Path) -> Result<Tool, String> {
     });
     let version = format!("Kotlin {}", version.unwrap_or_default());
     Ok(Tool::new(home.join("bin/kotlinc"), &version).with_home(home, COMPILER))
-}
-
-fn python(found: &Path, use_venv: bool) -> Result<Tool, String> {
-    #[derive(Deserialize)]
-    struct PythonInfo {
-        version: String,
-        executable: PathBuf,
-        prefix: PathBuf,
-        base_prefix: PathBuf,
-        path: Vec<PathBuf>,
-    }
-    let describe = |python: &Path| {
-        let answer = query(python, &["-I", "-c", include_str!("describe.py")])?;
-        serde_json::from_str::<PythonInfo>(answer.lines().last().unwrap_or_default())
-            .map_err(|_| format!("{} is not Python 3", python.display()))
-    };
-    let mut facts = describe(found)?;
-    if facts.prefix != facts.base_prefix && !use_venv {
-        let name = facts.executable.file_name().unwrap_or_default();
-        let linked = Some(real(&facts.executable)).filter(|path| !path.starts_with(&facts.prefix));
-        facts = describe(&linked.unwrap_or_else(|| facts.base_prefix.join("bin").join(name)))?;
-    }
-    let mut tool = Tool::new(facts.executable, &facts.version);
-    for prefix in [&facts.prefix, &facts.base_prefix] {
-        tool.visible.extend(visible::prefix(prefix));
-    }
-    // An editable install puts a folder of the user's own work on the path.
-    let is_installed = |folder: &PathBuf| folder.starts_with(&facts.base_prefix);
-    let is_virtual = facts.prefix != facts.base_prefix;
-    for folder in facts.path {
-        if is_virtual && !is_installed(&folder) {
-            tool.stamps.push(FileStamp::of(&folder));
-            tool.visible.extend(visible::whole(&folder));
-        } else if is_installed(&folder) {
-            tool.visible.extend(visible::linked(&folder));
-            tool.visible.push(folder);
-        }
-    }
-    tool.home = facts.prefix;
-    Ok(tool)
 }
 
 fn rust(found: &Path) -> Result<Tool, String> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::source::Bundle;
 
+const PRIVATE: usize = 0x0002;
 const PUBLIC_STATIC: usize = 0x0009;
 /// From Java 25 on, `main` need not be public or static, or take arguments.
 const RELAXED_MAIN_VERSION: usize = 69;
@@ -13,10 +14,12 @@ const RELAXED_MAIN_VERSION: usize = 69;
 struct MainClass {
     name: String,
     source_file: String,
+    /// Whether its `main` is public and static and takes arguments, as every JDK requires before 25.
+    is_classic: bool,
 }
 
-/// Of several classes with a `main`, prefers one from the main file, at its top level, and
-/// likeliest by its name.
+/// Of several classes with a `main`, prefers one from the main file, with a classic `main`, at its
+/// top level, and likeliest by its name. So a newer JDK starts the class that an older one does.
 pub(crate) fn main_class(classes: &Path, bundle: &Bundle) -> Option<String> {
     let mut found = Vec::new();
     let mut folders = vec![classes.to_owned()];
@@ -42,6 +45,7 @@ pub(crate) fn main_class(classes: &Path, bundle: &Bundle) -> Option<String> {
         let elsewhere = !Path::new(&bundle.main).ends_with(&class.source_file);
         (
             elsewhere,
+            !class.is_classic,
             simple.matches('$').count(),
             rank,
             class.name.clone(),
@@ -111,7 +115,7 @@ fn parse(bytes: &[u8]) -> Option<MainClass> {
     reader.take(2)?;
     let interfaces = reader.number(2)?;
     reader.take(2 * interfaces)?;
-    let mut has_main = false;
+    let (mut has_main, mut has_classic_main) = (false, false);
     // Fields and methods are laid out alike, and only a method's type has brackets.
     for _ in ["fields", "methods"] {
         for _ in 0..reader.number(2)? {
@@ -120,8 +124,10 @@ fn parse(bytes: &[u8]) -> Option<MainClass> {
             reader.attributes()?;
             let takes_arguments = signature == "([Ljava/lang/String;)V";
             let is_classic = takes_arguments && access & PUBLIC_STATIC == PUBLIC_STATIC;
+            has_classic_main |= name == "main" && is_classic;
             has_main |= name == "main"
-                && (is_classic || relaxed && (takes_arguments || signature == "()V"));
+                && (is_classic
+                    || relaxed && access & PRIVATE == 0 && (takes_arguments || signature == "()V"));
         }
     }
     let attributes = reader.attributes()?;
@@ -131,6 +137,7 @@ fn parse(bytes: &[u8]) -> Option<MainClass> {
     let source = source.and_then(|(_, index)| text(ClassReader(index).number(2)?));
     has_main.then(|| MainClass {
         name: name.replace('/', "."),
+        is_classic: has_classic_main,
         source_file: source.unwrap_or_default().into_owned(),
     })
 }
