@@ -112,6 +112,17 @@ pub enum SourceError {
         /// The main file of each program, relative to the folder.
         candidates: Vec<PathBuf>,
     },
+    /// Several files could each be the one that the problem's driver needs.
+    #[error(
+        "the problem's driver needs {wanted}, which could come from any of {}; keep one of them",
+        list(candidates)
+    )]
+    AmbiguousForDriver {
+        /// The file that the driver imports, or the name that it uses.
+        wanted: String,
+        /// The files that fit equally well, relative to the submission's folder.
+        candidates: Vec<PathBuf>,
+    },
     /// A student's submission is a link, which could lead to anyone's work.
     #[error("{} is a symbolic link; a submission must be the file or folder itself", path.display())]
     Link {

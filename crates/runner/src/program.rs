@@ -4,12 +4,13 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use judge_sandbox::{Command, Limits, SandboxLayout};
+use judge_sandbox::{Blob, Command, Limits, SandboxLayout};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheEntry;
+use crate::error::RunnerError;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
-use crate::source::{Bundle, FileNames, Pitfalls};
+use crate::source::{Bundle, FileNames, Pitfalls, SecretCode, UnrunDriver};
 use crate::toolchain::Toolchain;
 
 // The folders and the executable of a build's cache entry.
@@ -88,6 +89,9 @@ struct ProgramParts {
     flags: Vec<String>,
     guess: Option<String>,
     own: bool,
+    data_files: Vec<String>,
+    unrun_driver: Option<UnrunDriver>,
+    secret: SecretCode,
 }
 
 impl Program {
@@ -118,6 +122,9 @@ impl Program {
             flags: bundle.flags,
             guess: bundle.guess,
             own: bundle.own,
+            data_files: bundle.data_files,
+            unrun_driver: bundle.unrun_driver,
+            secret: bundle.secret,
         }))
     }
 
@@ -173,6 +180,26 @@ impl Program {
 
     pub(crate) fn is_own(&self) -> bool {
         self.0.own
+    }
+
+    pub(crate) fn unrun_driver(&self) -> Option<&UnrunDriver> {
+        self.0.unrun_driver.as_ref()
+    }
+
+    pub(crate) fn secret(&self) -> &SecretCode {
+        &self.0.secret
+    }
+
+    /// The supplied files that each run finds in its working folder.
+    pub(crate) fn data_files(&self) -> Result<Vec<(String, Blob)>, RunnerError> {
+        let read = |name: &String| match std::fs::read(self.sources().join(name)) {
+            Ok(bytes) => Ok((name.clone(), bytes.into())),
+            Err(cause) => Err(RunnerError::io(
+                format!("read the supplied file {name}"),
+                cause,
+            )),
+        };
+        self.0.data_files.iter().map(read).collect()
     }
 
     pub(crate) fn entry(&self) -> &CacheEntry {

@@ -97,10 +97,22 @@ impl Runner {
         })
     }
 
-    /// The user's files that a source is built from, as absolute paths. No toolchain is needed.
+    /// The user's files that a source is built from, as absolute paths. No toolchain need be
+    /// installed.
     pub fn dependencies(&self, source: &Source) -> Result<Vec<PathBuf>, RunnerError> {
-        let (_, bundle) = source::gather(source, self.languages())?;
-        Ok(bundle.origins)
+        Ok(self.gather(source)?.1.origins)
+    }
+
+    pub(crate) fn gather(
+        &self,
+        source: &Source,
+    ) -> Result<(&Language, source::Bundle), RunnerError> {
+        // A toolchain that is missing is reported by the build.
+        let is_installed = |language: &Language, module: &str| {
+            self.toolchain(language, source.own)
+                .is_ok_and(|it| it.tool.modules.has(module))
+        };
+        source::gather(source, self.languages(), &is_installed)
     }
 
     /// Announces builds, so that work which pays off only over several of them starts with the

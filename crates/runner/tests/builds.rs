@@ -221,3 +221,16 @@ fn java_submissions_in_one_compiler_do_not_see_each_other() {
     assert_eq!(bench.output(&source(shares, "")).unwrap(), "true");
     assert!(bench.caches("classes.jsa"));
 }
+
+#[test]
+fn a_stated_standard_is_tried_first_and_is_not_the_only_try() {
+    let Some(bench) = Bench::new(Isolation::Basic, &["cpp"]) else {
+        return;
+    };
+    let text = "#include <cstdio>\nint main() { std::printf(\"%ld\", __cplusplus / 100); }";
+    let mut source = Source::new(bench.write("a.cpp", text));
+    for (standard, year) in [("gnu++11", "2011"), ("gnu++99", "2017")] {
+        source.standard = Some(standard.into());
+        assert_eq!(bench.output(&source).unwrap(), year);
+    }
+}

@@ -77,6 +77,7 @@ impl Intake<'_> {
             let stage = ProgramFolder {
                 intake: self,
                 folder: folder.join(problem.to_string()),
+                supplied: &self.problems.supplied[problem],
             };
             programs.push(match chosen {
                 Some(chosen) if own.is_empty() => Err(NotGradable::new(

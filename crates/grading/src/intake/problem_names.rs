@@ -1,11 +1,17 @@
 //! Tells from a file's path which problem it is for.
 
+use std::path::PathBuf;
+
 use judge_problem::Problem;
 
 use crate::names::{fold, mentions, words};
 
 /// What each problem of the assignment may be called: its name, its aliases and its title.
-pub(crate) struct ProblemNames(Vec<Vec<String>>);
+pub(crate) struct ProblemNames {
+    names: Vec<Vec<String>>,
+    /// Each problem's supplied files, since a driver decides which files make up a program.
+    pub(super) supplied: Vec<Vec<PathBuf>>,
+}
 
 impl ProblemNames {
     pub(crate) fn of<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Self {
@@ -16,19 +22,21 @@ impl ProblemNames {
             ]
             .concat()
         };
-        Self(problems.into_iter().map(names).collect())
+        let both = |problem: &Problem| (names(problem), problem.supplied.clone());
+        let (names, supplied) = problems.into_iter().map(both).unzip();
+        Self { names, supplied }
     }
 
     pub(super) fn count(&self) -> usize {
-        self.0.len()
+        self.names.len()
     }
 
     /// The problem that is called just this.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         let name = fold(name);
-        let by_own_name = self.0.iter().position(|names| fold(&names[0]) == name);
+        let by_own_name = self.names.iter().position(|names| fold(&names[0]) == name);
         by_own_name.or_else(|| {
-            self.0.iter().position(|names| {
+            self.names.iter().position(|names| {
                 names
                     .iter()
                     .any(|known| !name.is_empty() && fold(known) == name)
@@ -57,7 +65,7 @@ impl ProblemNames {
                 .map(|name| name.len())
                 .max()
         };
-        let lengths: Vec<Option<usize>> = self.0.iter().map(length).collect();
+        let lengths: Vec<Option<usize>> = self.names.iter().map(length).collect();
         let longest = lengths.iter().flatten().max()?;
         let mut best = (0..lengths.len()).filter(|&problem| lengths[problem] == Some(*longest));
         best.next().filter(|_| best.next().is_none())
@@ -98,11 +106,11 @@ mod tests {
 
     fn names() -> ProblemNames {
         let problems = [vec!["dice", "14499"], vec!["dice-2"], vec!["c"]];
-        ProblemNames(
-            problems
-                .map(|names| names.into_iter().map(String::from).collect())
-                .into(),
-        )
+        let names = problems.map(|names| names.into_iter().map(String::from).collect());
+        ProblemNames {
+            names: names.into(),
+            supplied: Vec::new(),
+        }
     }
 
     #[test]

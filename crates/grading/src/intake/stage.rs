@@ -71,6 +71,7 @@ impl NotGradable {
 pub(super) struct ProgramFolder<'a> {
     pub(super) intake: &'a Intake<'a>,
     pub(super) folder: PathBuf,
+    pub(super) supplied: &'a [PathBuf],
 }
 
 /// A file that has been laid out, with its path below the stage.
@@ -122,8 +123,22 @@ impl ProgramFolder<'_> {
                 own: false,
                 ..self.intake.build.clone()
             };
-            let candidates = match self.intake.engine.runner().dependencies(&source) {
-                Ok(used) => return Ok(Ok(self.staged(source, &placed, &used, passed_over))),
+            let runner = self.intake.engine.runner();
+            // A driver may use a file that no `main` does, and lets several files have a `main`.
+            let with_supplied = || {
+                let supplied = Some(self.supplied.to_vec()).filter(|files| !files.is_empty())?;
+                runner
+                    .dependencies(&Source {
+                        supplied,
+                        ..source.clone()
+                    })
+                    .ok()
+            };
+            let candidates = match runner.dependencies(&source) {
+                Ok(used) => {
+                    let used = [used, with_supplied().unwrap_or_default()].concat();
+                    return Ok(Ok(self.staged(source, &placed, &used, passed_over)));
+                }
                 Err(RunnerError::Source(SourceError::Ambiguous { candidates, .. })) => candidates,
                 Err(RunnerError::Source(SourceError::NoProgram { .. })) => {
                     return Ok(Err(NotGradable::no_program(&all)));
@@ -149,6 +164,9 @@ impl ProgramFolder<'_> {
                 .iter()
                 .partition(|(item, _)| own.iter().any(|own| own.path == item.path));
             if named.is_empty() || others.is_empty() {
+                if let Some(used) = with_supplied() {
+                    return Ok(Ok(self.staged(source, &placed, &used, passed_over)));
+                }
                 let names: Vec<_> = candidates
                     .iter()
                     .take(6)

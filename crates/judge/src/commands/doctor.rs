@@ -9,7 +9,8 @@ use crate::report::style::{STRONG, WARY, paint};
 use crate::report::{Align, Table, block, inline, inline_path, json};
 use crate::status::{Result, Status};
 
-/// List the toolchains and the isolation in force, and what about this machine could fail a right program
+/// List the toolchains and the isolation in force, and what about this machine could fail a right
+/// program
 #[derive(Args)]
 #[command(after_help = "Example:\n  judge doctor")]
 pub(crate) struct Doctor {}

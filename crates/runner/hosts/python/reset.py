@@ -46,7 +46,10 @@ GUARDED = {
     "threading": "stack_size current_thread active_count get_ident Lock RLock excepthook",
 }
 # State that neither `Snapshot` nor a replaced function would notice.
-HIDDEN_STATE = frozenset(("modules", "DefaultContext", "BasicContext", "ExtendedContext"))
+# `_load_submission` runs a file that the scan has not read: see `load_quietly.py`.
+HIDDEN_STATE = frozenset(
+    ("modules", "DefaultContext", "BasicContext", "ExtendedContext", "_load_submission")
+)
 OPENS_FILES = frozenset(("open", "FileIO", "dup", "dup2", "fdopen", "close", "fileno"))
 
 

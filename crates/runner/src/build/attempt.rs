@@ -122,7 +122,8 @@ impl BuildOptions {
         let shows = |text: &str, signs: &[String]| {
             signs.is_empty() || signs.iter().any(|sign| text.contains(sign))
         };
-        // What is only a warning is no reason to retry, and nor is an error that the user asked for.
+        // What is only a warning is no reason to retry, and nor is an error that the user asked
+        // for.
         let errors: String = messages
             .split_inclusive('\n')
             .filter(|line| line.contains("error"))

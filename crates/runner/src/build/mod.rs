@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::key::Key;
 use crate::program::{Artifact, OUTPUT, SOURCES};
-use crate::source::{self, Bundle};
+use crate::source::Bundle;
 use crate::toolchain::Toolchain;
 use crate::{Language, Program, Runner, RunnerError, Source};
 use compiler::BuildContext;
@@ -59,8 +59,8 @@ impl Runner {
     /// Builds a source, or finds it in the cache. Threads that build the same source wait for one
     /// compiler.
     pub fn build(&self, source: &Source) -> Result<Build, RunnerError> {
-        let (language, bundle) = source::gather(source, self.languages())?;
         let _span = tracing::debug_span!("build", source = %source.path.display()).entered();
+        let (language, bundle) = self.gather(source)?;
         self.build_bundle(language, self.toolchain(language, source.own)?, bundle)
     }
 
@@ -123,10 +123,13 @@ fn make(
 ) -> Result<Result<(), CompileError>, RunnerError> {
     let language = context.language;
     let folder = stage(context, bundle, draft)?;
-    let failed = |message, hint| CompileError {
+    let failed = |message, hint: Option<String>| CompileError {
         language: language.name().to_owned(),
         message,
-        hint,
+        hint: match (hint, &bundle.unrun_driver) {
+            (Some(hint), Some(driver)) if hint == diagnosis::NO_MAIN => Some(driver.reason.clone()),
+            (hint, _) => hint,
+        },
     };
     let mut compiled = attempt::compile(context, bundle, draft, &folder)?;
     if let Err(failure) = &compiled
@@ -154,6 +157,7 @@ fn make(
             failure.output = bundle
                 .names
                 .restore(&failure.output, &folders.each_ref().map(PathBuf::as_path));
+            failure.output = bundle.secret.redact(failure.output, &bundle.names);
             let error = failed(
                 diagnosis::message(language.family, &failure),
                 diagnosis::hint(language, &failure),

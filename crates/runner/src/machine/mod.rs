@@ -114,7 +114,8 @@ impl Machine {
             .collect()
     }
 
-    /// Fails if the machine may be the cause of this termination. A compiler also writes to `cache`.
+    /// Fails if the machine may be the cause of this termination. A compiler also writes to
+    /// `cache`.
     pub(crate) fn check(
         &self,
         run: &Termination<'_>,

@@ -35,7 +35,7 @@ impl Program {
             mode: Mode::Cold,
         };
         let (family, artifact) = (self.definition().family, self.artifact());
-        let is_native = matches!(family, Family::C | Family::Plain);
+        let is_native = matches!(family, Family::C | Family::Plain) && self.secret().is_empty();
         let is_quiet = run.stderr.is_empty() || run.ending == Ending::Exited(0) && is_native;
         let stderr = if is_quiet {
             String::new()
@@ -84,7 +84,7 @@ impl Program {
     }
 
     /// The end of standard error as text. After a crash the run's own copy is replaced too, unless
-    /// it is large.
+    /// it is large and can hold no secret.
     fn restore_names(&self, run: &mut Run) -> String {
         let artifact = self.artifact();
         let tail = &run.stderr[run.stderr.len().saturating_sub(TAIL)..];
@@ -96,8 +96,9 @@ impl Program {
         let text = artifact
             .names
             .restore(&String::from_utf8_lossy(tail), &folders);
-        if run.stderr.len() <= TAIL && std::str::from_utf8(tail).is_ok() && text.as_bytes() != tail
-        {
+        let text = self.secret().redact(text, &artifact.names);
+        let is_whole = run.stderr.len() <= TAIL && std::str::from_utf8(tail).is_ok();
+        if !self.secret().is_empty() || is_whole && text.as_bytes() != tail {
             run.stderr = text.clone().into_bytes().into();
         }
         text

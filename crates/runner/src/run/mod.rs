@@ -35,6 +35,20 @@ pub struct Job {
     pub collect_folder: Option<String>,
 }
 
+impl Job {
+    /// Its own files, and those of `data_files` whose names it leaves free.
+    pub(crate) fn files_with(&self, data_files: &[(String, Blob)]) -> Vec<(String, Blob)> {
+        let is_free = |(name, _): &&(String, Blob)| {
+            !self.collect.contains(name) && self.files.iter().all(|(own, _)| own != name)
+        };
+        self.files
+            .iter()
+            .chain(data_files.iter().filter(is_free))
+            .cloned()
+            .collect()
+    }
+}
+
 /// What came of one run.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -107,7 +121,7 @@ impl RunConditions {
         } = self;
         let writes_files = finished.wrote_files || !finished.collected.is_empty();
         let passed_memory_limit = finished.ending == Ending::OutOfMemory;
-        let run = program.interpret(finished, *limits, files);
+        let mut run = program.interpret(finished, *limits, files);
         let outputs = run
             .collected
             .iter()
@@ -134,6 +148,15 @@ impl RunConditions {
         };
         runner.machine().check(&termination, None)?;
         sample.check(runner, program, *limits, &run)?;
+        if let Some(driver) = program.unrun_driver() {
+            run.hint.get_or_insert_with(|| driver.reason.clone());
+            // Tests that report by their exit code expect no output, which would be an empty pass.
+            let is_silent = run.stdout.trim_ascii().is_empty() && run.collected.is_empty();
+            if driver.holds_tests && run.ending == Ending::Exited(0) && is_silent {
+                (run.ending, run.reason) = (Ending::Forbidden, Some(driver.reason.clone()));
+                run.hint = None;
+            }
+        }
         Ok(run)
     }
 }
@@ -149,7 +172,10 @@ impl Runner {
                 limits,
                 sample: SampleCheck::new(self, program, limits),
             },
-            command: program.command(limits),
+            command: Command {
+                files: program.data_files()?,
+                ..program.command(limits)
+            },
         })
     }
 }
@@ -157,8 +183,9 @@ impl Runner {
 impl Session {
     /// Runs the program once, in a new process.
     pub fn run(&self, job: &Job) -> Result<Run, RunnerError> {
-        let outcome = self.sandbox.run(&self.command_for(job))?;
-        self.conditions.result(outcome, &job.files)
+        let command = self.command_for(job);
+        let outcome = self.sandbox.run(&command)?;
+        self.conditions.result(outcome, &command.files)
     }
 
     /// Starts the program on the given streams, to talk to another. The job's input is not used.
@@ -173,10 +200,11 @@ impl Session {
             stdout: Some(stdout),
             ..Streams::default()
         };
+        let command = self.command_for(job);
         Ok(Running {
-            process: self.sandbox.start(&self.command_for(job), streams)?,
+            process: self.sandbox.start(&command, streams)?,
             conditions: self.conditions.clone(),
-            files: job.files.clone(),
+            files: command.files,
         })
     }
 
@@ -184,7 +212,7 @@ impl Session {
         let mut command = self.command.clone();
         command.args.extend(job.args.iter().map(Into::into));
         command.input = job.input.clone();
-        command.files = job.files.clone();
+        command.files = job.files_with(&self.command.files);
         command.collect = job.collect.clone();
         command.collect_folder = job.collect_folder.clone();
         command

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::tree::{Provenance, SourceTree};
-use super::{FileNames, Pitfalls, Source, main_file, paths};
+use super::{FileNames, Pitfalls, SecretCode, Source, UnrunDriver, main_file, paths};
 use crate::cache::FileStamp;
 use crate::key::Key;
 use crate::language::{Family, Language};
@@ -46,23 +46,27 @@ pub(crate) struct Bundle {
     /// Says which file's encoding was guessed. It is in no key, as the text is.
     pub(crate) guess: Option<String>,
     local_headers: Vec<FileStamp>,
+    /// The supplied files that a run finds in its working folder.
+    pub(crate) data_files: Vec<String>,
+    pub(crate) unrun_driver: Option<UnrunDriver>,
+    pub(crate) secret: SecretCode,
 }
 
 impl Bundle {
     pub(super) fn new(
-        tree: SourceTree<'_>,
+        tree: &SourceTree<'_>,
         main: &Path,
         libraries: &[PathBuf],
         flags: Vec<String>,
         source: &Source,
     ) -> Self {
         let family = tree.language.family;
-        let units = main_file::units(&tree, main);
+        let units = main_file::units(tree, main);
         let optional = tree.files.iter().filter(|(_, file)| {
             family.is_jvm() && file.is_unit && file.provenance == Provenance::Referenced
         });
         let optional: Vec<PathBuf> = optional.map(|(place, _)| place.clone()).collect();
-        let renamed = renamings(&tree, &[&units[..], &optional].concat(), main);
+        let renamed = renamings(tree, &[&units[..], &optional].concat(), main);
         let staged = |place: &Path| {
             renamed
                 .get(place)
@@ -70,7 +74,7 @@ impl Bundle {
                 .to_owned()
         };
         let relative = |place: &PathBuf| paths::relative(&tree.base, &staged(place));
-        let searched = searched_folders(&tree, libraries);
+        let searched = searched_folders(tree, libraries);
         let searchable = searched.iter().flat_map(|folder| {
             tree.files
                 .keys()
@@ -81,10 +85,12 @@ impl Bundle {
             .files
             .keys()
             .filter(|place| family.is_jvm() && tree.language.is_header(place));
-        let code = tree
-            .files
-            .iter()
-            .filter(|(_, file)| file.is_unit || family == Family::C);
+        let given = || {
+            tree.files
+                .iter()
+                .filter(|(_, file)| file.provenance != Provenance::Generated)
+        };
+        let code = given().filter(|(_, file)| file.is_unit || family == Family::C);
         let mut top = tree.base.as_path();
         for place in tree.files.keys() {
             while !paths::folder(place).starts_with(top) {
@@ -110,32 +116,29 @@ impl Bundle {
                 Family::Rust => Some(format!("--edition={standard}")),
                 _ => None,
             }),
-            search_flags: search_flags(&tree, &searched),
+            search_flags: search_flags(tree, &searched),
             sanitize: source.sanitize && family == Family::C,
             own: source.own,
-            classes: likely_classes(&tree, main),
+            classes: likely_classes(tree, main),
             names: FileNames {
                 files: code
-                    .map(|(place, _)| (paths::name(&staged(place)), paths::name(place)))
+                    .map(|(place, file)| (paths::name(&staged(place)), file.name.clone()))
                     .collect(),
             },
             pitfalls: Pitfalls::of_files(
-                tree.files
-                    .values()
-                    .map(|file| (file.is_unit, &file.outline.pitfalls)),
+                given().map(|(_, file)| (file.is_unit, &file.outline.pitfalls)),
             ),
-            origins: tree
-                .files
-                .values()
-                .map(|file| file.origin.canonicalize().unwrap_or(file.origin.clone()))
+            origins: given()
+                .map(|(_, file)| file.origin.canonicalize().unwrap_or(file.origin.clone()))
                 .collect(),
             guess: tree.guess.clone(),
-            local_headers: local_headers(&tree),
+            local_headers: local_headers(tree),
             files: tree
                 .files
                 .iter()
                 .map(|(place, file)| (inner(&staged(place)), file.bytes.clone()))
                 .collect(),
+            ..Self::default()
         }
     }
 
@@ -168,6 +171,8 @@ impl Bundle {
         key.add(&self.flags)
             .add(&self.search_flags)
             .add(&self.standard_flag);
+        key.add(self.secret.is_empty()).add(&self.data_files);
+        key.add(self.unrun_driver.as_ref().map(|driver| &driver.reason));
         key.add(self.sanitize).add(&self.local_headers).finish()
     }
 

@@ -5,19 +5,24 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::listing::{self, unreadable};
-use super::submission::{take_file, take_folder};
+use super::listing::unreadable;
+use super::submission::{choose_program, take_file, take_folder};
+use super::supplied::Supplied;
 use super::tree::{Provenance, SearchRoot, SourceTree};
-use super::{Bundle, Source, SourceError, main_file, paths};
+use super::{Bundle, SecretCode, Source, SourceError, driver, paths};
 use crate::RunnerError;
 use crate::language::{Family, Language, Languages};
 
 /// Where a student's files are taken to be, so that their real place plays no part in the build.
 const ANONYMOUS_BASE: &str = "/source";
 
+/// Whether a language's toolchain has the module of this name.
+type IsInstalled<'a> = &'a dyn Fn(&Language, &str) -> bool;
+
 pub(crate) fn gather<'a>(
     source: &Source,
     languages: &'a Languages,
+    is_installed: IsInstalled<'_>,
 ) -> Result<(&'a Language, Bundle), RunnerError> {
     let chosen = source.language.as_deref().map(|name| {
         languages
@@ -46,27 +51,26 @@ pub(crate) fn gather<'a>(
     } else {
         ANONYMOUS_BASE.into()
     };
-    let (mut tree, mut submitted) = if is_folder {
-        take_folder(source, &folder, &base, chosen, languages)?
-    } else {
-        take_file(path, &folder, base, chosen, languages)?
+    let trees = match is_folder {
+        true => take_folder(source, &folder, &base, chosen, languages)?,
+        false => vec![take_file(path, &folder, base.clone(), chosen, languages)?],
     };
-
-    // A supplied file replaces a copy of itself in a folder, but never a file that is the whole
-    // submission.
-    let lone = if is_folder {
-        None
-    } else {
-        tree.files.remove(&submitted)
-    };
-    supply(&mut tree, &source.supplied, languages)?;
-    if let Some(file) = lone {
-        if tree.files.contains_key(&submitted) {
-            submitted.set_file_name(format!("submitted_{}", paths::name(&submitted)));
+    let supplied = Supplied::list(&source.supplied, languages)?;
+    let driven = with_driver(source, &trees, &supplied, is_installed)?;
+    let has_driver = driven.is_some();
+    let (mut tree, main) = match driven {
+        Some(driven) => driven,
+        None => {
+            let (mut tree, main) = choose_program(source, &base, trees)?;
+            supplied.add_to(&mut tree, !is_folder)?;
+            // A supplied file may have taken its place.
+            let lone = tree
+                .units_of(Provenance::Submitted)
+                .pop()
+                .filter(|_| !is_folder);
+            (tree, lone.unwrap_or(main))
         }
-        tree.files.insert(submitted.clone(), file);
-    }
-    let main = main_file::driver(&tree, &submitted).unwrap_or(submitted);
+    };
     let (flags, include) = split_flags(source, tree.language.family);
     let libraries = libraries(&mut tree, &include, source.own)?;
     let mut roots = own_roots(&tree, &main);
@@ -93,41 +97,46 @@ pub(crate) fn gather<'a>(
         source.own || path.canonicalize().is_ok_and(is_open)
     })?;
     let libraries: Vec<_> = libraries.into_iter().map(|library| library.place).collect();
-    Ok((
-        tree.language,
-        Bundle::new(tree, &main, &libraries, flags, source),
-    ))
+    let mut bundle = Bundle::new(&tree, &main, &libraries, flags, source);
+    bundle.data_files = supplied.data_files(&tree);
+    if !has_driver {
+        bundle.unrun_driver = supplied.unrun_driver(&tree);
+    } else if !source.own {
+        bundle.secret = SecretCode::of(&tree);
+    }
+    Ok((tree.language, bundle))
 }
 
-/// Adds the problem's own files, which replace submitted ones of the same name. Those of other
-/// languages stay out.
-fn supply(
-    tree: &mut SourceTree<'_>,
-    supplied: &[PathBuf],
-    languages: &Languages,
-) -> Result<(), RunnerError> {
-    let failure = |error: SourceError| {
-        RunnerError::io("take the problem's supplied files", io::Error::other(error))
-    };
-    for path in supplied {
-        let files = if path.is_dir() {
-            let inner = listing::list(path, true).map_err(failure)?;
-            inner
-                .into_iter()
-                .map(|file| (path.join(&file), file))
-                .collect()
-        } else {
-            vec![(path.clone(), paths::name(path).into())]
+/// The first of the trees that the problem has a driver for, fitted to it, and its main file.
+fn with_driver<'a>(
+    source: &Source,
+    trees: &[SourceTree<'a>],
+    supplied: &Supplied<'_>,
+    is_installed: IsInstalled<'_>,
+) -> Result<Option<(SourceTree<'a>, PathBuf)>, RunnerError> {
+    let has_code = |tree: &&SourceTree<'_>| tree.files.keys().any(|place| tree.is_code(place));
+    for tree in trees
+        .iter()
+        .filter(has_code)
+        .filter(|tree| supplied.has_source_for(tree))
+    {
+        let (language, mut tree) = (tree.language, tree.clone());
+        supplied.add_to(&mut tree, !source.path.is_dir())?;
+        let (_, mut libraries) = split_flags(source, language.family);
+        libraries.extend((language.family == Family::C).then(|| "/usr/include".into()));
+        let is_available = |path: &str| {
+            let module = path.split(['/', '.']).next().unwrap_or(path);
+            let is_python = language.family == Family::Python;
+            let has = |library: &PathBuf| {
+                library.join(path).exists() || is_python && library.join(module).is_dir()
+            };
+            libraries.iter().any(has) || is_python && is_installed(language, module)
         };
-        for (origin, name) in files {
-            if tree.language.is_source(&name) || languages.detect(&name).is_none() {
-                let place = paths::normalize(&tree.base.join(name));
-                tree.add(&origin, place, Provenance::Supplied)
-                    .map_err(failure)?;
-            }
+        if let Some(main) = driver::attach(&mut tree, &is_available)? {
+            return Ok(Some((tree, main)));
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Takes `-I` folders out of the flags: like `--include`, they must be copied and hashed.
@@ -199,7 +208,13 @@ fn libraries(
 
 /// The folders that the program's own language searches.
 fn own_roots(tree: &SourceTree<'_>, main: &Path) -> Vec<SearchRoot> {
-    let file = &tree.files[main];
+    // The judge's own runner of tests lies beside the first of them.
+    let is_generated = tree.files[main].provenance == Provenance::Generated;
+    let file = &tree.files[tree
+        .uses(main)
+        .first()
+        .filter(|_| is_generated)
+        .map_or(main, |tests| tests)];
     let (origin, place) = (paths::folder(&file.origin), paths::folder(main));
     let root = |origin: PathBuf, place: &Path| SearchRoot {
         origin,

@@ -23,7 +23,7 @@ pub(super) struct Import {
 }
 
 impl Import {
-    fn beside(paths: Vec<String>) -> Self {
+    pub(super) fn beside(paths: Vec<String>) -> Self {
         Self {
             paths,
             beside: true,

@@ -62,7 +62,7 @@ pub(super) fn list(root: &Path, trusted: bool) -> Result<Vec<PathBuf>, SourceErr
 }
 
 /// Reads the files of one submission, and keeps count.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LimitedReader {
     files: usize,
     bytes: u64,

@@ -67,7 +67,10 @@ pub(super) fn programs(tree: &SourceTree<'_>) -> Vec<PathBuf> {
 }
 
 /// `start`, and then every file that it leads to.
-fn reachable<'a>(start: &'a Path, uses: impl Fn(&Path) -> BTreeSet<&'a Path>) -> Vec<&'a Path> {
+pub(super) fn reachable<'a>(
+    start: &'a Path,
+    uses: impl Fn(&Path) -> BTreeSet<&'a Path>,
+) -> Vec<&'a Path> {
     let (mut reached, mut seen) = (vec![start], BTreeSet::from([start]));
     let mut next = 0;
     while let Some(user) = reached.get(next) {
@@ -90,24 +93,6 @@ pub(super) fn drop_tests(tree: &mut SourceTree<'_>) {
 
 fn is_named_main(place: &Path) -> bool {
     paths::stem(place).eq_ignore_ascii_case("main")
-}
-
-/// A supplied file that drives the submission, as a problem's grader does.
-pub(super) fn driver(tree: &SourceTree<'_>, submitted: &Path) -> Option<PathBuf> {
-    let needs_driver = !tree.files[submitted].outline.has_main;
-    let drives = |place: &Path| {
-        tree.uses(place)
-            .iter()
-            .any(|used| tree.files[*used].provenance == Provenance::Submitted)
-    };
-    let mut supplied = tree
-        .files
-        .iter()
-        .filter(|(_, file)| file.provenance == Provenance::Supplied);
-    let driver = supplied.find(|(place, file)| {
-        file.is_unit && file.outline.has_main && (needs_driver || drives(place))
-    });
-    driver.map(|(place, _)| place.clone())
 }
 
 /// The files to name on the compiler's command line, with `main` first.

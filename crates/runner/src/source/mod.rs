@@ -10,6 +10,7 @@
 //! copy a file too many, but must never show a student's program a file that it has no right to.
 
 mod bundle;
+mod driver;
 mod gather;
 mod imports;
 mod lex;
@@ -20,7 +21,9 @@ mod outline;
 mod paths;
 mod pitfalls;
 mod python_2;
+mod redact;
 mod submission;
+mod supplied;
 mod text;
 mod tree;
 
@@ -29,10 +32,12 @@ use std::path::PathBuf;
 use crate::error::SourceError;
 use crate::language::{Language, Languages};
 pub(crate) use bundle::Bundle;
+pub(crate) use driver::UnrunDriver;
 pub(crate) use gather::gather;
 pub(crate) use names::FileNames;
 pub(crate) use pitfalls::Pitfalls;
 pub use python_2::reads_as_python_2;
+pub(crate) use redact::SecretCode;
 pub use text::decode_source;
 
 /// A program to build.

@@ -140,7 +140,9 @@ fn has_conditional_main(tokens: &[SourceToken<'_>]) -> bool {
 }
 
 /// The tokens from each position on that is outside all braces.
-fn top_level<'t, 'a>(tokens: &'t [SourceToken<'a>]) -> impl Iterator<Item = &'t [SourceToken<'a>]> {
+pub(super) fn top_level<'t, 'a>(
+    tokens: &'t [SourceToken<'a>],
+) -> impl Iterator<Item = &'t [SourceToken<'a>]> {
     let mut depth = 0_usize;
     tails(tokens).filter(move |tail| {
         depth += usize::from(tail[0].is("{"));

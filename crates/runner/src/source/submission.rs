@@ -7,14 +7,14 @@ use super::tree::{Provenance, SourceTree};
 use super::{Source, SourceError, listing, main_file, paths};
 use crate::language::{Family, Language, Languages};
 
-/// The tree of a submission that is one file, and that file's place.
+/// The tree of a submission that is one file.
 pub(super) fn take_file<'a>(
     path: &Path,
     folder: &Path,
     base: PathBuf,
     chosen: Option<&'a Language>,
     languages: &'a Languages,
-) -> Result<(SourceTree<'a>, PathBuf), SourceError> {
+) -> Result<SourceTree<'a>, SourceError> {
     let language = chosen.or_else(|| detect(path, languages));
     let language = language.ok_or_else(|| SourceError::UnknownLanguage {
         path: path.to_owned(),
@@ -22,13 +22,8 @@ pub(super) fn take_file<'a>(
     let name = path.file_name().unwrap_or_default();
     let place = paths::normalize(&base.join(name));
     let mut tree = SourceTree::new(language, base);
-    tree.add_code(
-        &folder.join(name),
-        place.clone(),
-        Provenance::Submitted,
-        true,
-    )?;
-    Ok((tree, place))
+    tree.add_code(&folder.join(name), place, Provenance::Submitted, true)?;
+    Ok(tree)
 }
 
 /// `A.C` is C++ by Unix custom, and C to someone whose system ignores case, so its text decides.
@@ -45,14 +40,14 @@ fn detect<'a>(path: &Path, languages: &'a Languages) -> Option<&'a Language> {
     languages.detect(if is_cpp { Path::new("a.cpp") } else { path })
 }
 
-/// The tree of a submission that is a folder, and the place of the file that starts it.
+/// A tree for each language in a submission that is a folder.
 pub(super) fn take_folder<'a>(
     source: &Source,
     folder: &Path,
     base: &Path,
     chosen: Option<&'a Language>,
     languages: &'a Languages,
-) -> Result<(SourceTree<'a>, PathBuf), SourceError> {
+) -> Result<Vec<SourceTree<'a>>, SourceError> {
     let mut files = listing::list(folder, source.own)?;
     // An editor's project file: with it, the classes could not be run from a class path.
     files.retain(|file| !file.ends_with("module-info.java"));
@@ -75,7 +70,6 @@ pub(super) fn take_folder<'a>(
     }
 
     let mut trees = Vec::new();
-    let mut programs = Vec::new();
     for language in present {
         let mut tree = SourceTree::new(language, base.to_owned());
         for file in &files {
@@ -88,13 +82,26 @@ pub(super) fn take_folder<'a>(
                 tree.add(&folder.join(file), place, Provenance::Submitted)?;
             }
         }
-        main_file::drop_tests(&mut tree);
-        programs.extend(
-            main_file::programs(&tree)
-                .into_iter()
-                .map(|main| (trees.len(), main)),
-        );
+        add_named_data(&mut tree, folder, &files)?;
         trees.push(tree);
+    }
+    Ok(trees)
+}
+
+/// The tree that holds the one program of a folder, and the place of the file that starts it.
+pub(super) fn choose_program<'a>(
+    source: &Source,
+    base: &Path,
+    mut trees: Vec<SourceTree<'a>>,
+) -> Result<(SourceTree<'a>, PathBuf), SourceError> {
+    let mut programs = Vec::new();
+    for (index, tree) in trees.iter_mut().enumerate() {
+        main_file::drop_tests(tree);
+        programs.extend(
+            main_file::programs(tree)
+                .into_iter()
+                .map(|main| (index, main)),
+        );
     }
     if programs.len() > 1 {
         let inner =
@@ -104,8 +111,7 @@ pub(super) fn take_folder<'a>(
             candidates: programs.iter().map(inner).collect(),
         });
     }
-    // With no `main` anywhere, a supplied file may have one, or else the compiler says what is
-    // missing.
+    // With no `main` anywhere, the compiler says what is missing.
     let any_unit = trees.iter().enumerate().find_map(|(index, tree)| {
         let (place, _) = tree.files.iter().find(|(_, file)| file.is_unit)?;
         Some((index, place.clone()))
@@ -116,9 +122,7 @@ pub(super) fn take_folder<'a>(
         .ok_or_else(|| SourceError::NoProgram {
             path: source.path.clone(),
         })?;
-    let mut tree = trees.swap_remove(index);
-    add_named_data(&mut tree, folder, &files)?;
-    Ok((tree, main))
+    Ok((trees.swap_remove(index), main))
 }
 
 /// Adds the folder's other files that a source names in a string.

@@ -1,8 +1,10 @@
 //! The files of one program while they are being gathered, and the imports between them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::driver::Code;
 use super::imports::Import;
 use super::listing::LimitedReader;
 use super::outline::Outline;
@@ -15,10 +17,17 @@ pub(super) enum Provenance {
     Submitted,
     Supplied,
     Referenced,
+    /// The judge wrote it, to fit the submission to a driver.
+    Generated,
 }
 
-#[derive(Debug)]
+/// A span of a file's text, and what replaces it.
+pub(super) type Edit = (Range<usize>, String);
+
+#[derive(Clone, Debug)]
 pub(super) struct TreeFile {
+    /// What messages call it, wherever it is moved.
+    pub(super) name: String,
     /// Where it was read from.
     pub(super) origin: PathBuf,
     pub(super) provenance: Provenance,
@@ -35,6 +44,7 @@ pub(super) struct SearchRoot {
     pub(super) place: PathBuf,
 }
 
+#[derive(Clone)]
 pub(super) struct SourceTree<'a> {
     pub(super) language: &'a Language,
     /// The place of the submission's folder.
@@ -84,6 +94,7 @@ impl<'a> SourceTree<'a> {
                 .get_or_insert(format!("{} {guess}", paths::name(&place)));
         }
         let file = TreeFile {
+            name: paths::name(&place),
             origin: origin.to_owned(),
             provenance,
             outline: Outline::of(family, &place, &String::from_utf8_lossy(&bytes)),
@@ -101,6 +112,7 @@ impl<'a> SourceTree<'a> {
         provenance: Provenance,
     ) -> Result<(), SourceError> {
         let file = TreeFile {
+            name: paths::name(&place),
             origin: origin.to_owned(),
             provenance,
             bytes: self.reader.read(origin)?,
@@ -119,11 +131,82 @@ impl<'a> SourceTree<'a> {
         provenance: Provenance,
     ) -> Result<(), SourceError> {
         let is_unit = self.takes(&place);
-        if is_unit || self.language.is_header(&place) && self.language.family == Family::C {
+        if self.is_code(&place) {
             self.add_code(origin, place, provenance, is_unit)
         } else {
             self.add_data(origin, place, provenance)
         }
+    }
+
+    /// Adds a unit of the judge's own, which loads the files beside it that `loads` names.
+    pub(super) fn add_generated(&mut self, place: PathBuf, text: &str, loads: &[String]) {
+        let imports = loads.iter().map(|name| Import::beside(vec![name.clone()]));
+        let file = TreeFile {
+            name: paths::name(&place),
+            origin: PathBuf::new(),
+            provenance: Provenance::Generated,
+            bytes: text.into(),
+            outline: Outline {
+                imports: imports.collect(),
+                ..Outline::default()
+            },
+            is_unit: true,
+        };
+        self.files.insert(place, file);
+    }
+
+    pub(super) fn is_code(&self, place: &Path) -> bool {
+        self.takes(place) || self.language.is_header(place) && self.language.family == Family::C
+    }
+
+    pub(super) fn code(&self, place: &Path) -> Code<'_> {
+        Code::new(self.language.family, &self.files[place].bytes)
+    }
+
+    pub(super) fn units_of(&self, provenance: Provenance) -> Vec<PathBuf> {
+        let units = self
+            .files
+            .iter()
+            .filter(|(_, file)| file.is_unit && file.provenance == provenance);
+        units.map(|(place, _)| place.clone()).collect()
+    }
+
+    /// Changes a file's text. An edit that overlaps a later one is dropped.
+    pub(super) fn edit(&mut self, place: &Path, mut edits: Vec<Edit>) {
+        let Some(file) = self.files.get_mut(place) else {
+            return;
+        };
+        let mut text = String::from_utf8_lossy(&file.bytes).into_owned();
+        let mut untouched = text.len();
+        edits.sort_by_key(|(span, _)| (span.start, span.end));
+        for (span, new) in edits.into_iter().rev() {
+            if span.end <= untouched {
+                untouched = span.start;
+                text.replace_range(span, &new);
+            }
+        }
+        file.outline = Outline::of(self.language.family, place, &text);
+        file.bytes = text.into_bytes();
+    }
+
+    /// If a submitted file lies below `folder`, moves it there with what is beside and below it,
+    /// as far as those places are free. Gives the file's place.
+    pub(super) fn move_up(&mut self, place: &Path, folder: &Path) -> PathBuf {
+        let (from, mut moved) = (paths::folder(place), place.to_owned());
+        for old in Vec::from_iter(self.files.keys().cloned()) {
+            if from.starts_with(folder)
+                && self.files[&old].provenance == Provenance::Submitted
+                && let Ok(new) = old.strip_prefix(from).map(|inner| folder.join(inner))
+                && !self.files.contains_key(&new)
+                && let Some(file) = self.files.remove(&old)
+            {
+                if old == place {
+                    moved.clone_from(&new);
+                }
+                self.files.insert(new, file);
+            }
+        }
+        moved
     }
 
     /// The other files of the tree that this one refers to.

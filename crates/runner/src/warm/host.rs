@@ -8,7 +8,7 @@ use super::Warmed;
 use super::batch::{BatchBuffer, CaseRecord};
 use super::process::{BatchEnd, HostProcess, is_fault};
 use crate::Mode;
-use crate::{Ending, Job, Limits, Run, Runner, RunnerError, Session, Usage};
+use crate::{Blob, Ending, Job, Limits, Run, Runner, RunnerError, Session, Usage};
 
 /// A process that serves fewer cases than this has not paid for its start.
 const FEW_CASES: usize = 8;
@@ -25,6 +25,8 @@ pub struct Host {
     sandbox: Option<(Mode, Sandbox)>,
     cold: Option<Session>,
     early_exits: u32,
+    /// Read on the first run.
+    data_files: Option<Vec<(String, Blob)>>,
 }
 
 impl Runner {
@@ -38,6 +40,7 @@ impl Runner {
             sandbox: None,
             cold: None,
             early_exits: 0,
+            data_files: None,
         }
     }
 }
@@ -48,8 +51,18 @@ impl Host {
     ///
     /// A warm run has approximate usage, and no reason, hint or standard error.
     pub fn run(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>, RunnerError> {
+        let data_files = match &self.data_files {
+            Some(files) => files,
+            None => self.data_files.insert(self.warmed.program().data_files()?),
+        };
+        let with_data = |job: &Job| Job {
+            files: job.files_with(data_files),
+            ..job.clone()
+        };
+        let completed =
+            (!data_files.is_empty()).then(|| Vec::from_iter(jobs.iter().map(with_data)));
         let mut progress = BatchProgress {
-            jobs,
+            jobs: completed.as_deref().unwrap_or(jobs),
             deadline,
             runs: Vec::with_capacity(jobs.len()),
         };

@@ -80,6 +80,14 @@ impl HostBuild {
         if program.layout().processes > 0 {
             return Ok(Err("its language may start processes".into()));
         }
+        if program
+            .unrun_driver()
+            .is_some_and(|driver| driver.holds_tests)
+        {
+            return Ok(Err(
+                "only a cold run tells that the problem's tests did not run".into(),
+            ));
+        }
         let (kind, modes): (_, &[_]) = match program.warm_host() {
             WarmHost::Native if program.is_static() && cfg!(target_arch = "x86_64") => {
                 (HostKind::Linked, &[Fork, Reset])

@@ -3,5 +3,6 @@
 mod arena;
 mod endings;
 mod fallback;
+mod machine;
 mod misbehaving;
 pub(crate) mod rig;

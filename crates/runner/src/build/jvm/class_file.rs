@@ -14,7 +14,8 @@ const RELAXED_MAIN_VERSION: usize = 69;
 struct MainClass {
     name: String,
     source_file: String,
-    /// Whether its `main` is public and static and takes arguments, as every JDK requires before 25.
+    /// Whether its `main` is public and static and takes arguments, as every JDK requires before
+    /// 25.
     is_classic: bool,
 }
 
