@@ -20,6 +20,7 @@ mod slowest;
 mod solve;
 mod stress;
 mod test;
+mod time_limit;
 mod validate;
 mod verify;
 mod watch;

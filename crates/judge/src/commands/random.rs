@@ -7,6 +7,7 @@ use judge_engine::jobs::inputs::RandomInputs;
 use judge_problem::files;
 use serde_json::json;
 
+use super::time_limit::ProvisionalLimit;
 use crate::cli::{InputFlags, ProblemFlag, Seed};
 use crate::context::Context;
 use crate::report::{inline_path, json, words};
@@ -39,7 +40,7 @@ impl Random {
         let problem = context.problem_or_flags(
             self.problem.name(),
             self.inputs.are_complete(),
-            &[&self.inputs],
+            &[&self.inputs, &ProvisionalLimit::new(context)],
         )?;
         let mut inputs = RandomInputs::new(&problem, || context.engine())?;
         let first = self.seed.unwrap_or_else(Seed::fresh).0;

@@ -1,5 +1,6 @@
 //! `judge run`.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -9,6 +10,7 @@ use judge_engine::runner::{Blob, Ending};
 use judge_problem::{Verdict, text};
 use serde_json::{Value, json};
 
+use super::time_limit::ProvisionalLimit;
 use crate::cli::{BuildFlags, LimitFlags, ProblemFlag};
 use crate::context::Context;
 use crate::report::{block, failure, inline_path, json, style, words};
@@ -37,37 +39,50 @@ pub(crate) struct Run {
 impl Run {
     pub(super) fn run(&self, context: &Context) -> Result {
         let console = &context.console;
-        let problem = context.problem_or_flags(self.problem.name(), false, &[&self.limits])?;
-        let input = || match &self.input {
-            Some(path) => Ok(text::read_test(path)?),
-            None => context.read_stdin(text::read_stream),
+        let limit = ProvisionalLimit::new(context);
+        let mut problem =
+            context.problem_or_flags(self.problem.name(), false, &[&self.limits, &limit])?;
+        // Standard input can be read only once, and the program may run twice.
+        let read = OnceCell::new();
+        let input = || {
+            let input = match (read.get(), &self.input) {
+                (Some(input), _) => Blob::clone(input),
+                (None, Some(path)) => text::read_test(path)?,
+                (None, None) => context.read_stdin(text::read_stream)?,
+            };
+            Ok(read.get_or_init(|| input).clone())
         };
         console.record(|| json!({ "path": json::path(&self.file) }));
-        let single =
-            match context
-                .engine()?
-                .run_once(&problem, &self.build.source(&self.file), input)?
-            {
-                Ok(single) => single,
-                Err(error) => {
-                    let verdict = Verdict::CompileError;
-                    console.record(|| {
-                        json!({
-                            "language": error.language,
-                            "verdict": verdict,
-                            "reason": error.message,
-                            "hint": error.hint,
-                        })
-                    });
-                    console.pause();
-                    console.remark(failure::screen(
-                        &inline_path(&self.file),
-                        &Failure::unbuilt(&error),
-                        None,
-                    ));
-                    return Ok(Status::Failed);
-                }
-            };
+        let source = self.build.source(&self.file);
+        let built = limit.run(
+            &mut problem,
+            |problem| context.engine()?.run_once(problem, &source, input),
+            |built| {
+                let mut faults = built.iter().flat_map(|single| &single.fault);
+                faults.any(|fault| fault.verdict == Verdict::TimeLimit)
+            },
+        )?;
+        let single = match built {
+            Ok(single) => single,
+            Err(error) => {
+                let verdict = Verdict::CompileError;
+                console.record(|| {
+                    json!({
+                        "language": error.language,
+                        "verdict": verdict,
+                        "reason": error.message,
+                        "hint": error.hint,
+                    })
+                });
+                console.pause();
+                console.remark(failure::screen(
+                    &inline_path(&self.file),
+                    &Failure::unbuilt(&error),
+                    None,
+                ));
+                return Ok(Status::Failed);
+            }
+        };
         console.record(|| to_json(&single));
         console.data(&single.run.stdout);
         console.side_data(&single.run.stderr);

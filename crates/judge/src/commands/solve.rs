@@ -4,6 +4,7 @@ use clap::Args;
 use judge_problem::text;
 use serde_json::json;
 
+use super::time_limit::ProvisionalLimit;
 use crate::cli::ProblemFlag;
 use crate::context::Context;
 use crate::report::json;
@@ -19,7 +20,7 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let problem = context.problem(self.problem.name(), &[])?;
+        let problem = context.problem(self.problem.name(), &[&ProvisionalLimit::new(context)])?;
         problem.require_reference()?;
         let input = context.read_stdin(text::read_stream)?;
         let answer = judge_engine::jobs::single::solve(&problem, &input, || context.engine())?;

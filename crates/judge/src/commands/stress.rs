@@ -7,10 +7,11 @@ use clap::Args;
 use judge_engine::generator::Extent;
 use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
 use judge_engine::role::Role;
-use judge_problem::Problem;
 use judge_problem::config::Seconds;
+use judge_problem::{Problem, Verdict};
 use serde_json::json;
 
+use super::time_limit::ProvisionalLimit;
 use crate::cli::{
     BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
 };
@@ -94,13 +95,17 @@ impl Stress {
             (self.reference.reference.is_some() || self.check.interactor.is_some() || self.slowest)
                 && self.inputs.are_complete()
                 && !self.save;
-        let flags = [
+        let limit = ProvisionalLimit::new(context);
+        let mut flags = vec![
             &self.reference as _,
             &self.inputs as _,
             &self.limits as _,
             &self.check as _,
         ];
-        let problem = context.problem_or_flags(self.problem.name(), standalone, &flags)?;
+        if !self.slowest {
+            flags.push(&limit as _);
+        }
+        let mut problem = context.problem_or_flags(self.problem.name(), standalone, &flags)?;
         if self.save && problem.folder.is_none() {
             return Err(Stop::mistake(
                 "--save needs a problem's folder to save in: give -p",
@@ -118,10 +123,9 @@ impl Stress {
                 self.save,
             );
         }
-        let mut report =
-            context
-                .engine()?
-                .stress(&problem, &self.build.source(&self.file), &options)?;
+        let source = self.build.source(&self.file);
+        let search = |problem: &Problem| context.engine()?.stress(problem, &source, &options);
+        let mut report = limit.run(&mut problem, search, found_timeout)?;
         // A file that cannot be written must not cost the user the counterexample.
         let kept = report
             .finding
@@ -240,6 +244,11 @@ impl Stress {
         }
         Some(command)
     }
+}
+
+pub(super) fn found_timeout(report: &StressReport) -> bool {
+    let finding = report.finding.as_ref();
+    finding.is_some_and(|finding| finding.failure.verdict == Verdict::TimeLimit)
 }
 
 /// Writes the input to a temporary file if neither the screen nor the seed gives it back.

@@ -10,7 +10,8 @@ use judge_engine::runner::Source;
 use judge_problem::{Problem, TestSet, Verdict};
 use serde_json::json;
 
-use super::stress::keep_if_long;
+use super::stress::{found_timeout, keep_if_long};
+use super::time_limit::ProvisionalLimit;
 use super::watch;
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag};
 use crate::context::Context;
@@ -65,9 +66,16 @@ impl Test {
 
     fn judge(&self, context: &Context, sources: &[Source]) -> Result {
         context.console.record(|| json!({ "submissions": [] }));
-        let problem = context.problem(
+        let limit = ProvisionalLimit::new(context);
+        let mut problem = context.problem(
             self.problem.name(),
-            &[&self.reference, &self.inputs, &self.limits, &self.check],
+            &[
+                &self.reference,
+                &self.inputs,
+                &self.limits,
+                &self.check,
+                &limit,
+            ],
         )?;
         let set = if self.only.is_empty() {
             problem.test_set()?
@@ -80,10 +88,14 @@ impl Test {
                 problem.require_reference()?;
             }
         }
-        let outcomes = context.engine()?.judge(&problem, &set, sources)?;
+        let outcomes = limit.run(
+            &mut problem,
+            |problem| context.engine()?.judge(problem, &set, sources),
+            |outcomes| outcomes.iter().any(has_timed_out),
+        )?;
         let mut entries = Vec::new();
         for (source, outcome) in sources.iter().zip(&outcomes) {
-            let shrunk = self.shrink(context, &problem, &set, source, outcome)?;
+            let shrunk = self.shrink(context, (&mut problem, &limit), &set, source, outcome)?;
             self.show(context, &set, &source.path, outcome, shrunk.as_ref());
             if context.console.is_json() {
                 let counterexample =
@@ -113,7 +125,7 @@ impl Test {
     fn shrink(
         &self,
         context: &Context,
-        problem: &Problem,
+        (problem, limit): (&mut Problem, &ProvisionalLimit<'_>),
         set: &TestSet,
         source: &Source,
         outcome: &Outcome,
@@ -124,11 +136,9 @@ impl Test {
         let Some(test) = failure.map(|(index, _)| &set.tests[index]) else {
             return Ok(None);
         };
-        let report = context.engine()?.stress(
-            problem,
-            source,
-            &StressOptions::shrinking(test.input.clone()),
-        )?;
+        let options = StressOptions::shrinking(test.input.clone());
+        let search = |problem: &Problem| context.engine()?.stress(problem, source, &options);
+        let report = limit.run(problem, search, found_timeout)?;
         let Some(mut finding) = report.finding else {
             context
                 .console
@@ -176,6 +186,14 @@ impl Test {
         };
         context.console.insist(format_args!("{screen}\n"));
     }
+}
+
+fn has_timed_out(outcome: &Outcome) -> bool {
+    let Outcome::Judged(judged) = outcome else {
+        return false;
+    };
+    let mut results = judged.tests.iter().flatten();
+    results.any(|result| result.verdict == Verdict::TimeLimit)
 }
 
 /// The worst that befell any program. The judge's own failure outranks a program's.

@@ -7,6 +7,7 @@ use judge_engine::jobs::inputs::InputCheck;
 use judge_problem::text;
 use serde_json::json;
 
+use super::time_limit::ProvisionalLimit;
 use crate::cli::{InputFlags, ProblemFlag};
 use crate::context::Context;
 use crate::report::style::{BAD, GOOD, paint};
@@ -31,7 +32,7 @@ impl Validate {
         let problem = context.problem_or_flags(
             self.problem.name(),
             self.inputs.are_complete(),
-            &[&self.inputs],
+            &[&self.inputs, &ProvisionalLimit::new(context)],
         )?;
         if problem.validator.is_none() {
             problem.require_format()?;

@@ -25,14 +25,5 @@ pub fn prepare<'e>(
     if let Some(recipes) = &package.recipes {
         missing_tests::make(recipes, engine, problem)?;
     }
-    if let Some(timing) = package.timing.filter(|_| problem.limits.time.is_none()) {
-        problem.limits.time = engine.derive_limit(problem, &package, timing)?;
-        if problem.limits.time.is_none() {
-            let (name, seconds) = (&problem.name, problem.limits().cpu.as_secs_f64());
-            engine.warn(format!(
-                    "{name}: no submission that sets the time limit can be run, so it is {seconds} s; give --time-limit"
-                ));
-        }
-    }
-    Ok(())
+    engine.set_derived_limit(problem)
 }

@@ -5,8 +5,10 @@
 //! limit are made again alone, where a run that had to wait for a core shows itself.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use judge_problem::check::Check;
 use judge_problem::config::Seconds;
 use judge_problem::package::TimeRule;
 use judge_problem::{Problem, Submission, Test, TestSet, Verdict};
@@ -46,6 +48,10 @@ impl<'a> Stopwatch<'a> {
     pub(super) fn new(engine: &'a Engine, problem: &Problem) -> Self {
         let mut with_ample_limit = problem.clone();
         with_ample_limit.limits.time = Some(Seconds(AMPLE));
+        // Only the times matter, so a checker runs only where it has a part in what is run.
+        if problem.passes == 1 && problem.interactor.is_none() {
+            with_ample_limit.check = Check::default();
+        }
         Self {
             engine,
             with_ample_limit,
@@ -73,10 +79,17 @@ impl<'a> Stopwatch<'a> {
             is_doubtful: !endless.is_empty() && !has_free_core(),
         };
         runs.sort_by_key(|run| Reverse(self.at_most(run)));
+        // Those that used no more time alone do not work to an alarm, so their waiting means nothing.
+        let mut steady = HashSet::new();
         for run in &runs {
             let mut cpu = run.usage.cpu;
-            if !slowest.is_doubtful && timing.limit(self.at_most(run)) > timing.limit(slowest.cpu) {
+            let is_steady = steady.contains(&run.submission.name);
+            let at_most = if is_steady { cpu } else { self.at_most(run) };
+            if !slowest.is_doubtful && timing.limit(at_most) > timing.limit(slowest.cpu) {
                 let alone = self.alone(run)?;
+                if has_waited(run.usage) && alone.cpu <= cpu + cpu / 16 {
+                    steady.insert(&run.submission.name);
+                }
                 let (program, test) = (&run.submission.name, &run.test.name);
                 tracing::debug!(program, test, ?alone.cpu, alone.is_doubtful, "a run that could decide the limit was timed alone");
                 (cpu, slowest.is_doubtful) = (alone.cpu, alone.is_doubtful);

@@ -1,9 +1,14 @@
 //! The time limit of a package that states none. It is derived once and kept, so that marks do not
 //! move from one run to the next; one that was measured on a busy machine serves a single run.
+//!
+//! Deriving it runs every accepted submission on every test, which can take minutes. A job may
+//! therefore start with a *provisional* limit, which no derived one is below: a run that is in time
+//! under that gets the verdict that it would get under any.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use judge_problem::config::Seconds;
 use judge_problem::package::{Package, TimeRule};
@@ -13,7 +18,7 @@ use rayon::prelude::*;
 
 use super::stopwatch::Stopwatch;
 use crate::exec::Start;
-use crate::{Engine, Error, Phase, Result};
+use crate::{Engine, Error, Phase, Result, Warning};
 
 /// The file that holds a kept limit.
 const KEPT: &str = "seconds";
@@ -35,8 +40,50 @@ impl Engine {
         Ok(())
     }
 
+    /// The provisional limit, if the problem's own is yet to be derived.
+    pub fn provisional_limit(&self, problem: &Problem) -> Result<Option<Seconds>> {
+        let package = problem
+            .package
+            .as_ref()
+            .filter(|_| problem.limits.time.is_none());
+        let Some(timing) = package.and_then(|package| package.timing) else {
+            return Ok(None);
+        };
+        // The usual limit holds if no submission can be timed.
+        let least = timing.limit(Duration::ZERO).min(problem.limits().cpu);
+        Ok((!self.derived_before(problem)?.is_filled()).then_some(Seconds(least)))
+    }
+
+    /// Gives a package that has no time limit the one that is kept for it, or derives that.
+    pub fn set_derived_limit(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(package) = problem.package.clone()
+            && let Some(timing) = package.timing.filter(|_| problem.limits.time.is_none())
+        {
+            problem.limits.time = self.derive_limit(problem, &package, timing)?;
+            if problem.limits.time.is_none() {
+                let (name, seconds) = (&problem.name, problem.limits().cpu.as_secs_f64());
+                let message = format!(
+                    "{name}: no submission that sets the time limit can be run, so it is {seconds} s; give --time-limit"
+                );
+                self.report(Warning::new("time-limit-not-derived", message));
+            }
+        }
+        Ok(())
+    }
+
+    /// An entry that is filled once a limit is kept. It is found without building or reading
+    /// anything, so it may be wrong either way, which costs only time.
+    fn derived_before(&self, problem: &Problem) -> Result<CacheEntry> {
+        let mut key = Key::of("derived before");
+        for test in problem.package.iter().flat_map(|package| &package.tests) {
+            let size = test.input.metadata().ok().map(|file| file.len());
+            key.add(std::path::absolute(&test.input).ok()).add(size);
+        }
+        Ok(self.runner.cache().entry(&key.finish())?)
+    }
+
     /// `None` if no submission that sets the limit can be run.
-    pub(super) fn derive_limit(
+    fn derive_limit(
         &self,
         problem: &Problem,
         package: &Package,
@@ -52,13 +99,28 @@ impl Engine {
                 .parse()
                 .ok()
         };
+        let remember = || {
+            let note =
+                |draft: &Path| -> Result<()> { Ok(files::replace(&draft.join("done"), b"")?) };
+            self.derived_before(problem)?.fill(note)
+        };
         if entry.is_filled() {
+            remember()?;
             tracing::debug!(
                 problem.name,
                 "the time limit that was derived before is reused"
             );
             return Ok(kept());
         }
+        let runs = rounds
+            .iter()
+            .map(|round| round.submissions.len() * round.tests.len());
+        let message = format!(
+            "{} states no time limit, so one is derived, once, by timing its submissions (runs to make: {}). --time-limit skips this.",
+            problem.name,
+            runs.sum::<usize>()
+        );
+        self.report(Warning::new("deriving-time-limit", message));
         let slowest = Stopwatch::new(self, problem).slowest(&rounds, timing)?;
         let limit = timing.limit(slowest.cpu);
         let seconds = limit.as_secs_f64().to_string();
@@ -72,6 +134,7 @@ impl Engine {
             entry.fill(|draft| -> Result<()> {
                 Ok(files::replace(&draft.join(KEPT), seconds.as_bytes())?)
             })?;
+            remember()?;
         }
         // Another judge may have been quicker, and all must use one limit.
         Ok(kept().or(Some(Seconds(limit))))

@@ -98,3 +98,31 @@ fn a_limit_from_a_busy_machine_is_named_and_not_kept() {
     desk.shell(&line, 0).says("derived on a busy machine");
     assert_eq!(kept(&desk), [] as [PathBuf; 0]);
 }
+
+#[test]
+fn a_limit_is_derived_only_once_a_verdict_depends_on_it() {
+    if !has(&["c"]) {
+        return;
+    }
+    let spin = |tenths| format!("while (clock() < CLOCKS_PER_SEC / 10 * {tenths}) {{}}");
+    let desk = package(
+        "{time_resolution: 0.2, time_multipliers: {ac_to_time_limit: 20}}",
+        &spin(1),
+    );
+    let source = desk.read("p/submissions/accepted/a.c");
+    desk.write("wrong.c", source.replace(&spin(1), "puts(\"2\");"));
+    desk.write("slow.c", source.replace(&spin(1), &spin(3)));
+    let line = |command: &str| format!("{OWN_CACHE}; judge {command} -p p");
+    for (command, code) in [
+        ("test wrong.c", 1),
+        ("stress wrong.c --format 'n: 1..9'", 1),
+        ("random --format 'n: 1..9'", 0),
+    ] {
+        let ran = desk.shell(&line(command), code);
+        assert!(!ran.stderr.contains("derived"), "{}", ran.stderr);
+    }
+    assert_eq!(kept(&desk), [] as [PathBuf; 0]);
+    // It is too slow for the least limit that could be derived, and in time for the true one.
+    desk.shell(&line("test slow.c"), 0)
+        .says("states no time limit, so one is derived");
+}
