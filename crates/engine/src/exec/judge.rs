@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_problem::check::{Calling, Check, Ruling};
 use judge_problem::files::FileError;
 use judge_problem::{Problem, Verdict, read_files, text};
-use judge_runner::{Blob, Job, Run};
+use judge_runner::{Blob, Ending, Job, Run};
 
 use super::interaction::{Decider, converse};
 use super::protocol::{self, FEEDBACK};
@@ -116,10 +116,14 @@ impl Worker {
         let mut run = solution.run(&job, start)?;
         if let Some(name) = &self.problem.output_file {
             let written = run.collected.first().cloned().flatten();
-            run.hint = written
-                .is_none()
-                .then(|| format!("this problem takes its output from the file {name}"));
-            run.stdout = written.unwrap_or_default();
+            if written.is_some() || !self.problem.output_file_optional {
+                // A program that failed may never have come to the file.
+                if run.ending == Ending::Exited(0) {
+                    let hint = format!("this problem takes its output from the file {name}");
+                    run.hint = written.is_none().then_some(hint);
+                }
+                run.stdout = written.unwrap_or_default();
+            }
         }
         let (limit, case) = (time_limit(&solution.built), &pass.case);
         let decision = match (&self.problem.check, &mut self.checker) {

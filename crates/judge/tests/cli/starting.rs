@@ -136,6 +136,31 @@ fn listen_makes_problems_that_can_be_judged_and_keeps_each_in_its_place() {
 }
 
 #[test]
+fn a_problem_whose_input_is_downloaded_takes_files_or_the_standard_streams() {
+    let desk = Desk::with(&[
+        ("streams.py", "print(sum(map(int, input().split())))"),
+        (
+            "wrong.py",
+            "print(3); print(4, file=open('sum_output.txt', 'w'))",
+        ),
+        (
+            "files.py",
+            "import glob\nnumbers = open(glob.glob('sum_*input.txt')[0]).read().split()\n\
+             with open('sum_output.txt', 'w') as out: print(sum(map(int, numbers)), file=out)",
+        ),
+    ]);
+    let listener = Listener::start(&desk, "1");
+    let mut task = task("Sum", "one");
+    task["input"] = json!({ "type": "regex", "pattern": "sum_.*input[.]txt" });
+    task["output"] = json!({ "type": "file", "fileName": "sum_output.txt" });
+    assert_eq!(listener.post(JSON, &task), 200);
+    Ran::of(listener.child).exits(0);
+    desk.run(&["test", "streams.py", "files.py", "-p", "sum"], 0);
+    desk.run(&["test", "wrong.py", "-p", "sum"], 1)
+        .says("got `4`");
+}
+
+#[test]
 fn listen_refuses_web_pages_and_oversized_bodies_and_goes_on() {
     let desk = Desk::new();
     let listener = Listener::start(&desk, "1");

@@ -59,6 +59,8 @@ pub struct Problem {
     pub input_file: Option<String>,
     /// The file that a solution writes in place of standard output.
     pub output_file: Option<String>,
+    /// Whether standard output counts where that file is not written.
+    pub output_file_optional: bool,
     /// The rest of the ICPC or Polygon package that it was read from.
     pub package: Option<Arc<Package>>,
     /// The archive that it came from, and the place where that is unpacked.
@@ -86,6 +88,7 @@ impl Problem {
             passes: 1,
             input_file: None,
             output_file: None,
+            output_file_optional: false,
             package: None,
             archive: None,
         }
@@ -103,7 +106,8 @@ impl Problem {
             .add(self.interactor.as_ref().map(|it| &it.calling));
         key.add(self.passes)
             .add(&self.input_file)
-            .add(&self.output_file);
+            .add(&self.output_file)
+            .add(self.output_file_optional);
         key.add(self.limits()).finish()
     }
 

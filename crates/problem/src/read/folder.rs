@@ -121,6 +121,7 @@ impl<'a> ProblemFolder<'a> {
                 .output_file
                 .map(|name| self.file_name(name))
                 .transpose()?,
+            output_file_optional: manifest.output_file_optional,
             generator: manifest
                 .generator
                 .map(|path| self.generator(&path))

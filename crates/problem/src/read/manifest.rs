@@ -34,6 +34,8 @@ pub(super) struct ProblemToml {
     pub(super) interactive: bool,
     pub(super) input_file: Option<Text>,
     pub(super) output_file: Option<Text>,
+    #[serde(default)]
+    pub(super) output_file_optional: bool,
     pub(super) generator: Option<Text>,
     #[serde(default)]
     pub(super) supplied: Vec<Text>,

@@ -38,6 +38,29 @@ pub(super) struct Example {
 #[serde(rename_all = "camelCase")]
 struct Stream {
     file_name: Option<String>,
+    /// A regular expression for the file's name, where the contestant downloads the input.
+    pattern: Option<String>,
+}
+
+impl Stream {
+    fn name(&self) -> Option<String> {
+        let name = self.file_name.clone();
+        name.or_else(|| name_matching(self.pattern.as_ref()?))
+            .filter(|name| is_file_name(name))
+    }
+}
+
+/// The shortest name that a pattern such as `sum_.*input[.]txt` matches, if it is that simple.
+fn name_matching(pattern: &str) -> Option<String> {
+    let mut name = pattern
+        .trim_start_matches('^')
+        .trim_end_matches('$')
+        .to_owned();
+    for (piece, matched) in [("[.]", "."), ("\\.", "."), (".*", "")] {
+        name = name.replace(piece, matched);
+    }
+    let is_plain = |letter: char| !"\\^$|?*+()[]{}".contains(letter);
+    name.chars().all(is_plain).then_some(name)
 }
 
 impl Task {
@@ -125,13 +148,16 @@ impl Task {
             text += "interactive = true\n";
         }
         for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
-            let name = stream
-                .as_ref()
-                .and_then(|stream| stream.file_name.as_deref());
-            text.extend(
-                name.filter(|name| is_file_name(name))
-                    .map(|name| setting(key, name)),
-            );
+            let name = stream.as_ref().and_then(Stream::name);
+            text.extend(name.map(|name| setting(key, &name)));
+        }
+        // Such a contest takes an uploaded output, and does not care how a program wrote it.
+        if self
+            .input
+            .as_ref()
+            .is_some_and(|input| input.pattern.is_some())
+        {
+            text += "output_file_optional = true\n";
         }
         text
     }
@@ -160,6 +186,13 @@ fn folder_name(title: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_simple_pattern_gives_a_name_that_it_matches() {
+        assert_eq!(name_matching("sum_.*input[.]txt").unwrap(), "sum_input.txt");
+        assert_eq!(name_matching(r"^a\.in$").unwrap(), "a.in");
+        assert_eq!(name_matching("(a|b)[.]in"), None);
+    }
 
     #[test]
     fn a_title_becomes_one_plain_name() {
