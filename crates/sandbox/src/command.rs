@@ -23,6 +23,7 @@ pub struct Command {
     /// Standard input.
     pub input: Blob,
     /// Files to read, by their relative names in the scratch. Large ones are not copied.
+    /// A name that ends with `/` makes a folder.
     pub files: Vec<(String, Blob)>,
     /// Relative names in the scratch to read back afterwards. Their folders are made beforehand.
     pub collect: Vec<String>,

@@ -39,8 +39,9 @@ pub struct FinishedRun {
     pub wrote_files: bool,
     /// For each name in [`Command::collect`](crate::Command::collect), the file if it was written.
     pub collected: Vec<Option<Blob>>,
-    /// The regular files directly in [`Command::collect_folder`](crate::Command::collect_folder),
-    /// in order of name. Names that are not UTF-8 are left out.
+    /// The regular files below [`Command::collect_folder`](crate::Command::collect_folder), in
+    /// order of name. A subfolder is an empty one whose name ends with `/`.
+    /// Names that are not UTF-8 are left out.
     pub folder: Vec<(String, Blob)>,
     /// The ending in words, unless it is `Exited(0)`.
     pub reason: Option<String>,

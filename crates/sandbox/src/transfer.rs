@@ -92,5 +92,7 @@ pub(crate) fn unpack(
     let packed = packed.map_err(Error::io("read a program's files"))?;
     let mut rest = &packed[..];
     let next = |(name, size)| (name, Blob::from(rest.split_off(..size).unwrap_or_default()));
-    Ok(listing.into_iter().map(next).collect())
+    let mut files: Vec<(String, Blob)> = listing.into_iter().map(next).collect();
+    files.sort_by(|one, other| one.0.cmp(&other.0));
+    Ok(files)
 }

@@ -29,19 +29,29 @@ pub(crate) fn job(
         files: vec![file("input", input), file("answer", answer)],
         ..Job::default()
     };
+    let own_args = settings.checker_args.as_ref().unwrap_or(&calling.args);
     match calling.protocol {
         Protocol::Testlib => {
             job.args = ["input", "output", "answer"].map(String::from).into();
             match output {
-                Some(output) => job.files.push(file("output", output)),
+                Some(output) => {
+                    job.files.push(file("output", output));
+                    // A `--checker` in a package's place knows nothing of its tests' arguments.
+                    job.args.extend(
+                        own_args
+                            .iter()
+                            .filter(|_| !calling.args.is_empty())
+                            .cloned(),
+                    );
+                }
+                // testlib's interactors refuse any further option.
                 None => job.collect.push("output".into()),
             }
         }
         Protocol::Icpc => {
             job.input = output.cloned().unwrap_or_default();
             job.args = vec!["input".into(), "answer".into(), format!("{FEEDBACK}/")];
-            job.args
-                .extend_from_slice(settings.checker_args.as_ref().unwrap_or(&calling.args));
+            job.args.extend_from_slice(own_args);
             job.collect = FEEDBACK_FILES
                 .map(|name| format!("{FEEDBACK}/{name}"))
                 .into();
@@ -119,7 +129,7 @@ pub(crate) fn ruling(calling: &Calling, role: Role, settings: &TestSettings, run
         },
         (Protocol::Icpc, Ending::Exited(43)) => return wrong(),
         (_, Ending::Signalled(SIGPIPE)) if role == Role::Interactor => return wrong(),
-        _ => Err(describe_ending(run)),
+        _ => Err(describe_ending(run) + &misunderstanding(calling.protocol, role, run)),
     };
     match award {
         Ok(award) => settings
@@ -127,6 +137,31 @@ pub(crate) fn ruling(calling: &Calling, role: Role, settings: &TestSettings, run
             .unwrap_or(calling.worth)
             .rule(award, || said().unwrap_or_default()),
         Err(how) => broken(how),
+    }
+}
+
+/// A further line, if the program ended as one does whose author meant to give a ruling.
+fn misunderstanding(protocol: Protocol, role: Role, run: &Run) -> String {
+    let is_assertion = run.uncaught
+        && run
+            .reason
+            .as_ref()
+            .is_some_and(|it| it.to_lowercase().contains("assertion"));
+    let rejects = match protocol {
+        Protocol::Testlib => 1,
+        Protocol::Icpc => 43,
+    };
+    match (protocol, run.ending) {
+        _ if is_assertion => format!(
+            "\nA failed assertion is the {role}'s own failure. To reject an output, exit with code {rejects}."
+        ),
+        (Protocol::Testlib, Ending::Exited(42 | 43)) => {
+            format!("\nThat exit code belongs to the icpc protocol: give --{role}-protocol icpc.")
+        }
+        (Protocol::Icpc, Ending::Exited(0 | 1)) if !run.uncaught => {
+            "\nUnder this protocol, exit code 42 accepts and 43 rejects.".to_owned()
+        }
+        _ => String::new(),
     }
 }
 

@@ -45,7 +45,7 @@ fn files_go_in_and_come_back_and_the_scratch_starts_empty() {
     let large = Blob::from(vec![b'x'; 3 << 20]);
     each_sandbox(&with_processes(), |sandbox| {
         let mut command = shell(
-            "cat small data/large >out/both; ln -s /etc/localtime link; mkdir -p a/b/c/d; cd kept/here; echo 1 >y; echo 22 >x; mkdir z",
+            "cat small data/large >out/both; ln -s /etc/localtime link; mkdir -p a/b/c/d; cd kept/here; echo 1 >y; echo 22 >x; mkdir z w; echo 3 >w/v",
         );
         command.files = vec![
             ("small".into(), Blob::from(&b"s"[..])),
@@ -62,7 +62,16 @@ fn files_go_in_and_come_back_and_the_scratch_starts_empty() {
             .iter()
             .map(|(name, blob)| (name.as_str(), &blob[..]))
             .collect();
-        assert_eq!(folder, [("x", &b"22\n"[..]), ("y", b"1\n")]);
+        assert_eq!(
+            folder,
+            [
+                ("w/", &b""[..]),
+                ("w/v", b"3\n"),
+                ("x", b"22\n"),
+                ("y", b"1\n"),
+                ("z/", b"")
+            ]
+        );
         assert_eq!(
             collected[0].as_deref(),
             Some(&[b"s", &large[..]].concat()[..])

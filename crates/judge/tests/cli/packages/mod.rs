@@ -5,6 +5,7 @@ mod icpc;
 mod jobs;
 mod polygon;
 mod refusals;
+mod specifications;
 mod time_limits;
 mod verifying;
 

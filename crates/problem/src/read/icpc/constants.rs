@@ -5,20 +5,12 @@ use std::path::Path;
 
 use judge_runner::{CacheEntry, Key};
 
+use super::names::{PROGRAM_FOLDERS, ignored_at};
 use super::yaml::YamlValue;
 use crate::config::Workspace;
 use crate::error::Result;
 use crate::files::{self, relative_name};
 use crate::text;
-
-/// The folders whose files may use constants.
-const PROGRAM_FOLDERS: [&str; 5] = [
-    "submissions",
-    "include",
-    "input_validators",
-    "output_validator",
-    "output_validators",
-];
 
 /// What each sequence stands for, by what lies between its braces.
 pub(super) struct Constants(BTreeMap<String, String>);
@@ -67,32 +59,37 @@ impl Constants {
         filled
     }
 
-    /// A copy of the package's programs with the constants filled in, unless none uses any.
+    /// A copy of the package's programs with the constants filled in and no ignored files, unless
+    /// every program can be built where it lies.
     pub(super) fn copy_programs(
         &self,
         workspace: &Workspace,
         folder: &Path,
     ) -> Result<Option<CacheEntry>> {
-        if self.0.is_empty() {
+        let (mut programs, mut is_needed) = (Vec::new(), false);
+        for (part, depth) in PROGRAM_FOLDERS {
+            let part = folder.join(part);
+            for path in files::walk(&part)?
+                .into_iter()
+                .filter(|path| path.is_file())
+            {
+                match ignored_at(&path, &part) {
+                    Some(at) => is_needed |= at >= depth,
+                    None => programs.push(path),
+                }
+            }
+        }
+        for path in programs.iter().filter(|_| !self.0.is_empty()) {
+            let text = text::read_raw(path)?;
+            is_needed |= self.fill_in(&text) != text[..];
+        }
+        if !is_needed {
             return Ok(None);
         }
         let mut key = Key::of("constants");
         key.add(&self.0);
-        let (mut programs, mut used) = (Vec::new(), false);
-        for part in PROGRAM_FOLDERS {
-            for path in files::walk(&folder.join(part))?
-                .into_iter()
-                .filter(|path| path.is_file())
-            {
-                let text = text::read_raw(&path)?;
-                used |= self.fill_in(&text) != text[..];
-                key.add(relative_name(&path, folder))
-                    .add(files::hash(&path)?);
-                programs.push(path);
-            }
-        }
-        if !used {
-            return Ok(None);
+        for path in &programs {
+            key.add(relative_name(path, folder)).add(files::hash(path)?);
         }
         let entry = workspace.cache_entry(&key.finish())?;
         entry.fill(|draft| -> Result<()> {

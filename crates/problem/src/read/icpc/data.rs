@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::constants::Constants;
+use super::names::is_allowed;
 use super::yaml::{Yaml, YamlValue, words};
 use crate::check::Comparison;
 use crate::error::Result;
@@ -208,8 +209,22 @@ impl DataReader<'_> {
         self.warnings.extend(
             unknown.map(|key| format!("the key `{key}` of data/{name} is unknown, and ignored")),
         );
-        let keys = yaml.parse::<GroupKeys>()?.below(above);
-        Ok((yaml, keys))
+        let mut keys = yaml.parse::<GroupKeys>()?;
+        for (names, value) in [
+            ("args", &mut keys.args),
+            ("require_pass", &mut keys.require_pass),
+            (
+                "input_validator_args input_validator_flags",
+                &mut keys.input_validator_args,
+            ),
+            (
+                "output_validator_args output_validator_flags",
+                &mut keys.output_validator_args,
+            ),
+        ] {
+            yaml.restore_spelling(names, value);
+        }
+        Ok((yaml, keys.below(above)))
     }
 
     fn test(&mut self, input: PathBuf, group_yaml: &Yaml, group: &GroupKeys) -> Result<Test> {
@@ -233,6 +248,7 @@ impl DataReader<'_> {
         let beside = input.with_extension("files");
         let files = files::walk(&beside)?
             .into_iter()
+            .filter(|file| is_allowed(file, &beside))
             .map(|file| (relative_name(&file, &beside), file));
         let settings = TestSettings {
             args: words(keys.args.as_ref()),
@@ -257,11 +273,7 @@ impl DataReader<'_> {
 /// A folder's entries, by the bytes of their names as tests or groups.
 fn in_lexicographic_order(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = files::list(folder)?;
-    paths.retain(|path| {
-        !path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"-"))
-    });
+    paths.retain(|path| is_allowed(path, folder));
     paths.sort_by_cached_key(|path| {
         if path.is_dir() {
             path.clone()

@@ -105,7 +105,11 @@ pub(super) struct ProblemYaml {
 impl ProblemYaml {
     pub(super) fn read(origin: &PackageFolder<'_>, warnings: &mut Vec<String>) -> Result<Self> {
         let yaml = Yaml::read(&origin.folder.join(FILE))?;
-        let keys: ProblemKeys = yaml.parse()?;
+        let mut keys: ProblemKeys = yaml.parse()?;
+        let mut constants = keys.constants.map(YamlValue::Map);
+        yaml.restore_spelling("constants", &mut constants);
+        yaml.restore_spelling("name", &mut keys.name);
+        yaml.restore_spelling("validator_flags", &mut keys.validator_flags);
         let version = match keys.problem_format_version.as_deref() {
             None | Some("legacy" | "legacy-icpc") => SpecVersion::Legacy,
             Some("2023-07" | "2023-07-draft" | "2025-09-draft" | "draft") => SpecVersion::Draft,
@@ -199,7 +203,10 @@ impl ProblemYaml {
                 .languages
                 .map(|codes| codes.words())
                 .filter(|codes| *codes != ["all"] && !codes.is_empty()),
-            constants: keys.constants.unwrap_or_default(),
+            constants: match constants {
+                Some(YamlValue::Map(constants)) => constants,
+                _ => BTreeMap::new(),
+            },
             validator_flags: words(keys.validator_flags.as_ref()),
             scoring: is("scoring") || is("score"),
             validator_scores: is("score"),

@@ -6,6 +6,7 @@ mod domjudge;
 mod legacy_scores;
 mod manifest;
 mod modern_scores;
+mod names;
 mod submissions;
 mod yaml;
 
@@ -76,6 +77,7 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
     let mut tests = std::mem::take(&mut reader.tests);
     let mut probes = probes(reader, &manifest, &tests)?;
     let marking = marking(origin, &manifest, &root, &mut tests)?;
+    warnings.extend(names::warning(origin));
     if !marking.bounded {
         warnings.push("its score has no maximum, so the one shown is only nominal".into());
     }
@@ -190,7 +192,7 @@ fn programs_in(origin: &PackageFolder<'_>, folder: &Path) -> Result<Vec<PathBuf>
     };
     Ok(files::list(folder)?
         .into_iter()
-        .filter(|path| !is_aside(path))
+        .filter(|path| names::is_allowed(path, folder) && !is_aside(path))
         .collect())
 }
 

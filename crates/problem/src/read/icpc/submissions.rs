@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::manifest::SpecVersion;
+use super::names::is_allowed;
 use super::yaml::Yaml;
 use crate::error::Result;
 use crate::package::language_named;
@@ -61,6 +62,9 @@ pub(super) fn read(
     }
     let mut submissions = Vec::new();
     for (folder, name, mut path) in find_submissions(&root)? {
+        if !is_allowed(&path, &root) {
+            continue;
+        }
         let matching: Vec<&SubmissionKeys> = entries
             .iter()
             .filter(|entry| entry.pattern.covers(&name))

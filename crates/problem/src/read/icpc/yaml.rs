@@ -5,7 +5,10 @@ use std::fmt;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
+    Visitor,
+};
 
 use crate::diagnostic::{Diagnostic, Document};
 use crate::error::Result;
@@ -41,6 +44,24 @@ impl Yaml {
             )
         });
         Ok(parsed?.unwrap_or_default())
+    }
+
+    /// Gives the numbers and the booleans in `value` the spelling that they have in the file: `2.0`
+    /// is not `2` to a compiler. `keys` are the names that its top-level key may have.
+    pub(super) fn restore_spelling(&self, keys: &str, value: &mut Option<YamlValue>) {
+        let Some(read) = value else {
+            return;
+        };
+        let under_each = keys.split(' ').map(|key| (key.to_owned(), read.clone()));
+        let shape = YamlValue::Map(under_each.collect());
+        let spelled = serde_saphyr::with_deserializer_from_str(&self.0.text, |file| {
+            AsSpelled(&shape).deserialize(file)
+        });
+        if let Ok(YamlValue::Map(mut found)) = spelled
+            && let Some((_, spelled)) = found.pop_first()
+        {
+            *read = spelled;
+        }
     }
 
     /// The top-level keys that are not among `known`, which is a list of words.
@@ -122,6 +143,14 @@ impl<'de> Visitor<'de> for YamlValueVisitor {
         self.visit_str(&number.to_string())
     }
 
+    fn visit_i128<E: de::Error>(self, number: i128) -> Result<YamlValue, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_u128<E: de::Error>(self, number: u128) -> Result<YamlValue, E> {
+        self.visit_str(&number.to_string())
+    }
+
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<YamlValue, E> {
         self.visit_str(&number.to_string())
     }
@@ -132,5 +161,45 @@ impl<'de> Visitor<'de> for YamlValueVisitor {
 
     fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<YamlValue, M::Error> {
         Deserialize::deserialize(de::value::MapAccessDeserializer::new(map)).map(YamlValue::Map)
+    }
+}
+
+/// Reads again what has this shape. A parser gives a scalar's own text only when asked for a
+/// string, and that cannot be asked of a value before its shape is known.
+struct AsSpelled<'a>(&'a YamlValue);
+
+impl<'de> DeserializeSeed<'de> for AsSpelled<'_> {
+    type Value = YamlValue;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<YamlValue, D::Error> {
+        match self.0 {
+            YamlValue::Text(text) if !text.is_empty() => {
+                String::deserialize(from).map(YamlValue::Text)
+            }
+            YamlValue::Map(_) => from.deserialize_map(self),
+            _ => YamlValue::deserialize(from),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for AsSpelled<'_> {
+    type Value = YamlValue;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a map")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<YamlValue, M::Error> {
+        let mut found = BTreeMap::new();
+        while let Some(key) = map.next_key::<String>()? {
+            if let YamlValue::Map(shapes) = self.0
+                && let Some(shape) = shapes.get(&key)
+            {
+                found.insert(key, map.next_value_seed(AsSpelled(shape))?);
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(YamlValue::Map(found))
     }
 }

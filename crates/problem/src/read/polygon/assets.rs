@@ -1,18 +1,22 @@
 //! A package's programs, and the tests that it keeps for them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use judge_runner::Blob;
+use memchr::memmem;
 
 use super::descriptor::Element;
 use super::testset::validated_in;
 use crate::check::{Calling, Check, Protocol, Worth};
 use crate::error::Result;
-use crate::files::relative_name;
+use crate::files::{self, relative_name};
 use crate::package::Probe;
 use crate::problem::Problem;
 use crate::programs::{Interactor, Validator};
 use crate::read::package_folder::PackageFolder;
 use crate::submission::{Expectation, FAILURES, PYTHON_2, Submission};
 use crate::test::Test;
+use crate::text;
 use crate::verdict::Verdict::*;
 
 /// The language that a source's `type` names, where its ending does not tell.
@@ -37,7 +41,8 @@ pub(super) fn require_runnable(origin: &PackageFolder<'_>, source: Element<'_>) 
 pub(super) fn read_programs(
     origin: &PackageFolder<'_>,
     root: Element<'_>,
-    tests: &[Test],
+    tests: &mut [Test],
+    probes: &mut [Probe],
     problem: &mut Problem,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
@@ -54,10 +59,20 @@ pub(super) fn read_programs(
         if let Some(kind) = checker.attribute("type").filter(|&kind| kind != "testlib") {
             return Err(origin.unsupported(format!("checkers of the type `{kind}`")));
         }
-        problem.check = Check::Program(
-            require_runnable(origin, checker.require("source")?)?,
-            calling.clone(),
-        );
+        let program = require_runnable(origin, checker.require("source")?)?;
+        let mut calling = calling.clone();
+        if asks_for_group(&program)? {
+            let of_tests = tests.iter_mut().map(|test| &mut test.settings);
+            for settings in of_tests.chain(probes.iter_mut().map(|probe| &mut probe.settings)) {
+                let args = settings.validator_args.as_ref();
+                settings.checker_args = args.map(|args| args.of(&program).to_vec());
+            }
+            let usual = tests
+                .last()
+                .and_then(|test| test.settings.checker_args.clone());
+            calling.args = usual.unwrap_or_default();
+        }
+        problem.check = Check::Program(program, calling);
     }
     if let Some(interactor) = root.find("assets/interactor") {
         problem.interactor = Some(Interactor {
@@ -92,6 +107,34 @@ pub(super) fn read_programs(
         }
     }
     Ok(())
+}
+
+/// Whether a checker reads `--testset` or `--group`. No other gets them, since one that was built
+/// with a testlib from before 2022 fails on them.
+fn asks_for_group(checker: &Path) -> Result<bool> {
+    const SIGNS: [&str; 6] = [
+        "checker.testset",
+        "checker.group",
+        "getTestset",
+        "getGroup",
+        "--testset",
+        "--group",
+    ];
+    let source = text::read_raw(checker)?;
+    let mut sources = vec![source.clone()];
+    for file in files::list(checker.parent().unwrap_or(checker))? {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let is_included = memmem::find(&source, format!("\"{name}\"").as_bytes()).is_some();
+        if is_included && name != "testlib.h" && file.is_file() {
+            sources.push(text::read_raw(&file)?);
+        }
+    }
+    let asks = |source: &Blob| {
+        SIGNS
+            .iter()
+            .any(|sign| memmem::find(source, sign.as_bytes()).is_some())
+    };
+    Ok(sources.iter().any(asks))
 }
 
 /// The solutions, and the main one if it can be run.

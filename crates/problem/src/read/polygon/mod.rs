@@ -55,7 +55,15 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
 
     let (submissions, main) = assets::solutions(origin, root)?;
     let recipes = Recipes::plan(origin, root, &elements, &mut tests, main.as_deref())?;
-    assets::read_programs(origin, root, &tests, problem, &mut warnings)?;
+    let mut probes = assets::probes(root)?;
+    assets::read_programs(
+        origin,
+        root,
+        &mut tests,
+        &mut probes,
+        problem,
+        &mut warnings,
+    )?;
     problem.reference = main
         .or_else(|| best_reference(&submissions, &origin.workspace.languages))
         .map(Reference::Program);
@@ -97,7 +105,7 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
         tests,
         marking,
         submissions,
-        probes: assets::probes(root)?,
+        probes,
         warnings,
         recipes,
         ..Package::default()

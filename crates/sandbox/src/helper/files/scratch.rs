@@ -1,6 +1,5 @@
 //! The working folder: emptied and filled before a run, measured during it, read after it.
 
-use std::collections::BTreeSet;
 use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -20,6 +19,8 @@ use crate::{Bytes, Isolation};
 /// Files are real copies, which every library accepts, while they are small.
 const LARGEST_COPY: u64 = 1 << 20;
 const ALL_COPIES: u64 = 8 << 20;
+/// A collected folder is not followed below a path of this many bytes.
+const LONGEST_PATH: usize = 1024;
 
 pub(crate) struct Scratch {
     path: PathBuf,
@@ -95,6 +96,10 @@ impl Scratch {
         }
         let mut copied = 0;
         for (name, file) in wanted.files.iter().zip(files) {
+            if name.ends_with('/') {
+                self.descend(name.as_ref(), true)?;
+                continue;
+            }
             let mut file = File::from(file);
             let size = file.metadata()?.len();
             // A file of the collected folder must be there to change, and to collect again.
@@ -144,27 +149,28 @@ impl Scratch {
         names.iter().zip(targets).map(copy).collect()
     }
 
-    /// Copies a folder's regular files into `target`, end to end. Gives their names and sizes.
-    pub(crate) fn pack(&self, folder: &str, target: OwnedFd) -> io::Result<Vec<(String, usize)>> {
-        let Ok(folder) = self.descend(folder.as_ref(), false) else {
-            return Ok(Vec::new());
-        };
+    /// Copies the regular files below a folder into `target`, end to end. Gives their names and
+    /// sizes, and the names of the subfolders, which end with `/`.
+    pub(crate) fn pack(&self, top: &str, target: OwnedFd) -> io::Result<Vec<(String, usize)>> {
         let mut target = File::from(target);
-        let mut listing = Vec::new();
-        let names: BTreeSet<_> = names(folder.as_fd())
-            .flat_map(CString::into_string)
-            .collect();
-        for name in names {
-            if let Some(file) = open_regular(&folder, &name) {
-                // Sparse files and hard links can add up to far more than the folder may hold.
-                let room = self
-                    .limit
-                    .saturating_add(self.initial.bytes)
-                    .saturating_sub(Bytes::new(target.stream_position()?));
-                listing.push((
-                    name,
-                    io::copy(&mut file.take(room.get()), &mut target)? as usize,
-                ));
+        let (mut listing, mut pending) = (Vec::new(), vec![String::new()]);
+        while let Some(below) = pending.pop() {
+            let Ok(folder) = self.descend(&Path::new(top).join(&below), false) else {
+                continue;
+            };
+            for name in names(folder.as_fd()).flat_map(CString::into_string) {
+                if let Some(file) = open_regular(&folder, &name) {
+                    // Sparse files and hard links can add up to far more than the folder may hold.
+                    let room = self
+                        .limit
+                        .saturating_add(self.initial.bytes)
+                        .saturating_sub(Bytes::new(target.stream_position()?));
+                    let size = io::copy(&mut file.take(room.get()), &mut target)?;
+                    listing.push((format!("{below}{name}"), size as usize));
+                } else if below.len() < LONGEST_PATH && open_folder(&folder, &name).is_ok() {
+                    pending.push(format!("{below}{name}/"));
+                    listing.push((format!("{below}{name}/"), 0));
+                }
             }
         }
         Ok(listing)
