@@ -10,11 +10,6 @@ pub fn with_advice(cause: &str, advice: &str) -> String {
     format!("{cause}{ADVICE}{advice}")
 }
 
-/// The advice with which a text ends, if it does.
-pub fn advice(text: &str) -> Option<&str> {
-    Some(text.rsplit_once(ADVICE)?.1)
-}
-
 /// Removes the advice from a text that ends with a hint.
 pub fn remove_advice(text: &mut String) {
     text.truncate(text.rfind(ADVICE).unwrap_or(text.len()));

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use judge_problem::Verdict;
-use judge_runner::{CompileError, Run};
+use judge_problem::check::{Comparison, SoleDifference};
+use judge_runner::{CompileError, Ending, Run};
 use serde::{Deserialize, Serialize};
 
 use crate::exec::Decision;
@@ -25,7 +26,7 @@ pub struct Excerpt {
     pub bytes_before: usize,
     /// How many bytes were cut after them.
     pub bytes_after: usize,
-    /// The offset in `bytes` of the first difference.
+    /// The offset in `bytes` of the first difference; in a transcript, of the last reply's end.
     pub mark: Option<usize>,
 }
 
@@ -73,7 +74,7 @@ pub struct Failure {
     pub verdict: Verdict,
     /// Why, in words.
     pub reason: String,
-    /// The likely cause, where the source shows one.
+    /// The likely cause, where there is evidence of one. See [`judge_runner::hint`].
     pub hint: Option<String>,
     /// The input.
     pub input: Excerpt,
@@ -94,8 +95,8 @@ impl Failure {
         let place = decision.place;
         Self {
             verdict: decision.verdict,
+            hint: hint(&decision, answer, run),
             reason: decision.reason,
-            hint: run.hint.clone(),
             input: Excerpt::around(input, None, KEPT),
             file: None,
             expected: answer.map(|text| Excerpt::around(text, place.map(|at| at.expected), KEPT)),
@@ -137,6 +138,28 @@ impl Failure {
         self.input.is_cut()
             || self.actual.is_cut()
             || self.expected.as_ref().is_some_and(Excerpt::is_cut)
+    }
+}
+
+/// What the output shows is certain, so it goes before what the source suggests.
+fn hint(decision: &Decision, answer: Option<&[u8]>, run: &Run) -> Option<String> {
+    let answer = answer.filter(|_| decision.transcript.is_none());
+    match (decision.verdict, run.ending) {
+        (Verdict::JudgeError, _) => None,
+        (Verdict::RuntimeError, Ending::Exited(code @ 1..))
+            if !run.uncaught && run.hint.is_none() =>
+        {
+            let answer = answer.filter(|answer| !answer.trim_ascii().is_empty())?;
+            let is_right = Comparison::default().rule(answer, &run.stdout).is_right();
+            is_right.then(|| {
+                format!("it prints the right answer, but exit code {code} says that it failed: end it with exit code 0")
+            })
+        }
+        _ => answer
+            .zip(decision.place)
+            .and_then(|(answer, place)| SoleDifference::of(answer, &run.stdout, place))
+            .map(SoleDifference::hint)
+            .or_else(|| run.hint.clone()),
     }
 }
 

@@ -90,14 +90,21 @@ fn outputs(failure: &Failure) -> Vec<String> {
     parts
 }
 
-/// The last lines of a transcript, each cut to a width that can be read.
+/// The last lines of a transcript, or those around the last reply if the solution went on for long
+/// after it. Each is cut to a width that can be read.
 fn ending_of(transcript: &Excerpt) -> String {
     const WIDTH: usize = 200;
     let lines: Vec<&[u8]> = transcript
         .bytes
         .split_inclusive(|&byte| byte == b'\n')
         .collect();
-    let (hidden, shown) = lines.split_at(lines.len().saturating_sub(FOR_INPUT.lines));
+    let replied = &transcript.bytes[..transcript.mark.unwrap_or(transcript.bytes.len())];
+    let replied = replied.split_inclusive(|&byte| byte == b'\n').count();
+    let end = match lines.len() - replied > FOR_INPUT.lines / 2 {
+        true => replied + FOR_OUTPUT.lines,
+        false => lines.len(),
+    };
+    let (hidden, shown) = lines[..end].split_at(end.saturating_sub(FOR_INPUT.lines));
     let mut rows = vec![format!(
         "{} (> the solution, < the interactor)",
         paint(STRONG, "Transcript:")
@@ -114,6 +121,12 @@ fn ending_of(transcript: &Excerpt) -> String {
         long if long.len() > WIDTH => format!("{}{}", inline(&long[..WIDTH]), paint(FAINT, "…")),
         line => inline(line),
     }));
+    if end < lines.len() || transcript.bytes_after > 0 {
+        rows.push(paint(
+            FAINT,
+            "… (the solution went on, with no further reply)",
+        ));
+    }
     rows.join("\n")
 }
 

@@ -2,16 +2,16 @@
 
 mod calling;
 mod compare;
+mod difference;
 mod icpc;
 mod key;
-mod near_miss;
 mod tolerance;
 mod worth;
 
 pub use calling::{Calling, Protocol};
 pub use compare::{Comparison, Unit};
+pub use difference::SoleDifference;
 pub use icpc::IcpcRules;
-pub use near_miss::NearMiss;
 pub use tolerance::{Tolerance, decimal};
 pub use worth::{Award, Worth};
 

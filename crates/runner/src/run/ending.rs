@@ -6,6 +6,7 @@ use judge_sandbox::{Blob, Bytes, Ending, FinishedRun, Limits};
 
 use super::crash;
 use super::symptoms::Symptoms;
+use crate::hint::with_advice;
 use crate::language::Family;
 use crate::{Mode, Program, Run};
 
@@ -79,7 +80,11 @@ impl Program {
             files,
         }
         .hint()
-        .or_else(|| self.guess().filter(|_| !run.stdout.is_ascii()).cloned());
+        .or_else(|| {
+            let guess = self.guess().filter(|_| !run.stdout.is_ascii())?;
+            let (cause, advice) = guess.rsplit_once("; ")?;
+            Some(with_advice(cause, advice))
+        });
         run
     }
 

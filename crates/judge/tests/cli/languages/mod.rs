@@ -4,6 +4,7 @@ mod everywhere;
 mod failures;
 mod hints;
 mod memory;
+mod output_hints;
 mod toolchains;
 
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! Wrong outputs that would be right under another comparison.
 //!
-//! A near miss is claimed only after the whole output has passed that other comparison.
+//! Such a difference is named only after the whole output has passed that other comparison.
 //!
 //! - A *label* is text that ends with `:`, `?`, `>` or `=` and holds a letter, such as `Sum:`.
 //! - A *prompt* is a label, or a whole line, with one of the English words that ask for input.
@@ -15,7 +15,7 @@ const ASKING_WORDS: [&str; 6] = ["enter", "please", "input", "type", "insert", "
 
 /// The one way in which an output differs from its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NearMiss {
+pub enum SoleDifference {
     /// The white space.
     Spacing,
     /// Upper and lower case.
@@ -30,7 +30,7 @@ pub enum NearMiss {
     Order,
 }
 
-impl NearMiss {
+impl SoleDifference {
     /// How `output` misses, given where the problem's own comparison rejected it.
     pub fn of(answer: &[u8], output: &[u8], place: Place) -> Option<Self> {
         let plain = Comparison::default();
@@ -153,14 +153,14 @@ fn has_extra_labels(answer: &[u8], output: &[u8]) -> bool {
     expected.next().is_none()
 }
 
-fn in_prompts(answer: &[u8], output: &[u8]) -> Option<NearMiss> {
+fn in_prompts(answer: &[u8], output: &[u8]) -> Option<SoleDifference> {
     let (expected, actual) = (without_prompts(answer), without_prompts(output));
     if expected.is_empty() || expected != actual {
         None
     } else if expected.len() == words(answer).count() {
-        Some(NearMiss::ExtraText)
+        Some(SoleDifference::ExtraText)
     } else {
-        Some(NearMiss::OtherPrompts)
+        Some(SoleDifference::OtherPrompts)
     }
 }
 
@@ -205,19 +205,19 @@ fn is_reordered(answer: &[u8], output: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::super::Unit;
-    use super::NearMiss::*;
+    use super::SoleDifference::*;
     use super::*;
 
-    fn miss(comparison: Comparison, answer: &str, output: &str) -> Option<NearMiss> {
+    fn miss(comparison: Comparison, answer: &str, output: &str) -> Option<SoleDifference> {
         let (answer, output) = (answer.as_bytes(), output.as_bytes());
         match comparison.rule(answer, output) {
-            Ruling::Wrong { place, .. } => NearMiss::of(answer, output, place.unwrap()),
+            Ruling::Wrong { place, .. } => SoleDifference::of(answer, output, place.unwrap()),
             other => panic!("{other:?}"),
         }
     }
 
     #[test]
-    fn a_near_miss_explains_the_whole_difference() {
+    fn a_difference_is_named_only_if_it_is_the_only_one() {
         for (answer, output, wanted) in [
             ("YES\n", "Yes\n", Some(Case)),
             ("YES\nNO\n", "Yes\nYes\n", None),
