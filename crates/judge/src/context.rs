@@ -127,6 +127,17 @@ impl Context {
         for overlay in flags {
             overlay.apply(&mut problem)?;
         }
+        // One costly condition can take minutes, which must not hold up Ctrl-C.
+        let of_groups = problem
+            .groups
+            .iter_mut()
+            .flat_map(|group| &mut group.format);
+        for format in of_groups.chain(&mut problem.format) {
+            let cancel = self.cancel.get().cloned();
+            format.format = format
+                .format
+                .interrupted_by(move || cancel.as_ref().is_some_and(Cancel::is_raised));
+        }
         judge_engine::jobs::prepare::prepare(&mut problem, || self.engine())?;
         Ok(problem)
     }
@@ -153,6 +164,8 @@ impl Context {
 
     /// Reports how the command ended.
     pub(crate) fn finish(self, outcome: Result<Status>) -> ExitCode {
+        // What fails once the work has been told to stop says nothing of the user's files.
+        let outcome = outcome.map_err(|stop| self.check_cancelled().err().map_or(stop, Stop::from));
         self.console.finish(outcome, || self.isolation()).into()
     }
 }

@@ -7,8 +7,8 @@ use judge_problem::read_files;
 use judge_runner::{Ending, Job};
 
 use super::{Case, Executor, Start, Worker};
-use crate::Result;
 use crate::role::{describe_ending, describe_input, first_lines};
+use crate::{Error, Result};
 
 /// `assert` in C and C++ raises this signal, and is a usual way to refuse an input.
 const SIGABRT: i32 = 6;
@@ -45,6 +45,7 @@ impl Worker {
     pub(crate) fn validate(&mut self, case: &Case) -> Result<Option<Invalid>> {
         let format = self.problem.format.as_ref();
         match format.map(|format| format.format.validate(&case.input)) {
+            Some(Err(error)) if error.is_interrupted() => Err(Error::Interrupted),
             Some(Err(error)) => Ok(Some(error.into())),
             _ => self.run_validators(case, Start::Cold),
         }

@@ -1,27 +1,59 @@
 //! Single inputs: `judge validate` and `judge random`.
 
-use judge_generator::Sampler;
+use judge_generator::{Format, Sampler};
 use judge_problem::Problem;
 use judge_runner::Blob;
 
 use super::suite::{MOST_REDRAWS, SuiteError, derive_seed};
 use crate::exec::{Case, Invalid, Programs, Start, Worker};
 use crate::role::Role;
-use crate::{Engine, Result};
+use crate::{Engine, Error, Result};
 
 /// Checks inputs against a problem's format and its validator.
-pub struct InputCheck(Worker);
+pub struct InputCheck(Worker, Option<Format>);
 
 impl InputCheck {
     /// Builds the validator, if there is one. Only then is `engine` asked for.
     pub fn new<'e>(problem: &Problem, engine: impl FnOnce() -> Result<&'e Engine>) -> Result<Self> {
         let programs = Programs::build(engine, problem, &[Role::Validator], Start::Cold)?;
-        Ok(Self(programs.worker()))
+        let format = problem.format.as_ref().map(|it| it.format.clone());
+        Ok(Self(programs.worker(), format))
     }
 
     /// What is wrong with `input`, byte for byte, if anything.
     pub fn fault(&mut self, input: &Blob) -> Result<Option<Invalid>> {
         self.0.validate(&Case::new(input.clone()))
+    }
+
+    /// The same, however the input is spaced. The validator gets it as the format writes it, or with
+    /// no format, with single spaces and no blank lines at the end.
+    pub fn fault_apart_from_spacing(&mut self, input: &Blob) -> Result<Option<Invalid>> {
+        let respaced = match &self.1 {
+            Some(format) => match format.read(input) {
+                Ok(values) => format.write(&values),
+                Err(error) if error.is_interrupted() => return Err(Error::Interrupted),
+                Err(error) => return Ok(Some(error.into())),
+            },
+            None => {
+                let text = input
+                    .strip_prefix(b"\xef\xbb\xbf")
+                    .unwrap_or(input)
+                    .trim_ascii_end();
+                let lines = text.split_inclusive(|&byte| byte == b'\n').map(|line| {
+                    let words = line
+                        .split(u8::is_ascii_whitespace)
+                        .filter(|word| !word.is_empty());
+                    [words.collect::<Vec<_>>().join(&b' '), vec![b'\n']].concat()
+                });
+                lines.flatten().collect()
+            }
+        };
+        self.0.run_validators(&Case::new(respaced), Start::Cold)
+    }
+
+    /// For a valid input, the line of the format whose hidden values could not be checked.
+    pub fn unchecked_line(&self, input: &Blob) -> Option<usize> {
+        self.1.as_ref()?.read(input).ok()?.unchecked_line()
     }
 }
 

@@ -64,7 +64,8 @@ impl Engine {
         };
         let roles = [Role::Checker, Role::Interactor, Role::Validator];
         let programs = self.build_programs(problem, &roles, Start::Warm)?;
-        let search = Search::new(self, programs, InputSource::new(problem, options.seed));
+        let inputs = InputSource::new(problem, options.seed).within(options.budget);
+        let search = Search::new(self, programs, inputs);
         let read = |path| {
             search
                 .inputs

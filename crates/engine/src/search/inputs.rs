@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use judge_generator::{Extent, Format, Input};
 use judge_problem::diagnostic::Diagnostic;
@@ -35,6 +36,8 @@ impl Candidate {
 
 pub(crate) struct InputSource<'a> {
     format: Option<&'a InputFormat>,
+    /// The same format, which gives up a draw once the budget is spent.
+    timed: Option<Format>,
     /// A problem's generator takes the place of the format's own draws.
     pub(crate) has_generator: bool,
     pub(crate) seed: u64,
@@ -46,10 +49,18 @@ impl<'a> InputSource<'a> {
     pub(crate) fn new(problem: &'a Problem, seed: u64) -> Self {
         Self {
             format: problem.format.as_ref(),
+            timed: None,
             has_generator: problem.generator.is_some(),
             seed,
             excluded: Arc::default(),
         }
+    }
+
+    /// Costly conditions can make one draw outlast the whole budget, which starts now.
+    pub(crate) fn within(mut self, budget: Option<Duration>) -> Self {
+        let deadline = budget.and_then(|budget| Instant::now().checked_add(budget));
+        self.timed = self.format().map(|format| until(format, deadline));
+        self
     }
 
     pub(crate) fn format(&self) -> Option<&'a Format> {
@@ -86,21 +97,33 @@ impl<'a> InputSource<'a> {
         refusal.map_or(Ok(given), |invalid| Err(refuse(invalid)))
     }
 
-    /// The format's input at `index`, unless that is past `cap`. If the format gives up on this one,
+    /// The format's input at `index`, unless that is past `cap` or the budget. If the format gives up on this one,
     /// it may still make others.
     pub(crate) fn draw(&self, index: u64, cap: Extent) -> Result<Option<Candidate>, Diagnostic> {
         let Some(format) = self.format.filter(|_| !self.has_generator) else {
             return Ok(None);
         };
-        let values = format.format.case(self.seed, index, cap);
-        let values = values.map_err(|error| format.gave_up(&error))?;
+        let values = match self
+            .timed
+            .as_ref()
+            .unwrap_or(&format.format)
+            .case(self.seed, index, cap)
+        {
+            Err(error) if error.is_interrupted() => None,
+            values => values.map_err(|error| format.gave_up(&error))?,
+        };
         Ok(values.map(|values| Candidate::of_values(&format.format, values)))
     }
 
     /// One of the format's largest inputs.
     pub(crate) fn largest(&self, index: u64) -> Option<Candidate> {
         let format = self.drawing_format()?;
-        let values = format.largest(self.seed, index).ok()?;
+        let values = self
+            .timed
+            .as_ref()
+            .unwrap_or(format)
+            .largest(self.seed, index)
+            .ok()?;
         Some(Candidate::of_values(format, values))
     }
 
@@ -128,7 +151,12 @@ impl<'a> InputSource<'a> {
     pub(super) fn probes(&self, cap: Extent, draws: u64) -> impl Iterator<Item = Candidate> {
         (0..draws).filter_map(move |index| {
             let format = self.drawing_format()?;
-            let values = format.case(!self.seed, index, cap).ok()??;
+            let values = self
+                .timed
+                .as_ref()
+                .unwrap_or(format)
+                .case(!self.seed, index, cap)
+                .ok()??;
             Some(Candidate::of_values(format, values))
         })
     }
@@ -137,6 +165,11 @@ impl<'a> InputSource<'a> {
     pub(crate) fn admits(&self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
         Ok(!self.excluded.contains(&case.input) && worker.run_validators(case, start)?.is_none())
     }
+}
+
+/// The format, interrupted at the deadline.
+pub(super) fn until(format: &Format, deadline: Option<Instant>) -> Format {
+    format.interrupted_by(move || deadline.is_some_and(|end| Instant::now() >= end))
 }
 
 /// The `index`th output of SplitMix64, started from a scrambled `seed`.

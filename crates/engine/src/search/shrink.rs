@@ -13,6 +13,7 @@ use judge_problem::Verdict;
 use serde::Serialize;
 
 use super::case_result::FailureKind;
+use super::inputs::until;
 use super::{CaseResult, Counterexample, Search, Subject};
 use crate::Result;
 use crate::exec::{Case, Start, decide_ending};
@@ -102,8 +103,10 @@ impl<'s> Shrinker<'s> {
             self.screening_timeout = self.screening_timeout.min(timeout);
         }
         loop {
-            let start = format.read(&self.best.case.input);
-            match self.pass(format, start.unwrap_or_else(|_| values.clone()))? {
+            // Drawn values keep their hidden ones, which reading may not find again.
+            let read = format.read(&self.best.case.input).ok();
+            let start = read.filter(|read| read.unchecked_line().is_none());
+            match self.pass(format, start.unwrap_or_else(|| values.clone()))? {
                 PassEnd::Finished => return Ok(Shrinking::Complete),
                 PassEnd::FalseAlarm(case) if self.demote_after(&case)? => {}
                 PassEnd::FalseAlarm(_) | PassEnd::OutOfTime => return Ok(Shrinking::Partial),
@@ -147,7 +150,8 @@ impl<'s> Shrinker<'s> {
     fn pass(&mut self, format: &Format, start: Input) -> Result<PassEnd> {
         let (mut unconfirmed, mut confirmed_at) = (None::<Case>, Instant::now());
         let mut end = PassEnd::Finished;
-        let smallest = try_shrink(format, start, self.search.inputs.seed, |candidate| {
+        let timed = until(format, self.deadline);
+        let smallest = try_shrink(&timed, start, self.search.inputs.seed, |candidate| {
             if self.is_out_of_time() {
                 end = PassEnd::OutOfTime;
                 return Ok(Trial::Stop);
@@ -167,6 +171,11 @@ impl<'s> Shrinker<'s> {
             unconfirmed = Some(case);
             Ok(Trial::Fails)
         })?;
+        // The format also stops by itself, between two candidates.
+        self.search.engine.check_cancelled()?;
+        if matches!(end, PassEnd::Finished) && self.is_out_of_time() {
+            end = PassEnd::OutOfTime;
+        }
         let smallest = self.best.case.with_input(format.write(&smallest));
         let is_settled = matches!(end, PassEnd::FalseAlarm(_))
             || smallest.input[..] == self.best.case.input[..]

@@ -5,6 +5,7 @@ mod cache;
 mod checking;
 mod comparing;
 mod configuration;
+mod formats;
 mod grading;
 mod hardening;
 mod inputs;

@@ -112,7 +112,7 @@ impl Engine {
         self.begin(Phase::Building, None);
         let suite = OldSuite::read(self, problem)?;
         let budget = Budget::start(options.budget);
-        let search = self.harden_search(problem, options.seed)?;
+        let search = self.harden_search(problem, &options)?;
         let reference = search.programs.in_role(Role::Reference).next();
         let reference_timeout = reference
             .map_or(problem.limits(), |it| it.allowed(problem.limits()))
@@ -144,7 +144,11 @@ impl Engine {
         }
     }
 
-    fn harden_search<'a>(&self, problem: &'a Problem, seed: u64) -> Result<Search<'a>> {
+    fn harden_search<'a>(
+        &self,
+        problem: &'a Problem,
+        options: &HardenOptions,
+    ) -> Result<Search<'a>> {
         let roles = [ANSWERING, &[Role::Validator, Role::Generator]].concat();
         let mut programs = self.build_programs(problem, &roles, Start::Warm)?;
         let generators = problem.groups.iter().flat_map(|group| &group.generator);
@@ -153,7 +157,7 @@ impl Engine {
         let mut search = Search::new(
             &self.without_progress(),
             programs,
-            InputSource::new(problem, seed),
+            InputSource::new(problem, options.seed).within(options.budget),
         );
         // No one input is worth a long wait: another will do.
         search.retries_reference = false;

@@ -139,7 +139,7 @@ impl Engine {
             }
         }
         self.begin(Phase::Searching, options.cases);
-        let mut inputs = InputSource::new(problem, options.seed);
+        let mut inputs = InputSource::new(problem, options.seed).within(options.budget);
         inputs.excluded = Arc::clone(&options.excluded);
         let search = Search::new(self, programs, inputs);
         let run = StressRun::new(&search, problem, &solution, options)?;

@@ -1,0 +1,76 @@
+//! What the commands make of spacing, hidden values and costly conditions.
+
+use crate::support::{Desk, Ran, signal, wait_until};
+
+const PAIRS: &str = "a[n]: 1..1e9; require all(i in 0..n-1, j in 0..i-1, a[i] != a[j] + 1)";
+const ECHO: &str =
+    "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }";
+
+#[test]
+fn a_planted_answer_is_found_and_shrunk() {
+    let desk = Desk::with(&[
+        (
+            "right.c",
+            "#include <stdio.h>\nint main(void) { long long a, b, c; scanf(\"%lld %lld %lld\", &a, &b, &c); puts(a * b == c && a > 1000 ? \"YES\" : \"NO\"); }",
+        ),
+        (
+            "wrong.c",
+            "#include <stdio.h>\nint main(void) { puts(\"NO\"); }",
+        ),
+    ]);
+    let format = "hidden x: 1..1e9, y: 1..1e9; a: x, b: y, c: x * y";
+    let report = desk.json(
+        &[
+            "stress",
+            "wrong.c",
+            "--reference",
+            "right.c",
+            "--format",
+            format,
+            "--seed",
+            "1",
+        ],
+        1,
+    );
+    assert_eq!(report["failure"]["input"], "1001 1 1001\n", "{report:#}");
+}
+
+#[test]
+fn a_draw_does_not_outlast_the_budget() {
+    // `any` may stop early, so nothing foresees that every draw takes all the steps allowed.
+    let format =
+        "n: 1..9; a[n]: 1..9; require any(i in 0..1e4, j in 0..1e4, 2 * (i + j + a[0]) % 2 == 1)";
+    let desk = Desk::with(&[("echo.c", ECHO)]);
+    desk.run(
+        &[
+            "stress",
+            "echo.c",
+            "--reference",
+            "echo.c",
+            "--format",
+            format,
+            "--budget",
+            "0.2",
+        ],
+        3,
+    )
+    .says("the budget ran out first");
+}
+
+#[test]
+fn a_signal_ends_a_costly_draw() {
+    let desk = Desk::with(&[
+        ("p/input.format", &format!("n: 1e5; {PAIRS}")),
+        ("p/reference.c", ECHO),
+    ]);
+    let child = desk
+        .command(&["random", "-p", "p", "--seed", "1"])
+        .spawn()
+        .unwrap();
+    wait_until("it has drawn for a while", || {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        stat.split(' ').nth(13).unwrap().parse::<u64>().unwrap() > 20
+    });
+    signal(&child, "TERM");
+    Ran::of(child).exits(130);
+}
