@@ -8,8 +8,8 @@ use crate::{InferError, Inference, Input, LeftOut, Warning, search};
 
 /// The inputs that a warning names before it only counts the rest.
 const NAMED: usize = 20;
-/// Judges show at least this much of a test before they cut it.
-const SHORTEST_CUT: usize = 200;
+/// How much of a long test judges show before they cut it.
+const CUT_SIZES: std::ops::Range<usize> = 200..2100;
 
 pub(crate) fn infer(inputs: &[Input]) -> Result<Inference, InferError> {
     let examples = examples(inputs);
@@ -67,20 +67,22 @@ pub(crate) fn examples<'a>(inputs: &[Input<'a>]) -> Vec<Example<'a>> {
         let text = &text[..text.len() - if ends_in_dots(text) { 3 } else { 0 }];
         text.windows(2).any(|pair| pair == b"..") || text.ends_with(b".")
     };
-    // Grids and prose have dots of their own. There a cut shows in a last line that is not ended
-    // or, in a long test, is unlike the one before it.
+    // Grids and prose have dots of their own. There a cut shows in the size of the test, and in a
+    // last line that is not as long as the one before it.
     let are_dots_usual =
         examples.iter().any(|it| ends_in_dots(it.bytes)) && examples.iter().any(has_dots);
-    let has_ended_lines = examples.iter().any(|it| it.bytes.ends_with(b"\n"));
     let is_cut = |example: &Example| match &example.lines[..] {
         _ if !ends_in_dots(example.bytes) => false,
         _ if !are_dots_usual => true,
-        _ if example.bytes.len() < SHORTEST_CUT => false,
-        [.., before, last] if before.text.len() == last.text.len() && before.text.len() > 3 => {
+        [.., before, last]
+            if before.text.len() == last.text.len()
+                && last.width == 1
+                && before.width == 1
+                && last.text.len() > 3 =>
+        {
             false
         }
-        [_, .., before, _] if before.width == 1 => true,
-        _ => has_ended_lines && !example.bytes.ends_with(b"\n"),
+        _ => CUT_SIZES.contains(&example.bytes.len()),
     };
     let cut = |example: Example<'a>| {
         example

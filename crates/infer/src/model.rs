@@ -97,8 +97,10 @@ pub(crate) struct Field {
     pub or_words: Vec<String>,
     /// The digits that an integer is padded to with zeros, or 0.
     pub padded: usize,
-    /// The lengths that an array of [`Expr::Rest`] may have.
-    pub lengths: Vec<usize>,
+    /// The least and the greatest length of an array of [`Expr::Rest`].
+    pub lengths: (i128, i128),
+    /// What stands between an array's values in place of a space.
+    pub joined: Option<char>,
     /// These two hold along the array. For a single value, they hold down the rows of its repeat.
     pub distinct: bool,
     pub order: Option<Order>,

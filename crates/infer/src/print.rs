@@ -183,23 +183,8 @@ impl Printer<'_> {
         format!("{}{layout}", fields.join(", "))
     }
 
-    /// A line whose array has no count is printed once for each length.
     fn line(&self, entries: &[Entry]) -> String {
-        let mut fields = entries.iter().filter_map(Entry::field);
-        let text = self.entries(entries, ", ");
-        match fields.find(|&id| self.shape[id].count == Some(Expr::Rest)) {
-            None => text,
-            Some(id) => {
-                let lengths = self.shape[id].lengths.iter();
-                let lines: Vec<_> = lengths
-                    .map(|it| text.replacen("[]", &format!("[{it}]"), 1))
-                    .collect();
-                match &lines[..] {
-                    [only] => only.clone(),
-                    _ => format!("one of {{ {} }}", lines.join(" } or { ")),
-                }
-            }
-        }
+        self.entries(entries, ", ")
     }
 
     fn entries(&self, entries: &[Entry], joint: &str) -> String {
@@ -224,13 +209,19 @@ impl Printer<'_> {
             .count
             .as_ref()
             .map_or(String::new(), |count| match self.expr(count) {
+                _ if *count == Expr::Rest => {
+                    format!("[{}..{}]", spell(field.lengths.0), spell(field.lengths.1))
+                }
                 count if is_indexed => format!("[{} in 1..{count}]", self.position),
                 count => format!("[{count}]"),
             });
         let is_array = !rows.is_empty() || !axis.is_empty();
         let promises = if is_array { promises(field) } else { "" };
+        let joined = field.joined.map_or(String::new(), |it| {
+            format!(" joined {}", quote(&it.to_string()))
+        });
         format!(
-            "{}{rows}{axis}: {}{promises}",
+            "{}{rows}{axis}: {}{promises}{joined}",
             self.name(id),
             self.value(field)
         )
@@ -289,7 +280,7 @@ impl Printer<'_> {
             }
             Expr::Field(id) => self.name(*id),
             Expr::Round => self.round.clone(),
-            Expr::Rest => String::new(),
+
             _ => self.position.clone(),
         })
     }

@@ -7,7 +7,7 @@ use super::relations::surprise;
 use super::seen::{Seen, digits_that_count};
 use super::values::{Group, Values, is_integer};
 use super::{Guess, require_whole};
-use crate::expr::{Expr, spell};
+use crate::expr::{Expr, decimal, spell};
 use crate::model::{FieldId, Form, Kind, Order, Rounds, Shape};
 
 /// The evidence that each promise needs.
@@ -54,6 +54,8 @@ pub(super) fn guess(shape: &Shape, values: &Values, ends: &[FieldId], guesses: &
         }
         if is_integer(shape, id) {
             array.sums(guesses);
+        }
+        if array.is_numeric() {
             matrix(shape, values, id, guesses);
         }
     }
@@ -330,7 +332,15 @@ impl Array<'_, '_> {
             let (sign, evidence) = match (holds(&pairs), holds(&turned)) {
                 (true, true) => ("==", 4.0 * exact.len() as f64),
                 (true, false) if !is_own_count => ("<=", surprise(&pairs)),
-                (false, true) if !is_own_count => (">=", surprise(&turned)),
+                (false, true)
+                    if !is_own_count
+                        && pairs
+                            .iter()
+                            .zip(&whole)
+                            .any(|(it, group)| it.1 > group.span.len() as i128) =>
+                {
+                    (">=", surprise(&turned))
+                }
                 _ => continue,
             };
             let evidence =
@@ -445,20 +455,35 @@ fn matrix(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>)
     };
     let others = || cells().filter(|it| !it.0);
     let unlike = others().filter(|it| it.1 != corner).count();
-    let mut texts = Vec::new();
+    let places = match shape[id].kind {
+        Some(Kind::Real { places }) => places.unwrap_or(0),
+        _ => 0,
+    };
+    let show = |units| decimal(units, places).text(&|_| String::new());
+    let (mut texts, diagonal) = (Vec::new(), show(corner));
     if cells().filter(|it| it.0).all(|it| it.1 == corner)
         && cells().filter(|it| it.0).count() >= 5
         && unlike >= 4
     {
-        texts.push(format!("all(i in 0..{{1}}, {{0}}[i][i] == {corner})"));
+        texts.push(format!("all(i in 0..{{1}}, {{0}}[i][i] == {diagonal})"));
         if others().all(|it| it.1 > corner) && unlike >= 30 {
             texts.push(format!(
-                "all(i in 0..{{1}}, j in 0..{{1}}, i == j or {{0}}[i][j] > {corner})"
+                "all(i in 0..{{1}}, j in 0..{{1}}, i == j or {{0}}[i][j] > {diagonal})"
             ));
         }
     }
     if others().all(|it| it.1 == it.2) && unlike >= 10 {
         texts.push("all(i in 0..{1}, j in 0..i-1, {0}[i][j] == {0}[j][i])".to_owned());
+    }
+    // In a tournament, what one side wins the other loses.
+    if let Some(sum) = others().next().map(|it| it.1 + it.2)
+        && others().all(|it| it.1 + it.2 == sum)
+        && others().filter(|it| it.1 != it.2).count() >= 12
+    {
+        texts.push(format!(
+            "all(i in 0..{{1}}, j in 0..i-1, {{0}}[i][j] + {{0}}[j][i] == {})",
+            show(sum)
+        ));
     }
     for text in texts {
         let expr = Expr::Written(text, vec![Expr::Field(id), rows.clone().plus(-1)]);

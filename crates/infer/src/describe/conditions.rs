@@ -3,14 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ranges::seen;
-use super::seen::{Seen, is_power_of_ten};
+use super::relations::surprise;
+use super::seen::{Seen, digits_that_count, is_power_of_ten};
 use super::values::{Values, is_integer};
 use super::{Guess, require_each};
+use crate::expr::{Expr, decimal};
 use crate::model::{FieldId, Kind, Shape};
 
 /// The evidence that a common remainder needs, and that being prime does.
 const REMAINDER: f64 = 8.0;
 const PRIME: f64 = 12.0;
+/// The evidence that a bound on the sum of two values needs.
+const CAPPED_SUM: f64 = 6.0;
 /// The times that chance would have given what was never seen.
 const MISSED: f64 = 4.0;
 /// The rows of one example that are weighed. All of them are checked.
@@ -44,6 +48,30 @@ pub(super) fn guess(
                 "the longest was this power of ten",
             );
         }
+        let before = site
+            .earlier
+            .last()
+            .copied()
+            .filter(|it| site.line.contains(it) && shape[id].count.is_none());
+        let before = before.filter(|&it| {
+            shape[it].kind == shape[id].kind && shape[it].or_words.is_empty() && !ends.contains(&it)
+        });
+        if let Some(left) = before {
+            if let Some(most) = capped_sum(shape, values, [left, id]) {
+                add(
+                    format!("{{0}} + {{1}} <= {most}"),
+                    vec![left, id],
+                    "often reached, and never passed",
+                );
+            }
+            if are_missing_together(shape, values, [left, id]) {
+                add(
+                    "{0} >= 0 and {1} >= 0 or {0} == -1 and {1} == -1".to_owned(),
+                    vec![left, id],
+                    "-1 is in both or in neither",
+                );
+            }
+        }
         if shape[id].kind != Some(Kind::Integer) || !shape[id].or_words.is_empty() {
             continue;
         }
@@ -57,7 +85,9 @@ pub(super) fn guess(
                 vec![id],
                 "holds in every example",
             );
-        } else if shape[id].also.is_empty() && skips_zero(values, id) >= MISSED * site.doubt() {
+        } else if shape[id].also.is_empty()
+            && skips_zero(values, id) >= 0.75 * MISSED * site.doubt()
+        {
             add(
                 "{0} != 0".to_owned(),
                 vec![id],
@@ -81,19 +111,85 @@ pub(super) fn guess(
         for &&other in &unequal {
             add("{0} != {1}".to_owned(), vec![other, id], "never equal");
         }
-        if let [y2_left, y1, x1, ..] = left[..]
+        if let [x2, y1, x1, ..] = left[..]
             && unequal.is_empty()
             && site.line.len() <= 4
             && site.line.last() == Some(&id)
-            && missed_ties(values, &[[x1, y2_left], [y1, id]]) >= MISSED / 3.0 * site.doubt()
+            && are_points(values, [x1, y1, x2, id])
+            && missed_ties(values, &[[x1, x2], [y1, id]]) >= MISSED / 3.0 * site.doubt()
         {
             add(
                 "{0} != {2} or {1} != {3}".to_owned(),
-                vec![x1, y1, y2_left, id],
+                vec![x1, y1, x2, id],
                 "never the same point",
             );
         }
     }
+}
+
+/// Whether four values are alike enough to be two points.
+fn are_points(values: &Values, fields: [FieldId; 4]) -> bool {
+    let sizes = fields.map(|id| {
+        values.measures[id]
+            .iter()
+            .map(|it| it.abs())
+            .max()
+            .unwrap_or(0)
+    });
+    sizes
+        .iter()
+        .all(|size| sizes.iter().all(|other| other / 2 <= *size))
+}
+
+/// The values of two fields that stand side by side.
+fn side_by_side(values: &Values, [left, right]: [FieldId; 2]) -> Vec<(i128, i128)> {
+    let expr = Expr::Field(left);
+    let mut join = values.join(right, &expr);
+    let pairs = values.measures[right].iter().enumerate();
+    pairs
+        .filter_map(|(at, &value)| Some((join.at(at, 0)?, value)))
+        .collect()
+}
+
+/// The round number that the sum of two values never passes, though each comes near it alone.
+fn capped_sum(shape: &Shape, values: &Values, fields: [FieldId; 2]) -> Option<String> {
+    let places = match shape[fields[1]].kind {
+        Some(Kind::Real { places }) => places?,
+        Some(Kind::Integer) => 0,
+        _ => return None,
+    };
+    let pairs = side_by_side(values, fields);
+    let most = pairs
+        .iter()
+        .map(|it| it.0 + it.1)
+        .max()
+        .filter(|&it| it >= 10 && digits_that_count(it) == 1)?;
+    let reaching: BTreeSet<_> = pairs
+        .iter()
+        .filter(|it| it.0 + it.1 == most)
+        .take(ROWS)
+        .collect();
+    let trials: Vec<_> = pairs
+        .iter()
+        .step_by(pairs.len() / ROWS + 1)
+        .map(|it| (it.0, most - it.1))
+        .collect();
+    let is_capped =
+        reaching.len() >= 2 && surprise(&trials) >= CAPPED_SUM * values.sites[fields[1]].doubt();
+    is_capped.then(|| decimal(most, places).text(&|_| String::new()))
+}
+
+/// Whether -1 stands for a pair that is not given, and never for half of one.
+fn are_missing_together(shape: &Shape, values: &Values, fields: [FieldId; 2]) -> bool {
+    let is_marked =
+        |id: &FieldId| is_integer(shape, *id) && values.measures[*id].iter().min() == Some(&-1);
+    let pairs = if fields.iter().all(is_marked) {
+        side_by_side(values, fields)
+    } else {
+        Vec::new()
+    };
+    let missing = pairs.iter().filter(|it| it.0 < 0).count();
+    pairs.iter().all(|it| (it.0 < 0) == (it.1 < 0)) && missing.min(pairs.len() - missing) >= 4
 }
 
 /// The zeros of the power of ten that all the longest numbers are.
@@ -172,7 +268,7 @@ fn missed_ties(values: &Values, pairs: &[[FieldId; 2]]) -> f64 {
     let exprs: Vec<_> = pairs
         .as_flattened()
         .iter()
-        .map(|&it| crate::expr::Expr::Field(it))
+        .map(|&it| Expr::Field(it))
         .collect();
     let id = pairs[pairs.len() - 1][1];
     let mut joins: Vec<_> = exprs.iter().map(|expr| values.join(id, expr)).collect();

@@ -1,7 +1,7 @@
 //! Rows whose first two numbers are the ends of the edges of a tree or a graph.
 
-use super::Guess;
 use super::values::{Values, is_integer};
+use super::{Guess, require};
 use crate::expr::Expr;
 use crate::model::{FieldId, Form, Graph, Rounds, Shape};
 
@@ -16,6 +16,9 @@ struct Traits {
     is_split: bool,
     has_cycle: bool,
     has_descent: bool,
+    /// The last vertex is not reached from the first.
+    lacks_path: bool,
+    lacks_directed_path: bool,
     /// Some vertex is the second end of two edges, or the first vertex is that of one.
     has_two_parents: bool,
     /// The edges that close a cycle, ignoring directions.
@@ -27,9 +30,9 @@ struct Traits {
 }
 
 /// Returns the fields that were found to be ends.
-pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) -> Vec<FieldId> {
+pub(super) fn guess(shape: &Shape, values: &mut Values, guesses: &mut Vec<Guess>) -> Vec<FieldId> {
     let mut ends = Vec::new();
-    for u in values.seen() {
+    for u in values.seen().collect::<Vec<_>>() {
         let site = &values.sites[u];
         let (Some(Rounds::Count(count)), &[first, v, ..]) = (&site.rounds, &site.line[..]) else {
             continue;
@@ -54,13 +57,29 @@ pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) ->
                 let traits = traits(values, [u, v], &Expr::Field(n), base)?;
                 let graph = graph(&traits, Expr::Field(n), count, base, values.tests)?;
                 let is_sure = site.doubt() == 1.0 || (graph.is_tree && traits.edges >= 8);
-                is_sure.then_some((traits.full, graph))
+                is_sure.then_some((traits, graph))
             });
         // Of equals `max_by_key` takes the last, and the count of vertices usually comes first.
-        let Some((_, graph)) = graphs.rev().max_by_key(|it| (it.1.is_tree, it.0)) else {
+        let Some((traits, graph)) = graphs.rev().max_by_key(|it| (it.1.is_tree, it.0.full)) else {
             continue;
         };
         ends.extend([u, v]);
+        values.counts.extend(graph.vertices.fields());
+        // A path from the first vertex to the last is news only where not every vertex has one.
+        let has = |name: &str| graph.traits.iter().any(|it| it == name);
+        let may_lack_path = has("directed") || !(graph.is_tree || has("connected"));
+        let is_missed = if has("directed") {
+            traits.lacks_directed_path
+        } else {
+            traits.lacks_path
+        };
+        let path =
+            (may_lack_path && !is_missed && traits.graphs >= 8 && ends.len() == 2).then(|| {
+                Expr::Written(
+                    format!("reachable(edges, {base}, {{0}})"),
+                    vec![graph.vertices.clone().plus(base - 1)],
+                )
+            });
         // The plainer graph stands in if the finer one cannot be drawn.
         let mut plain = graph.clone();
         plain.traits.retain(|it| it != "ordered" && it != "rooted");
@@ -80,6 +99,11 @@ pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) ->
                     repeat.notes = vec![format!("{what} in every example")];
                     repeat.form = Form::Graph(graph.clone());
                 }
+            }));
+        }
+        if let Some(path) = path {
+            guesses.push(Box::new(move |shape| {
+                require(shape, u, 1, path.clone(), "holds in every example")
             }));
         }
     }
@@ -147,13 +171,13 @@ impl Traits {
     fn add(&mut self, mut edges: Vec<[u32; 2]>, size: u32, is_whole: bool) {
         self.edges += edges.len();
         self.graphs += usize::from(is_whole && size >= 3);
-        self.full += usize::from(edges.as_flattened().contains(&(size - 1)));
-        self.expected_loops += (edges.len() as f64 / f64::from(size)).min(2.0);
+        self.full += usize::from(edges.as_flattened().contains(&size.wrapping_sub(1)));
+        self.expected_loops += (edges.len() as f64 / f64::from(size.max(1))).min(2.0);
         self.has_loop |= edges.iter().any(|[u, v]| u == v);
         self.has_descent |= edges.iter().any(|[u, v]| u > v);
         self.has_two_parents |= edges.iter().any(|edge| edge[1] == 0);
         // The vertices are numbered afresh, since there may be far more of them than edges.
-        let mut used = edges.as_flattened().to_vec();
+        let mut used = [edges.as_flattened(), &[0, size.saturating_sub(1)]].concat();
         used.sort_unstable();
         used.dedup();
         if used.len() < size as usize {
@@ -179,6 +203,11 @@ impl Traits {
             joins += u32::from(first != second);
             parents[v as usize] += 1;
         }
+        if is_whole {
+            self.lacks_path |= leader(&mut leaders, 0) != leader(&mut leaders, used.len() - 1);
+            self.lacks_directed_path =
+                self.lacks_directed_path || !reaches_last(&edges, used.len());
+        }
         self.closing += edges.len() - joins as usize;
         self.is_split |= is_whole && joins + 1 < size;
         self.has_two_parents |= parents.iter().any(|&count| count > 1);
@@ -194,14 +223,32 @@ fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
     vertex
 }
 
+/// The second ends of a vertex's edges, which are sorted.
+fn successors(edges: &[[u32; 2]], vertex: u32) -> impl Iterator<Item = u32> {
+    let start = edges.partition_point(|edge| edge[0] < vertex);
+    edges[start..]
+        .iter()
+        .take_while(move |edge| edge[0] == vertex)
+        .map(|edge| edge[1])
+}
+
+fn reaches_last(edges: &[[u32; 2]], size: usize) -> bool {
+    let (mut is_reached, mut pending) = (vec![false; size], vec![0]);
+    while let Some(vertex) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[vertex as usize], true) {
+            pending.extend(successors(edges, vertex));
+        }
+    }
+    is_reached[size - 1]
+}
+
 /// Takes away vertices with no edge into them, until only cycles are left. `edges` are sorted.
 fn has_cycle(edges: &[[u32; 2]], mut parents: Vec<u32>) -> bool {
     let mut free: Vec<_> = (0..parents.len() as u32)
         .filter(|&it| parents[it as usize] == 0)
         .collect();
     while let Some(vertex) = free.pop() {
-        let start = edges.partition_point(|edge| edge[0] < vertex);
-        for &[_, next] in edges[start..].iter().take_while(|edge| edge[0] == vertex) {
+        for next in successors(edges, vertex) {
             parents[next as usize] -= 1;
             free.extend((parents[next as usize] == 0).then_some(next));
         }

@@ -1,8 +1,10 @@
 //! Words that are always built the same way from numbers, letters and signs: `12:05`, `e4`, `+name`.
 
-use crate::example::integer;
+use super::values::Values;
+use crate::example::{integer, is_numeric};
+use crate::expr::Expr;
 use crate::fit::{Column, Observed};
-use crate::model::{Entry, Field, Kind, Shape};
+use crate::model::{Entry, Field, FieldId, Kind, Shape};
 
 const MAX_PARTS: usize = 11;
 /// Runs of digits longer than this are not taken for numbers.
@@ -23,6 +25,12 @@ pub(super) fn split(shape: &mut Shape, observed: &mut Observed) {
             continue;
         }
         let Some(parts) = parts(&observed.columns[id].words) else {
+            if shape
+                .block_around(id, 0)
+                .is_some_and(|(block, at)| block[at].fields().last() == Some(&id))
+            {
+                split_list(&mut shape[id], &mut observed.columns[id]);
+            }
             continue;
         };
         let mut entries: Vec<Entry> = Vec::new();
@@ -52,6 +60,50 @@ pub(super) fn split(shape: &mut Shape, observed: &mut Observed) {
             observed.columns.push(Column { words, occurrences });
         }
         shape[id].kind = Some(Kind::Joined(entries));
+    }
+}
+
+/// Makes an array of words such as `4,8,15`, whose numbers are not always as many.
+fn split_list<'a>(field: &mut Field, column: &mut Column<'a>) {
+    let is_list = |sign: &&u8| {
+        let is_number = |part: &[u8]| is_numeric(part);
+        column.words.iter().any(|word| word.contains(sign))
+            && column
+                .words
+                .iter()
+                .all(|word| word.split(|it| it == *sign).all(is_number))
+    };
+    let Some(&sign) = b",;".iter().find(is_list) else {
+        return;
+    };
+    let mut numbers: Vec<&'a [u8]> = Vec::new();
+    for (word, occurrence) in column.words.iter().zip(&mut column.occurrences) {
+        numbers.extend(word.split(|&it| it == sign));
+        occurrence.end = numbers.len() as u32;
+    }
+    column.words = numbers;
+    (field.count, field.joined) = (Some(Expr::Rest), Some(sign.into()));
+}
+
+/// Gives each such array the earlier value that always equals its length, if there is one.
+pub(super) fn count_lists(shape: &mut Shape, values: &mut Values) {
+    for id in 0..shape.fields.len() {
+        let counts_it = |&count: &FieldId| {
+            let (expr, column) = (Expr::Field(count), &values.columns[id]);
+            let mut join = values.join(id, &expr);
+            let mut whole =
+                (0..column.occurrences.len()).filter(|&at| column.occurrences[at].is_whole);
+            whole.all(|at| join.at(at, 0) == Some(column.span(at).len() as i128))
+        };
+        if shape[id].joined.is_some()
+            && let Some(count) = values
+                .earlier_integers(shape, id)
+                .into_iter()
+                .find(counts_it)
+        {
+            shape[id].count = Some(Expr::Field(count));
+            values.counts.push(count);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::model::{FieldId, Kind, Shape};
 
 const MAX_PLACES: usize = 18;
 /// The longest list of words, and the longest where no alphabet can stand in for it.
-const MAX_WORDS: usize = 32;
+const MAX_WORDS: usize = 56;
 const MAX_FOREIGN_WORDS: usize = 400;
 
 /// Settles each field's kind and measures, and a string's length where a count gives it.
@@ -59,7 +59,10 @@ fn kind(
     }
     if words.iter().all(|word| word.iter().all(u8::is_ascii_digit)) {
         let has_zero_first = words.iter().any(|word| matches!(word, [b'0', _, ..]));
-        return if has_zero_first || has_few_digits(words) {
+        let digits = || words.iter().copied().flatten();
+        let lacks_digit =
+            digits().count() >= 200 && (b'0'..=b'9').any(|it| !digits().any(|digit| *digit == it));
+        return if has_zero_first || lacks_digit || has_few_digits(words) {
             string
         } else {
             Kind::Digits
@@ -206,10 +209,27 @@ fn has_few_digits(words: &[&[u8]]) -> bool {
 /// several, and their letters could spell many more.
 fn listed(values: &Values, id: FieldId) -> Option<Vec<String>> {
     let site = &values.sites[id];
+    // Fields of one line that share several words, such as two cards, share their list.
+    let first_words = |id: FieldId| {
+        values.columns[id]
+            .words
+            .iter()
+            .take(200)
+            .collect::<BTreeSet<_>>()
+    };
+    let own = first_words(id);
+    let shares = |&other: &FieldId| {
+        other == id || first_words(other).intersection(&own).count() >= 2.max(own.len() / 2)
+    };
     let members = if site.kin.is_empty() {
-        vec![id]
+        site.line
+            .iter()
+            .copied()
+            .filter(shares)
+            .chain([id])
+            .collect::<BTreeSet<_>>()
     } else {
-        site.kin.clone()
+        site.kin.iter().copied().collect()
     };
     let is_alike =
         |&it: &FieldId| it == id || !values.columns[it].words.iter().any(|word| is_numeric(word));

@@ -1,5 +1,6 @@
 //! Alphabets, and promises about the letters of strings and grids.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use super::values::Values;
@@ -121,6 +122,9 @@ pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) {
                 if letters.len() <= SMALL_ALPHABET && shape[id].count.is_none() {
                     counts(values, id, letters, is_grid, guesses);
                 }
+                if !is_grid && shape[id].count.is_none() {
+                    kinds_of_letters(shape, values, id, guesses);
+                }
                 if is_grid && shape[id].low == shape[id].high {
                     corners(shape, values, id, guesses);
                 }
@@ -225,7 +229,37 @@ fn counts(values: &Values, id: FieldId, letters: &[u8], is_grid: bool, guesses: 
     }
 }
 
-/// The first and last cells of a grid, where they always hold the same letter.
+/// An earlier value that is the number of different letters in a string.
+fn kinds_of_letters(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>) {
+    let column = &values.columns[id];
+    let counts_kinds = |&other: &FieldId| {
+        let expr = Expr::Field(other);
+        let mut join = values.join(id, &expr);
+        let mut whole = (0..column.words.len()).filter(|&at| column.occurrences[at].is_whole);
+        let mut seen = BTreeSet::new();
+        let holds = whole.all(|at| {
+            let kinds = tally([&column.words[at]])
+                .iter()
+                .filter(|&&it| it > 0)
+                .count();
+            seen.extend((kinds < column.words[at].len()).then_some(kinds));
+            join.at(at, 0) == Some(kinds as i128)
+        });
+        holds && seen.len() >= 3
+    };
+    if let Some(other) = values
+        .earlier_integers(shape, id)
+        .into_iter()
+        .find(counts_kinds)
+    {
+        let text = "count_distinct({1}) == {0}";
+        guesses.push(Box::new(move |shape| {
+            require_each(shape, text, &[other, id], "holds in every example")
+        }));
+    }
+}
+
+/// The first and last rows of a grid, or else its first and last cells, where they always hold the same letter.
 fn corners(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>) {
     let (words, site) = (&values.columns[id].words, &values.sites[id]);
     let (Some(Rounds::Count(rows)), Some(width), Some(grids)) =
@@ -238,6 +272,31 @@ fn corners(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>
         .filter(|it| it.is_whole)
         .map(|it| &words[it.span.clone()])
         .collect();
+    let wall = grids
+        .first()
+        .and_then(|grid| grid.first()?.first().copied());
+    let is_walled = |grid: &&[&[u8]]| {
+        let mut border = grid[0].iter().chain(grid[grid.len() - 1]);
+        border.all(|&it| Some(it) == wall)
+    };
+    let open = grids
+        .iter()
+        .filter(|grid| grid.iter().copied().flatten().any(|&it| Some(it) != wall));
+    if let Some(wall) =
+        wall.filter(|_| grids.iter().all(is_walled) && 3.0 * open.count() as f64 >= EVIDENCE)
+    {
+        let text = format!(
+            "count({{0}}[0], {0}) == {{2}} and count({{0}}[{{1}}], {0}) == {{2}}",
+            letter(wall)
+        );
+        let expr = Expr::Written(
+            text,
+            vec![Expr::Field(id), rows.clone().plus(-1), width.clone()],
+        );
+        return guesses.push(Box::new(move |shape| {
+            require_whole(shape, id, true, expr.clone(), "holds in every example")
+        }));
+    }
     for (is_first, cell) in [(true, "{0}[0][0]"), (false, "{0}[{1}][{2}]")] {
         let corner = |grid: &[&[u8]]| match is_first {
             true => grid.first()?.first().copied(),

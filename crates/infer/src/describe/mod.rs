@@ -51,9 +51,10 @@ pub(crate) fn describe(
     }
     let mut values = Values::new(&shape, observed, examples);
     kinds::settle(&mut shape, &mut values, words);
+    joined::count_lists(&mut shape, &mut values);
     ranges::settle(&mut shape, &values);
     let mut guesses = Vec::new();
-    let ends = graphs::guess(&shape, &values, &mut guesses);
+    let ends = graphs::guess(&shape, &mut values, &mut guesses);
     let ordered = relations::guess(&shape, &values, &mut guesses);
     arrays::guess(&shape, &values, &ends, &mut guesses);
     conditions::guess(&shape, &values, &ends, &ordered, &mut guesses);
@@ -114,7 +115,19 @@ fn require_each(shape: &mut Shape, text: &str, fields: &[FieldId], note: &str) {
     let mut parts: Vec<_> = fields.iter().copied().map(Expr::Field).collect();
     let (mut text, mut indexes) = (text.to_owned(), String::new());
     let axes = [
-        ("j", shape[id].count.clone().map(|count| (count, vec![id]))),
+        (
+            "j",
+            shape[id].count.clone().map(|count| {
+                (
+                    if count == Expr::Rest {
+                        Expr::Len(id)
+                    } else {
+                        count
+                    },
+                    vec![id],
+                )
+            }),
+        ),
         ("i", rows.clone()),
     ];
     for (index, (count, arrays)) in axes.into_iter().filter_map(|it| Some((it.0, it.1?))) {

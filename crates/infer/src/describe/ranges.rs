@@ -5,9 +5,8 @@ use super::values::{Values, is_string};
 use crate::expr::{Expr, decimal, spell};
 use crate::model::{Field, FieldId, Kind, Node, Rounds, Shape};
 
-/// The most integers that are listed one by one, and the most lengths of an array with no count.
+/// The most integers that are listed one by one.
 const MAX_LISTED: usize = 8;
-const MAX_LENGTHS: i128 = 12;
 
 pub(super) fn settle(shape: &mut Shape, values: &Values) {
     let seen: Vec<_> = (0..shape.fields.len())
@@ -15,7 +14,12 @@ pub(super) fn settle(shape: &mut Shape, values: &Values) {
         .collect();
     for id in 0..shape.fields.len() {
         if shape[id].count == Some(Expr::Rest) {
-            shape[id].lengths = lengths(values, id);
+            let lengths = lengths(values, id);
+            let (least, greatest) = (spell(lengths.least()), spell(lengths.greatest()));
+            shape[id]
+                .notes
+                .push(format!("{least} to {greatest} values on a line"));
+            shape[id].lengths = lengths.bounds(true);
         }
         let is_ranged = is_string(shape, id)
             || matches!(shape[id].kind, Some(Kind::Integer | Kind::Real { .. }));
@@ -129,7 +133,7 @@ fn listed(seen: &Seen) -> Option<Vec<i128>> {
 }
 
 /// The fields that share one range with this one, because each alone was seen too rarely: those on
-/// its line whose values overlap with its own, or all of its kind among untagged alternatives.
+/// its line, or in an input with no counts, whose values overlap with its own; or all of its kind among untagged alternatives.
 fn peers(shape: &Shape, values: &Values, seen: &[Seen], id: FieldId) -> Vec<FieldId> {
     let site = &values.sites[id];
     let is_like = |&other: &FieldId| {
@@ -149,26 +153,23 @@ fn peers(shape: &Shape, values: &Values, seen: &[Seen], id: FieldId) -> Vec<Fiel
     let overlaps = |a: FieldId, b: FieldId| {
         seen[a].least() <= seen[b].greatest() && seen[b].least() <= seen[a].greatest()
     };
-    site.line
-        .iter()
-        .copied()
+    let is_flat = values.placed().all(|it| values.sites[it].depth == 0) && values.counts.is_empty();
+    let neighbours = if is_flat {
+        values.placed().collect()
+    } else {
+        site.line.clone()
+    };
+    neighbours
+        .into_iter()
         .filter(is_like)
         .filter(|&other| overlaps(id, other))
         .collect()
 }
 
-fn lengths(values: &Values, id: FieldId) -> Vec<usize> {
+fn lengths(values: &Values, id: FieldId) -> Seen {
     let column = &values.columns[id];
     let whole = (0..column.occurrences.len()).filter(|&at| column.occurrences[at].is_whole);
-    let seen = Seen::of(whole.map(|at| column.span(at).len() as i128));
-    let mut lengths: Vec<_> = seen.values.keys().copied().collect();
-    // Lengths that are all even, or all odd, may be so for a reason.
-    if lengths.iter().any(|it| (it - seen.least()) % 2 == 1) {
-        lengths.extend(seen.bounds(true).0..seen.greatest().min(seen.least() + MAX_LENGTHS));
-    }
-    lengths.sort_unstable();
-    lengths.dedup();
-    lengths.into_iter().map(|it| it as usize).collect()
+    Seen::of(whole.map(|at| column.span(at).len() as i128))
 }
 
 fn count_rounds(nodes: &mut [Node], values: &Values) {

@@ -206,13 +206,14 @@ fn candidates(shape: &Shape, values: &Values, id: FieldId, side: Side) -> Vec<Ca
                 with(Op::Sub, &m, &n),
             ]);
         }
-        if is_counted && side == Side::High {
+        if is_counted && side == Side::High && values.sites[number].depth < site.depth {
             formulas.extend([
                 with(Op::Sub, &n, &Expr::Round),
                 with(Op::Add, &n, &Expr::Round),
             ]);
         }
     }
+    formulas.retain(|_| !is_string(shape, id));
     let tagged = |is_formula| move |expr| Candidate { expr, is_formula };
     plain
         .into_iter()
@@ -327,7 +328,8 @@ fn relation(
         Side::Low => (-1, -shape[id].low.as_ref()?.constant()?),
     };
     let extreme = trials.iter().map(|it| it.0).max()?;
-    let is_reached = own.tests_with(sign * extreme) >= 2
+    let is_reached = (side == Side::Low || extreme >= 10)
+        && own.tests_with(sign * extreme) >= 2
         && trials
             .iter()
             .filter(|it| it.0 == extreme && it.1 > extreme)
@@ -364,7 +366,7 @@ fn relation(
     (evidence >= 0.0 && is_met).then(|| Relation {
         bound: expr.clone().plus(-sign * gap),
         evidence,
-        keeps_constant: constant < range.1 && (is_remote || is_reached),
+        keeps_constant: constant < range.1 && (is_remote || is_reached || *is_formula),
         is_formula: *is_formula,
     })
 }

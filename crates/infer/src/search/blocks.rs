@@ -364,6 +364,9 @@ fn repeats(draft: &Draft) -> Vec<(Rounds, u32, bool)> {
         } else {
             0
         };
+        // A few lines of one number each are more often different things than a list.
+        let is_few = is_numeric && count <= 5 && draft.readers[0].rest()[0].width == 1;
+        let doubt = if is_few { 4 * count as u32 } else { doubt };
         let rarity = count.ilog2().saturating_sub(2) * 2 + doubt;
         found.push((
             Rounds::Count(Expr::Number(count as i128)),

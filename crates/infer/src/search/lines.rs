@@ -1,6 +1,6 @@
 //! The ways to describe one line, given its *rows*: the places in the examples where it stands.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::counts::{Count, Scope};
 use crate::example::{Line, integer, is_numeric};
@@ -131,7 +131,7 @@ fn counted(rows: &[Row], scope: &Scope, next: FieldId) -> Vec<Proposal> {
     let mut readers: Vec<_> = probes.iter().map(|row| row.reader.clone()).collect();
     let mut scope = scope.clone();
     // A few values that are always there are never better off as a count and its array.
-    let is_short = widest.is_some_and(|row| row.line.width == narrowest && narrowest < 4);
+    let is_short = widest.is_some_and(|row| row.line.width == narrowest && narrowest < 5);
     let room = if is_short { 0 } else { narrowest };
     for before in 0..=room.min(4) {
         if let Some(last) = before.checked_sub(1) {
@@ -179,7 +179,21 @@ fn counted(rows: &[Row], scope: &Scope, next: FieldId) -> Vec<Proposal> {
                 } else {
                     u32::from(is_chance)
                 };
-                found.push(line(fields, next, 1 + count.cost + sharing + chance));
+                // A formula of 0 and 1 gives almost any width, and `1 x` beside `2 l r` only looks counted.
+                let is_idle = count.cost > 4
+                    && expr.fields().iter().any(|&id| {
+                        readers
+                            .iter()
+                            .all(|it| it.value(&Expr::Field(id)) <= Some(1))
+                    });
+                let widths: BTreeSet<_> = rows.iter().map(|row| row.line.width).collect();
+                let is_tag = expr.fields() == [next]
+                    && widths.len() > 1
+                    && rows.len() >= 4 * widths.len()
+                    && widths.last() <= Some(&4);
+                let doubt =
+                    chance + 4 * u32::from(is_idle) + 16 * u32::from(is_tag && narrowest > 1);
+                found.push(line(fields, next, 1 + count.cost + sharing + doubt));
             }
         }
     }
