@@ -38,7 +38,7 @@ pub(super) fn alphabet(words: &[&[u8]]) -> Vec<u8> {
             .clone()
             .take(seen.len())
             .all(|letter| count(letter) > 0)
-            && total >= 3 * seen.len();
+            && (total >= 3 * seen.len() || seen.len() >= 6);
         let is_most = 4 * seen.len() >= 3 * class.len() && total < 12 * class.len();
         (seen.len() >= least && !is_first_few && (total < 3 * seen.len() || 5 * rare >= seen.len()))
             || is_most
@@ -216,7 +216,10 @@ fn counts(values: &Values, id: FieldId, letters: &[u8], is_grid: bool, guesses: 
                 continue;
             }
             (format!("== {first}"), "as many in every example")
-        } else if 0.5 * short as f64 + 0.15 * tallies.len().min(40) as f64 >= EVIDENCE * doubt {
+        } else if 0.5 * short as f64
+            + if is_grid { 0.25 } else { 0.15 } * tallies.len().min(40) as f64
+            >= EVIDENCE * doubt
+        {
             (">= 1".to_owned(), "in every example")
         } else {
             continue;

@@ -138,7 +138,11 @@ fn peers(shape: &Shape, values: &Values, seen: &[Seen], id: FieldId) -> Vec<Fiel
     let site = &values.sites[id];
     let is_like = |&other: &FieldId| {
         let (a, b) = (&shape[id], &shape[other]);
+        // A value that is always the same, or is one of a few tags, has a range of its own.
+        let is_fixed = seen[other].total >= 2 * seen[other].values.len()
+            && (seen[other].values.len() == 1 || seen[other].greatest() <= 2);
         a.kind == b.kind
+            && !is_fixed
             && !is_string(shape, id)
             && !values.counts.contains(&other)
             && b.count.is_none()

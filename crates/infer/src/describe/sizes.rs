@@ -97,6 +97,8 @@ fn total(
             .fold(0i128, |sum, it| sum.saturating_add(*it).min(1 << 100))
     };
     let seen = Seen::of(values.by_example(id).into_iter().map(sum));
+    // Tiny examples say nothing of a total.
+    let rounds = rounds.filter(|_| seen.greatest() >= 100);
     let (Some(each), Some(rounds)) = (greatest(shape, &Expr::Field(id)), rounds) else {
         return;
     };

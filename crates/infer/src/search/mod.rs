@@ -23,6 +23,8 @@ const SMALL: usize = 4096;
 /// What leaving out one example costs: this much, and its share of [`ALL_LEFT_OUT`].
 const ONE_LEFT_OUT: f64 = 7.0;
 const ALL_LEFT_OUT: f64 = 45.0;
+/// What it costs to explain the start of no cut example.
+const CUT_MISFITS: f64 = 8.0;
 
 struct Candidate {
     shape: Shape,
@@ -34,8 +36,9 @@ struct Candidate {
 }
 
 /// The simplest shape of these examples, with its names and bounds open. It may leave out a few of
-/// them. Cut and empty examples have no say. None if there are no others.
+/// them. None if every example is cut or empty.
 pub(crate) fn shape(examples: &[&Example]) -> Option<Shape> {
+    let cut: Vec<_> = examples.iter().filter(|it| it.is_cut).collect();
     let mut examples = examples.to_vec();
     examples.retain(|it| !it.is_cut && !it.lines.is_empty());
     examples.sort_by_key(|it| (it.bytes.len(), it.bytes));
@@ -59,6 +62,12 @@ pub(crate) fn shape(examples: &[&Example]) -> Option<Shape> {
                 &mut candidates,
             );
         }
+    }
+    // The cut examples are the large ones, and may show what small ones cannot: `1` and `7` are
+    // two values, unless `1000` is followed by many.
+    for candidate in &mut candidates {
+        let misfits = cut.iter().filter(|it| !fits(&candidate.shape, it)).count();
+        candidate.cost += CUT_MISFITS * misfits as f64 / cut.len().max(1) as f64;
     }
     let best = candidates
         .into_iter()
