@@ -8,7 +8,7 @@ use super::seen::{Seen, digits_that_count};
 use super::values::{Group, Values, is_integer};
 use super::{Guess, require_whole};
 use crate::expr::{Expr, decimal, spell};
-use crate::model::{FieldId, Form, Kind, Order, Rounds, Shape};
+use crate::model::{FieldId, Form, Kind, Node, Order, Rounds, Shape};
 
 /// The evidence that each promise needs.
 const PERMUTATION: f64 = 4.0;
@@ -391,7 +391,7 @@ impl Array<'_, '_> {
                     let end = block.iter().position(|node| node.fields().contains(&later));
                     let own = block
                         .iter()
-                        .position(|node| *node == crate::model::Node::require(expr.clone(), note));
+                        .position(|node| *node == Node::require(expr.clone(), note));
                     if let (Some(own), Some(end)) = (own, end.filter(|&end| end > at)) {
                         block[own..=end].rotate_left(1);
                     }

@@ -6,15 +6,16 @@ use std::ops::{Range, RangeInclusive};
 use super::values::Values;
 use super::{Guess, require_each, require_whole};
 use crate::expr::Expr;
-use crate::model::{FieldId, Kind, Rounds, Shape};
+use crate::fit::Occurrence;
+use crate::model::{FieldId, Kind, Shape};
 use crate::print::quote;
 
 /// The evidence that a promise about letters needs.
-const EVIDENCE: f64 = 8.0;
+pub(super) const EVIDENCE: f64 = 8.0;
 /// Letters are counted one by one only in alphabets up to this size.
 const SMALL_ALPHABET: usize = 8;
 
-fn tally<'w>(words: impl IntoIterator<Item = &'w &'w [u8]>) -> [usize; 256] {
+pub(super) fn tally<'w>(words: impl IntoIterator<Item = &'w &'w [u8]>) -> [usize; 256] {
     let mut counts = [0; 256];
     words
         .into_iter()
@@ -125,26 +126,18 @@ pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) {
                 if !is_grid && shape[id].count.is_none() {
                     kinds_of_letters(shape, values, id, guesses);
                 }
-                if is_grid && shape[id].low == shape[id].high {
-                    corners(shape, values, id, guesses);
-                }
             }
             _ => {}
         }
     }
 }
 
-fn letter(letter: u8) -> String {
+pub(super) fn letter(letter: u8) -> String {
     quote(&char::from(letter).to_string())
 }
 
 /// A first or last letter that is always the same, and numbers that never start with zero.
-fn ends(
-    words: &[&[u8]],
-    occurrences: &[crate::fit::Occurrence],
-    letters: &[u8],
-    doubt: f64,
-) -> Vec<String> {
+fn ends(words: &[&[u8]], occurrences: &[Occurrence], letters: &[u8], doubt: f64) -> Vec<String> {
     let counts = tally(words);
     let share =
         |letter: u8| counts[usize::from(letter)] as f64 / counts.iter().sum::<usize>() as f64;
@@ -259,73 +252,5 @@ fn kinds_of_letters(shape: &Shape, values: &Values, id: FieldId, guesses: &mut V
         guesses.push(Box::new(move |shape| {
             require_each(shape, text, &[other, id], "holds in every example")
         }));
-    }
-}
-
-/// The first and last rows of a grid, or else its first and last cells, where they always hold the same letter.
-fn corners(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>) {
-    let (words, site) = (&values.columns[id].words, &values.sites[id]);
-    let (Some(Rounds::Count(rows)), Some(width), Some(grids)) =
-        (&site.rounds, &shape[id].high, values.rows(id))
-    else {
-        return;
-    };
-    let grids: Vec<_> = grids
-        .iter()
-        .filter(|it| it.is_whole)
-        .map(|it| &words[it.span.clone()])
-        .collect();
-    let wall = grids
-        .first()
-        .and_then(|grid| grid.first()?.first().copied());
-    let is_walled = |grid: &&[&[u8]]| {
-        let mut border = grid[0].iter().chain(grid[grid.len() - 1]);
-        border.all(|&it| Some(it) == wall)
-    };
-    let open = grids
-        .iter()
-        .filter(|grid| grid.iter().copied().flatten().any(|&it| Some(it) != wall));
-    if let Some(wall) =
-        wall.filter(|_| grids.iter().all(is_walled) && 3.0 * open.count() as f64 >= EVIDENCE)
-    {
-        let text = format!(
-            "count({{0}}[0], {0}) == {{2}} and count({{0}}[{{1}}], {0}) == {{2}}",
-            letter(wall)
-        );
-        let expr = Expr::Written(
-            text,
-            vec![Expr::Field(id), rows.clone().plus(-1), width.clone()],
-        );
-        return guesses.push(Box::new(move |shape| {
-            require_whole(shape, id, true, expr.clone(), "holds in every example")
-        }));
-    }
-    for (is_first, cell) in [(true, "{0}[0][0]"), (false, "{0}[{1}][{2}]")] {
-        let corner = |grid: &[&[u8]]| match is_first {
-            true => grid.first()?.first().copied(),
-            false => grid.last()?.last().copied(),
-        };
-        let Some(sought) = grids.first().and_then(|grid| corner(grid)) else {
-            return;
-        };
-        let bits = |grid: &&[&[u8]]| {
-            let counts = tally(*grid);
-            (counts.iter().sum::<usize>() as f64 / counts[usize::from(sought)] as f64)
-                .log2()
-                .min(2.0)
-        };
-        if grids.iter().all(|grid| corner(grid) == Some(sought))
-            && grids.iter().map(bits).sum::<f64>() >= EVIDENCE * site.doubt()
-        {
-            let parts = vec![
-                Expr::Field(id),
-                rows.clone().plus(-1),
-                width.clone().plus(-1),
-            ];
-            let expr = Expr::Written(format!("{cell} == {}", letter(sought)), parts);
-            guesses.push(Box::new(move |shape| {
-                require_whole(shape, id, true, expr.clone(), "holds in every example")
-            }));
-        }
     }
 }

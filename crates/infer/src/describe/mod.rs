@@ -8,6 +8,7 @@
 mod arrays;
 mod conditions;
 mod graphs;
+mod grids;
 mod joined;
 mod kinds;
 mod letters;
@@ -59,6 +60,7 @@ pub(crate) fn describe(
     arrays::guess(&shape, &values, &ends, &mut guesses);
     conditions::guess(&shape, &values, &ends, &ordered, &mut guesses);
     letters::guess(&shape, &values, &mut guesses);
+    grids::guess(&shape, &values, &mut guesses);
     sizes::guess(&shape, &values, &mut guesses);
     names::choose(&mut shape, &values, &ordered);
     mark_blank_lines(&mut shape, &values);

@@ -20,6 +20,8 @@ const FORMULA: f64 = 9.0;
 const REMOTE: f64 = 5.0;
 /// The trials of one example that are weighed. All of them are checked.
 const TRIALS: usize = 24;
+/// A bound is first tried on this many lines of each example, and on the rest only if it may be kept.
+const FIRST_LINES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -56,9 +58,10 @@ pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) ->
                 continue;
             }
             let candidates = candidates(shape, values, id, side);
-            let found = candidates
-                .iter()
-                .filter_map(|it| relation(shape, values, id, &own, it, side));
+            let found = candidates.iter().filter_map(|it| {
+                let within = |lines| relation(shape, values, id, &own, it, side, lines);
+                within(FIRST_LINES).and_then(|_| within(usize::MAX))
+            });
             let mut found: Vec<_> = found.collect();
             found.sort_by(|a, b| {
                 a.is_formula
@@ -230,6 +233,7 @@ fn trials(
     id: FieldId,
     expr: &Expr,
     side: Side,
+    lines: usize,
 ) -> Option<Vec<(i128, i128)>> {
     let (column, measures) = (&values.columns[id], &values.measures[id]);
     let sign = if side == Side::High { 1 } else { -1 };
@@ -239,7 +243,16 @@ fn trials(
     let mut join = values.join(id, expr);
     let (mut trials, mut nearest): (Vec<(i128, i128)>, _) = (Vec::new(), None::<(i128, i128)>);
     let (mut example, mut room) = (u32::MAX, 0);
-    for (at, occurrence) in column.occurrences.iter().enumerate() {
+    let mut start = 0;
+    let examples = std::iter::from_fn(|| {
+        let rest = &column.occurrences[start..];
+        let first = rest.first()?;
+        let count = rest.partition_point(|it| it.example == first.example);
+        start += count;
+        Some((start - count..start).take(lines))
+    });
+    for at in examples.flatten() {
+        let occurrence = &column.occurrences[at];
         if !occurrence.is_whole && is_string(shape, id) {
             continue;
         }
@@ -295,9 +308,10 @@ fn relation(
     own: &Seen,
     candidate: &Candidate,
     side: Side,
+    lines: usize,
 ) -> Option<Relation> {
     let Candidate { expr, is_formula } = candidate;
-    let trials = trials(shape, values, id, expr, side)?;
+    let trials = trials(shape, values, id, expr, side, lines)?;
     let met = |gap: i128| trials.iter().filter(move |it| it.1 - it.0 == gap);
     let least_gap = trials.iter().map(|it| it.1 - it.0).min()?;
     let is_count = matches!(expr, Expr::Field(source) if values.counts.contains(source))

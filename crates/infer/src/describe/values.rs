@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::example::Example;
 use crate::expr::Expr;
-use crate::fit::{Column, Observed};
+use crate::fit::{Column, Observed, Occurrence};
 use crate::model::{Entry, FieldId, Form, Kind, Node, Rounds, Shape};
 
 pub(super) struct Values<'a> {
@@ -254,13 +254,11 @@ impl Join<'_, '_> {
             Expr::Field(id) | Expr::Len(id) => {
                 let (_, past) = sources.iter_mut().find(|it| it.0 == *id)?;
                 let column = &values.columns[*id];
-                while column
-                    .occurrences
-                    .get(*past)
-                    .is_some_and(|it| it.time <= here.time)
-                {
-                    *past += 1;
-                }
+                let is_past = |it: &Occurrence| it.time <= here.time;
+                *past += match &column.occurrences[*past..] {
+                    rest @ [_, second, ..] if is_past(second) => rest.partition_point(is_past),
+                    rest => usize::from(rest.first().is_some_and(is_past)),
+                };
                 let span = column.span(past.checked_sub(1)?);
                 // An array is read at the same position as the one in hand.
                 let at = if span.len() == 1 {

@@ -20,6 +20,9 @@ const SAMPLE: usize = 8;
 const ADDITIONS: usize = 6;
 /// Examples above this size join a sample only when smaller ones are too few.
 const SMALL: usize = 4096;
+/// Shapes are compared on the smallest examples, up to this many bytes, and on any other that the
+/// best does not explain.
+const WEIGHED: usize = 1 << 18;
 /// What leaving out one example costs: this much, and its share of [`ALL_LEFT_OUT`].
 const ONE_LEFT_OUT: f64 = 7.0;
 const ALL_LEFT_OUT: f64 = 45.0;
@@ -38,16 +41,35 @@ struct Candidate {
 /// The simplest shape of these examples, with its names and bounds open. It may leave out a few of
 /// them. None if every example is cut or empty.
 pub(crate) fn shape(examples: &[&Example]) -> Option<Shape> {
-    let cut: Vec<_> = examples.iter().filter(|it| it.is_cut).collect();
+    let cut: Vec<_> = examples.iter().copied().filter(|it| it.is_cut).collect();
     let mut examples = examples.to_vec();
     examples.retain(|it| !it.is_cut && !it.lines.is_empty());
     examples.sort_by_key(|it| (it.bytes.len(), it.bytes));
+    let sizes = examples.iter().scan(0, |sum, it| {
+        *sum += it.bytes.len();
+        Some(*sum)
+    });
+    let weighed = sizes.take_while(|&sum| sum <= WEIGHED).count();
+    let mut large = examples.split_off(weighed.max(3).min(examples.len()));
+    let mut best = simplest(&examples, &cut)?;
+    for _ in 0..ADDITIONS {
+        let Some(at) = large.iter().position(|it| !fits(&best, it)) else {
+            break;
+        };
+        examples.extend(large.drain(..=at).next_back());
+        best = simplest(&examples, &cut)?;
+    }
+    Some(best)
+}
+
+/// `examples` are whole, and in order of size.
+fn simplest(examples: &[&Example], cut: &[&Example]) -> Option<Shape> {
     let small = examples.iter().filter(|it| it.bytes.len() <= SMALL).count();
     let small = small.max(3).min(examples.len());
     let size = small.min(SAMPLE);
     let spread: Vec<_> = (0..size).map(|at| (at + 1) * small / size - 1).collect();
     let mut candidates = Vec::new();
-    grow(&examples, spread.clone(), u32::MAX, &mut candidates);
+    grow(examples, spread.clone(), u32::MAX, &mut candidates);
     // A malformed example in the sample spoils all that grows from it, and shows in the cost.
     if examples.len() >= 3 {
         let parts = size.min(3);
@@ -56,9 +78,9 @@ pub(crate) fn shape(examples: &[&Example]) -> Option<Shape> {
             let best = candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
             let best = best.map_or(f64::MAX, |it| it.cost - it.mixing);
             grow(
-                &examples,
+                examples,
                 sample,
-                (best - leaving_out(&examples)) as u32,
+                (best - leaving_out(examples)) as u32,
                 &mut candidates,
             );
         }

@@ -48,6 +48,9 @@ fn graphs() {
 
 #[test]
 fn grids() {
+    is_recovered(
+        r#"n: 2..8, m: 2..8; g[n]: string(m, ".#") lines; x: 1..n, y: 1..m; require g[x-1][y-1] == ".""#,
+    );
     is_recovered(r#"n: 2..8, m: 2..8; g[n]: string(m, ".#S") lines; require count(g, "S") == 1"#);
     is_recovered(
         "n: 2..8; w[n][n]: 0..9; require all(i in 0..n-1, j in 0..i, w[i][j] == w[j][i] and w[i][i] == 0)",
