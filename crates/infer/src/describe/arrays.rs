@@ -1,21 +1,16 @@
-//! Promises about whole arrays: permutations, order, distinct values or rows, sums and matrices.
+//! Promises about whole arrays: permutations, order, and distinct values or rows.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
 
-use super::relations::surprise;
-use super::seen::{Seen, digits_that_count};
 use super::values::{Group, Values, is_integer};
-use super::{Guess, require_whole};
-use crate::expr::{Expr, decimal, spell};
-use crate::model::{FieldId, Form, Kind, Node, Order, Rounds, Shape};
+use super::{Guess, sums};
+use crate::model::{FieldId, Form, Kind, Order, Shape};
 
 /// The evidence that each promise needs.
 const PERMUTATION: f64 = 4.0;
 const SORTED: f64 = 9.0;
-const SUM: f64 = 8.0;
 /// The repeats that chance would have given, had they been allowed.
-const REPEATS: f64 = 3.0;
+pub(super) const REPEATS: f64 = 3.0;
 /// Rows are mostly points or pairs, which are promised to differ more often than numbers are.
 const REPEATED_ROWS: f64 = 1.5;
 
@@ -53,10 +48,7 @@ pub(super) fn guess(shape: &Shape, values: &Values, ends: &[FieldId], guesses: &
             distinct.push(id);
         }
         if is_integer(shape, id) {
-            array.sums(guesses);
-        }
-        if array.is_numeric() {
-            matrix(shape, values, id, guesses);
+            sums::guess(shape, values, id, &array.groups, guesses);
         }
     }
     for id in values
@@ -81,7 +73,7 @@ fn orders(count: usize) -> f64 {
     (2..=count.min(40)).map(|it| (it as f64).log2()).sum()
 }
 
-fn are_distinct<T: Ord + Copy>(items: &[T]) -> bool {
+pub(super) fn are_distinct<T: Ord + Copy>(items: &[T]) -> bool {
     let has_twins = |items: &[T]| {
         let mut items = items.to_vec();
         items.sort_unstable();
@@ -91,7 +83,7 @@ fn are_distinct<T: Ord + Copy>(items: &[T]) -> bool {
 }
 
 /// The equal pairs that chance gives among so many values from so many possible ones.
-fn expected_repeats(count: usize, possible: f64) -> f64 {
+pub(super) fn expected_repeats(count: usize, possible: f64) -> f64 {
     // Tests like 1 2 3 are typed whether or not values may repeat, so no one test decides.
     let aimed = if count >= 2 { 0.1 } else { 0.0 };
     (count as f64 * (count as f64 - 1.0) / 2.0 / possible.max(1.0)).min(if count < 30 {
@@ -249,247 +241,6 @@ impl Array<'_, '_> {
             };
         }
         (evidence >= PERMUTATION).then_some(first == 0)
-    }
-
-    /// A sum that equals an earlier value or a constant, or that stays on one side of one.
-    fn sums(&self, guesses: &mut Vec<Guess>) {
-        let Self {
-            shape, values, id, ..
-        } = *self;
-        let is_down = shape[id].count.is_none();
-        if !is_down && values.sites[id].is_row && values.sites[id].line.len() == 1 {
-            return;
-        }
-        let whole: Vec<_> = self
-            .groups
-            .iter()
-            .filter(|it| it.is_whole && !it.span.is_empty())
-            .collect();
-        let sums: Vec<_> = whole
-            .iter()
-            .map(|it| {
-                self.numbers(it)
-                    .iter()
-                    .fold(0i128, |sum, it| sum.saturating_add(*it))
-            })
-            .collect();
-        let long = whole.iter().filter(|it| it.span.len() > 1).count();
-        if long < 3 || sums.iter().any(|it| it.unsigned_abs() > 1 << 100) {
-            return;
-        }
-        let mut best: Option<(f64, String, Vec<FieldId>)> = None;
-        let mut offer = |evidence: f64, text: String, fields: Vec<FieldId>| {
-            if evidence >= SUM * values.sites[id].doubt()
-                && best.as_ref().is_none_or(|it| evidence > it.0)
-            {
-                best = Some((evidence, text, fields));
-            }
-        };
-        let is_later = |&it: &FieldId| {
-            it > id
-                && values.sites[it].depth == 0
-                && values.sites[id].depth == usize::from(is_down)
-                && !values.sites[it].is_branch
-                && shape[it].count.is_none()
-                && is_integer(shape, it)
-        };
-        let earlier = values
-            .earlier_integers(shape, id)
-            .into_iter()
-            .filter(|it| !is_down || !values.sites[id].line.contains(it));
-        for other in earlier.chain(values.seen().filter(is_later).take(3)) {
-            let (expr, column) = (Expr::Field(other), &values.columns[other]);
-            let mut join = values.join(id, &expr);
-            let bounds =
-                whole
-                    .iter()
-                    .map(|group| match values.sites[id].earlier.contains(&other) {
-                        true => join.at(group.first, 0),
-                        false => {
-                            let example = values.columns[id].occurrences[group.first].example;
-                            let at = column
-                                .occurrences
-                                .binary_search_by_key(&example, |it| it.example)
-                                .ok()?;
-                            Some(values.measures[other][at])
-                        }
-                    });
-            let pairs: Vec<_> = sums
-                .iter()
-                .zip(bounds)
-                .filter_map(|(sum, bound)| Some((*sum, bound?)))
-                .collect();
-            let exact: BTreeSet<_> = pairs
-                .iter()
-                .zip(&whole)
-                .filter(|(it, group)| it.0 == it.1 && group.span.len() > 1)
-                .map(|it| it.0.1)
-                .collect();
-            let turned: Vec<_> = pairs.iter().map(|it| (-it.0, -it.1)).collect();
-            let holds = |pairs: &[(i128, i128)]| pairs.iter().all(|it| it.0 <= it.1);
-            // Positive values always add up to their count or more.
-            let is_own_count = values.counts.contains(&other);
-            let (sign, evidence) = match (holds(&pairs), holds(&turned)) {
-                (true, true) => ("==", 4.0 * exact.len() as f64),
-                (true, false) if !is_own_count => ("<=", surprise(&pairs)),
-                (false, true)
-                    if !is_own_count
-                        && pairs
-                            .iter()
-                            .zip(&whole)
-                            .any(|(it, group)| it.1 > group.span.len() as i128) =>
-                {
-                    (">=", surprise(&turned))
-                }
-                _ => continue,
-            };
-            let evidence =
-                evidence / if exact.is_empty() { 3.0 } else { 1.0 } + 2.0 * exact.len() as f64;
-            offer(
-                evidence,
-                format!("sum({{0}}) {sign} {{1}}"),
-                vec![id, other],
-            );
-        }
-        let seen = Seen::of(sums.iter().copied());
-        let (most, greatest) = (
-            seen.greatest(),
-            values.measures[id].iter().max().copied().unwrap_or(0),
-        );
-        let differing: BTreeSet<_> = whole
-            .iter()
-            .zip(&sums)
-            .filter(|it| *it.1 == most)
-            .map(|it| self.numbers(it.0))
-            .collect();
-        let could_pass = differing
-            .iter()
-            .filter(|it| (it.len() as i128).saturating_mul(greatest) > 2 * most)
-            .count();
-        if seen.values.len() == 1 && differing.len() >= 3 && could_pass > 0 {
-            offer(
-                3.0 * differing.len() as f64,
-                format!("sum({{0}}) == {}", spell(most)),
-                vec![id],
-            );
-        } else if most >= 100 && digits_that_count(most) == 1 {
-            offer(
-                4.0 * could_pass as f64,
-                format!("sum({{0}}) <= {}", spell(most)),
-                vec![id],
-            );
-        }
-        if let Some((_, text, fields)) = best {
-            guesses.push(Box::new(move |shape| {
-                let (expr, note) = (Expr::written(&text, &fields), "holds in every example");
-                require_whole(shape, id, is_down, expr.clone(), note);
-                // A later value is not yet known there, so the condition moves down to it.
-                if let [_, later] = fields[..]
-                    && later > id
-                    && let Some((block, at)) = shape.block_around(id, usize::from(is_down))
-                {
-                    let end = block.iter().position(|node| node.fields().contains(&later));
-                    let own = block
-                        .iter()
-                        .position(|node| *node == Node::require(expr.clone(), note));
-                    if let (Some(own), Some(end)) = (own, end.filter(|&end| end > at)) {
-                        block[own..=end].rotate_left(1);
-                    }
-                }
-            }));
-        }
-    }
-}
-
-/// Grids whose values are all distinct, and square ones that are symmetric or have a set diagonal.
-fn matrix(shape: &Shape, values: &Values, id: FieldId, guesses: &mut Vec<Guess>) {
-    let (site, measures) = (&values.sites[id], &values.measures[id]);
-    let (Some(Rounds::Count(rows)), Some(columns), [_]) =
-        (&site.rounds, &shape[id].count, &site.line[..])
-    else {
-        return;
-    };
-    let Some(grids) = values.rows(id).filter(|_| *columns != Expr::Rest) else {
-        return;
-    };
-    let grids: Vec<_> = grids
-        .iter()
-        .filter(|it| it.is_whole)
-        .map(|it| &measures[it.span.clone()])
-        .collect();
-    let spread = |grid: &[i128]| {
-        grid.iter()
-            .max()
-            .zip(grid.iter().min())
-            .map_or(1.0, |it| (it.0 - it.1 + 1) as f64)
-    };
-    let repeats: f64 = grids
-        .iter()
-        .map(|grid| expected_repeats(grid.len(), spread(grid)))
-        .sum();
-    if repeats >= REPEATS * site.doubt() && grids.iter().all(|grid| are_distinct(grid)) {
-        guesses.push(Box::new(move |shape| {
-            if let Some(repeat) = shape.repeat_around(id) {
-                repeat.form = Form::Arrays;
-            }
-            shape[id].distinct = true;
-        }));
-    }
-    if rows != columns {
-        return;
-    }
-    let cells = || {
-        grids.iter().flat_map(|grid| {
-            let side = grid.len().isqrt();
-            (0..side * side).map(move |at| {
-                (
-                    at / side == at % side,
-                    grid[at],
-                    grid[at % side * side + at / side],
-                )
-            })
-        })
-    };
-    let Some((_, corner, _)) = cells().next() else {
-        return;
-    };
-    let others = || cells().filter(|it| !it.0);
-    let unlike = others().filter(|it| it.1 != corner).count();
-    let places = match shape[id].kind {
-        Some(Kind::Real { places }) => places.unwrap_or(0),
-        _ => 0,
-    };
-    let show = |units| decimal(units, places).text(&|_| String::new());
-    let (mut texts, diagonal) = (Vec::new(), show(corner));
-    if cells().filter(|it| it.0).all(|it| it.1 == corner)
-        && cells().filter(|it| it.0).count() >= 5
-        && unlike >= 4
-    {
-        texts.push(format!("all(i in 0..{{1}}, {{0}}[i][i] == {diagonal})"));
-        if others().all(|it| it.1 > corner) && unlike >= 30 {
-            texts.push(format!(
-                "all(i in 0..{{1}}, j in 0..{{1}}, i == j or {{0}}[i][j] > {diagonal})"
-            ));
-        }
-    }
-    if others().all(|it| it.1 == it.2) && unlike >= 10 {
-        texts.push("all(i in 0..{1}, j in 0..i-1, {0}[i][j] == {0}[j][i])".to_owned());
-    }
-    // In a tournament, what one side wins the other loses.
-    if let Some(sum) = others().next().map(|it| it.1 + it.2)
-        && others().all(|it| it.1 + it.2 == sum)
-        && others().filter(|it| it.1 != it.2).count() >= 12
-    {
-        texts.push(format!(
-            "all(i in 0..{{1}}, j in 0..i-1, {{0}}[i][j] + {{0}}[j][i] == {})",
-            show(sum)
-        ));
-    }
-    for text in texts {
-        let expr = Expr::Written(text, vec![Expr::Field(id), rows.clone().plus(-1)]);
-        guesses.push(Box::new(move |shape| {
-            require_whole(shape, id, true, expr.clone(), "holds in every example")
-        }));
     }
 }
 

@@ -262,6 +262,9 @@ fn skips_zero(values: &Values, id: FieldId) -> f64 {
     0.1 * tests.len().min(30) as f64 + tests.into_iter().map(near).sum::<usize>() as f64 / 4.0
 }
 
+/// How often each value, or pair of values, stood on the left and on the right.
+type Tally = BTreeMap<[Option<i128>; 2], [f64; 2]>;
+
 /// How often every pair of fields would have been equal at once by chance; never, if they once were.
 /// The last field of the last pair is the latest.
 fn missed_ties(values: &Values, pairs: &[[FieldId; 2]]) -> f64 {
@@ -275,8 +278,7 @@ fn missed_ties(values: &Values, pairs: &[[FieldId; 2]]) -> f64 {
     let occurrences = &values.columns[id].occurrences;
     // Values that stand once in a test are compared across the tests.
     let is_single = occurrences.len() < 2 * values.tests;
-    let mut tallies: BTreeMap<u32, (usize, BTreeMap<[Option<i128>; 2], [f64; 2]>)> =
-        BTreeMap::new();
+    let mut tallies: BTreeMap<u32, (usize, Tally)> = BTreeMap::new();
     for (at, occurrence) in occurrences.iter().enumerate() {
         let mut sides = [[None; 2]; 2];
         joins

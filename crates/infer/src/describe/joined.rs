@@ -17,6 +17,9 @@ enum Class {
     Sign,
 }
 
+/// What one part is made of, and its text in each word.
+type Part<'a> = (Class, Vec<&'a [u8]>);
+
 /// Gives each such single value its parts, as new fields with columns of their own.
 pub(super) fn split(shape: &mut Shape, observed: &mut Observed) {
     for id in 0..shape.fields.len() {
@@ -108,7 +111,7 @@ pub(super) fn count_lists(shape: &mut Shape, values: &mut Values) {
 }
 
 /// The words of each part, if all the words have the same parts and that is no accident.
-fn parts<'a>(words: &[&'a [u8]]) -> Option<Vec<(Class, Vec<&'a [u8]>)>> {
+fn parts<'a>(words: &[&'a [u8]]) -> Option<Vec<Part<'a>>> {
     let has_plus = words.iter().any(|word| word.starts_with(b"+"));
     let first = pieces(words.first()?, has_plus)?;
     let mut parts: Vec<_> = first.iter().map(|piece| (piece.0, Vec::new())).collect();

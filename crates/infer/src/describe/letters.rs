@@ -197,7 +197,7 @@ fn counts(values: &Values, id: FieldId, letters: &[u8], is_grid: bool, guesses: 
         else {
             continue;
         };
-        let is_rare = |it: &&(usize, usize)| it.1 >= 3 * first + 1;
+        let is_rare = |it: &&(usize, usize)| it.1 > 3 * first;
         let each = if first == 1 { 4.0 } else { 2.0 };
         let doubt = values.sites[id].doubt();
         let short = tallies

@@ -12,11 +12,13 @@ mod grids;
 mod joined;
 mod kinds;
 mod letters;
+mod matrices;
 mod names;
 mod ranges;
 mod relations;
 mod seen;
 mod sizes;
+mod sums;
 mod values;
 
 use crate::example::Example;
@@ -58,6 +60,7 @@ pub(crate) fn describe(
     let ends = graphs::guess(&shape, &mut values, &mut guesses);
     let ordered = relations::guess(&shape, &values, &mut guesses);
     arrays::guess(&shape, &values, &ends, &mut guesses);
+    matrices::guess(&shape, &values, &mut guesses);
     conditions::guess(&shape, &values, &ends, &ordered, &mut guesses);
     letters::guess(&shape, &values, &mut guesses);
     grids::guess(&shape, &values, &mut guesses);

@@ -42,8 +42,9 @@ static FORMULAS: LazyLock<Vec<Formula>> = LazyLock::new(|| {
     let power = |expr| Expr::binary(Op::Pow, Expr::Number(2), expr);
     let half = |expr| Expr::binary(Op::Div, expr, Expr::Number(2));
     let pairs = |offset| half(Expr::binary(Op::Mul, n(), n().plus(offset)));
-    // Each formula with its costs when so much is added to it.
-    let table: [(Reads, Expr, &[(i128, u32)]); 18] = [
+    /// What may be added to a formula, each with its cost.
+    type Offsets = &'static [(i128, u32)];
+    let table: [(Reads, Expr, Offsets); 18] = [
         (
             Reads::Number,
             n(),

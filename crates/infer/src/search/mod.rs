@@ -10,6 +10,7 @@ mod blocks;
 mod counts;
 mod lines;
 mod rank;
+mod repeats;
 
 use crate::example::Example;
 use crate::fit::fits;
