@@ -1,12 +1,15 @@
 //! The tests that a problem has on disk, in test order, and the groups that score them.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::diagnostic::suggest;
 use crate::error::{ProblemError, Result};
+use crate::files;
 use crate::score::{ScoredGroup, Scoring, TestSet};
 use crate::suite_guard::{AsListed, SuiteGuard};
+use crate::test::pairs::{is_numbered, pair};
 use crate::test::{NO_ANSWER, REGRESSION, SAMPLE, SECRET, Test, find_tests};
 
 impl Problem {
@@ -85,6 +88,10 @@ impl Problem {
             let apart = [data, folder.join("submissions")];
             tests.extend(bare.filter(|test| !apart.iter().any(|it| test.input.starts_with(it))));
         }
+        let is_answered = |test: &Test| !test.is_in(REGRESSION) && test.answer.is_file();
+        if self.groups.is_empty() && !tests.iter().any(is_answered) {
+            self.add_otherwise_named(folder, &mut tests)?;
+        }
         let folders: Vec<String> = self
             .groups
             .iter()
@@ -99,6 +106,39 @@ impl Problem {
             )
         });
         Ok(tests)
+    }
+
+    /// For a folder with no `x.in` beside its answer: finds the answers of such inputs under other
+    /// names or, if there are no such inputs, whole tests under other names.
+    fn add_otherwise_named(&self, folder: &Path, tests: &mut Vec<Test>) -> Result<()> {
+        let data = folder.join("data");
+        let apart = [data.join(REGRESSION), folder.join("submissions")];
+        let mut files = files::walk(folder)?;
+        files.retain(|file| !apart.iter().any(|it| file.starts_with(it)));
+        let (in_data, bare): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|it| it.starts_with(&data));
+        let mut found = pair(&in_data, &data);
+        if found.is_empty() {
+            found = pair(&bare, folder);
+        }
+        if tests.iter().any(|test| !test.is_in(REGRESSION)) {
+            let answers: HashMap<_, _> = found.iter().map(|it| (&it.input, &it.answer)).collect();
+            for test in tests.iter_mut().filter(|_| self.interactor.is_none()) {
+                if let Some(&answer) = answers.get(&test.input).filter(|it| it.is_file()) {
+                    test.answer.clone_from(answer);
+                }
+            }
+            return Ok(());
+        }
+        // Where inputs come from elsewhere, a lone `input.txt` or inputs with no answers are scratch files.
+        let has_other_inputs =
+            self.format.is_some() || self.generator.is_some() || !tests.is_empty();
+        let is_suite =
+            |test: &Test| test.answer.is_file() && (found.len() > 1 || is_numbered(test));
+        if !has_other_inputs || found.iter().any(is_suite) {
+            tests.extend(found);
+        }
+        Ok(())
     }
 
     /// For each of `tests`, whether failing it costs no points although failing a new regression

@@ -11,6 +11,8 @@ use crate::diagnostic::suggest;
 use crate::error::{ProblemError, Result};
 use crate::files::{self, relative_name};
 use crate::problem::Problem;
+use crate::test::Test;
+use crate::test::pairs::{is_numbered, is_role_folder, pair};
 
 impl Problem {
     /// The problem with this name, alias or folder; with no name, the one that we are inside.
@@ -61,8 +63,15 @@ fn holds_tests(folder: &Path) -> bool {
             .iter()
             .any(|ending| path.with_extension(ending).is_file())
     };
-    files::list(folder)
-        .is_ok_and(|paths| paths.iter().any(|path| is_input(path) && is_answered(path)))
+    let mut paths = files::list(folder).unwrap_or_default();
+    if paths.iter().any(|path| is_input(path) && is_answered(path)) {
+        return true;
+    }
+    for inner in paths.clone().iter().filter(|path| is_role_folder(path)) {
+        paths.extend(files::list(inner).unwrap_or_default());
+    }
+    let is_test = |test: &Test| is_numbered(test) && test.input.is_file() && test.answer.is_file();
+    pair(&paths, folder).iter().any(is_test)
 }
 
 fn enclosing() -> Option<PathBuf> {

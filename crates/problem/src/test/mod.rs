@@ -1,5 +1,6 @@
 //! A test: its files and its own settings.
 
+pub(crate) mod pairs;
 mod settings;
 
 use std::path::{Path, PathBuf};
