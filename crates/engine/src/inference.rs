@@ -1,0 +1,105 @@
+//! A format that nobody wrote: inferred from a problem's tests or from files, and from a statement.
+
+use std::path::{Path, PathBuf};
+
+use judge_infer::{InferError, Input, LeftOut};
+use judge_problem::diagnostic::Document;
+use judge_problem::{Fault, InputFormat, Problem, REGRESSION, text};
+use judge_runner::Blob;
+
+use crate::error::{JobError, Result};
+use crate::event::Warning;
+
+/// Where a problem may keep its statement, in order of preference, and the endings that can be read.
+const STATEMENTS: &[&str] = &[
+    "statement",
+    "problem",
+    "statement/problem.en",
+    "statement/problem",
+    "problem_statement/problem.en",
+    "problem_statement/problem",
+    "statements/english/problem",
+];
+const STATEMENT_ENDINGS: &[&str] = &["md", "tex", "txt", "html", "htm"];
+
+/// An inferred format. Whoever uses it shows its text and reports its warnings.
+#[derive(Clone, Debug)]
+pub struct Inferred {
+    /// The format.
+    pub format: InputFormat,
+    /// Its text, with a comment on each guess.
+    pub text: String,
+    /// The number of inputs that were given, apart from the statement's examples.
+    pub inputs: usize,
+    /// The inputs that it need not accept. The warnings name them too.
+    pub left_out: Vec<LeftOut>,
+    /// The statement that was read.
+    pub statement: Option<PathBuf>,
+    /// What was left out, or is in doubt.
+    pub warnings: Vec<Warning>,
+}
+
+impl JobError for InferError {
+    fn fault(&self) -> Fault {
+        Fault::User
+    }
+}
+
+impl Inferred {
+    /// From the problem's tests, and from `statement` or else the problem's own.
+    pub fn from_problem(problem: &Problem, statement: Option<&Path>) -> Result<Self> {
+        let own = own_statement(problem);
+        Self::from_inputs(&inputs_of(problem)?, statement.or(own.as_deref()))
+    }
+
+    /// From inputs with their names, and from a statement.
+    pub fn from_inputs(inputs: &[(String, Blob)], statement: Option<&Path>) -> Result<Self> {
+        let document = statement.map(Document::read).transpose()?;
+        let inputs: Vec<_> = inputs
+            .iter()
+            .map(|(name, bytes)| Input { name, bytes })
+            .collect();
+        let inference = judge_infer::infer(&inputs, document.as_ref().map(|it| it.text.as_ref()))?;
+        let warnings = inference.warnings.into_iter();
+        Ok(Self {
+            format: InputFormat::parse(Document::new("the inferred format", &inference.format))?,
+            text: inference.format,
+            inputs: inputs.len(),
+            left_out: inference.left_out,
+            statement: statement.map(Path::to_owned),
+            warnings: warnings
+                .map(|it| Warning::new(it.kind, it.message))
+                .collect(),
+        })
+    }
+}
+
+/// The inputs of a problem's tests, with their names. Saved counterexamples are not among them
+/// unless there is nothing else: they may come from an earlier guess, which they would then confirm.
+pub fn inputs_of(problem: &Problem) -> Result<Vec<(String, Blob)>> {
+    let mut tests = if problem.folder.is_some() {
+        problem.tests_on_disk()?
+    } else {
+        Vec::new()
+    };
+    if !tests.iter().all(|test| test.is_in(REGRESSION)) {
+        tests.retain(|test| !test.is_in(REGRESSION));
+    }
+    let read = tests
+        .into_iter()
+        .map(|test| Ok((test.name, text::read_test(&test.input)?)));
+    read.collect()
+}
+
+/// The statement in a problem's folder, if it has one that can be read.
+pub fn own_statement(problem: &Problem) -> Option<PathBuf> {
+    let folder = problem.folder.as_ref()?;
+    let names = STATEMENTS.iter().flat_map(|stem| {
+        STATEMENT_ENDINGS
+            .iter()
+            .map(move |it| format!("{stem}.{it}"))
+    });
+    names
+        .map(|name| folder.join(name))
+        .find(|path| path.is_file())
+}
