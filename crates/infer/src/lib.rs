@@ -24,6 +24,9 @@ mod inputs;
 mod model;
 mod print;
 mod search;
+mod statement;
+
+pub use statement::{Sample, samples};
 
 pub use inputs::has_same_shape;
 
@@ -72,6 +75,9 @@ pub enum InferError {
     /// There was no input, or each was empty or cut.
     #[error("there is no whole input to infer a format from")]
     NoInput,
+    /// There was no input, and the statement does not tell enough by itself.
+    #[error("the statement shows no example, and its description of the input was not understood")]
+    Statement,
     /// The inputs cannot be described, for this reason.
     #[error("no format describes these inputs: {0}")]
     NoFormat(String),
@@ -82,10 +88,8 @@ pub enum InferError {
 /// # Errors
 /// When there is nothing to go on, or the inputs are not text that a format can describe.
 pub fn infer(inputs: &[Input], statement: Option<&str>) -> Result<Inference, InferError> {
-    let mut inference = inputs::infer(inputs)?;
-    inference.warnings.extend(statement.map(|_| Warning {
-        kind: "statement",
-        message: "the statement was not read; the format comes from the inputs alone".to_owned(),
-    }));
-    Ok(inference)
+    match statement {
+        Some(statement) => statement::infer(statement, inputs),
+        None => inputs::infer(inputs),
+    }
 }

@@ -47,6 +47,8 @@ pub(crate) struct Repeat {
     pub body: Vec<Node>,
     /// No two rounds are equal.
     pub distinct: bool,
+    /// No two rounds agree in both of these fields. The repeat is then printed as a block.
+    pub distinct_pair: Option<[FieldId; 2]>,
     pub form: Form,
     pub notes: Vec<String>,
 }
@@ -220,6 +222,7 @@ impl Node {
             rounds,
             body,
             distinct: false,
+            distinct_pair: None,
             form: Form::Any,
             notes: Vec::new(),
         })
@@ -275,6 +278,7 @@ impl Repeat {
     /// The fields of its body, if it has a count and the body is one line that holds only fields.
     pub(crate) fn row(&self) -> Option<Vec<FieldId>> {
         match (&self.rounds, &self.body[..]) {
+            _ if self.distinct_pair.is_some() => None,
             (Rounds::Count(_), [Node::Line(entries)]) => entries.iter().map(Entry::field).collect(),
             _ => None,
         }

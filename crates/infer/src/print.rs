@@ -108,7 +108,10 @@ impl Printer<'_> {
                 format!("repeat {} until {closing}{distinct}", self.range(low, high))
             }
         };
-        if let [node @ Node::Line(entries)] = &repeat.body[..] {
+        let pair = repeat.distinct_pair.map(|it| it.map(|id| self.name(id)));
+        if let Some([first, _]) = &pair {
+            self.push(depth, &format!("var seen_{first}[][] = 0"), Vec::new());
+        } else if let [node @ Node::Line(entries)] = &repeat.body[..] {
             notes.extend(self.notes(&node.fields()));
             return self.push(
                 depth,
@@ -118,6 +121,14 @@ impl Printer<'_> {
         }
         self.push(depth, &format!("{head} {{"), notes);
         self.block(&repeat.body, depth + 1);
+        if let Some([first, second]) = pair {
+            let entry = format!("seen_{first}[{first}][{second}]");
+            self.push(
+                depth + 1,
+                &format!("require {entry} == 0; {entry} = 1"),
+                Vec::new(),
+            );
+        }
         self.push(depth, "}", Vec::new());
     }
 
