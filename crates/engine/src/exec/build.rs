@@ -142,7 +142,8 @@ impl Engine {
         if let Some(fake) = super::fake::Fake::at(&source.path) {
             return Ok(Ok(Built::new(role, name, Code::Fake(fake))));
         }
-        let program = match self.runner.build(source)? {
+        let typed = problem.package.as_ref().and_then(|it| it.typed(source));
+        let program = match self.runner.build(typed.as_ref().unwrap_or(source))? {
             Build::Ready(program) => program,
             Build::Failed(error) => return Ok(Err(error)),
         };

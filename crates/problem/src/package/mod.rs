@@ -5,9 +5,10 @@ mod probe;
 mod recipes;
 mod time_rule;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_runner::CacheEntry;
+use judge_runner::{CacheEntry, Source};
 
 use crate::check::{Check, Comparison};
 use crate::score::Marking;
@@ -40,11 +41,35 @@ pub struct Package {
     pub timing: Option<TimeRule>,
     /// The tests that it describes but does not hold.
     pub recipes: Option<Recipes>,
+    /// What it says of its own programs, by their whole paths.
+    pub(crate) source_types: BTreeMap<PathBuf, SourceType>,
     /// Its folder, as a whole path, and the copy of its programs that has its constants filled in.
     pub(crate) filled_in: Option<(PathBuf, CacheEntry)>,
 }
 
+/// What a package says of a source, beyond its ending.
+#[derive(Debug)]
+pub(crate) struct SourceType {
+    pub(crate) language: Option<&'static str>,
+    pub(crate) standard: Option<String>,
+}
+
 impl Package {
+    /// `source` with the language and the standard that the package gives it, if it is one of its
+    /// own programs. A language that is stated already stands.
+    pub fn typed(&self, source: &Source) -> Option<Source> {
+        let stated = self.source_types.get(&source.path.canonicalize().ok()?)?;
+        let is_overruled = source
+            .language
+            .as_deref()
+            .is_some_and(|it| Some(it) != stated.language);
+        (!is_overruled).then(|| Source {
+            language: stated.language.map(String::from),
+            standard: stated.standard.clone(),
+            ..source.clone()
+        })
+    }
+
     /// Whether it states no time limit, so that one is derived from its submissions.
     pub fn derives_time_limit(&self) -> bool {
         self.timing.is_some()

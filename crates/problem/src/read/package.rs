@@ -52,10 +52,12 @@ pub(super) fn best_reference(submissions: &[Submission], languages: &Languages) 
     let right = submissions
         .iter()
         .filter(|it| it.expectation.is_correct() && it.unrunnable.is_none());
-    let right = right
-        .map(|submission| &submission.source.path)
-        .filter(|path| !is_python_2(path));
+    let rank = |path: &&PathBuf| {
+        let is_native = matches!(language_of(path, languages), Some("c" | "cpp"));
+        (!is_native, is_python_2(path))
+    };
     right
-        .min_by_key(|path| !matches!(language_of(path, languages), Some("c" | "cpp")))
+        .map(|submission| &submission.source.path)
+        .min_by_key(rank)
         .cloned()
 }

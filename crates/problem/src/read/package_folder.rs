@@ -16,6 +16,10 @@ pub(super) fn has_scripts(folder: &Path) -> bool {
         .any(|script| folder.join(script).is_file())
 }
 
+pub(super) fn validator_not_run(missing_feature: &str) -> String {
+    format!("an input validator is not run: judge lacks {missing_feature}")
+}
+
 pub(super) struct PackageFolder<'a> {
     pub(super) folder: &'a Path,
     pub(super) name: &'a str,
@@ -38,7 +42,7 @@ impl PackageFolder<'_> {
     }
 
     /// Why one of the package's own programs cannot be run, if it cannot.
-    fn missing_feature(&self, program: &Path) -> Option<String> {
+    pub(super) fn missing_feature(&self, program: &Path) -> Option<String> {
         let name = program.file_name().unwrap_or_default().display();
         if has_scripts(program) {
             Some(format!("{SCRIPTS} ({name})"))
@@ -73,9 +77,7 @@ impl PackageFolder<'_> {
     ) -> Vec<PathBuf> {
         programs.retain(|program| {
             let missing_feature = self.missing_feature(program);
-            warnings.extend(missing_feature.iter().map(|missing_feature| {
-                format!("an input validator is not run: judge lacks {missing_feature}")
-            }));
+            warnings.extend(missing_feature.as_deref().map(validator_not_run));
             missing_feature.is_none()
         });
         programs

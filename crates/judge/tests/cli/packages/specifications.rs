@@ -95,3 +95,22 @@ fn a_polygon_checker_is_told_the_group_only_if_it_asks() {
     edit(&desk, "p/files/check.c", "if (argc != 4) return 3;", asking);
     assert_eq!(judge(&desk, "solutions/main.c", 1)["score"], 40.0);
 }
+
+#[test]
+fn a_polygon_source_is_built_as_its_type_says() {
+    if !has(&["c", "cpp"]) {
+        return;
+    }
+    let desk = desk("polygon");
+    // Both keep their `.c` endings. One is a solution, and one a program of the problem's own.
+    for (file, kind, version) in [
+        ("solutions/main.c", "cpp.g++11", "201103"),
+        ("files/check.c", "cpp.gcc13-64-winlibs-g++20", "202002"),
+    ] {
+        let typed = |kind| format!("{file}\" type=\"{kind}");
+        edit(&desk, "p/problem.xml", &typed("c.gcc"), &typed(kind));
+        let guard = format!("#if __cplusplus != {version}\n#error\n#endif\n#include");
+        edit(&desk, &format!("p/{file}"), "#include", &guard);
+    }
+    judge(&desk, "solutions/main.c", 0);
+}

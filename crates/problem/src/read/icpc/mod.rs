@@ -136,6 +136,7 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
         warnings,
         timing: manifest.limits.time.is_none().then_some(manifest.timing),
         recipes: None,
+        source_types: BTreeMap::new(),
         filled_in: origin.folder.canonicalize().ok().zip(filled_in),
     })
 }

@@ -6,6 +6,7 @@ use judge_runner::Blob;
 use memchr::memmem;
 
 use super::descriptor::Element;
+use super::source_types;
 use super::testset::validated_in;
 use crate::check::{Calling, Check, Protocol, Worth};
 use crate::error::Result;
@@ -13,29 +14,30 @@ use crate::files::{self, relative_name};
 use crate::package::Probe;
 use crate::problem::Problem;
 use crate::programs::{Interactor, Validator};
-use crate::read::package_folder::PackageFolder;
+use crate::read::package_folder::{PackageFolder, validator_not_run};
 use crate::submission::{Expectation, FAILURES, PYTHON_2, Submission};
 use crate::test::Test;
 use crate::text;
 use crate::verdict::Verdict::*;
 
-/// The language that a source's `type` names, where its ending does not tell.
-fn language(source: Element<'_>) -> Option<&'static str> {
-    match source.attribute("type")? {
-        "python.2" | "python.pypy2" => Some(PYTHON_2),
-        kind => kind.starts_with("python.pypy").then_some("pypy"),
-    }
+/// What judge lacks to run a source, if anything.
+fn missing_feature(origin: &PackageFolder<'_>, source: Element<'_>) -> Result<Option<String>> {
+    let (file, languages) = (source.file()?, &origin.workspace.languages);
+    Ok(match source_types::language(source, languages) {
+        Some(PYTHON_2) if languages.find(PYTHON_2).is_none() => Some(format!(
+            "Python 2 ({})",
+            relative_name(&file, origin.folder)
+        )),
+        Some(_) => None,
+        None => origin.missing_feature(&file),
+    })
 }
 
 pub(super) fn require_runnable(origin: &PackageFolder<'_>, source: Element<'_>) -> Result<PathBuf> {
-    let file = source.file()?;
-    if language(source) == Some(PYTHON_2) {
-        return Err(origin.unsupported(format!(
-            "Python 2 ({})",
-            relative_name(&file, origin.folder)
-        )));
+    match missing_feature(origin, source)? {
+        Some(feature) => Err(origin.unsupported(feature)),
+        None => Ok(source.file()?),
     }
-    origin.require_runnable(file)
 }
 
 pub(super) fn read_programs(
@@ -85,13 +87,13 @@ pub(super) fn read_programs(
         root.all("assets/validator/source"),
     ]
     .concat();
-    let validators = origin.validators(
-        sources
-            .into_iter()
-            .map(Element::file)
-            .collect::<Result<_, _>>()?,
-        warnings,
-    );
+    let mut validators = Vec::new();
+    for source in sources {
+        match missing_feature(origin, source)? {
+            Some(feature) => warnings.push(validator_not_run(&feature)),
+            None => validators.push(source.file()?),
+        }
+    }
     let usual = tests
         .last()
         .and_then(|test| test.settings.validator_args.clone());
@@ -159,7 +161,8 @@ pub(super) fn solutions(
             _ => Expectation::default(),
         };
         let source = solution.require("source")?;
-        let (file, language) = (source.file()?, language(source));
+        let file = source.file()?;
+        let language = source_types::language_of_solution(source, &origin.workspace.languages);
         let mut submission = Submission::new(
             relative_name(&file, origin.folder),
             &file,
@@ -170,7 +173,7 @@ pub(super) fn solutions(
         if tag == "do-not-run" {
             submission.unrunnable = Some("it is tagged do-not-run".into());
         }
-        if tag == "main" && submission.unrunnable.is_none() && language != Some(PYTHON_2) {
+        if tag == "main" && submission.unrunnable.is_none() {
             main = Some(file);
         }
         submissions.push(submission);

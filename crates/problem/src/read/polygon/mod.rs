@@ -4,6 +4,7 @@ mod assets;
 mod descriptor;
 mod recipes;
 mod scores;
+mod source_types;
 mod testset;
 
 use std::path::Path;
@@ -108,6 +109,7 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
         probes,
         warnings,
         recipes,
+        source_types: source_types::all(root, &origin.workspace.languages),
         ..Package::default()
     })
 }
