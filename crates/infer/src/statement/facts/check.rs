@@ -217,7 +217,7 @@ fn loosen(shape: &mut Shape, kinds: &Kinds) {
             kind => kind,
         });
         if field.count == Some(Expr::Rest) {
-            field.lengths = (0..40).collect();
+            field.lengths = (0, 1 << 20);
         }
     }
     fn rounds(nodes: &mut [Node]) {
