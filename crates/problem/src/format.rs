@@ -9,6 +9,8 @@ use crate::diagnostic::{Diagnostic, Document};
 pub struct InputFormat {
     /// The format.
     pub format: Format,
+    /// Whether it is a guess from tests or a statement, and may allow inputs that are not valid.
+    pub is_inferred: bool,
     document: Document,
 }
 
@@ -16,7 +18,11 @@ impl InputFormat {
     /// Parses a format.
     pub fn parse(document: Document) -> Result<Self, Diagnostic> {
         let format = Format::parse(&document.text).map_err(point_into(&document))?;
-        Ok(Self { format, document })
+        Ok(Self {
+            format,
+            is_inferred: false,
+            document,
+        })
     }
 
     /// This format, with the ranges that `narrowing` names made smaller.
@@ -26,8 +32,19 @@ impl InputFormat {
                 .format
                 .narrow(&narrowing.text)
                 .map_err(point_into(narrowing))?,
+            is_inferred: self.is_inferred,
             document: self.document.clone(),
         })
+    }
+
+    /// This format as it was written.
+    pub fn unnarrowed(&self) -> Result<Self, Diagnostic> {
+        Self::parse(self.document.clone())
+    }
+
+    /// The text that it was parsed from.
+    pub fn text(&self) -> &str {
+        &self.document.text
     }
 
     /// Points at the line that the generator gave up on.

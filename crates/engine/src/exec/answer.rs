@@ -88,11 +88,6 @@ impl Worker {
         Ok(Answer::new(case, run, decided))
     }
 
-    /// Whether a solution and the reference can each be given many cases at once.
-    pub(crate) fn runs_batches(&self) -> bool {
-        self.is_plain && self.reference.is_some()
-    }
-
     /// Runs the reference warm on a prefix of `jobs`, for [`Worker::answer_from`].
     pub(crate) fn run_reference_batch(
         &mut self,

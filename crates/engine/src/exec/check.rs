@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use judge_core::Judgement;
-use judge_problem::check::{Check, Place, Ruling, Unit};
-use judge_problem::text;
+use judge_problem::check::{Check, CostRuling, Place, Ruling, Unit};
+use judge_problem::{Verdict, text};
 use judge_runner::{Blob, Mode, Run};
 
 use super::{Case, Decision, Start, Worker, decide_ending, protocol};
@@ -27,13 +27,52 @@ impl Worker {
     ) -> Result<Decision> {
         Ok(match (decide_ending(run, time_limit), answer) {
             (Some(decision), _) => decision,
-            (None, Some(answer)) => self.check(case, &run.stdout, answer, start)?.into(),
+            (None, Some(answer)) => {
+                let mut decision = Decision::from(self.check(case, &run.stdout, answer, start)?);
+                if decision.verdict == Verdict::Accepted
+                    && let Some(CostRuling::Better(words)) =
+                        self.problem.rule_on_cost(answer, &run.stdout)
+                {
+                    decision.reason = words;
+                }
+                decision
+            }
+            (None, None) if self.checks_alone => self.check_alone(case, &run.stdout, start)?.into(),
             (None, None) => Ruling::Right.into(),
         })
     }
 
+    /// The output stands in for the answer, so a checker that compares the two cannot reject a right
+    /// one. It may fail on a malformed answer, and is then asked again with an empty one.
+    fn check_alone(&mut self, case: &Case, output: &Blob, start: Start) -> Result<Ruling> {
+        let ruling = self.check_against(case, output, output, start)?;
+        if matches!(ruling, Ruling::Broken(_))
+            && let wrong @ Ruling::Wrong { .. } =
+                self.check_against(case, output, &Blob::default(), start)?
+        {
+            return Ok(wrong);
+        }
+        Ok(ruling)
+    }
+
     /// Rules on `output`. The answer may be as it was saved, or as the reference printed it.
     pub(crate) fn check(
+        &mut self,
+        case: &Case,
+        output: &Blob,
+        answer: &Blob,
+        start: Start,
+    ) -> Result<Ruling> {
+        match self.problem.rule_on_cost(answer, output) {
+            None => self.check_against(case, output, answer, start),
+            Some(CostRuling::Worse(ruling)) => Ok(ruling),
+            // A checker that was shown the answer would take a better cost for a fault of the jury.
+            Some(_) if self.problem.check.allows_many() => self.check_alone(case, output, start),
+            Some(_) => Ok(Ruling::Right),
+        }
+    }
+
+    fn check_against(
         &mut self,
         case: &Case,
         output: &Blob,
@@ -108,7 +147,9 @@ impl Worker {
 
     /// Whether two right outputs for one input must match each other.
     pub(crate) fn has_one_right_output(&self) -> bool {
-        !self.problem.check.allows_many() && self.interactor.is_none()
+        !self.problem.check.allows_many()
+            && self.interactor.is_none()
+            && self.problem.objective.is_none()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::exec::Excerpt;
 pub struct Decision {
     /// The verdict.
     pub verdict: Verdict,
-    /// Why, in words. Empty for an accepted run.
+    /// Why, in words. Empty for an accepted run, unless its cost is better than the answer's.
     pub reason: String,
     /// Where the output first goes wrong, if that is known.
     pub place: Option<Place>,

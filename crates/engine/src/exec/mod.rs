@@ -5,6 +5,7 @@
 //! `answer` a [`Case`] with the reference, and `judge` a solution on it. Solutions are built apart,
 //! since a job may have any number of them, and each is run through an [`Executor`].
 
+mod agreement;
 mod answer;
 mod build;
 mod built;

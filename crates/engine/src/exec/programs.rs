@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use judge_problem::check::Check;
 use judge_problem::{GeneratorProgram, Problem, Reference};
-use judge_runner::Key;
+use judge_runner::{Key, Source};
 use rayon::prelude::*;
 
+use super::agreement::{Agreeing, Agreement};
 use super::{Built, Executor, Start};
-use crate::role::Role;
+use crate::role::{ProgramError, Role};
 use crate::{Engine, Result};
 
 /// The roles that [`Worker::judge`] needs.
@@ -21,6 +22,7 @@ pub(crate) const ANSWERING: &[Role] = &[Role::Reference, Role::Checker, Role::In
 pub(crate) struct Programs {
     pub(crate) problem: Arc<Problem>,
     built: Vec<Built>,
+    agreement: Option<Agreement<Built>>,
 }
 
 /// One thread's sandboxes for the [`Programs`]. Each is opened when it is first needed.
@@ -28,11 +30,14 @@ pub(crate) struct Worker {
     pub(super) problem: Arc<Problem>,
     /// [`Problem::is_plain`], which is too slow to ask for each case.
     pub(crate) is_plain: bool,
+    /// Whether the checker also rules on an output that has no answer.
+    pub(crate) checks_alone: bool,
     pub(super) reference: Option<Executor>,
     pub(super) checker: Option<Executor>,
     pub(super) interactor: Option<Executor>,
     pub(super) validators: Vec<Executor>,
     pub(super) generators: Vec<Executor>,
+    pub(super) agreement: Option<Agreement<Agreeing>>,
 }
 
 impl Engine {
@@ -78,7 +83,11 @@ impl Programs {
         sources.retain(|(role, ..)| roles.contains(role));
         built.retain(|built| roles.contains(&built.role));
         let problem = Arc::new(problem.clone());
-        let mut programs = Self { problem, built };
+        let mut programs = Self {
+            problem,
+            built,
+            agreement: None,
+        };
         if !sources.is_empty() {
             programs.add(engine()?, &sources, start)?;
         }
@@ -94,6 +103,44 @@ impl Programs {
     ) -> Result<()> {
         let sources: Vec<_> = generators.into_iter().map(generator_source).collect();
         self.add(engine, &sources, start)
+    }
+
+    /// Builds the programs that [`Worker::is_agreed`] asks, of which `may_differ` may fail on an input.
+    /// If the problem has nothing that gives answers, the first stands in for its reference.
+    pub(crate) fn add_agreeing(
+        &mut self,
+        engine: &Engine,
+        sources: &[Source],
+        may_differ: usize,
+        start: Start,
+    ) -> Result<()> {
+        let mut programs = Vec::new();
+        for source in sources {
+            let built = engine.build_solution(&self.problem, source, start)?;
+            programs.push(built.map_err(|_| ProgramError::Run {
+                role: Role::Solution,
+                name: source.path.display().to_string(),
+                subject: "a second build".into(),
+                reason: "it does not build".into(),
+            })?);
+        }
+        let stand_in = sources.first().filter(|_| self.problem.lacks_answers());
+        if let Some(source) = stand_in {
+            tracing::debug!(path = ?source.path, "a program stands in for the reference");
+            Arc::make_mut(&mut self.problem).reference =
+                Some(Reference::Program(source.path.clone()));
+            let role = Role::Reference;
+            self.built.push(Built {
+                role,
+                ..programs.remove(0)
+            });
+        }
+        self.agreement = Some(Agreement {
+            programs,
+            may_differ,
+            has_stand_in: stand_in.is_some(),
+        });
+        Ok(())
     }
 
     fn add(&mut self, engine: &Engine, sources: &[ProgramSource<'_>], start: Start) -> Result<()> {
@@ -117,11 +164,13 @@ impl Programs {
         Worker {
             problem: Arc::clone(&self.problem),
             is_plain: self.problem.is_plain(),
+            checks_alone: false,
             reference: executors(Role::Reference).next(),
             checker: executors(Role::Checker).next(),
             interactor: executors(Role::Interactor).next(),
             validators: executors(Role::Validator).collect(),
             generators: executors(Role::Generator).collect(),
+            agreement: self.agreement.as_ref().map(Agreement::open),
         }
     }
 

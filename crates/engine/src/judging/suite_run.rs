@@ -21,7 +21,7 @@ use super::partial_results::PartialResults;
 use super::timeouts::{Doubt, with_grace};
 use super::{Outcome, TestCache, TestResult};
 use crate::exec::{Attempt, Built, Executor, Failure, JUDGING, Programs, Start, Worker};
-use crate::{Engine, Phase, Result};
+use crate::{Engine, Phase, Result, Warning};
 
 impl Engine {
     /// Judges each source on `set`, and gives the outcomes in the same order. One submission's
@@ -270,6 +270,17 @@ impl SuiteRun<'_> {
             let Attempt { run, decision, .. } = worker.judge(executor, &case, Start::Cold)?;
             self.idle.lock().push(worker);
             let (verdict, Test { name, input, .. }) = (decision.verdict, &self.set.tests[test]);
+            if verdict == Verdict::Accepted
+                && self.programs.problem.objective.is_some()
+                && !decision.reason.is_empty()
+            {
+                let message = format!(
+                    "{} does better than the answer on {name}: {}",
+                    executor.built.name, decision.reason
+                );
+                self.engine
+                    .report(Warning::new("better-than-reference", message));
+            }
             if let Some(doubt) = settling {
                 let program = &submission.built.name;
                 tracing::debug!(program, test = name, ?doubt, %verdict, "a timeout was run again, alone");

@@ -82,6 +82,7 @@ impl CaseResult {
         // With no answer, only the way that the solution ended says anything.
         let is_sure = |decision: &Decision| {
             answer.expected.is_some()
+                || worker.checks_alone
                 || !matches!(decision.verdict, Verdict::WrongAnswer | Verdict::JudgeError)
         };
         let fault = match answer.fault {

@@ -25,6 +25,15 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
+    fn of_case(case: Case) -> Self {
+        let size = text::count_tokens(&case.input) as u64;
+        Self {
+            case,
+            values: None,
+            extent: Extent { size, magnitude: 0 },
+        }
+    }
+
     pub(crate) fn of_values(format: &Format, values: Input) -> Self {
         Self {
             case: Case::new(format.write(&values)),
@@ -77,21 +86,33 @@ impl<'a> InputSource<'a> {
         if let Some(format) = self.format() {
             return Ok(Candidate::of_values(format, format.read(&input)?));
         }
-        let size = text::count_tokens(&input) as u64;
-        Ok(Candidate {
-            case: Case::new(input),
-            values: None,
-            extent: Extent { size, magnitude: 0 },
-        })
+        Ok(Candidate::of_case(Case::new(input)))
     }
 
-    /// The input that the user gave. It must fit the format, and pass any validator of `worker`.
+    /// A case that runs byte for byte. It has values to shrink only if it fits the format.
+    pub(crate) fn as_it_is(&self, case: Case) -> Candidate {
+        match self.read(case.input.clone()) {
+            Ok(read) => Candidate { case, ..read },
+            Err(_) => Candidate::of_case(case),
+        }
+    }
+
+    /// Whether the format is a guess, which may both allow invalid inputs and refuse valid ones.
+    pub(crate) fn is_inferred(&self) -> bool {
+        self.format.is_some_and(|format| format.is_inferred)
+    }
+
+    /// The input that the user gave. It must fit a written format, and pass any validator of `worker`.
     pub(crate) fn given(&self, path: &Path, worker: Option<&mut Worker>) -> Result<Candidate> {
         let refuse = |invalid: Invalid| {
             let (path, reason) = (path.to_owned(), invalid.to_string());
             Error::from(SearchError::InvalidInput { path, reason })
         };
-        let given = self.read(text::read_test(path)?).map_err(refuse)?;
+        let input = text::read_test(path)?;
+        let given = match self.read(input.clone()) {
+            Err(_) if self.is_inferred() => Candidate::of_case(Case::new(input)),
+            read => read.map_err(refuse)?,
+        };
         let validated = worker.map(|worker| worker.run_validators(&given.case, Start::Cold));
         let refusal = validated.transpose()?.flatten();
         refusal.map_or(Ok(given), |invalid| Err(refuse(invalid)))
@@ -161,9 +182,11 @@ impl<'a> InputSource<'a> {
         })
     }
 
-    /// Whether a case that fits the format is not excluded, and the validators accept it.
+    /// Whether a case that fits the format is not excluded, passes the validators, and is agreed.
     pub(crate) fn admits(&self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
-        Ok(!self.excluded.contains(&case.input) && worker.run_validators(case, start)?.is_none())
+        Ok(!self.excluded.contains(&case.input)
+            && worker.run_validators(case, start)?.is_none()
+            && worker.is_agreed(case, start)?)
     }
 }
 

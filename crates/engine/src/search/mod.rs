@@ -10,16 +10,19 @@ mod cap;
 mod case_result;
 mod climb;
 mod confirm;
+mod independent;
 mod input_set;
 mod inputs;
 mod metric;
 mod probe;
 mod seen;
 mod shrink;
+mod silence;
 mod subject;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use judge_problem::Fault;
@@ -30,16 +33,22 @@ pub(crate) use case_result::CaseResult;
 pub(crate) use climb::Climber;
 pub(crate) use confirm::{Counterexample, LONGER_WAIT};
 pub use confirm::{Flakiness, WarmMismatch};
+pub use independent::AGREEING;
 pub use input_set::InputSet;
 pub(crate) use inputs::{Candidate, InputSource, mix};
 pub use metric::Metric;
 pub(crate) use seen::{Fingerprint, Seen};
 pub(crate) use shrink::Shrinker;
 pub use shrink::Shrinking;
+pub(crate) use silence::likely_cause;
 pub(crate) use subject::{Solution, Subject};
 
-use crate::exec::Programs;
-use crate::{Engine, JobError};
+use crate::exec::{Excerpt, Programs};
+use crate::role::describe_input;
+use crate::{Engine, JobError, Warning};
+
+/// The most of an input that a warning holds.
+const LONGEST_REPORTED: usize = 64 << 10;
 
 /// What the workers of one search share.
 pub(crate) struct Search<'a> {
@@ -51,7 +60,7 @@ pub(crate) struct Search<'a> {
     pub(crate) mismatches: Mutex<Vec<WarmMismatch>>,
     /// Whether a reference that is too slow for a case that is being confirmed gets more time.
     pub(crate) retries_reference: bool,
-    warned: Mutex<Vec<&'static str>>,
+    warned: Mutex<BTreeSet<&'static str>>,
 }
 
 impl<'a> Search<'a> {
@@ -69,11 +78,29 @@ impl<'a> Search<'a> {
 
     /// Warns of something that may happen on many cases, with the detail of the first.
     pub(crate) fn warn_once(&self, what: &'static str, detail: &str) {
-        let mut warned = self.warned.lock();
-        if !warned.contains(&what) {
-            warned.push(what);
+        if self.is_first_warning(what) {
             self.engine.warn(format!("{what}: {detail}"));
         }
+    }
+
+    /// Reports a warning about an input, unless one of its kind has been reported.
+    pub(crate) fn report_once(
+        &self,
+        kind: &'static str,
+        input: &[u8],
+        message: impl FnOnce(String) -> String,
+    ) {
+        if self.is_first_warning(kind) {
+            let shown = Excerpt::around(input, None, LONGEST_REPORTED).bytes;
+            self.engine.report(Warning {
+                input: Some(String::from_utf8_lossy(&shown).into_owned()),
+                ..Warning::new(kind, message(describe_input(input)))
+            });
+        }
+    }
+
+    fn is_first_warning(&self, what: &'static str) -> bool {
+        self.warned.lock().insert(what)
     }
 }
 
@@ -101,6 +128,15 @@ pub enum SearchError {
         /// Where it does not fit.
         reason: String,
     },
+    /// The program that gave the answers never printed any, probably for this cause.
+    #[error("{0} printed nothing on any input, so no output was checked: {1}")]
+    NoOutput(&'static str, String),
+    /// There is no reference, and only this many programs could take its place.
+    #[error(
+        "there is no reference, and answers by agreement need {AGREEING} programs that pass every test and are not copies, \
+        of which there are {0}: give --reference FILE, or more programs"
+    )]
+    TooFewAgreeing(usize),
     /// Nothing was checked, so nothing can be said.
     #[error("no case was checked: {0}")]
     NothingChecked(&'static str),
@@ -109,8 +145,10 @@ pub enum SearchError {
 impl JobError for SearchError {
     fn fault(&self) -> Fault {
         match self {
-            Self::InvalidInput { .. } | Self::Enumeration(_) => Fault::User,
-            Self::Misfit { .. } | Self::NothingChecked(_) => Fault::Judge,
+            Self::InvalidInput { .. } | Self::Enumeration(_) | Self::TooFewAgreeing(_) => {
+                Fault::User
+            }
+            Self::Misfit { .. } | Self::NoOutput(..) | Self::NothingChecked(_) => Fault::Judge,
         }
     }
 }

@@ -87,6 +87,7 @@ impl Harden {
             .engine()?
             .harden(&problem, extra_programs, options)?;
         console.record(|| harden::to_json(&problem.name, &report));
+        console.record(|| json!({ "agreeing": report.agreeing }));
         console.say(harden::screen(
             &problem,
             &report,

@@ -146,6 +146,9 @@ impl Stress {
                 context.isolation(),
             ));
         }
+        stress::doubt(&report)
+            .into_iter()
+            .for_each(|doubt| console.report(doubt));
         stress::disagreements(&report).for_each(|text| console.say(format_args!("\n{text}")));
         if let Some(finding) = &report.finding {
             let subject = stress::subject(&inline_path(&self.file), finding);
@@ -183,6 +186,7 @@ impl Stress {
                 .shrink_budget
                 .map_or(usual.shrink_budget, |budget| budget.0),
             input: self.input.clone(),
+
             cap: Extent {
                 size: self.max_size.unwrap_or(u64::MAX),
                 magnitude: self.max_value.unwrap_or(u128::MAX),

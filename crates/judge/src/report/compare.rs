@@ -52,9 +52,10 @@ pub(crate) fn screen(
     if let (Some(size), Some(plot)) = (all.size.as_ref().map(inline), plot) {
         let growth = names.iter().zip(&all.solutions).map(|(name, solution)| {
             format!(
-                "{name} {}; {}.",
+                "{name} {}; {}{}.",
                 growth(&size, solution),
-                largest(&size, all, solution)
+                largest(&size, all, solution),
+                slower_input(solution)
             )
         });
         let held = all.held.iter().map(|(name, most)| {
@@ -62,8 +63,12 @@ pub(crate) fn screen(
             let note = format!("{name} shares a bound with {size}, and is held to at most {most}.");
             format!("\n{}", paint(FAINT, note))
         });
+        let slower = all.slower_with.iter().map(|setting| {
+            let note = format!("Inputs with {} can be slower, so they were timed too. Each time is the slowest kind's.", inline(setting));
+            format!("\n{}", paint(FAINT, note))
+        });
         parts.extend([
-            sizes(&size, all) + &held.collect::<String>(),
+            sizes(&size, all) + &held.chain(slower).collect::<String>(),
             plot.to_text(),
             growth.collect::<Vec<_>>().join("\n"),
         ]);
@@ -224,6 +229,23 @@ pub(super) fn growth(size: &str, solution: &Measured) -> String {
     }
 }
 
+/// The end of a sentence, if some input took much longer than any on which growth was measured.
+fn slower_input(solution: &Measured) -> String {
+    let measured = solution
+        .points
+        .iter()
+        .map(|it| it.cpu.most)
+        .fold(0.0, f64::max);
+    match &solution.slowest {
+        Some((input, cpu)) if cpu.as_secs_f64() > measured * 1.5 + 0.005 => format!(
+            "; but {} takes {}, so these are not its slowest inputs",
+            inline(input),
+            time(*cpu)
+        ),
+        _ => String::new(),
+    }
+}
+
 fn largest(size: &str, all: &Measurements, solution: &Measured) -> String {
     let (top, limit) = (all.largest.unwrap_or_default(), time(solution.limits.cpu));
     let at = format!("the largest input, {size} = {},", number(top));
@@ -296,6 +318,7 @@ pub(crate) fn to_json(files: &[PathBuf], all: &Measurements) -> Value {
         "size": all.size,
         "largest": all.largest.map(|size| size as f64),
         "held": all.held.iter().map(|(name, most)| (name.clone(), json!(*most as f64))).collect::<Map<_, _>>(),
-        "solutions": solutions.collect::<Vec<_>>(),
+        "slower_with": all.slower_with,
+    "solutions": solutions.collect::<Vec<_>>(),
     })
 }

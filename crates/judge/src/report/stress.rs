@@ -1,7 +1,11 @@
 //! The results of `judge stress`, in words and as JSON.
 
+use judge_engine::Warning;
+use judge_engine::exec::Excerpt;
 use judge_engine::generator::Extent;
-use judge_engine::jobs::stress::{End, Finding, Origin, StressReport};
+use judge_engine::jobs::stress::{
+    AnswerVariety, CheckedBy, End, Finding, MOST_DISTINCT, Origin, StressReport,
+};
 use judge_engine::role::Role;
 use judge_engine::runner::Isolation;
 use judge_engine::search::Shrinking;
@@ -11,6 +15,11 @@ use serde_json::{Value, json};
 use super::style::{GOOD, WARY, paint};
 use super::words::{count, number, some_of, time};
 use super::{failure, inline, json};
+
+/// The most of an answer that the summary shows.
+const SHOWN_ANSWER: usize = 40;
+/// From this many cases on, it is a warning that all had one answer.
+const ALIKE: u64 = 10;
 
 pub(crate) fn to_json(report: &StressReport) -> Value {
     let finding = report.finding.as_ref();
@@ -25,7 +34,13 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
         let (size, magnitude) = bounds(cap);
         json!({ "size": size, "magnitude": magnitude.map(|it| it.to_string()) })
     });
+    let answers = report.answers.as_ref().map(|answers| {
+        let commonest = json::text(&answers.commonest.bytes);
+        json!({ "distinct": answers.distinct, "commonest": commonest, "share": answers.share })
+    });
     json!({
+        "checked_by": report.checked_by,
+        "answers": answers,
         "cases": report.cases,
         "cold_cases": report.cold_cases,
         "seconds": report.elapsed.as_secs_f64(),
@@ -66,9 +81,14 @@ pub(crate) fn summary(
     let took = time(report.elapsed);
     let mut lines = vec![match report.end {
         End::Proved => format!(
-            "{} all {} of this format pass ({took}).",
+            "{} all {} of this format {} ({took}).",
             paint(GOOD.bold(), "Proved:"),
-            count(report.cases, "input")
+            count(report.cases, "input"),
+            if report.checked_by == CheckedBy::Nothing {
+                "end with no crash or timeout"
+            } else {
+                "pass"
+            }
         ),
         _ if report.finding.is_some() => {
             format!("Found a failure after {cases} in {took} (seed {seed}).")
@@ -77,15 +97,20 @@ pub(crate) fn summary(
             format!("Interrupted after {cases} in {took}, with no failure so far (seed {seed}).")
         }
         _ => {
+            let found = match report.checked_by {
+                CheckedBy::Nothing => "No crash or timeout",
+                _ => "No failure",
+            };
             let rate = number((report.cases as f64 / report.elapsed.as_secs_f64()) as u64);
             format!(
                 "{} in {cases} ({took}, {rate} a second, seed {seed}).",
-                paint(GOOD.bold(), "No failure")
+                paint(GOOD.bold(), found)
             )
         }
     }];
     if report.finding.is_none() {
         lines.extend(coverage(report, exhaustive));
+        lines.extend(report.answers.as_ref().map(variety));
     }
     if let Some((size, magnitude)) = report.capped.map(bounds) {
         let size = size.map(|size| count(size, "value"));
@@ -141,6 +166,57 @@ fn coverage(report: &StressReport, exhaustive: bool) -> Vec<String> {
         ));
     }
     lines
+}
+
+fn quoted(answers: &AnswerVariety) -> String {
+    let text = Excerpt::around(&answers.commonest.bytes, None, SHOWN_ANSWER);
+    let lines: Vec<_> = text
+        .bytes
+        .split(|&byte| byte == b'\n')
+        .map(inline)
+        .collect();
+    match (text.bytes.is_empty(), text.is_cut()) {
+        (true, _) => "empty".into(),
+        (false, is_cut) => format!("`{}{}`", lines.join(" / "), if is_cut { "…" } else { "" }),
+    }
+}
+
+fn variety(answers: &AnswerVariety) -> String {
+    let more = if answers.distinct == MOST_DISTINCT {
+        " or more"
+    } else {
+        ""
+    };
+    // Rounded down, so that 100% means all.
+    let (commonest, share) = (quoted(answers), (answers.share * 1000.0).floor() / 10.0);
+    match answers.distinct {
+        1 => format!("Answers: all {commonest}."),
+        distinct => format!(
+            "Answers: {}{more} different; the commonest is {commonest} ({share}%).",
+            number(distinct)
+        ),
+    }
+}
+
+/// What makes a clean run worth less than it seems.
+pub(crate) fn doubt(report: &StressReport) -> Option<Warning> {
+    let (kind, message) = match (report.checked_by, &report.answers) {
+        _ if report.finding.is_some() => return None,
+        (CheckedBy::Nothing, _) => (
+            "no-reference",
+            "with no reference, the outputs for drawn inputs were not checked; give --reference FILE or --checker FILE".into(),
+        ),
+        (CheckedBy::Checker, _) => (
+            "no-reference",
+            "with no reference, the checker had no answer, so it cannot have seen an output that is valid but not the best; give --reference FILE".into(),
+        ),
+        (_, Some(answers)) if answers.distinct == 1 && report.cases >= ALIKE && report.end != End::Proved => (
+            "same-answer",
+            format!("every answer was {}, so a program that always prints that passes too; use --narrow or --generator to reach others", quoted(answers)),
+        ),
+        _ => return None,
+    };
+    Some(Warning::new(kind, message))
 }
 
 /// Each warm run that a cold one contradicted, with its input.

@@ -3,6 +3,7 @@
 mod accounting;
 mod cache;
 mod checking;
+mod clean_runs;
 mod comparing;
 mod configuration;
 mod formats;

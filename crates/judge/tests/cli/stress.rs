@@ -455,7 +455,7 @@ fn ctrl_c_prints_the_best_so_far() {
 fn a_solution_that_does_not_build_fails_and_a_missing_part_is_named() {
     let desk = desk("nonsense", "");
     assert_eq!(stress(&desk, &[], 1)["failure"]["verdict"], "CE");
-    desk.run(&["stress", "brute.c", "--format", ARRAY], 2)
+    desk.run(&["stress", "brute.c", "--format", ARRAY, "--cases", "3"], 0)
         .says("--reference");
     desk.run(&["stress", "brute.c", "--reference", "brute.c"], 2)
         .says("--format");

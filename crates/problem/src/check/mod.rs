@@ -5,6 +5,7 @@ mod compare;
 mod difference;
 mod icpc;
 mod key;
+mod objective;
 mod tolerance;
 mod worth;
 
@@ -12,6 +13,7 @@ pub use calling::{Calling, Protocol};
 pub use compare::{Comparison, Unit};
 pub use difference::SoleDifference;
 pub use icpc::IcpcRules;
+pub use objective::{CostRuling, Objective};
 pub use tolerance::{Tolerance, decimal};
 pub use worth::{Award, Worth};
 

@@ -1,6 +1,7 @@
 //! A problem: its limits, its programs, its format and its tests.
 
 mod group;
+mod lacks;
 mod regression;
 mod tests_on_disk;
 
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use judge_runner::{CacheEntry, Key, Languages, Limits, Source};
 
-use crate::check::Check;
+use crate::check::{Check, CostRuling, Objective};
 use crate::config::{LimitSettings, Workspace};
 use crate::error::{ProblemError, Result};
 use crate::format::InputFormat;
@@ -37,6 +38,8 @@ pub struct Problem {
     pub limits: LimitSettings,
     /// How outputs are checked.
     pub check: Check,
+    /// Set if the first number of an output is a cost, which must be no worse than the answer's.
+    pub objective: Option<Objective>,
     /// What gives the right answers.
     pub reference: Option<Reference>,
     /// What its inputs look like.
@@ -77,6 +80,7 @@ impl Problem {
             folder: None,
             limits: workspace.limits,
             check: Check::default(),
+            objective: None,
             reference: None,
             format: None,
             validator: None,
@@ -104,11 +108,23 @@ impl Problem {
         let mut key = Key::stable("rules");
         key.add(&self.check)
             .add(self.interactor.as_ref().map(|it| &it.calling));
+        if let Some(objective) = self.objective {
+            key.add(objective.name());
+        }
         key.add(self.passes)
             .add(&self.input_file)
             .add(&self.output_file)
             .add(self.output_file_optional);
         key.add(self.limits()).finish()
+    }
+
+    /// How the cost of `output` stands to that of `answer`, if there is an objective and the answer has one.
+    pub fn rule_on_cost(&self, answer: &[u8], output: &[u8]) -> Option<CostRuling> {
+        let tolerance = match &self.check {
+            Check::Compare(comparison) => comparison.tolerance,
+            _ => None,
+        };
+        self.objective?.rule(answer, output, tolerance)
     }
 
     /// Whether it was read from an ICPC or a Polygon package.

@@ -98,6 +98,10 @@ impl<'a> ProblemFolder<'a> {
             title: manifest.title.unwrap_or(bare.title),
             aliases: manifest.aliases,
             limits: manifest.limits.over(workspace.limits),
+            objective: manifest
+                .check
+                .as_ref()
+                .and_then(|table| table.get_ref().objective),
             check: manifest
                 .check
                 .map(|table| self.check(table))

@@ -8,7 +8,7 @@ use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::check::{Protocol, Tolerance, Unit};
+use crate::check::{Objective, Protocol, Tolerance, Unit};
 use crate::config::LimitSettings;
 use crate::score::Scoring;
 
@@ -67,6 +67,7 @@ pub(super) struct CheckTable {
     pub(super) compare: Option<Unit>,
     pub(super) ignore_case: Option<bool>,
     pub(super) tolerance: Option<Tolerance>,
+    pub(super) objective: Option<Objective>,
     pub(super) builtin: Option<Text>,
     pub(super) program: Option<Text>,
     pub(super) protocol: Option<Protocol>,

@@ -28,7 +28,7 @@ const SMALL: Extent = Extent {
 const REFERENCE_TIMEOUTS: u32 = 5;
 
 /// How each solution ended on one input, unless it was spared.
-type Finishes = Vec<Option<(Verdict, Usage)>>;
+pub(super) type Finishes = Vec<Option<(Verdict, Usage)>>;
 
 pub(super) fn is_excess(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
@@ -53,6 +53,8 @@ impl Comparer<'_> {
             }
             results_by_solution.push(judged.tests);
         }
+        // The tests say what is right, even if that is nothing.
+        self.has_printed = true;
         // An interactor may need the answer. For any other problem, a timed run is not checked again.
         let read = if self.worker.is_plain {
             Case::read_input
@@ -131,29 +133,45 @@ impl Comparer<'_> {
         &mut self,
         name: String,
         case: Case,
-        size: Option<u128>,
+        point: Option<(u128, usize)>,
     ) -> Result<(), Halt> {
         match self.worker.validate(&case)? {
-            None => return self.compare_on(&NamedCase { name, case }, size),
+            None => return self.compare_on(&NamedCase { name, case }, point),
             Some(invalid) => tracing::debug!(name, %invalid, "an input is skipped"),
+        }
+        Ok(())
+    }
+
+    /// As [`Comparer::try_on`], and the times count toward `point`: a size, and a series by number.
+    pub(super) fn compare_on(
+        &mut self,
+        named: &NamedCase,
+        point: Option<(u128, usize)>,
+    ) -> Result<(), Halt> {
+        let finishes = self.try_on(named, point.map(|(size, _)| size))?;
+        for (timed, finish) in self.solutions.iter_mut().zip(finishes) {
+            match point.zip(finish) {
+                Some(((size, series), (Verdict::Accepted, usage))) => {
+                    let at_size = timed.by_size.entry(size).or_default();
+                    at_size.entry(series).or_default().push(usage);
+                }
+                Some(((size, _), _)) => timed.measured.ceiling = Some(size),
+                None => {}
+            }
         }
         Ok(())
     }
 
     /// Runs each solution on an input that has no answer. The first output stands as one, and the
     /// reference is asked only when that is disputed.
-    pub(super) fn compare_on(&mut self, named: &NamedCase, size: Option<u128>) -> Result<(), Halt> {
+    pub(super) fn try_on(
+        &mut self,
+        named: &NamedCase,
+        size: Option<u128>,
+    ) -> Result<Finishes, Halt> {
         let finishes = self.run_each(named, size)?;
-        for (timed, finish) in self.solutions.iter_mut().zip(&finishes) {
-            match size.zip(*finish) {
-                Some((size, (Verdict::Accepted, usage))) => {
-                    timed.by_size.entry(size).or_default().push(usage)
-                }
-                Some((size, _)) => timed.measured.ceiling = Some(size),
-                None => {}
-            }
-        }
-        Ok(self.note(&named.name, || Ok(named.case.clone()), finishes)?)
+        self.note(&named.name, || Ok(named.case.clone()), finishes.clone())?;
+        Ok(finishes)
     }
 
     /// A solution is spared if it has passed a limit at this size or a smaller one.

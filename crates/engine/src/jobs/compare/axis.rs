@@ -14,6 +14,7 @@ const STEPS: u32 = 16;
 /// A bound above this is taken to depend on other names.
 const UNBOUNDED: u128 = 10u128.pow(30);
 
+#[derive(Clone)]
 pub(super) struct Axis {
     /// Narrowed by what is `held`.
     format: Format,
@@ -23,6 +24,8 @@ pub(super) struct Axis {
     pub(super) sizes: Vec<u128>,
     /// The sizes that share a bound with this one, each with the most that it may be.
     pub(super) held: Vec<(String, u128)>,
+    /// The other names that have one value in every input.
+    fixed: Vec<(String, u128)>,
 }
 
 impl Axis {
@@ -64,6 +67,7 @@ impl Axis {
             name: name.to_owned(),
             sizes: rising_sizes(least, most),
             held: Vec::new(),
+            fixed: Vec::new(),
         };
         for other in names(format).into_iter().filter(|other| other != name) {
             axis.hold(other, well_below(least, most), most);
@@ -97,10 +101,62 @@ impl Axis {
         }
     }
 
-    /// An input with the name at `size` and the other sizes at their limits. `shape` varies the rest.
+    /// The other names, each with its middle value and then its least.
+    pub(super) fn other_values(&self) -> Vec<(String, u128)> {
+        let mut values = Vec::new();
+        for name in names(&self.format)
+            .into_iter()
+            .filter(|it| *it != self.name)
+        {
+            let (least, most) = static_range(&self.format, &name);
+            let may_be_zero = self.format.narrow(&format!("{name}: 0..0")).is_ok();
+            let least = if may_be_zero { 0 } else { least };
+            let middle = Some(least.midpoint(most)).filter(|&it| most < UNBOUNDED && it > least);
+            let tried = middle.into_iter().chain((least < most).then_some(least));
+            values.extend(tried.map(|value| (name.clone(), value)));
+        }
+        values
+    }
+
+    /// This axis with `name` at `value`, in place of any value that it was fixed at before.
+    pub(super) fn with_fixed(&self, name: &str, value: u128) -> Option<Self> {
+        let mut axis = self.clone();
+        axis.fixed.retain(|(other, _)| other != name);
+        axis.fixed.push((name.to_owned(), value));
+        axis.narrowed().map(|_| axis)
+    }
+
+    fn narrowed(&self) -> Option<Format> {
+        let fix = |format: Format, (name, value): &(String, u128)| {
+            format.narrow(&format!("{name}: {value}..{value}")).ok()
+        };
+        self.fixed.iter().try_fold(self.format.clone(), fix)
+    }
+
+    /// The fixed names, as in `m = 0, k = 1`.
+    pub(super) fn setting(&self) -> String {
+        let fixed = self
+            .fixed
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}"));
+        fixed.collect::<Vec<_>>().join(", ")
+    }
+
+    /// What an input is called.
+    pub(super) fn name_of(&self, size: u128, shape: u64) -> String {
+        let comma = if self.fixed.is_empty() { "" } else { ", " };
+        format!(
+            "{} = {size}{comma}{} (draw {})",
+            self.name,
+            self.setting(),
+            shape + 1
+        )
+    }
+
+    /// An input with the name at `size` and the free sizes at their limits. `shape` varies the rest.
     pub(super) fn input(&self, size: u128, shape: u64) -> Option<Vec<u8>> {
-        pinned(&self.format, &self.name, size, self.seed, shape)
-            .map(|input| self.format.write(&input))
+        let format = self.narrowed()?;
+        pinned(&format, &self.name, size, self.seed, shape).map(|input| format.write(&input))
     }
 }
 

@@ -2,22 +2,18 @@
 
 use std::time::Instant;
 
-use judge_problem::Problem;
+use judge_problem::{Problem, Verdict};
 use judge_runner::CompileError;
 
 use super::agreement::is_excess;
-use super::axis::Axis;
+
 use super::timed_solution::{NamedCase, TimedSolution, conclude};
 use super::{CompareOptions, Disagreement, Measurements};
 use crate::exec::{Attempt, Case, JUDGING, Start, Worker};
 use crate::role::Role;
-use crate::search::SearchError;
+use crate::search::{SearchError, likely_cause};
 use crate::{Engine, Error, Phase, Result};
 
-/// How many inputs of each size are measured, at most.
-const SHAPES: u64 = 5;
-/// The shape in which the earlier of two sizes wins, as in many small cases.
-const EARLIER_WINS: u64 = 1;
 /// A spread needs this many runs, whatever the budget.
 const FEWEST_RUNS: usize = 5;
 
@@ -41,6 +37,9 @@ pub(super) struct Comparer<'a> {
     pub(super) worker: Worker,
     pub(super) solutions: Vec<TimedSolution>,
     pub(super) results: Measurements,
+    /// Whether any solution has printed anything, and why not if none has.
+    pub(super) has_printed: bool,
+    pub(super) silence: Option<String>,
 }
 
 impl<'a> Comparer<'a> {
@@ -60,38 +59,9 @@ impl<'a> Comparer<'a> {
                 .worker(),
             solutions,
             results: Measurements::default(),
+            has_printed: problem.interactor.is_some(),
+            silence: None,
         })
-    }
-
-    /// Each round takes one shape up through all sizes, so that every size has the same shapes.
-    pub(super) fn grow(&mut self, axis: Axis) -> Result<(), Halt> {
-        self.engine.begin(Phase::Measuring, None);
-        let began = Instant::now();
-        for shape in 0..SHAPES {
-            for &size in &axis.sizes {
-                if let Some(input) = axis.input(size, shape) {
-                    let name = format!("{} = {size} (draw {})", axis.name, shape + 1);
-                    self.compare_on_drawn(name, Case::new(input), Some(size))?;
-                }
-            }
-            let next = began
-                .elapsed()
-                .mul_f64((shape + 2) as f64 / (shape + 1) as f64);
-            if next > self.options.budget / 2 {
-                break;
-            }
-        }
-        // Holding a size leaves out the inputs that fail a solution which pays much for each case.
-        let format = &self.problem.require_format()?.format;
-        if let Some((held, _)) = axis.held.first()
-            && let Ok(tree) = format.largest(self.options.seed, EARLIER_WINS)
-        {
-            let case = Case::new(format.write(&tree));
-            self.compare_on_drawn(format!("a large input with {held} free"), case, None)?;
-        }
-        self.results.largest = axis.sizes.last().copied();
-        (self.results.size, self.results.held) = (Some(axis.name), axis.held);
-        Ok(())
     }
 
     /// Times the solutions in turns, on the input that is `given` or else on each one's slowest.
@@ -110,6 +80,13 @@ impl<'a> Comparer<'a> {
                 .all(|timed| timed.measured.exceeded.is_none())
         {
             return Err(SearchError::NothingChecked("no valid input was drawn").into());
+        }
+        if let Some(cause) = self
+            .silence
+            .take()
+            .filter(|_| !self.has_printed && self.solutions.len() > 1)
+        {
+            return Err(SearchError::NoOutput("each solution", cause).into());
         }
         let mut workload: Vec<NamedCase> = Vec::new();
         for (_, named) in self
@@ -156,6 +133,12 @@ impl<'a> Comparer<'a> {
     pub(super) fn run(&mut self, solution: usize, case: &Case) -> Result<Attempt> {
         self.engine.advance(1);
         let executor = &mut self.solutions[solution].executor;
-        self.worker.judge(executor, case, Start::Cold)
+        let attempt = self.worker.judge(executor, case, Start::Cold)?;
+        if !attempt.output.trim_ascii().is_empty() {
+            self.has_printed = true;
+        } else if attempt.decision.verdict == Verdict::Accepted && self.silence.is_none() {
+            self.silence = Some(likely_cause(Some(&attempt.run)));
+        }
+        Ok(attempt)
     }
 }

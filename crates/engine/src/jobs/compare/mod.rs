@@ -8,6 +8,7 @@ mod agreement;
 mod axis;
 mod comparer;
 mod fit;
+mod growth;
 mod start_up;
 mod statistics;
 mod timed_solution;
@@ -80,6 +81,8 @@ pub struct Measurements {
     pub largest: Option<u128>,
     /// The sizes that share a bound with it, each with the most that it was let be.
     pub held: Vec<(String, u128)>,
+    /// The settings of other names, such as `m = 0`, that gave some solution its slowest times.
+    pub slower_with: Vec<String>,
     /// The solutions, in the order given.
     pub solutions: Vec<Measured>,
     /// The one that ratios are to, by index.
@@ -105,6 +108,8 @@ pub struct Measured {
     pub net_ratio: Option<Ratio>,
     /// Its times at rising sizes.
     pub points: Vec<Point>,
+    /// An input of another kind that was slower than all of those, by name, with its CPU time.
+    pub slowest: Option<(String, Duration)>,
     /// The fit to those.
     pub growth: Growth,
     /// The first input on which it passed a limit, by name, with the verdict.

@@ -23,7 +23,8 @@ pub(super) struct TimedSolution {
     pub(super) executor: Executor,
     empty: Option<Executor>,
     pub(super) measured: Measured,
-    pub(super) by_size: BTreeMap<u128, Vec<Usage>>,
+    /// Its runs at each size, series by series.
+    pub(super) by_size: BTreeMap<u128, BTreeMap<usize, Vec<Usage>>>,
     /// Its slowest input among those that all solutions finish.
     pub(super) slowest: Option<(Duration, NamedCase)>,
     samples: Samples,
@@ -53,6 +54,7 @@ impl TimedSolution {
                 net_ratio: None,
                 points: Vec::new(),
                 growth: Growth::Unknown,
+                slowest: None,
                 exceeded: None,
                 ceiling: None,
             },
@@ -95,12 +97,16 @@ impl TimedSolution {
         let below = self
             .by_size
             .range(..self.measured.ceiling.unwrap_or(u128::MAX));
-        let point = |(&size, usages): (&u128, &Vec<Usage>)| {
+        let mean_time = |usages: &Vec<Usage>| {
             let times: Vec<f64> = usages.iter().map(|usage| usage.cpu.as_secs_f64()).collect();
+            Spread::of(&times)
+        };
+        let point = |(&size, series): (&u128, &BTreeMap<usize, Vec<Usage>>)| {
+            let times = series.values().filter_map(mean_time);
             Some(Point {
                 size,
-                cpu: Spread::of(&times)?,
-                memory: usages.iter().map(|usage| usage.memory).max()?,
+                cpu: times.max_by(|one, other| one.mean.total_cmp(&other.mean))?,
+                memory: series.values().flatten().map(|usage| usage.memory).max()?,
             })
         };
         let points: Vec<Point> = below.filter_map(point).collect();
@@ -111,6 +117,7 @@ impl TimedSolution {
         Measured {
             points,
             growth,
+            slowest: self.slowest.map(|(cpu, named)| (named.name, cpu)),
             cpu: Spread::of(&self.samples.cpu),
             memory: Spread::of(&self.samples.memory),
             start_up: Spread::of(&self.samples.start_up),

@@ -7,6 +7,7 @@
 //! ([`cover`]) are taken away again. Turns are measured in time, so the tests that are found depend
 //! on the machine and on the number of workers.
 
+mod agreeing;
 mod baseline;
 mod budget;
 mod conclude;
@@ -96,11 +97,10 @@ impl Engine {
         extra_programs: Vec<ClaimedProgram>,
         options: HardenOptions,
     ) -> Result<HardenReport> {
-        problem.require_reference()?;
-        if problem.format.is_none()
-            && problem.generator.is_none()
-            && problem.groups.iter().all(|group| group.generator.is_none())
-        {
+        if !problem.lacks_answers() {
+            problem.require_reference()?;
+        }
+        if problem.lacks_inputs() {
             return Err(ProblemError::NoInputs.into());
         }
         problem.refuse_side_inputs()?;
@@ -112,12 +112,17 @@ impl Engine {
         self.begin(Phase::Building, None);
         let suite = OldSuite::read(self, problem)?;
         let budget = Budget::start(options.budget);
-        let search = self.harden_search(problem, &options)?;
+        let mut search = self.harden_search(problem, &options)?;
+        let agreeing = agreeing::choose(self, problem, &programs, &mut search.programs)?;
         let reference = search.programs.in_role(Role::Reference).next();
         let reference_timeout = reference
             .map_or(problem.limits(), |it| it.allowed(problem.limits()))
             .cpu
             * 2;
+        search.require_output(
+            &mut HardenWorker::new(&search, &budget, reference_timeout).own,
+            false,
+        )?;
         let pool = CasePool::new(search.inputs.format(), reference_timeout);
         for test in (0..suite.len()).filter(|&test| suite.bytes[test] <= LONGEST_EDITED as u64) {
             pool.add_to_corpus(&suite.case(test)?.input);
@@ -134,6 +139,7 @@ impl Engine {
         let ended = tasks::run(self, options, &programs, &mutants, &findings, new_worker)
             .and_then(|()| findings.confirm_choice(self, new_worker));
         let report = HardenReport {
+            agreeing,
             elapsed: budget.began.elapsed(),
             interrupted: self.cancel.is_raised(),
             ..findings.conclude(&programs, &mutants)?

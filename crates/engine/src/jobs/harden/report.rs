@@ -13,6 +13,8 @@ use crate::search::Metric;
 /// The suite before and after.
 #[derive(Debug, Default)]
 pub struct HardenReport {
+    /// The programs whose agreement the new tests rest on, if there is no reference or the format is inferred.
+    pub agreeing: Vec<String>,
     /// How long it took.
     pub elapsed: Duration,
     /// Whether the user cut it short.

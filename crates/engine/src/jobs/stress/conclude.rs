@@ -82,7 +82,7 @@ impl StressRun<'_> {
             }
             (_, Some(format), Some(values)) => return shrinker.shrink(format, values),
             _ if streamed.is_drawn() => return self.sift(shrinker, streamed.position),
-            _ => "there is no format",
+            _ => "there is no format, or the input does not fit it",
         };
         tracing::debug!("the failure is not shrunk: {why_not}");
         Ok(Shrinking::Impossible)

@@ -5,7 +5,9 @@
 //! it ([`queue`]), run them warm, and confirm what looks wrong cold ([`worker`]). The failure at the
 //! lowest position is the one that is shrunk ([`conclude`]), however many workers there are.
 
+mod answers;
 mod conclude;
+mod examples;
 mod largest;
 mod queue;
 mod report;
@@ -21,16 +23,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_generator::Extent;
-use judge_problem::{Problem, ProblemError};
+use judge_problem::{Problem, ProblemError, Verdict};
 use judge_runner::Source;
 
 use crate::exec::{ANSWERING, Start};
 use crate::role::Role;
 use crate::search::{InputSet, InputSource, Search};
 use crate::{Engine, Phase, Result};
-use run::StressRun;
+use run::{Found, StressRun};
 
-pub use report::{End, Finding, Origin, StressReport};
+pub use answers::{AnswerVariety, MOST_DISTINCT};
+pub use report::{CheckedBy, End, Finding, Origin, StressReport};
 pub use save::keep_input;
 
 /// How to search.
@@ -48,6 +51,10 @@ pub struct StressOptions {
     pub input: Option<PathBuf>,
     /// Whether the problem's saved counterexamples and examples run before the drawn cases.
     pub examples: bool,
+
+    /// Programs that must all agree with the reference on a drawn or shrunk input. With no reference,
+    /// they give the answers.
+    pub agreeing: Vec<Source>,
     /// Drawn cases past this are skipped.
     pub cap: Extent,
     /// Whether every run gets a process of its own.
@@ -73,6 +80,8 @@ impl StressOptions {
             shrink_budget: Duration::from_secs(60),
             input: None,
             examples: true,
+
+            agreeing: Vec::new(),
             cap: Extent::MAX,
             cold: false,
             exhaustive: false,
@@ -111,9 +120,6 @@ impl Engine {
         source: &Source,
         options: &StressOptions,
     ) -> Result<StressReport> {
-        if problem.interactor.is_none() {
-            problem.require_reference()?;
-        }
         problem.refuse_side_inputs()?;
         if options.exhaustive {
             problem.require_format()?;
@@ -132,6 +138,9 @@ impl Engine {
             (Ok(solution), programs) => (solution, programs),
             (Err(error), _) => return Ok(StressReport::unbuilt(&error)),
         };
+        if !options.agreeing.is_empty() {
+            programs.add_agreeing(self, &options.agreeing, 0, options.start())?;
+        }
         if let Some(total_budget) = options.total_budget {
             for built in programs.reference_mut().into_iter().chain([&mut solution]) {
                 built.limits.cpu = built.limits.cpu.min(total_budget / 2);
@@ -142,9 +151,21 @@ impl Engine {
         let mut inputs = InputSource::new(problem, options.seed).within(options.budget);
         inputs.excluded = Arc::clone(&options.excluded);
         let search = Search::new(self, programs, inputs);
-        let run = StressRun::new(&search, problem, &solution, options)?;
+        let run = StressRun::new(&search, &search.programs.problem, &solution, options)?;
         let (mut report, found) = run.run()?;
         report.elapsed = run.started.elapsed();
+        let may_be_silence = |(_, found): &Found| {
+            found.result.kind() == Some((Role::Solution, Verdict::WrongAnswer))
+        };
+        if report
+            .answers
+            .as_ref()
+            .is_some_and(AnswerVariety::are_all_empty)
+            && report.end != End::Interrupted
+            && found.as_ref().is_none_or(may_be_silence)
+        {
+            search.require_output(&mut run.open_solution().worker, true)?;
+        }
         report.finding = found.map(|found| run.conclude(found)).transpose()?;
         if self.cancel.is_raised() {
             report.end = End::Interrupted;

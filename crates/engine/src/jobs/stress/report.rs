@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use judge_generator::Extent;
+use judge_problem::Problem;
 use judge_runner::{Blob, CompileError, Mode};
 use serde::Serialize;
 
+use super::AnswerVariety;
 use crate::exec::Failure;
 use crate::role::Role;
 use crate::search::{Flakiness, Shrinking, WarmMismatch};
@@ -16,7 +18,11 @@ use crate::search::{Flakiness, Shrinking, WarmMismatch};
 pub struct StressReport {
     /// Why the search stopped.
     pub end: End,
-    /// Distinct inputs on which both programs ran and the outputs were checked.
+    /// What ruled on the outputs.
+    pub checked_by: CheckedBy,
+    /// How varied the answers were, if any output was checked against one.
+    pub answers: Option<AnswerVariety>,
+    /// Distinct inputs on which the solution ran and was decided.
     pub cases: u64,
     /// How many of those ran in processes of their own.
     pub cold_cases: u64,
@@ -62,6 +68,36 @@ impl StressReport {
             finding: Some(finding),
             end: End::Failure,
             ..Self::default()
+        }
+    }
+}
+
+/// What rules on the outputs for drawn inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckedBy {
+    /// The problem's check, against the reference's answer.
+    #[default]
+    Reference,
+    /// The interactor.
+    Interactor,
+    /// A checker, with no answer.
+    Checker,
+    /// Nothing: only crashes and limits are looked for.
+    Nothing,
+}
+
+impl CheckedBy {
+    pub(super) fn needs_no_answer(self) -> bool {
+        matches!(self, Self::Checker | Self::Nothing)
+    }
+
+    pub(super) fn of(problem: &Problem) -> Self {
+        match (&problem.interactor, &problem.reference) {
+            (Some(_), _) => Self::Interactor,
+            (None, Some(_)) => Self::Reference,
+            (None, None) if problem.check.allows_many() => Self::Checker,
+            (None, None) => Self::Nothing,
         }
     }
 }

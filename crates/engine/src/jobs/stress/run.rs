@@ -7,11 +7,12 @@ use judge_generator::Coverage;
 use judge_problem::Problem;
 use parking_lot::Mutex;
 
+use super::answers::AnswerCounts;
 use super::largest::LargestRuns;
 use super::queue::{CaseQueue, QueueState};
 use super::stream::{CaseStream, StreamCase};
 use super::worker::StressWorker;
-use super::{End, StressOptions, StressReport};
+use super::{CheckedBy, End, StressOptions, StressReport};
 use crate::exec::Built;
 use crate::role::Role;
 use crate::search::{Counterexample, Search, SearchError, SizeCap, Solution};
@@ -30,6 +31,7 @@ pub(super) struct StressRun<'a> {
     pub(super) queue: CaseQueue,
     pub(super) cap: Mutex<SizeCap>,
     pub(super) largest_runs: Mutex<LargestRuns>,
+    pub(super) checked_by: CheckedBy,
     pub(super) workers: usize,
     pub(super) started: Instant,
     solution: &'a Built,
@@ -47,23 +49,22 @@ impl<'a> StressRun<'a> {
     ) -> Result<Self> {
         let most_fruitless = match (&problem.generator, &problem.validator) {
             _ if options.exhaustive => None,
+            _ if !options.agreeing.is_empty() => Some(2_000),
             (Some(_), _) => Some(2_000),
             (None, Some(_)) => Some(20_000),
             (None, None) => Some(200_000),
         };
         let second = Duration::from_secs(1);
         let timeout = options.budget.map_or(second * 2, |budget| budget / 8);
-        let cases = options.cases.map_or(usize::MAX, |cases| cases as usize);
+        let stream = CaseStream::new(problem, options, search)?;
+        let quota = options.cases.map(|cases| cases.max(stream.known()));
+        let cases = quota.map_or(usize::MAX, |cases| cases as usize);
         Ok(Self {
             search,
             options,
-            stream: CaseStream::new(
-                problem,
-                options,
-                &search.inputs,
-                &mut search.programs.worker(),
-            )?,
-            queue: CaseQueue::new(options.cases, most_fruitless),
+            stream,
+            checked_by: CheckedBy::of(problem),
+            queue: CaseQueue::new(quota, most_fruitless),
             cap: Mutex::new(SizeCap::new(
                 options.cap,
                 timeout.clamp(second, second * 10),
@@ -81,6 +82,7 @@ impl<'a> StressRun<'a> {
     /// Sandboxes for one worker.
     pub(super) fn open_solution(&self) -> Solution {
         let mut solution = Solution::new(self.search, self.solution);
+        solution.worker.checks_alone = self.checked_by == CheckedBy::Checker;
         solution
             .worker
             .set_reference_timeout(self.cap.lock().reference_timeout);
@@ -98,7 +100,7 @@ impl<'a> StressRun<'a> {
         });
         let mut report = StressReport::default();
         let mut coverage = self.search.inputs.format().map(Coverage::new);
-        let mut unfinished = false;
+        let (mut unfinished, mut answers) = (false, AnswerCounts::default());
         for (mut worker, outcome) in workers {
             // The budget may have cut this worker short of a failure lower than the one found.
             match outcome.and_then(|()| worker.run_pending()) {
@@ -106,6 +108,7 @@ impl<'a> StressRun<'a> {
                 Err(error) => return Err(error),
             }
             unfinished |= !worker.pending.is_empty();
+            answers.merge(worker.answers);
             report.cases += worker.cases;
             report.cold_cases += worker.cold_cases;
             report.largest = report.largest.max(worker.largest);
@@ -113,6 +116,10 @@ impl<'a> StressRun<'a> {
                 all.merge(own);
             }
         }
+        report.checked_by = self.checked_by;
+        report.answers = answers
+            .variety()
+            .filter(|_| self.checked_by == CheckedBy::Reference);
         let goals = coverage.iter().flat_map(Coverage::goals);
         let unreached = goals.filter(|goal| !goal.reached());
         report.unreached = unreached.map(|goal| goal.to_string()).collect();
@@ -131,7 +138,15 @@ impl<'a> StressRun<'a> {
                 End::Failure
             }
             None if self.search.engine.cancel.is_raised() => End::Interrupted,
-            None => clean_end(&report, state, unfinished)?,
+            None => clean_end(
+                &report,
+                state,
+                unfinished,
+                match self.options.agreeing.is_empty() {
+                    true => "the validator refused every input",
+                    false => "the programs with full marks agreed on no valid input",
+                },
+            )?,
         };
         tracing::debug!(end = ?report.end, report.cases, report.discarded, "the search has ended");
         Ok((report, found))
@@ -158,14 +173,19 @@ impl<'a> StressRun<'a> {
 }
 
 /// How a search that found nothing ended. One that checked nothing is no pass.
-fn clean_end(report: &StressReport, state: QueueState, unfinished: bool) -> Result<End> {
+fn clean_end(
+    report: &StressReport,
+    state: QueueState,
+    unfinished: bool,
+    refused: &'static str,
+) -> Result<End> {
     let end = match state.end.transpose()? {
         _ if unfinished => End::Budget,
         end => end.unwrap_or(End::Cases),
     };
     let why = match state.gave_up {
         Some(error) if state.validated == 0 => return Err(error),
-        _ if state.drawn == 0 && state.discarded > 0 => "the validator refused every input",
+        _ if state.drawn == 0 && state.discarded > 0 => refused,
         _ if report.cases > 0 => return Ok(end),
         _ if report.capped.is_some() => {
             "the reference is too slow for every input; narrow them with --narrow"

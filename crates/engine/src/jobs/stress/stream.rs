@@ -1,12 +1,12 @@
 //! The stream of cases: what stands at each position.
 
 use judge_generator::{Enumerator, Extent, Input};
-use judge_problem::{Problem, REGRESSION, SAMPLE, text};
+use judge_problem::Problem;
 use parking_lot::Mutex;
 
-use super::{Origin, StressOptions};
+use super::{Origin, StressOptions, examples};
 use crate::exec::{Case, Start, Worker};
-use crate::search::{Candidate, Fingerprint, InputSource, SearchError, is_within, mix};
+use crate::search::{Candidate, Fingerprint, InputSource, Search, SearchError, is_within, mix};
 use crate::{Error, Result};
 
 /// One drawn case in this many also runs cold, as a check on the warm runs.
@@ -77,9 +77,9 @@ impl<'a> CaseStream<'a> {
     pub(super) fn new(
         problem: &Problem,
         options: &StressOptions,
-        inputs: &'a InputSource<'a>,
-        worker: &mut Worker,
+        search: &'a Search<'a>,
     ) -> Result<Self> {
+        let inputs = &search.inputs;
         let enumerated = inputs.format().filter(|_| options.exhaustive);
         let mut stream = Self {
             inputs,
@@ -88,10 +88,15 @@ impl<'a> CaseStream<'a> {
             enumerator: enumerated.map(|format| Mutex::new(format.enumerate())),
         };
         if let Some(path) = &options.input {
-            stream.push(Origin::Given, inputs.given(path, Some(worker))?);
+            let given = inputs.given(path, Some(&mut search.programs.worker()))?;
+            stream.push(Origin::Given, given);
         }
-        if options.examples && !options.exhaustive && problem.folder.is_some() {
-            stream.push_tests(problem)?;
+        if options.examples {
+            let examples = examples::read(&search.engine, problem, inputs)?;
+            // A proof is about the inputs of the format alone.
+            for (name, example) in examples.into_iter().filter(|_| !options.exhaustive) {
+                stream.push(Origin::Test(name), example);
+            }
         }
         Ok(stream)
     }
@@ -102,35 +107,9 @@ impl<'a> CaseStream<'a> {
             .push(StreamCase::new(position, origin, candidate));
     }
 
-    /// Saved counterexamples, then examples. One that a narrowed format leaves out is left out.
-    fn push_tests(&mut self, problem: &Problem) -> Result<()> {
-        let tests = problem.tests_on_disk()?;
-        for folder in [REGRESSION, SAMPLE] {
-            for test in tests.iter().filter(|test| test.is_in(folder)) {
-                if problem
-                    .package
-                    .as_ref()
-                    .is_some_and(|it| !it.checks_as_usual(test))
-                {
-                    tracing::debug!(test.name, "a test is skipped: it is checked in its own way");
-                    continue;
-                }
-                let mut case = Case::new(text::read_test(&test.input)?);
-                // An example's answer is a person's word, and a check on the reference.
-                if folder == SAMPLE && test.answer.is_file() {
-                    case.answer = Some(text::read_raw(&test.answer)?);
-                }
-                match self.inputs.read(case.input.clone()) {
-                    Ok(read) => {
-                        self.push(Origin::Test(test.name.clone()), Candidate { case, ..read })
-                    }
-                    Err(invalid) => {
-                        tracing::debug!(test.name, %invalid, "a test is skipped: it does not fit the format");
-                    }
-                }
-            }
-        }
-        Ok(())
+    /// How many cases come before the drawn ones. Neither the budget nor `--cases` leaves one out.
+    pub(super) fn known(&self) -> u64 {
+        self.known.len() as u64
     }
 
     /// Whether positions must be drawn in order.

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 
 use judge_generator::Coverage;
 use judge_problem::Verdict;
+use judge_problem::check::CostRuling;
 use judge_runner::Ending;
 
+use super::answers::AnswerCounts;
 use super::run::StressRun;
 use super::stream::{Draw, StreamCase};
-use super::{End, Origin};
+use super::{CheckedBy, End, Origin};
 use crate::Result;
 use crate::exec::{Decision, Start, is_too_large};
 use crate::role::Role;
@@ -29,9 +31,11 @@ pub(super) struct StressWorker<'r, 'a> {
     pub(super) solution: Solution,
     pub(super) pending: VecDeque<StreamCase>,
     pub(super) coverage: Option<Coverage>,
+    pub(super) answers: AnswerCounts,
     pub(super) cases: u64,
     pub(super) cold_cases: u64,
     pub(super) largest: u64,
+    has_done_better: bool,
 }
 
 impl<'r, 'a> StressWorker<'r, 'a> {
@@ -41,9 +45,11 @@ impl<'r, 'a> StressWorker<'r, 'a> {
             solution: run.open_solution(),
             pending: VecDeque::new(),
             coverage: run.search.inputs.format().map(Coverage::new),
+            answers: AnswerCounts::default(),
             cases: 0,
             cold_cases: 0,
             largest: 0,
+            has_done_better: false,
         }
     }
 
@@ -53,7 +59,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         while self.pending.is_empty() {
             search.engine.check_cancelled()?;
             self.run_largest_if_due()?;
-            if self.run.is_out_of_time() {
+            if self.run.is_out_of_time() && queue.front().0 >= self.run.stream.known() {
                 queue.close(End::Budget);
             }
             let Some(claim) = queue.claim(batch) else {
@@ -102,7 +108,10 @@ impl<'r, 'a> StressWorker<'r, 'a> {
                 .retain(|it| it.fits(cap) && run.would_win(it.position));
             run.queue.refund(before - self.pending.len());
             let has_failed = !run.would_win(u64::MAX - 1);
-            if self.pending.is_empty() || (run.is_out_of_time() && !has_failed && self.cases > 0) {
+            let is_over = |next: &StreamCase| {
+                next.is_drawn() && run.is_out_of_time() && !has_failed && self.cases > 0
+            };
+            if self.pending.front().is_none_or(is_over) {
                 return Ok(());
             }
             self.solution.worker.set_reference_timeout(timeout);
@@ -123,7 +132,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         let Solution {
             worker, executor, ..
         } = &mut self.solution;
-        if !worker.runs_batches() {
+        if !worker.is_plain {
             return cases
                 .take(1)
                 .map(|case| CaseResult::judge(&mut self.solution, case))
@@ -135,17 +144,26 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         }
         let outputs = executor.run_batch(&jobs, Instant::now() + SLICE)?;
         let mut answers = Vec::with_capacity(outputs.len());
+        let is_answered = self.run.checked_by == CheckedBy::Reference;
         // An input that is too large lowers the cap, which may spare the reference the cases after.
-        while answers.len() < outputs.len() && !answers.last().is_some_and(is_too_large) {
+        while is_answered
+            && answers.len() < outputs.len()
+            && !answers.last().is_some_and(is_too_large)
+        {
             let rest = &jobs[answers.len()..outputs.len()];
             answers.extend(worker.run_reference_batch(rest, Instant::now() + SLICE)?);
             if self.run.is_out_of_time() {
                 break;
             }
         }
-        let mut results = Vec::with_capacity(answers.len());
-        for ((case, output), answer) in cases.zip(outputs).zip(answers) {
-            let runs = (Some(output), Some(answer));
+        let count = if is_answered {
+            answers.len()
+        } else {
+            outputs.len()
+        };
+        let (mut results, mut answers) = (Vec::with_capacity(count), answers.into_iter());
+        for (case, output) in cases.zip(outputs).take(count) {
+            let runs = (Some(output), answers.next());
             results.push(CaseResult::of_runs(
                 &mut self.solution,
                 case,
@@ -162,7 +180,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         if !run.would_win(streamed.position) {
             return Ok(());
         }
-        if result.is_unchecked() {
+        if result.is_unchecked() && result.reference.is_some() {
             result = self.retry_or_cap(&streamed, result)?;
         } else if let Some(answered) = &result.reference
             && answered.ending == Ending::Exited(0)
@@ -179,9 +197,28 @@ impl<'r, 'a> StressWorker<'r, 'a> {
                 self.lower_cap(&streamed, false)?;
             }
         }
-        let (answered, mut cold) = (result.answer.is_some(), result.is_cold());
+        if let Some((Role::Reference, decision)) = &result.fault
+            && streamed.is_drawn()
+            && run.search.inputs.is_inferred()
+            && !run.options.exhaustive
+        {
+            run.search.report_once("reference-fails-on-inferred-input", &streamed.case.input, |input| {
+                let skipped = "inputs that the reference fails on are skipped, since the inferred format may allow too much";
+                format!("{skipped}; the first was {input}: {}", decision.reason)
+            });
+            run.queue.refund(1);
+            return Ok(());
+        }
+        // With no reference, no case can be too large for it.
+        let (answered, mut cold) = (
+            result.answer.is_some() || run.checked_by.needs_no_answer(),
+            result.is_cold(),
+        );
         if answered {
             self.cases += 1;
+            if let Some(answer) = &result.answer {
+                self.answers.add(answer);
+            }
             self.largest = self.largest.max(streamed.extent.size);
             if let (Some(coverage), Some(values)) = (&mut self.coverage, &streamed.values) {
                 coverage.add(values);
@@ -189,11 +226,35 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         } else {
             run.queue.refund(1);
         }
+        self.report_if_better(&streamed, &result)?;
         if result.fault.is_some() || (streamed.also_cold && answered && !cold) {
             cold = true;
             self.confirm(streamed, result)?;
         }
         self.cold_cases += u64::from(cold && answered);
+        Ok(())
+    }
+
+    /// Reports the first input on which the solution's cost is better than the reference's, cold too.
+    fn report_if_better(&mut self, streamed: &StreamCase, result: &CaseResult) -> Result<()> {
+        let search = self.run.search;
+        let better = |result: &CaseResult| {
+            let (answer, run) = (result.answer.as_ref()?, result.solution.as_ref()?);
+            match search.programs.problem.rule_on_cost(answer, &run.stdout)? {
+                CostRuling::Better(words) if result.fault.is_none() => Some(words),
+                _ => None,
+            }
+        };
+        if self.has_done_better || better(result).is_none() {
+            return Ok(());
+        }
+        let _running = search.machine.read();
+        if let Some(words) = better(&CaseResult::judge(&mut self.solution, &streamed.case)?) {
+            self.has_done_better = true;
+            search.report_once("better-than-reference", &streamed.case.input, |input| {
+                format!("the solution does better than the reference on {input}: {words}; either the reference is not the best, or the output is not valid")
+            });
+        }
         Ok(())
     }
 

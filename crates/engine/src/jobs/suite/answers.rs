@@ -7,7 +7,7 @@ use super::SuiteError;
 use super::staging::Staging;
 use crate::exec::{ANSWERING, Case, Decision, Start, Worker};
 use crate::role::first_lines;
-use crate::{Engine, Phase, Result};
+use crate::{Engine, Phase, Result, Warning};
 
 /// A test of the new suite.
 pub(super) struct Planned {
@@ -28,6 +28,13 @@ impl Engine {
         let programs = self.build_programs(problem, ANSWERING, Start::Cold)?;
         let work = |worker: &mut Worker, planned: &Planned| stage_answer(worker, planned, staging);
         let hashes = self.map_in_order(plan, || programs.worker(), work)?;
+        let is_empty = |it: &Planned| {
+            text::read_raw(&it.test.answer).is_ok_and(|it| it.trim_ascii().is_empty())
+        };
+        if problem.interactor.is_none() && plan.iter().all(is_empty) {
+            let message = "the reference printed nothing on any test, so a program that prints nothing passes";
+            self.report(Warning::new("empty-answers", message));
+        }
         Ok(hashes.into_iter().flatten().collect())
     }
 }
