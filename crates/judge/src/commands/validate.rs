@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::jobs::inputs::InputCheck;
 use judge_problem::text;
 use serde_json::json;
@@ -21,6 +22,9 @@ pub(crate) struct Validate {
     /// The inputs; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Accept any spacing, CRLF, a byte order mark and a missing last line break
+    #[arg(long)]
+    lenient: bool,
     #[command(flatten)]
     problem: ProblemFlag,
     #[command(flatten)]
@@ -45,7 +49,21 @@ impl Validate {
                 true => context.read_stdin(text::read_raw_stream)?,
                 false => text::read_raw(file)?,
             };
-            let fault = check.fault(&input)?;
+            let fault = match self.lenient {
+                true => check.fault_apart_from_spacing(&input)?,
+                false => check.fault(&input)?,
+            };
+            if fault.is_none()
+                && let Some(line) = check.unchecked_line(&input)
+            {
+                let message = format!(
+                    "{}: the search for the hidden values of line {line} of the format gave up, so what they promise was not checked",
+                    inline_path(file)
+                );
+                context
+                    .console
+                    .report(Warning::new("hidden-values-unchecked", message));
+            }
             match &fault {
                 None => context.console.say(format_args!(
                     "{}: {}",
