@@ -46,6 +46,13 @@ impl JobError for InferError {
 }
 
 impl Inferred {
+    /// Makes this the problem's format, and gives the warnings to report.
+    pub fn apply(mut self, problem: &mut Problem) -> Vec<Warning> {
+        self.format.is_inferred = true;
+        problem.format = Some(self.format);
+        self.warnings
+    }
+
     /// From the problem's tests, and from `statement` or else the problem's own.
     pub fn from_problem(problem: &Problem, statement: Option<&Path>) -> Result<Self> {
         let own = own_statement(problem);

@@ -110,13 +110,6 @@ impl Assignment {
 }
 
 impl AssignedProblem {
-    /// Whether the problem can make inputs and rule on them.
-    pub(super) fn can_search(&self) -> bool {
-        let problem = &self.problem;
-        (problem.reference.is_some() || problem.interactor.is_some())
-            && (problem.format.is_some() || problem.generator.is_some())
-    }
-
     /// A hash of what decides any input, in the suite or not.
     pub(super) fn rules(&self, engine: &Engine) -> Key {
         let problem = &self.problem;

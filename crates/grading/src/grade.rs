@@ -91,14 +91,21 @@ pub fn grade(
     programs::refuse_readers_of_secrets(engine, assignment, options, &mut staged, rows);
     let judged = programs::judge(engine, assignment, &store, options.deadline, &staged, rows)?;
     for (part, judged) in assignment.problems.iter().zip(&judged) {
-        failed_audits.extend(feedback::add(engine, part, options, out, judged, rows)?);
+        failed_audits.extend(feedback::add(
+            engine,
+            part,
+            options,
+            out,
+            judged,
+            &mut report,
+        )?);
     }
     let mut tests = assignment.problems.iter().flat_map(|it| &it.set.tests);
     tests.try_for_each(Test::check_unchanged)?;
     if problems_key(engine, assignment, options, out)? != report.basis.problems {
         return Err(ProblemError::Changed("a problem's file".into()).into());
     }
-    let unrun: usize = rows.iter().map(|row| row.unrun).sum();
+    let unrun: usize = report.submissions.iter().map(|row| row.unrun).sum();
     if unrun > 0 {
         let message =
             format!("the deadline left no time for {unrun} of the tests, which earn nothing");
@@ -129,9 +136,8 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
     }
     for part in &assignment.problems {
         let name = &part.problem.name;
-        if options.audit.is_some() && !part.can_search() {
-            let lack = "--audit needs a reference, and a format or a generator";
-            return Err(GradeError::Argument(format!("{lack}, which {name} lacks")).into());
+        if options.audit.is_some() {
+            part.problem.refuse_side_inputs()?;
         }
         let supplied = Vec::from_iter(
             part.problem
@@ -250,6 +256,7 @@ fn empty_report(
             .collect(),
         students,
         submissions: Vec::new(),
+        guesses: Vec::new(),
     })
 }
 

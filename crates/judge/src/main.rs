@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod context;
+mod inferring;
 mod log;
 mod report;
 mod scaffold;

@@ -1,6 +1,7 @@
 //! Searches that change no mark: a *counterexample*, a small failing input, for each wrong program,
 //! and an *audit*, a stress test, of each accepted one.
 
+mod guesses;
 mod likeness;
 mod search;
 
@@ -9,14 +10,16 @@ use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use judge_engine::{Engine, Error, Phase, Result};
+use judge_engine::{Engine, Error, Phase, Result, Warning};
 use judge_problem::{SAMPLE, Verdict};
+use judge_runner::Source;
 
+use self::guesses::SearchedProblem;
 use self::search::CounterexampleSearch;
 use super::assignment::AssignedProblem;
 use super::programs::JudgedProgram;
-use super::report::SubmissionResult;
-use super::{GradeOptions, OutputFolder};
+use super::report::{ClassReport, SubmissionResult};
+use super::{GradeError, GradeOptions, OutputFolder};
 
 /// The time that is allowed, under a deadline, for building the programs of a search.
 const SET_UP: Duration = Duration::from_secs(30);
@@ -28,8 +31,9 @@ pub(super) fn add(
     options: &GradeOptions,
     out: &OutputFolder,
     judged_programs: &[JudgedProgram],
-    rows: &mut [SubmissionResult],
+    report: &mut ClassReport,
 ) -> Result<BTreeSet<String>> {
+    let rows = &mut report.submissions;
     let (right, wrong): (Vec<_>, Vec<_>) = judged_programs
         .iter()
         .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
@@ -45,15 +49,42 @@ pub(super) fn add(
     let is_too_late = options
         .deadline
         .is_some_and(|end| Instant::now() + needed > end);
-    if !part.can_search() || is_too_late || !(wants_examples || options.audit.is_some()) {
+    if is_too_late || !(wants_examples || options.audit.is_some()) {
         return Ok(BTreeSet::new());
     }
-    let search = CounterexampleSearch::new(engine, part, options, out)?;
+    let none_sought = |why: &str| {
+        if options.audit.is_some() {
+            let message = format!(
+                "--audit needs a reference and a format, or what can stand in for them: {why}"
+            );
+            return Err(Error::from(GradeError::Argument(message)));
+        }
+        let message = format!("no new counterexamples were looked for: {why}");
+        engine.report(Warning::new("no-counterexamples", message));
+        Ok(())
+    };
+    let searched = match SearchedProblem::new(engine, &part.problem, &right, rows)? {
+        Ok(searched) => searched,
+        Err(why) => return none_sought(&why).map(|()| BTreeSet::new()),
+    };
+    let search = CounterexampleSearch::new(engine, part, &searched.problem, options, out)?;
+    let agreeing = searched.agreeing(engine, None)?;
+    report
+        .guesses
+        .extend(searched.guesses(agreeing.as_deref().unwrap_or_default()));
     if wants_examples {
-        find_counterexamples(engine, &search, &wrong, options.feedback_budget, rows)?;
+        // With no time, only what an earlier run found is taken.
+        let (agreeing, budget) = match &agreeing {
+            Ok(agreeing) => (&agreeing[..], options.feedback_budget),
+            Err(why) => {
+                none_sought(why)?;
+                (&[][..], Duration::ZERO)
+            }
+        };
+        find_counterexamples(engine, &search, &wrong, agreeing, budget, rows)?;
     }
     options.audit.map_or(Ok(BTreeSet::new()), |budget| {
-        audit(engine, &search, &right, budget, rows)
+        audit(engine, &search, &searched, &right, budget, rows)
     })
 }
 
@@ -62,6 +93,7 @@ fn find_counterexamples(
     engine: &Engine,
     search: &CounterexampleSearch,
     wrong: &[&JudgedProgram],
+    agreeing: &[Source],
     budget: Duration,
     rows: &mut [SubmissionResult],
 ) -> Result<()> {
@@ -70,7 +102,7 @@ fn find_counterexamples(
     let take_turn = || {
         engine.check_cancelled().ok()?;
         let (program, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
-        let found = search.counterexample(&program.source, judged, budget);
+        let found = search.counterexample(&program.source, judged, agreeing, budget);
         engine.advance(1);
         Some((program.row, found))
     };
@@ -97,6 +129,7 @@ fn find_counterexamples(
 fn audit(
     engine: &Engine,
     search: &CounterexampleSearch,
+    searched: &SearchedProblem,
     right: &[&JudgedProgram],
     budget: Duration,
     rows: &mut [SubmissionResult],
@@ -104,7 +137,11 @@ fn audit(
     engine.begin(Phase::Auditing, Some(right.len() as u64));
     let mut errors = BTreeSet::new();
     for (program, judged) in right {
-        match search.audit(&program.source, judged, budget) {
+        let audited = match searched.agreeing(engine, Some(&program.source))? {
+            Ok(agreeing) => search.audit(&program.source, judged, &agreeing, budget),
+            Err(why) => Err(GradeError::Argument(why).into()),
+        };
+        match audited {
             Ok(audit) => rows[program.row].audit = Some(audit),
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => errors.extend([error.to_string()]),

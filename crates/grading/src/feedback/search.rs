@@ -11,7 +11,7 @@ use judge_engine::judging::{EVIDENCE, Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
 use judge_engine::search::{InputSet, SearchError, Shrinking};
 use judge_engine::{Engine, Error, Result};
-use judge_problem::{SAMPLE, Test, Verdict, files, text};
+use judge_problem::{Problem, SAMPLE, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,8 @@ const LEAST_TIME: Duration = Duration::from_millis(50);
 pub(super) struct CounterexampleSearch<'a> {
     engine: Engine,
     part: &'a AssignedProblem,
+    /// The problem of `part`, with any inferred format.
+    problem: &'a Problem,
     secrets: Arc<InputSet>,
     /// The secret tests that are short enough for a page to show much of them.
     short_secrets: Vec<Vec<u8>>,
@@ -70,6 +72,7 @@ impl<'a> CounterexampleSearch<'a> {
     pub(super) fn new(
         engine: &Engine,
         part: &'a AssignedProblem,
+        problem: &'a Problem,
         options: &GradeOptions,
         out: &OutputFolder,
     ) -> Result<Self> {
@@ -84,9 +87,13 @@ impl<'a> CounterexampleSearch<'a> {
         Ok(Self {
             engine: engine.without_progress(),
             part,
+            problem,
             secrets: Arc::new(secrets),
             short_secrets,
-            rules: part.rules(engine),
+            rules: Key::of("search")
+                .add(part.rules(engine))
+                .add(problem.format.as_ref().map(|it| it.format.fingerprint()))
+                .finish(),
             folder: out.private("feedback"),
             fresh: options.fresh,
         })
@@ -97,6 +104,7 @@ impl<'a> CounterexampleSearch<'a> {
         &self,
         source: &Source,
         judged: &Judged,
+        agreeing: &[Source],
         budget: Duration,
     ) -> Result<Option<Evidence>> {
         let is_failure = |result: &Option<TestResult>| {
@@ -113,7 +121,7 @@ impl<'a> CounterexampleSearch<'a> {
             .finish();
         Ok(self
             .kept_or(judged, Some(key), budget, || {
-                self.shrink_or_search(source, test, budget)
+                self.shrink_or_search(source, test, agreeing, budget)
             })?
             .evidence)
     }
@@ -123,6 +131,7 @@ impl<'a> CounterexampleSearch<'a> {
         &self,
         source: &Source,
         test: &Test,
+        agreeing: &[Source],
         budget: Duration,
     ) -> Result<SearchResult> {
         let shrink = StressOptions::shrinking(test.input.clone());
@@ -134,7 +143,7 @@ impl<'a> CounterexampleSearch<'a> {
         // that is only half shrunk cannot be shown, so some time stays for a search.
         let first_shrink = if secret.is_some() { 0.6 } else { 1.0 };
         let plans = match test.input.metadata() {
-            _ if self.part.problem.format.is_none() => vec![(search, 0.5, 1.0)],
+            _ if self.problem.format.is_none() => vec![(search, 0.5, 1.0)],
             Ok(file) if file.len() <= SMALL_TEST => {
                 vec![(shrink, 1.0, first_shrink), (search, 0.8, 1.0)]
             }
@@ -146,6 +155,7 @@ impl<'a> CounterexampleSearch<'a> {
                 budget: Some(left.mul_f64(searching)),
                 total_budget: Some(left.mul_f64(in_all)),
                 workers: 1,
+                agreeing: agreeing.to_vec(),
                 ..plan
             };
             let report = match self.stress(source, options) {
@@ -181,12 +191,14 @@ impl<'a> CounterexampleSearch<'a> {
         &self,
         source: &Source,
         judged: &Judged,
+        agreeing: &[Source],
         budget: Duration,
     ) -> Result<AuditResult> {
         let result = self.kept_or(judged, None, budget, || {
             let options = StressOptions {
                 budget: Some(budget),
                 shrink_budget: budget,
+                agreeing: agreeing.to_vec(),
                 ..StressOptions::new(SEED)
             };
             let report = self.stress(source, options)?;
@@ -208,7 +220,7 @@ impl<'a> CounterexampleSearch<'a> {
             excluded: Arc::clone(&self.secrets),
             ..options
         };
-        let report = self.engine.stress(&self.part.problem, source, &options)?;
+        let report = self.engine.stress(&self.problem, source, &options)?;
         self.engine.check_cancelled()?;
         Ok(report)
     }
@@ -221,7 +233,7 @@ impl<'a> CounterexampleSearch<'a> {
             .filter(|it| it.culprit != Role::Solution)?;
         Some(Error::from(ProgramError::Run {
             role: finding.culprit,
-            name: format!("of {}", self.part.problem.name),
+            name: format!("of {}", self.problem.name),
             subject: format!("the input `{}`", first_lines(&finding.input)),
             reason: finding.failure.reason.clone(),
         }))
@@ -243,9 +255,16 @@ impl<'a> CounterexampleSearch<'a> {
 
     fn is_near_a_secret(&self, input: &[u8]) -> bool {
         let shown = &input[..input.len().min(EVIDENCE)];
-        self.short_secrets
-            .iter()
-            .any(|secret| is_near_copy(secret, shown))
+        // An inferred format may hold the tests' own words and numbers, so what it draws is derived from them.
+        let is_derived = self
+            .problem
+            .format
+            .as_ref()
+            .is_some_and(|it| it.is_inferred);
+        self.short_secrets.iter().any(|secret| match is_derived {
+            true => gives_away(secret, shown, true),
+            false => is_near_copy(secret, shown),
+        })
     }
 
     fn may_show(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {

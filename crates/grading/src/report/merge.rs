@@ -114,6 +114,20 @@ impl ClassReport {
         if strength(&part.sandbox) < strength(&self.sandbox) {
             self.sandbox = part.sandbox;
         }
+        for guesses in part.guesses {
+            match self
+                .guesses
+                .iter_mut()
+                .find(|it| it.problem == guesses.problem)
+            {
+                Some(known) => {
+                    known.agreeing.extend(guesses.agreeing);
+                    known.agreeing.sort();
+                    known.agreeing.dedup();
+                }
+                None => self.guesses.push(guesses),
+            }
+        }
         self.students.extend(part.students);
         self.submissions.extend(part.submissions);
     }

@@ -50,6 +50,23 @@ pub struct ClassReport {
     pub students: Vec<Student>,
     /// For each student in order, one for each problem in order.
     pub submissions: Vec<SubmissionResult>,
+    /// For each problem that lacks a format or a reference, what took their place in the searches.
+    #[serde(default)]
+    pub guesses: Vec<Guesses>,
+}
+
+/// What stood in for a problem's format and reference. Only the teacher sees it: an inferred format
+/// tells of the secret tests.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Guesses {
+    /// The problem's name.
+    pub problem: String,
+    /// The format, if it was inferred.
+    pub format: Option<String>,
+    /// Whether the answers came from a reference or an interactor.
+    pub has_reference: bool,
+    /// The programs that had to agree on an input.
+    pub agreeing: Vec<String>,
 }
 
 impl ClassReport {

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, Seed};
 use crate::context::Context;
+use crate::inferring::InferringInputs;
 use crate::report::plot::Plot;
 use crate::report::{compare, failure, inline, inline_path, json};
 use crate::status::{Result, Status, Stop};
@@ -60,10 +61,16 @@ impl Compare {
     pub(super) fn run(&self, context: &Context) -> Result {
         let console = &context.console;
         console.record(|| json!({ "seed": self.seed.0, "solutions": [], "failure": null }));
+        let inputs = InferringInputs {
+            context,
+            flags: &self.inputs,
+            statement: None,
+            is_wanted: &|_| !self.no_growth,
+        };
         let problem = context.problem_or_flags(
             self.problem.name(),
             self.inputs.are_complete(),
-            &[&self.inputs, &self.limits, &self.check],
+            &[&self.limits, &self.check, &inputs],
         )?;
         if self.svg.is_some() {
             problem.require_format()?;

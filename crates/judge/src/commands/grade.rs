@@ -132,6 +132,11 @@ impl Grade {
         let writer = ReportWriter::open(&context.console, &self.out, gradebook)?;
         let graded = judge_grading::grade(engine, &assignment, &options, writer.folder())?;
         let report = &graded.report;
+        for guesses in &report.guesses {
+            if let Some(format) = &guesses.format {
+                crate::inferring::show_inferred(context, &guesses.problem, format);
+            }
+        }
         self.tell_gradescope(&gradescope::results(report))?;
         context
             .console

@@ -16,6 +16,7 @@ use crate::cli::{
     BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
 };
 use crate::context::Context;
+use crate::inferring::InferringInputs;
 use crate::report::harden;
 use crate::status::{Result, Status, Stop};
 
@@ -77,9 +78,15 @@ impl Harden {
         };
         let console = &context.console;
         console.record(|| json!({ "seed": options.seed, "dry_run": self.dry_run }));
+        let inputs = InferringInputs {
+            context,
+            flags: &self.inputs,
+            statement: None,
+            is_wanted: &Problem::lacks_inputs,
+        };
         let problem = context.problem(
             self.problem.name(),
-            &[&self.reference, &self.inputs, &self.limits, &self.check],
+            &[&self.reference, &self.limits, &self.check, &inputs],
         )?;
         let work = tempfile::tempdir().map_err(FileError::writing(&env::temp_dir()))?;
         let extra_programs = self.extra_programs(context, &problem, work.path())?;

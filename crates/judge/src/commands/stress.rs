@@ -16,6 +16,7 @@ use crate::cli::{
     BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
 };
 use crate::context::Context;
+use crate::inferring::InferringInputs;
 use crate::report::{Invocation, failure, inline_path, stress};
 use crate::status::{Result, Status, Stop};
 
@@ -27,6 +28,7 @@ use crate::status::{Result, Status, Stop};
 )]
 #[command(after_help = "Examples:
   judge stress fast.cpp --reference brute.py --format 'n: 1..2e5; a[n]: -1e9..1e9'
+  judge stress fast.cpp --reference brute.py --statement problem.txt
   judge stress solution.cpp -p remote --budget 60 --save")]
 pub(crate) struct Stress {
     /// The solution: a source file, or a folder that holds one program
@@ -47,6 +49,9 @@ pub(crate) struct Stress {
     /// Start from this input, and shrink it if it fails
     #[arg(long, value_name = "FILE", conflicts_with = "exhaustive")]
     input: Option<PathBuf>,
+    /// A statement, whose examples run first; with no format, one is inferred from it
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
     /// Keep the counterexample in the problem's data/regression
     #[arg(long)]
     save: bool,
@@ -91,20 +96,22 @@ impl Stress {
                 "failure": null,
             })
         });
-        let standalone =
-            (self.reference.reference.is_some() || self.check.interactor.is_some() || self.slowest)
-                && self.inputs.are_complete()
-                && !self.save;
+        let has_answers =
+            self.reference.reference.is_some() || self.check.interactor.is_some() || self.slowest;
+        let has_inputs = self.inputs.are_complete() || self.statement.is_some();
+        let standalone = has_answers && has_inputs && !self.save;
+        let inputs = InferringInputs {
+            context,
+            flags: &self.inputs,
+            statement: self.statement.as_deref(),
+            is_wanted: &|_| true,
+        };
         let limit = ProvisionalLimit::new(context);
-        let mut flags = vec![
-            &self.reference as _,
-            &self.inputs as _,
-            &self.limits as _,
-            &self.check as _,
-        ];
+        let mut flags = vec![&self.reference as _, &self.limits as _, &self.check as _];
         if !self.slowest {
             flags.push(&limit as _);
         }
+        flags.push(&inputs as _);
         let mut problem = context.problem_or_flags(self.problem.name(), standalone, &flags)?;
         if self.save && problem.folder.is_none() {
             return Err(Stop::mistake(
@@ -186,6 +193,7 @@ impl Stress {
                 .shrink_budget
                 .map_or(usual.shrink_budget, |budget| budget.0),
             input: self.input.clone(),
+            statement: self.statement.clone(),
 
             cap: Extent {
                 size: self.max_size.unwrap_or(u64::MAX),

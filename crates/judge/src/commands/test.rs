@@ -15,6 +15,7 @@ use super::time_limit::ProvisionalLimit;
 use super::watch;
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag};
 use crate::context::Context;
+use crate::inferring::InferringInputs;
 use crate::report::{failure, inline, inline_path, json, stress, submission, words};
 use crate::status::{Result, Status, Stop};
 
@@ -33,7 +34,7 @@ pub(crate) struct Test {
     /// List every test, with its time and memory
     #[arg(short, long)]
     verbose: bool,
-    /// Shrink the first failing input; this needs a format and a reference
+    /// Shrink the first failing input; this needs a reference
     #[arg(long)]
     shrink: bool,
     /// Run again each time a source is saved
@@ -66,16 +67,16 @@ impl Test {
 
     fn judge(&self, context: &Context, sources: &[Source]) -> Result {
         context.console.record(|| json!({ "submissions": [] }));
+        let inputs = InferringInputs {
+            context,
+            flags: &self.inputs,
+            statement: None,
+            is_wanted: &|_| self.shrink,
+        };
         let limit = ProvisionalLimit::new(context);
         let mut problem = context.problem(
             self.problem.name(),
-            &[
-                &self.reference,
-                &self.inputs,
-                &self.limits,
-                &self.check,
-                &limit,
-            ],
+            &[&self.reference, &self.limits, &self.check, &limit, &inputs],
         )?;
         let set = if self.only.is_empty() {
             problem.test_set()?

@@ -25,5 +25,6 @@ mod stress;
 mod suites;
 mod support;
 mod testing;
+mod tests_only;
 mod verifying;
 mod warm;

@@ -22,8 +22,17 @@ pub fn prepare<'e>(
     for warning in &package.warnings {
         engine.warn(format!("{}: {warning}", problem.name));
     }
-    if let Some(recipes) = &package.recipes {
-        missing_tests::make(recipes, engine, problem)?;
-    }
+    make_tests(problem, || Ok(engine))?;
     engine.set_derived_limit(problem)
+}
+
+/// The part of [`prepare`] that makes the tests which a package describes but does not hold.
+pub fn make_tests<'e>(
+    problem: &Problem,
+    engine: impl FnOnce() -> Result<&'e Engine>,
+) -> Result<()> {
+    match problem.package.as_ref().and_then(|it| it.recipes.as_ref()) {
+        Some(recipes) => missing_tests::make(recipes, engine()?, problem),
+        None => Ok(()),
+    }
 }

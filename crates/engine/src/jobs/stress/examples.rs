@@ -3,8 +3,10 @@
 //! What must hold: each of them runs, whether or not it fits the format, and one that does not fit
 //! is reported, since the format may be what is wrong.
 
+use judge_problem::diagnostic::Document;
 use judge_problem::{Problem, REGRESSION, SAMPLE, Test, text};
 
+use super::StressOptions;
 use crate::exec::{Case, Invalid};
 use crate::search::{Candidate, InputSource};
 use crate::{Engine, Result, Warning};
@@ -16,6 +18,7 @@ const LONGEST_TEST: u64 = 16 << 10;
 pub(super) fn read(
     engine: &Engine,
     problem: &Problem,
+    options: &StressOptions,
     inputs: &InputSource<'_>,
 ) -> Result<Vec<(String, Candidate)>> {
     let tests = match problem.folder {
@@ -32,6 +35,16 @@ pub(super) fn read(
     for folder in [REGRESSION, SAMPLE] {
         for test in tests.iter().filter(|test| test.is_in(folder)) {
             cases.push((test.name.clone(), case_of(test)?));
+        }
+    }
+    if let Some(path) = &options.statement {
+        for (number, sample) in (1..).zip(judge_infer::samples(&Document::read(path)?.text)) {
+            let case = Case::new(sample.input.into_bytes());
+            let answer = sample.output.map(|output| output.into_bytes().into());
+            cases.push((
+                format!("example {number} of the statement"),
+                case.with_answer(answer),
+            ));
         }
     }
     let written = problem

@@ -52,6 +52,8 @@ pub struct StressOptions {
     /// Whether the problem's saved counterexamples and examples run before the drawn cases.
     pub examples: bool,
 
+    /// A statement whose examples run with them.
+    pub statement: Option<PathBuf>,
     /// Programs that must all agree with the reference on a drawn or shrunk input. With no reference,
     /// they give the answers.
     pub agreeing: Vec<Source>,
@@ -80,6 +82,7 @@ impl StressOptions {
             shrink_budget: Duration::from_secs(60),
             input: None,
             examples: true,
+            statement: None,
 
             agreeing: Vec::new(),
             cap: Extent::MAX,

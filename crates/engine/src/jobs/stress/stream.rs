@@ -92,7 +92,7 @@ impl<'a> CaseStream<'a> {
             stream.push(Origin::Given, given);
         }
         if options.examples {
-            let examples = examples::read(&search.engine, problem, inputs)?;
+            let examples = examples::read(&search.engine, problem, options, inputs)?;
             // A proof is about the inputs of the format alone.
             for (name, example) in examples.into_iter().filter(|_| !options.exhaustive) {
                 stream.push(Origin::Test(name), example);

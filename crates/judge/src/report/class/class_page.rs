@@ -77,6 +77,7 @@ pub(super) fn render(templates: &Templates, report: &ClassReport) -> Result<Stri
         bins => bins.into_iter().enumerate().map(bar).collect::<Vec<_>>(),
         problems => report.problems.iter().map(problem).collect::<Vec<_>>(),
         audited => report.basis.audit,
+        guesses => report.guesses,
         caught => choices.contains_key("audited"),
         tags => Vec::from_iter(choices),
         groups,

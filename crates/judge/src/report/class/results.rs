@@ -15,6 +15,8 @@ struct ResultsFile<'a> {
     #[serde(flatten)]
     report: &'a ClassReport,
     failure_groups: Vec<FailureGroup<'a>>,
+    /// That of the first problem that has one; `guesses` has them all.
+    inferred_format: Option<&'a str>,
 }
 
 pub(super) fn render(report: &ClassReport) -> serde_json::Result<Vec<u8>> {
@@ -29,6 +31,7 @@ pub(super) fn render(report: &ClassReport) -> serde_json::Result<Vec<u8>> {
         error,
         report,
         failure_groups: report.failure_groups(),
+        inferred_format: report.guesses.iter().find_map(|it| it.format.as_deref()),
     })
 }
 

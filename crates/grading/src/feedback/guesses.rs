@@ -1,0 +1,94 @@
+//! What a search for counterexamples needs and the problem lacks: a format, which is inferred from
+//! the tests, and answers, which come from programs with full marks. Neither bears on any mark.
+
+use judge_engine::inference::Inferred;
+use judge_engine::search::AGREEING;
+use judge_engine::{Engine, Result};
+use judge_problem::{Fault, Problem};
+use judge_runner::Source;
+
+use crate::programs::JudgedProgram;
+use crate::report::{Guesses, SubmissionResult};
+
+/// A problem as the searches see it.
+pub(super) struct SearchedProblem {
+    pub(super) problem: Problem,
+    /// The programs that may have a say in answers, with their names. Empty if none is needed.
+    right: Vec<(String, Source)>,
+}
+
+impl SearchedProblem {
+    /// `Err` says why there can be no search.
+    pub(super) fn new(
+        engine: &Engine,
+        problem: &Problem,
+        accepted: &[&JudgedProgram],
+        rows: &[SubmissionResult],
+    ) -> Result<Result<Self, String>> {
+        let mut problem = problem.clone();
+        if let Err(reason) = problem.refuse_side_inputs() {
+            return Ok(Err(reason.to_string()));
+        }
+        if problem.format.is_none() && problem.generator.is_none() {
+            match Inferred::from_problem(&problem, None) {
+                Ok(inferred) => inferred
+                    .apply(&mut problem)
+                    .into_iter()
+                    .for_each(|it| engine.report(it)),
+                Err(error) if error.fault() == Fault::User => {
+                    return Ok(Err(format!(
+                        "no format could be inferred for {}: {error}",
+                        problem.name
+                    )));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let mut right = Vec::new();
+        if problem.needs_agreement() {
+            let mut own = problem.submissions(engine.runner().languages())?;
+            own.retain(|it| it.expectation.is_correct() && it.unrunnable.is_none());
+            right.extend(own.into_iter().map(|it| (it.name, it.source)));
+            let students = accepted
+                .iter()
+                .map(|(it, _)| (rows[it.row].student.clone(), it.source.clone()));
+            right.extend(students);
+        }
+        Ok(Ok(Self { problem, right }))
+    }
+
+    /// The programs whose agreement a search of `subject` relies on. `Err` says that they are too few.
+    pub(super) fn agreeing(
+        &self,
+        engine: &Engine,
+        subject: Option<&Source>,
+    ) -> Result<Result<Vec<Source>, String>> {
+        let sources = self.right.iter().map(|(_, source)| source);
+        let chosen = engine.independent_programs(sources, subject, AGREEING, |_| Ok(true))?;
+        Ok(match chosen.len() {
+            found if found < AGREEING && self.problem.lacks_answers() => Err(format!(
+                "{} has no reference, and answers need {AGREEING} programs with full marks that are not copies, of which there are {found}",
+                self.problem.name
+            )),
+            _ => Ok(chosen),
+        })
+    }
+
+    /// What the teacher is told, if anything was guessed.
+    pub(super) fn guesses(&self, agreeing: &[Source]) -> Option<Guesses> {
+        let is_chosen =
+            |(_, source): &&(String, Source)| agreeing.iter().any(|it| it.path == source.path);
+        let format = self.problem.format.as_ref().filter(|it| it.is_inferred);
+        self.problem.needs_agreement().then(|| Guesses {
+            problem: self.problem.name.clone(),
+            format: format.map(|format| format.text().to_owned()),
+            has_reference: !self.problem.lacks_answers(),
+            agreeing: self
+                .right
+                .iter()
+                .filter(is_chosen)
+                .map(|(name, _)| name.clone())
+                .collect(),
+        })
+    }
+}
