@@ -18,25 +18,26 @@ impl Gradebook {
     ) -> (Vec<(usize, f64)>, Vec<String>, Vec<Warning>) {
         let (mut claims, mut left_out, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         let mut leave_out =
-            |student: &Student, why: &str| left_out.push(format!("`{}` {why}", student.student));
-        for (student, owner) in students.iter().zip(self.find_owners(students)) {
+            |at: usize, why: &str| left_out.push((at, format!("`{}` {why}", students[at].student)));
+        for (at, owner) in self.find_owners(students).into_iter().enumerate() {
+            let student = &students[at];
             tracing::debug!(student = student.student, ?owner, "matched the gradebook");
             let Some(score) = student.score else { continue };
             match owner {
-                Owner::Person(person) => claims.push((student, person, score)),
+                Owner::Person(person) => claims.push((at, person, score)),
                 Owner::Team(members) => {
-                    claims.extend(members.into_iter().map(|it| (student, it, score)))
+                    claims.extend(members.into_iter().map(|it| (at, it, score)))
                 }
                 Owner::OtherName(person) if self.trusts_the_id(student) => {
                     warnings.push(self.roster.other_name(&student.student, person, true));
-                    claims.push((student, person, score));
+                    claims.push((at, person, score));
                 }
                 Owner::OtherName(person) => {
                     let name = self.roster.people[person].shown_name();
-                    leave_out(student, &format!("has the number of the row of `{name}`"));
+                    leave_out(at, &format!("has the number of the row of `{name}`"));
                 }
-                Owner::Several(_) => leave_out(student, "fits several of its rows"),
-                Owner::Nobody => leave_out(student, "has no row in it"),
+                Owner::Several(_) => leave_out(at, "fits several of its rows"),
+                Owner::Nobody => leave_out(at, "has no row in it"),
             }
         }
         let mut counts = vec![0; self.places.len()];
@@ -44,19 +45,21 @@ impl Gradebook {
             .iter()
             .for_each(|&(_, person, _)| counts[person] += 1);
         let mut placed = Vec::new();
-        for (student, person, score) in claims {
+        for (at, person, score) in claims {
             let row = self.places[person];
             match self.table.rows[row].get(self.column) {
-                EXCUSED => leave_out(student, "is excused in it"),
-                _ if counts[person] > 1 => {
-                    leave_out(student, "shares a row with another submission")
-                }
+                EXCUSED => leave_out(at, "is excused in it"),
+                _ if counts[person] > 1 => leave_out(at, "shares a row with another submission"),
                 _ => placed.push((row, score)),
             }
         }
         left_out.sort();
         left_out.dedup();
-        (placed, left_out, warnings)
+        (
+            placed,
+            left_out.into_iter().map(|(_, why)| why).collect(),
+            warnings,
+        )
     }
 
     /// Whether an ID is a person's own, whatever name stands beside it. The teacher's own short
