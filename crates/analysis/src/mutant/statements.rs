@@ -71,7 +71,7 @@ fn is_first_value(out: &Proposals<'_>, action: Node<'_>) -> bool {
             .variables
             .resolve(target.field("field").unwrap_or(target))
             .is_some_and(|variable| variable.starts_unset),
-        Dialect::C | Dialect::Cpp => false,
+        Dialect::C | Dialect::Cpp | Dialect::JavaScript => false,
     }
 }
 

@@ -2,6 +2,7 @@
 //! walk needs recursion.
 
 mod loop_macros;
+mod members;
 
 use std::iter;
 use std::ops::Range;
@@ -10,8 +11,9 @@ use tree_sitter::{Language, Parser};
 
 use loop_macros::Rewritten;
 
-/// Code that is nested deeper than this is not mutated, which bounds every walk toward the root.
-const DEEPEST: usize = 200;
+/// Code that is nested deeper than this is left out of the tree, which bounds every walk toward the
+/// root.
+pub(crate) const DEEPEST: usize = 400;
 /// The kind of the node for `rep(i, n)`, which no grammar has.
 pub(crate) const LOOP_MACRO: &str = "loop_macro";
 
@@ -26,10 +28,12 @@ pub enum Dialect {
     Java,
     /// Python 3.
     Python,
+    /// JavaScript.
+    JavaScript,
 }
 
 impl Dialect {
-    /// The dialect of the runner's language of this name.
+    /// The dialect of the runner's language of this name, if its programs can be mutated.
     pub fn of(language: &str) -> Option<Self> {
         match language {
             "c" => Some(Self::C),
@@ -40,7 +44,13 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn is_native(self) -> bool {
+    /// Whether its variables are declared without types, and its top level is run.
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::Python | Self::JavaScript)
+    }
+
+    /// Whether it is C or C++.
+    pub fn is_native(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
     }
 
@@ -50,6 +60,7 @@ impl Dialect {
             Self::Cpp => tree_sitter_cpp::LANGUAGE,
             Self::Java => tree_sitter_java::LANGUAGE,
             Self::Python => tree_sitter_python::LANGUAGE,
+            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
         }
         .into()
     }
@@ -70,6 +81,8 @@ struct NodeData {
 pub(crate) struct Syntax<'a> {
     pub(crate) dialect: Dialect,
     pub(crate) text: &'a str,
+    /// The offset of the first code that is nested too deeply to be in the tree.
+    pub(crate) cut: Option<usize>,
     nodes: Vec<NodeData>,
 }
 
@@ -78,6 +91,7 @@ impl<'a> Syntax<'a> {
         let mut syntax = Self {
             dialect,
             text,
+            cut: None,
             nodes: Vec::new(),
         };
         let rewritten = match dialect.is_native() {
@@ -114,6 +128,11 @@ impl<'a> Syntax<'a> {
                 open.push(syntax.nodes.len() - 1);
                 continue;
             }
+            if node.child_count() > 0 {
+                syntax
+                    .cut
+                    .get_or_insert(rewritten.in_source(node.start_byte()));
+            }
             while !cursor.goto_next_sibling() {
                 let Some(parent) = open.pop() else {
                     return syntax;
@@ -124,12 +143,25 @@ impl<'a> Syntax<'a> {
         }
     }
 
+    pub(crate) fn root(&'a self) -> Option<Node<'a>> {
+        self.all().next()
+    }
+
     pub(crate) fn all(&'a self) -> impl DoubleEndedIterator<Item = Node<'a>> {
         (0..self.nodes.len()).map(|index| Node {
             syntax: self,
             index,
         })
     }
+}
+
+/// The line that an offset is on, from 1.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+        + 1
 }
 
 /// The names, keywords and numbers of a text, each with its offset.
