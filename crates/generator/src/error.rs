@@ -26,6 +26,24 @@ impl InputError {
         }
     }
 
+    pub(crate) fn at(line: usize, column: usize, message: String) -> Self {
+        Self {
+            message,
+            line,
+            column,
+            is_interrupted: false,
+        }
+    }
+
+    /// For a mistake that was found in another text than the input's own.
+    pub(crate) fn unplaced(self) -> Self {
+        Self {
+            line: 1,
+            column: 1,
+            ..self
+        }
+    }
+
     /// Whether the format was interrupted, so that nothing is known of the input.
     pub fn is_interrupted(&self) -> bool {
         self.is_interrupted

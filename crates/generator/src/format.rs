@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use judge_syntax::{FormatError, Source};
 
+use crate::arguments::{Arguments, CallLine, Kinds, Signature};
 use crate::boundary::Boundaries;
 use crate::error::InputError;
 use crate::input::Input;
@@ -18,6 +19,8 @@ use crate::write::write;
 pub struct Format {
     source: Source,
     derived: Arc<Derived>,
+    /// Set if its inputs are the arguments of a function.
+    arguments: Option<Arc<Arguments>>,
 }
 
 /// What follows from the text. Only generating and covering need more than the syntax.
@@ -34,7 +37,53 @@ impl Format {
     /// # Errors
     /// The first mistake in the text.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
-        Source::parse(text).map(Self::new)
+        let Some(line) = CallLine::find(text) else {
+            return Source::parse(text).map(Self::new);
+        };
+        let format = Source::parse(&line.rest_of_format()).map(Self::new)?;
+        Ok(format.giving(Arguments::of_line(format.syntax(), &line)?))
+    }
+
+    /// This format, with inputs that are the arguments of a function, a literal on each line. Unless
+    /// a `call` line says otherwise, they are the values that are named like its parameters.
+    ///
+    /// Where no such values fit, all are taken in their order, and the second result is that call.
+    ///
+    /// # Errors
+    /// When its values cannot be those arguments.
+    pub fn for_function(
+        &self,
+        signature: &Signature,
+    ) -> Result<(Self, Option<String>), FormatError> {
+        if let Some(written) = self.arguments.as_deref().filter(|it| it.is_written) {
+            let mut arguments = written.clone();
+            arguments.is_named = arguments.function != signature.function;
+            return Ok((self.giving(arguments), None));
+        }
+        let (arguments, by_name) =
+            Arguments::of_signature(self.syntax(), signature, &self.first_origin())?;
+        let guess = (!by_name).then(|| arguments.describe(self.syntax()));
+        Ok((self.giving(arguments), guess))
+    }
+
+    /// The function that its inputs are the arguments of, if there is one.
+    pub fn function(&self) -> Option<&str> {
+        self.arguments.as_ref().map(|it| it.function.as_str())
+    }
+
+    fn giving(&self, arguments: Arguments) -> Self {
+        Self {
+            arguments: Some(Arc::new(arguments)),
+            ..self.clone()
+        }
+    }
+
+    /// Another tree for the same names.
+    fn renewed(&self, resolved: (Source, Syntax)) -> Self {
+        Self {
+            arguments: self.arguments.clone(),
+            ..Self::new(resolved)
+        }
     }
 
     /// This format, with every range of each name in `text` (such as `n: 1..8, a: 0..3`)
@@ -44,7 +93,9 @@ impl Format {
     /// The first mistake in `text`, into which its span points.
     pub fn narrow(&self, text: &str) -> Result<Self, FormatError> {
         let interrupt = self.syntax().interrupt.clone();
-        self.source.narrow(text, interrupt).map(Self::new)
+        self.source
+            .narrow(text, interrupt)
+            .map(|it| self.renewed(it))
     }
 
     /// This format, whose work ends soon after `check` starts to give true, however costly its
@@ -61,7 +112,7 @@ impl Format {
         interrupt.0.push(Arc::new(check));
         // The same texts were resolved to make `self`, so this does not fail.
         let resolved = self.source.clone().resolve(interrupt);
-        resolved.map_or_else(|_| self.clone(), Self::new)
+        resolved.map_or_else(|_| self.clone(), |it| self.renewed(it))
     }
 
     fn new((source, syntax): (Source, Syntax)) -> Self {
@@ -71,21 +122,35 @@ impl Format {
             boundaries: OnceLock::new(),
             reported_boundaries: OnceLock::new(),
         });
-        Self { source, derived }
+        Self {
+            source,
+            derived,
+            arguments: None,
+        }
     }
 
     /// A text that stands for the format and its narrowings, whatever their comments, spacing and
     /// line ends. It is the same in every release, so it can be hashed and stored.
     pub fn fingerprint(&self) -> String {
-        self.source.fingerprint()
+        let call = self
+            .arguments
+            .iter()
+            .map(|it| format!("\ncall {}", it.describe(self.syntax())));
+        self.source.fingerprint() + &String::from_iter(call)
     }
 
-    /// Checks an input byte for byte: single spaces, and a line feed after every line.
+    /// Checks an input byte for byte: single spaces, and a line feed after every line. A function's
+    /// arguments may be spaced in any way, and a call of another function passes.
     ///
     /// # Errors
     /// The first place where the input breaks the format.
     pub fn validate(&self, bytes: &[u8]) -> Result<(), InputError> {
-        self.read_as(bytes, Spacing::Strict).map(drop)
+        match &self.arguments {
+            Some(arguments) => self
+                .read_arguments(arguments, bytes, Kinds::Alike)
+                .map(drop),
+            None => self.read_as(bytes, Spacing::Strict).map(drop),
+        }
     }
 
     /// Reads an input however it is spaced. Its values must still keep every promise.
@@ -93,6 +158,9 @@ impl Format {
     /// # Errors
     /// The first place where the input breaks the format.
     pub fn read(&self, bytes: &[u8]) -> Result<Input, InputError> {
+        if self.arguments.is_some() {
+            return self.read_as(bytes, Spacing::Strict);
+        }
         // Line ends can tell alternatives apart, so they are given up only when they have to be.
         self.read_as(bytes, Spacing::Strict)
             .or_else(|_| self.read_as(bytes, Spacing::Lines))
@@ -101,6 +169,13 @@ impl Format {
 
     /// The strict text of an input of this format, or of a narrowing of it.
     pub fn write(&self, input: &Input) -> Vec<u8> {
+        match &self.arguments {
+            Some(arguments) => arguments.write(self.syntax(), input),
+            None => self.write_text(input),
+        }
+    }
+
+    fn write_text(&self, input: &Input) -> Vec<u8> {
         let extent = input.extent();
         let width = extent.magnitude.checked_ilog10().unwrap_or(0) as usize + 2;
         let capacity = extent.size as usize * width.min(12) + 16;
@@ -132,6 +207,32 @@ impl Format {
     }
 
     pub(crate) fn read_as(&self, bytes: &[u8], spacing: Spacing) -> Result<Input, InputError> {
+        let Some(arguments) = &self.arguments else {
+            return self.read_text(bytes, spacing);
+        };
+        let other = || InputError::at(1, 1, format!("it is no call of `{}`", arguments.function));
+        self.read_arguments(arguments, bytes, Kinds::Exact)?
+            .ok_or_else(other)
+    }
+
+    fn read_arguments(
+        &self,
+        arguments: &Arguments,
+        bytes: &[u8],
+        kinds: Kinds,
+    ) -> Result<Option<Input>, InputError> {
+        let read = |values: Vec<_>| {
+            let text = write(&self.syntax().root, &values, bytes.len(), false);
+            self.read_text(&text, Spacing::Strict)
+                .map_err(InputError::unplaced)
+        };
+        arguments
+            .values(self.syntax(), bytes, kinds)?
+            .map(read)
+            .transpose()
+    }
+
+    fn read_text(&self, bytes: &[u8], spacing: Spacing) -> Result<Input, InputError> {
         let has_hidden = !self.syntax().root.hidden.is_empty();
         let hidden = if has_hidden {
             Hidden::Sought(self.facts())
@@ -144,12 +245,16 @@ impl Format {
     /// What the validator makes of the text of `tree`, if it accepts it, and that text. It is another
     /// tree when an earlier alternative of a `one of` fits too. Hidden values are checked and kept.
     pub(crate) fn read_back(&self, tree: &Input) -> Option<(Input, Vec<u8>)> {
-        let (syntax, text) = (self.syntax(), self.write(tree));
+        let (syntax, text) = (self.syntax(), self.write_text(tree));
         let mut input = read(syntax, &text, Spacing::Strict, Hidden::Skipped).ok()?;
         if !syntax.root.hidden.is_empty() {
             let shown = write(&syntax.root, tree.values(), text.len(), true);
             input = read(syntax, &shown, Spacing::Strict, Hidden::Shown).ok()?;
         }
+        let text = self
+            .arguments
+            .as_ref()
+            .map_or(text, |it| it.write(syntax, &input));
         Some((input, text))
     }
 

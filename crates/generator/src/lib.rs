@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arguments;
 mod backtrack;
 mod boundary;
 mod coverage;
@@ -35,6 +36,7 @@ mod write;
 
 use judge_syntax::{domain, interrupt, prime, syntax};
 
+pub use arguments::Signature;
 pub use coverage::{Coverage, Goal};
 pub use enumerate::{EnumerateError, Enumerator};
 pub use error::{GenerateError, InputError};

@@ -12,7 +12,8 @@ pub struct FormatError {
 }
 
 impl FormatError {
-    pub(crate) fn new(span: &Range<usize>, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn new(span: &Range<usize>, message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
             span: span.clone(),
@@ -20,7 +21,9 @@ impl FormatError {
         }
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }

@@ -1,5 +1,6 @@
 //! The format language, through the crate's public interface.
 
+mod arguments;
 mod cookbook;
 mod editing;
 mod enumerating;
