@@ -62,7 +62,7 @@ impl Error {
         match self {
             Self::Problem(error) => error.fault(),
             Self::Job(error) => error.fault(),
-            Self::Runner(RunnerError::Source(_)) => Fault::User,
+            Self::Runner(RunnerError::Source(_) | RunnerError::NotACall(_)) => Fault::User,
             Self::Setup(_) | Self::Program(_) | Self::Runner(_) => Fault::Judge,
             Self::Interrupted => Fault::Interrupted,
         }

@@ -13,6 +13,7 @@
 //! # Ok::<(), judge_infer::InferError>(())
 //! ```
 
+mod calls;
 mod describe;
 mod example;
 mod expr;
@@ -28,6 +29,7 @@ mod statement;
 
 pub use statement::{Sample, samples};
 
+pub use calls::infer_calls;
 pub use inputs::has_same_shape;
 
 /// An example of a problem's input.

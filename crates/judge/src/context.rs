@@ -138,6 +138,10 @@ impl Context {
                 .format
                 .interrupted_by(move || cancel.as_ref().is_some_and(Cancel::is_raised));
         }
+        if let Some(guess) = problem.fit_formats_to_function(&self.workspace()?.languages)? {
+            self.console
+                .report(judge_engine::Warning::new("argument-order", guess));
+        }
         judge_engine::jobs::prepare::prepare(&mut problem, || self.engine())?;
         Ok(problem)
     }

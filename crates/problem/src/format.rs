@@ -1,6 +1,6 @@
 //! A format together with its text, so that later errors can still point into it.
 
-use judge_generator::{Format, FormatError, GenerateError};
+use judge_generator::{Format, FormatError, GenerateError, Signature};
 
 use crate::diagnostic::{Diagnostic, Document};
 
@@ -12,6 +12,8 @@ pub struct InputFormat {
     /// Whether it is a guess from tests or a statement, and may allow inputs that are not valid.
     pub is_inferred: bool,
     document: Document,
+    /// The function that it was fitted to, if any.
+    signature: Option<Signature>,
 }
 
 impl InputFormat {
@@ -21,6 +23,7 @@ impl InputFormat {
         Ok(Self {
             format,
             is_inferred: false,
+            signature: None,
             document,
         })
     }
@@ -33,18 +36,31 @@ impl InputFormat {
                 .narrow(&narrowing.text)
                 .map_err(point_into(narrowing))?,
             is_inferred: self.is_inferred,
+            signature: self.signature.clone(),
             document: self.document.clone(),
         })
     }
 
     /// This format as it was written.
     pub fn unnarrowed(&self) -> Result<Self, Diagnostic> {
-        Self::parse(self.document.clone())
+        let mut whole = Self::parse(self.document.clone())?;
+        if let Some(signature) = &self.signature {
+            whole.fit_to(signature)?;
+        }
+        Ok(whole)
     }
 
     /// The text that it was parsed from.
     pub fn text(&self) -> &str {
         &self.document.text
+    }
+
+    /// Makes its inputs the arguments of a function. If their order is a guess, it gives that call.
+    pub fn fit_to(&mut self, signature: &Signature) -> Result<Option<String>, Diagnostic> {
+        let fitted = self.format.for_function(signature);
+        let (format, guess) = fitted.map_err(point_into(&self.document))?;
+        (self.format, self.signature) = (format, Some(signature.clone()));
+        Ok(guess)
     }
 
     /// Points at the line that the generator gave up on.

@@ -29,7 +29,7 @@ pub use fault::Fault;
 pub use format::InputFormat;
 pub use problem::{FixedInput, Group, Problem, regression_name};
 pub use programs::{GeneratorProgram, Interactor, Reference, Validator};
-pub use read::{TIME_LIMIT_FILE, is_file_name};
+pub use read::{TIME_LIMIT_FILE, function_name, is_file_name};
 pub use score::{GroupScore, Results, ScoredGroup, Scoring, TestSet, round_points};
 pub use submission::{Expectation, PYTHON_2, Submission, is_python_2, language_of, program_files};
 pub use suite_guard::SuiteGuard;

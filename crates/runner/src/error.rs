@@ -11,6 +11,9 @@ pub enum RunnerError {
     /// The submission cannot be taken.
     #[error(transparent)]
     Source(#[from] SourceError),
+    /// The input of a function is not its arguments.
+    #[error("an input is neither a call nor an argument on each line: {0}")]
+    NotACall(String),
     /// The runner's [`Cancel`](crate::Cancel) was raised.
     #[error("interrupted")]
     Cancelled,
@@ -97,6 +100,14 @@ pub enum SourceError {
         path: PathBuf,
         /// Which limit, in words.
         excess: String,
+    },
+    /// A notebook has no Python code that can be read.
+    #[error("{} {reason}", path.display())]
+    Notebook {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
     },
     /// A folder holds no source file.
     #[error("{} holds no source file in a known language", path.display())]

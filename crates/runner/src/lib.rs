@@ -6,13 +6,14 @@
 //! problems or answers.
 //!
 //! Each module uses only those before it: `error`, `hint`, `key`, `cache`, `machine`, `language`,
-//! `toolchain`, `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
+//! `toolchain`, `call`, `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
 //!
 //! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a
 //! [`Run`]. A [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
 
 mod build;
 mod cache;
+mod call;
 mod encoding;
 mod error;
 pub mod hint;
@@ -29,6 +30,7 @@ mod warm;
 
 pub use build::{Build, CompileError};
 pub use cache::{Cache, CacheEntry, DEFAULT_CACHE_CAP};
+pub use call::Called;
 pub use encoding::{Encoding, Guess, decode};
 pub use error::{RunnerError, SourceError};
 pub use judge_sandbox::{
@@ -40,6 +42,6 @@ pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_
 pub use program::Program;
 pub use run::{Job, Mode, Run, Running, Session};
 pub use runner::{Runner, Settings};
-pub use source::{Source, decode_source, reads_as_python_2};
+pub use source::{Parameters, Source, decode_source, notebook_code, reads_as_python_2};
 pub use toolchain::{FoundToolchain, ToolchainReport};
 pub use warm::{Host, Warmed};

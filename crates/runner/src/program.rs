@@ -8,6 +8,7 @@ use judge_sandbox::{Blob, Command, Limits, SandboxLayout};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheEntry;
+use crate::call::Callable;
 use crate::error::RunnerError;
 use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
 use crate::source::{Bundle, FileNames, Pitfalls, SecretCode, UnrunDriver};
@@ -92,6 +93,7 @@ struct ProgramParts {
     data_files: Vec<String>,
     unrun_driver: Option<UnrunDriver>,
     secret: SecretCode,
+    callable: Option<Callable>,
 }
 
 impl Program {
@@ -125,6 +127,7 @@ impl Program {
             data_files: bundle.data_files,
             unrun_driver: bundle.unrun_driver,
             secret: bundle.secret,
+            callable: bundle.callable,
         }))
     }
 
@@ -184,6 +187,16 @@ impl Program {
 
     pub(crate) fn unrun_driver(&self) -> Option<&UnrunDriver> {
         self.0.unrun_driver.as_ref()
+    }
+
+    pub(crate) fn callable(&self) -> Option<&Callable> {
+        self.0.callable.as_ref()
+    }
+
+    /// Whether its language's syntax is known, so that [`Source::forbid`](crate::Source::forbid)
+    /// was checked.
+    pub fn has_known_syntax(&self) -> bool {
+        self.0.language.dialect().is_some()
     }
 
     pub(crate) fn secret(&self) -> &SecretCode {

@@ -28,8 +28,14 @@ const DEBUGGING: [&str; 5] = [
 ];
 
 /// Every named node outside those parts, in the order of the source.
-pub(super) fn mutable<'a>(syntax: &'a Syntax<'a>) -> impl Iterator<Item = Node<'a>> {
-    let unused = unused(syntax);
+pub(super) fn mutable<'a>(
+    syntax: &'a Syntax<'a>,
+    functions: &[String],
+) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    let unused = match functions.is_empty() {
+        true => unused(syntax),
+        false => unreached(syntax, functions),
+    };
     let mut skipped = None::<Node<'_>>;
     syntax.all().filter(move |&node| {
         if skipped.is_some_and(|outer| outer.holds(node)) {
@@ -146,6 +152,31 @@ fn unused(syntax: &Syntax<'_>) -> Vec<bool> {
         }
     }
     unused
+}
+
+/// For each byte, whether it is outside `functions` and the definitions that they lead to.
+fn unreached(syntax: &Syntax<'_>, functions: &[String]) -> Vec<bool> {
+    let mut definitions: HashMap<&str, Vec<Node<'_>>> = HashMap::new();
+    for node in syntax.all() {
+        let names = match node.is_function() {
+            true => vec![node.declared()],
+            // Naming a class does not run all its methods.
+            false if node.is_class() => Vec::new(),
+            false => defined_names(node),
+        };
+        for name in names {
+            definitions.entry(name.text()).or_default().push(node);
+        }
+    }
+    let mut unreached = vec![true; syntax.text.len()];
+    let mut waiting = Vec::from_iter(functions.iter().map(String::as_str));
+    while let Some(name) = waiting.pop() {
+        for definition in definitions.remove(name).unwrap_or_default() {
+            unreached[definition.range()].fill(false);
+            waiting.extend(words(definition.text()).map(|(_, word)| word));
+        }
+    }
+    unreached
 }
 
 /// What it defines, if it can have no effect but through those names.

@@ -139,6 +139,12 @@ fn would_fuse(before: &str, after: &str) -> bool {
 impl Mutations {
     /// The mutants of `text`, in the order of the source. Parts that do not parse have none.
     pub fn of(dialect: Dialect, text: String) -> Self {
+        Self::of_functions(dialect, text, &[])
+    }
+
+    /// The same for a source whose `functions` are called, if it has any. Only they and what they
+    /// use are mutated, and no schema holds such mutants, since its `main` would never run.
+    pub fn of_functions(dialect: Dialect, text: String, functions: &[String]) -> Self {
         let syntax = Syntax::parse(dialect, &text);
         let (variables, sites) = (Variables::of(&syntax), SwitchSites::of(&syntax));
         let mut proposals = Proposals {
@@ -147,7 +153,7 @@ impl Mutations {
             sites: &sites,
             mutants: Vec::new(),
         };
-        for node in boilerplate::mutable(&syntax) {
+        for node in boilerplate::mutable(&syntax, functions) {
             operators::propose(&mut proposals, node);
             constants::propose(&mut proposals, node);
             statements::propose(&mut proposals, node);
@@ -158,7 +164,7 @@ impl Mutations {
         let mut seen = HashSet::new();
         mutants.retain(|mutant| seen.insert((mutant.range.clone(), mutant.replacement.clone())));
         mutants.sort_by_key(|mutant| mutant.range.start);
-        let entry = sites.entry.clone();
+        let entry = sites.entry.clone().filter(|_| functions.is_empty());
         Self {
             dialect,
             text,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_core::Solver;
-use judge_problem::{PYTHON_2, Problem, is_python_2, text};
+use judge_problem::{PYTHON_2, Problem, Reference, is_python_2, text};
 use judge_runner::{Build, Bytes, CompileError, Limits, Source, Warmed};
 
 use super::built::Code;
@@ -22,6 +22,11 @@ const AMPLE: Limits = Limits {
 };
 /// The least CPU time that an interactor gets.
 const LEAST_INTERACTOR_TIME: Duration = Duration::from_secs(10);
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize()
+        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
 
 impl Built {
     fn new(role: Role, name: String, code: Code) -> Self {
@@ -71,6 +76,12 @@ impl Engine {
     ) -> Result<Source, CompileError> {
         let languages = self.runner.languages();
         let mut source = self.complete(source.clone(), &problem.supplied_to(source, languages));
+        source.functions.clone_from(&problem.functions);
+        // The reference is the teacher's own, also when it is judged as a submission.
+        if !matches!(&problem.reference, Some(Reference::Program(path)) if is_same_file(path, &source.path))
+        {
+            source.forbid.clone_from(&problem.forbid);
+        }
         if let Some(package) = &problem.package {
             package.admission.admit(&source, languages)?;
             source.path = package.filled_copy(&source.path).unwrap_or(source.path);
@@ -90,7 +101,11 @@ impl Engine {
             Role::Reference => problem.supplied_to(&Source::new(path), self.runner.languages()),
             _ => Vec::new(),
         };
-        let built = self.build(problem, role, &self.own_source(path, &supplied), start)?;
+        let mut source = self.own_source(path, &supplied);
+        if role == Role::Reference {
+            source.functions.clone_from(&problem.functions);
+        }
+        let built = self.build(problem, role, &source, start)?;
         let mut built = built.map_err(|error| ProgramError::Build {
             role,
             name: path.display().to_string(),
@@ -147,6 +162,13 @@ impl Engine {
             Build::Ready(program) => program,
             Build::Failed(error) => return Ok(Err(error)),
         };
+        if !source.forbid.is_empty() && !program.has_known_syntax() {
+            let language = program.language();
+            self.report(crate::Warning::new(
+                "forbid-unchecked",
+                format!("{name} was not checked for what is forbidden, since the syntax of {language} cannot be read"),
+            ));
+        }
         let warmed = match (start, role) {
             (Start::Cold, _) => Warmed::cold(&program),
             (_, Role::Validator | Role::Generator) => self.runner.warm(&program)?,

@@ -25,7 +25,14 @@ impl Worker {
         answer: Option<&Blob>,
         start: Start,
     ) -> Result<Decision> {
-        Ok(match (decide_ending(run, time_limit), answer) {
+        let called = run.called.as_deref();
+        let ending = decide_ending(run, time_limit);
+        if let (None, Some(answer)) = (&ending, answer)
+            && let Some(ruling) = self.check_result(case, &run.stdout, answer, called)
+        {
+            return Ok(Decision::from(ruling).about(called, true));
+        }
+        let decision = match (ending, answer) {
             (Some(decision), _) => decision,
             (None, Some(answer)) => {
                 let mut decision = Decision::from(self.check(case, &run.stdout, answer, start)?);
@@ -39,7 +46,8 @@ impl Worker {
             }
             (None, None) if self.checks_alone => self.check_alone(case, &run.stdout, start)?.into(),
             (None, None) => Ruling::Right.into(),
-        })
+        };
+        Ok(decision.about(called, false))
     }
 
     /// The output stands in for the answer, so a checker that compares the two cannot reject a right
@@ -79,6 +87,9 @@ impl Worker {
         answer: &Blob,
         start: Start,
     ) -> Result<Ruling> {
+        if let Some(ruling) = self.check_result(case, output, answer, None) {
+            return Ok(ruling);
+        }
         let (settings, input) = (case.settings(), &case.input);
         if let Check::Compare(usual) = &self.problem.check {
             let comparison = settings.comparison.unwrap_or(*usual);

@@ -9,6 +9,7 @@ mod agreement;
 mod answer;
 mod build;
 mod built;
+mod call;
 mod case;
 mod check;
 mod decision;

@@ -24,8 +24,8 @@ const BUILD_FOLDERS: [&str; 6] = ["build", "target", "venv", "CMakeFiles", "dist
 const TEST_FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "alz", "egg", "gz", "zst"];
 /// Endings of programs that no built-in language takes. What is graded beside one may be a helper.
-const OTHER_SOURCES: [&str; 14] = [
-    "cs", "dart", "hs", "ipynb", "jl", "lua", "m", "ml", "pas", "php", "rb", "scala", "swift", "ts",
+const OTHER_SOURCES: [&str; 13] = [
+    "cs", "dart", "hs", "jl", "lua", "m", "ml", "pas", "php", "rb", "scala", "swift", "ts",
 ];
 
 /// What a hand-in gives for the problems.
@@ -78,6 +78,7 @@ impl Intake<'_> {
                 intake: self,
                 folder: folder.join(problem.to_string()),
                 supplied: &self.problems.supplied[problem],
+                functions: &self.problems.functions[problem],
             };
             programs.push(match chosen {
                 Some(chosen) if own.is_empty() => Err(NotGradable::new(

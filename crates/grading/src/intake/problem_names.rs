@@ -11,6 +11,8 @@ pub(crate) struct ProblemNames {
     names: Vec<Vec<String>>,
     /// Each problem's supplied files, since a driver decides which files make up a program.
     pub(super) supplied: Vec<Vec<PathBuf>>,
+    /// Each problem's functions, since the file that defines them is the program.
+    pub(super) functions: Vec<Vec<String>>,
 }
 
 impl ProblemNames {
@@ -22,9 +24,19 @@ impl ProblemNames {
             ]
             .concat()
         };
-        let both = |problem: &Problem| (names(problem), problem.supplied.clone());
-        let (names, supplied) = problems.into_iter().map(both).unzip();
-        Self { names, supplied }
+        let both = |problem: &Problem| {
+            (
+                names(problem),
+                problem.supplied.clone(),
+                problem.functions.clone(),
+            )
+        };
+        let (names, supplied, functions) = problems.into_iter().map(both).collect();
+        Self {
+            names,
+            supplied,
+            functions,
+        }
     }
 
     pub(super) fn count(&self) -> usize {

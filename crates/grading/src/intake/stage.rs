@@ -9,7 +9,7 @@ use judge_engine::Result;
 use judge_problem::Fault;
 use judge_problem::archive::Content;
 use judge_problem::files::FileError;
-use judge_runner::{Bytes, RunnerError, Source, SourceError, decode_source};
+use judge_runner::{Bytes, RunnerError, Source, SourceError, decode_source, notebook_code};
 
 use super::Intake;
 use super::files::{listed, why_unusable};
@@ -72,6 +72,7 @@ pub(super) struct ProgramFolder<'a> {
     pub(super) intake: &'a Intake<'a>,
     pub(super) folder: PathBuf,
     pub(super) supplied: &'a [PathBuf],
+    pub(super) functions: &'a [String],
 }
 
 /// A file that has been laid out, with its path below the stage.
@@ -121,6 +122,7 @@ impl ProgramFolder<'_> {
             let source = Source {
                 path,
                 own: false,
+                functions: self.functions.to_vec(),
                 ..self.intake.build.clone()
             };
             let runner = self.intake.engine.runner();
@@ -275,7 +277,13 @@ impl ProgramFolder<'_> {
     fn texts(&self, files: &[Placed]) -> Vec<SourceFile> {
         let mut room = SHOWN.get();
         let text = |&(item, name): &Placed| {
-            let mut bytes = item.head(Bytes::new(room + 1))?;
+            let notebook = item
+                .ends_in(&["ipynb"])
+                .then(|| notebook_code(&item.head(item::largest(name))?));
+            let mut bytes = match notebook.flatten() {
+                Some(code) => code.bytes().take(room as usize + 1).collect(),
+                None => item.head(Bytes::new(room + 1))?,
+            };
             let truncated = bytes.len() as u64 > room;
             if truncated {
                 // Cutting at a line's end keeps the last letter whole.

@@ -1,4 +1,4 @@
-//! `judge grade` beside an `xargs` script, and on a class ten times as large.
+//! `judge grade` beside an `xargs` script and beside pytest, and on a class ten times as large.
 //!
 //! `cargo bench -p judge --bench grade -- --help` lists the options.
 
@@ -6,6 +6,8 @@
     clippy::print_stdout,
     reason = "the figures are the benchmark's result"
 )]
+
+mod functions;
 
 use std::error::Error;
 use std::fs;
@@ -31,6 +33,9 @@ struct Options {
     /// The binary to measure
     #[arg(long, default_value = env!("CARGO_BIN_EXE_judge"))]
     judge: PathBuf,
+    /// How many submissions the part `functions` has
+    #[arg(long, default_value_t = 200)]
+    functions: usize,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -42,6 +47,8 @@ enum Part {
     Class,
     /// 100 and 1,000 C submissions, a tenth of them wrong
     Scale,
+    /// Python functions on 10 tests, beside pytest, which pip installs in a temporary folder
+    Functions,
 }
 
 struct Bench {
@@ -62,11 +69,15 @@ fn main() -> Outcome<()> {
         folder: tempfile::tempdir()?,
     };
     bench.lay_out_problem()?;
-    if options.part != Some(Part::Scale) {
+    let is_wanted = |part| options.part.is_none_or(|wanted| wanted == part);
+    if is_wanted(Part::Class) {
         bench.class()?;
     }
-    if options.part != Some(Part::Class) {
+    if is_wanted(Part::Scale) {
         bench.scale()?;
+    }
+    if is_wanted(Part::Functions) {
+        bench.functions(options.functions)?;
     }
     Ok(())
 }
@@ -190,20 +201,29 @@ impl Bench {
 
     /// Grades a class with the default settings and a cache of its own, and checks that the work was done.
     fn grade(&self, class: &str, accepted: usize, runs: usize) -> Outcome<Measured> {
+        self.grade_with(class, &["-p", "remote"], accepted, runs)
+    }
+
+    fn grade_with(
+        &self,
+        class: &str,
+        flags: &[&str],
+        accepted: usize,
+        runs: usize,
+    ) -> Outcome<Measured> {
         let printed = self.path("printed.json");
         let began = Instant::now();
         let mut judge = Command::new(&self.judge)
             .args([
                 "grade",
                 class,
-                "-p",
-                "remote",
                 "-j",
                 "2",
                 "--json",
                 "--out",
                 &format!("{class}-marks"),
             ])
+            .args(flags)
             .current_dir(self.folder.path())
             .env("VIRTUAL_ENV", self.path("python"))
             .env("XDG_CACHE_HOME", self.path(&format!("{class}-cache")))

@@ -1,11 +1,13 @@
 //! The flags that several commands share.
 
 mod flags;
+mod function;
 mod overlays;
 mod sheets;
 
 pub(crate) use flags::{
     BuildFlags, Color, GlobalFlags, OutputFlags, ProblemFlag, ProblemsFlag, Seed,
 };
+pub(crate) use function::FunctionFlags;
 pub(crate) use overlays::{CheckFlags, InputFlags, LimitFlags, Overlay, ReferenceFlag};
 pub(crate) use sheets::SheetFlags;

@@ -65,6 +65,8 @@ pub(crate) struct CheckFlags {
     /// How the interactor is called [default: testlib]
     #[arg(long, value_enum, value_name = "NAME", requires = "interactor")]
     interactor_protocol: Option<ProtocolName>,
+    #[command(flatten)]
+    function: super::FunctionFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -89,6 +91,7 @@ fn protocol(name: Option<ProtocolName>) -> Protocol {
 
 impl Overlay for CheckFlags {
     fn apply(&self, problem: &mut Problem) -> Result<()> {
+        self.function.apply(problem)?;
         if let Some(program) = self.interactor.clone() {
             problem.interactor = Some(Interactor {
                 program,

@@ -26,6 +26,15 @@ pub(crate) struct New {
     /// The language of its submissions
     #[arg(long, value_enum, value_name = "NAME", default_value_t)]
     language: Language,
+    /// What a submission is
+    #[arg(
+        long,
+        value_enum,
+        value_name = "KIND",
+        default_value_t,
+        conflicts_with = "interactive"
+    )]
+    kind: Kind,
     /// Make an interactive problem, with an interactor in Python
     #[arg(long, conflicts_with = "language")]
     interactive: bool,
@@ -36,6 +45,15 @@ enum Language {
     #[default]
     Python,
     Cpp,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Kind {
+    /// It reads standard input and prints
+    #[default]
+    Program,
+    /// It defines a function, which is called
+    Function,
 }
 
 fn parse_name(text: &str) -> Result<String, &'static str> {
@@ -61,10 +79,20 @@ impl New {
                 folder.display()
             )));
         }
-        let templates: &[&str] = match self.language {
+        let templates: &[&str] = match (self.kind, self.language) {
             _ if self.interactive => &["templates/interactive"],
-            Language::Python => &["templates/problem/common", "templates/problem/python"],
-            Language::Cpp => &["templates/problem/common", "templates/problem/cpp"],
+            (Kind::Program, Language::Python) => {
+                &["templates/problem/common", "templates/problem/python"]
+            }
+            (Kind::Program, Language::Cpp) => {
+                &["templates/problem/common", "templates/problem/cpp"]
+            }
+            (Kind::Function, Language::Python) => {
+                &["templates/function/common", "templates/function/python"]
+            }
+            (Kind::Function, Language::Cpp) => {
+                &["templates/function/common", "templates/function/cpp"]
+            }
         };
         let files = templates.iter().flat_map(|template| embedded(template));
         plant(
@@ -78,9 +106,9 @@ impl New {
             }),
         )?;
         let generate = || {
-            context
-                .engine()?
-                .generate(&Problem::read(workspace, &folder)?, GenOptions::default())
+            let mut problem = Problem::read(workspace, &folder)?;
+            problem.fit_formats_to_function(&workspace.languages)?;
+            context.engine()?.generate(&problem, GenOptions::default())
         };
         // A problem with no suite would not be what was promised, and would block a second try.
         let suite = generate().inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;

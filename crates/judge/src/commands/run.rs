@@ -11,7 +11,7 @@ use judge_problem::{Verdict, text};
 use serde_json::{Value, json};
 
 use super::time_limit::ProvisionalLimit;
-use crate::cli::{BuildFlags, LimitFlags, ProblemFlag};
+use crate::cli::{BuildFlags, FunctionFlags, LimitFlags, ProblemFlag};
 use crate::context::Context;
 use crate::report::{block, failure, inline_path, json, style, words};
 use crate::status::{Result, Status};
@@ -33,6 +33,8 @@ pub(crate) struct Run {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
+    function: FunctionFlags,
+    #[command(flatten)]
     build: BuildFlags,
 }
 
@@ -40,8 +42,11 @@ impl Run {
     pub(super) fn run(&self, context: &Context) -> Result {
         let console = &context.console;
         let limit = ProvisionalLimit::new(context);
-        let mut problem =
-            context.problem_or_flags(self.problem.name(), false, &[&self.limits, &limit])?;
+        let mut problem = context.problem_or_flags(
+            self.problem.name(),
+            false,
+            &[&self.function, &self.limits, &limit],
+        )?;
         // Standard input can be read only once, and the program may run twice.
         let read = OnceCell::new();
         let input = || {

@@ -58,6 +58,12 @@ fn the_grading_guide_runs() {
 }
 
 #[test]
+fn the_page_on_functions_runs() {
+    let told = "`rank([2, 5], 5)` returned `2`, expected `1`";
+    assert!(follow("docs/functions.md").is_none_or(|shown| shown.contains(told)));
+}
+
+#[test]
 fn the_setting_guide_runs() {
     assert!(follow("docs/setting.md").is_none_or(|shown| shown.contains("up to date")));
 }

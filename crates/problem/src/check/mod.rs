@@ -7,6 +7,7 @@ mod icpc;
 mod key;
 mod objective;
 mod tolerance;
+mod values;
 mod worth;
 
 pub use calling::{Calling, Protocol};

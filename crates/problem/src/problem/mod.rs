@@ -1,5 +1,6 @@
 //! A problem: its limits, its programs, its format and its tests.
 
+mod function;
 mod group;
 mod lacks;
 mod regression;
@@ -50,6 +51,11 @@ pub struct Problem {
     pub generator: Option<GeneratorProgram>,
     /// Files that are built with each submission and with the reference.
     pub supplied: Vec<PathBuf>,
+    /// The functions that are called in place of starting a program. An input that names none calls
+    /// the first.
+    pub functions: Vec<String>,
+    /// The calls, imports and keywords that a submission may not use.
+    pub forbid: Vec<String>,
     /// Its test groups, in test order.
     pub groups: Vec<Group>,
     /// What the solution talks with, in place of reading the input.
@@ -86,6 +92,8 @@ impl Problem {
             validator: None,
             generator: None,
             supplied: Vec::new(),
+            functions: Vec::new(),
+            forbid: Vec::new(),
             groups: Vec::new(),
             interactor: None,
             needs_interactor: false,
@@ -115,6 +123,7 @@ impl Problem {
             .add(&self.input_file)
             .add(&self.output_file)
             .add(self.output_file_optional);
+        key.add(&self.functions).add(&self.forbid);
         key.add(self.limits()).finish()
     }
 

@@ -117,6 +117,8 @@ impl<'a> ProblemFolder<'a> {
                 calling: protocol.into(),
             }),
             needs_interactor: manifest.interactive,
+            functions: self.functions(manifest.function)?,
+            forbid: self.forbidden(manifest.forbid)?,
             input_file: manifest
                 .input_file
                 .map(|name| self.file_name(name))

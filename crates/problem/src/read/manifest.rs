@@ -8,6 +8,7 @@ use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::function::FunctionNames;
 use crate::check::{Objective, Protocol, Tolerance, Unit};
 use crate::config::LimitSettings;
 use crate::score::Scoring;
@@ -37,6 +38,9 @@ pub(super) struct ProblemToml {
     #[serde(default)]
     pub(super) output_file_optional: bool,
     pub(super) generator: Option<Text>,
+    pub(super) function: Option<Spanned<FunctionNames>>,
+    #[serde(default)]
+    pub(super) forbid: Vec<Text>,
     #[serde(default)]
     pub(super) supplied: Vec<Text>,
     #[serde(default)]

@@ -1,6 +1,7 @@
 //! Reads a problem from a folder, an archive or another system's package.
 
 mod folder;
+mod function;
 mod group;
 mod icpc;
 mod locate;
@@ -12,4 +13,5 @@ mod position;
 mod unpack;
 
 pub use folder::is_file_name;
+pub use function::function_name;
 pub use icpc::TIME_LIMIT_FILE;

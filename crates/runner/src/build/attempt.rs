@@ -13,7 +13,7 @@ use super::{diagnosis, go, object_name, precompiled_header};
 use crate::cache::CacheEntry;
 use crate::language::Family;
 use crate::program::{OUTPUT, PROGRAM, join_paths};
-use crate::source::Bundle;
+use crate::source::{Bundle, SECOND_TRY};
 
 const SANITIZERS: &[&str] = &[
     "-g",
@@ -37,6 +37,8 @@ pub(super) struct BuildOptions {
     with_optional_units: bool,
     with_large_data: bool,
     without_header: bool,
+    /// See [`SECOND_TRY`].
+    is_second_try: bool,
     pub(super) is_static: bool,
 }
 
@@ -102,10 +104,19 @@ impl BuildOptions {
         } else if self.with_stated_standard {
             next.with_stated_standard = false;
             "this compiler may not take it under the stated standard"
-        } else {
-            let (index, flags) = self.next_retry(context, bundle, messages)?;
+        } else if let Some((index, flags)) = self.next_retry(context, bundle, messages) {
             (next.retries_done, next.retry_flags) = (index + 1, flags.to_vec());
             "its errors suggest another version of the language"
+        } else if !self.is_second_try
+            && bundle
+                .callable
+                .as_ref()
+                .is_some_and(|it| !it.forms.is_empty())
+        {
+            (next.is_second_try, next.retries_done, next.retry_flags) = (true, 0, Vec::new());
+            "a function may count on the usual headers, or clash with them"
+        } else {
+            return None;
         };
         tracing::debug!(reason, options = ?next, "compiling again");
         Some(next)
@@ -183,7 +194,8 @@ impl BuildOptions {
         let read: Vec<&Path> = header.iter().map(CacheEntry::path).collect();
         let mut sandbox = context.open_sandbox(draft, folder, &read)?;
         let _go_cache = go::prepare(context, draft, &mut sandbox)?;
-        let flags = [flags, bundle.search_flags.clone()].concat();
+        let second_try = Vec::from_iter(self.is_second_try.then(|| format!("-D{SECOND_TRY}")));
+        let flags = [flags, bundle.search_flags.clone(), second_try].concat();
         let mut values = context.values();
         values.set_all("flags", &flags);
         values.set_all(
@@ -262,6 +274,7 @@ pub(super) fn compile(
         let next = attempt.next(context, bundle, &failure, &messages);
         let is_guess = attempt.retries_done > 0
             || attempt.with_optional_units
+            || attempt.is_second_try
             || bundle.standard_flag.is_some() && !attempt.with_stated_standard;
         let best = match clearest {
             Some(earlier) if is_guess && !diagnosis::is_clearer(&failure, &earlier) => earlier,

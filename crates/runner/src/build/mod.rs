@@ -61,6 +61,13 @@ impl Runner {
     pub fn build(&self, source: &Source) -> Result<Build, RunnerError> {
         let _span = tracing::debug_span!("build", source = %source.path.display()).entered();
         let (language, bundle) = self.gather(source)?;
+        if let Some(message) = bundle.refusal {
+            return Ok(Build::Failed(CompileError {
+                language: language.name().to_owned(),
+                message,
+                hint: None,
+            }));
+        }
         self.build_bundle(language, self.toolchain(language, source.own)?, bundle)
     }
 
@@ -158,6 +165,9 @@ fn make(
                 .names
                 .restore(&failure.output, &folders.each_ref().map(PathBuf::as_path));
             failure.output = bundle.secret.redact(failure.output, &bundle.names);
+            if bundle.callable.is_some() {
+                failure.output = crate::call::without_caller(&failure.output);
+            }
             let error = failed(
                 diagnosis::message(language.family, &failure),
                 diagnosis::hint(language, &failure),

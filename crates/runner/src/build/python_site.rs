@@ -6,7 +6,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::source::Bundle;
+use crate::source::{Bundle, PYTHON_SOURCE};
 
 /// Standard modules that neither use what `site` provides nor run code given as text.
 const MODULES: &str = "__future__ abc array bisect cmath collections copy datetime \
@@ -17,7 +17,15 @@ const WORDS: &str = "exit quit help copyright credits license eval exec compile 
     vars modules flags __builtins__ __import__ __dict__ __loader__ __spec__";
 
 pub(super) fn is_needless(bundle: &Bundle) -> bool {
-    bundle.origins.len() == 1 && str::from_utf8(bundle.text(&bundle.main)).is_ok_and(needs_no_site)
+    // The caller of a function needs nothing of `site`.
+    let main = if bundle.callable.is_some() {
+        PYTHON_SOURCE
+    } else {
+        &bundle.main
+    };
+    let text = Some(bundle.text(main)).filter(|text| !text.is_empty() || bundle.callable.is_none());
+    bundle.origins.len() == 1
+        && text.is_some_and(|text| str::from_utf8(text).is_ok_and(needs_no_site))
 }
 
 fn needs_no_site(source: &str) -> bool {

@@ -12,6 +12,7 @@ use std::process::Command;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use judge_analysis::Dialect;
 use judge_sandbox::Bytes;
 use serde::Deserialize;
 
@@ -166,6 +167,19 @@ impl Language {
 
     pub(crate) fn is_source(&self, path: &Path) -> bool {
         extension(path).is_some_and(|ending| self.extensions.contains(&ending))
+            || self.family == Family::Python && is_notebook(path)
+    }
+
+    /// The grammar of its sources, if there is one.
+    pub(crate) fn dialect(&self) -> Option<Dialect> {
+        match self.family {
+            Family::C if self.is_source(Path::new("a.c")) => Some(Dialect::C),
+            Family::C => Some(Dialect::Cpp),
+            Family::Java => Some(Dialect::Java),
+            Family::Python => Some(Dialect::Python),
+            Family::Node => Some(Dialect::JavaScript),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_header(&self, path: &Path) -> bool {
@@ -207,6 +221,10 @@ impl KeyPart for Language {
         key.add(self.memory.factor).add(self.memory.extra);
         key.add(self.compile_time);
     }
+}
+
+pub(crate) fn is_notebook(path: &Path) -> bool {
+    extension(path).is_some_and(|ending| ending == "ipynb")
 }
 
 /// The ending of a file's name, in lower case.

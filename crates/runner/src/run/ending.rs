@@ -34,9 +34,12 @@ impl Program {
             hint: None,
             uncaught: false,
             mode: Mode::Cold,
+            called: None,
         };
         let (family, artifact) = (self.definition().family, self.artifact());
-        let is_native = matches!(family, Family::C | Family::Plain) && self.secret().is_empty();
+        let is_native = matches!(family, Family::C | Family::Plain)
+            && self.secret().is_empty()
+            && self.callable().is_none();
         let is_quiet = run.stderr.is_empty() || run.ending == Ending::Exited(0) && is_native;
         let stderr = if is_quiet {
             String::new()

@@ -1,5 +1,6 @@
 //! Cold runs: a new process for each input.
 
+mod call;
 mod crash;
 mod ending;
 mod mode;
@@ -7,6 +8,7 @@ mod sample_check;
 mod symptoms;
 
 use std::os::fd::OwnedFd;
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_sandbox::{
@@ -14,6 +16,7 @@ use judge_sandbox::{
 };
 use rustix::process::Signal;
 
+use crate::call::Called;
 use crate::language::Family;
 use crate::machine::Termination;
 use crate::{Program, Runner, RunnerError};
@@ -72,6 +75,8 @@ pub struct Run {
     pub uncaught: bool,
     /// How it was started.
     pub mode: Mode,
+    /// The call that it made, if the program is a function.
+    pub called: Option<Arc<Called>>,
 }
 
 impl Run {
@@ -88,6 +93,7 @@ impl Run {
             hint: None,
             uncaught: false,
             mode,
+            called: None,
         }
     }
 }
@@ -183,6 +189,17 @@ impl Runner {
 impl Session {
     /// Runs the program once, in a new process.
     pub fn run(&self, job: &Job) -> Result<Run, RunnerError> {
+        let Some(callable) = self.conditions.program.callable() else {
+            return self.run_untranslated(job);
+        };
+        let request = callable.request(&job.input)?;
+        let mut run = self.run_untranslated(&job.asking(&request))?;
+        run.take_reply(request);
+        Ok(run)
+    }
+
+    /// Runs it on the job's own input, which for a function must be a request already.
+    pub(crate) fn run_untranslated(&self, job: &Job) -> Result<Run, RunnerError> {
         let command = self.command_for(job);
         let outcome = self.sandbox.run(&command)?;
         self.conditions.result(outcome, &command.files)

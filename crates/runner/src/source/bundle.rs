@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::tree::{Provenance, SourceTree};
 use super::{FileNames, Pitfalls, SecretCode, Source, UnrunDriver, main_file, paths};
 use crate::cache::FileStamp;
+use crate::call::Callable;
 use crate::key::Key;
 use crate::language::{Family, Language};
 
@@ -50,6 +51,10 @@ pub(crate) struct Bundle {
     pub(crate) data_files: Vec<String>,
     pub(crate) unrun_driver: Option<UnrunDriver>,
     pub(crate) secret: SecretCode,
+    /// Set if its runs call a function.
+    pub(crate) callable: Option<Callable>,
+    /// Why it is not to be compiled at all.
+    pub(crate) refusal: Option<String>,
 }
 
 impl Bundle {
@@ -124,6 +129,10 @@ impl Bundle {
                 files: code
                     .map(|(place, file)| (paths::name(&staged(place)), file.name.clone()))
                     .collect(),
+                notebooks: given()
+                    .filter(|(_, file)| !file.cells.0.is_empty())
+                    .map(|(_, file)| (file.name.clone(), file.cells.clone()))
+                    .collect(),
             },
             pitfalls: Pitfalls::of_files(
                 given().map(|(_, file)| (file.is_unit, &file.outline.pitfalls)),
@@ -173,6 +182,11 @@ impl Bundle {
             .add(&self.standard_flag);
         key.add(self.secret.is_empty()).add(&self.data_files);
         key.add(self.unrun_driver.as_ref().map(|driver| &driver.reason));
+        let functions = self.callable.iter().flat_map(|it| &it.wanted);
+        key.add(Vec::from_iter(functions.map(|it| &it.name)));
+        key.add(Vec::from_iter(
+            self.names.notebooks.iter().map(|(_, cells)| &cells.0),
+        ));
         key.add(self.sanitize).add(&self.local_headers).finish()
     }
 

@@ -9,7 +9,7 @@ use super::listing::unreadable;
 use super::submission::{choose_program, take_file, take_folder};
 use super::supplied::Supplied;
 use super::tree::{Provenance, SearchRoot, SourceTree};
-use super::{Bundle, SecretCode, Source, SourceError, driver, paths};
+use super::{Bundle, SecretCode, Source, SourceError, driver, function, paths, rules};
 use crate::RunnerError;
 use crate::language::{Family, Language, Languages};
 
@@ -56,12 +56,19 @@ pub(crate) fn gather<'a>(
         false => vec![take_file(path, &folder, base.clone(), chosen, languages)?],
     };
     let supplied = Supplied::list(&source.supplied, languages)?;
-    let driven = with_driver(source, &trees, &supplied, is_installed)?;
+    let is_called = !source.functions.is_empty();
+    let driven = match is_called {
+        true => None,
+        false => with_driver(source, &trees, &supplied, is_installed)?,
+    };
     let has_driver = driven.is_some();
     let (mut tree, main) = match driven {
         Some(driven) => driven,
         None => {
-            let (mut tree, main) = choose_program(source, &base, trees)?;
+            let (mut tree, main) = match is_called {
+                true => function::choose(source, trees)?,
+                false => choose_program(source, &base, trees)?,
+            };
             supplied.add_to(&mut tree, !is_folder)?;
             // A supplied file may have taken its place.
             let lone = tree
@@ -96,10 +103,20 @@ pub(crate) fn gather<'a>(
         let is_open = |real: PathBuf| open.iter().any(|folder| real.starts_with(folder));
         source.own || path.canonicalize().is_ok_and(is_open)
     })?;
+    let own = rules::own_files(&tree, &libraries);
+    let joined = rules::check(&tree, &own, &source.forbid).and_then(|()| {
+        let attach = || function::attach(&mut tree, &main, own, &source.functions);
+        is_called.then(attach).transpose()
+    });
+    let (main, callable, refusal) = match joined {
+        Ok(Some((caller, callable))) => (caller, Some(callable), None),
+        other => (main, None, other.err()),
+    };
     let libraries: Vec<_> = libraries.into_iter().map(|library| library.place).collect();
     let mut bundle = Bundle::new(&tree, &main, &libraries, flags, source);
+    (bundle.callable, bundle.refusal) = (callable, refusal);
     bundle.data_files = supplied.data_files(&tree);
-    if !has_driver {
+    if !has_driver && !is_called {
         bundle.unrun_driver = supplied.unrun_driver(&tree);
     } else if !source.own {
         bundle.secret = SecretCode::of(&tree);

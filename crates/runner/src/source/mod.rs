@@ -11,6 +11,7 @@
 
 mod bundle;
 mod driver;
+mod function;
 mod gather;
 mod imports;
 mod lex;
@@ -22,6 +23,7 @@ mod paths;
 mod pitfalls;
 mod python_2;
 mod redact;
+mod rules;
 mod submission;
 mod supplied;
 mod text;
@@ -33,12 +35,15 @@ use crate::error::SourceError;
 use crate::language::{Language, Languages};
 pub(crate) use bundle::Bundle;
 pub(crate) use driver::UnrunDriver;
+pub use function::Parameters;
+pub(crate) use function::{PYTHON_SOURCE, SECOND_TRY};
 pub(crate) use gather::gather;
 pub(crate) use names::FileNames;
 pub(crate) use pitfalls::Pitfalls;
 pub use python_2::reads_as_python_2;
 pub(crate) use redact::SecretCode;
 pub use text::decode_source;
+pub use tree::notebook_code;
 
 /// A program to build.
 #[derive(Clone, Debug)]
@@ -56,6 +61,10 @@ pub struct Source {
     pub include: Vec<PathBuf>,
     /// The problem's files, which are built with the program.
     pub supplied: Vec<PathBuf>,
+    /// The functions that its runs call. With none it is a whole program.
+    pub functions: Vec<String>,
+    /// What its own files may not use.
+    pub forbid: Vec<String>,
     /// Whether C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
     /// Whether this is the user's own program, whose includes, sibling modules, links and virtual
@@ -73,9 +82,17 @@ impl Source {
             standard: None,
             include: Vec::new(),
             supplied: Vec::new(),
+            functions: Vec::new(),
+            forbid: Vec::new(),
             sanitize: false,
             own: false,
         }
+    }
+
+    /// The parameters of the first of its functions, if that can be found. No toolchain is needed.
+    pub fn parameters(&self, languages: &Languages) -> Option<Parameters> {
+        let (_, bundle) = gather(self, languages, &|_, _| false).ok()?;
+        Parameters::of(&bundle.callable?)
     }
 
     /// A guess from the names of its files alone.

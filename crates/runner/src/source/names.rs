@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
+use judge_analysis::notebook::Cells;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FileNames {
     /// The name of each file in the copy, and the name that its author gave it.
     pub(super) files: Vec<(String, String)>,
+    /// The notebooks among them, whose lines are counted by cell.
+    #[serde(default)]
+    pub(super) notebooks: Vec<(String, Cells)>,
 }
 
 impl FileNames {
@@ -26,6 +30,11 @@ impl FileNames {
                 text = replace_whole(&text, copy, given);
             }
         }
+        for (name, cells) in &self.notebooks {
+            for opening in [format!("{name}\", "), format!("{name}, ")] {
+                text = with_cells(&text, &opening, cells);
+            }
+        }
         text
     }
 
@@ -37,6 +46,10 @@ impl FileNames {
             // same name.
             let folder = line[..at].rsplit([' ', '\t', '"', '(']).next()?;
             let after = Some(&line[at + name.len()..]).filter(|_| !folder.starts_with('/'))?;
+            if let Some(place) = after.strip_prefix("\", cell ") {
+                let place = Vec::from_iter(place.trim_end().split(", ").take(2));
+                return Some(format!("{name}, cell {}", place.join(", ")));
+            }
             let number = [":", "\", line ", " line ", ", line "]
                 .iter()
                 .find_map(|joint| after.strip_prefix(joint))?;
@@ -44,6 +57,21 @@ impl FileNames {
             (digits > 0).then(|| format!("{name}, line {}", &number[..digits]))
         })
     }
+}
+
+/// Turns each `line N` after `opening` into a cell and a line of it.
+fn with_cells(text: &str, opening: &str, cells: &Cells) -> String {
+    let marker = format!("{opening}line ");
+    let mut parts = text.split(&marker);
+    let mut result = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (number, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
+        match number.parse().ok().and_then(|line| cells.place(line)) {
+            Some(place) => result.extend([opening, &place, rest]),
+            None => result.extend([&marker, part]),
+        }
+    }
+    result
 }
 
 /// Where `name` stands in `text`, other than as the end of a longer name.

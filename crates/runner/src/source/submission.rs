@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{Provenance, SourceTree};
 use super::{Source, SourceError, listing, main_file, paths};
-use crate::language::{Family, Language, Languages};
+use crate::language::{Family, Language, Languages, is_notebook};
 
 /// The tree of a submission that is one file.
 pub(super) fn take_file<'a>(
@@ -69,6 +69,9 @@ pub(super) fn take_folder<'a>(
         present.retain(|language| !language.is_source(Path::new("a.c")));
     }
 
+    let has_plain_source = files
+        .iter()
+        .any(|it| !is_notebook(it) && languages.detect(it).is_some());
     let mut trees = Vec::new();
     for language in present {
         let mut tree = SourceTree::new(language, base.to_owned());
@@ -77,7 +80,11 @@ pub(super) fn take_folder<'a>(
             if tree.takes(file)
                 || language.family == Family::C && file.extension().is_some_and(|end| end == "C")
             {
-                tree.add_code(&folder.join(file), place, Provenance::Submitted, true)?;
+                match tree.add_code(&folder.join(file), place, Provenance::Submitted, true) {
+                    // Beside a program, a notebook may be a report or a draft.
+                    Err(_) if is_notebook(file) && has_plain_source => {}
+                    added => added?,
+                }
             } else if language.is_header(file) {
                 tree.add(&folder.join(file), place, Provenance::Submitted)?;
             }
@@ -102,6 +109,9 @@ pub(super) fn choose_program<'a>(
                 .into_iter()
                 .map(|main| (index, main)),
         );
+    }
+    if programs.iter().any(|(_, main)| !is_notebook(main)) {
+        programs.retain(|(_, main)| !is_notebook(main));
     }
     if programs.len() > 1 {
         let inner =

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use judge_analysis::notebook::{Cells, Notebook};
+
 use super::driver::Code;
 use super::imports::Import;
 use super::listing::LimitedReader;
 use super::outline::Outline;
 use super::{SourceError, paths, text};
-use crate::language::{Family, Language};
+use crate::language::{Family, Language, is_notebook};
 
 /// Why a file is in the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,13 @@ pub(super) struct TreeFile {
     pub(super) outline: Outline,
     /// Whether it is code that could be given to the compiler, as a header or data is not.
     pub(super) is_unit: bool,
+    /// If it is the code of a notebook, where each cell starts.
+    pub(super) cells: Cells,
+}
+
+/// The Python of a notebook's code cells, if it has any that can be read.
+pub fn notebook_code(saved: &[u8]) -> Option<String> {
+    Some(Notebook::parse(&text::decode_source(saved).0).ok()?.source)
 }
 
 /// A real folder that imports are looked up in, and the place that its files take.
@@ -82,7 +91,16 @@ impl<'a> SourceTree<'a> {
     ) -> Result<(), SourceError> {
         let family = self.language.family;
         let saved = self.reader.read(origin)?;
+        let mut cells = Cells::default();
         let (bytes, guess) = match family {
+            Family::Python if is_notebook(&place) => {
+                let (json, guess) = text::decode_source(&saved);
+                let path = origin.to_owned();
+                let notebook = Notebook::parse(&json)
+                    .map_err(|reason| SourceError::Notebook { path, reason })?;
+                cells = notebook.cells;
+                (notebook.source.into_bytes(), guess)
+            }
             Family::Python => text::decode_python(&saved),
             _ => {
                 let (text, guess) = text::decode_source(&saved);
@@ -100,6 +118,7 @@ impl<'a> SourceTree<'a> {
             outline: Outline::of(family, &place, &String::from_utf8_lossy(&bytes)),
             bytes,
             is_unit,
+            cells,
         };
         self.files.insert(place, file);
         Ok(())
@@ -118,6 +137,7 @@ impl<'a> SourceTree<'a> {
             bytes: self.reader.read(origin)?,
             outline: Outline::default(),
             is_unit: false,
+            cells: Cells::default(),
         };
         self.files.insert(place, file);
         Ok(())
@@ -151,6 +171,7 @@ impl<'a> SourceTree<'a> {
                 ..Outline::default()
             },
             is_unit: true,
+            cells: Cells::default(),
         };
         self.files.insert(place, file);
     }

@@ -51,6 +51,25 @@ impl Host {
     ///
     /// A warm run has approximate usage, and no reason, hint or standard error.
     pub fn run(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>, RunnerError> {
+        let program = self.warmed.program().clone();
+        let Some(callable) = program.callable() else {
+            return self.run_untranslated(jobs, deadline);
+        };
+        let requests = jobs.iter().map(|job| callable.request(&job.input));
+        let requests = requests.collect::<Result<Vec<_>, _>>()?;
+        let asking = Vec::from_iter(jobs.iter().zip(&requests).map(|(job, it)| job.asking(it)));
+        let mut runs = self.run_untranslated(&asking, deadline)?;
+        for (run, request) in runs.iter_mut().zip(requests) {
+            run.take_reply(request);
+        }
+        Ok(runs)
+    }
+
+    fn run_untranslated(
+        &mut self,
+        jobs: &[Job],
+        deadline: Instant,
+    ) -> Result<Vec<Run>, RunnerError> {
         let data_files = match &self.data_files {
             Some(files) => files,
             None => self.data_files.insert(self.warmed.program().data_files()?),
@@ -176,7 +195,10 @@ impl Host {
             Some(session) => session,
             None => self.runner.open(self.warmed.program(), self.limits)?,
         };
-        let run = self.cold.insert(session).run(&progress.rest()[0])?;
+        let run = self
+            .cold
+            .insert(session)
+            .run_untranslated(&progress.rest()[0])?;
         progress.runs.push(run);
         Ok(())
     }

@@ -103,6 +103,11 @@ impl Engine {
         if problem.lacks_inputs() {
             return Err(ProblemError::NoInputs.into());
         }
+        // A mutant of the reference may use whatever the reference does.
+        let problem = &Problem {
+            forbid: Vec::new(),
+            ..problem.clone()
+        };
         problem.refuse_side_inputs()?;
         if !options.dry_run {
             problem.writable_folder()?;
@@ -130,8 +135,15 @@ impl Engine {
         let findings = Findings::new((!options.dry_run).then_some(problem), suite, pool);
         let mut mutants = Vec::new();
         for (index, program) in programs.iter().enumerate() {
-            let set = (options.mutate && program.claim == Claim::Right)
-                .then(|| MutantSet::of(&self.runner, index, &program.source, options.seed));
+            let set = (options.mutate && program.claim == Claim::Right).then(|| {
+                MutantSet::of(
+                    &self.runner,
+                    index,
+                    &program.source,
+                    &problem.functions,
+                    options.seed,
+                )
+            });
             let note = |reason| findings.lock().unmutated.insert(index, reason);
             mutants.push(set.transpose()?.and_then(|set| set.map_err(note).ok()));
         }

@@ -50,6 +50,7 @@ impl MutantSet {
         runner: &Runner,
         program: usize,
         source: &Source,
+        functions: &[String],
         seed: u64,
     ) -> Result<Result<Self, String>> {
         let (mut source, languages) = (source.clone(), runner.languages());
@@ -74,6 +75,9 @@ impl MutantSet {
         let Ok(bytes) = text::read_test(&source.path) else {
             return Ok(Err("it cannot be read".into()));
         };
+        if judge_runner::notebook_code(&bytes).is_some() {
+            return Ok(Err("it is a notebook".into()));
+        }
         if bytes.len() > LONGEST_SOURCE {
             let kib = LONGEST_SOURCE >> 10;
             return Ok(Err(format!("it is longer than {kib} KiB")));
@@ -85,7 +89,8 @@ impl MutantSet {
             source.include.dedup();
         }
         source.language = Some(name.to_owned());
-        let mutations = Mutations::of(dialect, judge_runner::decode_source(&bytes).0);
+        let mutations =
+            Mutations::of_functions(dialect, judge_runner::decode_source(&bytes).0, functions);
         let mut order: Vec<usize> = (0..mutations.mutants.len()).collect();
         order.sort_by_key(|&mutant| mix(mix(seed, program as u64), mutant as u64));
         let file_name = source.path.file_name().unwrap_or_default();

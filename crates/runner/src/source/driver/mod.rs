@@ -28,6 +28,7 @@ use crate::error::SourceError;
 use crate::language::{Family, Language};
 pub(super) use code::Code;
 pub(super) use missing::IsAvailable;
+pub(super) use own_main::rename_mains;
 
 /// A supplied file that was meant to drive the submission, and does not.
 #[derive(Clone, Debug)]

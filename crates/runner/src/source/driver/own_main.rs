@@ -43,12 +43,7 @@ pub(super) fn set_aside(tree: &mut SourceTree<'_>, driver: &Path, called: &BTree
         // A driver that defines `main` as a macro has seen to it, and may call the result.
         Family::C
             if tails(&tree.code(driver).tokens()).any(|it| begins(it, &["define", "main"])) => {}
-        Family::C | Family::Go | Family::Rust => {
-            for (index, place) in submitted.iter().enumerate() {
-                let edits = rename_function(&tree.code(place), &format!("submitted_main_{index}"));
-                tree.edit(place, edits);
-            }
-        }
+        Family::C | Family::Go | Family::Rust => rename_mains(tree, &submitted),
         Family::Python | Family::Node if tree.language.name() != PYTHON_2 => {
             // A driver that calls none of the functions is there to run the main part.
             let is_called = |place: &PathBuf| !tree.code(place).definitions().is_disjoint(called);
@@ -58,6 +53,13 @@ pub(super) fn set_aside(tree: &mut SourceTree<'_>, driver: &Path, called: &BTree
             }
         }
         _ => {}
+    }
+}
+
+pub(in crate::source) fn rename_mains(tree: &mut SourceTree<'_>, places: &[PathBuf]) {
+    for (index, place) in places.iter().enumerate() {
+        let edits = rename_function(&tree.code(place), &format!("submitted_main_{index}"));
+        tree.edit(place, edits);
     }
 }
 

@@ -1,0 +1,1 @@
+require("./judge_caller.cjs")((judgeExpression) => eval(judgeExpression));

@@ -1,0 +1,1 @@
+(await import("./judge_caller.cjs")).default((judgeExpression) => eval(judgeExpression));
