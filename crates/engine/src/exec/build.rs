@@ -104,6 +104,7 @@ impl Engine {
         let mut source = self.own_source(path, &supplied);
         if role == Role::Reference {
             source.functions.clone_from(&problem.functions);
+            source.is_reference = true;
         }
         let built = self.build(problem, role, &source, start)?;
         let mut built = built.map_err(|error| ProgramError::Build {

@@ -28,7 +28,9 @@ impl Comparison {
         let expected = match Value::parse_answer(&String::from_utf8_lossy(answer)) {
             Ok(expected) => expected,
             Err(error) => {
-                return Ruling::Broken(format!("the answer is not the literal of a value: {error}"));
+                return Ruling::Broken(format!(
+                    "the answer is not the literal of a value: {error}"
+                ));
             }
         };
         let text = String::from_utf8_lossy(output);

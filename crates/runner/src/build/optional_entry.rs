@@ -40,7 +40,11 @@ pub(super) fn get<E>(
         return Ok(None);
     }
     tracing::debug!(%key, reason = "enough builds want it", "making an optional entry");
-    let made = cache.get_or_compile(key, make)?.ok();
+    let made = match cache.get_or_compile(key, make) {
+        // It is larger than a build, so the build itself may still fit on this machine.
+        Err(RunnerError::Machine(_)) => return Ok(None),
+        made => made?.ok(),
+    };
     cache.write_note(key, if made.is_some() { b"" } else { REFUSED });
     Ok(made)
 }

@@ -149,7 +149,7 @@ fn with_driver<'a>(
             };
             libraries.iter().any(has) || is_python && is_installed(language, module)
         };
-        if let Some(main) = driver::attach(&mut tree, &is_available)? {
+        if let Some(main) = driver::attach(&mut tree, &is_available, source.is_reference)? {
             return Ok(Some((tree, main)));
         }
     }

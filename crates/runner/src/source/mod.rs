@@ -70,6 +70,8 @@ pub struct Source {
     /// Whether this is the user's own program, whose includes, sibling modules, links and virtual
     /// environment are followed wherever they lead. Never set it for a student's.
     pub own: bool,
+    /// Whether it gives the answers. It may then be a whole program, which no driver starts.
+    pub is_reference: bool,
 }
 
 impl Source {
@@ -86,6 +88,7 @@ impl Source {
             forbid: Vec::new(),
             sanitize: false,
             own: false,
+            is_reference: false,
         }
     }
 

@@ -19,13 +19,15 @@ pub(crate) struct SecretCode {
     lines: BTreeSet<String>,
     /// The lines of all other files.
     open_lines: BTreeSet<String>,
+    /// Whether it reads no input, so that any of its values may be a test's.
+    holds_tests: bool,
     numbers: BTreeSet<String>,
     strings: BTreeSet<String>,
 }
 
 impl SecretCode {
     pub(super) fn of(tree: &SourceTree<'_>) -> Self {
-        let mut secret = Self::default();
+        let (mut secret, mut reads_input) = (Self::default(), false);
         for (place, file) in tree.files.iter().filter(|(place, _)| tree.is_code(place)) {
             let text = String::from_utf8_lossy(&file.bytes);
             if file.provenance != Provenance::Supplied {
@@ -34,6 +36,7 @@ impl SecretCode {
             }
             secret.file_names.push(file.name.clone());
             secret.lines.extend(text.lines().map(squeeze));
+            reads_input |= tree.code(place).may_read_input();
             for token in tree.code(place).tokens() {
                 if token.kind == TokenKind::Text && !token.text.is_empty() {
                     secret.strings.insert(token.text.to_owned());
@@ -42,6 +45,7 @@ impl SecretCode {
                 }
             }
         }
+        secret.holds_tests = !reads_input;
         secret
     }
 
@@ -67,7 +71,11 @@ impl SecretCode {
             let is_numbered = line.trim_start().starts_with(|c: char| c.is_ascii_digit());
             let quoted = after_gutter(line).filter(|_| is_numbered);
             is_secret |= quoted.is_some_and(|text| !self.open_lines.contains(&squeeze(text)));
-            if !is_secret {
+            let is_own = quoted.is_some() || self.open_lines.contains(&squeeze(line));
+            if !is_secret && self.holds_tests && !is_own {
+                // A framework names a test by its values before it says where the test is.
+                shown += &self.mask(line);
+            } else if !is_secret {
                 shown += line;
             } else if let Some(label) = after_gutter(line) {
                 // Rust explains an error beside the marks under the quoted line.

@@ -21,7 +21,10 @@ struct WarmState {
 impl Runner {
     /// Builds what warm runs of `program` need. A program that can have none stays cold.
     pub fn warm(&self, program: &Program) -> Result<Warmed, RunnerError> {
-        let built = HostBuild::prepare(self, program)?;
+        let built = match HostBuild::prepare(self, program) {
+            Err(RunnerError::Machine(reason)) => Err(reason),
+            built => built?,
+        };
         let reason = built
             .as_ref()
             .map_or_else(String::clone, |_| "the fastest that it has".into());

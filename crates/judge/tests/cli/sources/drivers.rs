@@ -113,6 +113,30 @@ fn a_module_may_have_the_name_of_a_library_or_be_loaded_by_name() {
 }
 
 #[test]
+fn a_reference_may_be_a_whole_program_and_a_package_that_the_driver_lacks_fails_no_student() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[("driver.py", DRIVER_PY)], &[("a.py", AREA_PY)]);
+    desk.write("whole.py", "a, b = map(int, input().split())\nprint(a * b)");
+    let stress = ["stress", "class/a.py", "-p", "p", "--reference", "whole.py"];
+    desk.run(
+        &[
+            &stress[..],
+            &["--format", "a: 1..9, b: 1..9", "--cases", "9"],
+        ]
+        .concat(),
+        0,
+    );
+    desk.write(
+        "p/driver.py",
+        format!("import gradescope_utils\n{DRIVER_PY}"),
+    );
+    desk.run(&["grade", "class", "-p", "p", "--out", "out"], 3)
+        .says("imports gradescope_utils, which is not installed");
+}
+
+#[test]
 fn a_supplied_library_with_a_main_of_its_own_is_no_driver() {
     if !has(&["python", "java"]) {
         return;
@@ -351,6 +375,15 @@ fn no_error_quotes_the_driver_to_a_student() {
             ),
             ("RE-a.py", "def area(a, b): return a / 0"),
             "RE-a.py, line 1",
+        ),
+        (
+            "python",
+            (
+                "test_a.py",
+                "import unittest, shapes\nclass T(unittest.TestCase):\n    def test(self):\n        with self.subTest(a=4217):\n            self.assertEqual(shapes.area(4217, 3), 12651)",
+            ),
+            ("RE-a.py", WRONG_PY),
+            "AssertionError: 7 !=",
         ),
         (
             "node",

@@ -171,7 +171,7 @@ impl<'a> Code<'a> {
             }
     }
 
-    pub(super) fn may_read_input(&self) -> bool {
+    pub(in crate::source) fn may_read_input(&self) -> bool {
         self.has_any(INPUT_WORDS)
     }
 }

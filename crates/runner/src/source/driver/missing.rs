@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::code::Code;
 use super::{called_names, is_imported_by};
-use crate::error::SourceError;
+use crate::error::{RunnerError, SourceError};
 use crate::language::Family;
 use crate::source::lex::{SourceToken, TokenKind, begins, tails};
 use crate::source::paths;
@@ -17,6 +17,11 @@ use crate::source::tree::{Provenance, SourceTree};
 
 /// Whether a library provides the file or the folder with this relative path.
 pub(in crate::source) type IsAvailable<'a> = &'a dyn Fn(&str) -> bool;
+
+/// Python packages that drivers commonly import. One that is missing is the machine's lack, and
+/// never a file that a student left out.
+const PACKAGES: &str = "gradescope_utils hypothesis matplotlib mock networkx nose numpy pandas \
+    parameterized PIL pytest scipy sklearn sortedcontainers sympy timeout_decorator torch";
 
 /// How sure it is that an import means the submission, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,9 +65,28 @@ pub(super) fn give_names(
     tree: &mut SourceTree<'_>,
     callers: &[PathBuf],
     is_available: IsAvailable<'_>,
-) -> Result<(), SourceError> {
+) -> Result<(), RunnerError> {
     let called = called_names(tree, callers);
     let mut modules = wanted(tree, callers, is_available);
+    let package = |module: &Wanted| {
+        let top = module.place.strip_prefix(&tree.base).ok()?.iter().next()?;
+        let name = paths::stem(top.as_ref());
+        let is_known = PACKAGES.split(' ').any(|known| known == name);
+        (tree.language.family == Family::Python && is_known).then_some(name)
+    };
+    if let Some(name) = modules
+        .iter()
+        .filter(|it| it.need == Need::Required)
+        .find_map(package)
+    {
+        return Err(RunnerError::ToolchainMissing {
+            language: tree.language.name().to_owned(),
+            advice: format!(
+                "the problem's driver imports {name}, which is not installed; install it, or activate a virtual environment that has it"
+            ),
+        });
+    }
+    modules.retain(|module| package(module).is_none());
     let mut given = BTreeSet::new();
     let submitted = |tree: &SourceTree<'_>| {
         let files = tree
@@ -126,7 +150,8 @@ pub(super) fn give_names(
             return Err(SourceError::AmbiguousForDriver {
                 wanted: inner(&module).display().to_string(),
                 candidates: candidates.iter().map(inner).collect(),
-            });
+            }
+            .into());
         }
         tracing::debug!(
             file = %paths::name(&best), module = %paths::name(&module),

@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 use super::main_file::reachable;
 use super::paths;
 use super::tree::{Provenance, SourceTree};
-use crate::error::SourceError;
+use crate::error::{RunnerError, SourceError};
 use crate::language::{Family, Language};
 pub(super) use code::Code;
 pub(super) use missing::IsAvailable;
@@ -45,7 +45,8 @@ pub(crate) struct UnrunDriver {
 pub(super) fn attach(
     tree: &mut SourceTree<'_>,
     is_available: IsAvailable<'_>,
-) -> Result<Option<PathBuf>, SourceError> {
+    is_reference: bool,
+) -> Result<Option<PathBuf>, RunnerError> {
     let mut drivers = tree.units_of(Provenance::Supplied);
     drivers.retain(|place| is_driver(tree, place, is_available));
     drivers.sort_by_cached_key(|place| {
@@ -67,6 +68,9 @@ pub(super) fn attach(
         .collect();
     let callers = Vec::from_iter(callers);
 
+    if is_reference && stands_alone(tree, &driver, &callers) {
+        return Ok(None);
+    }
     missing::give_names(tree, &callers, is_available)?;
     // A student's own unit tests may need a framework to compile.
     let called = called_names(tree, &callers);
@@ -84,6 +88,27 @@ pub(super) fn attach(
         Some(suites) => tests_file::add_runner(tree, &suites),
         None => driver,
     }))
+}
+
+/// Whether a reference is a whole program that has nothing for the driver to call.
+fn stands_alone(tree: &SourceTree<'_>, driver: &Path, callers: &[PathBuf]) -> bool {
+    let (called, units) = (
+        called_names(tree, callers),
+        tree.units_of(Provenance::Submitted),
+    );
+    let is_whole = |place: &PathBuf| {
+        let outline = &tree.files[place].outline;
+        outline.has_main && !outline.pitfalls.silent
+    };
+    // In the other languages every supplied file is compiled, so there is room for one `main`.
+    matches!(
+        tree.language.family,
+        Family::Python | Family::Node | Family::Rust | Family::Plain
+    ) && !calls_submission(tree, driver)
+        && units.iter().any(is_whole)
+        && units
+            .iter()
+            .all(|place| tree.code(place).definitions().is_disjoint(&called))
 }
 
 /// Two whole programs that each define what the driver calls are two versions of the work. In a

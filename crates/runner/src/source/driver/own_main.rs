@@ -47,7 +47,10 @@ pub(super) fn set_aside(tree: &mut SourceTree<'_>, driver: &Path, called: &BTree
         Family::Python | Family::Node if tree.language.name() != PYTHON_2 => {
             // A driver that calls none of the functions is there to run the main part.
             let is_called = |place: &PathBuf| !tree.code(place).definitions().is_disjoint(called);
-            if submitted.iter().any(is_called) {
+            // An ES module finds the names that it imports in a file's text, and a stand-in has
+            // none.
+            let is_es_module = family == Family::Node && tree.code(driver).has_any(&["import"]);
+            if submitted.iter().any(is_called) && !is_es_module {
                 submitted.retain(|place| has_main_part(&tree.code(place)));
                 submitted.iter().for_each(|place| load_quietly(tree, place));
             }

@@ -39,7 +39,7 @@ def plain_tests(module: types.ModuleType) -> list[Callable[..., object]]:
 
 def passes_pytest(path: str) -> bool:
     folder = os.path.dirname(path)
-    options = ["-q", "--tb=line", "-p", "no:cacheprovider", "-c", os.devnull]
+    options = ["-q", "--tb=short", "-rN", "-p", "no:cacheprovider", "-c", os.devnull]
     options += ["--rootdir", folder, "--confcutdir", folder]
     with contextlib.redirect_stdout(sys.stderr):
         return bool(__import__("pytest").main([*options, path]) == 0)

@@ -1,16 +1,18 @@
-//! A built program, and the command and sandbox that run it.
+//! A built program.
+
+mod command;
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use judge_sandbox::{Blob, Command, Limits, SandboxLayout};
+use judge_sandbox::{Blob, Limits};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheEntry;
 use crate::call::Callable;
 use crate::error::RunnerError;
-use crate::language::{Allowance, Family, Language, Template, WarmHost, size_heap, widen};
+use crate::language::{Allowance, Family, Language, WarmHost, widen};
 use crate::source::{Bundle, FileNames, Pitfalls, SecretCode, UnrunDriver};
 use crate::toolchain::Toolchain;
 
@@ -21,17 +23,6 @@ pub(crate) const PROGRAM: &str = "program";
 /// The name of a JVM's class-data archive in its own entry.
 pub(crate) const ARCHIVE: &str = "classes.jsa";
 
-/// Leak checking needs `ptrace`, and the default quarantine alone would fill a small memory limit.
-const SANITIZER_OPTIONS: [(&str, &str); 2] = [
-    (
-        "ASAN_OPTIONS",
-        "detect_leaks=0:quarantine_size_mb=64:handle_abort=1:color=never",
-    ),
-    (
-        "UBSAN_OPTIONS",
-        "print_stacktrace=1:halt_on_error=1:color=never",
-    ),
-];
 const SANITIZER_TIME: Allowance = Allowance {
     factor: 3.0,
     extra: 1.0,
@@ -42,12 +33,6 @@ const SANITIZER_MEMORY: Allowance = Allowance {
     factor: 4.0,
     extra: 512.0,
 };
-
-/// What even a static program reads: `std::locale("")` throws without the first.
-const C_LIBRARY_DATA: [&str; 2] = ["/usr/lib/locale", "/etc/localtime"];
-
-/// How many processes a language with `processes = true` may start.
-const PROCESSES: u32 = 32;
 
 /// What is known of a program once it has compiled. It is stored with the build.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -285,84 +270,6 @@ impl Program {
             WarmHost::Python | WarmHost::Pypy | WarmHost::None => true,
         };
         if fits { language.warm } else { WarmHost::None }
-    }
-
-    pub(crate) fn layout(&self) -> SandboxLayout {
-        let ProgramParts {
-            language,
-            toolchain,
-            entry,
-            artifact,
-            ..
-        } = &*self.0;
-        let mut layout = if artifact.is_static && !language.processes {
-            // It needs no toolchain, and each folder that is shown costs time to set up.
-            let data = C_LIBRARY_DATA.iter().map(PathBuf::from);
-            SandboxLayout {
-                toolchain: data.chain(language.paths.iter().cloned()).collect(),
-                ..SandboxLayout::default()
-            }
-        } else {
-            toolchain.layout()
-        };
-        let entries = std::iter::once(entry).chain(&self.0.archive);
-        layout
-            .read
-            .extend(entries.map(|entry| entry.path().to_owned()));
-        layout.threads = 256;
-        layout.processes = if language.processes { PROCESSES } else { 0 };
-        layout
-    }
-
-    /// The command of a cold run, without its input and arguments.
-    pub(crate) fn command(&self, limits: Limits) -> Command {
-        self.expand(self.0.language.run.as_ref(), limits)
-    }
-
-    /// The command of a warm host up to the words that name the program.
-    pub(crate) fn launcher(&self, limits: Limits) -> Command {
-        let launcher = self.0.language.run.as_ref().map(Template::launcher);
-        self.expand(launcher.as_ref(), limits)
-    }
-
-    fn expand(&self, template: Option<&Template>, limits: Limits) -> Command {
-        let ProgramParts {
-            language,
-            toolchain,
-            artifact,
-            flags,
-            ..
-        } = &*self.0;
-        let mut values = toolchain.values();
-        size_heap(&mut values, limits.memory, language.overhead);
-        values.set_all("flags", language.flags.iter().chain(flags));
-        let archive = self.0.archive.iter().map(|entry| {
-            let mut flag = OsString::from("-XX:SharedArchiveFile=");
-            flag.push(entry.path().join(ARCHIVE));
-            flag
-        });
-        let run_flags = language
-            .run_flags
-            .iter()
-            .map(String::as_str)
-            .chain(self.skips_site().then_some("-S"));
-        values.set_all("run_flags", archive.chain(run_flags.map(OsString::from)));
-        values.set("main", self.main());
-        values.set("program", self.executable());
-        values.set("folder", self.output());
-        values.set("class_path", join_paths(self.class_path()));
-        let words = template.map(|template| template.expand(&values));
-        let mut command = toolchain.command(words.unwrap_or_default(), limits);
-        if artifact.sanitized {
-            command
-                .env
-                .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
-        }
-        let env = language.env.iter();
-        command
-            .env
-            .extend(env.map(|(name, value)| (name.into(), value.expand(&values))));
-        command
     }
 }
 
