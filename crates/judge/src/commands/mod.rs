@@ -8,6 +8,7 @@ mod export;
 mod generate;
 mod grade;
 mod harden;
+mod infer;
 mod init;
 mod listen;
 mod man;
@@ -48,6 +49,7 @@ pub(crate) enum Command {
     Verify(verify::Verify),
     Harden(harden::Harden),
     Compare(compare::Compare),
+    Infer(infer::Infer),
     Random(random::Random),
     Validate(validate::Validate),
     Run(run::Run),
@@ -72,6 +74,7 @@ impl Command {
             Self::Verify(command) => command.run(context),
             Self::Harden(command) => command.run(context),
             Self::Compare(command) => command.run(context),
+            Self::Infer(command) => command.run(context),
             Self::Random(command) => command.run(context),
             Self::Validate(command) => command.run(context),
             Self::Run(command) => command.run(context),
