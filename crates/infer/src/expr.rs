@@ -116,6 +116,7 @@ impl Expr {
                 }),
             Self::Binary(op, left, right) => match op {
                 Op::Add => format!("{}+{}", operand(left, 1), operand(right, 1)),
+                Op::Sub if **left == Self::Number(0) => format!("-{}", operand(right, 2)),
                 Op::Sub => format!("{}-{}", operand(left, 1), operand(right, 2)),
                 Op::Mul => format!("{}*{}", operand(left, 2), operand(right, 3)),
                 Op::Div => format!("{}/{}", operand(left, 2), operand(right, 3)),

@@ -64,6 +64,13 @@ fn the_page_on_functions_runs() {
 }
 
 #[test]
+fn the_page_on_statements_runs() {
+    assert!(
+        follow("docs/statements.md").is_none_or(|shown| shown.contains("a[n]: 1..1e9 distinct"))
+    );
+}
+
+#[test]
 fn the_setting_guide_runs() {
     assert!(follow("docs/setting.md").is_none_or(|shown| shown.contains("up to date")));
 }

@@ -116,7 +116,10 @@ fn listen_makes_problems_that_can_be_judged_and_keeps_each_in_its_place() {
     ] {
         assert_eq!(listener.post(&from_extension, &task(name, url)), 200);
     }
-    Ran::of(listener.child).exits(0).says("here already");
+    Ran::of(listener.child)
+        .exits(0)
+        .says("here already")
+        .says("A first format");
     let manifests = desk
         .snapshot(".")
         .into_iter()

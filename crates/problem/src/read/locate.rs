@@ -146,7 +146,7 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     }
     found
         .or(archive)
-        .or_else(|| name.is_dir().then(|| name.to_owned()))
+        .or_else(|| name.exists().then(|| name.to_owned()))
         .ok_or_else(|| {
             unreadable.unwrap_or_else(|| {
                 let help =

@@ -8,8 +8,10 @@ mod locate;
 mod manifest;
 mod package;
 mod package_folder;
+mod pasted;
 mod polygon;
 mod position;
+mod statement;
 mod unpack;
 
 pub use folder::is_file_name;

@@ -20,10 +20,12 @@ const QUOTA: Quota = Quota {
     largest: |_| text::LARGEST_TEST,
     skips: |name| ["__MACOSX", ".git", ".DS_Store"].contains(&name) || name.starts_with("._"),
 };
+/// The folder of a cache entry that holds the problem.
+pub(super) const TREE: &str = "tree";
 /// How many links in a row are followed.
 const LONGEST_CHAIN: usize = 16;
 
-/// The archive that a problem came from.
+/// The archive, or the file of pasted tests, that a problem came from.
 #[derive(Clone, Debug)]
 pub(crate) struct Archive {
     pub(crate) file: PathBuf,
@@ -32,6 +34,9 @@ pub(crate) struct Archive {
 
 impl Archive {
     pub(crate) fn unpack(workspace: &Workspace, file: &Path) -> Result<Self> {
+        if Self::stem(file).is_none() {
+            return super::pasted::unpack(workspace, file);
+        }
         let key = Key::of("archive").add(files::hash(file)?).finish();
         let entry = workspace.cache_entry(&key)?;
         entry.fill(|draft| lay_out(file, draft))?;
@@ -53,12 +58,19 @@ impl Archive {
     }
 
     pub(crate) fn name(&self) -> String {
-        Self::stem(&self.file).unwrap_or_default()
+        let stem = || {
+            self.file
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
+        Self::stem(&self.file).unwrap_or_else(stem)
     }
 
     /// The problem's folder: the top of the archive, or the one folder that it is wrapped in.
     pub(crate) fn folder(&self) -> Result<PathBuf> {
-        let mut folder = self.entry.path().join("tree");
+        let mut folder = self.entry.path().join(TREE);
         while !is_described(&folder) {
             let entries = files::list(&folder)?;
             let mut problems = entries.iter().filter(|entry| is_described(entry));
@@ -82,7 +94,7 @@ impl Archive {
     }
 }
 
-fn malformed(file: &Path, fault: impl Into<String>) -> ProblemError {
+pub(super) fn malformed(file: &Path, fault: impl Into<String>) -> ProblemError {
     ProblemError::Malformed {
         package: file.display().to_string(),
         fault: fault.into(),
@@ -95,7 +107,7 @@ fn lay_out(file: &Path, draft: &Path) -> Result<()> {
         Err(UnpackError::Refused(words)) => return Err(malformed(file, format!("it {words}"))),
         Err(UnpackError::Disk(error)) => return Err(error.into()),
     };
-    let tree = draft.join("tree");
+    let tree = draft.join(TREE);
     let mut links = BTreeMap::new();
     let clash = |name: &str, error: io::Error| match error.kind() {
         io::ErrorKind::AlreadyExists

@@ -13,6 +13,8 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
+use judge_engine::inference::Inferred;
+use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use crate::context::Context;
@@ -137,6 +139,12 @@ fn read_requests(listener: &TcpListener, sender: &SyncSender<Arrival>) {
     }
 }
 
+/// It is not saved: a saved format is trusted, and a few examples give only a guess.
+fn first_format(context: &Context, folder: &Path) -> Option<String> {
+    let problem = Problem::read(context.workspace().ok()?, folder).ok()?;
+    Some(Inferred::from_problem(&problem, None).ok()?.text)
+}
+
 fn take(context: &Context, problems: &Path, task: &Task) -> Result<Value, Reply> {
     let (folder, is_new) = task
         .save(problems)
@@ -153,11 +161,21 @@ fn take(context: &Context, problems: &Path, task: &Task) -> Result<Value, Reply>
     context
         .console
         .say(format_args!("{}: {}", inline(&task.name), inline(state)));
+    let inferred = is_new.then(|| first_format(context, &folder)).flatten();
+    if let Some(format) = &inferred {
+        context.console.say(format_args!(
+            "A first format, from the examples alone; judge infer -p {name} --save keeps it:"
+        ));
+        format
+            .lines()
+            .for_each(|line| context.console.say(format_args!("  {}", inline(line))));
+    }
     Ok(json!({
         "problem": name,
         "title": task.name,
         "folder": json::path(&folder),
         "tests": task.tests.len(),
         "created": is_new,
+    "inferred_format": inferred,
     }))
 }
