@@ -16,8 +16,12 @@ const ASKING_WORDS: [&str; 6] = ["enter", "please", "input", "type", "insert", "
 /// The one way in which an output differs from its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SoleDifference {
-    /// The white space.
+    /// The line break at its end is missing.
+    LastLineBreak,
+    /// The white space between its words.
     Spacing,
+    /// It has white space inside a word of the answer, or none between two, but not inside a number.
+    SplitWords,
     /// Upper and lower case.
     Case,
     /// The digits of its decimals. With this power of ten as the tolerance they pass.
@@ -35,6 +39,9 @@ impl SoleDifference {
     pub fn of(answer: &[u8], output: &[u8], place: Place) -> Option<Self> {
         let plain = Comparison::default();
         match plain.rule(answer, output) {
+            Ruling::Right if answer.strip_suffix(b"\n") == Some(output) => {
+                return Some(Self::LastLineBreak);
+            }
             Ruling::Right => return Some(Self::Spacing),
             // Elsewhere, the problem forgives this difference and objects to another.
             Ruling::Wrong {
@@ -58,6 +65,8 @@ impl SoleDifference {
             Some(Self::Digits(
                 [-9, -6, -4, -3, -2].into_iter().find(tolerating),
             ))
+        } else if pieces(answer).eq(pieces(output)) {
+            Some(Self::SplitWords)
         } else if has_extra_labels(answer, output) {
             Some(Self::ExtraText)
         } else if let Some(miss) = in_prompts(answer, output) {
@@ -70,6 +79,11 @@ impl SoleDifference {
     /// The hint for it.
     pub fn hint(self) -> String {
         match self {
+            Self::LastLineBreak => with_advice(
+                "the output is right, but its last line does not end with a line break",
+                "if that does not matter, give --compare lines",
+            ),
+            Self::SplitWords => "the output is right apart from a space that is missing or extra".into(),
             Self::Spacing => with_advice(
                 "the words and numbers are right, but the spaces or the line breaks differ",
                 "if spacing does not matter, give --compare tokens",
@@ -97,6 +111,12 @@ impl SoleDifference {
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace)
         .filter(|word| !word.is_empty())
+}
+
+/// The numbers of a text, and each of its other bytes that is not white space.
+fn pieces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let in_number = |one: &u8, next: &u8| one.is_ascii_digit() && next.is_ascii_digit();
+    words(text).flat_map(move |word| word.chunk_by(in_number))
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -136,16 +156,29 @@ fn label(text: &[u8]) -> Option<usize> {
     (has_letter && marks > 0).then_some(end + marks)
 }
 
+/// The length of the sentence with which `text` begins: three words or more, up to a number or the
+/// end of the line. Fewer might be another answer, such as `NO SOLUTION`.
+fn sentence(text: &[u8]) -> Option<usize> {
+    let is_inside = |byte: &&u8| !byte.is_ascii_digit() && !b"-\n".contains(byte);
+    let length = text.iter().take_while(is_inside).count();
+    let is_word = |word: &&[u8]| word.iter().any(u8::is_ascii_alphabetic);
+    (words(&text[..length]).filter(is_word).count() >= 3).then_some(length)
+}
+
 fn has_extra_labels(answer: &[u8], output: &[u8]) -> bool {
     // Where the answer has labels of its own, one that seems extra may be one that is wrong.
     if lines(answer).any(|line| label(line).is_some()) {
         return false;
     }
+    let is_numbers = words(answer).all(|word| decimal(word).is_some());
     let mut expected = words(answer).peekable();
     let mut rest = output.trim_ascii_start();
     while let Some(word) = words(rest).next() {
         let length = expected.next_if_eq(&word).map(<[u8]>::len);
-        let Some(length) = length.or_else(|| label(rest)) else {
+        let Some(length) = length
+            .or_else(|| label(rest))
+            .or_else(|| sentence(rest).filter(|_| is_numbers))
+        else {
             return false;
         };
         rest = rest[length..].trim_ascii_start();
@@ -232,6 +265,11 @@ mod tests {
             ("5\n", "a?b?Soma=5\n", Some(ExtraText)),
             ("5\n", "Enter a number\n5\n", Some(ExtraText)),
             ("5\n", "Enter 5 numbers: 7\n", None),
+            ("1\n2\n", "Escreva dois inteiros\n1\n2\n", Some(ExtraText)),
+            ("3\n", "O maior e -3\n", None),
+            ("5\n", "NO SOLUTION\n5\n", None),
+            ("00:01\n", "00 : 01\n", Some(SplitWords)),
+            ("1 23\n", "12 3\n", None),
             ("prime\n", "not prime\n", None),
             ("min: 1\n", "max: 1\n", None),
             (
@@ -263,5 +301,10 @@ mod tests {
         };
         assert_eq!(miss(by_lines, "A B\n", "A\nB\n"), Some(Spacing));
         assert_eq!(miss(by_lines, "A B\n", "a\nB\n"), None);
+        let exact = Comparison {
+            unit: Unit::Exact,
+            ..by_lines
+        };
+        assert_eq!(miss(exact, "3\n", "3"), Some(LastLineBreak));
     }
 }
