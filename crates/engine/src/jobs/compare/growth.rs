@@ -21,6 +21,8 @@ use crate::exec::Case;
 const SHAPES: u64 = 5;
 /// The shape in which the earlier of two sizes wins, as in many small cases.
 const EARLIER_WINS: u64 = 1;
+/// How many values of other names are tried, however short the budget is.
+const LEAST_SETTINGS: usize = 4;
 /// A setting slows a solution if it adds a quarter of the time, and this much more.
 const NOISE: Duration = Duration::from_millis(3);
 
@@ -31,7 +33,7 @@ impl Comparer<'_> {
         let began = Instant::now();
         self.climb_sizes(&axis, 0, 0)?;
         let mut series = vec![axis.clone()];
-        series.extend(self.slower_series(&axis, began)?);
+        series.extend(self.slower_series(&axis)?);
         let mut round_began = Instant::now();
         for shape in 0..SHAPES {
             for (number, axis) in series.iter().enumerate().skip(usize::from(shape == 0)) {
@@ -68,7 +70,7 @@ impl Comparer<'_> {
     }
 
     /// For each solution, fixes one name after another wherever that makes it slower.
-    fn slower_series(&mut self, usual: &Axis, began: Instant) -> Result<Vec<Axis>, Halt> {
+    fn slower_series(&mut self, usual: &Axis) -> Result<Vec<Axis>, Halt> {
         let Some(&top) = usual.sizes.last() else {
             return Ok(Vec::new());
         };
@@ -78,12 +80,13 @@ impl Comparer<'_> {
             Some((usual.clone(), usage.cpu))
         };
         let mut slowest: Vec<_> = self.solutions.iter().map(at_top).collect();
-        for (name, value) in usual.other_values() {
+        let began = Instant::now();
+for (tried, (name, value)) in usual.other_values().into_iter().enumerate() {
             let mut starts: Vec<Axis> = slowest.iter().flatten().map(|it| it.0.clone()).collect();
             starts.sort_by_key(Axis::setting);
             starts.dedup_by_key(|axis| axis.setting());
             for axis in starts.iter().filter_map(|it| it.with_fixed(&name, value)) {
-                if began.elapsed() > self.options.budget / 3 {
+                if tried >= LEAST_SETTINGS && began.elapsed() > self.options.budget / 4 {
                     tracing::debug!(name, "no time is left to try this name at other values");
                     continue;
                 }
