@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use judge_problem::check::{Check, Comparison, Protocol, Tolerance, Unit};
+use judge_problem::check::{Check, Comparison, Objective, Protocol, Tolerance, Unit};
 use judge_problem::config::{LimitSettings, Mebibytes, Seconds};
 use judge_problem::diagnostic::Document;
 use judge_problem::{GeneratorProgram, InputFormat, Interactor, Problem, Reference, Validator};
@@ -53,6 +53,9 @@ pub(crate) struct CheckFlags {
     /// The absolute or relative error that a decimal may have
     #[arg(long, value_name = "E")]
     tolerance: Option<Tolerance>,
+    /// The first number of an output is a cost, and must be no worse than the answer's
+    #[arg(long, value_name = "min|max", conflicts_with = "interactor")]
+    objective: Option<Objective>,
     /// A program that rules on each output
     #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "ignore_case", "tolerance"])]
     checker: Option<PathBuf>,
@@ -92,6 +95,7 @@ fn protocol(name: Option<ProtocolName>) -> Protocol {
 impl Overlay for CheckFlags {
     fn apply(&self, problem: &mut Problem) -> Result<()> {
         self.function.apply(problem)?;
+        problem.objective = self.objective.or(problem.objective);
         if let Some(program) = self.interactor.clone() {
             problem.interactor = Some(Interactor {
                 program,

@@ -10,6 +10,7 @@ mod grade;
 mod harden;
 mod infer;
 mod init;
+mod keep;
 mod listen;
 mod man;
 mod merge;

@@ -11,6 +11,7 @@ use judge_problem::config::Seconds;
 use judge_problem::{Problem, Verdict};
 use serde_json::json;
 
+use super::keep::keep_flags;
 use super::time_limit::ProvisionalLimit;
 use crate::cli::{
     BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
@@ -52,7 +53,7 @@ pub(crate) struct Stress {
     /// A statement, whose examples run first; with no format, one is inferred from it
     #[arg(long, value_name = "FILE")]
     statement: Option<PathBuf>,
-    /// Keep the counterexample in the problem's data/regression
+    /// Keep the counterexample, the format and the reference in the problem's folder
     #[arg(long)]
     save: bool,
     /// Give every run a process of its own
@@ -164,6 +165,15 @@ impl Stress {
             if let (true, Some(file)) = (kept?, &finding.failure.file) {
                 console.say(format_args!("Saved as {}", inline_path(file)));
             }
+        }
+        // Only a search that came this far has shown that the reference builds.
+        if self.save
+            && report
+                .finding
+                .as_ref()
+                .is_none_or(|it| it.culprit == Role::Solution && it.origin != Origin::Build)
+        {
+            keep_flags(context, &problem)?;
         }
         match &report.finding {
             _ if report.end == End::Interrupted => Ok(Status::Interrupted),

@@ -319,6 +319,6 @@ pub(crate) fn to_json(files: &[PathBuf], all: &Measurements) -> Value {
         "largest": all.largest.map(|size| size as f64),
         "held": all.held.iter().map(|(name, most)| (name.clone(), json!(*most as f64))).collect::<Map<_, _>>(),
         "slower_with": all.slower_with,
-    "solutions": solutions.collect::<Vec<_>>(),
+        "solutions": solutions.collect::<Vec<_>>(),
     })
 }

@@ -122,3 +122,52 @@ fn with_no_reference_it_finds_crashes_and_what_a_checker_rejects() {
     let checked = stress(&desk, "halves.py --checker check.py", "n: 2..99", 1);
     assert_eq!(checked["failure"]["input"], "3\n");
 }
+
+#[test]
+fn only_a_worse_cost_is_a_failure_and_a_better_one_is_reported() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        (
+            "low.py",
+            "n = int(input())\nprint(min(n, 50))\nprint('one way')\n",
+        ),
+        ("high.py", "print(int(input()))\nprint('another way')\n"),
+        ("p/problem.toml", "check = { objective = \"min\" }\n"),
+        ("p/data/secret/1.in", "70\n"),
+        ("p/data/secret/1.ans", "60\n"),
+    ]);
+    let better = stress(
+        &desk,
+        "low.py --reference high.py --objective min",
+        "n: 1..99",
+        0,
+    );
+    assert!(warning(&better, "better-than-reference").unwrap()["input"].is_string());
+    let worse = stress(
+        &desk,
+        "low.py --reference high.py --objective max",
+        "n: 1..99",
+        1,
+    );
+    assert_eq!(worse["failure"]["input"], "51\n");
+    let judged = desk.json(&["test", "low.py", "-p", "p"], 0);
+    assert!(warning(&judged, "better-than-reference").is_some());
+    desk.run(&["test", "high.py", "-p", "p"], 1).says("worse");
+}
+
+#[test]
+fn growth_follows_the_setting_that_is_slowest() {
+    let spins = "#include <stdio.h>\n#include <time.h>\nint main(void) { int n, m; scanf(\"%d %d\", &n, &m);\n\
+        while (m == 0 && clock() < n * (CLOCKS_PER_SEC / 1000)) {}\nputs(\"done\"); }\n";
+    let desk = Desk::with(&[("a.c", spins)]);
+    let format = "n: 1..60, m: 0..3; a[m]: 0..1";
+    let args = [
+        "compare", "a.c", "--format", format, "--size", "n", "--runs", "3", "--budget", "0.1",
+    ];
+    let report = desk.json(&args, 0);
+    assert!(report["slower_with"][0].as_str().unwrap().contains("m = 0"));
+    let points = report["solutions"][0]["points"].as_array().unwrap();
+    assert!(points.last().unwrap()["cpu_ms"]["mean"].as_f64().unwrap() >= 50.0);
+}

@@ -81,7 +81,7 @@ impl Comparer<'_> {
         };
         let mut slowest: Vec<_> = self.solutions.iter().map(at_top).collect();
         let began = Instant::now();
-for (tried, (name, value)) in usual.other_values().into_iter().enumerate() {
+        for (tried, (name, value)) in usual.other_values().into_iter().enumerate() {
             let mut starts: Vec<Axis> = slowest.iter().flatten().map(|it| it.0.clone()).collect();
             starts.sort_by_key(Axis::setting);
             starts.dedup_by_key(|axis| axis.setting());

@@ -193,7 +193,9 @@ impl Engine {
                 Some(set) => comparer.agree_on_suite(set, sources)?,
                 None => comparer.agree_on_draws(&inputs)?,
             }
-            if let Some(axis) = axis {
+            // Inputs from a guess must not make up for a suite of which no test was finished.
+            let failed_suite = set.is_some() && comparer.results.agreed_on == 0;
+            if let Some(axis) = axis.filter(|_| !(failed_suite && inputs.is_inferred())) {
                 comparer.grow(axis)?;
             }
             comparer.time(given)
