@@ -42,6 +42,9 @@ pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_
 pub use program::Program;
 pub use run::{Job, Mode, Run, Running, Session};
 pub use runner::{Runner, Settings};
-pub use source::{Parameters, Source, decode_source, notebook_code, reads_as_python_2};
+pub use source::{
+    BuildCommand, Parameters, Source, decode_source, has_makefile, is_makefile, notebook_code,
+    reads_as_python_2,
+};
 pub use toolchain::{FoundToolchain, ToolchainReport};
 pub use warm::{Host, Warmed};

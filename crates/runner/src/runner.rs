@@ -103,10 +103,10 @@ impl Runner {
         Ok(self.gather(source)?.1.origins)
     }
 
-    pub(crate) fn gather(
-        &self,
-        source: &Source,
-    ) -> Result<(&Language, source::Bundle), RunnerError> {
+    pub(crate) fn gather<'a>(
+        &'a self,
+        source: &'a Source,
+    ) -> Result<(&'a Language, source::Bundle), RunnerError> {
         // A toolchain that is missing is reported by the build.
         let is_installed = |language: &Language, module: &str| {
             self.toolchain(language, source.own)

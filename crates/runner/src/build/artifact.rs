@@ -33,7 +33,7 @@ impl Artifact {
             // A package other than `main` compiles to an archive.
             return None;
         }
-        let objects = if language.link.is_some() {
+        let objects = if language.link.is_some() && bundle.build.is_none() {
             bundle.units.len()
         } else {
             0
@@ -51,6 +51,10 @@ impl Artifact {
             pitfalls.writes = pitfalls.writes.filter(is_compiled);
         }
         let flags = attempt.flags(context, bundle);
+        let sanitized = match bundle.build {
+            Some(_) => has_address_sanitizer(&output.join(PROGRAM)),
+            None => flags.iter().any(|flag| flag.starts_with("-fsanitize=")),
+        };
         Some(Self {
             base: bundle.base.clone(),
             built_in: folder.to_string_lossy().into_owned(),
@@ -58,7 +62,7 @@ impl Artifact {
             main_class,
             jars: bundle.jars.clone(),
             objects,
-            sanitized: flags.iter().any(|flag| flag.starts_with("-fsanitize=")),
+            sanitized,
             skips_site: language.family == Family::Python && python_site::is_needless(bundle),
             flags,
             is_static: attempt.is_static,
@@ -67,6 +71,10 @@ impl Artifact {
             pitfalls,
         })
     }
+}
+
+pub(super) fn has_address_sanitizer(program: &Path) -> bool {
+    fs::read(program).is_ok_and(|bytes| memchr::memmem::find(&bytes, b"__asan_init").is_some())
 }
 
 /// The sum of the loaded segments of a 64-bit little-endian ELF file; 0 for another ELF file,

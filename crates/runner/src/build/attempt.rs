@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::compiler::{BuildContext, Compiled, CompilerFailure};
-use super::{diagnosis, go, object_name, precompiled_header};
+use super::{command, diagnosis, go, object_name, precompiled_header};
 use crate::cache::CacheEntry;
 use crate::language::Family;
 use crate::program::{OUTPUT, PROGRAM, join_paths};
@@ -55,6 +55,13 @@ impl BuildOptions {
             add(bundle.standard_flag.as_slice());
         }
         add(&self.retry_flags);
+        if bundle.forbid_leaks {
+            // An optimiser drops allocations, and the pointers that would keep others reachable.
+            let level = (!context.language.own_flags).then_some("-O0");
+            add(&Vec::from_iter(
+                level.into_iter().chain(["-g"]).map(String::from),
+            ));
+        }
         add(&bundle.flags);
         if bundle.sanitize {
             let start = flags.len() - bundle.flags.len();
@@ -254,13 +261,16 @@ pub(super) fn compile(
     draft: &Path,
     folder: &Path,
 ) -> Compiled<BuildOptions> {
+    if let Some(build) = &bundle.build {
+        return Ok(command::run(context, bundle, build, draft)?.map(|()| BuildOptions::default()));
+    }
     let sanitized = bundle.sanitize
         || bundle
             .flags
             .iter()
             .any(|flag| flag.starts_with("-fsanitize="));
     let mut attempt = BuildOptions {
-        is_static: !sanitized && !context.language.static_flags.is_empty(),
+        is_static: !sanitized && !bundle.forbid_leaks && !context.language.static_flags.is_empty(),
         with_stated_standard: bundle.standard_flag.is_some(),
         ..BuildOptions::default()
     };

@@ -5,11 +5,13 @@
 
 mod artifact;
 mod attempt;
+mod command;
 mod compiler;
 mod diagnosis;
 mod go;
 mod host;
 mod jvm;
+mod leak_checker;
 mod optional_entry;
 mod precompiled_header;
 mod python_site;
@@ -23,6 +25,7 @@ use std::sync::Arc;
 use judge_sandbox::{Ending, Isolation};
 use serde::{Deserialize, Serialize};
 
+use crate::hint::with_advice;
 use crate::key::Key;
 use crate::program::{Artifact, OUTPUT, SOURCES};
 use crate::source::Bundle;
@@ -68,7 +71,11 @@ impl Runner {
                 hint: None,
             }));
         }
-        self.build_bundle(language, self.toolchain(language, source.own)?, bundle)
+        let toolchain = match &bundle.build {
+            Some(build) => self.toolchain(&language.with_tools(build.tools()), source.own)?,
+            None => self.toolchain(language, source.own)?,
+        };
+        self.build_bundle(language, toolchain, bundle)
     }
 
     pub(crate) fn build_bundle(
@@ -103,23 +110,42 @@ impl Runner {
         });
         let entry = match made? {
             Ok(entry) => entry,
-            Err(error) => return Ok(Build::Failed(error)),
+            Err(error) => return Ok(failed(error, bundle)),
         };
         let record = fs::read(entry.path().join(RECORD))
             .and_then(|bytes| Ok(serde_json::from_slice::<BuildRecord>(&bytes)?));
         Ok(match record.map_err(|cause| cache.failure(cause))? {
             Ok(artifact) => {
                 let archive = jvm::archive(context, is_new)?;
+                let leak_checker = || leak_checker::get(context, &entry);
+                let leak_checker = bundle.forbid_leaks.then(leak_checker).transpose()?;
                 Build::Ready(Program::new(
-                    language, toolchain, entry, artifact, archive, bundle,
+                    language,
+                    toolchain,
+                    entry,
+                    artifact,
+                    archive,
+                    leak_checker,
+                    bundle,
                 ))
             }
-            Err(error) => Build::Failed(CompileError {
-                hint: error.hint.or(bundle.guess),
-                ..error
-            }),
+            Err(error) => failed(error, bundle),
         })
     }
+}
+
+/// Adds the hints that depend on what is in no key.
+fn failed(error: CompileError, bundle: Bundle) -> Build {
+    let makefile = bundle.ignores_makefile.then(|| {
+        with_advice(
+            "its Makefile was not used: the sources were compiled together, without its flags",
+            "`build = { command = \"make\", program = \"NAME\" }` in problem.toml uses it",
+        )
+    });
+    Build::Failed(CompileError {
+        hint: error.hint.or(bundle.guess).or(makefile),
+        ..error
+    })
 }
 
 /// Fills a draft. The inner error is a failure that must not be kept.

@@ -36,7 +36,7 @@ pub(super) fn check(
             .any(|line| bundle.names.locate(line).is_some())
     };
     let name = Key::of("sample")
-        .add(language.name())
+        .add(language)
         .add(&bundle.flags)
         .add(bundle.sanitize)
         .finish();

@@ -15,6 +15,7 @@ use judge_sandbox::{Blob, Bytes, Limits, Process, Sandbox, Streams, Wakeup};
 
 use crate::cache::lock;
 use crate::error::RunnerError;
+use crate::key::Key;
 use crate::language::Language;
 use crate::toolchain::Toolchain;
 
@@ -50,7 +51,7 @@ impl CompileServers {
     ) -> Result<Option<ServerReply>, RunnerError> {
         let pool = Arc::clone(
             lock(&self.0)
-                .entry(language.name().to_owned())
+                .entry(Key::of("compile server").add(language).finish().to_string())
                 .or_insert_with(ServerPool::new),
         );
         let number = pool.builds.fetch_add(1, Ordering::Relaxed);

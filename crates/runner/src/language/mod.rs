@@ -95,6 +95,10 @@ pub struct Language {
     pub(crate) install: Option<String>,
     pub(crate) paths: Vec<PathBuf>,
     pub(crate) flags: Vec<String>,
+    /// Whether `flags` came from the user, so that its level of optimisation stands.
+    pub(crate) own_flags: bool,
+    /// The tools that a problem's build command starts.
+    pub(crate) build_tools: Vec<&'static str>,
     pub(crate) fallback_flags: Vec<String>,
     /// Words in a compile error that make the fallback worth trying; any error does when there are
     /// none.
@@ -133,6 +137,8 @@ impl Language {
             install: None,
             paths: Vec::new(),
             flags: Vec::new(),
+            own_flags: false,
+            build_tools: Vec::new(),
             fallback_flags: Vec::new(),
             fallback_signs: Vec::new(),
             retries: Vec::new(),
@@ -163,6 +169,26 @@ impl Language {
     /// The endings of its source files, in lower case and without the dot.
     pub fn extensions(&self) -> &[String] {
         &self.extensions
+    }
+
+    pub(crate) fn with_tools(&self, tools: impl Iterator<Item = &'static str>) -> Self {
+        Self {
+            build_tools: tools.collect(),
+            ..self.clone()
+        }
+    }
+
+    /// The paths that it shows to programs, and the tools that it names outside the system's folders.
+    fn places(&self) -> impl Iterator<Item = &Path> {
+        let named = self.commands().filter_map(Template::named_tool);
+        let tools = self.tools.iter().map(String::as_str).chain(named);
+        let is_system = |tool: &str| {
+            !tool.contains("..") && ["/usr/", "/bin/"].iter().any(|it| tool.starts_with(it))
+        };
+        let tools = tools.filter(move |tool| tool.contains('/') && !is_system(tool));
+        tools
+            .map(Path::new)
+            .chain(self.paths.iter().map(PathBuf::as_path))
     }
 
     pub(crate) fn is_source(&self, path: &Path) -> bool {
@@ -219,7 +245,7 @@ impl KeyPart for Language {
         key.add(&self.extensions).add(&self.headers);
         key.add(self.time.factor).add(self.time.extra);
         key.add(self.memory.factor).add(self.memory.extra);
-        key.add(self.compile_time);
+        key.add(self.compile_time).add(&self.build_tools);
     }
 }
 
@@ -260,7 +286,7 @@ static BUILTIN: LazyLock<(Languages, Language)> = LazyLock::new(|| {
     let tables = toml::from_str(include_str!("builtin.toml")).expect("the built-in table is TOML");
     let mut languages = merge(Vec::new(), tables).expect("the built-in table is sound");
     for language in &mut languages {
-        (language.own_compile, language.own_start) = (false, false);
+        (language.own_compile, language.own_start, language.own_flags) = (false, false, false);
     }
     let python_2 = languages.remove(position(&languages, PYTHON_2).expect("it is in the table"));
     (Languages(languages.into()), python_2)
@@ -285,12 +311,43 @@ impl Languages {
 
     /// The built-in languages, changed and extended by the tables of `judge.toml`.
     pub fn with(tables: BTreeMap<String, LanguageSettings>) -> Result<Self, LanguageError> {
+        BUILTIN.0.changed_by(tables)
+    }
+
+    /// These languages, changed and extended by the tables of a `problem.toml`. A course that states
+    /// its flags means those alone, so no retry adds to them. A problem may come from anywhere, so it
+    /// cannot reach further into the machine than `judge.toml` does.
+    pub fn for_problem(
+        &self,
+        mut tables: BTreeMap<String, LanguageSettings>,
+    ) -> Result<Self, LanguageError> {
+        tables.values_mut().for_each(LanguageSettings::drop_retries);
+        let changed = self.changed_by(tables)?;
+        let known = Vec::from_iter(self.iter().flat_map(Language::places));
+        for language in changed.iter() {
+            if let Some(place) = language.places().find(|place| !known.contains(place)) {
+                return Err(LanguageError {
+                    language: language.name.clone(),
+                    problem: format!(
+                        "only judge.toml may name {}, which is outside the sandbox; a problem names a tool as the PATH has it",
+                        place.display()
+                    ),
+                });
+            }
+        }
+        Ok(changed)
+    }
+
+    fn changed_by(
+        &self,
+        tables: BTreeMap<String, LanguageSettings>,
+    ) -> Result<Self, LanguageError> {
         let claims: Vec<String> = tables
             .iter()
             .filter(|(_, table)| table.extensions.is_some())
             .map(|(name, _)| name.clone())
             .collect();
-        let mut languages = merge(BUILTIN.0.0.to_vec(), tables)?;
+        let mut languages = merge(self.0.to_vec(), tables)?;
         // A table that lists extensions takes them from the built-in languages.
         languages.sort_by_key(|language| !claims.iter().any(|name| language.answers_to(name)));
         Ok(Self(languages.into()))

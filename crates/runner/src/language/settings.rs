@@ -44,6 +44,13 @@ pub struct LanguageSettings {
 }
 
 impl LanguageSettings {
+    /// With `flags`, leaves no retries but those that the table itself gives.
+    pub(super) fn drop_retries(&mut self) {
+        if self.flags.is_some() {
+            self.retries.get_or_insert_default();
+        }
+    }
+
     /// Changes `language`, or says which key is wrong.
     pub(super) fn apply(mut self, language: &mut Language) -> Result<(), String> {
         let starts = [&self.run, &self.flags, &self.run_flags];
@@ -78,6 +85,7 @@ impl LanguageSettings {
 
     fn apply_flags(&mut self, language: &mut Language) -> Result<(), String> {
         if self.flags.is_some() {
+            language.own_flags = true;
             // Whoever sets a standard means that one.
             language.fallback_flags.clear();
             let sets_standard = |flag: &String| flag.starts_with("-std=");

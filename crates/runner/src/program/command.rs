@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use judge_sandbox::{Command, Limits, SandboxLayout};
 
-use super::{ARCHIVE, Program, ProgramParts, join_paths};
+use super::{ARCHIVE, LEAK_CHECKER, Program, ProgramParts, join_paths};
 use crate::language::{Template, size_heap};
 
-/// Leak checking needs `ptrace`, and the default quarantine alone would fill a small memory limit.
+/// The sanitizer's leak checking needs `ptrace`, and the default quarantine alone would fill a small
+/// memory limit.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
     (
         "ASAN_OPTIONS",
@@ -45,7 +46,9 @@ impl Program {
         } else {
             toolchain.layout()
         };
-        let entries = std::iter::once(entry).chain(&self.0.archive);
+        let entries = std::iter::once(entry)
+            .chain(&self.0.archive)
+            .chain(&self.0.leak_checker);
         layout
             .read
             .extend(entries.map(|entry| entry.path().to_owned()));
@@ -97,6 +100,30 @@ impl Program {
             command
                 .env
                 .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
+        }
+        if let Some(entry) = &self.0.leak_checker {
+            // A path in LD_PRELOAD would be cut at a space.
+            command
+                .env
+                .push(("LD_LIBRARY_PATH".into(), entry.path().into()));
+            command.env.push(("LD_PRELOAD".into(), LEAK_CHECKER.into()));
+            // The checker is loaded before a sanitizer, and looks for variables on the real stack.
+            if let Some((_, options)) = command
+                .env
+                .iter_mut()
+                .find(|(name, _)| name == "ASAN_OPTIONS")
+            {
+                options.push(":verify_asan_link_order=0:detect_stack_use_after_return=0");
+            }
+        }
+        if let Some(entry) = &self.0.leak_checker {
+            // A path in LD_PRELOAD would be cut at a space.
+            command.env.push(("LD_LIBRARY_PATH".into(), entry.path().into()));
+            command.env.push(("LD_PRELOAD".into(), LEAK_CHECKER.into()));
+            // The checker is loaded before a sanitizer, and looks for variables on the real stack.
+            if let Some((_, options)) = command.env.iter_mut().find(|(name, _)| name == "ASAN_OPTIONS") {
+                options.push(":verify_asan_link_order=0:detect_stack_use_after_return=0");
+            }
         }
         let env = language.env.iter();
         command

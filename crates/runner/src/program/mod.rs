@@ -22,6 +22,8 @@ pub(crate) const OUTPUT: &str = "out";
 pub(crate) const PROGRAM: &str = "program";
 /// The name of a JVM's class-data archive in its own entry.
 pub(crate) const ARCHIVE: &str = "classes.jsa";
+/// The name of the leak checker's library in its own entry.
+pub(crate) const LEAK_CHECKER: &str = "libjudge_leaks.so";
 
 const SANITIZER_TIME: Allowance = Allowance {
     factor: 3.0,
@@ -32,6 +34,16 @@ const SANITIZER_TIME: Allowance = Allowance {
 const SANITIZER_MEMORY: Allowance = Allowance {
     factor: 4.0,
     extra: 512.0,
+};
+
+/// A program that is checked for leaks is not optimised, and the checker records each block.
+const LEAK_CHECK_TIME: Allowance = Allowance {
+    factor: 3.0,
+    extra: 1.0,
+};
+const LEAK_CHECK_MEMORY: Allowance = Allowance {
+    factor: 4.0,
+    extra: 16.0,
 };
 
 /// What is known of a program once it has compiled. It is stored with the build.
@@ -70,6 +82,9 @@ struct ProgramParts {
     artifact: Artifact,
     /// Library classes for a JVM to start from.
     archive: Option<CacheEntry>,
+    leak_checker: Option<CacheEntry>,
+    has_build_command: bool,
+    ignores_makefile: bool,
     main: OsString,
     /// The user's flags, which an interpreter takes on each run.
     flags: Vec<String>,
@@ -88,6 +103,7 @@ impl Program {
         entry: CacheEntry,
         artifact: Artifact,
         archive: Option<CacheEntry>,
+        leak_checker: Option<CacheEntry>,
         bundle: Bundle,
     ) -> Self {
         let script = entry
@@ -106,6 +122,9 @@ impl Program {
             entry,
             artifact,
             archive,
+            leak_checker,
+            has_build_command: bundle.build.is_some(),
+            ignores_makefile: bundle.ignores_makefile,
             flags: bundle.flags,
             guess: bundle.guess,
             own: bundle.own,
@@ -132,6 +151,8 @@ impl Program {
         let limits = widen(base, self.0.language.time, self.0.language.memory);
         if self.0.artifact.sanitized {
             widen(limits, SANITIZER_TIME, SANITIZER_MEMORY)
+        } else if self.checks_leaks() {
+            widen(limits, LEAK_CHECK_TIME, LEAK_CHECK_MEMORY)
         } else {
             limits
         }
@@ -182,6 +203,21 @@ impl Program {
     /// was checked.
     pub fn has_known_syntax(&self) -> bool {
         self.0.language.dialect().is_some()
+    }
+
+    /// Whether [`Source::forbid_leaks`](crate::Source::forbid_leaks) holds for its runs.
+    pub fn checks_leaks(&self) -> bool {
+        self.0.leak_checker.is_some()
+    }
+
+    /// Whether [`Source::build`](crate::Source::build) built it.
+    pub fn has_build_command(&self) -> bool {
+        self.0.has_build_command
+    }
+
+    /// Whether it came with a Makefile that played no part in its build.
+    pub fn ignores_makefile(&self) -> bool {
+        self.0.ignores_makefile
     }
 
     pub(crate) fn secret(&self) -> &SecretCode {
@@ -261,6 +297,7 @@ impl Program {
             language, artifact, ..
         } = &*self.0;
         let fits = match language.warm {
+            _ if self.checks_leaks() || self.has_build_command() => false,
             WarmHost::Native => artifact.objects > 0 && !artifact.sanitized,
             WarmHost::Rust => language
                 .compile

@@ -22,7 +22,7 @@ pub(super) struct SampleCheck(Arc<AtomicBool>);
 impl SampleCheck {
     pub(super) fn new(runner: &Runner, program: &Program, limits: Limits) -> Self {
         let mut key = Key::of("sample run");
-        key.add(program.language()).add(&**program.toolchain());
+        key.add(program.definition()).add(&**program.toolchain());
         key.add(program.flags()).add(program.artifact().sanitized);
         Self(runner.has_passed(key.add(limits.memory).finish()))
     }

@@ -4,10 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::tree::{Provenance, SourceTree};
-use super::{FileNames, Pitfalls, SecretCode, Source, UnrunDriver, main_file, paths};
+use super::{BuildCommand, FileNames, Pitfalls, SecretCode, Source, UnrunDriver, main_file, paths};
 use crate::cache::FileStamp;
 use crate::call::Callable;
 use crate::key::Key;
@@ -36,6 +37,10 @@ pub(crate) struct Bundle {
     pub(crate) standard_flag: Option<String>,
     pub(crate) search_flags: Vec<String>,
     pub(crate) sanitize: bool,
+    pub(crate) forbid_leaks: bool,
+    pub(crate) build: Option<BuildCommand>,
+    /// Whether a Makefile came with it that plays no part in its build.
+    pub(crate) ignores_makefile: bool,
     /// See [`Source::own`](super::Source::own).
     pub(crate) own: bool,
     /// The top-level classes of the main file, the likeliest main class first.
@@ -123,6 +128,7 @@ impl Bundle {
             }),
             search_flags: search_flags(tree, &searched),
             sanitize: source.sanitize && family == Family::C,
+            forbid_leaks: source.forbid_leaks && family == Family::C,
             own: source.own,
             classes: likely_classes(tree, main),
             names: FileNames {
@@ -187,6 +193,7 @@ impl Bundle {
         key.add(Vec::from_iter(
             self.names.notebooks.iter().map(|(_, cells)| &cells.0),
         ));
+        key.add(self.forbid_leaks).add(&self.build);
         key.add(self.sanitize).add(&self.local_headers).finish()
     }
 
@@ -202,7 +209,11 @@ impl Bundle {
         for (path, bytes) in &self.files {
             let path = folder.join(path);
             fs::create_dir_all(paths::folder(&path))?;
-            fs::write(path, bytes)?;
+            fs::write(&path, bytes)?;
+            // A build may start a script, whose mode a zip file has lost.
+            if self.build.is_some() && bytes.starts_with(b"#!") {
+                fs::set_permissions(path, fs::Permissions::from_mode(0o755))?;
+            }
         }
         Ok(())
     }

@@ -9,7 +9,9 @@ use super::listing::unreadable;
 use super::submission::{choose_program, take_file, take_folder};
 use super::supplied::Supplied;
 use super::tree::{Provenance, SearchRoot, SourceTree};
-use super::{Bundle, SecretCode, Source, SourceError, driver, function, paths, rules};
+use super::{
+    Bundle, SecretCode, Source, SourceError, build_command, driver, function, paths, rules,
+};
 use crate::RunnerError;
 use crate::language::{Family, Language, Languages};
 
@@ -20,10 +22,11 @@ const ANONYMOUS_BASE: &str = "/source";
 type IsInstalled<'a> = &'a dyn Fn(&Language, &str) -> bool;
 
 pub(crate) fn gather<'a>(
-    source: &Source,
+    source: &'a Source,
     languages: &'a Languages,
     is_installed: IsInstalled<'_>,
 ) -> Result<(&'a Language, Bundle), RunnerError> {
+    let languages = source.languages.as_ref().unwrap_or(languages);
     let chosen = source.language.as_deref().map(|name| {
         languages
             .find(name)
@@ -51,15 +54,22 @@ pub(crate) fn gather<'a>(
     } else {
         ANONYMOUS_BASE.into()
     };
-    let trees = match is_folder {
+    let mut trees = match is_folder {
         true => take_folder(source, &folder, &base, chosen, languages)?,
         false => vec![take_file(path, &folder, base.clone(), chosen, languages)?],
     };
     let supplied = Supplied::list(&source.supplied, languages)?;
     let is_called = !source.functions.is_empty();
-    let driven = match is_called {
-        true => None,
-        false => with_driver(source, &trees, &supplied, is_installed)?,
+    let build = source.build.as_ref().filter(|_| !is_called);
+    let build = build.zip(build_command::position(&trees));
+    let driven = match build {
+        Some((build, index)) => {
+            let (mut tree, folder) = (trees.swap_remove(index), is_folder.then_some(&*folder));
+            let unit = build_command::complete(&mut tree, source, folder, &supplied, build)?;
+            Some((tree, unit))
+        }
+        None if is_called => None,
+        None => with_driver(source, &trees, &supplied, is_installed)?,
     };
     let has_driver = driven.is_some();
     let (mut tree, main) = match driven {
@@ -115,6 +125,10 @@ pub(crate) fn gather<'a>(
     let libraries: Vec<_> = libraries.into_iter().map(|library| library.place).collect();
     let mut bundle = Bundle::new(&tree, &main, &libraries, flags, source);
     (bundle.callable, bundle.refusal) = (callable, refusal);
+    bundle.build = build.map(|(build, _)| build.clone());
+    // A Makefile beside a file of the user's own is likely to be for something else.
+    bundle.ignores_makefile =
+        build.is_none() && (is_folder || !source.own) && build_command::has_makefile(&folder);
     bundle.data_files = supplied.data_files(&tree);
     if !has_driver && !is_called {
         bundle.unrun_driver = supplied.unrun_driver(&tree);

@@ -61,6 +61,10 @@ pub(super) fn list(root: &Path, trusted: bool) -> Result<Vec<PathBuf>, SourceErr
     Ok(files)
 }
 
+pub(super) fn is_too_large(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > MAX_FILE.get())
+}
+
 /// Reads the files of one submission, and keeps count.
 #[derive(Clone, Default)]
 pub(super) struct LimitedReader {

@@ -9,6 +9,7 @@
 //! Imports and `main` are found from tokens, not by parsing, so they are guesses. A wrong guess may
 //! copy a file too many, but must never show a student's program a file that it has no right to.
 
+mod build_command;
 mod bundle;
 mod driver;
 mod function;
@@ -33,6 +34,8 @@ use std::path::PathBuf;
 
 use crate::error::SourceError;
 use crate::language::{Language, Languages};
+pub(crate) use build_command::BUILD_TOOLS;
+pub use build_command::{BuildCommand, has_makefile, is_makefile};
 pub(crate) use bundle::Bundle;
 pub(crate) use driver::UnrunDriver;
 pub use function::Parameters;
@@ -65,6 +68,12 @@ pub struct Source {
     pub functions: Vec<String>,
     /// What its own files may not use.
     pub forbid: Vec<String>,
+    /// Whether a run of C or C++ fails if it loses memory.
+    pub forbid_leaks: bool,
+    /// What builds it in place of its language's commands, if that language makes an executable.
+    pub build: Option<BuildCommand>,
+    /// The languages to choose from, in place of the runner's.
+    pub languages: Option<Languages>,
     /// Whether C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
     /// Whether this is the user's own program, whose includes, sibling modules, links and virtual
@@ -86,6 +95,9 @@ impl Source {
             supplied: Vec::new(),
             functions: Vec::new(),
             forbid: Vec::new(),
+            forbid_leaks: false,
+            build: None,
+            languages: None,
             sanitize: false,
             own: false,
             is_reference: false,
@@ -99,7 +111,8 @@ impl Source {
     }
 
     /// A guess from the names of its files alone.
-    pub(crate) fn likely_language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
+    pub(crate) fn likely_language<'a>(&'a self, languages: &'a Languages) -> Option<&'a Language> {
+        let languages = self.languages.as_ref().unwrap_or(languages);
         match &self.language {
             Some(name) => languages.find(name),
             None if self.path.is_dir() => {

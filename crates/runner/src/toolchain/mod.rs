@@ -117,7 +117,7 @@ type Slot = Arc<Mutex<Option<Arc<Toolchain>>>>;
 #[derive(Debug)]
 pub(crate) struct Toolchains {
     cache: Arc<Cache>,
-    found: Mutex<HashMap<(String, bool), Slot>>,
+    found: Mutex<HashMap<Key, Slot>>,
 }
 
 impl Toolchains {
@@ -154,7 +154,8 @@ impl Toolchains {
 
     fn find(&self, language: &Language, own: bool) -> Result<Arc<Toolchain>, String> {
         let own = own && language.family == Family::Python;
-        let name = (language.name().to_owned(), own);
+        // A problem may give a language of the same name other tools.
+        let name = Key::of("toolchain").add(language).add(own).finish();
         let slot = Arc::clone(lock(&self.found).entry(name).or_default());
         let mut slot = lock(&slot);
         if let Some(toolchain) = &*slot {
@@ -163,6 +164,13 @@ impl Toolchains {
         let toolchain = self.assemble(language, own).map_err(|problem| {
             let name = language.name();
             match &language.install {
+                _ if language
+                    .build_tools
+                    .iter()
+                    .any(|it| problem.starts_with(it)) =>
+                {
+                    format!("{problem}; install it, or change `build` in problem.toml")
+                }
                 Some(install) => format!("{problem}; {install}"),
                 None => {
                     format!("{problem}; install it, or change [languages.{name}] in judge.toml")
@@ -201,7 +209,12 @@ impl Toolchains {
         };
         let cc = uses("cc").then(|| self.tool(&["cc", "gcc", "clang"], None, Family::C, false));
         let mut named = BTreeMap::new();
-        for name in language.commands().filter_map(Template::named_tool) {
+        let others = language.build_tools.iter().copied();
+        for name in language
+            .commands()
+            .filter_map(Template::named_tool)
+            .chain(others)
+        {
             let found = if language.tools == [name] {
                 tool.clone()
             } else {
