@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::{Engine, Result};
 use judge_problem::diagnostic::suggest;
-use judge_problem::{Problem, Reference, SAMPLE, TestSet, files};
+use judge_problem::{Problem, Reference, TestSet, files};
 use judge_runner::Key;
 
 use super::intake::ProblemNames;
@@ -153,7 +153,7 @@ impl AssignedProblem {
             tests: tests
                 .map(|test| TestSummary {
                     name: test.name.clone(),
-                    secret: !test.is_in(SAMPLE),
+                    secret: !test.is_visible(),
                     ran: 0,
                     passed: 0,
                 })

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use judge_engine::judging::Store;
 use judge_engine::{Engine, Phase, Result, Warning};
 use judge_problem::diagnostic::suggest;
-use judge_problem::{ProblemError, SAMPLE, Test, files};
+use judge_problem::{ProblemError, Test, files};
 use judge_runner::{Key, Language};
 
 use crate::assignment::{AssignedProblem, Assignment};
@@ -154,7 +154,7 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
             .set
             .tests
             .iter()
-            .filter(|it| !it.is_in(SAMPLE) && !supplied.is_empty())
+            .filter(|it| !it.is_visible() && !supplied.is_empty())
             .find(is_supplied)
         {
             let message = format!(

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use judge_engine::judging::{Judged, Outcome, Store};
 use judge_engine::{Engine, Phase, Result};
-use judge_problem::{Fault, SAMPLE};
+use judge_problem::Fault;
 use judge_runner::Source;
 use rayon::prelude::*;
 
@@ -100,7 +100,7 @@ pub(super) fn refuse_readers_of_secrets(
     }
     let tests = assignment.problems.iter().flat_map(|it| &it.set.tests);
     let files = tests
-        .filter(|it| !it.is_in(SAMPLE))
+        .filter(|it| !it.is_visible())
         .flat_map(|it| [&it.input, &it.answer]);
     let secrets: HashSet<PathBuf> = files.flat_map(|file| file.canonicalize()).collect();
     for programs in staged {

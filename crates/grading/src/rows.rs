@@ -81,6 +81,11 @@ impl SubmissionResult {
             .zip(&judged.tests)
             .map(|(test, result)| TestMark {
                 name: test.name.clone(),
+                hint: test.hint.clone().filter(|_| {
+                    result.as_ref().is_some_and(|it| {
+                        !matches!(it.verdict, Verdict::Accepted | Verdict::JudgeError)
+                    })
+                }),
                 verdict: result.as_ref().map(|result| result.verdict),
                 cpu_ms: result.as_ref().map(|result| millis(result.usage.cpu)),
                 wall_ms: result.as_ref().map(|result| millis(result.usage.wall)),

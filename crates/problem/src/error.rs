@@ -51,7 +51,7 @@ pub enum ProblemError {
     NoInputs,
     /// An input alone is not a whole test.
     #[error(
-        "this package's tests give the solution arguments or files, which judge cannot generate"
+        "this problem's tests give the solution arguments or files, which judge cannot generate"
     )]
     SideInputs,
     /// The job needs a place to keep files.

@@ -27,14 +27,14 @@ mod verdict;
 pub use error::ProblemError;
 pub use fault::Fault;
 pub use format::InputFormat;
-pub use problem::{FixedInput, Group, Problem, regression_name};
+pub use problem::{FixedInput, Group, ListedTests, Problem, reference_result, regression_name};
 pub use programs::{GeneratorProgram, Interactor, Reference, Validator};
 pub use read::{TIME_LIMIT_FILE, function_name, is_file_name};
 pub use score::{GroupScore, Results, ScoredGroup, Scoring, TestSet, round_points};
 pub use submission::{Expectation, PYTHON_2, Submission, is_python_2, language_of, program_files};
 pub use suite_guard::SuiteGuard;
 pub use test::{
-    NO_ANSWER, REGRESSION, SAMPLE, SECRET, Test, TestSettings, ValidatorArgs, find_tests,
-    read_files,
+    Exit, Expected, NO_ANSWER, REGRESSION, SAMPLE, SECRET, Test, TestSettings, ValidatorArgs,
+    find_tests, read_files,
 };
 pub use verdict::Verdict;

@@ -161,6 +161,23 @@ impl Process {
         }
     }
 
+    /// Whether it sleeps as one does that waits for input.
+    pub fn is_waiting(&mut self) -> Result<bool, Error> {
+        match self.ask(&Request::AskWaiting, &[])? {
+            Reply::Waiting(waits) => Ok(waits),
+            other => Err(error_of(other)),
+        }
+    }
+
+    /// How many bytes it has printed so far, where its output is captured.
+    pub fn output_length(&self) -> Result<usize, Error> {
+        let length = |file: &File| Ok(file.metadata()?.len() as usize);
+        self.stdout
+            .as_ref()
+            .map_or(Ok(0), length)
+            .map_err(Error::io("measure a program's output"))
+    }
+
     /// Replaces the time limits by these, counted from now. `Duration::MAX` lifts a limit.
     pub fn renew(&mut self, cpu: Duration, wall: Duration) -> Result<(), Error> {
         self.limits = Limits {

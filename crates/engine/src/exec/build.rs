@@ -77,6 +77,7 @@ impl Engine {
         let languages = self.runner.languages();
         let mut source = self.complete(source.clone(), &problem.supplied_to(source, languages));
         source.functions.clone_from(&problem.functions);
+        source.unbuffered = problem.ever_ignores_prompts();
         // The reference is the teacher's own, also when it is judged as a submission.
         if !matches!(&problem.reference, Some(Reference::Program(path)) if is_same_file(path, &source.path))
         {
@@ -105,6 +106,7 @@ impl Engine {
         if role == Role::Reference {
             source.functions.clone_from(&problem.functions);
             source.is_reference = true;
+            source.unbuffered = problem.ever_ignores_prompts();
         }
         let built = self.build(problem, role, &source, start)?;
         let mut built = built.map_err(|error| ProgramError::Build {

@@ -28,7 +28,12 @@ impl Case {
 
     /// A test's input and settings, without its answer.
     pub(crate) fn read_input(test: &Test) -> Result<Self> {
-        let input = text::read_test(&test.input);
+        let read = if test.settings.verbatim {
+            text::read_raw
+        } else {
+            text::read_test
+        };
+        let input = read(&test.input);
         test.check_unchanged()?;
         Ok(Self::new(input?).with_settings(&test.settings))
     }
@@ -37,7 +42,8 @@ impl Case {
     pub(crate) fn read(test: &Test) -> Result<Self> {
         // The answer goes first, so that the check after the input covers both.
         let answer = text::read_raw(&test.answer);
-        Ok(Self::read_input(test)?.with_answer(Some(answer?)))
+        Ok(Self::read_input(test)?
+            .with_answer(Some(answer?).filter(|_| !test.settings.expected.any_output)))
     }
 
     pub(crate) fn with_settings(mut self, settings: &TestSettings) -> Self {
@@ -58,6 +64,10 @@ impl Case {
             settings: self.settings.clone(),
             ..Self::new(input)
         }
+    }
+
+    pub(super) fn has_settings(&self) -> bool {
+        self.settings.is_some()
     }
 
     pub(crate) fn settings(&self) -> &TestSettings {

@@ -7,7 +7,7 @@ use judge_problem::check::{Check, CostRuling, Place, Ruling, Unit};
 use judge_problem::{Verdict, text};
 use judge_runner::{Blob, Mode, Run};
 
-use super::{Case, Decision, Start, Worker, decide_ending, protocol};
+use super::{Case, Decision, Given, Start, Worker, protocol};
 use crate::role::{ProgramError, Role};
 use crate::{Error, Result};
 
@@ -25,8 +25,27 @@ impl Worker {
         answer: Option<&Blob>,
         start: Start,
     ) -> Result<Decision> {
+        let mut decision = self.decide_output(run, time_limit, case, answer, start)?;
+        let settings = self.settings(case);
+        if decision.verdict == Verdict::Accepted {
+            decision = self.decide_side_outputs(run, settings)?.unwrap_or(decision);
+        }
+        if decision.verdict != Verdict::Accepted {
+            decision.given = Given::of(settings);
+        }
+        Ok(decision)
+    }
+
+    fn decide_output(
+        &mut self,
+        run: &Run,
+        time_limit: Duration,
+        case: &Case,
+        answer: Option<&Blob>,
+        start: Start,
+    ) -> Result<Decision> {
         let called = run.called.as_deref();
-        let ending = decide_ending(run, time_limit);
+        let ending = self.decide_exit(run, time_limit, self.settings(case));
         if let (None, Some(answer)) = (&ending, answer)
             && let Some(ruling) = self.check_result(case, &run.stdout, answer, called)
         {
@@ -90,13 +109,18 @@ impl Worker {
         if let Some(ruling) = self.check_result(case, output, answer, None) {
             return Ok(ruling);
         }
-        let (settings, input) = (case.settings(), &case.input);
-        if let Check::Compare(usual) = &self.problem.check {
-            let comparison = settings.comparison.unwrap_or(*usual);
+        let usual = self
+            .problem
+            .usual_settings
+            .as_deref()
+            .filter(|_| !case.has_settings());
+        let (settings, input) = (usual.unwrap_or(case.settings()), &case.input);
+        let comparison = self.comparison(settings);
+        if let Some(comparison) = comparison {
             // An answer always matches itself, also where its missing final newline would count.
             // ICPC's comparison takes the answer's spacing as it is.
             if comparison.unit == Unit::Exact
-                && (comparison.icpc.is_some() || output[..] == answer[..])
+                && (comparison.icpc.is_some() || settings.verbatim || output[..] == answer[..])
             {
                 return Ok(comparison.rule(answer, output));
             }
@@ -106,9 +130,8 @@ impl Worker {
             Err(error) => return Ok(Ruling::Broken(format!("cannot hold the answer: {error}"))),
         };
         Ok(match (&self.problem.check, &mut self.checker) {
-            (Check::Compare(usual), _) => {
-                settings.comparison.unwrap_or(*usual).rule(&answer, output)
-            }
+            (Check::Compare(usual), _) => comparison.unwrap_or(*usual).rule(&answer, output),
+            _ if let Some(own) = comparison => own.rule(&answer, output),
             (Check::Builtin(checker), _) => match checker.check(input, output, &answer) {
                 Ok(Judgement::Accepted) => Ruling::Right,
                 Ok(Judgement::Rejected(rejection)) => Ruling::Wrong {

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use judge_problem::Verdict;
 use judge_problem::check::{Place, Ruling};
-use judge_runner::{Ending, Run};
+use judge_runner::{Blob, Ending, Run};
 
-use crate::exec::Excerpt;
+use crate::exec::{Excerpt, Given};
 
 /// A verdict with its grounds.
 #[derive(Clone, Debug)]
@@ -21,6 +21,19 @@ pub struct Decision {
     pub points: Option<f64>,
     /// What the solution and the interactor said.
     pub transcript: Option<Excerpt>,
+    /// The arguments and files of a run that failed.
+    pub(super) given: Given,
+    /// What `place` points into, if not the case's answer and the run's output.
+    pub(super) shown: Option<Box<Shown>>,
+}
+
+/// Two texts that should have agreed.
+#[derive(Clone, Debug)]
+pub(super) struct Shown {
+    /// What they are, unless they are the output.
+    pub(super) what: Option<String>,
+    pub(super) expected: Blob,
+    pub(super) actual: Blob,
 }
 
 impl Decision {
@@ -31,6 +44,8 @@ impl Decision {
             place: None,
             points: None,
             transcript: None,
+            given: Given::default(),
+            shown: None,
         }
     }
 }

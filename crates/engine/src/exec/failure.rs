@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use judge_problem::Verdict;
 use judge_problem::check::{Comparison, SoleDifference};
+use judge_problem::{TestSettings, Verdict};
 use judge_runner::{CompileError, Ending, Run};
 use serde::{Deserialize, Serialize};
 
@@ -88,21 +88,57 @@ pub struct Failure {
     pub stderr: Excerpt,
     /// The end of what the solution (`> `) and the interactor (`< `) said, if there was one.
     pub transcript: Option<Excerpt>,
+    /// What the program was given beside the input.
+    #[serde(default)]
+    pub given: Given,
+    /// What `expected` and `actual` are, unless they are the output: `the file out.txt`.
+    #[serde(default)]
+    pub compared: Option<String>,
+}
+
+/// The arguments and the files of a run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Given {
+    /// Its arguments.
+    pub args: Vec<String>,
+    /// The names of the files in its working folder.
+    pub files: Vec<String>,
+}
+
+impl Given {
+    pub(super) fn of(settings: &TestSettings) -> Self {
+        let files = settings.files.iter().map(|(name, _)| name.clone());
+        Self {
+            args: settings.args.clone(),
+            files: files.collect(),
+        }
+    }
+
+    /// The command line, as a shell would take it, if there are arguments.
+    pub fn command(&self) -> Option<String> {
+        let args = shlex::try_join(self.args.iter().map(String::as_str)).ok()?;
+        (!args.is_empty()).then(|| format!("./program {args}"))
+    }
 }
 
 impl Failure {
     pub(crate) fn new(decision: Decision, input: &[u8], answer: Option<&[u8]>, run: &Run) -> Self {
-        let place = decision.place;
+        let (place, shown) = (decision.place, decision.shown.clone());
+        let compared = shown.as_ref().and_then(|shown| shown.what.clone());
+        let answer = shown.as_ref().map(|shown| &shown.expected[..]).or(answer);
+        let actual = shown.as_ref().map_or(&run.stdout, |shown| &shown.actual);
         Self {
             verdict: decision.verdict,
-            hint: hint(&decision, answer, run),
+            hint: hint(&decision, answer.filter(|_| compared.is_none()), run),
             reason: decision.reason,
             input: Excerpt::around(input, None, KEPT),
             file: None,
             expected: answer.map(|text| Excerpt::around(text, place.map(|at| at.expected), KEPT)),
-            actual: Excerpt::around(&run.stdout, place.map(|at| at.actual), KEPT),
+            actual: Excerpt::around(actual, place.map(|at| at.actual), KEPT),
             stderr: Excerpt::around(&run.stderr, None, KEPT_STDERR),
             transcript: decision.transcript,
+            given: decision.given,
+            compared,
         }
     }
 
@@ -118,6 +154,8 @@ impl Failure {
             actual: Excerpt::default(),
             stderr: Excerpt::default(),
             transcript: None,
+            given: Given::default(),
+            compared: None,
         }
     }
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use judge_problem::check::{Calling, Check, Ruling};
 use judge_problem::files::FileError;
-use judge_problem::{Problem, Verdict, read_files, text};
+use judge_problem::{Problem, TestSettings, Verdict, read_files, text};
 use judge_runner::{Blob, Ending, Job, Run};
 
+use super::decision::Shown;
 use super::interaction::{Decider, converse};
 use super::protocol::{self, FEEDBACK};
 use super::{Built, Case, Decision, Executor, Start, Worker, decide_ending};
@@ -81,10 +82,11 @@ impl Worker {
 
     /// What a solution or the reference is given for a case. Every run of either starts here.
     pub(crate) fn job(&self, program: &Built, case: &Case) -> Result<Job> {
-        let (problem, settings) = (&self.problem, case.settings());
+        let (problem, settings) = (&self.problem, self.settings(case));
         let mut job = Job {
             args: [&program.args[..], &settings.args].concat(),
             files: read_files(&settings.files)?,
+            line_by_line: problem.ignores_prompts(settings),
             ..Job::default()
         };
         if let Some(package) = problem.package.as_ref().filter(|_| !self.is_plain) {
@@ -99,7 +101,17 @@ impl Worker {
                 .extend(input_file.map(|name| (name, case.input.clone())));
             job.collect.extend(problem.output_file.clone());
         }
+        let written = settings.expected.writes.iter();
+        job.collect.extend(written.map(|(name, _)| name.clone()));
         Ok(job)
+    }
+
+    /// A case's own settings, or else those of every input that is no test.
+    pub(super) fn settings<'a>(&'a self, case: &'a Case) -> &'a TestSettings {
+        match &self.problem.usual_settings {
+            Some(usual) if !case.has_settings() => usual,
+            _ => case.settings(),
+        }
     }
 
     fn run_pass(
@@ -125,8 +137,12 @@ impl Worker {
                 run.stdout = written.unwrap_or_default();
             }
         }
+        let saved_answer = pass.case.answer.clone();
+        if job.line_by_line && self.problem.output_file.is_none() {
+            self.remove_prompts(&solution.built, &mut run, &mut pass.case);
+        }
         let (limit, case) = (time_limit(&solution.built), &pass.case);
-        let decision = match (&self.problem.check, &mut self.checker) {
+        let mut decision = match (&self.problem.check, &mut self.checker) {
             // The next pass takes its input from the checker, which must run even with no answer.
             (Check::Program(_, calling), Some(checker))
                 if self.problem.passes > 1 && decide_ending(&run, limit).is_none() =>
@@ -138,6 +154,19 @@ impl Worker {
             }
             _ => self.decide(&run, limit, case, case.answer.as_ref(), start)?,
         };
+        if let Some(expected) = pass
+            .case
+            .answer
+            .clone()
+            .filter(|it| job.line_by_line && saved_answer.as_deref() != Some(it))
+        {
+            let actual = run.stdout.clone();
+            decision.shown.get_or_insert(Box::new(Shown {
+                what: None,
+                expected,
+                actual,
+            }));
+        }
         Ok(Attempt {
             output: run.stdout.clone(),
             run,

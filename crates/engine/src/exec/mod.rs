@@ -14,6 +14,7 @@ mod case;
 mod check;
 mod decision;
 mod executor;
+mod expectation;
 mod failure;
 #[cfg(test)]
 pub(crate) mod fake;
@@ -30,7 +31,7 @@ pub(crate) use case::Case;
 pub use decision::Decision;
 pub(crate) use decision::decide_ending;
 pub(crate) use executor::{Executor, Start};
-pub use failure::{Excerpt, Failure};
+pub use failure::{Excerpt, Failure, Given};
 pub(crate) use generate::seed_argument;
 pub(crate) use judge::Attempt;
 pub(crate) use programs::{ANSWERING, JUDGING, Programs, Worker};

@@ -3,7 +3,7 @@
 use judge_problem::{Problem, Reference};
 use judge_runner::{Blob, CompileError, Run, Source};
 
-use crate::exec::{ANSWERING, Case, Decision, Executor, Invalid, Start, decide_ending};
+use crate::exec::{ANSWERING, Case, Decision, Executor, Invalid, Start};
 use crate::role::Role;
 use crate::{Engine, Phase, Result};
 
@@ -39,7 +39,7 @@ impl Engine {
             .run;
         Ok(Ok(SingleRun {
             language: built.language().to_owned(),
-            fault: decide_ending(&run, built.limits.cpu),
+            fault: worker.decide_exit(&run, built.limits.cpu, case.settings()),
             run,
         }))
     }

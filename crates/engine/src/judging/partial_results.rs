@@ -106,6 +106,18 @@ impl PartialResults {
             .filter(|(test, _)| tests[*test].is_some());
         let failure =
             evidence.min_by_key(|(test, failure)| (failure.verdict != Verdict::JudgeError, *test));
+        let failure = failure.map(|(test, mut failure)| {
+            // The teacher's words come first, since a hint may end in advice that students do not get.
+            let own = set.tests[test]
+                .hint
+                .clone()
+                .filter(|_| failure.verdict != Verdict::JudgeError);
+            failure.hint = own
+                .into_iter()
+                .chain(failure.hint)
+                .reduce(|own, ours| format!("{own}\n{ours}"));
+            (test, failure)
+        });
         let verdict = match &failure {
             Some((_, failure)) => failure.verdict,
             None if unrun > 0 => Verdict::TimeLimit,

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use judge_engine::{Engine, Error, Phase, Result, Warning};
-use judge_problem::{SAMPLE, Verdict};
+use judge_problem::Verdict;
 use judge_runner::Source;
 
 use self::guesses::SearchedProblem;
@@ -39,7 +39,7 @@ pub(super) fn add(
         .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
     // Until something better is found, the failed test itself serves, if the student may see it.
     for (program, judged) in &wrong {
-        let is_example = |(test, _): &(usize, _)| part.set.tests[*test].is_in(SAMPLE);
+        let is_example = |(test, _): &(usize, _)| part.set.tests[*test].is_visible();
         if options.reveal_secret || judged.failure.as_ref().is_some_and(is_example) {
             rows[program.row].counterexample = rows[program.row].failure.clone();
         }

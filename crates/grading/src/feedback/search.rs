@@ -11,7 +11,7 @@ use judge_engine::judging::{EVIDENCE, Judged, TestResult};
 use judge_engine::role::{ProgramError, Role, first_lines};
 use judge_engine::search::{InputSet, SearchError, Shrinking};
 use judge_engine::{Engine, Error, Result};
-use judge_problem::{Problem, SAMPLE, Test, Verdict, files, text};
+use judge_problem::{Problem, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,7 @@ impl<'a> CounterexampleSearch<'a> {
     ) -> Result<Self> {
         let (mut secrets, mut short_secrets) = (InputSet::default(), Vec::new());
         for test in &part.set.tests {
-            if !options.reveal_secret && !test.is_in(SAMPLE) {
+            if !options.reveal_secret && !test.is_visible() {
                 let input = text::read_test(&test.input)?;
                 secrets.insert(&input);
                 short_secrets.extend((input.len() <= 4 * EVIDENCE).then(|| input.to_vec()));
@@ -110,18 +110,21 @@ impl<'a> CounterexampleSearch<'a> {
         let is_failure = |result: &Option<TestResult>| {
             result.as_ref().is_some_and(|it| is_shrinkable(it.verdict))
         };
-        let Some(first) = judged.tests.iter().position(is_failure) else {
+        let tests = self.part.set.tests.iter().zip(&judged.tests);
+        let mut failed = tests.filter(|(_, result)| is_failure(result));
+        let Some((test, problem)) =
+            failed.find_map(|(test, _)| Some((test, self.problem.like_test(test)?)))
+        else {
             return Ok(None);
         };
-        let test = &self.part.set.tests[first];
         // A result that came from an example must not be shown once that test is secret.
         let key = Key::of("failed test")
             .add(test.key()?)
-            .add(test.is_in(SAMPLE))
+            .add(test.is_visible())
             .finish();
         Ok(self
             .kept_or(judged, Some(key), budget, || {
-                self.shrink_or_search(source, test, agreeing, budget)
+                self.shrink_or_search(&problem, source, test, agreeing, budget)
             })?
             .evidence)
     }
@@ -129,6 +132,7 @@ impl<'a> CounterexampleSearch<'a> {
     /// Shrinks `test`, or searches afresh; and if the one gives nothing to show, tries the other.
     fn shrink_or_search(
         &self,
+        problem: &Problem,
         source: &Source,
         test: &Test,
         agreeing: &[Source],
@@ -137,7 +141,7 @@ impl<'a> CounterexampleSearch<'a> {
         let shrink = StressOptions::shrinking(test.input.clone());
         let search = StressOptions::new(SEED);
         let secret =
-            (!self.secrets.is_empty() && !test.is_in(SAMPLE)).then(|| text::read_test(&test.input));
+            (!self.secrets.is_empty() && !test.is_visible()).then(|| text::read_test(&test.input));
         let secret = secret.transpose()?;
         // Each plan has its share of the time that is left: for its search, and in all. A secret test
         // that is only half shrunk cannot be shown, so some time stays for a search.
@@ -158,7 +162,7 @@ impl<'a> CounterexampleSearch<'a> {
                 agreeing: agreeing.to_vec(),
                 ..plan
             };
-            let report = match self.stress(source, options) {
+            let report = match self.stress(problem, source, options) {
                 Err(error)
                     if matches!(
                         error.of_job(),
@@ -201,7 +205,11 @@ impl<'a> CounterexampleSearch<'a> {
                 agreeing: agreeing.to_vec(),
                 ..StressOptions::new(SEED)
             };
-            let report = self.stress(source, options)?;
+            let mut tests = self.part.set.tests.iter();
+            let Some(problem) = tests.find_map(|test| self.problem.like_test(test)) else {
+                return Ok(SearchResult::default());
+            };
+            let report = self.stress(&problem, source, options)?;
             self.failure_of_the_problem(&report)
                 .map_or_else(|| Ok(self.result(report, None)), Err)
         })?;
@@ -212,7 +220,12 @@ impl<'a> CounterexampleSearch<'a> {
         })
     }
 
-    fn stress(&self, source: &Source, options: StressOptions) -> Result<StressReport> {
+    fn stress(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        options: StressOptions,
+    ) -> Result<StressReport> {
         // The saved counterexamples, which would run with the examples, are secret tests.
         let options = StressOptions {
             seed: SEED,
@@ -220,7 +233,7 @@ impl<'a> CounterexampleSearch<'a> {
             excluded: Arc::clone(&self.secrets),
             ..options
         };
-        let report = self.engine.stress(&self.problem, source, &options)?;
+        let report = self.engine.stress(problem, source, &options)?;
         self.engine.check_cancelled()?;
         Ok(report)
     }

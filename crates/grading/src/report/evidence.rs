@@ -36,6 +36,15 @@ pub struct Evidence {
     pub truncated: bool,
     /// A file that holds the whole input.
     pub file: Option<String>,
+    /// The command line, if the test gives arguments.
+    #[serde(default)]
+    pub command: Option<String>,
+    /// The files in the program's working folder.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// What `expected` and `actual` are, unless they are the output.
+    #[serde(default)]
+    pub compared: Option<String>,
 }
 
 impl Evidence {
@@ -52,6 +61,9 @@ impl Evidence {
         };
         Self {
             verdict: failure.verdict,
+            command: failure.given.command(),
+            files: failure.given.files.clone(),
+            compared: failure.compared.clone(),
             reason: failure.reason.clone(),
             hint: failure.hint.clone(),
             test: test.map(str::to_owned),

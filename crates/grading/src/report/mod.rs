@@ -354,6 +354,9 @@ pub struct TestMark {
     pub memory_kib: Option<u64>,
     /// Why it failed. It can quote the test.
     pub reason: Option<String>,
+    /// The teacher's words for a student who fails it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 /// A stress test of an accepted submission.

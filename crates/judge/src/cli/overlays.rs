@@ -50,6 +50,12 @@ pub(crate) struct CheckFlags {
     /// Match letters in either case
     #[arg(long)]
     ignore_case: bool,
+    /// Leave out what a program prints to ask for input
+    #[arg(long)]
+    ignore_prompts: bool,
+    /// Use inputs and answers byte for byte, and add no final newline
+    #[arg(long)]
+    verbatim: bool,
     /// The absolute or relative error that a decimal may have
     #[arg(long, value_name = "E")]
     tolerance: Option<Tolerance>,
@@ -77,6 +83,9 @@ enum UnitName {
     Tokens,
     Lines,
     Exact,
+    Numbers,
+    Contains,
+    Regex,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -96,6 +105,8 @@ impl Overlay for CheckFlags {
     fn apply(&self, problem: &mut Problem) -> Result<()> {
         self.function.apply(problem)?;
         problem.objective = self.objective.or(problem.objective);
+        problem.ignore_prompts |= self.ignore_prompts;
+        problem.verbatim |= self.verbatim;
         if let Some(program) = self.interactor.clone() {
             problem.interactor = Some(Interactor {
                 program,
@@ -114,6 +125,9 @@ impl Overlay for CheckFlags {
                     Some(UnitName::Tokens) => Unit::Tokens,
                     Some(UnitName::Lines) => Unit::Lines,
                     Some(UnitName::Exact) => Unit::Exact,
+                    Some(UnitName::Numbers) => Unit::Numbers,
+                    Some(UnitName::Contains) => Unit::Contains,
+                    Some(UnitName::Regex) => Unit::Regex,
                     None => below.unit,
                 },
                 ignore_case: self.ignore_case || below.ignore_case,

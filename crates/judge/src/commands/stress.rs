@@ -122,6 +122,19 @@ impl Stress {
         if self.save {
             problem.writable_folder()?;
         }
+        // A saved input would be a test without its arguments.
+        if let Some(test) = problem
+            .test_with_side_inputs()
+            .filter(|_| !self.save && !problem.is_package())
+            && let Some(like_test) = problem.like_test(&test)
+        {
+            let message = format!(
+                "every input gets the arguments and files of the test `{}`",
+                test.name
+            );
+            console.report(judge_engine::Warning::new("arguments", message));
+            problem = like_test;
+        }
         if self.slowest {
             return super::slowest::run(
                 context,

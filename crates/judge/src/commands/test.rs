@@ -138,7 +138,22 @@ impl Test {
             return Ok(None);
         };
         let options = StressOptions::shrinking(test.input.clone());
-        let search = |problem: &Problem| context.engine()?.stress(problem, source, &options);
+        if problem.like_test(test).is_none() {
+            let message = format!(
+                "`{}` is not shrunk: what it expects holds for its own input alone",
+                test.name
+            );
+            context
+                .console
+                .report(judge_engine::Warning::new("not-shrunk", message));
+            return Ok(None);
+        }
+        let search = |problem: &Problem| {
+            let like_test = problem.like_test(test);
+            context
+                .engine()?
+                .stress(like_test.as_ref().unwrap_or(problem), source, &options)
+        };
         let report = limit.run(problem, search, found_timeout)?;
         let Some(mut finding) = report.finding else {
             context

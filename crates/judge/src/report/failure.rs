@@ -66,7 +66,11 @@ fn evidence(failure: &Failure) -> Vec<String> {
     {
         input = format!("{input}\nThe whole input is in {}", inline_path(file));
     }
-    let mut parts = vec![input];
+    let labelled = |label, text: String| format!("{} {}", paint(STRONG, label), inline(text));
+    let mut parts = Vec::from_iter(failure.given.command().map(|it| labelled("Command:", it)));
+    let files = &failure.given.files;
+    parts.extend((!files.is_empty()).then(|| labelled("Files:", words::some_of(files, 8))));
+    parts.push(input);
     match &failure.transcript {
         Some(transcript) => parts.push(ending_of(transcript)),
         None => parts.extend(outputs(failure)),
@@ -80,7 +84,11 @@ fn evidence(failure: &Failure) -> Vec<String> {
 fn outputs(failure: &Failure) -> Vec<String> {
     let expected = failure.expected.as_ref();
     if let Some(rows) = expected.and_then(|expected| diff::render(expected, &failure.actual)) {
-        return vec![format!("{}\n{}", paint(STRONG, "Output:"), rows.join("\n"))];
+        let title = failure
+            .compared
+            .as_ref()
+            .map_or("Output:".into(), |what| format!("In {}:", inline(what)));
+        return vec![format!("{}\n{}", paint(STRONG, title), rows.join("\n"))];
     }
     let mut parts =
         Vec::from_iter(expected.map(|expected| section("Expected", expected, FOR_OUTPUT)));

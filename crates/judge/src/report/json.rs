@@ -62,6 +62,9 @@ pub(crate) fn failure(failure: &Failure) -> Value {
         "answered": failure.expected.is_some(),
         "reason": failure.reason,
         "hint": failure.hint,
+    "args": failure.given.args,
+    "files": failure.given.files,
+    "compared": failure.compared,
         "stderr": excerpt(&failure.stderr),
         "transcript": failure.transcript.as_ref().map(excerpt),
     })

@@ -18,6 +18,19 @@ pub enum Unit {
     Lines,
     /// Every byte.
     Exact,
+    /// The numbers, all of them and in order, whatever stands between them.
+    Numbers,
+    /// The answer's words, in a row anywhere in the output.
+    Contains,
+    /// The answer is a pattern to find in the output.
+    Regex,
+}
+
+impl Unit {
+    /// Whether every word of the output counts.
+    pub fn is_strict(self) -> bool {
+        matches!(self, Self::Tokens | Self::Lines | Self::Exact)
+    }
 }
 
 /// A way of holding an output against the answer.
@@ -36,8 +49,12 @@ pub struct Comparison {
 impl Comparison {
     /// Rules on `output`. The answer's own BOM and line ends must be normal already.
     pub fn rule(&self, answer: &[u8], output: &[u8]) -> Ruling {
-        if answer == output {
-            return Ruling::Right;
+        match self.unit {
+            Unit::Regex => return self.rule_regex(answer, output),
+            _ if answer == output => return Ruling::Right,
+            Unit::Numbers => return self.rule_numbers(answer, output),
+            Unit::Contains => return self.rule_contains(answer, output),
+            Unit::Tokens | Unit::Lines | Unit::Exact => {}
         }
         let (mut expected, mut actual) = (self.words(answer), self.words(output));
         loop {
@@ -73,7 +90,7 @@ impl Comparison {
         Words { text, at }
     }
 
-    fn same_word(&self, expected: &[u8], actual: &[u8]) -> bool {
+    pub(super) fn same_word(&self, expected: &[u8], actual: &[u8]) -> bool {
         expected == actual
             || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
             || self
@@ -89,7 +106,7 @@ impl Comparison {
             (gap.iter().filter(|&&byte| byte == b'\n').count(), indent)
         }
         match self.unit {
-            Unit::Tokens => true,
+            Unit::Tokens | Unit::Numbers | Unit::Contains | Unit::Regex => true,
             Unit::Lines => last || shape(expected) == shape(actual),
             Unit::Exact => expected == actual,
         }
@@ -173,12 +190,12 @@ fn shared_prefix(left: &[u8], right: &[u8]) -> usize {
         .count()
 }
 
-fn line_of(text: &[u8], offset: usize) -> usize {
+pub(super) fn line_of(text: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text[..offset]).count() + 1
 }
 
 /// A word for a message: a long one is cut around `at`, where it goes wrong.
-fn quote(word: &[u8], at: usize) -> String {
+pub(super) fn quote(word: &[u8], at: usize) -> String {
     const REACH: usize = 24;
     let (start, end) = (at.saturating_sub(REACH), word.len().min(at + REACH));
     let dots = |cut: bool| if cut { "…" } else { "" };

@@ -27,6 +27,9 @@ impl KeyPart for Comparison {
             Unit::Tokens => "tokens",
             Unit::Lines => "lines",
             Unit::Exact => "exact",
+            Unit::Numbers => "numbers",
+            Unit::Contains => "contains",
+            Unit::Regex => "regex",
         });
         key.add(ignore_case).add(tolerance.map(|it| it.0));
         key.add(icpc.map(|it| (it.absolute, it.relative)));

@@ -5,7 +5,9 @@ mod compare;
 mod difference;
 mod icpc;
 mod key;
+mod loose;
 mod objective;
+mod prompts;
 mod tolerance;
 mod values;
 mod worth;
@@ -15,6 +17,7 @@ pub use compare::{Comparison, Unit};
 pub use difference::SoleDifference;
 pub use icpc::IcpcRules;
 pub use objective::{CostRuling, Objective};
+pub use prompts::{Prompted, without_saved_prompts};
 pub use tolerance::{Tolerance, decimal};
 pub use worth::{Award, Worth};
 

@@ -79,7 +79,7 @@ impl Package {
     pub(crate) fn has_side_inputs(&self) -> bool {
         self.tests
             .iter()
-            .any(|test| !test.settings.args.is_empty() || !test.settings.files.is_empty())
+            .any(|test| test.settings.has_side_inputs())
     }
 
     /// Whether `test` is checked as an input from a format is.

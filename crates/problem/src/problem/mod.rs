@@ -1,5 +1,6 @@
 //! A problem: its limits, its programs, its format and its tests.
 
+mod assignment;
 mod function;
 mod group;
 mod lacks;
@@ -18,8 +19,10 @@ use crate::format::InputFormat;
 use crate::package::Package;
 use crate::programs::{GeneratorProgram, Interactor, Reference, Validator};
 use crate::submission::{Expectation, Submission, find_submissions};
+use crate::test::{Exit, TestSettings};
 use crate::verdict::Verdict;
 
+pub use assignment::{ListedTests, reference_result};
 pub use group::{FixedInput, Group};
 pub use regression::regression_name;
 
@@ -70,6 +73,18 @@ pub struct Problem {
     pub output_file: Option<String>,
     /// Whether standard output counts where that file is not written.
     pub output_file_optional: bool,
+    /// Whether what a program prints to ask for input is left out of its output.
+    pub ignore_prompts: bool,
+    /// The exit codes that pass, where a test does not say. With none, any but 0 is a run-time error.
+    pub exit: Option<Exit>,
+    /// Whether tests are used byte for byte.
+    pub verbatim: bool,
+    /// The tests of its `problem.toml`.
+    pub listed: Option<Arc<ListedTests>>,
+    /// What the reference gave for the tests that leave something to it.
+    pub reference_results: Option<CacheEntry>,
+    /// The settings of an input that is no test. See [`Problem::like_test`].
+    pub usual_settings: Option<Arc<TestSettings>>,
     /// The rest of the ICPC or Polygon package that it was read from.
     pub package: Option<Arc<Package>>,
     /// The archive that it came from, and the place where that is unpacked.
@@ -101,6 +116,12 @@ impl Problem {
             input_file: None,
             output_file: None,
             output_file_optional: false,
+            ignore_prompts: false,
+            exit: None,
+            verbatim: false,
+            listed: None,
+            reference_results: None,
+            usual_settings: None,
             package: None,
             archive: None,
         }
@@ -124,6 +145,8 @@ impl Problem {
             .add(&self.output_file)
             .add(self.output_file_optional);
         key.add(&self.functions).add(&self.forbid);
+        key.add(self.ignore_prompts)
+            .add(self.exit.map(|it| it.to_string()));
         key.add(self.limits()).finish()
     }
 
@@ -146,6 +169,11 @@ impl Problem {
     pub fn is_plain(&self) -> bool {
         self.interactor.is_none()
             && self.passes == 1
+            && !self.ever_ignores_prompts()
+            && self
+                .usual_settings
+                .as_ref()
+                .is_none_or(|it| !it.has_side_inputs())
             && self.input_file.is_none()
             && self.output_file.is_none()
             && self.package.as_ref().is_none_or(|package| {
@@ -240,17 +268,5 @@ impl Problem {
             )
         };
         Ok(found.into_iter().map(submission).collect())
-    }
-
-    /// Refuses a problem in which an input alone is no test, for a job that brings its own inputs.
-    pub fn refuse_side_inputs(&self) -> Result<(), ProblemError> {
-        match self
-            .package
-            .as_deref()
-            .is_some_and(Package::has_side_inputs)
-        {
-            true => Err(ProblemError::SideInputs),
-            false => Ok(()),
-        }
     }
 }

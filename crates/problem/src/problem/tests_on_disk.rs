@@ -64,7 +64,7 @@ impl Problem {
     /// `gen` does not replace the suite.
     pub fn tests_on_disk(&self) -> Result<Vec<Test>> {
         let guard = SuiteGuard::shared(self.require_folder()?);
-        let mut tests = self.list_tests()?;
+        let mut tests = self.complete_tests(self.list_tests()?)?;
         for test in &mut tests {
             test.as_listed = AsListed::new([&test.input, &test.answer], &guard);
         }
@@ -89,7 +89,7 @@ impl Problem {
             tests.extend(bare.filter(|test| !apart.iter().any(|it| test.input.starts_with(it))));
         }
         let is_answered = |test: &Test| !test.is_in(REGRESSION) && test.answer.is_file();
-        if self.groups.is_empty() && !tests.iter().any(is_answered) {
+        if self.groups.is_empty() && self.listed.is_none() && !tests.iter().any(is_answered) {
             self.add_otherwise_named(folder, &mut tests)?;
         }
         let folders: Vec<String> = self
@@ -170,7 +170,9 @@ impl Problem {
         if tests.is_empty() {
             return Err(ProblemError::NoTests(self.name.clone()));
         }
-        for test in tests.iter_mut().filter(|test| !test.answer.is_file()) {
+        let lacks_answer =
+            |test: &Test| !test.answer.is_file() && !test.settings.expected.any_output;
+        for test in tests.iter_mut().filter(|test| lacks_answer(test)) {
             if self.interactor.is_none() {
                 return Err(ProblemError::NoAnswer(test.input.clone()));
             }
@@ -185,6 +187,21 @@ impl Problem {
                 .filter(|&index| wanted(&tests[index]))
                 .collect()
         };
+        let listed = |members: Vec<usize>| ScoredGroup {
+            name: "tests".into(),
+            points: members
+                .iter()
+                .map(|&test| tests[test].points.unwrap_or(1.0))
+                .sum(),
+            scoring: Scoring::Each,
+            tests: members,
+            depends: Vec::new(),
+        };
+        if self.groups.is_empty() && self.listed.is_some() {
+            return Ok(vec![listed(find(&|test| {
+                !test.is_in(SAMPLE) && !test.is_in(REGRESSION)
+            }))]);
+        }
         if self.groups.is_empty() {
             let hidden = find(&|test| !test.is_in(SAMPLE) && !test.is_in(REGRESSION));
             return Ok(vec![ScoredGroup {
@@ -221,6 +238,13 @@ impl Problem {
                 scoring: group.scoring,
                 tests: members,
                 depends: group.depends.clone(),
+            });
+        }
+        if self.listed.is_some() {
+            let name = "problem.toml".into();
+            scored.push(ScoredGroup {
+                name,
+                ..listed(find(&|test| test.points.is_some()))
             });
         }
         Ok(scored)

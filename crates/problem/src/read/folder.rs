@@ -102,6 +102,12 @@ impl<'a> ProblemFolder<'a> {
                 .check
                 .as_ref()
                 .and_then(|table| table.get_ref().objective),
+            ignore_prompts: manifest
+                .check
+                .as_ref()
+                .is_some_and(|table| table.get_ref().ignore_prompts == Some(true)),
+            exit: manifest.exit,
+            verbatim: manifest.verbatim,
             check: manifest
                 .check
                 .map(|table| self.check(table))
@@ -140,6 +146,7 @@ impl<'a> ProblemFolder<'a> {
             ..bare
         };
         problem.groups = self.groups(&problem, &manifest.groups)?;
+        self.list_tests(workspace, &mut problem, manifest.tests)?;
         Ok(problem)
     }
 
@@ -157,7 +164,7 @@ impl<'a> ProblemFolder<'a> {
         self.file_at(name.get_ref(), name.span())
     }
 
-    fn file_at(&self, name: &str, span: Range<usize>) -> Result<PathBuf, Diagnostic> {
+    pub(super) fn file_at(&self, name: &str, span: Range<usize>) -> Result<PathBuf, Diagnostic> {
         let path = self.path.join(name);
         if !name.is_empty() && path.exists() {
             return Ok(path);

@@ -6,12 +6,13 @@ use std::marker::PhantomData;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use toml::Spanned;
+use toml::{Spanned, Value};
 
 use super::function::FunctionNames;
 use crate::check::{Objective, Protocol, Tolerance, Unit};
 use crate::config::LimitSettings;
 use crate::score::Scoring;
+use crate::test::Exit;
 
 pub(super) type Text = Spanned<String>;
 
@@ -45,6 +46,11 @@ pub(super) struct ProblemToml {
     pub(super) supplied: Vec<Text>,
     #[serde(default)]
     pub(super) groups: Vec<GroupTable>,
+    #[serde(default)]
+    pub(super) tests: Vec<Spanned<TestTable>>,
+    pub(super) exit: Option<Exit>,
+    #[serde(default)]
+    pub(super) verbatim: bool,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +76,7 @@ pub(super) struct ProgramTable {
 pub(super) struct CheckTable {
     pub(super) compare: Option<Unit>,
     pub(super) ignore_case: Option<bool>,
+    pub(super) ignore_prompts: Option<bool>,
     pub(super) tolerance: Option<Tolerance>,
     pub(super) objective: Option<Objective>,
     pub(super) builtin: Option<Text>,
@@ -94,6 +101,25 @@ pub(super) struct GroupTable {
     pub(super) inputs: Vec<Text>,
     pub(super) generator: Option<Text>,
     pub(super) args: Option<Spanned<Vec<String>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[tests]] table")]
+pub(super) struct TestTable {
+    pub(super) name: Option<Text>,
+    pub(super) points: Option<Spanned<f64>>,
+    pub(super) hint: Option<String>,
+    #[serde(default)]
+    pub(super) visible: bool,
+    pub(super) args: Option<Spanned<Value>>,
+    pub(super) input: Option<Text>,
+    pub(super) files: Option<Spanned<Value>>,
+    pub(super) call: Option<Text>,
+    pub(super) output: Option<Spanned<Value>>,
+    pub(super) check: Option<Spanned<CheckTable>>,
+    pub(super) exit: Option<Exit>,
+    pub(super) stderr: Option<Text>,
+    pub(super) writes: Option<Spanned<Value>>,
 }
 
 /// A path, or a table that says more. Serde's untagged enums would lose the table's own errors.

@@ -4,6 +4,7 @@ mod folder;
 mod function;
 mod group;
 mod icpc;
+mod listed_tests;
 mod locate;
 mod manifest;
 mod package;

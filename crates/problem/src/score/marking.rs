@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::rubric::{Aggregation, GroupResult, Rubric, RubricPart, ScoredTest};
-use crate::test::SECRET;
+use crate::test::{SECRET, Test};
 use crate::verdict::Verdict;
 
 /// What a problem that only passes or fails is worth.
@@ -66,17 +66,23 @@ impl Marking {
     }
 
     /// Groups side by side, as `problem.toml` has them.
-    pub(crate) fn of_groups(groups: &[ScoredGroup]) -> Self {
+    pub(crate) fn of_groups(groups: &[ScoredGroup], tests: &[Test]) -> Self {
         let mut rubrics: Vec<Rubric> = Vec::new();
         for group in groups {
             let (total, each) = match group.scoring {
                 Scoring::All => (Aggregation::Min, group.points),
                 Scoring::Each => (Aggregation::Sum, group.points / group.tests.len() as f64),
             };
-            let leaves = group
-                .tests
-                .iter()
-                .map(|&test| RubricPart::Test(ScoredTest::shared(test, each)));
+            // A group that holds tests with points of their own is worth their sum.
+            let own = |test: usize| tests.get(test).and_then(|test| test.points);
+            let usual = if group.tests.iter().any(|&test| own(test).is_some()) {
+                1.0
+            } else {
+                each
+            };
+            let leaves = group.tests.iter().map(|&test| {
+                RubricPart::Test(ScoredTest::shared(test, own(test).unwrap_or(usual)))
+            });
             let mut rubric = Rubric::totalling(&group.name, total, leaves.collect());
             group
                 .depends

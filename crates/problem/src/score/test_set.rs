@@ -37,7 +37,7 @@ impl TestSet {
 
     pub(crate) fn scored(tests: Vec<Test>, groups: Vec<ScoredGroup>) -> Self {
         Self {
-            marking: Marking::of_groups(&groups),
+            marking: Marking::of_groups(&groups, &tests),
             tests,
             groups,
         }

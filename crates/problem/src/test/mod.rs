@@ -1,7 +1,9 @@
 //! A test: its files and its own settings.
 
+mod expected;
 pub(crate) mod pairs;
 mod settings;
+mod side_files;
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +13,7 @@ use crate::error::Result;
 use crate::files::{self, relative_name};
 use crate::suite_guard::AsListed;
 
+pub use expected::{Exit, Expected};
 pub use settings::{TestSettings, ValidatorArgs, read_files};
 
 /// The folder of the examples.
@@ -32,8 +35,14 @@ pub struct Test {
     pub input: PathBuf,
     /// The answer's file.
     pub answer: PathBuf,
-    /// Its own arguments and files, if it is a package's.
+    /// Its own arguments, files and demands.
     pub settings: TestSettings,
+    /// What it is worth, if `problem.toml` lists it.
+    pub points: Option<f64>,
+    /// The teacher's words for whoever fails it.
+    pub hint: Option<String>,
+    /// Whether students see it although it is no example.
+    pub(crate) visible: bool,
     pub(crate) as_listed: AsListed,
 }
 
@@ -45,6 +54,9 @@ impl Test {
             input,
             answer,
             settings: TestSettings::default(),
+            points: None,
+            hint: None,
+            visible: false,
             as_listed: AsListed::default(),
         }
     }
@@ -62,6 +74,11 @@ impl Test {
         Ok(key.add(self.settings.fingerprint()?).finish())
     }
 
+    /// Whether students may see all of it.
+    pub fn is_visible(&self) -> bool {
+        self.visible || self.is_in(SAMPLE)
+    }
+
     /// Whether this test is, or lies below, `name`.
     pub fn is_in(&self, name: &str) -> bool {
         let rest = self.name.strip_prefix(name);
@@ -74,6 +91,7 @@ impl Test {
 pub fn find_tests(folder: &Path, base: &Path) -> Result<Vec<Test>> {
     let mut inputs = files::walk(folder)?;
     inputs.retain(|path| path.extension().is_some_and(|ending| ending == "in"));
+    inputs.retain(|path| !side_files::is_side_file(path));
     let test = |input: PathBuf| {
         let (usual, other) = (input.with_extension("ans"), input.with_extension("out"));
         let answer = if !usual.exists() && other.exists() {

@@ -1,10 +1,11 @@
-//! What a package may say of one test, beyond its input and its answer.
+//! What a problem may say of one test, beyond its input and its answer.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_runner::{Blob, Key};
 
+use super::Expected;
 use crate::check::{Comparison, Worth};
 use crate::error::Result;
 use crate::text;
@@ -24,6 +25,12 @@ pub struct TestSettings {
     pub comparison: Option<Comparison>,
     /// What a checker's points mean here.
     pub worth: Option<Worth>,
+    /// Its exit code, standard error and written files.
+    pub expected: Expected,
+    /// In place of the problem's setting.
+    pub ignore_prompts: Option<bool>,
+    /// Whether its input and answer are used byte for byte.
+    pub verbatim: bool,
 }
 
 /// The arguments of the input validators.
@@ -67,6 +74,11 @@ impl TestSettings {
         }
     }
 
+    /// Whether the solution is given more than the input.
+    pub fn has_side_inputs(&self) -> bool {
+        !self.args.is_empty() || !self.files.is_empty()
+    }
+
     /// A hash of all that could change a result.
     pub fn fingerprint(&self) -> Result<String> {
         let Self {
@@ -76,9 +88,27 @@ impl TestSettings {
             validator_args: _,
             comparison,
             worth,
+            expected:
+                Expected {
+                    exit,
+                    stderr,
+                    writes,
+                    any_output,
+                },
+            ignore_prompts,
+            verbatim,
         } = self;
         let mut key = Key::stable("test settings");
         key.add(args).add(checker_args).add(comparison).add(worth);
+        key.add(exit.map(|it| it.to_string()))
+            .add(stderr)
+            .add(any_output)
+            .add(ignore_prompts)
+            .add(verbatim);
+        for (name, text) in writes {
+            key.add(name)
+                .add(text.as_deref().map(crate::files::hash).transpose()?);
+        }
         for (name, bytes) in read_files(files)? {
             key.add(name).bytes(&bytes);
         }

@@ -24,6 +24,7 @@ impl Program {
         files: &[(String, Blob)],
     ) -> Run {
         let mut run = Run {
+            reads: Vec::new(),
             ending: outcome.ending,
             stdout: outcome.stdout,
             stderr: outcome.stderr,

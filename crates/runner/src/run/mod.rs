@@ -3,6 +3,7 @@
 mod call;
 mod crash;
 mod ending;
+mod line_by_line;
 mod mode;
 mod sample_check;
 mod symptoms;
@@ -36,6 +37,8 @@ pub struct Job {
     pub collect: Vec<String>,
     /// A folder whose files are read back after a cold run, whatever their names.
     pub collect_folder: Option<String>,
+    /// Whether a cold run gets its input a line at a time, which fills in [`Run::reads`].
+    pub line_by_line: bool,
 }
 
 impl Job {
@@ -67,6 +70,8 @@ pub struct Run {
     pub collected: Vec<Option<Blob>>,
     /// The files of [`Job::collect_folder`], by their names there.
     pub folder: Vec<(String, Blob)>,
+    /// The length of its output each time that it waited for a line.
+    pub reads: Vec<usize>,
     /// The ending in words, unless it exited with 0.
     pub reason: Option<String>,
     /// A likely cause to show if the run fails, which it may do by a wrong answer.
@@ -89,6 +94,7 @@ impl Run {
             usage: Usage::default(),
             collected: Vec::new(),
             folder: Vec::new(),
+            reads: Vec::new(),
             reason: None,
             hint: None,
             uncaught: false,
@@ -201,8 +207,14 @@ impl Session {
     /// Runs it on the job's own input, which for a function must be a request already.
     pub(crate) fn run_untranslated(&self, job: &Job) -> Result<Run, RunnerError> {
         let command = self.command_for(job);
-        let outcome = self.sandbox.run(&command)?;
-        self.conditions.result(outcome, &command.files)
+        let (outcome, reads) = match job.line_by_line {
+            true => line_by_line::run(&self.sandbox, command.clone())?,
+            false => (self.sandbox.run(&command)?, Vec::new()),
+        };
+        Ok(Run {
+            reads,
+            ..self.conditions.result(outcome, &command.files)?
+        })
     }
 
     /// Starts the program on the given streams, to talk to another. The job's input is not used.

@@ -197,6 +197,16 @@ impl Bundle {
         key.add(self.sanitize).add(&self.local_headers).finish()
     }
 
+    pub(super) fn mentions(&self, word: &[u8]) -> bool {
+        let has = |text: &Vec<u8>| text.windows(word.len()).any(|it| it == word);
+        self.files.values().any(has)
+    }
+
+    pub(super) fn add_unit(&mut self, name: &str, text: String) {
+        self.files.insert(self.base.join(name), text.into());
+        self.units.push(format!("./{name}"));
+    }
+
     /// The text of a unit.
     pub(crate) fn text(&self, unit: &str) -> &[u8] {
         self.files

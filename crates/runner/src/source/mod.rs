@@ -29,6 +29,7 @@ mod submission;
 mod supplied;
 mod text;
 mod tree;
+mod unbuffered;
 
 use std::path::PathBuf;
 
@@ -76,6 +77,8 @@ pub struct Source {
     pub languages: Option<Languages>,
     /// Whether C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
+    /// Whether C and C++ write their output at once, as they would on a terminal.
+    pub unbuffered: bool,
     /// Whether this is the user's own program, whose includes, sibling modules, links and virtual
     /// environment are followed wherever they lead. Never set it for a student's.
     pub own: bool,
@@ -99,6 +102,7 @@ impl Source {
             build: None,
             languages: None,
             sanitize: false,
+            unbuffered: false,
             own: false,
             is_reference: false,
         }

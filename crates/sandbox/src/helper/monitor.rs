@@ -77,6 +77,10 @@ impl Monitor {
         self.so_far()
     }
 
+    pub(super) fn is_waiting(&self) -> bool {
+        super::meter::is_waiting(&self.tree.members())
+    }
+
     /// Whether the program may go on.
     pub(super) fn check(&mut self, scratch: &Scratch, folders: &WriteFolders) -> bool {
         self.stopped = self.inspect(scratch, folders);

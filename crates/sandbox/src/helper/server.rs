@@ -201,6 +201,9 @@ impl<'a> Helper<'a> {
             (Request::Renew { .. } | Request::Kill, _) => return Ok(()),
             (Request::Measure, Some(run)) => Ok(Reply::Usage(run.usage())),
             (Request::Measure, None) => Ok(Reply::Usage(self.last_usage.unwrap_or_default())),
+            (Request::AskWaiting, run) => {
+                Ok(Reply::Waiting(run.is_some_and(|run| run.is_waiting())))
+            }
             (Request::ResetScratch(wanted), _) => self
                 .scratch
                 .reset(&wanted, descriptors, None)

@@ -59,6 +59,8 @@ pub(crate) enum Request {
     Renew { cpu: Duration, wall: Duration },
     /// Answered by `Usage`.
     Measure,
+    /// Answered by `Waiting`.
+    AskWaiting,
     /// Empties the scratch and fills it again. Comes with each file; answered by `ScratchReady`.
     ResetScratch(ScratchFiles),
 }
@@ -95,6 +97,7 @@ pub(crate) enum Reply {
     /// `execve` failed with this error number.
     NotStarted(i32),
     Usage(Usage),
+    Waiting(bool),
     ScratchReady,
 
     Ended(RunReport),

@@ -1,6 +1,7 @@
 //! What must be run before a package can be judged.
 
 mod missing_tests;
+mod reference_results;
 mod stopwatch;
 mod timing;
 
@@ -16,6 +17,10 @@ pub fn prepare<'e>(
     engine: impl FnOnce() -> Result<&'e Engine>,
 ) -> Result<()> {
     let Some(package) = problem.package.clone() else {
+        let tests = reference_results::wanting(problem);
+        if !tests.is_empty() {
+            reference_results::fill(engine()?, problem, &tests)?;
+        }
         return Ok(());
     };
     let engine = engine()?;

@@ -54,10 +54,15 @@ fn tests(task: &ProblemSummary, submission: &SubmissionResult) -> Vec<Value> {
     let outcome = submission
         .verdict
         .map_or(submission.state.word(), Verdict::words);
+    let hints = submission
+        .tests
+        .iter()
+        .filter_map(|test| test.hint.as_ref());
+    let hints: String = hints.map(|hint| format!("\nHint: {hint}")).collect();
     let mut tests = vec![json!({
         "name": format!("{}: {outcome}", task.name),
         "status": status(submission.verdict == Some(Verdict::Accepted)),
-        "output": block(said.unwrap_or_default()),
+        "output": block(said.unwrap_or_default() + &hints),
         "visibility": "visible",
     })];
     let weighted = |points: f64| {
@@ -87,8 +92,10 @@ fn tests(task: &ProblemSummary, submission: &SubmissionResult) -> Vec<Value> {
 fn describe(run: &Evidence) -> String {
     let mut text = format!("Your program fails on this input: {}\n", run.reason);
     let hint = run.hint.clone().unwrap_or_default();
+    let command = run.command.clone().unwrap_or_default();
     let dialogue = run.transcript.clone().unwrap_or_default();
     let parts = [
+        ("Command", &command, false),
         ("Input", &run.input, true),
         ("Expected", &run.expected, run.answered),
         ("Printed", &run.actual, dialogue.is_empty()),

@@ -257,6 +257,7 @@ impl DataReader<'_> {
             checker_args: (!self.compares).then_some(checker_args),
             validator_args: Some(keys.validator_args()),
             worth: None,
+            ..TestSettings::default()
         };
         let (name, answer) = (
             self.name_of(&input.with_extension("")),
