@@ -1,7 +1,7 @@
 //! An example input as lines of words, however it is spaced.
 
 /// A word that is cut short is kept from this length on: it is no number, and shows an alphabet.
-const LONG_WORD: usize = 40;
+pub(crate) const LONG_WORD: usize = 40;
 
 pub(crate) struct Example<'a> {
     pub name: &'a str,

@@ -62,7 +62,12 @@ fn settle(
         let (text, format) = working(shape)?;
         let rejected = whole().filter_map(|(at, example)| {
             let reason = match (format.read(example.bytes), misfit(at)) {
-                (Err(error), _) => format!("line {}: {error}", error.line()),
+                (Err(error), line) => {
+                    // The lenient reader runs on past a short line, so the strict one may say it better.
+                    let strict = format.validate(example.bytes).err();
+                    let error = strict.filter(|it| Some(it.line()) == line).unwrap_or(error);
+                    format!("line {}: {error}", error.line())
+                }
                 (Ok(_), Some(line)) => {
                     format!("its lines are broken differently from line {line} on")
                 }

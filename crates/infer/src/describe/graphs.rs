@@ -5,6 +5,9 @@ use super::{Guess, require};
 use crate::expr::Expr;
 use crate::model::{FieldId, Form, Graph, Rounds, Shape};
 
+/// The most vertices of a graph whose size is not in the input.
+const MAX_FIXED_SIZE: i128 = 30;
+
 /// What the graphs of all the examples have in common. Those that are cut count only against.
 #[derive(Default)]
 struct Traits {
@@ -50,15 +53,37 @@ pub(super) fn guess(shape: &Shape, values: &mut Values, guesses: &mut Vec<Guess>
         let Some(&base) = least.filter(|it| (0..=1).contains(*it)) else {
             continue;
         };
-        let graphs = values
+        let mut sizes: Vec<_> = values
             .earlier_integers(shape, u)
             .into_iter()
-            .filter_map(|n| {
-                let traits = traits(values, [u, v], &Expr::Field(n), base)?;
-                let graph = graph(&traits, Expr::Field(n), count, base, values.tests)?;
-                let is_sure = site.doubt() == 1.0 || (graph.is_tree && traits.edges >= 8);
-                is_sure.then_some((traits, graph))
-            });
+            .map(Expr::Field)
+            .collect();
+        let greatest = values.measures[u].iter().chain(&values.measures[v]).max();
+        let fixed = greatest
+            .map(|it| it + 1 - base)
+            .filter(|it| (3..=MAX_FIXED_SIZE).contains(it));
+        let graph_on = |vertices: &Expr| {
+            let traits = traits(values, [u, v], vertices, base)?;
+            let graph = graph(&traits, vertices.clone(), count, base, values.tests)?;
+            let is_sure = site.doubt() == 1.0 || (graph.is_tree && traits.edges >= 8);
+            is_sure.then_some((traits, graph))
+        };
+        // A number of vertices that no value gives is considered only if no value could be it.
+        let greatest = |size: &Expr| {
+            size.fields()
+                .iter()
+                .flat_map(|&it| &values.measures[it])
+                .max()
+                .copied()
+        };
+        if sizes
+            .iter()
+            .all(|size| size == count || greatest(size) < fixed)
+            && values.tests >= 12
+        {
+            sizes.extend(fixed.map(Expr::Number));
+        }
+        let graphs = sizes.iter().filter_map(graph_on);
         // Of equals `max_by_key` takes the last, and the count of vertices usually comes first.
         let Some((traits, graph)) = graphs.rev().max_by_key(|it| (it.1.is_tree, it.0.full)) else {
             continue;
@@ -73,8 +98,12 @@ pub(super) fn guess(shape: &Shape, values: &mut Values, guesses: &mut Vec<Guess>
         } else {
             traits.lacks_path
         };
-        let path =
-            (may_lack_path && !is_missed && traits.graphs >= 8 && ends.len() == 2).then(|| {
+        let path = (may_lack_path
+            && !is_missed
+            && traits.graphs >= 8
+            && graph.vertices.constant().is_none()
+            && ends.len() == 2)
+            .then(|| {
                 Expr::Written(
                     format!("reachable(edges, {base}, {{0}})"),
                     vec![graph.vertices.clone().plus(base - 1)],
@@ -120,12 +149,12 @@ fn graph(found: &Traits, vertices: Expr, count: &Expr, base: i128, tests: usize)
         traits.extend(is_rooted.then_some("rooted"));
     } else {
         let is_connected = !found.is_split && found.graphs >= 2;
-        let has_own_count = count.fields() != vertices.fields();
+        let has_own_count = count.fields() != vertices.fields() && vertices.constant().is_none();
         let is_simple =
             !found.has_loop && found.expected_loops >= if has_own_count { 1.0 } else { 3.0 };
         // Pairs that may repeat, in order or equal, are as likely to be ranges or cells.
-        let is_telling =
-            (is_simple && !(found.has_twin && is_ordered)) || (is_connected && found.graphs >= 6);
+        let is_telling = (is_simple && !(found.has_twin && is_ordered))
+            || (is_connected && found.graphs >= 6 && vertices.constant().is_none());
         if !is_telling || 2 * found.full < found.graphs.min(6) || found.edges < 3 {
             return None;
         }

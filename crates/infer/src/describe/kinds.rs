@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Words;
 use super::letters::{alphabet, bracket_pairs};
 use super::values::{Values, is_string};
-use crate::example::{integer, is_numeric};
+use crate::example::{LONG_WORD, integer, is_numeric};
 use crate::expr::{Expr, Op};
 use crate::model::{FieldId, Kind, Shape};
 
@@ -328,7 +328,8 @@ fn exact_length(shape: &Shape, values: &Values, id: FieldId) -> Option<(Expr, f6
         for (at, occurrence) in column.occurrences.iter().enumerate() {
             let wanted = usize::try_from(join.at(at, 0)?).ok()?;
             for word in &column.words[column.span(at)] {
-                if word.len() > wanted || (word.len() < wanted && occurrence.is_whole) {
+                let may_be_cut = !occurrence.is_whole && word.len() >= LONG_WORD;
+                if word.len() > wanted || (word.len() < wanted && !may_be_cut) {
                     return None;
                 }
                 lengths.insert(wanted);

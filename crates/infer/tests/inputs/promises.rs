@@ -40,6 +40,7 @@ fn arrays() {
 
 #[test]
 fn graphs() {
+    is_recovered("m: 1..10; e: graph(5, m)");
     is_recovered("n: 2..20; e: tree(n) with w: 1..100");
     is_recovered("n: 2..20; e: tree(n) rooted from 0");
     is_recovered("n: 2..10, m: 1..20; e: graph(n, m) connected");
