@@ -64,6 +64,11 @@ fn the_page_on_functions_runs() {
 }
 
 #[test]
+fn the_page_on_inference_runs() {
+    assert!(follow("docs/inference.md").is_none_or(|shown| shown.contains("n: 1..10, k: 1..n  #")));
+}
+
+#[test]
 fn the_page_on_statements_runs() {
     assert!(
         follow("docs/statements.md").is_none_or(|shown| shown.contains("a[n]: 1..1e9 distinct"))
