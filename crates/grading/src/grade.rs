@@ -130,6 +130,11 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
     let languages = engine.runner().languages();
     if let Some(name) = &options.build.language
         && languages.find(name).is_none()
+        && !assignment
+            .problems
+            .iter()
+            .flat_map(|it| &it.problem.languages)
+            .any(|it| it.find(name).is_some())
     {
         let help = suggest(name, languages.iter().map(Language::name)).unwrap_or_default();
         return Err(GradeError::Argument(format!("there is no language `{name}`: {help}")).into());

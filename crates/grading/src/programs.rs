@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use judge_engine::judging::{Judged, Outcome, Store};
-use judge_engine::{Engine, Phase, Result};
+use judge_engine::{Engine, Phase, Result, Warning};
 use judge_problem::Fault;
 use judge_runner::Source;
 use rayon::prelude::*;
@@ -49,6 +49,17 @@ pub(super) fn stage(
     let sorted = engine
         .pool
         .install(|| sorting.collect::<Result<Vec<_>>>())?;
+    let makefiles = sorted
+        .iter()
+        .flatten()
+        .filter(|it| it.ignores_makefile)
+        .count();
+    if makefiles > 0 {
+        engine.report(Warning::new(
+            "makefile-ignored",
+            format!("the Makefile in {makefiles} of the hand-ins is not used; `build = {{ command = \"make\", program = \"NAME\" }}` in problem.toml builds with it"),
+        ));
+    }
     let mut programs = vec![Vec::new(); parts.len()];
     for ((student, hand_in), sorted) in report.students.iter_mut().zip(hand_ins).zip(sorted) {
         let first = report.submissions.len();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_core::Solver;
 use judge_problem::{PYTHON_2, Problem, Reference, is_python_2, text};
-use judge_runner::{Build, Bytes, CompileError, Limits, Source, Warmed};
+use judge_runner::{Build, Bytes, CompileError, Limits, Program, Source, Warmed};
 
 use super::built::Code;
 use super::{Built, Start};
@@ -76,12 +76,17 @@ impl Engine {
     ) -> Result<Source, CompileError> {
         let languages = self.runner.languages();
         let mut source = self.complete(source.clone(), &problem.supplied_to(source, languages));
-        source.functions.clone_from(&problem.functions);
         source.unbuffered = problem.ever_ignores_prompts();
         // The reference is the teacher's own, also when it is judged as a submission.
-        if !matches!(&problem.reference, Some(Reference::Program(path)) if is_same_file(path, &source.path))
+        if matches!(&problem.reference, Some(Reference::Program(path)) if is_same_file(path, &source.path))
         {
+            problem.describe_reference(&mut source);
+        } else {
+            source.functions.clone_from(&problem.functions);
+            source.languages.clone_from(&problem.languages);
+            source.build.clone_from(&problem.build);
             source.forbid.clone_from(&problem.forbid);
+            source.forbid_leaks = problem.forbid_leaks;
         }
         if let Some(package) = &problem.package {
             package.admission.admit(&source, languages)?;
@@ -104,7 +109,7 @@ impl Engine {
         };
         let mut source = self.own_source(path, &supplied);
         if role == Role::Reference {
-            source.functions.clone_from(&problem.functions);
+            problem.describe_reference(&mut source);
             source.is_reference = true;
             source.unbuffered = problem.ever_ignores_prompts();
         }
@@ -148,6 +153,42 @@ impl Engine {
         source
     }
 
+    fn warn_of_unused_rules(&self, source: &Source, program: &Program) {
+        let (name, language) = (source.path.display(), program.language());
+        let warn = |kind, message: String| self.report(crate::Warning::new(kind, message));
+        if !source.forbid.is_empty() && !program.has_known_syntax() {
+            warn(
+                "forbid-unchecked",
+                format!(
+                    "{name} was not checked for what is forbidden, since the syntax of {language} cannot be read"
+                ),
+            );
+        }
+        if source.forbid_leaks && !program.checks_leaks() {
+            warn(
+                "leaks-unchecked",
+                format!(
+                    "{name} is not checked for leaks, since it is in {language} and not in C or C++"
+                ),
+            );
+        }
+        // Of a class, `grade` says this once.
+        if program.ignores_makefile() && source.own {
+            warn(
+                "makefile-ignored",
+                format!(
+                    "the Makefile of {name} is not used; `build = {{ command = \"make\", program = \"NAME\" }}` in problem.toml builds with it"
+                ),
+            );
+        }
+        if program.has_build_command() && (source.sanitize || !source.flags.is_empty()) {
+            warn(
+                "flags-ignored",
+                format!("--flags and --sanitize do not reach the `build` command of {name}"),
+            );
+        }
+    }
+
     fn build(
         &self,
         problem: &Problem,
@@ -165,13 +206,7 @@ impl Engine {
             Build::Ready(program) => program,
             Build::Failed(error) => return Ok(Err(error)),
         };
-        if !source.forbid.is_empty() && !program.has_known_syntax() {
-            let language = program.language();
-            self.report(crate::Warning::new(
-                "forbid-unchecked",
-                format!("{name} was not checked for what is forbidden, since the syntax of {language} cannot be read"),
-            ));
-        }
+        self.warn_of_unused_rules(source, &program);
         let warmed = match (start, role) {
             (Start::Cold, _) => Warmed::cold(&program),
             (_, Role::Validator | Role::Generator) => self.runner.warm(&program)?,

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use judge_engine::Result;
 use judge_problem::archive::{Content, Listing, UnpackError, Unpacker, archive_stem};
+use judge_runner::is_makefile;
 
 use super::ignored::is_ignored;
 use super::item::{self, ClassItem};
@@ -33,6 +34,8 @@ pub(crate) struct SortedHandIn {
     /// For each problem, its program or the reason why there is none.
     pub(crate) programs: Vec<Result<StagedProgram, NotGradable>>,
     pub(crate) notes: Vec<String>,
+    /// Whether a Makefile came with a program that is built without it.
+    pub(crate) ignores_makefile: bool,
 }
 
 impl Intake<'_> {
@@ -58,7 +61,7 @@ impl Intake<'_> {
             .problems
             .named_in(&hand_in.student)
             .filter(|_| named.iter().all(Option::is_none));
-        let mut programs = Vec::new();
+        let (mut programs, mut ignores_makefile) = (Vec::new(), false);
         for (problem, chosen) in chosen.iter().enumerate() {
             let is_for = |at: usize| match chosen {
                 Some(chosen) => is_at(&items[at].path, chosen) || is_at(&items[at].origin, chosen),
@@ -79,7 +82,11 @@ impl Intake<'_> {
                 folder: folder.join(problem.to_string()),
                 supplied: &self.problems.supplied[problem],
                 functions: &self.problems.functions[problem],
+                build: self.problems.builds[problem].as_ref(),
+                languages: self.problems.languages[problem].as_ref(),
             };
+            let is_make = |item: &&ClassItem| is_makefile(Path::new(item.name()));
+            ignores_makefile |= stage.build.is_none() && own.iter().chain(&open).any(is_make);
             programs.push(match chosen {
                 Some(chosen) if own.is_empty() => Err(NotGradable::new(
                     SubmissionState::Unreadable,
@@ -115,7 +122,13 @@ impl Intake<'_> {
             .filter(|_| is_graded)
             .filter_map(|item| why_unusable(item).or_else(|| self.foreign_source(item)));
         notes.extend(errors.take(5).map(|it| format!("left out: {it}")));
-        Ok(SortedHandIn { programs, notes })
+        ignores_makefile &= is_graded;
+        notes.extend(ignores_makefile.then(|| "its Makefile was not used".into()));
+        Ok(SortedHandIn {
+            programs,
+            notes,
+            ignores_makefile,
+        })
     }
 
     /// The files of a hand-in, with each archive replaced by its members.
@@ -160,11 +173,14 @@ impl Intake<'_> {
     }
 
     pub(super) fn is_source(&self, item: &ClassItem) -> bool {
-        self.engine
-            .runner()
-            .languages()
-            .detect(Path::new(item.name()))
-            .is_some()
+        self.is_source_name(item.name())
+    }
+
+    pub(super) fn is_source_name(&self, name: &str) -> bool {
+        let of_problems = self.problems.languages.iter().flatten();
+        of_problems
+            .chain([self.engine.runner().languages()])
+            .any(|languages| languages.detect(Path::new(name)).is_some())
     }
 
     fn foreign_source(&self, item: &ClassItem) -> Option<String> {
@@ -193,7 +209,9 @@ impl Intake<'_> {
                 .iter()
                 .flatten()
                 .any(|place| is_at(&item.path, place));
-            is_chosen || !(is_built(item) || is_test(item))
+            // A Makefile may well build the tests too.
+            let is_needed = self.problems.builds.iter().any(Option::is_some);
+            is_chosen || !(is_built(item) || is_test(item) && !is_needed)
         };
         if !items.iter().any(|item| self.is_source(item) && stays(item)) {
             return None;

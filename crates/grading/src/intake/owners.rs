@@ -5,7 +5,6 @@
 //! like a site's counts as plain.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use judge_problem::archive::archive_stem;
 use judge_runner::{Bytes, decode};
@@ -245,14 +244,7 @@ impl Intake<'_> {
     }
 
     pub(super) fn may_hold_a_program(&self, entry: &NamedEntry) -> bool {
-        entry.is_folder()
-            || archive_stem(&entry.name).is_some()
-            || self
-                .engine
-                .runner()
-                .languages()
-                .detect(Path::new(&entry.name))
-                .is_some()
+        entry.is_folder() || archive_stem(&entry.name).is_some() || self.is_source_name(&entry.name)
     }
 }
 

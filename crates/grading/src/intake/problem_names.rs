@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use judge_problem::Problem;
+use judge_runner::{BuildCommand, Languages};
 
 use crate::names::{fold, mentions, words};
 
@@ -13,6 +14,10 @@ pub(crate) struct ProblemNames {
     pub(super) supplied: Vec<Vec<PathBuf>>,
     /// Each problem's functions, since the file that defines them is the program.
     pub(super) functions: Vec<Vec<String>>,
+    /// Each problem's build command, under which all of a folder is the program.
+    pub(super) builds: Vec<Option<BuildCommand>>,
+    /// Each problem's own languages, which may have other endings.
+    pub(super) languages: Vec<Option<Languages>>,
 }
 
 impl ProblemNames {
@@ -29,13 +34,18 @@ impl ProblemNames {
                 names(problem),
                 problem.supplied.clone(),
                 problem.functions.clone(),
+                problem.build.clone(),
+                problem.languages.clone(),
             )
         };
-        let (names, supplied, functions) = problems.into_iter().map(both).collect();
+        let (names, supplied, functions, builds, languages) =
+            problems.into_iter().map(both).collect();
         Self {
             names,
             supplied,
             functions,
+            builds,
+            languages,
         }
     }
 

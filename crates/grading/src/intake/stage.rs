@@ -9,7 +9,9 @@ use judge_engine::Result;
 use judge_problem::Fault;
 use judge_problem::archive::Content;
 use judge_problem::files::FileError;
-use judge_runner::{Bytes, RunnerError, Source, SourceError, decode_source, notebook_code};
+use judge_runner::{
+    BuildCommand, Bytes, Languages, RunnerError, Source, SourceError, decode_source, notebook_code,
+};
 
 use super::Intake;
 use super::files::{listed, why_unusable};
@@ -73,6 +75,8 @@ pub(super) struct ProgramFolder<'a> {
     pub(super) folder: PathBuf,
     pub(super) supplied: &'a [PathBuf],
     pub(super) functions: &'a [String],
+    pub(super) build: Option<&'a BuildCommand>,
+    pub(super) languages: Option<&'a Languages>,
 }
 
 /// A file that has been laid out, with its path below the stage.
@@ -123,6 +127,8 @@ impl ProgramFolder<'_> {
                 path,
                 own: false,
                 functions: self.functions.to_vec(),
+                build: self.build.cloned(),
+                languages: self.languages.cloned(),
                 ..self.intake.build.clone()
             };
             let runner = self.intake.engine.runner();

@@ -15,6 +15,9 @@ pub(crate) struct FunctionFlags {
     /// A call, an import or a keyword that makes a submission a compile error; it may repeat
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     forbid: Vec<String>,
+    /// In C and C++, make memory that is lost at exit a runtime error
+    #[arg(long)]
+    forbid_leaks: bool,
 }
 
 impl Overlay for FunctionFlags {
@@ -24,6 +27,7 @@ impl Overlay for FunctionFlags {
             problem.functions.insert(0, function.clone());
         }
         problem.forbid.extend_from_slice(&self.forbid);
+        problem.forbid_leaks |= self.forbid_leaks;
         Ok(())
     }
 }

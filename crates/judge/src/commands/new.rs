@@ -54,6 +54,10 @@ enum Kind {
     Program,
     /// It defines a function, which is called
     Function,
+    /// It asks for its input, in words of its own
+    Prompts,
+    /// It takes arguments and files, and has an exit code
+    Arguments,
 }
 
 fn parse_name(text: &str) -> Result<String, &'static str> {
@@ -79,20 +83,22 @@ impl New {
                 folder.display()
             )));
         }
-        let templates: &[&str] = match (self.kind, self.language) {
-            _ if self.interactive => &["templates/interactive"],
-            (Kind::Program, Language::Python) => {
-                &["templates/problem/common", "templates/problem/python"]
-            }
-            (Kind::Program, Language::Cpp) => {
-                &["templates/problem/common", "templates/problem/cpp"]
-            }
-            (Kind::Function, Language::Python) => {
-                &["templates/function/common", "templates/function/python"]
-            }
-            (Kind::Function, Language::Cpp) => {
-                &["templates/function/common", "templates/function/cpp"]
-            }
+        let kind = match self.kind {
+            Kind::Program => "problem",
+            Kind::Function => "function",
+            Kind::Prompts => "prompts",
+            Kind::Arguments => "arguments",
+        };
+        let language = match self.language {
+            Language::Python => "python",
+            Language::Cpp => "cpp",
+        };
+        let templates = match self.interactive {
+            true => vec!["templates/interactive".to_owned()],
+            false => vec![
+                format!("templates/{kind}/common"),
+                format!("templates/{kind}/{language}"),
+            ],
         };
         let files = templates.iter().flat_map(|template| embedded(template));
         plant(
@@ -105,23 +111,39 @@ impl New {
                 )
             }),
         )?;
-        let generate = || {
+        let lists_tests = matches!(self.kind, Kind::Prompts | Kind::Arguments);
+        let count_tests = || -> judge_engine::Result<usize> {
             let mut problem = Problem::read(workspace, &folder)?;
+            if lists_tests {
+                return Ok(problem.tests_on_disk()?.len());
+            }
             problem.fit_formats_to_function(&workspace.languages)?;
-            context.engine()?.generate(&problem, GenOptions::default())
+            let suite = context
+                .engine()?
+                .generate(&problem, GenOptions::default())?;
+            Ok(suite.groups.iter().map(|group| group.tests).sum())
         };
         // A problem with no suite would not be what was promised, and would block a second try.
-        let suite = generate().inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
-        let tests: usize = suite.groups.iter().map(|group| group.tests).sum();
-        context.console.say(format_args!(
-            "Made {shown}, with {}.",
-            count(tests, "generated test")
-        ));
-        context.console.say(format_args!(
-            "Next: edit its input.format, statement.md, data/sample and submissions; \
-            then judge gen -p {0} && judge verify -p {0}",
-            self.name
-        ));
+        let tests = count_tests().inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+        let name = &self.name;
+        let (noun, next) = match lists_tests {
+            true => (
+                "test",
+                "problem.toml, statement.md and submissions; then".to_owned(),
+            ),
+            false => (
+                "generated test",
+                format!(
+                    "input.format, statement.md, data/sample and submissions; then judge gen -p {name} &&"
+                ),
+            ),
+        };
+        context
+            .console
+            .say(format_args!("Made {shown}, with {}.", count(tests, noun)));
+        context
+            .console
+            .say(format_args!("Next: edit its {next} judge verify -p {name}"));
         context.console.record(
             || json!({ "problem": self.name, "folder": json::path(&folder), "tests": tests }),
         );

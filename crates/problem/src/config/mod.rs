@@ -6,3 +6,4 @@ mod workspace;
 
 pub use limits::{LimitSettings, Mebibytes, Seconds};
 pub use workspace::Workspace;
+pub(crate) use workspace::read_languages;

@@ -5,14 +5,15 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use judge_runner::{
-    Bytes, Cache, CacheEntry, DEFAULT_CACHE_CAP, Encoding, Key, LanguageSettings, Languages,
+    Bytes, Cache, CacheEntry, DEFAULT_CACHE_CAP, Encoding, Key, LanguageError, LanguageSettings,
+    Languages,
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::{LimitSettings, Mebibytes, toml_file};
-use crate::diagnostic::Document;
+use crate::diagnostic::{Diagnostic, Document};
 use crate::error::Result;
 use crate::files::FileError;
 
@@ -30,6 +31,24 @@ struct JudgeToml {
     encoding: Option<Encoding>,
     #[serde(default)]
     languages: BTreeMap<Spanned<String>, LanguageSettings>,
+}
+
+/// What `apply` makes of a file's `[languages.NAME]` tables. A mistake points at its table.
+pub(crate) fn read_languages(
+    document: &Document,
+    tables: BTreeMap<Spanned<String>, LanguageSettings>,
+    apply: impl FnOnce(BTreeMap<String, LanguageSettings>) -> Result<Languages, LanguageError>,
+) -> Result<Languages, Diagnostic> {
+    let places: Vec<_> = tables.keys().cloned().collect();
+    let tables = tables
+        .into_iter()
+        .map(|(name, table)| (name.into_inner(), table));
+    apply(tables.collect()).map_err(|error| {
+        let place = places
+            .iter()
+            .find(|name| name.get_ref() == error.language());
+        document.mistake(place.map_or(0..0, Spanned::span), error)
+    })
 }
 
 /// Settings that hold for every problem.
@@ -76,15 +95,7 @@ impl Workspace {
 
     fn read(root: &Path, document: &Document) -> Result<Self> {
         let manifest: JudgeToml = toml_file::parse(document)?;
-        let places: Vec<_> = manifest.languages.keys().cloned().collect();
-        let languages = manifest.languages.into_iter();
-        let languages = languages.map(|(name, settings)| (name.into_inner(), settings));
-        let languages = Languages::with(languages.collect()).map_err(|error| {
-            let place = places
-                .iter()
-                .find(|name| name.get_ref() == error.language());
-            document.mistake(place.map_or(0..0, Spanned::span), error)
-        })?;
+        let languages = read_languages(document, manifest.languages, Languages::with)?;
         Ok(Self {
             file: None,
             problems: root.join(manifest.problems.unwrap_or_else(|| "testcases".into())),

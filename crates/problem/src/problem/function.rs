@@ -21,6 +21,7 @@ impl Problem {
             Some(Reference::Program(path)) => {
                 let mut source = Source::new(path);
                 source.own = true;
+                source.languages.clone_from(&self.languages);
                 source.functions = vec![function.clone()];
                 source.supplied.clone_from(&self.supplied);
                 source.parameters(languages)

@@ -10,7 +10,7 @@ mod tests_on_disk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_runner::{CacheEntry, Key, Languages, Limits, Source};
+use judge_runner::{BuildCommand, CacheEntry, Key, Languages, Limits, Source, has_makefile};
 
 use crate::check::{Check, CostRuling, Objective};
 use crate::config::{LimitSettings, Workspace};
@@ -59,6 +59,12 @@ pub struct Problem {
     pub functions: Vec<String>,
     /// The calls, imports and keywords that a submission may not use.
     pub forbid: Vec<String>,
+    /// Whether a submission in C or C++ fails if it loses memory.
+    pub forbid_leaks: bool,
+    /// What builds a submission in place of its language's commands.
+    pub build: Option<BuildCommand>,
+    /// The languages of its submissions and its reference, if it changes the workspace's.
+    pub languages: Option<Languages>,
     /// Its test groups, in test order.
     pub groups: Vec<Group>,
     /// What the solution talks with, in place of reading the input.
@@ -109,6 +115,9 @@ impl Problem {
             supplied: Vec::new(),
             functions: Vec::new(),
             forbid: Vec::new(),
+            forbid_leaks: false,
+            build: None,
+            languages: None,
             groups: Vec::new(),
             interactor: None,
             needs_interactor: false,
@@ -145,6 +154,8 @@ impl Problem {
             .add(&self.output_file)
             .add(self.output_file_optional);
         key.add(&self.functions).add(&self.forbid);
+        key.add(self.forbid_leaks).add(&self.build);
+        key.add(self.languages.as_ref().map(|it| Vec::from_iter(it.iter())));
         key.add(self.ignore_prompts)
             .add(self.exit.map(|it| it.to_string()));
         key.add(self.limits()).finish()
@@ -204,6 +215,15 @@ impl Problem {
         programs.into_iter().map(PathBuf::as_path).collect()
     }
 
+    /// Says how the reference is built and called. One that is a single file is compiled as usual where
+    /// the students write the Makefile.
+    pub fn describe_reference(&self, source: &mut Source) {
+        let is_project = source.path.is_dir() || self.supplied.iter().any(|it| has_makefile(it));
+        source.build = self.build.clone().filter(|_| is_project);
+        source.functions.clone_from(&self.functions);
+        source.languages.clone_from(&self.languages);
+    }
+
     /// The files that are built with a solution.
     pub fn supplied_to(&self, source: &Source, languages: &Languages) -> Vec<PathBuf> {
         let included = self
@@ -250,6 +270,7 @@ impl Problem {
 
     /// The problem's own submissions, folder by folder.
     pub fn submissions(&self, languages: &Languages) -> Result<Vec<Submission>> {
+        let languages = self.languages.as_ref().unwrap_or(languages);
         if let Some(package) = &self.package {
             return Ok(package.submissions.clone());
         }

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use judge_runner::Languages;
 use toml::Spanned;
 
 use super::manifest::{CheckTable, PathOr, ProblemToml, ProgramTable, ReferenceTable, Text};
 use super::package;
 use super::unpack::Archive;
 use crate::check::{Check, Comparison, Protocol};
-use crate::config::{Workspace, toml_file};
+use crate::config::{Workspace, read_languages, toml_file};
 use crate::diagnostic::{Diagnostic, Document, suggest};
 use crate::error::Result;
 use crate::files::{self, FileError};
@@ -86,6 +87,16 @@ impl<'a> ProblemFolder<'a> {
     /// Fills in what `problem.toml` says.
     fn describe(&self, workspace: &Workspace, bare: Problem) -> Result<Problem> {
         let manifest = self.manifest()?;
+        let has_function = manifest.function.is_some();
+        let build = manifest
+            .build
+            .map(|table| self.build_command(table, has_function));
+        let languages = (!manifest.languages.is_empty()).then(|| {
+            read_languages(&self.document, manifest.languages, |tables| {
+                workspace.languages.for_problem(tables)
+            })
+        });
+        let languages = languages.transpose()?;
         let validator = manifest
             .validator
             .map(|entry| self.program(entry))
@@ -115,7 +126,7 @@ impl<'a> ProblemFolder<'a> {
                 .unwrap_or_default(),
             reference: match manifest.reference {
                 Some(reference) => Some(self.reference(reference)?),
-                None => self.find_reference(workspace)?,
+                None => self.find_reference(languages.as_ref().unwrap_or(&workspace.languages))?,
             },
             validator: validator.map(|(program, protocol)| Validator::new(program, protocol)),
             interactor: interactor.map(|(program, protocol)| Interactor {
@@ -125,6 +136,9 @@ impl<'a> ProblemFolder<'a> {
             needs_interactor: manifest.interactive,
             functions: self.functions(manifest.function)?,
             forbid: self.forbidden(manifest.forbid)?,
+            forbid_leaks: manifest.forbid_leaks,
+            build: build.transpose()?,
+            languages,
             input_file: manifest
                 .input_file
                 .map(|name| self.file_name(name))
@@ -211,9 +225,8 @@ impl<'a> ProblemFolder<'a> {
 
     /// With no `reference` key, the reference is the source named `reference`, if there is one,
     /// or else the first accepted submission.
-    fn find_reference(&self, workspace: &Workspace) -> Result<Option<Reference>> {
-        let is_source =
-            |path: &PathBuf| path.is_dir() || workspace.languages.detect(path).is_some();
+    fn find_reference(&self, languages: &Languages) -> Result<Option<Reference>> {
+        let is_source = |path: &PathBuf| path.is_dir() || languages.detect(path).is_some();
         let is_named = |path: &PathBuf| {
             path.file_stem()
                 .is_some_and(|stem| stem.eq_ignore_ascii_case("reference"))

@@ -1,13 +1,16 @@
 //! The keys of `problem.toml`, as written.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
+use judge_runner::LanguageSettings;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
+use super::build::BuildTable;
 use super::function::FunctionNames;
 use crate::check::{Objective, Protocol, Tolerance, Unit};
 use crate::config::LimitSettings;
@@ -42,6 +45,11 @@ pub(super) struct ProblemToml {
     pub(super) function: Option<Spanned<FunctionNames>>,
     #[serde(default)]
     pub(super) forbid: Vec<Text>,
+    #[serde(default)]
+    pub(super) forbid_leaks: bool,
+    pub(super) build: Option<BuildTable>,
+    #[serde(default)]
+    pub(super) languages: BTreeMap<Text, LanguageSettings>,
     #[serde(default)]
     pub(super) supplied: Vec<Text>,
     #[serde(default)]

@@ -11,9 +11,9 @@ mod diagnosis;
 mod go;
 mod host;
 mod jvm;
-mod leak_checker;
 mod optional_entry;
 mod precompiled_header;
+mod preload;
 mod python_site;
 mod toolchain_check;
 
@@ -117,16 +117,9 @@ impl Runner {
         Ok(match record.map_err(|cause| cache.failure(cause))? {
             Ok(artifact) => {
                 let archive = jvm::archive(context, is_new)?;
-                let leak_checker = || leak_checker::get(context, &entry);
-                let leak_checker = bundle.forbid_leaks.then(leak_checker).transpose()?;
+                let preload = preload::get(context, &bundle, &entry)?;
                 Build::Ready(Program::new(
-                    language,
-                    toolchain,
-                    entry,
-                    artifact,
-                    archive,
-                    leak_checker,
-                    bundle,
+                    language, toolchain, entry, artifact, archive, preload, bundle,
                 ))
             }
             Err(error) => failed(error, bundle),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use judge_sandbox::{Command, Limits, SandboxLayout};
 
-use super::{ARCHIVE, LEAK_CHECKER, Program, ProgramParts, join_paths};
+use super::{ARCHIVE, PRELOAD, Program, ProgramParts, join_paths};
 use crate::language::{Template, size_heap};
 
 /// The sanitizer's leak checking needs `ptrace`, and the default quarantine alone would fill a small
@@ -48,7 +48,7 @@ impl Program {
         };
         let entries = std::iter::once(entry)
             .chain(&self.0.archive)
-            .chain(&self.0.leak_checker);
+            .chain(&self.0.preload);
         layout
             .read
             .extend(entries.map(|entry| entry.path().to_owned()));
@@ -101,13 +101,13 @@ impl Program {
                 .env
                 .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
         }
-        if let Some(entry) = &self.0.leak_checker {
+        if let Some(entry) = &self.0.preload {
             // A path in LD_PRELOAD would be cut at a space.
             command
                 .env
                 .push(("LD_LIBRARY_PATH".into(), entry.path().into()));
-            command.env.push(("LD_PRELOAD".into(), LEAK_CHECKER.into()));
-            // The checker is loaded before a sanitizer, and looks for variables on the real stack.
+            command.env.push(("LD_PRELOAD".into(), PRELOAD.into()));
+            // It is loaded before a sanitizer, and the leak checker looks for variables on the real stack.
             if let Some((_, options)) = command
                 .env
                 .iter_mut()
@@ -116,12 +116,18 @@ impl Program {
                 options.push(":verify_asan_link_order=0:detect_stack_use_after_return=0");
             }
         }
-        if let Some(entry) = &self.0.leak_checker {
+        if let Some(entry) = &self.0.preload {
             // A path in LD_PRELOAD would be cut at a space.
-            command.env.push(("LD_LIBRARY_PATH".into(), entry.path().into()));
-            command.env.push(("LD_PRELOAD".into(), LEAK_CHECKER.into()));
-            // The checker is loaded before a sanitizer, and looks for variables on the real stack.
-            if let Some((_, options)) = command.env.iter_mut().find(|(name, _)| name == "ASAN_OPTIONS") {
+            command
+                .env
+                .push(("LD_LIBRARY_PATH".into(), entry.path().into()));
+            command.env.push(("LD_PRELOAD".into(), PRELOAD.into()));
+            // It is loaded before a sanitizer, and the leak checker looks for variables on the real stack.
+            if let Some((_, options)) = command
+                .env
+                .iter_mut()
+                .find(|(name, _)| name == "ASAN_OPTIONS")
+            {
                 options.push(":verify_asan_link_order=0:detect_stack_use_after_return=0");
             }
         }

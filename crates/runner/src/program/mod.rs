@@ -22,8 +22,8 @@ pub(crate) const OUTPUT: &str = "out";
 pub(crate) const PROGRAM: &str = "program";
 /// The name of a JVM's class-data archive in its own entry.
 pub(crate) const ARCHIVE: &str = "classes.jsa";
-/// The name of the leak checker's library in its own entry.
-pub(crate) const LEAK_CHECKER: &str = "libjudge_leaks.so";
+/// The name of the preloaded library in its own entry.
+pub(crate) const PRELOAD: &str = "libjudge_preload.so";
 
 const SANITIZER_TIME: Allowance = Allowance {
     factor: 3.0,
@@ -82,7 +82,8 @@ struct ProgramParts {
     artifact: Artifact,
     /// Library classes for a JVM to start from.
     archive: Option<CacheEntry>,
-    leak_checker: Option<CacheEntry>,
+    preload: Option<CacheEntry>,
+    checks_leaks: bool,
     has_build_command: bool,
     ignores_makefile: bool,
     main: OsString,
@@ -103,7 +104,7 @@ impl Program {
         entry: CacheEntry,
         artifact: Artifact,
         archive: Option<CacheEntry>,
-        leak_checker: Option<CacheEntry>,
+        preload: Option<CacheEntry>,
         bundle: Bundle,
     ) -> Self {
         let script = entry
@@ -122,7 +123,8 @@ impl Program {
             entry,
             artifact,
             archive,
-            leak_checker,
+            preload,
+            checks_leaks: bundle.forbid_leaks,
             has_build_command: bundle.build.is_some(),
             ignores_makefile: bundle.ignores_makefile,
             flags: bundle.flags,
@@ -207,7 +209,7 @@ impl Program {
 
     /// Whether [`Source::forbid_leaks`](crate::Source::forbid_leaks) holds for its runs.
     pub fn checks_leaks(&self) -> bool {
-        self.0.leak_checker.is_some()
+        self.0.checks_leaks
     }
 
     /// Whether [`Source::build`](crate::Source::build) built it.

@@ -92,9 +92,11 @@ impl Run {
             _ if self.uncaught => return Ok(()),
             Some(report) if report.blocks == 0 => return Ok(()),
             Some(report) => report.describe(runner, program)?,
-            None => "its memory could not be checked for leaks: it must be linked without -static, \
+            None => {
+                "its memory could not be checked for leaks: it must be linked without -static, \
                      and end by `exit` or by returning from `main`"
-                .into(),
+                    .into()
+            }
         };
         (self.ending, self.uncaught) = (Ending::Exited(code.max(1)), true);
         (self.reason, self.hint) = (Some(reason), None);

@@ -3,6 +3,7 @@
 mod call;
 mod crash;
 mod ending;
+mod leaks;
 mod line_by_line;
 mod mode;
 mod sample_check;
@@ -21,6 +22,7 @@ use crate::call::Called;
 use crate::language::Family;
 use crate::machine::Termination;
 use crate::{Program, Runner, RunnerError};
+use leaks::LeakReport;
 pub use mode::Mode;
 use sample_check::SampleCheck;
 
@@ -124,7 +126,11 @@ struct RunConditions {
 
 impl RunConditions {
     /// The run, unless the machine may be the cause of how it ended.
-    fn result(&self, finished: FinishedRun, files: &[(String, Blob)]) -> Result<Run, RunnerError> {
+    fn result(
+        &self,
+        mut finished: FinishedRun,
+        files: &[(String, Blob)],
+    ) -> Result<Run, RunnerError> {
         let Self {
             runner,
             program,
@@ -133,6 +139,9 @@ impl RunConditions {
         } = self;
         let writes_files = finished.wrote_files || !finished.collected.is_empty();
         let passed_memory_limit = finished.ending == Ending::OutOfMemory;
+        let leaks = program
+            .checks_leaks()
+            .then(|| LeakReport::take(&mut finished.stderr));
         let mut run = program.interpret(finished, *limits, files);
         let outputs = run
             .collected
@@ -160,6 +169,9 @@ impl RunConditions {
         };
         runner.machine().check(&termination, None)?;
         sample.check(runner, program, *limits, &run)?;
+        if let Some(report) = leaks {
+            run.refuse_leaks(report, runner, program)?;
+        }
         if let Some(driver) = program.unrun_driver() {
             run.hint.get_or_insert_with(|| driver.reason.clone());
             // Tests that report by their exit code expect no output, which would be an empty pass.

@@ -39,6 +39,8 @@ pub(crate) struct Bundle {
     pub(crate) sanitize: bool,
     pub(crate) forbid_leaks: bool,
     pub(crate) build: Option<BuildCommand>,
+    /// Whether buffering is turned off as it is loaded, since no unit can be added to its build.
+    pub(crate) preloads_unbuffer: bool,
     /// Whether a Makefile came with it that plays no part in its build.
     pub(crate) ignores_makefile: bool,
     /// See [`Source::own`](super::Source::own).

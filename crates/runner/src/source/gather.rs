@@ -129,7 +129,7 @@ pub(crate) fn gather<'a>(
     // A Makefile beside a file of the user's own is likely to be for something else.
     bundle.ignores_makefile =
         build.is_none() && (is_folder || !source.own) && build_command::has_makefile(&folder);
-    if source.unbuffered && !is_called && build.is_none() {
+    if source.unbuffered && !is_called {
         super::unbuffered::add_unit(&mut bundle, tree.language);
     }
     bundle.data_files = supplied.data_files(&tree);

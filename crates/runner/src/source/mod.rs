@@ -48,6 +48,7 @@ pub use python_2::reads_as_python_2;
 pub(crate) use redact::SecretCode;
 pub use text::decode_source;
 pub use tree::notebook_code;
+pub(crate) use unbuffered::UNBUFFER_STDIO;
 
 /// A program to build.
 #[derive(Clone, Debug)]

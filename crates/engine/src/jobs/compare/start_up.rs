@@ -40,6 +40,7 @@ pub(super) fn empty_like(
     files::replace(&source.path, text.as_bytes())?;
     let bare = Problem {
         supplied: Vec::new(),
+        build: None,
         ..problem.clone()
     };
     Ok(engine.build_solution(&bare, &source, Start::Cold)?.ok())

@@ -61,7 +61,12 @@ impl Engine {
                 hashes.insert("reference".into(), hash(solver.name().as_bytes()))
             }
             Some(Reference::Program(path)) => {
-                hashes.insert("reference".into(), self.hash_program(path)?)
+                let mut source = self.own_source(path, &[]);
+                problem.describe_reference(&mut source);
+                hashes.insert(
+                    "reference".into(),
+                    hash_files(&self.runner.dependencies(&source)?)?,
+                )
             }
             None => None,
         };

@@ -43,6 +43,8 @@ pub(super) struct Autograder {
     /// Each problem's folder in the zip, and the name of its first test.
     pub(super) problems: Vec<(String, String)>,
     pub(super) languages: Vec<String>,
+    /// The tools that the problems' build commands start.
+    pub(super) build_tools: Vec<&'static str>,
     /// The feature release of the teacher's Java, such as 21.
     pub(super) java: Option<u32>,
     /// The suites, which `gen` leaves alone while they are held.
@@ -107,6 +109,15 @@ impl Autograder {
                 .as_deref()
                 .filter(|_| name == "java")
                 .unwrap_or(package);
+            packages.push(format!("['{tool}']='{package}'"));
+        }
+        for &tool in &self.build_tools {
+            let package = match tool {
+                "cc" => "gcc",
+                "clang++" => "clang",
+                "ninja" => "ninja-build",
+                tool => tool,
+            };
             packages.push(format!("['{tool}']='{package}'"));
         }
         let (folders, first_tests): (Vec<_>, Vec<_>) = self.problems.iter().cloned().unzip();

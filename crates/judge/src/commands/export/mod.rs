@@ -9,7 +9,7 @@ use clap::{Args, Parser, ValueEnum};
 use judge_engine::Warning;
 use judge_engine::runner::Source;
 use judge_problem::files::{self, FileError};
-use judge_problem::{FixedInput, Problem, TIME_LIMIT_FILE};
+use judge_problem::{FixedInput, Problem, Reference, TIME_LIMIT_FILE};
 use serde_json::json;
 
 use crate::cli::ProblemsFlag;
@@ -161,6 +161,7 @@ impl Export {
             .into(),
             problems: Vec::new(),
             java: None,
+            build_tools: Vec::new(),
             suites: Vec::new(),
             languages: self.language.iter().map(language).collect::<Result<_>>()?,
             isolation: context.flags.running.sandbox.isolation(),
@@ -181,10 +182,16 @@ impl Export {
         let set = problem.test_set()?;
         let whole = |path: &Path| path.canonicalize().map_err(FileError::reading(path));
         let folder = whole(problem.require_folder()?)?;
+        autograder
+            .build_tools
+            .extend(problem.build.iter().flat_map(|it| it.tools()));
         let mut outside = Vec::new();
         for program in problem.programs() {
             let mut source = Source::new(program);
             source.own = true;
+            if matches!(&problem.reference, Some(Reference::Program(path)) if path == program) {
+                problem.describe_reference(&mut source);
+            }
             let needed = context
                 .engine()?
                 .runner()

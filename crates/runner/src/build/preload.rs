@@ -1,4 +1,6 @@
-//! Builds the leak checker of `leaks/checker.c`, and turns the addresses that it gives into lines.
+//! The library that is preloaded into a C or C++ program, however it was linked. It holds the leak
+//! checker of `leaks/checker.c`, and what turns off buffering where a build command links the
+//! program.
 
 use std::ffi::OsString;
 use std::fs;
@@ -7,45 +9,64 @@ use super::artifact::has_address_sanitizer;
 use super::compiler::BuildContext;
 use crate::cache::CacheEntry;
 use crate::key::Key;
-use crate::program::{LEAK_CHECKER, OUTPUT, PROGRAM};
+use crate::program::{OUTPUT, PRELOAD, PROGRAM};
+use crate::source::{Bundle, UNBUFFER_STDIO};
 use crate::{Program, Runner, RunnerError};
 
-const FILES: [(&str, &str); 3] = [
+const LEAK_CHECKER: [(&str, &str); 3] = [
     ("checker.c", include_str!("../../leaks/checker.c")),
     ("blocks.h", include_str!("../../leaks/blocks.h")),
     ("allocator.h", include_str!("../../leaks/allocator.h")),
 ];
-const ARGUMENTS: &str =
-    "-x c -std=gnu11 -O1 -fno-builtin -fPIC -shared -static-libgcc checker.c -pthread -ldl -o";
+const FLAGS: &str = "-x c -std=gnu11 -O1 -fno-builtin -fPIC -shared -static-libgcc";
 
-/// An entry with the library that is preloaded into the program of the entry `build`.
+/// The entry with the library for the program of the entry `build`, if it needs one.
 pub(super) fn get(
     context: BuildContext<'_>,
+    bundle: &Bundle,
     build: &CacheEntry,
-) -> Result<CacheEntry, RunnerError> {
+) -> Result<Option<CacheEntry>, RunnerError> {
+    let mut files = Vec::from_iter(
+        bundle
+            .preloads_unbuffer
+            .then_some(("unbuffer.c", UNBUFFER_STDIO)),
+    );
+    files.extend(LEAK_CHECKER.into_iter().filter(|_| bundle.forbid_leaks));
+    if files.is_empty() {
+        return Ok(None);
+    }
     let sanitized = has_address_sanitizer(&build.path().join(OUTPUT).join(PROGRAM));
     let cache = context.runner.cache();
-    let key = Key::of("leak checker")
+    let key = Key::of("preload")
         .add(context.toolchain)
-        .add(&FILES[..])
+        .add(&files)
         .add(sanitized)
         .finish();
     let made = cache.get_or_compile(&key, |draft| {
-        for (name, text) in FILES {
+        for (name, text) in &files {
             fs::write(draft.join(name), text).map_err(|cause| cache.failure(cause))?;
         }
+        let units = files
+            .iter()
+            .map(|(name, _)| *name)
+            .filter(|name| name.ends_with(".c"));
+        let arguments = FLAGS
+            .split(' ')
+            .chain(units)
+            .chain(["-pthread", "-ldl", "-o", PRELOAD]);
         let mut words = vec![OsString::from(&context.toolchain.tool.path)];
-        words.extend(ARGUMENTS.split(' ').chain([LEAK_CHECKER]).map(Into::into));
+        words.extend(arguments.map(Into::into));
         words.extend(sanitized.then(|| "-DUNDER_SANITIZER".into()));
         context.open_sandbox(draft, draft, &[])?.run(words)
     })?;
-    made.map_err(|failure| RunnerError::ToolchainBroken {
-        language: context.language.name().to_owned(),
-        message: format!(
-            "it cannot compile the leak checker, which needs the GNU C library\n{}",
-            super::diagnosis::message(context.language.family, &failure)
-        ),
-    })
+    made.map(Some)
+        .map_err(|failure| RunnerError::ToolchainBroken {
+            language: context.language.name().to_owned(),
+            message: format!(
+                "it cannot compile the judge's own library, which needs glibc\n{}",
+                super::diagnosis::message(context.language.family, &failure)
+            ),
+        })
 }
 
 impl Runner {
