@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use judge_engine::generator::{Extent, Format};
 use judge_engine::infer::{Input, has_same_shape};
-use judge_engine::inference::{Inferred, inputs_of, own_statement};
+use judge_engine::inference::{Inferred, inputs_of};
 use judge_problem::config::Workspace;
 use judge_problem::{Problem, SAMPLE, files};
 use rand::SeedableRng;
@@ -144,7 +144,7 @@ impl Run<'_> {
     fn problem(&mut self, folder: &Path) -> Result<()> {
         let problem = Problem::read(&self.workspace, folder)?;
         let mut inputs = inputs_of(&problem)?;
-        let statement = own_statement(&problem).filter(|_| self.options.statements);
+        let statement = problem.statement().filter(|_| self.options.statements);
         if statement.is_some() && inputs.iter().any(|it| it.0.starts_with(SAMPLE)) {
             inputs.retain(|it| it.0.starts_with(SAMPLE));
         }
@@ -153,6 +153,28 @@ impl Run<'_> {
         self.times.push(start.elapsed());
         if self.options.verbose {
             println!("{}\n{}", folder.display(), inferred.text);
+        }
+        if statement.is_some() {
+            let warns = |kind: &str| inferred.warnings.iter().any(|it| it.kind == kind);
+            let is_laid_out = !warns("statement-not-understood");
+            // A range that comes from the examples has a comment that says so.
+            let mut comments = inferred
+                .text
+                .lines()
+                .filter_map(|it| Some(it.split_once("  # ")?.1));
+            let is_guessed = comments.any(|comment| {
+                ["seen", "made up", "this length"]
+                    .iter()
+                    .any(|it| comment.contains(it))
+            });
+            let is_doubted = warns("promise-not-understood") || warns("statement-contradicted");
+            self.count("statements whose layout was read", is_laid_out, folder);
+            self.count(
+                "statements that gave every value its range",
+                is_laid_out && !is_guessed,
+                folder,
+            );
+            self.count("statements with no promise left over", !is_doubted, folder);
         }
         let is_whole = |name: &String| {
             inferred

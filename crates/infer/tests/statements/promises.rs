@@ -38,6 +38,10 @@ fn of_arrays() {
                 " increasing",
             ),
             (
+                "It is guaranteed that a_n > ... > a_2 > a_1.",
+                " increasing",
+            ),
+            (
                 "The sum of all a_i does not exceed 900.",
                 "; require sum(a) <= 900",
             ),

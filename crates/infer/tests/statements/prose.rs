@@ -40,6 +40,17 @@ fn lines_and_what_they_hold() {
 }
 
 #[test]
+fn a_name_may_be_used_again() {
+    let statement = "The first line has n (1 ≤ n ≤ 9) and y (0 ≤ y ≤ 5). Each of the next n lines has two integers x (1 ≤ x ≤ 7), \
+        which is a place, and y (-n ≤ y ≤ n), which is a height.";
+    check(&[(
+        statement,
+        "1 4\n2 -1\n",
+        "n: 1..9, y: 0..5; repeat n { x: 1..7, y_2: -n..n }",
+    )]);
+}
+
+#[test]
 fn several_cases() {
     check(&[
         (

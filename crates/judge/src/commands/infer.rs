@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_engine::inference::{Inferred, inputs_of, own_statement};
+use judge_engine::inference::{Inferred, inputs_of};
 use judge_engine::runner::Blob;
 use judge_problem::{Problem, files, text};
 use serde_json::json;
@@ -57,7 +57,7 @@ impl Infer {
         for file in &self.files {
             inputs.extend(read(context, file)?);
         }
-        let statement = self.statement.clone().or_else(|| own_statement(&problem));
+        let statement = self.statement.clone().or_else(|| problem.statement());
         let inferred = Inferred::from_inputs(&inputs, statement.as_deref())?;
         context.check_cancelled()?;
         if let Some(target) = &target {

@@ -1,5 +1,7 @@
 //! `init`, `new`, `listen`, `completions`, `man` and `export`.
 
+mod statements;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;

@@ -177,7 +177,14 @@ fn alternatives(
         };
         let are_numbers = values.len() > 1 && values.iter().all(|it| it.parse::<i64>().is_ok());
         if are_numbers
-            || (first.operands[0].iter().all(is_string) && !first.operands[1].iter().any(is_same))
+            || (first.operands[0].iter().all(is_string)
+                && !first.operands[1].iter().any(|it| {
+                    is_same(it)
+                        || (is_string(it)
+                            && first.operands[0]
+                                .iter()
+                                .all(|it| it.name().is_some_and(|it| it.index.is_empty())))
+                }))
         {
             return None;
         }

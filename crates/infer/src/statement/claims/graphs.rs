@@ -120,7 +120,13 @@ fn connection(tokens: &[Token]) -> Option<usize> {
     let is_everywhere = tokens
         .has("from/between/to any/every/each/all|reach any/every/each/all|any/every other")
         && tokens.has("can|possible|there is/exists|exists|able|reachable");
+    let is_pairwise =
+        |_: &usize| tokens.has("any/every two/pair") && !tokens.has("most|directly|no");
+    let pairwise = tokens
+        .find(0..tokens.len(), "connected")
+        .filter(is_pairwise);
     (0..tokens.len())
         .find(is_stated)
+        .or(pairwise)
         .or(moves.filter(|_| is_everywhere))
 }

@@ -106,12 +106,20 @@ pub(super) fn claims(sentences: &[Sentence], scope: &Scope) -> Claims {
         if is_partial && tokens.key(tokens.len() - 1) == ":" {
             is_partial_list = Some(sentence.role);
         }
+        let formulas = formulas::read(sentence, number, scope, &mut bounded);
         if (is_partial && !tokens.has("line")) || is_partial_list == Some(sentence.role) {
+            // A subtask's range serves where the whole problem has none.
+            let ranges = formulas.found.into_iter().filter(|it| matches!(&it.1, Says::Chain(chain) if chain.variables().count() == 1 && chain.relations.iter().all(|it| it.is_rising())));
+            claims.all.extend(ranges.map(|it| Claim {
+                sentence: number,
+                says: it.1,
+                is_firm: false,
+            }));
             continue;
         }
-        let formulas = formulas::read(sentence, number, scope, &mut bounded);
         let mut reader = Reader {
             scope,
+            sentences,
             sentence: number,
             role: sentence.role,
             tokens: &formulas.rest,
@@ -187,6 +195,7 @@ fn promise_start(sentence: &Sentence, rest: &[Token], has_unread_formula: bool) 
 /// Reads the words of one sentence from left to right, keeping in mind what it is speaking of.
 struct Reader<'r> {
     scope: &'r Scope<'r>,
+    sentences: &'r [Sentence],
     sentence: usize,
     role: Role,
     /// The sentence without its formulas, and where each token stood in the whole.

@@ -102,6 +102,7 @@ impl Reader<'_> {
                 && tokens.find(rest.clone(), "never").is_some())
         {
             let is_about_edges = tokens.has("edge*|road*|connect*");
+            self.is_partial |= tokens.find(at + 1..tokens.len(), ",/and no").is_some();
             if !is_about_edges {
                 self.has(at, self.or_collection(at), Property::Distinct);
             }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::model::FieldId;
-use crate::statement::language::{Class, Relation, Term, Words, parse_term};
+use crate::statement::language::{Class, Relation, Sentence, Term, Words, parse_term};
 use crate::statement::layout::{ADJECTIVE, CASE, Noun};
 use crate::statement::text::Role;
 
@@ -355,7 +355,29 @@ impl Reader<'_> {
     /// The latest fields that have many values, for "no two points" and the like.
     pub(super) fn collection(&self) -> Vec<Term> {
         let scope = self.scope;
-        let mut found = scope.latest(self.sentence, |id| !scope.axes(id).is_empty());
+        // "No two drops" means the lines that describe the droplets.
+        let noun = self
+            .tokens
+            .find(0..self.tokens.len(), "no two")
+            .and_then(|at| self.tokens.key(at + 2).get(..4));
+        let is_named = |id: FieldId| {
+            let origin = scope.layout.symbols[id]
+                .origin
+                .map(|it| &self.sentences[it.0.saturating_sub(1)..=it.0]);
+            let is_lines = |it: &&Sentence| it.tokens.has("lines|each");
+            origin.zip(noun).is_some_and(|(near, noun)| {
+                near.iter()
+                    .filter(is_lines)
+                    .flat_map(|it| &it.tokens)
+                    .any(|it| it.key.starts_with(noun))
+            })
+        };
+        let mut found = scope.latest(self.sentence, |id| {
+            !scope.axes(id).is_empty() && is_named(id)
+        });
+        if found.is_empty() {
+            found = scope.latest(self.sentence, |id| !scope.axes(id).is_empty());
+        }
         if let Some(&first) = found.first() {
             found.retain(|id| scope.sites[first].line.contains(id));
         }

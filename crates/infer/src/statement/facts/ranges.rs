@@ -176,6 +176,15 @@ pub(super) fn ranges(shape: &mut Shape, scope: &Scope, kinds: &Kinds, facts: &[F
             (field.low, field.high) = (Some(Expr::Number(*low)), Some(Expr::Number(*high)));
             field.notes.push("the only values seen".to_owned());
         }
+        if site.is_count
+            && field
+                .low
+                .as_ref()
+                .and_then(Expr::constant)
+                .is_some_and(|it| it < 0)
+        {
+            field.low = Some(Expr::Number(0));
+        }
         let counts_cases = site.line == [id]
             && site.rank == 0
             && matches!(&scope.layout.shape.root[..], [_, Node::Repeat(_)]);

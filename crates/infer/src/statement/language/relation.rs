@@ -98,7 +98,14 @@ pub(crate) fn chain(tokens: &[Token], at: usize, bounded: &[Name]) -> Option<(Ch
             let start = end + 2 + usize::from(Relation::of(tokens.key(end + 2)).is_some());
             let (last, after) = parse_term(tokens, start)?;
             end = after;
-            fold_sequence(&mut chain, last.name()?, relation)?;
+            let mut last = last.name()?.clone();
+            // More elements may follow the dots: `… > a_2 > a_1`.
+            while let Some(next) = tokens.get(end + 1).and_then(Token::name).filter(|it| {
+                it.base == last.base && Relation::of(tokens.key(end)) == Some(relation)
+            }) {
+                (last, end) = (next, end + 2);
+            }
+            fold_sequence(&mut chain, &last, relation)?;
             continue;
         }
         let Some((mut terms, after)) = list(tokens, end + 1) else {
@@ -182,8 +189,21 @@ fn fold_sequence(chain: &mut Chain, last: &Name, relation: Relation) -> Option<(
         chain.relations.pop();
         first = earlier;
     }
-    let sequence = Term::Sequence(first, last.clone());
-    chain.ordered.push((sequence.clone(), relation));
+    // `f_n < … < f_1` is written from its end.
+    let is_backward = matches!(&*last.index, "0" | "1");
+    let sequence = if is_backward {
+        Term::Sequence(last.clone(), first)
+    } else {
+        Term::Sequence(first, last.clone())
+    };
+    chain.ordered.push((
+        sequence.clone(),
+        if is_backward {
+            relation.reversed()
+        } else {
+            relation
+        },
+    ));
     chain.operands.push(vec![sequence]);
     Some(())
 }

@@ -304,7 +304,11 @@ impl Reader<'_> {
         let has_range = tokens
             .after_brackets(end)
             .is_some_and(|close| tokens[end..close].iter().any(Token::is_comparison));
-        let is_declared_here = self.open_list.is_some() && !tokens.follows(at, "of")
+        let fills_a_place = has_range
+            && self.items.iter().any(|it| it.name.is_none())
+            && self.items.iter().all(|it| it.name.as_ref() != Some(name));
+        let is_declared_here = fills_a_place
+            || self.open_list.is_some() && !tokens.follows(at, "of")
             || (is_new
                 && !tokens.follows(at, "length|size|as")
                 && !(self.is_describing && tokens.follows(at, "of")));
