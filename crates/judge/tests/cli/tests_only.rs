@@ -54,7 +54,7 @@ fn stress_infers_a_format_and_saving_makes_the_flags_needless() {
     assert!(desk.read("tests/problem.toml").contains("../right.py"));
     let again = json(&desk, "stress zero.py -p tests", 1);
     assert_eq!(again["inferred_format"], Value::Null);
-    assert_eq!(again["failure"]["input"], "1\n-1\n");
+    assert_eq!(again["failure"]["expected"], "-1\n");
 }
 
 #[test]

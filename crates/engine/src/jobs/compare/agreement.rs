@@ -11,9 +11,9 @@ use super::comparer::{Comparer, Halt};
 use super::timed_solution::NamedCase;
 use crate::exec::{ANSWERING, Attempt, Case, Decision, Failure, Start};
 use crate::judging::{Judged, Outcome};
-use crate::role::Role;
+use crate::role::{Role, describe_input};
 use crate::search::InputSource;
-use crate::{Phase, Result};
+use crate::{Phase, Result, Warning};
 
 /// How many small inputs stand in for a suite, and how small they are.
 const DRAWS: usize = 20;
@@ -169,9 +169,40 @@ impl Comparer<'_> {
         named: &NamedCase,
         size: Option<u128>,
     ) -> Result<Finishes, Halt> {
-        let finishes = self.run_each(named, size)?;
+        let finishes = match self.run_each(named, size) {
+            Err(Halt::Disagreed(found)) if self.may_be_invalid(size) => {
+                self.report_skipped(named, &found);
+                return Ok(vec![None; self.solutions.len()]);
+            }
+            finishes => finishes?,
+        };
         self.note(&named.name, || Ok(named.case.clone()), finishes.clone())?;
         Ok(finishes)
+    }
+
+    /// Whether the input comes from an inferred format, and so weighs less than the suite that was passed.
+    fn may_be_invalid(&self, size: Option<u128>) -> bool {
+        self.problem
+            .format
+            .as_ref()
+            .is_some_and(|it| it.is_inferred)
+            && (size.is_some() || self.options.input.is_none())
+            && self.problem.test_set().is_ok()
+    }
+
+    fn report_skipped(&mut self, named: &NamedCase, found: &Disagreement) {
+        if std::mem::replace(&mut self.has_skipped, true) {
+            return;
+        }
+        let message = format!(
+            "inputs that a solution fails on are not timed, since the inferred format may allow too much; \
+            the first was {}, for solution {}: {}",
+            describe_input(&named.case.input),
+            found.solution + 1,
+            found.failure.reason
+        );
+        self.engine
+            .report(Warning::new("fails-on-inferred-input", message));
     }
 
     /// A solution is spared if it has passed a limit at this size or a smaller one.

@@ -40,6 +40,8 @@ pub(super) struct Comparer<'a> {
     /// Whether any solution has printed anything, and why not if none has.
     pub(super) has_printed: bool,
     pub(super) silence: Option<String>,
+    /// Whether the user has been told that an inferred input was skipped.
+    pub(super) has_skipped: bool,
 }
 
 impl<'a> Comparer<'a> {
@@ -61,6 +63,7 @@ impl<'a> Comparer<'a> {
             results: Measurements::default(),
             has_printed: problem.interactor.is_some(),
             silence: None,
+            has_skipped: false,
         })
     }
 
