@@ -41,6 +41,9 @@ pub fn grade(
 ) -> Result<Graded> {
     let store = Store::open(out.private("results"), options.fresh)?;
     check(engine, assignment, options)?;
+    for part in &assignment.parts {
+        engine.warn_of_tests(&part.problem, &part.set);
+    }
     engine.begin(Phase::Unpacking, None);
     let tables = Vec::from_iter(options.listed.iter().chain(&options.roster));
     let people = tables.iter().flat_map(|table| &table.people);

@@ -4,6 +4,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use judge_runner::{Blob, BlobWriter, Bytes, Guess, decode};
@@ -65,6 +66,17 @@ pub fn normalised(text: &Blob) -> io::Result<Blob> {
         return Ok(text.clone());
     }
     read_stream(&text[..])
+}
+
+/// Whether a file ends in the middle of a line, so that [`read_test`] would end that line.
+pub fn lacks_final_newline(path: &Path) -> bool {
+    let mut last = [b'\n'];
+    let read = File::open(path).and_then(|file| {
+        let length = file.metadata()?.len();
+        file.read_at(&mut last, length.saturating_sub(1))
+    });
+    // A text in UTF-16 ends in a zero.
+    read.is_ok() && !b"\n\r\0".contains(&last[0])
 }
 
 /// How many words a text has.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use judge_problem::{Test, TestSettings, text};
+use judge_problem::{Problem, Test, TestSettings, text};
 use judge_runner::Blob;
 
 use crate::Result;
@@ -66,8 +66,10 @@ impl Case {
         }
     }
 
-    pub(super) fn has_settings(&self) -> bool {
-        self.settings.is_some()
+    /// Its own settings, or else those of every input that is no test.
+    pub(super) fn settings_in<'a>(&'a self, problem: &'a Problem) -> &'a TestSettings {
+        let own = self.settings.as_ref().or(problem.usual_settings.as_ref());
+        own.map_or_else(|| self.settings(), Arc::as_ref)
     }
 
     pub(crate) fn settings(&self) -> &TestSettings {

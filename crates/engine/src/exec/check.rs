@@ -26,7 +26,7 @@ impl Worker {
         start: Start,
     ) -> Result<Decision> {
         let mut decision = self.decide_output(run, time_limit, case, answer, start)?;
-        let settings = self.settings(case);
+        let settings = case.settings_in(&self.problem);
         if decision.verdict == Verdict::Accepted {
             decision = self.decide_side_outputs(run, settings)?.unwrap_or(decision);
         }
@@ -45,7 +45,7 @@ impl Worker {
         start: Start,
     ) -> Result<Decision> {
         let called = run.called.as_deref();
-        let ending = self.decide_exit(run, time_limit, self.settings(case));
+        let ending = self.decide_exit(run, time_limit, case.settings_in(&self.problem));
         if let (None, Some(answer)) = (&ending, answer)
             && let Some(ruling) = self.check_result(case, &run.stdout, answer, called)
         {
@@ -109,13 +109,8 @@ impl Worker {
         if let Some(ruling) = self.check_result(case, output, answer, None) {
             return Ok(ruling);
         }
-        let usual = self
-            .problem
-            .usual_settings
-            .as_deref()
-            .filter(|_| !case.has_settings());
-        let (settings, input) = (usual.unwrap_or(case.settings()), &case.input);
-        let comparison = self.comparison(settings);
+        let (settings, input) = (case.settings_in(&self.problem), &case.input);
+        let comparison = self.problem.comparison(settings);
         if let Some(comparison) = comparison {
             // An answer always matches itself, also where its missing final newline would count.
             // ICPC's comparison takes the answer's spacing as it is.

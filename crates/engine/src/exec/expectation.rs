@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_problem::check::{Check, Comparison, Prompted, Ruling, Unit, without_saved_prompts};
+use judge_problem::check::{Comparison, Prompted, Ruling, Unit, without_saved_prompts};
 use judge_problem::{Exit, TestSettings, Verdict, text};
 use judge_runner::{Blob, Ending, Run};
 
@@ -74,7 +74,7 @@ impl Worker {
                 )));
             };
             let Some(wanted) = wanted else { continue };
-            let mut comparison = self.comparison(settings).unwrap_or_default();
+            let mut comparison = self.problem.comparison(settings).unwrap_or_default();
             // In a picture or a sound, a space is data.
             if str::from_utf8(&wanted).is_err() || wanted.contains(&0) {
                 comparison = Comparison {
@@ -95,14 +95,6 @@ impl Worker {
         Ok(None)
     }
 
-    /// How outputs are compared, unless a checker rules on them.
-    pub(super) fn comparison(&self, settings: &TestSettings) -> Option<Comparison> {
-        settings.comparison.or(match self.problem.check {
-            Check::Compare(usual) => Some(usual),
-            _ => None,
-        })
-    }
-
     /// Takes the prompts out of a run's output, and where need be out of the case's answer. The run
     /// keeps its `reads` only if its whole output is right as it stands.
     pub(super) fn remove_prompts(&self, program: &Built, run: &mut Run, case: &mut Case) {
@@ -112,7 +104,8 @@ impl Worker {
             buffers_lines: program.program().is_some_and(|it| it.buffers_lines()),
         };
         let by_words = self
-            .comparison(self.settings(case))
+            .problem
+            .comparison(case.settings_in(&self.problem))
             .filter(|it| it.unit.is_strict());
         let Some((comparison, saved)) = by_words.zip(case.answer.clone()) else {
             (run.stdout, run.reads) = (prompted.by_wording().into(), Vec::new());

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_problem::check::{Calling, Check, Ruling};
 use judge_problem::files::FileError;
-use judge_problem::{Problem, TestSettings, Verdict, read_files, text};
+use judge_problem::{Problem, Verdict, read_files, text};
 use judge_runner::{Blob, Ending, Job, Run};
 
 use super::decision::Shown;
@@ -82,7 +82,7 @@ impl Worker {
 
     /// What a solution or the reference is given for a case. Every run of either starts here.
     pub(crate) fn job(&self, program: &Built, case: &Case) -> Result<Job> {
-        let (problem, settings) = (&self.problem, self.settings(case));
+        let (problem, settings) = (&self.problem, case.settings_in(&self.problem));
         let mut job = Job {
             args: [&program.args[..], &settings.args].concat(),
             files: read_files(&settings.files)?,
@@ -104,14 +104,6 @@ impl Worker {
         let written = settings.expected.writes.iter();
         job.collect.extend(written.map(|(name, _)| name.clone()));
         Ok(job)
-    }
-
-    /// A case's own settings, or else those of every input that is no test.
-    pub(super) fn settings<'a>(&'a self, case: &'a Case) -> &'a TestSettings {
-        match &self.problem.usual_settings {
-            Some(usual) if !case.has_settings() => usual,
-            _ => case.settings(),
-        }
     }
 
     fn run_pass(

@@ -5,6 +5,7 @@ mod outcome;
 mod partial_results;
 mod suite_run;
 mod test_cache;
+mod test_warnings;
 #[cfg(test)]
 mod tests;
 mod timeouts;

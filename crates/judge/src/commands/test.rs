@@ -83,6 +83,7 @@ impl Test {
         } else {
             problem.some_tests(&self.only)?
         };
+        context.engine()?.warn_of_tests(&problem, &set);
         if self.shrink {
             problem.require_format()?;
             if problem.interactor.is_none() {

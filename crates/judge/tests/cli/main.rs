@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers. They are one target, so that it links once.
 
 mod accounting;
+mod assignments;
 mod cache;
 mod checking;
 mod clean_runs;

@@ -34,6 +34,8 @@ pub enum SoleDifference {
     Order,
 }
 
+const PROMPTS_ADVICE: &str = "if programs may ask for input as they like, give --ignore-prompts";
+
 impl SoleDifference {
     /// How `output` misses, given where the problem's own comparison rejected it.
     pub fn of(answer: &[u8], output: &[u8], place: Place) -> Option<Self> {
@@ -83,7 +85,9 @@ impl SoleDifference {
                 "the output is right, but its last line does not end with a line break",
                 "if that does not matter, give --compare lines",
             ),
-            Self::SplitWords => "the output is right apart from a space that is missing or extra".into(),
+            Self::SplitWords => {
+                "the output is right apart from a space that is missing or extra".into()
+            }
             Self::Spacing => with_advice(
                 "the words and numbers are right, but the spaces or the line breaks differ",
                 "if spacing does not matter, give --compare tokens",
@@ -95,11 +99,20 @@ impl SoleDifference {
             Self::Digits(power) => {
                 let cause = "the numbers differ only in their last digits, or in how many digits are printed";
                 power.map_or(cause.into(), |power| {
-                    with_advice(cause, &format!("if that is near enough, give --tolerance 1e{power}"))
+                    with_advice(
+                        cause,
+                        &format!("if that is near enough, give --tolerance 1e{power}"),
+                    )
                 })
             }
-            Self::ExtraText => "the answer is right, but a prompt or a label is printed with it: print only what the task asks for".into(),
-            Self::OtherPrompts => "the answer is right, but the prompts that ask for input are not the expected ones".into(),
+            Self::ExtraText => with_advice(
+                "the answer is right, but a prompt or a label is printed with it: print only what the task asks for",
+                PROMPTS_ADVICE,
+            ),
+            Self::OtherPrompts => with_advice(
+                "the answer is right, but the prompts that ask for input are not the expected ones",
+                PROMPTS_ADVICE,
+            ),
             Self::Order => with_advice(
                 "the output has the expected values, but in another order",
                 "if any order is right, the problem needs a checker: give --checker",

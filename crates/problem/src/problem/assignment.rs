@@ -4,10 +4,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_runner::{CacheEntry, Key};
+use judge_runner::{CacheEntry, Guess, Key};
 
 use super::Problem;
-use crate::check::{Check, Unit};
+use crate::check::{Check, Comparison, Unit};
 use crate::diagnostic::Diagnostic;
 use crate::error::{ProblemError, Result};
 use crate::test::{Expected, Test, TestSettings};
@@ -18,8 +18,20 @@ pub struct ListedTests {
     pub(crate) tests: Vec<Test>,
     /// The first that cannot do without a reference, which a flag may yet give.
     pub(crate) needs_reference: Option<Diagnostic>,
+    /// The encoding that their texts were read in, if it was guessed.
+    pub guess: Option<Guess>,
     /// Keeps their files in the cache.
-    pub(crate) _texts: CacheEntry,
+    pub(crate) texts: CacheEntry,
+}
+
+impl ListedTests {
+    /// The user's own files that the tests put in the working folder.
+    pub fn given_files(&self) -> impl Iterator<Item = PathBuf> {
+        let given = self.tests.iter().flat_map(|test| &test.settings.files);
+        given
+            .map(|(_, file)| file.clone())
+            .filter(|file| !file.starts_with(self.texts.path()))
+    }
 }
 
 /// Where, below `folder`, the reference's output on a test is kept, or the file that it wrote.
@@ -59,6 +71,14 @@ impl Problem {
         Ok(found)
     }
 
+    /// How outputs are compared, unless a checker rules on them.
+    pub fn comparison(&self, settings: &TestSettings) -> Option<Comparison> {
+        settings.comparison.or(match self.check {
+            Check::Compare(usual) => Some(usual),
+            _ => None,
+        })
+    }
+
     /// Whether a run's prompts are left out of its output.
     pub fn ignores_prompts(&self, settings: &TestSettings) -> bool {
         settings.ignore_prompts.unwrap_or(self.ignore_prompts) && self.interactor.is_none()
@@ -70,18 +90,18 @@ impl Problem {
         self.ignore_prompts || listed.any(|test| self.ignores_prompts(&test.settings))
     }
 
+    /// Whether an answer is only a part of the right output, or a pattern for it.
+    pub fn seeks_answer_in_output(&self) -> bool {
+        matches!(self.check, Check::Compare(it) if matches!(it.unit, Unit::Contains | Unit::Regex))
+    }
+
     /// This problem, with the arguments, files and comparison of `test` on every input that is not
     /// a test. `None` if the test's demands are tied to its own input.
     pub fn like_test(&self, test: &Test) -> Option<Self> {
         let own = &test.settings;
-        let usual = match self.check {
-            Check::Compare(comparison) => Some(comparison),
-            _ => None,
-        };
         // The reference's whole output is no pattern, and may hold more than a test asks for.
-        let is_partial = own
-            .comparison
-            .or(usual)
+        let is_partial = self
+            .comparison(own)
             .is_some_and(|it| matches!(it.unit, Unit::Contains | Unit::Regex));
         if is_partial || !own.expected.suits_other_inputs() || own.expected.any_output {
             return None;

@@ -100,7 +100,8 @@ impl ProblemFolder<'_> {
             ListedTests {
                 tests,
                 needs_reference,
-                _texts: entry,
+                guess: self.document.guess,
+                texts: entry,
             }
             .into(),
         );

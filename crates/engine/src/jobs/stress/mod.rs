@@ -130,6 +130,11 @@ impl Engine {
         {
             return Err(ProblemError::NoInputs.into());
         }
+        if problem.seeks_answer_in_output() {
+            let message =
+                "the reference's whole output is what a program's output must contain or match";
+            self.report(crate::Warning::new("loose-comparison", message));
+        }
         self.begin(Phase::Building, None);
         let mut roles = [ANSWERING, &[Role::Validator]].concat();
         roles.extend((!options.exhaustive).then_some(Role::Generator));

@@ -99,11 +99,25 @@ impl Verification<'_> {
                 "this kind of problem has no output to alter",
             ));
         }
-        let tests: Vec<&Test> = set
+        let (mut strict, mut loose) = (Vec::new(), Vec::new());
+        for test in set
             .tests
             .iter()
-            .step_by(set.tests.len().div_ceil(PROBED))
-            .collect();
+            .filter(|it| !it.settings.expected.any_output)
+        {
+            match self.problem.comparison(&test.settings) {
+                Some(comparison) if !comparison.unit.is_strict() => loose.push((test, comparison)),
+                _ => strict.push(test),
+            }
+        }
+        if strict.is_empty() && loose.is_empty() {
+            return Ok(Checked::skipped(
+                Topic::Checker,
+                "no test expects an output",
+            ));
+        }
+        let step = strict.len().div_ceil(PROBED).max(1);
+        let tests: Vec<&Test> = strict.into_iter().step_by(step).collect();
         self.engine
             .begin(Phase::Verifying, Some(tests.len() as u64));
         let programs = self.build(&[Role::Checker])?;
@@ -133,7 +147,7 @@ impl Verification<'_> {
             Topic::Checker,
             format!(
                 "empty, cut-off, padded and garbage output tried on {}",
-                counted(tests.len(), "test")
+                counted(tests.len() + loose.len(), "test")
             ),
         );
         for altered in AlteredOutput::ALL {
@@ -152,6 +166,7 @@ impl Verification<'_> {
                 );
             }
         }
+        super::loose::probe(&loose, &mut checked)?;
         Ok(checked)
     }
 }

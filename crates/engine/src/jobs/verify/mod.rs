@@ -4,6 +4,7 @@ mod answers;
 mod bounds;
 mod checker;
 mod inputs;
+mod loose;
 mod probes;
 mod submissions;
 mod timing;

@@ -180,6 +180,7 @@ impl Export {
         autograder: &mut Autograder,
     ) -> Result<usize> {
         let set = problem.test_set()?;
+        context.engine()?.warn_of_tests(problem, &set);
         let whole = |path: &Path| path.canonicalize().map_err(FileError::reading(path));
         let folder = whole(problem.require_folder()?)?;
         autograder
@@ -211,6 +212,7 @@ impl Export {
                 .iter()
                 .flat_map(|path| files::walk(path).unwrap_or_else(|_| vec![path.clone()])),
         );
+        outside.extend(problem.listed.iter().flat_map(|it| it.given_files()));
         for input in problem.groups.iter().flat_map(|group| &group.inputs) {
             if let FixedInput::File(file) = input {
                 outside.push(file.clone());

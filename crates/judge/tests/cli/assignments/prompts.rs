@@ -1,0 +1,88 @@
+//! `ignore_prompts`.
+
+use super::{problem, verdict};
+use crate::support::{Desk, has};
+
+fn sum() -> Desk {
+    problem(
+        "check = { ignore_prompts = true }\n[[tests]]\ninput = \"3\\n4\\n\"\noutput = \"7\\n\"\n",
+    )
+}
+
+#[test]
+fn a_right_program_passes_with_its_own_prompts_in_every_language() {
+    let desk = sum();
+    for (language, name, source) in [
+        ("python", "a.py", "print(int(input()) + int(input()))"),
+        ("python", "a.py", "print(int(input('Number 1: ')) + int(input('Number 2: ')))"),
+        ("python", "a.py", "print('Adds 2 numbers'); a = input(); print('The other'); print(int(a) + int(input()))"),
+        ("c", "a.c", r#"#include <stdio.h>
+int main(void) { int a, b; printf("1st "); scanf("%d", &a); printf("2nd "); scanf("%d", &b); printf("%d\n", a + b); }"#),
+        ("cpp", "a.cpp", r#"#include <iostream>
+int main() { std::ios::sync_with_stdio(false); std::cin.tie(0); int a, b; std::cout << "a="; std::cin >> a; std::cout << "b="; std::cin >> b; std::cout << a + b; }"#),
+        ("java", "A.java", r#"import java.util.Scanner;
+public class A { static int ask(String it) { System.out.print(it); return new Scanner(System.in).nextInt(); }
+public static void main(String[] x) { System.out.println(ask("Number 1: ") + ask("Number 2: ")); } }"#),
+        ("node", "a.js", "const io = require('readline').createInterface({input: process.stdin, output: process.stdout});
+io.question('Number 1: ', a => io.question('Number 2: ', b => { console.log(+a + +b); io.close(); }));"),
+        ("rust", "a.rs", r#"fn ask(it: &str) -> i32 { print!("{it}"); let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap(); s.trim().parse().unwrap() }
+fn main() { let sum = ask("Number 1: ") + ask("Number 2: "); println!("{sum}"); }"#),
+        ("go", "a.go", r#"package main
+import "fmt"
+func main() { var a, b int; fmt.Print("Number 1: "); fmt.Scan(&a); fmt.Print("Number 2: "); fmt.Scan(&b); fmt.Println(a + b) }"#),
+    ] {
+        if has(&[language]) {
+            assert_eq!(verdict(&desk, name, source), "AC", "{source}");
+        }
+    }
+}
+
+#[test]
+fn guesses_and_answers_inside_prompts_are_wrong() {
+    let desk = sum();
+    for source in [
+        "input('a: '); input('b: '); print(8)",
+        "input('a: '); input('b: '); print(6); print(7)",
+        "print(6); input(); print(7); input()",
+        "input('a: '); input('is it 7? ')",
+        "input(); input(); input('7 it is, press Enter: ')",
+    ] {
+        assert_eq!(verdict(&desk, "a.py", source), "WA", "{source}");
+    }
+}
+
+#[test]
+fn the_reference_may_ask_too_and_both_may_ask_again() {
+    let asking = |prompt: &str, complaint: &str, answer: &str| {
+        format!(
+            "n = int(input('{prompt}'))\nwhile n < 1:\n    print('{complaint}')\n    n = int(input('{prompt}'))\nprint({answer})\n"
+        )
+    };
+    let desk = problem(
+        "reference = \"right.py\"\ncheck = { ignore_prompts = true }\n[[tests]]\ninput = \"0\\n-1\\n3\\n\"\n",
+    );
+    desk.write(
+        "p/right.py",
+        asking("Height: ", "It must be positive", "n * n"),
+    );
+    desk.write("p/input.format", "n in 1..50\n");
+    let own = |answer| asking("Give 1 to 50 > ", "Invalid, try again", answer);
+    assert_eq!(verdict(&desk, "a.py", &own("n ** 2")), "AC");
+    desk.run(&["stress", "a.py", "-p", "p", "--cases=5"], 0);
+    assert_eq!(verdict(&desk, "a.py", &own("n + n")), "WA");
+    let report = desk.json(&["stress", "a.py", "-p", "p", "--cases=20", "--seed=1"], 1);
+    assert_eq!(report["failure"]["input"], "1\n");
+}
+
+#[test]
+fn a_saved_answer_may_hold_the_teachers_prompts() {
+    let desk = Desk::with(&[
+        ("p/1.in", "3\n"),
+        ("p/1.ans", "Please enter a number > 9 is the square\n"),
+    ]);
+    desk.write("a.py", "print(int(input('n? ')) ** 2, 'is the square')");
+    desk.run(&["test", "a.py", "-p", "p"], 1);
+    desk.run(&["test", "a.py", "-p", "p", "--ignore-prompts"], 0);
+    desk.write("a.py", "print(int(input('n? ')) * 2, 'is the square')");
+    desk.run(&["test", "a.py", "-p", "p", "--ignore-prompts"], 1);
+}
