@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use judge_generator::Signature;
 use judge_infer::{InferError, Input, LeftOut};
 use judge_problem::diagnostic::Document;
 use judge_problem::{Fault, InputFormat, Problem, REGRESSION, text};
-use judge_runner::Blob;
+use judge_runner::{Blob, Languages};
 
 use crate::error::{JobError, Result};
 use crate::event::Warning;
@@ -56,17 +57,41 @@ impl Inferred {
     /// From the problem's tests, and from `statement` or else the problem's own.
     pub fn from_problem(problem: &Problem, statement: Option<&Path>) -> Result<Self> {
         let own = own_statement(problem);
-        Self::from_inputs(&inputs_of(problem)?, statement.or(own.as_deref()))
+        let (inputs, statement) = (inputs_of(problem)?, statement.or(own.as_deref()));
+        Self::new(&inputs, statement, problem.signature(&Languages::builtin()))
     }
 
     /// From inputs with their names, and from a statement.
     pub fn from_inputs(inputs: &[(String, Blob)], statement: Option<&Path>) -> Result<Self> {
+        Self::new(inputs, statement, None)
+    }
+
+    /// With a `function`, the inputs are its calls, and a statement adds only its examples.
+    fn new(
+        inputs: &[(String, Blob)],
+        statement: Option<&Path>,
+        function: Option<Signature>,
+    ) -> Result<Self> {
         let document = statement.map(Document::read).transpose()?;
         let inputs: Vec<_> = inputs
             .iter()
             .map(|(name, bytes)| Input { name, bytes })
             .collect();
-        let inference = judge_infer::infer(&inputs, document.as_ref().map(|it| it.text.as_ref()))?;
+        let prose: Option<&str> = document.as_ref().map(|it| it.text.as_ref());
+        let inference = match function {
+            Some(function) => {
+                let samples = prose.map(judge_infer::samples).unwrap_or_default();
+                let examples = samples.iter().map(|it| Input {
+                    name: "an example of the statement",
+                    bytes: it.input.as_bytes(),
+                });
+                judge_infer::infer_calls(
+                    &Vec::from_iter(inputs.iter().copied().chain(examples)),
+                    &function,
+                )?
+            }
+            None => judge_infer::infer(&inputs, prose)?,
+        };
         let warnings = inference.warnings.into_iter();
         Ok(Self {
             format: InputFormat::parse(Document::new("the inferred format", &inference.format))?,

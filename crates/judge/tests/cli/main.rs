@@ -8,6 +8,7 @@ mod clean_runs;
 mod comparing;
 mod configuration;
 mod formats;
+mod functions;
 mod grading;
 mod hardening;
 mod inputs;

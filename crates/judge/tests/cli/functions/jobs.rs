@@ -5,13 +5,27 @@ use crate::support::Desk;
 
 const RIGHT: &str = "def rank(a, x):\n    return sum(item < x for item in a)\n";
 const WRONG: &str = "def rank(items, wanted):\n    return sum(item <= wanted for item in items)\n";
-const WRONG_C: &str = "int rank(int *a, int n, int x) { int i = 0; while (i < n && a[i] <= x) i++; return i; }";
+const WRONG_C: &str =
+    "int rank(int *a, int n, int x) { int i = 0; while (i < n && a[i] <= x) i++; return i; }";
 
 #[test]
 fn stress_shrinks_to_a_call_and_runs_warm() {
     let desk = Desk::with(&[("right.py", RIGHT), ("wrong.c", WRONG_C)]);
     let format = "x: 3..99; n: 0..20; a[n]: 3..99 sorted";
-    let stress = |solution| ["stress", solution, "--reference", "right.py", "--function", "rank", "--format", format, "--cases", "300"];
+    let stress = |solution| {
+        [
+            "stress",
+            solution,
+            "--reference",
+            "right.py",
+            "--function",
+            "rank",
+            "--format",
+            format,
+            "--cases",
+            "300",
+        ]
+    };
     let shown = desk.run(&stress("wrong.c"), 1).stdout;
     assert_has(&shown, &["`rank([3], 3)` returned `1`, expected `0`"]);
     desk.write("right.c", WRONG_C.replace("<= x", "< x"));
@@ -22,7 +36,10 @@ fn stress_shrinks_to_a_call_and_runs_warm() {
 
 #[test]
 fn run_prints_the_result_alone() {
-    let desk = Desk::with(&[("a.py", "def pair(x):\n    print('noise')\n    return x, 'a'")]);
+    let desk = Desk::with(&[(
+        "a.py",
+        "def pair(x):\n    print('noise')\n    return x, 'a'",
+    )]);
     let ran = desk.feed(&["run", "a.py", "--function", "pair"], "true\n", 0);
     assert_eq!(ran.stdout, "(True, \"a\")\n");
     assert_has(&ran.stderr, &["noise"]);
@@ -38,19 +55,47 @@ fn a_students_page_shows_the_call_and_a_folder_needs_no_main() {
     desk.write("class/ann/other.py", "print(input())");
     desk.write("class/ann/lab.py", format!("{RIGHT}print(rank([], 1))"));
     desk.write("class/bob/lab.py", WRONG);
-    let grade = ["grade", "class", "-p", "p", "--out", "marks", "--feedback-budget", "60"];
+    let grade = [
+        "grade",
+        "class",
+        "-p",
+        "p",
+        "--out",
+        "marks",
+        "--feedback-budget",
+        "60",
+    ];
     assert_eq!(verdicts(&desk.json(&grade, 0)), ["AC", "WA"]);
     let pages = desk.snapshot("marks/students");
     let page = pages.iter().find(|(name, _)| name.contains("bob")).unwrap();
-    assert_has(&String::from_utf8_lossy(&page.1), &["`rank([3], 3)` returned `1`, expected `0`"]);
+    assert_has(
+        &String::from_utf8_lossy(&page.1),
+        &["`rank([3], 3)` returned `1`, expected `0`"],
+    );
 }
 
 #[test]
 fn kept_results_depend_on_the_function_and_the_rules() {
     let desk = Desk::with(&[("p/1.in", "2\n"), ("p/1.ans", "4\n")]);
-    desk.write("class/ann.py", "def double(x):\n    return sum([x, x])\ndef same(x):\n    return x\n");
+    desk.write(
+        "class/ann.py",
+        "def double(x):\n    return sum([x, x])\ndef same(x):\n    return x\n",
+    );
     let grade = |flags: &[&str]| {
-        let command = [&["grade", "class", "-p", "p", "--out", "marks", "--feedback-budget", "0"], flags].concat();
+        let command = [
+            &[
+                "grade",
+                "class",
+                "-p",
+                "p",
+                "--out",
+                "marks",
+                "--feedback-budget",
+                "0",
+            ],
+            flags,
+        ]
+        .concat();
         verdicts(&desk.json(&command, 0)).concat()
     };
     assert_eq!(grade(&["--function", "double"]), "AC");
@@ -68,7 +113,10 @@ fn a_new_function_problem_verifies() {
 #[test]
 fn harden_finds_the_call_that_a_suite_lacks() {
     let desk = problem(&[("rank([1, 5], 3)", "1")]);
-    desk.write("p/submissions/accepted/a.py", format!("{RIGHT}\nprint(1 + 1)\n"));
+    desk.write(
+        "p/submissions/accepted/a.py",
+        format!("{RIGHT}\nprint(1 + 1)\n"),
+    );
     desk.write("p/input.format", "n: 0..3; a[n]: 1..5 sorted; x: 1..5");
     let shown = desk.run(&["harden", "-p", "p", "--budget", "60"], 1).stdout;
     assert_has(&shown, &["<="]);

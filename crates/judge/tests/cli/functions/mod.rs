@@ -18,7 +18,10 @@ fn problem(calls: &[(&str, &str)]) -> Desk {
         let name = call.split('(').next().unwrap();
         names.extend((!names.contains(&name)).then_some(name));
     }
-    desk.write("p/problem.toml", format!("function = {names:?}\nlimits = {{ time = 20 }}\n"));
+    desk.write(
+        "p/problem.toml",
+        format!("function = {names:?}\nlimits = {{ time = 20 }}\n"),
+    );
     desk
 }
 
@@ -47,5 +50,7 @@ fn assert_has(text: &str, parts: &[&str]) {
 /// The verdict of each student in a report of `grade`.
 fn verdicts(report: &Value) -> Vec<&str> {
     let rows = report["submissions"].as_array().unwrap();
-    rows.iter().map(|row| row["verdict"].as_str().unwrap_or("none")).collect()
+    rows.iter()
+        .map(|row| row["verdict"].as_str().unwrap_or("none"))
+        .collect()
 }
