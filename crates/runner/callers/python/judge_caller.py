@@ -7,14 +7,14 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 ONLY_PARSE = 1024
 MAX_DEPTH = 90
 
 
-def read(words: Iterator[str], is_key: bool = False) -> Any:
+def read(words: Any, is_key: bool = False) -> Any:
+    # `words` is an iterator. Importing that type would make a warm host give up on the program.
     word = next(words)
     tag, text = word[0], word[1:]
     if tag == "i":

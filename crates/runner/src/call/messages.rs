@@ -157,7 +157,11 @@ pub(crate) fn without_caller(messages: &str) -> String {
     const OURS: &[&str] = &["judge_call", "judge.call.", "\"__main__.py\""];
     const BETWEEN: &[&str] = &["/jdk.internal.reflect.", "/java.lang.reflect.Method.invoke"];
     let (mut kept, mut is_in_frame) = (String::new(), false);
+    let mut shift = 0;
     for line in messages.split_inclusive('\n') {
+        // The mark under a quoted line moves back with it.
+        let line = line.strip_prefix(&" ".repeat(shift)).unwrap_or(line);
+        shift = if line.contains(JAVA_IMPORTS) { JAVA_IMPORTS.len() } else { 0 };
         let start = line.trim_start();
         let is_trace = ["at ", "File \"", "from ", "In file included from ", "#"]
             .iter()

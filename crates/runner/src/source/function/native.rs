@@ -153,7 +153,7 @@ fn outermost(tree: &SourceTree<'_>, place: &Path) -> PathBuf {
 fn includable(tree: &mut SourceTree<'_>, place: &Path, index: usize) -> String {
     let path = paths::relative(&tree.base, place);
     if !path.contains(['"', '\n', '\r', '\\', '?']) {
-        return path;
+        return path.trim_start_matches("./").to_owned();
     }
     let name = format!("judge_source_{index}.c");
     let file = tree.files.remove(place);
