@@ -20,7 +20,8 @@ impl Worker {
             return None;
         };
         let comparison = case.settings().comparison.unwrap_or(*usual);
-        (!self.problem.functions.is_empty() && comparison.compares_values()).then(|| {
+        let is_compared = comparison.compares_values() && self.problem.objective.is_none();
+        (!self.problem.functions.is_empty() && is_compared).then(|| {
             match text::normalised(answer) {
                 Ok(answer) => comparison.rule_values(&answer, output, called),
                 Err(error) => Ruling::Broken(format!("cannot hold the answer: {error}")),

@@ -81,6 +81,13 @@ impl<'a> CounterexampleSearch<'a> {
             if !options.reveal_secret && !test.is_visible() {
                 let input = text::read_test(&test.input)?;
                 secrets.insert(&input);
+                // A test may be a whole call, where a search has an argument on each line.
+                let format = problem.format.iter().map(|it| &it.format);
+                for format in format.filter(|format| format.function().is_some()) {
+                    if let Ok(arguments) = format.read(&input) {
+                        secrets.insert(&format.write(&arguments));
+                    }
+                }
                 short_secrets.extend((input.len() <= 4 * EVIDENCE).then(|| input.to_vec()));
             }
         }

@@ -161,7 +161,11 @@ pub(crate) fn without_caller(messages: &str) -> String {
     for line in messages.split_inclusive('\n') {
         // The mark under a quoted line moves back with it.
         let line = line.strip_prefix(&" ".repeat(shift)).unwrap_or(line);
-        shift = if line.contains(JAVA_IMPORTS) { JAVA_IMPORTS.len() } else { 0 };
+        shift = if line.contains(JAVA_IMPORTS) {
+            JAVA_IMPORTS.len()
+        } else {
+            0
+        };
         let start = line.trim_start();
         let is_trace = ["at ", "File \"", "from ", "In file included from ", "#"]
             .iter()

@@ -75,6 +75,31 @@ fn a_students_page_shows_the_call_and_a_folder_needs_no_main() {
 }
 
 #[test]
+fn an_inferred_counterexample_is_never_a_secret_call() {
+    let desk = problem(&[
+        ("rank([1], 1)", "0"),
+        ("rank([1, 2, 5], 4)", "2"),
+        ("rank([], 3)", "0"),
+    ]);
+    desk.write("p/reference.py", RIGHT);
+    desk.write("class/bob.py", WRONG);
+    let grade = [
+        "grade",
+        "class",
+        "-p",
+        "p",
+        "--out",
+        "marks",
+        "--feedback-budget",
+        "60",
+    ];
+    let report = desk.json(&grade, 0);
+    let found = &report["submissions"][0]["counterexample"];
+    assert_has(found["reason"].as_str().unwrap(), &["`rank(["]);
+    assert_ne!(found["input"], "[1]\n1\n");
+}
+
+#[test]
 fn kept_results_depend_on_the_function_and_the_rules() {
     let desk = Desk::with(&[("p/1.in", "2\n"), ("p/1.ans", "4\n")]);
     desk.write(
