@@ -1,7 +1,8 @@
 //! The expressions of counts, bounds and conditions. They name fields by id, so that names can be
 //! chosen last.
 
-use crate::model::FieldId;
+/// The position of a field among those of its shape.
+pub(crate) type FieldId = usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Expr {

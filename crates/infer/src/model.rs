@@ -8,9 +8,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::expr::Expr;
-
-/// The position of a field in [`Shape::fields`].
-pub(crate) type FieldId = usize;
+pub(crate) use crate::expr::FieldId;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Shape {

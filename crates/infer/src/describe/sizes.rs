@@ -64,7 +64,10 @@ fn bound(seen: &Seen, least: i128, possible: Option<i128>) -> Option<i128> {
 /// `id` is the later of the two counts.
 fn product(shape: &Shape, values: &Values, id: FieldId, cells: Expr, guesses: &mut Vec<Guess>) {
     let mut join = values.join(id, &cells);
-    let seen = Seen::of((0..values.columns[id].occurrences.len()).filter_map(|at| join.at(at, 0)));
+    let seen = Seen::of(
+        (0..values.columns[id].occurrences.len())
+            .filter_map(|at| Some(join.at(at, 0)?.min(1 << 100))),
+    );
     let sides = cells
         .fields()
         .into_iter()

@@ -54,8 +54,8 @@ fn a_cut_test_is_named_and_still_widens_the_ranges() {
 
 #[test]
 fn a_cut_test_shows_what_tiny_ones_cannot() {
-    let format = plain(&infer(&["1\n3\n", "1\n2\n", "1000\n1 3 3 2 1..."]));
-    assert_eq!(format, "n: 1..1000; a[n]: 1..3");
+    let format = plain(&infer(&["1\n5\n", "1\n2\n", "1000\n1 5 3 2 1..."]));
+    assert_eq!(format, "n: 1..1000; a[n]: 1..5");
 }
 
 #[test]
