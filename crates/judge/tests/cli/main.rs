@@ -11,6 +11,7 @@ mod formats;
 mod functions;
 mod grading;
 mod hardening;
+mod inferring;
 mod inputs;
 mod interactive;
 mod isolation;
