@@ -76,6 +76,12 @@ fn the_page_on_statements_runs() {
 }
 
 #[test]
+fn the_recipes_run() {
+    let told = "memory leak: 3 bytes in 1 block never freed, allocated at untidy.c, line 3";
+    assert!(follow("docs/recipes.md").is_none_or(|shown| shown.contains(told)));
+}
+
+#[test]
 fn the_setting_guide_runs() {
     assert!(follow("docs/setting.md").is_none_or(|shown| shown.contains("up to date")));
 }
