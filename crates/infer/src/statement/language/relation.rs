@@ -4,6 +4,9 @@ use super::sentence::Words;
 use super::term::{Term, parse_term};
 use super::token::{Class, Name, Token};
 
+/// The most terms between commas that are compared at once.
+const MAX_LIST: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
     Below,
@@ -133,8 +136,8 @@ fn list(tokens: &[Token], at: usize) -> Option<(Vec<(Term, usize)>, usize)> {
             .then(|| parse_term(tokens, end + 1))
             .flatten()
         {
-            Some(term) => terms.push(term),
-            None => return Some((terms, end)),
+            Some(term) if terms.len() < MAX_LIST => terms.push(term),
+            _ => return Some((terms, end)),
         }
     }
 }

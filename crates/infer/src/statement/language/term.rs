@@ -6,6 +6,9 @@ use crate::expr::{Expr, Op};
 use crate::model::FieldId;
 
 const MAX_DEPTH: usize = 8;
+/// The most tokens of a sequence. One is looked for at every name, so a long list of names would
+/// otherwise be read again from each.
+const MAX_SEQUENCE: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Term {
@@ -151,7 +154,7 @@ impl Parser<'_> {
         };
         let (first, mut end) = element(start).filter(|it| !it.0.index.is_empty())?;
         let (mut last, mut has_dots) = (None, false);
-        while last.is_none() {
+        while last.is_none() && end - start < MAX_SEQUENCE {
             let at = end + usize::from(tokens.key(end) == separator);
             let at = at + usize::from(has_dots && tokens.key(at) == "and");
             if tokens.class(at) == Some(Class::Dots) {
