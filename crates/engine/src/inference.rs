@@ -11,18 +11,6 @@ use judge_runner::{Blob, Languages};
 use crate::error::{JobError, Result};
 use crate::event::Warning;
 
-/// Where a problem may keep its statement, in order of preference, and the endings that can be read.
-const STATEMENTS: &[&str] = &[
-    "statement",
-    "problem",
-    "statement/problem.en",
-    "statement/problem",
-    "problem_statement/problem.en",
-    "problem_statement/problem",
-    "statements/english/problem",
-];
-const STATEMENT_ENDINGS: &[&str] = &["md", "tex", "txt", "html", "htm"];
-
 /// An inferred format. Whoever uses it shows its text and reports its warnings.
 #[derive(Clone, Debug)]
 pub struct Inferred {
@@ -56,7 +44,7 @@ impl Inferred {
 
     /// From the problem's tests, and from `statement` or else the problem's own.
     pub fn from_problem(problem: &Problem, statement: Option<&Path>) -> Result<Self> {
-        let own = own_statement(problem);
+        let own = problem.statement();
         let (inputs, statement) = (inputs_of(problem)?, statement.or(own.as_deref()));
         Self::new(&inputs, statement, problem.signature(&Languages::builtin()))
     }
@@ -92,16 +80,21 @@ impl Inferred {
             }
             None => judge_infer::infer(&inputs, prose)?,
         };
-        let warnings = inference.warnings.into_iter();
+        let guessed = document.and_then(|it| it.guess).zip(statement);
+        let guessed = guessed.map(|(guess, file)| {
+            Warning::new("encoding-guessed", format!("{} {guess}", file.display()))
+        });
+        let warnings = inference
+            .warnings
+            .into_iter()
+            .map(|it| Warning::new(it.kind, it.message));
         Ok(Self {
             format: InputFormat::parse(Document::new("the inferred format", &inference.format))?,
             text: inference.format,
             inputs: inputs.len(),
             left_out: inference.left_out,
             statement: statement.map(Path::to_owned),
-            warnings: warnings
-                .map(|it| Warning::new(it.kind, it.message))
-                .collect(),
+            warnings: guessed.into_iter().chain(warnings).collect(),
         })
     }
 }
@@ -121,17 +114,4 @@ pub fn inputs_of(problem: &Problem) -> Result<Vec<(String, Blob)>> {
         .into_iter()
         .map(|test| Ok((test.name, text::read_test(&test.input)?)));
     read.collect()
-}
-
-/// The statement in a problem's folder, if it has one that can be read.
-pub fn own_statement(problem: &Problem) -> Option<PathBuf> {
-    let folder = problem.folder.as_ref()?;
-    let names = STATEMENTS.iter().flat_map(|stem| {
-        STATEMENT_ENDINGS
-            .iter()
-            .map(move |it| format!("{stem}.{it}"))
-    });
-    names
-        .map(|name| folder.join(name))
-        .find(|path| path.is_file())
 }
