@@ -41,7 +41,7 @@ pub fn grade(
 ) -> Result<Graded> {
     let store = Store::open(out.private("results"), options.fresh)?;
     check(engine, assignment, options)?;
-    for part in &assignment.parts {
+    for part in &assignment.problems {
         engine.warn_of_tests(&part.problem, &part.set);
     }
     engine.begin(Phase::Unpacking, None);
