@@ -78,7 +78,8 @@ pub fn grade(
     }
     if options.late_penalty > 0.0 && !report.students.iter().any(Student::is_late) {
         let advice = "Canvas's names, --due, a Moodle --gradebook or the corrections say who is";
-        engine.warn(format!("--late-penalty finds nobody late; {advice}"));
+        let message = format!("--late-penalty finds nobody late; {advice}");
+        engine.report(Warning::new("nobody-late", message));
     }
     let everyone = std::mem::take(&mut report.students);
     let mut theirs = Vec::new();
@@ -173,7 +174,8 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
         }
         if let Some(change) = engine.staleness_if_generated(&part.problem).first() {
             let advice = "it is used as it is, and `judge gen` renews it";
-            engine.warn(format!("the suite of {name} is stale ({change}); {advice}"));
+            let message = format!("the suite of {name} is stale ({change}); {advice}");
+            engine.report(Warning::new("stale-suite", message));
         }
     }
     Ok(())
@@ -205,9 +207,8 @@ fn read_hand_ins(
         && let Some(file) = files::list(out.path())?.iter().find(is_source)
     {
         let file = file.display();
-        engine.warn(format!(
-            "{file} lies in the output folder, so it is not graded"
-        ));
+        let message = format!("{file} lies in the output folder, so it is not graded");
+        engine.report(Warning::new("not-graded", message));
     }
     let hand_ins = intake.read_class(class, &skip)?;
     match (hand_ins.iter().any(|hand_in| hand_in.is_timed), options.due) {
@@ -216,7 +217,8 @@ fn read_hand_ins(
             return Err(GradeError::Argument(message.into()).into());
         }
         (false, Some(_)) => {
-            engine.warn("--due has no effect: only Blackboard's names say when work came".into());
+            let message = "--due has no effect: only Blackboard's names say when work came";
+            engine.report(Warning::new("due-ignored", message));
         }
         _ => {}
     }

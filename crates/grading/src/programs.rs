@@ -137,7 +137,8 @@ pub(super) fn refuse_readers_of_secrets(
 /// Fills in the rows, and returns for each problem the programs that ran and have a mark.
 ///
 /// Under a deadline each problem first gets an equal share of the time that is left, so that an
-/// endless loop in one costs the others nothing. Those that ran out then share what remains.
+/// endless loop in one costs the others nothing. Those that ran out then share what remains,
+/// for as long as any does.
 pub(super) fn judge(
     engine: &Engine,
     assignment: &Assignment,
@@ -148,7 +149,7 @@ pub(super) fn judge(
 ) -> Result<Vec<Vec<JudgedProgram>>> {
     let mut judged = vec![Vec::new(); staged.len()];
     let mut open = Vec::from_iter(0..staged.len());
-    for _ in 0..2 {
+    while let Some(&last) = open.last() {
         for (done, &at) in open.iter().enumerate() {
             let (now, shares) = (Instant::now(), (open.len() - done) as u32);
             let end = deadline.map(|end| now + end.saturating_duration_since(now) / shares);
@@ -161,12 +162,11 @@ pub(super) fn judge(
                 rows,
             )?;
         }
-        // The last problem had all the time that there was.
-        open.retain(|&at| {
-            at + 1 < staged.len()
-                && store.reads_back()
-                && judged[at].iter().any(|(_, it)| it.unrun > 0)
-        });
+        open.retain(|&at| judged[at].iter().any(|(_, it)| it.unrun > 0));
+        // The last problem had all the time that there was, and without kept results none can go on.
+        if open.contains(&last) || !store.reads_back() {
+            break;
+        }
     }
     Ok(judged)
 }

@@ -1,5 +1,7 @@
 //! One submission's results as they come in, in any order, and what they add up to.
 
+use std::time::Duration;
+
 use judge_problem::{TestSet, Verdict};
 
 use super::outcome::for_scoring;
@@ -18,6 +20,8 @@ pub(super) struct PartialResults {
     /// The evidence of every failure that may yet turn out to be the one that gives the verdict.
     evidence: Vec<(usize, Failure)>,
     error: Option<Error>,
+    /// The most wall time that a run has taken.
+    pub(super) longest: Duration,
 }
 
 impl PartialResults {
@@ -40,6 +44,7 @@ impl PartialResults {
         doubt: Option<Doubt>,
         evidence: Option<Failure>,
     ) {
+        self.longest = self.longest.max(result.usage.wall);
         self.timeouts.retain(|&other| other != test);
         self.doubts.retain(|&(other, _)| other != test);
         self.evidence.retain(|(other, _)| *other != test);

@@ -170,7 +170,8 @@ impl SuiteRun<'_> {
     }
 
     /// Whether a run that takes its whole limit would end in time. A limit near the whole of the time
-    /// would leave room for no run at all, so at most a quarter is held back.
+    /// would leave room for no run at all, so at most a quarter is held back for it. The limit leaves out
+    /// the wait for a core, so with half a core a run may already have taken far longer.
     fn has_time_for(&self, submission: &BuiltSubmission) -> bool {
         self.deadline.is_none_or(|(start, end)| {
             let longest = submission
@@ -178,7 +179,7 @@ impl SuiteRun<'_> {
                 .limits
                 .wall
                 .min(end.saturating_duration_since(start) / 4);
-            Instant::now() + longest < end
+            Instant::now() + longest.max(submission.so_far.lock().longest) < end
         })
     }
 

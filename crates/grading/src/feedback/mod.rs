@@ -118,9 +118,9 @@ fn find_counterexamples(
     }
     if let Some(first) = errors.first() {
         let count = errors.len();
-        engine.warn(format!(
-            "the search for a counterexample failed for {count} of the programs: {first}"
-        ));
+        let message =
+            format!("the search for a counterexample failed for {count} of the programs: {first}");
+        engine.report(Warning::new("search-failed", message));
     }
     Ok(())
 }

@@ -3,11 +3,10 @@
 //! Canvas adds a *suffix* to a name that a student has uploaded before: `-1` to `-7`, and then a
 //! UUID. A download holds the latest attempt alone, so a student's files all belong together, and
 //! `lab-1.c` beside `lab-2.c` are their own names. Files are *versions* of one, of which the latest
-//! counts, only where the names show that two downloads were put together.
+//! counts, only where the names show that two downloads were put together, and the files are not the
+//! parts of one program.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-
-use judge_runner::Bytes;
 
 use super::owners::NamedEntry;
 use super::site::{CanvasName, is_number};
@@ -124,12 +123,13 @@ impl Intake<'_> {
 
     /// Whether the number in `file` is the student's: it names a problem, or another file refers to it.
     fn is_own_name(&self, file: &str, stripped: &str, uploads: &[Upload]) -> bool {
-        let mentions_it = |(entry, name): &Upload| {
-            let head = (name.file != file).then(|| entry.items[0].head(Bytes::kib(64)));
-            head.flatten().is_some_and(|head| {
-                memchr::memmem::find(&head, format!("{file}\"").as_bytes()).is_some()
-            })
-        };
+        // `require` needs no ending.
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        let quoted = [file, stem]
+            .map(|it| [format!("{it}\""), format!("{it}'")])
+            .concat();
+        let mentions_it =
+            |(entry, name): &Upload| name.file != file && entry.items[0].holds_any(&quoted);
         self.problems.named_in(stripped) != self.problems.named_in(file)
             || uploads.iter().take(100).any(mentions_it)
     }
@@ -147,12 +147,33 @@ enum Suffix {
 fn are_versions(alike: &[(Suffix, Upload)]) -> bool {
     let suffixes = Vec::from_iter(alike.iter().map(|(suffix, _)| *suffix));
     let starts_the_count = suffixes.starts_with(&[Suffix::None, Suffix::Count(1)]);
-    starts_the_count
+    (starts_the_count && !are_parts(alike[0].1, alike[1].1))
         || suffixes.last() == Some(&Suffix::Uuid)
         || suffixes.iter().all(|suffix| *suffix == suffixes[0])
         || alike
             .iter()
             .any(|(_, (_, name))| name.late != alike[0].1.1.late)
+}
+
+/// Whether `lab.c` and `lab-1.c` are two parts of one program: the second uses the first, or only one
+/// has a `main`.
+fn are_parts((first, name): Upload, (second, _): Upload) -> bool {
+    let (first, second, file) = (&first.items[0], &second.items[0], name.file);
+    let (stem, ending) = file.rsplit_once('.').unwrap_or((file, ""));
+    match ending {
+        "py" => {
+            let imports = ["\n", "\r", " "].map(|end| format!("import {stem}{end}"));
+            second.holds_any(&imports) || second.holds_any(&[format!("from {stem} import")])
+        }
+        "js" | "mjs" => second.holds_any(
+            &[file, stem]
+                .map(|it| [format!("./{it}\""), format!("./{it}'")])
+                .concat(),
+        ),
+        // No class can be called `Lab-1`.
+        "java" => false,
+        _ => first.has_main() != second.has_main(),
+    }
 }
 
 /// `main-2.py` gives `main.py`. The suffix stands before the endings, of which only the last may

@@ -202,8 +202,16 @@ impl Intake<'_> {
         };
         let is_built =
             |item: &ClassItem| is_in(item, &BUILD_FOLDERS) || item.path.contains("cmake-build-");
-        let is_test =
-            |item: &ClassItem| is_in(item, &TEST_FOLDERS) || is_named_as_a_test(item.name());
+        // Java textbooks call the class with the `main` `AccountTest`, beside `Account`.
+        let is_a_main = |item: &ClassItem| item.ends_in(&["java"]) && item.has_main();
+        let lacks_a_main = self.problems.are_all_programs()
+            && !items
+                .iter()
+                .any(|it| is_a_main(it) && !is_named_as_a_test(it.name()));
+        let is_test = |item: &ClassItem| {
+            is_in(item, &TEST_FOLDERS)
+                || (is_named_as_a_test(item.name()) && !(lacks_a_main && is_a_main(item)))
+        };
         let stays = |item: &ClassItem| {
             let is_chosen = chosen
                 .iter()

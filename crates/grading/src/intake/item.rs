@@ -86,6 +86,19 @@ impl ClassItem {
         Some(bytes)
     }
 
+    /// Whether one of these texts stands in the file's first 64 KiB.
+    pub(super) fn holds_any(&self, texts: &[impl AsRef<[u8]>]) -> bool {
+        let head = self.head(Bytes::kib(64)).unwrap_or_default();
+        texts
+            .iter()
+            .any(|it| memchr::memmem::find(&head, it.as_ref()).is_some())
+    }
+
+    /// Whether it seems to define `main`. That tells a program from a helper only outside scripts.
+    pub(super) fn has_main(&self) -> bool {
+        self.holds_any(&["main(", "main ("])
+    }
+
     pub(super) fn moved_to(self, path: String) -> Self {
         Self { path, ..self }
     }

@@ -53,6 +53,11 @@ impl ProblemNames {
         self.names.len()
     }
 
+    /// Whether no problem has a driver or a function, so that the student's own `main` runs.
+    pub(super) fn are_all_programs(&self) -> bool {
+        self.supplied.iter().all(Vec::is_empty) && self.functions.iter().all(Vec::is_empty)
+    }
+
     /// The problem that is called just this.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         let name = fold(name);

@@ -19,7 +19,8 @@ pub struct FailureGroup<'a> {
     pub input: Option<&'a str>,
     /// The right output for that input.
     pub expected: Option<&'a str>,
-    /// Otherwise, the first test that they all fail. Compile errors have neither.
+    /// Otherwise, the first test that they all fail. Compile errors have neither, nor has a
+    /// program whose tests a deadline left unrun.
     pub test: Option<&'a str>,
     /// The students.
     pub students: Vec<&'a str>,

@@ -147,7 +147,9 @@ impl Roster {
         let mut open: Vec<(usize, &str)> = open.map(|at| (at, identities[at].names[0])).collect();
         if let Some(assignment) = matcher.classroom_assignment(&open) {
             open.retain(|&(at, name)| {
-                let login = name.strip_prefix(assignment).filter(|it| is_login(it));
+                // An enterprise's accounts end in `_` and its name, but so may `20261234_kim`.
+                let fits = |it: &&str| is_login(it) || matcher.by_login(it) != Owner::Nobody;
+                let login = name.strip_prefix(assignment).filter(fits);
                 login
                     .inspect(|login| owners[at] = matcher.by_login(login))
                     .is_none()

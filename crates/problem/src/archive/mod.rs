@@ -5,6 +5,7 @@
 
 mod listing;
 mod metered;
+mod zip_names;
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
@@ -134,6 +135,11 @@ impl Unpacker {
             // The directory that was found is that of a zip inside this one.
             return Err(broken("it is cut short"));
         }
+        let is_legacy = |raw: &[u8]| str::from_utf8(raw).is_err();
+        let names = archive.file_names_raw().zip(archive.file_names());
+        let legacy = names.filter(|(raw, _)| is_legacy(raw));
+        let legacy = legacy.flat_map(|(_, name)| name.map(|it| zip_names::western(&it)));
+        let is_western = zip_names::are_western(&Vec::from_iter(legacy));
         let mut wanted = Vec::new();
         // The directory gives every size, so a bomb is refused before a byte of it is written.
         for index in 0..archive.len() {
@@ -151,7 +157,11 @@ impl Unpacker {
                 () if member.encrypted() => Some(Content::Refused("needs a password".into())),
                 () => None,
             };
-            if let Some(path) = self.admit(member.name_raw(), member.size(), content)? {
+            let name = match is_western && is_legacy(member.name_raw()) {
+                true => zip_names::western(&member.name().map_err(broken)?).into_bytes(),
+                false => member.name_raw().to_vec(),
+            };
+            if let Some(path) = self.admit(&name, member.size(), content)? {
                 self.spend(member.size())?;
                 wanted.push((index, path, member.size()));
             }

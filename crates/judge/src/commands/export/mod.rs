@@ -74,9 +74,10 @@ impl Export {
             .filter(|language| !gradescope::can_install(language))
         {
             let advice = "add that to it, or choose an image that has it";
+            let message = format!("setup.sh does not install {language}: {advice}");
             context
                 .console
-                .warn(&format!("setup.sh does not install {language}: {advice}"));
+                .report(Warning::new("not-installed", message));
         }
         if autograder.languages.iter().any(|it| it == "java") {
             autograder.java = java_release(context)?;

@@ -80,6 +80,14 @@ pub(super) fn withheld(submission: &SubmissionResult) -> Option<&'static str> {
         .filter(|_| submission.counterexample.is_none() && submission.failure.is_none())?
     {
         Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError => None,
+        Verdict::TimeLimit
+            if !submission
+                .tests
+                .iter()
+                .any(|it| it.verdict == Some(Verdict::TimeLimit)) =>
+        {
+            Some("The program failed no test, but the time for grading ran out before all had run.")
+        }
         Verdict::TimeLimit => Some(
             "The program runs out of time on a secret test. Try it on inputs at the limits of the statement.",
         ),

@@ -2,6 +2,7 @@
 
 use judge_engine::Warning;
 use judge_grading::{ClassReport, FailureGroup, SubmissionResult, SubmissionState, show_mark};
+use judge_problem::Verdict;
 
 use super::phrases::{notes, one_line};
 use super::statistics::MarkStatistics;
@@ -143,6 +144,7 @@ fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
     let how = match (group.input, group.test) {
         (Some(input), _) => format!("on this input: {}", one_line(input)),
         (None, Some(test)) => format!("first on {test}"),
+        (None, None) if group.verdict == Verdict::TimeLimit => "to end before the deadline".into(),
         (None, None) => "to compile".into(),
     };
     let students = words::count(group.students.len(), "student");

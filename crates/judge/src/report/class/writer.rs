@@ -131,10 +131,12 @@ impl<'a> ReportWriter<'a> {
             } else {
                 ""
             };
-            self.console.warn(&format!(
+            let message = format!(
                 "{name} had been edited, and is kept as {}{advice}",
                 kept.display()
-            ));
+            );
+            self.console
+                .report(Warning::new("edited-file-kept", message));
         }
         Ok(())
     }

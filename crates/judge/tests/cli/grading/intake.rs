@@ -144,6 +144,41 @@ fn names_in_cp949_are_read() {
 }
 
 #[test]
+fn a_zip_s_names_are_read_as_each_region_s_windows_writes_them() {
+    let western: [&[u8]; 4] = [b"Jo\xc6o", b"Jos\x82", b"M\x81ller", b"S\x9bren"];
+    let all = "João José Müller Søren";
+    let cases: [(&[&[u8]], &[&str], &str); 7] = [
+        (&western, &[], all),
+        (&western, &["--encoding", "windows-1252"], all),
+        (&[b"M\x81ller"], &[], "Müller"),
+        (&[b"M\xfcller", b"Ren\xe9e"], &[], "Müller Renée"),
+        (&[b"\x88\xa2\xa0\xad\xae\xa2"], &[], "Иванов"),
+        (&[b"\x93c\x92\x86", b"\x8d\xb2\x93\xa1"], &[], "佐藤 田中"),
+        (&[b"\x8eR\x93chw"], &["--encoding", "shift_jis"], "山田hw"),
+    ];
+    let desk = desk(&[]);
+    for (names, flags, expected) in cases {
+        let marks = names.iter().zip(["W", "X", "Y", "Z"]);
+        let marks = Vec::from_iter(marks.map(|(name, mark)| mark.repeat(name.len()) + ".pdf"));
+        let mut bytes = zip(&Vec::from_iter(
+            marks.iter().map(|it| (&**it, &b"%PDF"[..])),
+        ));
+        for (name, mark) in names.iter().zip(&marks) {
+            while let Some(at) = bytes
+                .windows(mark.len())
+                .position(|it| it == mark.as_bytes())
+            {
+                bytes[at..at + name.len()].copy_from_slice(name);
+            }
+        }
+        desk.write("class.zip", bytes);
+        let mut found = rows(&grade(&desk, "class.zip", flags));
+        found.sort();
+        assert_eq!(found.join(" ").replace(": unreadable", ""), expected);
+    }
+}
+
+#[test]
 fn canvas_names_give_lateness_resubmissions_and_namesakes() {
     if !has(&["python"]) {
         return;
@@ -445,4 +480,22 @@ fn a_copy_is_no_second_program_and_one_in_an_unknown_language_is_noted() {
         entry(&report, "students", "bob")["notes"][0],
         "left out: Program.cs is in no known language"
     );
+}
+
+#[test]
+fn a_java_class_named_as_a_test_is_the_program_if_it_has_the_only_main() {
+    if !has(&["java"]) {
+        return;
+    }
+    let desk = desk(&[
+        (
+            "class/ann/Sum.java",
+            "class Sum { static long of(long a, long b) { return a + b; } }",
+        ),
+        (
+            "class/ann/SumTest.java",
+            "public class SumTest { public static void main(String[] args) { var in = new java.util.Scanner(System.in); System.out.println(Sum.of(in.nextLong(), in.nextLong())); } }",
+        ),
+    ]);
+    assert_eq!(rows(&grade(&desk, "class", &[])), ["ann: graded 100"]);
 }

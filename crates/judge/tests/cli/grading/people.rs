@@ -192,10 +192,59 @@ fn canvas_s_suffixes_and_anonymous_names_are_read() {
 }
 
 #[test]
+fn a_canvas_file_beside_its_numbered_namesake_is_a_part_or_an_older_version() {
+    if !has(&["c", "node", "python"]) {
+        return;
+    }
+    let desk = desk(&[
+        (
+            "class/leeann_101_5001_lab.c",
+            "#include <stdio.h>\nlong add(long, long);\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", add(a, b)); }\n",
+        ),
+        (
+            "class/leeann_101_5002_lab-1.c",
+            "long add(long a, long b) { return a + b; }\n",
+        ),
+        (
+            "class/orrflo_102_5003_lab.py",
+            "def total():\n    return sum(map(int, input().split()))\n",
+        ),
+        (
+            "class/orrflo_102_5004_lab-1.py",
+            "import lab\nprint(lab.total())\n",
+        ),
+        (
+            "class/raybob_103_5005_main.js",
+            "console.log(require('./part-1')(require('fs').readFileSync(0, 'utf8')));\n",
+        ),
+        (
+            "class/raybob_103_5006_part-1.js",
+            "module.exports = text => text.trim().split(' ').map(BigInt).reduce((a, b) => a + b).toString();\n",
+        ),
+        ("class/wucy_104_5007_main.py", RIGHT),
+        ("class/wucy_104_5008_main-1.py", SMALL_ONLY),
+    ]);
+    let report = grade(&desk, "class", &[]);
+    assert_eq!(
+        rows(&report),
+        [
+            "leeann: graded 100",
+            "orrflo: graded 100",
+            "raybob: graded 100",
+            "wucy: graded 40"
+        ]
+    );
+    assert_eq!(
+        entry(&report, "students", "wucy")["notes"],
+        json!(["main.py was uploaded 2 times; the latest, main-1.py, is graded"])
+    );
+}
+
+#[test]
 fn github_classroom_s_folders_are_matched_by_the_whole_login() {
-    let roster = "identifier,github_username,github_id,name\nA,ann,1,\nB,ann-lee,2,\nC,annlee,3,\nD,lee,4,\nE,lab,5,\nF,jo,6,\n";
+    let roster = "identifier,github_username,github_id,name\nA,ann,1,\nB,ann-lee,2,\nC,annlee,3,\nD,lee,4,\nE,lab,5,\nF,jo,6,\nG,lee_uni,7,\n";
     let desk = desk(&[("roster.csv", roster)]);
-    let logins = ["ann", "Ann-Lee", "annlee", "jo", "kim-lee"];
+    let logins = ["ann", "Ann-Lee", "annlee", "jo", "kim-lee", "lee_uni"];
     for login in logins {
         desk.write(&format!("class/lab-1-{login}/notes.pdf"), "%PDF");
     }
@@ -209,7 +258,11 @@ fn github_classroom_s_folders_are_matched_by_the_whole_login() {
         let report = grade(&desk, "class", &["--roster", "roster.csv"]);
         let found =
             logins.map(|it| &entry(&report, "students", &format!("lab-1-{it}"))["roster_id"]);
-        assert_eq!(json!(found), json!(["A", "B", "C", "F", null]), "{header}");
+        assert_eq!(
+            json!(found),
+            json!(["A", "B", "C", "F", null, "G"]),
+            "{header}"
+        );
     }
 }
 
