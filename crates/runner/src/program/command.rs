@@ -88,7 +88,8 @@ impl Program {
             .run_flags
             .iter()
             .map(String::as_str)
-            .chain(self.skips_site().then_some("-S"));
+            .chain(self.skips_site().then_some("-S"))
+            .chain(self.0.enables_assertions.then_some("-ea"));
         values.set_all("run_flags", archive.chain(run_flags.map(OsString::from)));
         values.set("main", self.main());
         values.set("program", self.executable());
@@ -100,21 +101,6 @@ impl Program {
             command
                 .env
                 .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
-        }
-        if let Some(entry) = &self.0.preload {
-            // A path in LD_PRELOAD would be cut at a space.
-            command
-                .env
-                .push(("LD_LIBRARY_PATH".into(), entry.path().into()));
-            command.env.push(("LD_PRELOAD".into(), PRELOAD.into()));
-            // It is loaded before a sanitizer, and the leak checker looks for variables on the real stack.
-            if let Some((_, options)) = command
-                .env
-                .iter_mut()
-                .find(|(name, _)| name == "ASAN_OPTIONS")
-            {
-                options.push(":verify_asan_link_order=0:detect_stack_use_after_return=0");
-            }
         }
         if let Some(entry) = &self.0.preload {
             // A path in LD_PRELOAD would be cut at a space.

@@ -93,6 +93,7 @@ struct ProgramParts {
     own: bool,
     data_files: Vec<String>,
     unrun_driver: Option<UnrunDriver>,
+    enables_assertions: bool,
     secret: SecretCode,
     callable: Option<Callable>,
 }
@@ -132,6 +133,7 @@ impl Program {
             own: bundle.own,
             data_files: bundle.data_files,
             unrun_driver: bundle.unrun_driver,
+            enables_assertions: bundle.enables_assertions,
             secret: bundle.secret,
             callable: bundle.callable,
         }))

@@ -57,6 +57,8 @@ pub(crate) struct Bundle {
     /// The supplied files that a run finds in its working folder.
     pub(crate) data_files: Vec<String>,
     pub(crate) unrun_driver: Option<UnrunDriver>,
+    /// Whether a JVM must be told to check assertions, for the driver's sake.
+    pub(crate) enables_assertions: bool,
     pub(crate) secret: SecretCode,
     /// Set if its runs call a function.
     pub(crate) callable: Option<Callable>,
@@ -189,6 +191,7 @@ impl Bundle {
             .add(&self.search_flags)
             .add(&self.standard_flag);
         key.add(self.secret.is_empty()).add(&self.data_files);
+        key.add(self.enables_assertions);
         key.add(self.unrun_driver.as_ref().map(|driver| &driver.reason));
         let functions = self.callable.iter().flat_map(|it| &it.wanted);
         key.add(Vec::from_iter(functions.map(|it| &it.name)));

@@ -133,6 +133,7 @@ pub(crate) fn gather<'a>(
         super::unbuffered::add_unit(&mut bundle, tree.language);
     }
     bundle.data_files = supplied.data_files(&tree);
+    bundle.enables_assertions = has_driver && driver::need_enabling(&tree);
     if !has_driver && !is_called {
         bundle.unrun_driver = supplied.unrun_driver(&tree);
     } else if !source.own {

@@ -456,3 +456,52 @@ fn students_have_the_packages_of_the_teachers_virtual_environment_but_not_its_ed
     );
     grade(&desk);
 }
+
+#[test]
+fn a_driver_that_reports_by_its_exit_code_passes_only_if_its_assertions_ran_and_held() {
+    if !has(&["c", "java", "node", "python"]) {
+        return;
+    }
+    let unittest = "import unittest\nfrom shapes import area\nclass T(unittest.TestCase):\n    def test(self):\n        self.assertEqual(area(2, 3), 6)\nprint(end='')\nunittest.main(exit=False)\n";
+    let python = "import sys\ndef area(a, b):\n    BODY\n";
+    let cases = [
+        ("t.py", unittest, python, "return a * b", "return 7"),
+        (
+            "t.py",
+            "from shapes import area\nassert area(2, 3) == 6\n",
+            python,
+            "return a * b",
+            "sys.exit()",
+        ),
+        (
+            "t.js",
+            "const area = require('./shapes')\nconsole.assert(area(2, 3) === 6)\n",
+            "module.exports = (a, b) => BODY;\n",
+            "a * b",
+            "7",
+        ),
+        (
+            "T.java",
+            "class T { public static void main(String[] args) { assert Shapes.area(2, 3) == 6; } }",
+            "class Shapes { static int area(int a, int b) { return BODY; } }",
+            "a * b",
+            "7",
+        ),
+        (
+            "t.c",
+            "#include <assert.h>\nint area(int, int);\nint main(void) { assert(area(2, 3) == 6); }\n",
+            "#include <stdlib.h>\nint area(int a, int b) { BODY; }\n",
+            "return a * b",
+            "exit(0)",
+        ),
+    ];
+    for (name, driver, program, right, wrong) in cases {
+        let desk = desk(&[(name, driver)], &[]);
+        desk.write("p/data/sample/1.ans", "");
+        for (verdict, body) in [("AC", right), ("RE", wrong)] {
+            let path = format!("class/{verdict}{}", &name[1..]);
+            desk.write(&path, program.replace("BODY", body));
+        }
+        grade(&desk);
+    }
+}

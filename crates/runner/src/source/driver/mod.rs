@@ -8,10 +8,12 @@
 //!
 //! - `missing` gives a submitted file the name under which the driver imports it;
 //! - `packages` moves its classes or functions into the package where the driver looks for them;
-//! - `own_main` takes its own `main` out of the way.
+//! - `own_main` takes its own `main` out of the way;
+//! - `assertions` lets no exit pass for assertions that held.
 //!
 //! When a driver cannot run at all, [`UnrunDriver`] says why.
 
+mod assertions;
 mod code;
 mod missing;
 mod own_main;
@@ -26,6 +28,7 @@ use super::paths;
 use super::tree::{Provenance, SourceTree};
 use crate::error::{RunnerError, SourceError};
 use crate::language::{Family, Language};
+pub(super) use assertions::need_enabling;
 pub(super) use code::Code;
 pub(super) use missing::IsAvailable;
 pub(super) use own_main::rename_mains;
@@ -82,6 +85,7 @@ pub(super) fn attach(
     });
     tree.files.retain(|place, _| !own_tests.contains(place));
     refuse_rivals(tree, &called)?;
+    assertions::enforce(tree, &callers);
     own_main::set_aside(tree, &driver, &called);
     packages::align(tree, &driver, &callers, is_available);
     Ok(Some(match suites {

@@ -10,7 +10,12 @@ use crate::source::tree::SourceTree;
 pub(super) fn needs_runner(tree: &SourceTree<'_>, driver: &Path) -> bool {
     let (language, code) = (tree.language, tree.code(driver));
     // One that prints its findings, or calls its own test functions, has its own way to report.
-    let reports = code.has_any(&["print", "stdout"]) || !code.has_any(&["unittest", "pytest"]);
+    // A line such as `print("testing")` is no finding, if nothing looks at what the tests found.
+    let ignores_findings = code.has_any(&["TestCase"])
+        && code.has_any(&["main", "TextTestRunner"])
+        && !code.has_any(&["wasSuccessful", "failures", "errors", "addSuccess", "stream"]);
+    let prints_findings = code.has_any(&["print", "stdout"]) && !ignores_findings;
+    let reports = prints_findings || !code.has_any(&["unittest", "pytest"]);
     language.family == Family::Python
         && language.name() != PYTHON_2
         && code.is_test_suite()
