@@ -139,7 +139,7 @@ fn a_mistake_points_at_its_line() {
 fn a_counterexample_keeps_the_arguments_of_its_test() {
     let desk = problem(&format!("reference = \"right.py\"\n{TESTS}"));
     desk.write("p/right.py", SHIFT);
-    desk.write("p/input.format", "n in 0..100\n");
+    desk.write("p/input.format", "n: 0..100\n");
     desk.write(
         "a.py",
         SHIFT.replace("int(input())", "min(9, int(input()))"),

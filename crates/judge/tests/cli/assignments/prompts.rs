@@ -45,7 +45,7 @@ fn guesses_and_answers_inside_prompts_are_wrong() {
         "input('a: '); input('b: '); print(6); print(7)",
         "print(6); input(); print(7); input()",
         "input('a: '); input('is it 7? ')",
-        "input(); input(); input('7 it is, press Enter: ')",
+        "input(); input('7 it is, press Enter: ')",
     ] {
         assert_eq!(verdict(&desk, "a.py", source), "WA", "{source}");
     }
@@ -65,7 +65,7 @@ fn the_reference_may_ask_too_and_both_may_ask_again() {
         "p/right.py",
         asking("Height: ", "It must be positive", "n * n"),
     );
-    desk.write("p/input.format", "n in 1..50\n");
+    desk.write("p/input.format", "n: 1..50\n");
     let own = |answer| asking("Give 1 to 50 > ", "Invalid, try again", answer);
     assert_eq!(verdict(&desk, "a.py", &own("n ** 2")), "AC");
     desk.run(&["stress", "a.py", "-p", "p", "--cases=5"], 0);

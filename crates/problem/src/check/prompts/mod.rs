@@ -225,6 +225,7 @@ mod tests {
             ("Number 1: |Number 2: |7\n", "7"),
             ("Welcome!\nGive 2 numbers\n|And the other one\n|7\n", "7"),
             ("a|b|7", "7"),
+            ("1st |2nd |7", "7"),
             ("||Enter a: Enter b: 7\n", "7"),
             ("n? |1\nn? |4\nn? |", "1 4"),
             ("|1 |4 |", "1 4"),

@@ -46,7 +46,7 @@ pub(super) fn leading_request(text: &[u8], labels: bool) -> Option<usize> {
 pub(super) fn shape(text: &[u8]) -> Vec<String> {
     let text = String::from_utf8_lossy(text).to_lowercase();
     let words = text.split(|letter: char| !letter.is_alphanumeric());
-    let shaped = |word: &str| match word.starts_with(|it: char| it.is_ascii_digit()) {
+    let shaped = |word: &str| match word.chars().all(|it| it.is_ascii_digit()) {
         true => "#".to_owned(),
         false => word.to_owned(),
     };
