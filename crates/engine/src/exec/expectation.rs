@@ -103,11 +103,19 @@ impl Worker {
             reads: &run.reads,
             buffers_lines: program.program().is_some_and(|it| it.buffers_lines()),
         };
-        let by_words = self
-            .problem
-            .comparison(case.settings_in(&self.problem))
-            .filter(|it| it.unit.is_strict());
+        let comparison = self.problem.comparison(case.settings_in(&self.problem));
+        let by_words = comparison.filter(|it| it.unit.is_strict());
         let Some((comparison, saved)) = by_words.zip(case.answer.clone()) else {
+            // Under `numbers` and `contains` too, a saved answer may hold the teacher's prompts.
+            let is_output = comparison.is_some_and(|it| it.unit != Unit::Regex);
+            if let Some(saved) = case.answer.as_ref().filter(|_| is_output) {
+                if Comparison::default().rule(saved, &run.stdout).is_right() {
+                    return;
+                }
+                if let Some(plain) = without_saved_prompts(saved) {
+                    case.answer = Some(plain.into());
+                }
+            }
             (run.stdout, run.reads) = (prompted.by_wording().into(), Vec::new());
             return;
         };

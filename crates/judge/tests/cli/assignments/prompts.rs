@@ -86,3 +86,25 @@ fn a_saved_answer_may_hold_the_teachers_prompts() {
     desk.write("a.py", "print(int(input('n? ')) * 2, 'is the square')");
     desk.run(&["test", "a.py", "-p", "p", "--ignore-prompts"], 1);
 }
+
+#[test]
+fn a_saved_answer_loses_its_prompts_under_numbers_and_contains_too() {
+    for compare in ["numbers", "contains"].into_iter().filter(|_| has(&["python"])) {
+        for (prompt, has_reference) in [("Please enter 2 numbers > ", false), ("My 2 ", true)] {
+            let check = format!("check = {{ ignore_prompts = true, compare = \"{compare}\" }}");
+            let code = |prompt, sum| format!("a = input('{prompt}'); print({sum}, 'in all')");
+            let desk = Desk::with(&[
+                ("p/problem.toml", &check),
+                ("p/1.in", "3 4\n"),
+                ("p/1.ans", &format!("{prompt}7 in all\n")),
+                ("right.py", &code("Two, please: ", 7)),
+                ("wrong.py", &code(prompt, 8)),
+            ]);
+            if has_reference {
+                desk.write("p/reference.py", code(prompt, 7));
+            }
+            desk.run(&["test", "right.py", "-p", "p"], 0);
+            desk.run(&["test", "wrong.py", "-p", "p"], 1);
+        }
+    }
+}
