@@ -58,6 +58,10 @@ impl Intake<'_> {
             *files.entry((it.user, it.attachment)).or_default() += 1;
         }
         for (entry, read) in uploads {
+            if let Some(group) = self.group_with_several_numbers(*read, &entry.name) {
+                *read = group;
+                continue;
+            }
             let Some(group) = read.as_a_group(&entry.name) else {
                 continue;
             };
@@ -77,6 +81,18 @@ impl Intake<'_> {
                 *read = group;
             }
         }
+    }
+
+    /// The reading of `team_1_2_101_5001_a.py` in which the group's name keeps its short numbers.
+    fn group_with_several_numbers<'a>(
+        &self,
+        first: CanvasName<'a>,
+        entry: &'a str,
+    ) -> Option<CanvasName<'a>> {
+        let is_a_user = |it: &CanvasName| it.user.len() > 2 || self.known_ids.contains(it.user);
+        let readings = std::iter::successors(Some(first), |it| it.as_a_group(entry));
+        let (passed, group) = readings.enumerate().find(|(_, it)| is_a_user(it))?;
+        (passed > 1).then_some(group)
     }
 
     fn canvas_hand_in(&self, user: &str, uploads: &[Upload]) -> HandIn {

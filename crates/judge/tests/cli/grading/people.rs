@@ -143,6 +143,8 @@ fn canvas_s_suffixes_and_anonymous_names_are_read() {
         ("class/LATE_anon_aB3x9_5001_main.py", RIGHT),
         ("class/anon_12345_5002_1107_main.py", SMALL_ONLY),
         ("class/group_2_101_5003_main.py", RIGHT),
+        ("class/team_1_2_105_5010_main.py", RIGHT),
+        ("class/team_1_3_106_5011_main.py", SMALL_ONLY),
         (
             "class/leeann_102_5004_main.py",
             "import tools\nprint(tools.total())\n",
@@ -186,6 +188,8 @@ fn canvas_s_suffixes_and_anonymous_names_are_read() {
             ["group_2", "101", false, 100.0, []],
             ["leeann", "102", false, 100.0, []],
             ["raybob", "103", false, 100.0, []],
+            ["team_1_2", "105", false, 100.0, []],
+            ["team_1_3", "106", false, 40.0, []],
             ["wucy", "104", false, 100.0, []],
         ])
     );
