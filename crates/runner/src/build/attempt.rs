@@ -57,9 +57,10 @@ impl BuildOptions {
         add(&self.retry_flags);
         if bundle.forbid_leaks {
             // An optimiser drops allocations, and the pointers that would keep others reachable.
+            // With DWARF 5, addr2line 2.40 puts a line of an included file in the including one.
             let level = (!context.language.own_flags).then_some("-O0");
             add(&Vec::from_iter(
-                level.into_iter().chain(["-g"]).map(String::from),
+                level.into_iter().chain(["-gdwarf-4"]).map(String::from),
             ));
         }
         add(&bundle.flags);
