@@ -143,7 +143,7 @@ fn harden_finds_the_call_that_a_suite_lacks() {
         format!("{RIGHT}\nprint(1 + 1)\n"),
     );
     desk.write("p/input.format", "n: 0..3; a[n]: 1..5 sorted; x: 1..5");
-    let shown = desk.run(&["harden", "-p", "p", "--budget", "60"], 1).stdout;
-    assert_has(&shown, &["<="]);
-    assert!(!shown.contains("print("), "{shown}");
+    let shown = desk.run(&["harden", "-p", "p", "--budget", "20"], 0).stdout;
+    // Three mutants: the `print`, which no call reaches, has none.
+    assert_has(&shown, &["1 (33.3%)", "3 (100.0%)"]);
 }
