@@ -309,7 +309,7 @@ impl<'a> Search<'_, 'a> {
             _ if dialect == Dialect::Python && scopes_around(name).nth(1).is_none() => {
                 let is_before = name.range().start < binding.name.range().start;
                 let is_within = statement().is_some_and(|it| it.holds(name));
-                !is_within && !(is_before && call.is_some())
+                !(is_within || is_before && call.is_some())
             }
             _ => true,
         }

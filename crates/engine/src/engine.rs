@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use judge_problem::config::Workspace;
-use judge_runner::{Cache, Cancel, Isolation, Runner, Settings, probe};
+use judge_runner::{Cache, Cancel, Isolation, Runner, RunnerSettings, probe};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -62,7 +62,7 @@ impl Engine {
         options: EngineOptions,
         isolation: Isolation,
     ) -> Result<Self> {
-        let runner = Runner::new(Settings {
+        let runner = Runner::new(RunnerSettings {
             isolation,
             languages: workspace.languages.clone(),
             cache: Cache::user_folder().ok_or(SetupError::NoCache)?,
@@ -169,11 +169,6 @@ impl Engine {
     /// Announces that more steps of the phase are done.
     pub fn advance(&self, steps: u64) {
         (self.sink)(Event::Advanced(steps));
-    }
-
-    /// Tells the user something that changes no result.
-    pub fn warn(&self, message: String) {
-        self.report(Warning::new("general", message));
     }
 
     /// Tells the user something that changes no result.

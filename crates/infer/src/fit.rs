@@ -91,7 +91,7 @@ pub(crate) fn observe<'a>(shape: &Shape, examples: &[&Example<'a>]) -> Observed<
 
 /// Why reading ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
+pub(crate) enum FitStop {
     Misfit,
     /// A cut example ran out.
     Cut,
@@ -145,15 +145,15 @@ impl<'e, 'a> Reader<'e, 'a> {
         self.latest[id] = word;
     }
 
-    pub(crate) fn count(&self, expr: &Expr) -> Result<usize, Stop> {
+    pub(crate) fn count(&self, expr: &Expr) -> Result<usize, FitStop> {
         let value = self.value(expr).and_then(|it| usize::try_from(it).ok());
-        value.ok_or(Stop::Misfit)
+        value.ok_or(FitStop::Misfit)
     }
 
     fn whole(&mut self, shape: &Shape, record: Record<'_, 'a>) -> bool {
         match self.block(&shape.fields, &shape.root, record) {
             Ok(()) => self.rest().is_empty(),
-            Err(stop) => stop == Stop::Cut,
+            Err(stop) => stop == FitStop::Cut,
         }
     }
 
@@ -162,7 +162,7 @@ impl<'e, 'a> Reader<'e, 'a> {
         fields: &[Field],
         nodes: &[Node],
         mut record: Record<'_, 'a>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), FitStop> {
         for node in nodes {
             let record = record.as_deref_mut();
             match node {
@@ -182,18 +182,18 @@ impl<'e, 'a> Reader<'e, 'a> {
         &mut self,
         fields: &[Field],
         branches: &'n [Vec<Node>],
-    ) -> Result<&'n [Node], Stop> {
+    ) -> Result<&'n [Node], FitStop> {
         let start = (self.at, self.blanks_taken);
         for branch in branches {
             let read = self.block(fields, &branch[..branch.len().min(1)], None);
             (self.at, self.blanks_taken) = start;
             match read {
                 Ok(()) => return Ok(branch),
-                Err(Stop::Cut) => return Err(Stop::Cut),
-                Err(Stop::Misfit) => {}
+                Err(FitStop::Cut) => return Err(FitStop::Cut),
+                Err(FitStop::Misfit) => {}
             }
         }
-        Err(Stop::Misfit)
+        Err(FitStop::Misfit)
     }
 
     fn repeat(
@@ -201,7 +201,7 @@ impl<'e, 'a> Reader<'e, 'a> {
         fields: &[Field],
         repeat: &Repeat,
         mut record: Record<'_, 'a>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), FitStop> {
         let count = match &repeat.rounds {
             Rounds::Count(count) => self.count(count)?,
             Rounds::Until { .. } => usize::MAX,
@@ -210,7 +210,7 @@ impl<'e, 'a> Reader<'e, 'a> {
         while rounds < count {
             if let Rounds::Until { closing, .. } = &repeat.rounds {
                 match (closing, self.rest().first()) {
-                    (_, None) if self.example.is_cut => return Err(Stop::Cut),
+                    (_, None) if self.example.is_cut => return Err(FitStop::Cut),
                     (None, None) => break,
                     (Some(closing), Some(line)) if line.is(closing) => {
                         self.at += 1;
@@ -225,7 +225,7 @@ impl<'e, 'a> Reader<'e, 'a> {
             rounds += 1;
             empty = if self.at == start { empty + 1 } else { 0 };
             if empty > MAX_EMPTY_ROUNDS {
-                return Err(Stop::Misfit);
+                return Err(FitStop::Misfit);
             }
         }
         self.round = outer;
@@ -241,7 +241,7 @@ impl<'e, 'a> Reader<'e, 'a> {
         fields: &[Field],
         entries: &[Entry],
         mut record: Record<'_, 'a>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), FitStop> {
         let is_empty = entries.iter().all(|entry| match entry {
             Entry::Literal(text) => text.is_empty(),
             Entry::Field(id) => {
@@ -249,7 +249,7 @@ impl<'e, 'a> Reader<'e, 'a> {
             }
         });
         let is_partial = self.example.is_cut && self.rest().len() <= 1 && !is_empty;
-        let ran_out = if is_partial { Stop::Cut } else { Stop::Misfit };
+        let ran_out = if is_partial { FitStop::Cut } else { FitStop::Misfit };
         let line = match self.rest().first() {
             _ if is_empty => Line::EMPTY,
             Some(line) => *line,
@@ -266,7 +266,7 @@ impl<'e, 'a> Reader<'e, 'a> {
                 Entry::Literal(text) if text.is_empty() => continue,
                 Entry::Literal(text) => {
                     if words.next().ok_or(ran_out)? != text.as_bytes() {
-                        return Err(Stop::Misfit);
+                        return Err(FitStop::Misfit);
                     }
                     left -= 1;
                     continue;
@@ -299,7 +299,7 @@ impl<'e, 'a> Reader<'e, 'a> {
             {
                 for word in words.by_ref().take(taken) {
                     if !is_sure && !may_be(field, word) {
-                        return Err(Stop::Misfit);
+                        return Err(FitStop::Misfit);
                     }
                     self.latest[id] = word;
                     column.iter_mut().for_each(|it| it.1.words.push(word));
@@ -317,11 +317,11 @@ impl<'e, 'a> Reader<'e, 'a> {
                 });
             }
             if wanted > taken {
-                return Err(Stop::Cut);
+                return Err(FitStop::Cut);
             }
         }
         if left > 0 {
-            return Err(Stop::Misfit);
+            return Err(FitStop::Misfit);
         }
         if is_empty {
             self.blanks_taken = self.blanks_taken.saturating_add(1);

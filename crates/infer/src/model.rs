@@ -17,6 +17,7 @@ pub(crate) struct Shape {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a model has a few dozen nodes")]
 pub(crate) enum Node {
     Line(Vec<Entry>),
     Repeat(Repeat),

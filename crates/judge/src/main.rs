@@ -10,6 +10,7 @@ mod scaffold;
 mod signals;
 mod status;
 
+use judge_engine::Warning;
 use std::process::ExitCode;
 
 use context::Context;
@@ -22,7 +23,7 @@ fn main() -> ExitCode {
     };
     let context = Context::new(cli.global, invocation);
     if let Err(mistake) = log::start() {
-        context.console.warn(&mistake);
+        context.console.report(Warning::new("log-filter", mistake));
     }
     let outcome = context
         .catch_signals()

@@ -29,7 +29,7 @@ pub(crate) fn is_taken(path: &Path) -> bool {
 }
 
 /// Makes the folder `name` in `parent`, whole or not at all.
-pub(crate) fn plant(
+pub(crate) fn create_folder(
     parent: &Path,
     name: &str,
     files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,

@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use judge_runner::{
-    Build, Cancel, DEFAULT_CACHE_CAP, Isolation, Languages, Runner, Settings, Source, probe,
+    Build, Cancel, DEFAULT_CACHE_CAP, Isolation, Languages, Runner, RunnerSettings, Source, probe,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -73,7 +73,7 @@ fn build(cache: &Path, sources: &[Source]) -> Result<Duration> {
         .find(|level| probe(*level).is_ok())
         .ok_or("no sandbox works here")?;
     let began = Instant::now();
-    let runner = Runner::new(Settings {
+    let runner = Runner::new(RunnerSettings {
         isolation,
         languages: Languages::builtin(),
         cache: cache.to_owned(),

@@ -40,11 +40,11 @@ pub use judge_sandbox::{
 pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_2};
 pub use program::Program;
-pub use run::{Job, Mode, Run, Running, Session};
-pub use runner::{Runner, Settings};
+pub use run::{RunRequest, Mode, Run, Running, Session};
+pub use runner::{Runner, RunnerSettings};
 pub use source::{
     BuildCommand, Parameters, Source, decode_source, has_makefile, is_makefile, notebook_code,
     reads_as_python_2,
 };
 pub use toolchain::{FoundToolchain, ToolchainReport};
-pub use warm::{Host, Warmed};
+pub use warm::{Host, WarmProgram};

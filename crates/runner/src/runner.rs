@@ -17,7 +17,7 @@ use crate::{Language, Languages, RunnerError, Source, ToolchainReport, source};
 
 /// What a [`Runner`] is made from.
 #[derive(Clone, Debug)]
-pub struct Settings {
+pub struct RunnerSettings {
     /// The isolation of compilers and programs alike.
     pub isolation: Isolation,
     /// The languages that it knows.
@@ -36,7 +36,7 @@ pub struct Runner(Arc<RunnerState>);
 
 #[derive(Debug)]
 struct RunnerState {
-    settings: Settings,
+    settings: RunnerSettings,
     cache: Arc<Cache>,
     machine: Machine,
     toolchains: Toolchains,
@@ -49,7 +49,7 @@ struct RunnerState {
 
 impl Runner {
     /// Opens the cache. No toolchain is looked for until it is needed.
-    pub fn new(settings: Settings) -> Result<Self, RunnerError> {
+    pub fn new(settings: RunnerSettings) -> Result<Self, RunnerError> {
         let cache = Cache::open(Some(&settings.cache), settings.cache_cap)?;
         Ok(Self(Arc::new(RunnerState {
             machine: Machine::inspect(settings.isolation != Isolation::Full),

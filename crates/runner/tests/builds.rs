@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_runner::{
-    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Isolation, Job, Languages, Limits, Runner,
-    RunnerError, Settings, Source, SourceError, probe,
+    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Isolation, RunRequest, Languages, Limits, Runner,
+    RunnerError, RunnerSettings, Source, SourceError, probe,
 };
 use tempfile::TempDir;
 
@@ -21,7 +21,7 @@ impl Bench {
     /// `None`, with a word on what is missing, when this machine lacks the level or a language.
     fn new(isolation: Isolation, languages: &[&str]) -> Option<Self> {
         let folder = TempDir::new().unwrap();
-        let runner = Runner::new(Settings {
+        let runner = Runner::new(RunnerSettings {
             isolation,
             languages: Languages::builtin(),
             cache: folder.path().join("cache"),
@@ -69,7 +69,7 @@ impl Bench {
             .runner
             .open(&program, limits)
             .unwrap()
-            .run(&Job::default())
+            .run(&RunRequest::default())
             .unwrap();
         Ok(String::from_utf8_lossy(&[&run.stdout[..], &run.stderr[..]].concat()).into_owned())
     }

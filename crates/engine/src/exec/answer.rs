@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use judge_problem::{ProblemError, Verdict};
-use judge_runner::{Blob, Ending, Job, Run};
+use judge_runner::{Blob, Ending, RunRequest, Run};
 
 use super::{Case, Decision, Start, Worker};
 use crate::role::{describe_ending, describe_input};
@@ -91,7 +91,7 @@ impl Worker {
     /// Runs the reference warm on a prefix of `jobs`, for [`Worker::answer_from`].
     pub(crate) fn run_reference_batch(
         &mut self,
-        jobs: &[Job],
+        jobs: &[RunRequest],
         deadline: Instant,
     ) -> Result<Vec<Run>> {
         let reference = self.reference.as_mut().ok_or(ProblemError::NoReference)?;

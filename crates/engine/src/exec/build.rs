@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_core::Solver;
 use judge_problem::{PYTHON_2, Problem, Reference, is_python_2, text};
-use judge_runner::{Build, Bytes, CompileError, Limits, Program, Source, Warmed};
+use judge_runner::{Build, Bytes, CompileError, Limits, Program, Source, WarmProgram};
 
 use super::built::Code;
 use super::{Built, Start};
@@ -208,12 +208,12 @@ impl Engine {
         };
         self.warn_of_unused_rules(source, &program);
         let warmed = match (start, role) {
-            (Start::Cold, _) => Warmed::cold(&program),
+            (Start::Cold, _) => WarmProgram::cold(&program),
             (_, Role::Validator | Role::Generator) => self.runner.warm(&program)?,
             _ if problem.is_plain() => self.runner.warm(&program)?,
             _ => {
                 tracing::debug!(%role, name, "runs cold: the problem has an interactor, files or passes");
-                Warmed::cold(&program)
+                WarmProgram::cold(&program)
             }
         };
         let code = Code::Sandboxed(program, warmed, self.runner.clone());

@@ -1,7 +1,7 @@
 //! A program that is ready to run, with its limits.
 
 use judge_core::Solver;
-use judge_runner::{Limits, Mode, Program, Runner, Warmed};
+use judge_runner::{Limits, Mode, Program, Runner, WarmProgram};
 
 use crate::Error;
 use crate::role::{ProgramError, Role};
@@ -21,7 +21,7 @@ pub(crate) struct Built {
 /// What a run executes.
 #[derive(Clone)]
 pub(super) enum Code {
-    Sandboxed(Program, Warmed, Runner),
+    Sandboxed(Program, WarmProgram, Runner),
     /// Called in this process.
     Solver(&'static Solver),
     #[cfg(test)]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use judge_core::Solver;
 use judge_problem::config::LimitSettings;
-use judge_runner::{Ending, Host, Job, Limits, Mode, Run, Session};
+use judge_runner::{Ending, Host, RunRequest, Limits, Mode, Run, Session};
 
 use super::Built;
 use super::built::Code;
@@ -70,7 +70,7 @@ impl Executor {
         }
     }
 
-    pub(crate) fn run(&mut self, job: &Job, start: Start) -> Result<Run> {
+    pub(crate) fn run(&mut self, job: &RunRequest, start: Start) -> Result<Run> {
         let run = match (&self.built.code, start) {
             (Code::Solver(solver), _) => solve(solver, &job.input),
             #[cfg(test)]
@@ -86,7 +86,7 @@ impl Executor {
     }
 
     /// Runs a prefix of `jobs` warm, at least one. No run starts after `deadline`.
-    pub(crate) fn run_batch(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>> {
+    pub(crate) fn run_batch(&mut self, jobs: &[RunRequest], deadline: Instant) -> Result<Vec<Run>> {
         let Code::Sandboxed(_, warmed, runner) = &self.built.code else {
             let mut runs = Vec::with_capacity(jobs.len());
             for job in jobs {

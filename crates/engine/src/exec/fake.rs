@@ -11,7 +11,7 @@ use std::time::Duration;
 use judge_problem::config::Workspace;
 use judge_problem::diagnostic::Document;
 use judge_problem::{InputFormat, Problem, Reference};
-use judge_runner::{Cancel, Ending, Isolation, Job, Mode, Run};
+use judge_runner::{Cancel, Ending, Isolation, RunRequest, Mode, Run};
 use parking_lot::Mutex;
 
 use super::Start;
@@ -116,7 +116,7 @@ impl Fake {
         self.is_demoted.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn run(&self, job: &Job, timeout: Duration, start: Start) -> Run {
+    pub(super) fn run(&self, job: &RunRequest, timeout: Duration, start: Start) -> Run {
         let mode = match start {
             Start::Warm => self.mode(),
             Start::Cold => Mode::Cold,

@@ -1,7 +1,7 @@
 //! Inputs from a generator program.
 
 use judge_problem::text;
-use judge_runner::{Blob, Ending, Job, Run};
+use judge_runner::{Blob, Ending, RunRequest, Run};
 
 use super::{Start, Worker};
 use crate::role::describe_ending;
@@ -24,7 +24,7 @@ impl Worker {
     pub(crate) fn generate(&mut self, generator: usize, seed: u64, start: Start) -> Result<Blob> {
         let decimal = seed_argument(seed).to_string();
         let template = &self.generators[generator].built.args;
-        let mut job = Job::default();
+        let mut job = RunRequest::default();
         if !template.iter().any(|arg| arg.contains(SEED_PLACE)) {
             job.args.push(decimal.clone());
         }
@@ -39,7 +39,7 @@ impl Worker {
     pub(crate) fn run_generator(
         &mut self,
         generator: usize,
-        job: &Job,
+        job: &RunRequest,
         start: Start,
     ) -> Result<Run> {
         let run = self.generators[generator].run(job, start)?;
@@ -53,7 +53,7 @@ impl Worker {
         }
     }
 
-    pub(crate) fn generator_failed(&self, generator: usize, job: &Job, reason: String) -> Error {
+    pub(crate) fn generator_failed(&self, generator: usize, job: &RunRequest, reason: String) -> Error {
         let subject = format!("the arguments `{}`", job.args.join(" "));
         self.generators[generator].built.failed(subject, reason)
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_problem::check::{Calling, Check, Ruling};
 use judge_problem::files::FileError;
 use judge_problem::{Problem, Verdict, read_files, text};
-use judge_runner::{Blob, Ending, Job, Run};
+use judge_runner::{Blob, Ending, RunRequest, Run};
 
 use super::decision::Shown;
 use super::interaction::{Decider, converse};
@@ -81,13 +81,13 @@ impl Worker {
     }
 
     /// What a solution or the reference is given for a case. Every run of either starts here.
-    pub(crate) fn job(&self, program: &Built, case: &Case) -> Result<Job> {
+    pub(crate) fn job(&self, program: &Built, case: &Case) -> Result<RunRequest> {
         let (problem, settings) = (&self.problem, case.settings_in(&self.problem));
-        let mut job = Job {
+        let mut job = RunRequest {
             args: [&program.args[..], &settings.args].concat(),
             files: read_files(&settings.files)?,
             line_by_line: problem.ignores_prompts(settings),
-            ..Job::default()
+            ..RunRequest::default()
         };
         if let Some(package) = problem.package.as_ref().filter(|_| !self.is_plain) {
             let mut files = package.admission.beside(program.language());
@@ -166,7 +166,7 @@ impl Worker {
         })
     }
 
-    fn interact(&mut self, solution: &mut Executor, job: &Job, pass: &mut Pass) -> Result<Attempt> {
+    fn interact(&mut self, solution: &mut Executor, job: &RunRequest, pass: &mut Pass) -> Result<Attempt> {
         let problem = &self.problem;
         let (Some(interactor), Some(described)) = (&mut self.interactor, &problem.interactor)
         else {
@@ -231,7 +231,7 @@ impl Pass {
         calling: &Calling,
         output: Option<&Blob>,
         answer: &Blob,
-    ) -> Job {
+    ) -> RunRequest {
         let mut job = protocol::job(
             calling,
             self.case.settings(),

@@ -2,7 +2,7 @@
 
 use judge_problem::TestSettings;
 use judge_problem::check::{Award, Calling, Protocol, Ruling};
-use judge_runner::{Blob, Ending, Job, Run};
+use judge_runner::{Blob, Ending, RunRequest, Run};
 
 use crate::role::{Role, describe_ending, first_lines};
 
@@ -23,11 +23,11 @@ pub(crate) fn job(
     input: &Blob,
     output: Option<&Blob>,
     answer: &Blob,
-) -> Job {
+) -> RunRequest {
     let file = |name: &str, blob: &Blob| (name.to_owned(), blob.clone());
-    let mut job = Job {
+    let mut job = RunRequest {
         files: vec![file("input", input), file("answer", answer)],
-        ..Job::default()
+        ..RunRequest::default()
     };
     let own_args = settings.checker_args.as_ref().unwrap_or(&calling.args);
     match calling.protocol {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use judge_generator::InputError;
 use judge_problem::read_files;
-use judge_runner::{Ending, Job};
+use judge_runner::{Ending, RunRequest};
 
 use super::{Case, Executor, Start, Worker};
 use crate::role::{describe_ending, describe_input, first_lines};
@@ -59,11 +59,11 @@ impl Worker {
         let settings = case.settings();
         let args = settings.validator_args.as_ref().unwrap_or(&validator.args);
         for program in &mut self.validators {
-            let job = Job {
+            let job = RunRequest {
                 input: case.input.clone(),
                 args: [args.of(program.built.name.as_ref()), &settings.args].concat(),
                 files: read_files(&settings.files)?,
-                ..Job::default()
+                ..RunRequest::default()
             };
             if let Some(reason) = refusal(program, validator.protocol.success(), &job, start)? {
                 let reason = format!("the validator refuses it: {reason}");
@@ -76,7 +76,7 @@ impl Worker {
 }
 
 /// A validator that hangs or crashes is an error: its silence must not thin out the inputs.
-fn refusal(program: &mut Executor, valid: i32, job: &Job, start: Start) -> Result<Option<String>> {
+fn refusal(program: &mut Executor, valid: i32, job: &RunRequest, start: Start) -> Result<Option<String>> {
     let run = program.run(job, start)?;
     match run.ending {
         Ending::Exited(code) if code == valid => Ok(None),

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::exec::Case;
 
 /// How much is kept. Past this, a test is read again each time.
-const ROOM: usize = 128 << 20;
+const MOST_BYTES: usize = 128 << 20;
 
 pub(crate) struct TestCache {
     kept: Vec<OnceLock<Case>>,
@@ -30,7 +30,7 @@ impl TestCache {
             return Ok(case.clone());
         }
         let case = Case::read(&tests[index])?;
-        let fits = |used: usize| Some(used + case.weight()).filter(|&used| used <= ROOM);
+        let fits = |used: usize| Some(used + case.weight()).filter(|&used| used <= MOST_BYTES);
         let reserved = self
             .used
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits);

@@ -76,13 +76,6 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Warns of something that may happen on many cases, with the detail of the first.
-    pub(crate) fn warn_once(&self, what: &'static str, detail: &str) {
-        if self.is_first_warning(what) {
-            self.engine.warn(format!("{what}: {detail}"));
-        }
-    }
-
     /// Reports a warning about an input, unless one of its kind has been reported.
     pub(crate) fn report_once(
         &self,

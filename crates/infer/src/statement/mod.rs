@@ -21,7 +21,7 @@ use crate::{InferError, Inference, Input, Warning, inputs, search};
 use language::Sentence;
 use scope::Scope;
 pub use text::Sample;
-use text::{Passage, Role, Sections};
+use text::{Passage, SectionKind, Sections};
 
 /// The examples that a statement shows, or the tests of a file of pasted Input and Output sections.
 /// The text may be plain, Markdown, TeX or HTML.
@@ -45,11 +45,11 @@ struct Text {
 }
 
 impl Text {
-    fn new(passages: Vec<(Role, Passage)>) -> Self {
+    fn new(passages: Vec<(SectionKind, Passage)>) -> Self {
         let mut text = Self::default();
         // A picture may name a value `|V|`, for the size of a set.
         let pictured = passages.iter().filter_map(|it| match it {
-            (Role::Input, Passage::Picture(lines)) => lines.first(),
+            (SectionKind::Input, Passage::Picture(lines)) => lines.first(),
             _ => None,
         });
         let words: Vec<_> = pictured
@@ -73,7 +73,7 @@ impl Text {
                 Passage::Paragraph(paragraph) => text
                     .sentences
                     .extend(language::sentences(&unbarred(&paragraph), role)),
-                Passage::Picture(lines) if role == Role::Input => {
+                Passage::Picture(lines) if role == SectionKind::Input => {
                     text.pictures.push(lines.iter().map(unbarred).collect())
                 }
                 Passage::Picture(lines) => text.other_pictures.push(lines),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::jobs::harden::{Claim, ClaimedProgram, HardenOptions, ProgramReport};
 use judge_problem::Problem;
 use judge_problem::config::Seconds;
@@ -111,7 +112,7 @@ impl Harden {
         Ok(match report.interrupted {
             true => Status::Interrupted,
             false => Status::passed_if(
-                !is_weak && !report.programs.iter().any(ProgramReport::belies_its_claim),
+                !is_weak && !report.programs.iter().any(ProgramReport::contradicts_its_claim),
             ),
         })
     }
@@ -149,7 +150,7 @@ impl Harden {
                     Ok(source) => admit(student, source),
                     Err(reason) => context
                         .console
-                        .warn(&format!("{student} is left out: {reason}")),
+                        .report(Warning::new("not-run", format!("{student} is left out: {reason}"))),
                 }
             }
         }

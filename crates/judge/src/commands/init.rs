@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::report::{inline_path, json};
-use crate::scaffold::{bundled_problems, embedded, is_taken, plant};
+use crate::scaffold::{bundled_problems, embedded, is_taken, create_folder};
 use crate::status::{Result, Status};
 
 /// Make a workspace: judge.toml, and a folder for problems
@@ -53,7 +53,7 @@ impl Init {
         })?;
         for name in bundled_problems().into_iter().filter(|_| self.examples) {
             make(problems.join(name), &|_| {
-                plant(&problems, name, embedded(&format!("bundled/{name}")))
+                create_folder(&problems, name, embedded(&format!("bundled/{name}")))
             })?;
         }
         let next = match bundled_problems().last().filter(|_| self.examples) {

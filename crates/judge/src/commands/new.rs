@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::context::Context;
 use crate::report::words::count;
 use crate::report::{inline_path, json};
-use crate::scaffold::{embedded, is_taken, plant};
+use crate::scaffold::{embedded, is_taken, create_folder};
 use crate::status::{Result, Status, Stop};
 
 /// Where the templates want the problem's name.
@@ -101,7 +101,7 @@ impl New {
             ],
         };
         let files = templates.iter().flat_map(|template| embedded(template));
-        plant(
+        create_folder(
             &workspace.problems,
             &self.name,
             files.map(|(file, text)| {

@@ -1,5 +1,6 @@
 //! `judge stress --slowest`.
 
+use judge_engine::Warning;
 use judge_engine::exec::Excerpt;
 use judge_engine::jobs::stress::{StressOptions, keep_input};
 use judge_engine::runner::Source;
@@ -35,9 +36,7 @@ pub(super) fn run(
         _ => keep_input(&slowest.input)?,
     };
     if save && slowest.answer.is_none() {
-        console.warn(
-            "the input was not saved in the problem, since the reference gave no answer to it",
-        );
+        console.report(Warning::new("not-saved", "the input was not saved in the problem, since the reference gave no answer to it"));
     }
     slowest
         .failure

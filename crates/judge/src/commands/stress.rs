@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::generator::Extent;
 use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
 use judge_engine::role::Role;
@@ -132,7 +133,7 @@ impl Stress {
                 "every input gets the arguments and files of the test `{}`",
                 test.name
             );
-            console.report(judge_engine::Warning::new("arguments", message));
+            console.report(Warning::new("arguments", message));
             problem = like_test;
         }
         if self.slowest {
@@ -237,9 +238,7 @@ impl Stress {
                     Some(problem.save_regression("stress", &finding.input, answer)?);
                 return Ok(true);
             }
-            _ => context.console.warn(
-                "the input was not saved, since the reference has no trustworthy answer to it",
-            ),
+            _ => context.console.report(Warning::new("not-saved", "the input was not saved, since the reference has no trustworthy answer to it")),
         }
         keep_if_long(finding)?;
         Ok(false)

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::exec::Failure;
 use judge_engine::jobs::stress::{Finding, Origin, StressOptions};
 use judge_engine::judging::Outcome;
@@ -146,7 +147,7 @@ impl Test {
             );
             context
                 .console
-                .report(judge_engine::Warning::new("not-shrunk", message));
+                .report(Warning::new("not-shrunk", message));
             return Ok(None);
         }
         let search = |problem: &Problem| {
@@ -159,7 +160,7 @@ impl Test {
         let Some(mut finding) = report.finding else {
             context
                 .console
-                .warn("the failure did not come back against the reference, so it was not shrunk");
+                .report(Warning::new("not-shrunk", "the failure did not come back against the reference, so it was not shrunk"));
             return Ok(None);
         };
         finding.origin = Origin::Test(test.name.clone());

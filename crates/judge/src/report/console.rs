@@ -114,10 +114,6 @@ impl Console {
         }
     }
 
-    pub(crate) fn warn(&self, message: &str) {
-        self.report(Warning::new("general", message));
-    }
-
     /// Shows a warning, and adds it to the JSON document.
     pub(crate) fn report(&self, warning: Warning) {
         self.sink()(Event::Warning(warning));

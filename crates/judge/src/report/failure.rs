@@ -9,20 +9,20 @@ use crate::report::Invocation;
 
 /// The most of a text that is shown.
 #[derive(Clone, Copy)]
-struct Room {
+struct MostShown {
     lines: usize,
     bytes: usize,
 }
 
-const FOR_INPUT: Room = Room {
+const FOR_INPUT: MostShown = MostShown {
     lines: 24,
     bytes: 2400,
 };
-const FOR_OUTPUT: Room = Room {
+const FOR_OUTPUT: MostShown = MostShown {
     lines: 6,
     bytes: 400,
 };
-const FOR_STDERR: Room = Room {
+const FOR_STDERR: MostShown = MostShown {
     lines: 14,
     bytes: 1400,
 };
@@ -143,7 +143,7 @@ pub(crate) fn input_section(title: &str, input: &Excerpt) -> String {
     section(title, input, FOR_INPUT)
 }
 
-fn section(title: &str, text: &Excerpt, room: Room) -> String {
+fn section(title: &str, text: &Excerpt, room: MostShown) -> String {
     let shown = fitting(&text.bytes, room);
     let body = match text.bytes.len() - shown.len() + text.bytes_after {
         0 if shown.is_empty() => paint(FAINT, "(empty)"),
@@ -162,7 +162,7 @@ fn section(title: &str, text: &Excerpt, room: Room) -> String {
 
 /// The start of `text` that fits. One that does not fit whole is cut well short, since the part
 /// cannot be pasted anyway.
-fn fitting(text: &[u8], room: Room) -> &[u8] {
+fn fitting(text: &[u8], room: MostShown) -> &[u8] {
     let lines = || text.split_inclusive(|&byte| byte == b'\n');
     if text.len() <= room.bytes && lines().count() <= room.lines {
         return text;

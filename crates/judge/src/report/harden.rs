@@ -63,7 +63,7 @@ pub(crate) fn screen(
 
 /// The programs that the suite still treats wrongly.
 pub(crate) fn faults(report: &HardenReport) -> impl Iterator<Item = String> {
-    report.programs.iter().filter(|program| program.belies_its_claim()).map(|program| {
+    report.programs.iter().filter(|program| program.contradicts_its_claim()).map(|program| {
         let fault = match program.claim {
             Claim::Right => format!("should be accepted, but {}. Mend it or the reference.", standing(report, &program.result)),
             _ if program.result.standing == Standing::Untried => "should be rejected, and the budget ended before it was tried.".to_owned(),

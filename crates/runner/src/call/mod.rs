@@ -16,7 +16,7 @@ use judge_value::{Call, Types};
 
 pub(crate) use messages::{JAVA_IMPORTS, missing, without_caller};
 pub(crate) use native::Form;
-pub(crate) use reply::Reply;
+pub(crate) use reply::CallReply;
 pub(crate) use request::Request;
 
 /// What is known of the functions that a built program offers.

@@ -5,12 +5,12 @@ use judge_analysis::function::{Function, Parameter};
 use judge_value::Value;
 use memchr::memmem;
 
-use super::native::Outcome;
+use super::native::CallOutcome;
 use super::{Called, Request, messages};
 
 /// What came of a request.
 #[derive(Debug)]
-pub(crate) struct Reply {
+pub(crate) struct CallReply {
     pub(crate) called: Called,
     /// The result, or why the function could not be called. It is absent if the run ended first.
     pub(crate) result: Option<Result<Value, String>>,
@@ -29,7 +29,7 @@ pub(super) struct Argument<'a> {
 
 impl Request<'_> {
     /// Reads the caller's standard output.
-    pub(crate) fn reply(mut self, stdout: &[u8]) -> Reply {
+    pub(crate) fn reply(mut self, stdout: &[u8]) -> CallReply {
         let opening = format!("\n[{}] ", self.mark);
         let (mut printed, mut before_call, mut last) = (Vec::new(), None, None);
         let mut rest = stdout;
@@ -50,7 +50,7 @@ impl Request<'_> {
         let has_printed = before_call.is_some_and(|at| !printed[at..].trim_ascii().is_empty());
         let result = last.map(|line| self.result(&String::from_utf8_lossy(line)));
         let is_nothing = matches!(result, Some(Ok(Value::None)));
-        Reply {
+        CallReply {
             hint: messages::hint(&self, is_nothing, has_printed),
             called: self.called,
             result,
@@ -78,7 +78,7 @@ impl Request<'_> {
         };
         let (given, dialect) = (&self.called.call.arguments, self.callable.dialect);
         let outcome = match word {
-            "result" => Outcome::Returned(value()?),
+            "result" => CallOutcome::Returned(value()?),
             "arguments" => {
                 let parameters = self.function().map_or(&[][..], |it| &it.parameters);
                 let argument = |(index, (before, after))| Argument {
@@ -86,7 +86,7 @@ impl Request<'_> {
                     before,
                     after,
                 };
-                Outcome::Arguments(
+                CallOutcome::Arguments(
                     given
                         .iter()
                         .zip(items()?)
@@ -104,8 +104,8 @@ impl Request<'_> {
             _ => return Err(messages::refusal(self, word, rest)),
         };
         let (result, in_place) = match outcome {
-            Outcome::Returned(value) => (value, false),
-            Outcome::Arguments(arguments) => match changed(arguments, dialect) {
+            CallOutcome::Returned(value) => (value, false),
+            CallOutcome::Arguments(arguments) => match changed(arguments, dialect) {
                 Some(value) => (value, true),
                 None => (Value::None, false),
             },

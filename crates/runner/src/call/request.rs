@@ -32,7 +32,7 @@ use std::fmt::Write;
 use judge_sandbox::Blob;
 use judge_value::{Call, Value};
 
-use super::native::{self, Plan};
+use super::native::{self, CallPlan};
 use super::{Callable, Called, Wanted};
 use crate::error::RunnerError;
 
@@ -44,7 +44,7 @@ pub(crate) struct Request<'a> {
     pub(super) called: Called,
     pub(super) mark: String,
     /// In C and C++, the forms to try, in order.
-    pub(super) plans: Vec<Plan>,
+    pub(super) plans: Vec<CallPlan>,
     /// The caller's standard input.
     pub(crate) input: Blob,
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use judge_sandbox::{Blob, Ending};
 
-use super::{Job, Mode, Run};
-use crate::call::{Reply, Request, without_caller};
+use super::{RunRequest, Mode, Run};
+use crate::call::{CallReply, Request, without_caller};
 
 /// Words in a crash that came of reading an empty standard input.
 const READS_INPUT: &[&str] = &["EOFError", "java.util.NoSuchElementException: No line"];
 
-impl Job {
+impl RunRequest {
     pub(crate) fn asking(&self, request: &Request<'_>) -> Self {
         Self {
             input: request.input.clone(),
@@ -22,7 +22,7 @@ impl Job {
 impl Run {
     /// Its output becomes the result's literal. What the source printed joins its standard error.
     pub(crate) fn take_reply(&mut self, request: Request<'_>) {
-        let Reply {
+        let CallReply {
             called,
             result,
             mut printed,

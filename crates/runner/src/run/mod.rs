@@ -28,7 +28,7 @@ use sample_check::SampleCheck;
 
 /// What one run is given.
 #[derive(Clone, Debug, Default)]
-pub struct Job {
+pub struct RunRequest {
     /// Its standard input.
     pub input: Blob,
     /// Its arguments.
@@ -43,7 +43,7 @@ pub struct Job {
     pub line_by_line: bool,
 }
 
-impl Job {
+impl RunRequest {
     /// Its own files, and those of `data_files` whose names it leaves free.
     pub(crate) fn files_with(&self, data_files: &[(String, Blob)]) -> Vec<(String, Blob)> {
         let is_free = |(name, _): &&(String, Blob)| {
@@ -68,9 +68,9 @@ pub struct Run {
     pub stderr: Blob,
     /// The time and memory that it used.
     pub usage: Usage,
-    /// The files of [`Job::collect`], where it wrote them.
+    /// The files of [`RunRequest::collect`], where it wrote them.
     pub collected: Vec<Option<Blob>>,
-    /// The files of [`Job::collect_folder`], by their names there.
+    /// The files of [`RunRequest::collect_folder`], by their names there.
     pub folder: Vec<(String, Blob)>,
     /// The length of its output each time that it waited for a line.
     pub reads: Vec<usize>,
@@ -206,7 +206,7 @@ impl Runner {
 
 impl Session {
     /// Runs the program once, in a new process.
-    pub fn run(&self, job: &Job) -> Result<Run, RunnerError> {
+    pub fn run(&self, job: &RunRequest) -> Result<Run, RunnerError> {
         let Some(callable) = self.conditions.program.callable() else {
             return self.run_untranslated(job);
         };
@@ -217,7 +217,7 @@ impl Session {
     }
 
     /// Runs it on the job's own input, which for a function must be a request already.
-    pub(crate) fn run_untranslated(&self, job: &Job) -> Result<Run, RunnerError> {
+    pub(crate) fn run_untranslated(&self, job: &RunRequest) -> Result<Run, RunnerError> {
         let command = self.command_for(job);
         let (outcome, reads) = match job.line_by_line {
             true => line_by_line::run(&self.sandbox, command.clone())?,
@@ -232,7 +232,7 @@ impl Session {
     /// Starts the program on the given streams, to talk to another. The job's input is not used.
     pub fn start(
         &self,
-        job: &Job,
+        job: &RunRequest,
         stdin: OwnedFd,
         stdout: OwnedFd,
     ) -> Result<Running, RunnerError> {
@@ -249,7 +249,7 @@ impl Session {
         })
     }
 
-    fn command_for(&self, job: &Job) -> Command {
+    fn command_for(&self, job: &RunRequest) -> Command {
         let mut command = self.command.clone();
         command.args.extend(job.args.iter().map(Into::into));
         command.input = job.input.clone();

@@ -24,7 +24,7 @@ use std::time::Duration;
 use judge_sandbox::SharedMemory;
 
 use crate::Mode;
-use crate::{Blob, Bytes, Job};
+use crate::{Blob, Bytes, RunRequest};
 
 const CASES: usize = 0;
 const BUDGET: usize = 8;
@@ -105,14 +105,14 @@ impl BatchBuffer {
     }
 
     /// Whether a job is small enough to be posted.
-    pub(super) fn fits(job: &Job) -> bool {
+    pub(super) fn fits(job: &RunRequest) -> bool {
         fields(job).map(|field| field.len() + 8).sum::<usize>() + 16 <= MAX_REQUEST
     }
 
     /// Posts a prefix of `jobs`, which must all fit, and gives its length.
     pub(super) fn post<'a>(
         &mut self,
-        jobs: impl Iterator<Item = &'a Job>,
+        jobs: impl Iterator<Item = &'a RunRequest>,
         budget: Duration,
     ) -> io::Result<usize> {
         self.requests.clear();
@@ -148,7 +148,7 @@ impl BatchBuffer {
     }
 
     /// The finished cases among those posted. `None` if what the host wrote makes no sense.
-    pub(super) fn records(&self, posted: &[Job]) -> Option<Vec<CaseRecord>> {
+    pub(super) fn records(&self, posted: &[RunRequest]) -> Option<Vec<CaseRecord>> {
         let finished = posted.get(..self.done())?;
         let bytes = self
             .memory
@@ -182,7 +182,7 @@ impl BatchBuffer {
     }
 }
 
-fn fields(job: &Job) -> impl Iterator<Item = &[u8]> {
+fn fields(job: &RunRequest) -> impl Iterator<Item = &[u8]> {
     let files = job
         .files
         .iter()
@@ -238,9 +238,9 @@ mod tests {
 
     #[test]
     fn a_record_is_read_only_when_it_is_whole() {
-        let job = Job {
+        let job = RunRequest {
             collect: vec!["message".into()],
-            ..Job::default()
+            ..RunRequest::default()
         };
         let mut bytes: Vec<u8> = [7, 1000, 2, 0, 2]
             .into_iter()
@@ -266,7 +266,7 @@ mod tests {
         fn garbage_yields_no_more_than_was_written(words in prop::collection::vec(0..24u32, 0..40), done in 0..5u64) {
             let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
             let buffer = answered(&bytes, done, (RESULTS + bytes.len()) as u64);
-            if let Some(records) = buffer.records(&vec![Job::default(); 3]) {
+            if let Some(records) = buffer.records(&vec![RunRequest::default(); 3]) {
                 prop_assert_eq!(records.len() as u64, done);
                 prop_assert!(records.iter().map(|record| record.stdout.len() + 20).sum::<usize>() <= bytes.len());
             }

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use judge_sandbox::Sandbox;
 
-use super::Warmed;
+use super::WarmProgram;
 use super::batch::{BatchBuffer, CaseRecord};
 use super::process::{BatchEnd, HostProcess, is_fault};
 use crate::Mode;
-use crate::{Blob, Ending, Job, Limits, Run, Runner, RunnerError, Session, Usage};
+use crate::{Blob, Ending, RunRequest, Limits, Run, Runner, RunnerError, Session, Usage};
 
 /// A process that serves fewer cases than this has not paid for its start.
 const FEW_CASES: usize = 8;
@@ -19,7 +19,7 @@ const MAX_EARLY_EXITS: u32 = 4;
 #[derive(Debug)]
 pub struct Host {
     runner: Runner,
-    warmed: Warmed,
+    warmed: WarmProgram,
     limits: Limits,
     process: Option<HostProcess>,
     sandbox: Option<(Mode, Sandbox)>,
@@ -31,7 +31,7 @@ pub struct Host {
 
 impl Runner {
     /// A host for `warmed`, under limits that are final.
-    pub fn host(&self, warmed: &Warmed, limits: Limits) -> Host {
+    pub fn host(&self, warmed: &WarmProgram, limits: Limits) -> Host {
         Host {
             runner: self.clone(),
             warmed: warmed.clone(),
@@ -50,7 +50,7 @@ impl Host {
     /// [`Ending::Exited`], and starts no run after `deadline`.
     ///
     /// A warm run has approximate usage, and no reason, hint or standard error.
-    pub fn run(&mut self, jobs: &[Job], deadline: Instant) -> Result<Vec<Run>, RunnerError> {
+    pub fn run(&mut self, jobs: &[RunRequest], deadline: Instant) -> Result<Vec<Run>, RunnerError> {
         let program = self.warmed.program().clone();
         let Some(callable) = program.callable() else {
             return self.run_untranslated(jobs, deadline);
@@ -67,14 +67,14 @@ impl Host {
 
     fn run_untranslated(
         &mut self,
-        jobs: &[Job],
+        jobs: &[RunRequest],
         deadline: Instant,
     ) -> Result<Vec<Run>, RunnerError> {
         let data_files = match &self.data_files {
             Some(files) => files,
             None => self.data_files.insert(self.warmed.program().data_files()?),
         };
-        let with_data = |job: &Job| Job {
+        let with_data = |job: &RunRequest| RunRequest {
             files: job.files_with(data_files),
             ..job.clone()
         };
@@ -101,7 +101,7 @@ impl Host {
     fn run_warm(
         &mut self,
         mode: Mode,
-        first: &Job,
+        first: &RunRequest,
         progress: &mut BatchProgress<'_>,
     ) -> Result<(), RunnerError> {
         let Some(process) = self.take_process(mode, first)? else {
@@ -147,7 +147,7 @@ impl Host {
         Ok(())
     }
 
-    fn take_process(&mut self, mode: Mode, job: &Job) -> Result<Option<HostProcess>, RunnerError> {
+    fn take_process(&mut self, mode: Mode, job: &RunRequest) -> Result<Option<HostProcess>, RunnerError> {
         let (program, Some(host_build)) = (self.warmed.program(), self.warmed.host_build()) else {
             return Ok(None);
         };
@@ -219,13 +219,13 @@ impl Host {
 
 /// The state of one call of [`Host::run`].
 struct BatchProgress<'a> {
-    jobs: &'a [Job],
+    jobs: &'a [RunRequest],
     deadline: Instant,
     runs: Vec<Run>,
 }
 
 impl<'a> BatchProgress<'a> {
-    fn rest(&self) -> &'a [Job] {
+    fn rest(&self) -> &'a [RunRequest] {
         &self.jobs[self.runs.len()..]
     }
 
@@ -241,7 +241,7 @@ impl<'a> BatchProgress<'a> {
     }
 
     /// The next job, if another may start.
-    fn next(&self) -> Option<&'a Job> {
+    fn next(&self) -> Option<&'a RunRequest> {
         let may_start =
             self.runs.is_empty() || (!self.has_failed() && Instant::now() < self.deadline);
         self.rest().first().filter(|_| may_start)

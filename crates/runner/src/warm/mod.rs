@@ -20,4 +20,4 @@ mod process;
 mod program;
 
 pub use host::Host;
-pub use program::Warmed;
+pub use program::WarmProgram;

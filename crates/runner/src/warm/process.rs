@@ -11,7 +11,7 @@ use rustix::fs::OFlags;
 
 use super::batch::{BatchBuffer, BatchReply, CaseRecord};
 use crate::Mode;
-use crate::{Bytes, Ending, Isolation, Job, Limits, RunnerError};
+use crate::{Bytes, Ending, Isolation, RunRequest, Limits, RunnerError};
 
 /// A case that lasts from one poll to the next is given the program's limits, counted from then.
 /// Quick cases therefore cost no timer, and a slow one overruns by at most two polls.
@@ -35,19 +35,19 @@ pub(super) struct RequestShape {
 }
 
 impl RequestShape {
-    fn of(job: &Job) -> Self {
+    fn of(job: &RunRequest) -> Self {
         Self {
             arguments: job.args.len(),
             names: names(job).cloned().collect(),
         }
     }
 
-    pub(super) fn matches(&self, job: &Job) -> bool {
+    pub(super) fn matches(&self, job: &RunRequest) -> bool {
         self.arguments == job.args.len() && self.names.iter().eq(names(job))
     }
 }
 
-fn names(job: &Job) -> impl Iterator<Item = &String> {
+fn names(job: &RunRequest) -> impl Iterator<Item = &String> {
     job.files.iter().map(|(name, _)| name).chain(&job.collect)
 }
 
@@ -90,7 +90,7 @@ impl HostProcess {
         sandbox: &Sandbox,
         mut command: Command,
         mode: Mode,
-        job: &Job,
+        job: &RunRequest,
     ) -> Result<Option<Self>, RunnerError> {
         let (limits, shape) = (command.limits, RequestShape::of(job));
         let confined = mode == Mode::Fork && sandbox.isolation() != Isolation::None;
@@ -137,7 +137,7 @@ impl HostProcess {
     /// back if it can take another batch.
     pub(super) fn run(
         mut self,
-        jobs: &[Job],
+        jobs: &[RunRequest],
         deadline: Instant,
     ) -> Result<(BatchResult, Option<Self>), RunnerError> {
         let alike = jobs
@@ -223,7 +223,7 @@ impl HostProcess {
         Ok((self.reply(), timed))
     }
 
-    fn after_death(self, posted: &[Job], timed: Option<usize>) -> Result<BatchResult, RunnerError> {
+    fn after_death(self, posted: &[RunRequest], timed: Option<usize>) -> Result<BatchResult, RunnerError> {
         let ending = self.process.kill()?.ending;
         let Some(records) = self.buffer.records(posted) else {
             return Ok(BatchResult {

@@ -8,7 +8,7 @@ use crate::{Mode, Program, Runner, RunnerError};
 
 /// A program with what its warm runs need. Clones share one mode.
 #[derive(Clone, Debug)]
-pub struct Warmed(Arc<WarmState>);
+pub struct WarmProgram(Arc<WarmState>);
 
 #[derive(Debug)]
 struct WarmState {
@@ -20,7 +20,7 @@ struct WarmState {
 
 impl Runner {
     /// Builds what warm runs of `program` need. A program that can have none stays cold.
-    pub fn warm(&self, program: &Program) -> Result<Warmed, RunnerError> {
+    pub fn warm(&self, program: &Program) -> Result<WarmProgram, RunnerError> {
         let built = match HostBuild::prepare(self, program) {
             Err(RunnerError::Machine(reason)) => Err(reason),
             built => built?,
@@ -28,13 +28,13 @@ impl Runner {
         let reason = built
             .as_ref()
             .map_or_else(String::clone, |_| "the fastest that it has".into());
-        let warmed = Warmed::new(program, built.ok());
+        let warmed = WarmProgram::new(program, built.ok());
         tracing::debug!(program = program.key(), mode = %warmed.mode(), reason, "chose a warm mode");
         Ok(warmed)
     }
 }
 
-impl Warmed {
+impl WarmProgram {
     fn new(program: &Program, host_build: Option<HostBuild>) -> Self {
         Self(Arc::new(WarmState {
             program: program.clone(),

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use judge_runner::{
-    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Host, Isolation, Job, Languages, Limits, Run, Runner,
-    RunnerError, Session, Settings, Source, Warmed, probe,
+    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Host, Isolation, RunRequest, Languages, Limits, Run, Runner,
+    RunnerError, Session, RunnerSettings, Source, WarmProgram, probe,
 };
 
 pub(crate) const LIMITS: Limits = Limits {
@@ -16,7 +16,7 @@ pub(crate) const LIMITS: Limits = Limits {
 };
 
 pub(crate) struct Pair {
-    pub(crate) warmed: Warmed,
+    pub(crate) warmed: WarmProgram,
     pub(crate) host: Host,
     pub(crate) cancel: Cancel,
     cold: Session,
@@ -30,10 +30,10 @@ pub(crate) fn program(name: &str) -> Source {
     )
 }
 
-pub(crate) fn job(input: impl AsRef<[u8]>) -> Job {
-    Job {
+pub(crate) fn job(input: impl AsRef<[u8]>) -> RunRequest {
+    RunRequest {
         input: input.as_ref().into(),
-        ..Job::default()
+        ..RunRequest::default()
     }
 }
 
@@ -72,7 +72,7 @@ impl Pair {
     /// `None`, outside CI, if the language is not installed.
     pub(crate) fn open(source: &Source, isolation: Isolation, limits: Limits) -> Option<Self> {
         let cancel = Cancel::new().unwrap();
-        let runner = Runner::new(Settings {
+        let runner = Runner::new(RunnerSettings {
             isolation,
             languages: Languages::builtin(),
             cache: PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("warm-cache"),
@@ -100,7 +100,7 @@ impl Pair {
     }
 
     /// Runs one batch warm, and asserts that each of its runs is what a cold run gives.
-    pub(crate) fn compare(&mut self, jobs: &[Job], label: &str) -> Vec<Run> {
+    pub(crate) fn compare(&mut self, jobs: &[RunRequest], label: &str) -> Vec<Run> {
         let runs = self.host.run(jobs, no_deadline()).unwrap();
         for (index, (warm, job)) in runs.iter().zip(jobs).enumerate() {
             let cold = self.cold.run(job).unwrap();

@@ -1,13 +1,13 @@
 //! Generators and checkers: arguments, given and collected files, and exit codes.
 
-use judge_runner::{Ending, Job, Mode};
+use judge_runner::{Ending, RunRequest, Mode};
 
 use crate::pair::{LIMITS, Pair, isolations_for, job, program};
 
-fn tool_job(code: i32, input: &str) -> Job {
+fn tool_job(code: i32, input: &str) -> RunRequest {
     let mut args = vec![code.to_string(), "two words, é".into()];
     args.extend((code == 44).then(|| "a third".into()));
-    Job {
+    RunRequest {
         args,
         files: vec![(
             "given".into(),

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use judge_runner::{Ending, Job, Limits, Run, RunnerError, Running, Session};
+use judge_runner::{Ending, RunRequest, Limits, Run, RunnerError, Running, Session};
 
 use super::relay::Relay;
 use crate::Result;
@@ -45,8 +45,8 @@ pub(crate) struct Conversation {
 /// Runs the two side by side. The solution's sandbox must allow it to wait for a slow interactor:
 /// `limits.wall` bounds only the time in which neither of them works.
 pub(crate) fn converse(
-    solution: (&mut Session, &Job),
-    interactor: (&mut Session, &Job),
+    solution: (&mut Session, &RunRequest),
+    interactor: (&mut Session, &RunRequest),
     limits: Limits,
     objects: &dyn Fn(&Run) -> bool,
 ) -> Result<Conversation> {

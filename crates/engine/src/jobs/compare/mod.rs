@@ -21,7 +21,7 @@ use judge_runner::{Bytes, CompileError, Limits, Source};
 
 use crate::exec::{Failure, Start};
 use crate::search::InputSource;
-use crate::{Engine, Phase, Result};
+use crate::{Warning, Engine, Phase, Result};
 use axis::Axis;
 use comparer::{Comparer, Halt};
 use timed_solution::{NamedCase, TimedSolution};
@@ -157,7 +157,7 @@ impl Engine {
                 match problem.refuse_side_inputs() {
                     Ok(()) => Axis::likeliest(&format.format, options.seed),
                     Err(reason) => {
-                        self.warn(format!("growth is not measured: {reason}"));
+                        self.report(Warning::new("growth-not-measured", format!("growth is not measured: {reason}")));
                         None
                     }
                 }

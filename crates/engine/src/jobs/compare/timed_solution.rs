@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use judge_problem::Verdict;
-use judge_runner::{Ending, Job, Usage};
+use judge_runner::{Ending, RunRequest, Usage};
 
 use super::fit::{Growth, fit};
 use super::{Measured, Measurements, Point, Spread};
@@ -86,7 +86,7 @@ impl TimedSolution {
                 .map(|bytes| bytes as f64),
         );
         if let Some(empty) = &mut self.empty {
-            let run = empty.run(&Job::default(), Start::Cold)?;
+            let run = empty.run(&RunRequest::default(), Start::Cold)?;
             start_up
                 .extend((run.ending == Ending::Exited(0)).then_some(run.usage.cpu.as_secs_f64()));
         }

@@ -22,7 +22,7 @@ const MEDIUM: u64 = 3000;
 /// The longest input of the corpus, in bytes.
 pub(super) const LONGEST_EDITED: usize = 4 << 10;
 /// How many bytes a tier keeps. Past this its oldest cases go.
-const ROOM: usize = 48 << 20;
+const MOST_BYTES: usize = 48 << 20;
 const MOST_MISSES: u64 = 5000;
 /// An input that is too large for the reference counts as this many misses.
 const TOO_LARGE: u64 = MOST_MISSES / 3;
@@ -193,7 +193,7 @@ impl CasePool {
         let case = case.with_answer(answer.expected);
         (kept.misses, kept.bytes) = (0, kept.bytes + case.weight());
         kept.cases.push_back(case);
-        while kept.bytes > ROOM && kept.cases.len() > 1 {
+        while kept.bytes > MOST_BYTES && kept.cases.len() > 1 {
             kept.bytes -= kept.cases.pop_front().map_or(0, |case| case.weight());
             kept.first += 1;
         }

@@ -104,9 +104,9 @@ impl ProgramUnderTest {
             if run.stderr.starts_with(PYTHON_REFUSAL) {
                 decision.verdict = Verdict::CompileError;
             } else if decision.verdict == Verdict::JudgeError {
-                let what =
-                    "the checker fails on some wrong outputs, which therefore reject nothing";
-                worker.search.warn_once(what, &decision.reason);
+                worker.search.report_once("checker-fails", &case.input, |_| {
+format!("the checker fails on some wrong outputs, which therefore reject nothing: {}", decision.reason)
+});
             }
         }
         Ok(attempt)

@@ -202,7 +202,7 @@ impl HardenReport {
 
 impl ProgramReport {
     /// Whether the suite, with the new tests, is not shown to treat it as its folder says.
-    pub fn belies_its_claim(&self) -> bool {
+    pub fn contradicts_its_claim(&self) -> bool {
         let standing = &self.result.standing;
         match self.claim {
             Claim::Right => matches!(

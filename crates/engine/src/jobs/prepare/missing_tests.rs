@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use judge_problem::package::{Command, Recipes};
 use judge_problem::{GeneratorProgram, Problem, Reference, files, text};
-use judge_runner::Job;
+use judge_runner::RunRequest;
 
 use crate::exec::{ANSWERING, Case, Start};
 use crate::{Engine, Phase, Result};
@@ -60,10 +60,10 @@ fn generate(
     };
     let mut programs = engine.build_programs(problem, &[], Start::Cold)?;
     programs.add_generators(engine, [&generator], Start::Cold)?;
-    let job = Job {
+    let job = RunRequest {
         args: args.clone(),
         collect: inputs.iter().filter_map(|(_, file)| file.clone()).collect(),
-        ..Job::default()
+        ..RunRequest::default()
     };
     let mut worker = programs.worker();
     let run = worker.run_generator(0, &job, Start::Cold)?;

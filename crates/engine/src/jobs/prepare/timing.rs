@@ -125,11 +125,11 @@ impl Engine {
         let limit = timing.limit(slowest.cpu);
         let seconds = limit.as_secs_f64().to_string();
         if slowest.is_doubtful {
-            self.warn(format!(
+            self.report(Warning::new("busy-machine", format!(
                 "{}: the time limit of {seconds} s was derived on a busy machine, so it may be wrong \
                  and is not kept; run again when the machine is quiet, or give --time-limit",
                 problem.name
-            ));
+            )));
         } else {
             entry.fill(|draft| -> Result<()> {
                 Ok(files::replace(&draft.join(KEPT), seconds.as_bytes())?)

@@ -204,9 +204,9 @@ impl Engine {
             let (drawn, inputs) = drawn?;
             if drawn.inputs < size(group) {
                 let (name, found, wanted) = (&group.name, drawn.inputs, size(group));
-                self.warn(format!(
+                self.report(Warning::new("few-tests", format!(
                     "the group `{name}` has {found} tests, not {wanted}: no other input was found"
-                ));
+                )));
             }
             for (hash, name) in inputs {
                 let (input, answer) = (format!("data/{name}.in"), format!("data/{name}.ans"));

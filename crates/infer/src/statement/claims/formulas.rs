@@ -7,7 +7,7 @@ use crate::statement::language::{
     Chain, Class, Name, Relation, Sentence, Term, Token, Words, chain,
 };
 use crate::statement::scope::Scope;
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 const CONDITION: &str =
     "if|when|whenever|unless|otherwise|exist*|there is/are no|at least one such?|for some|never|no";
@@ -65,7 +65,7 @@ pub(super) fn read(
         tokens.is(at, CONDITION) && !is_idle && !is_glossed_after
     });
     let words = tokens.iter().filter(|it| it.class == Class::Word).count();
-    let is_stating = sentence.role == Role::Constraints
+    let is_stating = sentence.role == SectionKind::Constraints
         || words <= 4
         || tokens.has(PROMISE)
         || tokens.has(STATING);
@@ -109,15 +109,15 @@ pub(super) fn read(
             condition.is_none_or(|it| start < it && (in_brackets || !formulas.is_conditional));
         // In "where x = 0 is the left edge", an equation explains and does not promise.
         let is_equation = chains[0].relations == [Relation::Equal]
-            && sentence.role == Role::Input
+            && sentence.role == SectionKind::Input
             && words > 4
             && !tokens.has(PROMISE);
         let is_stating = is_stating && !is_equation;
-        let is_firm = sentence.role != Role::Story
+        let is_firm = sentence.role != SectionKind::Story
             && ((is_free && (in_brackets || is_stating || is_range)) || (is_range && in_brackets));
         if is_firm
             || is_range
-            || (sentence.role == Role::Story && is_free && (in_brackets || tokens.has(PROMISE)))
+            || (sentence.role == SectionKind::Story && is_free && (in_brackets || tokens.has(PROMISE)))
         {
             let says = match <[Chain; 1]>::try_from(chains) {
                 Ok([chain]) if is_reversed_edge(&chain) => {
@@ -132,8 +132,8 @@ pub(super) fn read(
             formulas.found.push((start, says, is_firm));
         }
         formulas.is_partial |= !is_firm
-            && sentence.role != Role::Story
-            && (sentence.role == Role::Constraints || tokens.has(PROMISE));
+            && sentence.role != SectionKind::Story
+            && (sentence.role == SectionKind::Constraints || tokens.has(PROMISE));
     }
     formulas
 }

@@ -2,7 +2,7 @@
 
 use super::{PROMISE, Reader, Says, Trait};
 use crate::statement::language::{Token, Words};
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 const EDGE: &str = "edge*|road*|arc/arcs|link/links|street*|bridge*|path*|route*|flight*|connection*|corridor*|bond*|cable*|tunnel*|passage*|channel*|track*|highway*|friendship*";
 const LOOPS: &str = "selfloop*|self -? loop*|loop/loops|to/with itself|selfedge*";
@@ -13,7 +13,7 @@ impl Reader<'_> {
         let tokens = self.tokens;
         let is_question = tokens
             .has("whether|determine|find|print|output|check|count|how|?|if|called|call|want*");
-        if self.role == Role::Story && is_question {
+        if self.role == SectionKind::Story && is_question {
             return;
         }
         let find = |pattern: &str| tokens.find(0..tokens.len(), pattern);
@@ -82,7 +82,7 @@ impl Reader<'_> {
                 .filter(|_| !tokens.has("not|necessarily|maybe"))
                 .map(|at| (at, Trait::Connected)),
         );
-        if self.role == Role::Constraints || tokens.has(PROMISE) {
+        if self.role == SectionKind::Constraints || tokens.has(PROMISE) {
             let end = |word: &str| {
                 let at = find(word)?;
                 (at + 1..at + 3)

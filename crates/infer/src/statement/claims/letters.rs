@@ -139,7 +139,7 @@ impl Reader<'_> {
         self.has_alphabet = true;
         let letters = letters(&tokens[at..]);
         let named = self.stringlike(self.target(at));
-        let subject = match named.is_empty() && self.role != crate::statement::text::Role::Story {
+        let subject = match named.is_empty() && self.role != crate::statement::text::SectionKind::Story {
             true => self.strings(tokens.has("all|each|both|strings|words|names")),
             false => named,
         };
@@ -205,7 +205,7 @@ impl Reader<'_> {
                 }
             }
             ([_], Measure::Value)
-                if self.role != crate::statement::text::Role::Constraints
+                if self.role != crate::statement::text::SectionKind::Constraints
                     || tokens.class(end) == Some(Class::Word)
                     || subject.iter().any(|it| it.name().is_none()) =>
             {

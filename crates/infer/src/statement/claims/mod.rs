@@ -13,7 +13,7 @@ mod subject;
 
 use super::language::{Chain, Relation, Sentence, Term, Token, Words};
 use super::scope::Scope;
-use super::text::Role;
+use super::text::SectionKind;
 use crate::model::Order;
 use subject::Measure;
 
@@ -133,7 +133,7 @@ pub(super) fn claims(sentences: &[Sentence], scope: &Scope) -> Claims {
             is_partial: formulas.is_partial,
         };
         reader.read();
-        let is_firm = sentence.role == Role::Constraints && !formulas.is_conditional;
+        let is_firm = sentence.role == SectionKind::Constraints && !formulas.is_conditional;
         let worded = reader
             .found
             .iter()
@@ -176,13 +176,13 @@ fn promise_start(sentence: &Sentence, rest: &[Token], has_unread_formula: bool) 
         rest.has(properties::PERMISSION) && !rest.has(PROMISE) && !rest.has("any|every|reach*");
     let find = |pattern| tokens.find(0..tokens.len(), pattern);
     match sentence.role {
-        Role::Story => find("it is guaranteed|may/can assume that? the? input/given/there"),
+        SectionKind::Story => find("it is guaranteed|may/can assume that? the? input/given/there"),
         _ if is_remark && !tokens.has(PROMISE) => None,
         _ if has_unread_formula => Some(0),
         _ if (is_harmless && rest.len() == tokens.len()) || is_permission => None,
-        Role::Constraints if rest.is(0, "note|that is|in other words|here") || is_harmless => None,
-        Role::Constraints => Some(0),
-        Role::Input => find(PROMISE).or_else(|| find(QUIET_PROMISE)).map(|at| {
+        SectionKind::Constraints if rest.is(0, "note|that is|in other words|here") || is_harmless => None,
+        SectionKind::Constraints => Some(0),
+        SectionKind::Input => find(PROMISE).or_else(|| find(QUIET_PROMISE)).map(|at| {
             if tokens.is(at, PROMISE) && tokens.is(at + 1, "that") {
                 at
             } else {
@@ -197,7 +197,7 @@ struct Reader<'r> {
     scope: &'r Scope<'r>,
     sentences: &'r [Sentence],
     sentence: usize,
-    role: Role,
+    role: SectionKind,
     /// The sentence without its formulas, and where each token stood in the whole.
     tokens: &'r [Token],
     places: &'r [usize],
@@ -218,7 +218,7 @@ impl Reader<'_> {
         self.graph();
         // A story has too many words that are not about the input.
         let is_about_input =
-            self.role != Role::Story || tokens.has("given|guaranteed|consist*|assume|permutation");
+            self.role != SectionKind::Story || tokens.has("given|guaranteed|consist*|assume|permutation");
         let mut at = 0;
         while at < tokens.len() && is_about_input && !tokens.has("maybe") {
             self.alphabet(at);

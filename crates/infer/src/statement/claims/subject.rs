@@ -4,7 +4,7 @@ use super::Reader;
 use crate::model::FieldId;
 use crate::statement::language::{Class, Relation, Sentence, Term, Words, parse_term};
 use crate::statement::layout::{ADJECTIVE, CASE, Noun};
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 /// After these words, a sentence says what its subject means.
 const DESCRIPTION: &str = "—|-|denot*|indicat*|represent*|describ*|mean*|giving|specifying|showing|number/amount of|numbered|count";
@@ -190,7 +190,7 @@ impl Reader<'_> {
         } else if self.subject.is_empty() && tokens.is(at, "it is/has/contains/consists/will/does|its|they|their|each of them/which|all of them/which|each is/between/from/at/in/not/no/either") && !tokens.is(at, "it is guaranteed/known/possible/also") {
             let latest = || fields(self.scope.latest(self.sentence, |_| true));
             self.subject = if self.earlier_subject.is_empty() || self.tokens.is(at, "they|all|each") { latest() } else { self.earlier_subject.clone() };
-        } else if is_subject && self.role != Role::Story && (self.awaits_subject || tokens.find(0..at, DESCRIPTION).is_none() || tokens.follows(at, "each|every|all")) {
+        } else if is_subject && self.role != SectionKind::Story && (self.awaits_subject || tokens.find(0..at, DESCRIPTION).is_none() || tokens.follows(at, "each|every|all")) {
             let meant = self.meant(at);
             if !meant.is_empty() {
                 self.take(meant);
@@ -263,7 +263,7 @@ impl Reader<'_> {
             _ if !brought_in.is_empty() => brought_in,
             Some((names, _)) => names,
             None if self.subject.is_empty()
-                && self.role != Role::Story
+                && self.role != SectionKind::Story
                 && self.tokens.find(0..at, DESCRIPTION).is_none() =>
             {
                 self.meant(noun)
@@ -296,7 +296,7 @@ impl Reader<'_> {
             _ => {
                 let is_all = tokens.has("all|every")
                     && (tokens.has("input")
-                        || self.role == Role::Constraints
+                        || self.role == SectionKind::Constraints
                         || tokens.has("all the? numbers/values/integers/coordinates"));
                 let is_number = |id: FieldId| !scope.is_string(id) && !scope.sites[id].is_count;
                 match is_all && !tokens.has("distinct|different|unique") {

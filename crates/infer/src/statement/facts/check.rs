@@ -23,14 +23,14 @@ const MAX_ROUNDS: usize = 3;
 const MAX_CANDIDATES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum CheckOutcome {
     Kept,
     /// The format language cannot say it, or not together with the facts before it.
     Unwritable,
     RefutedBy(String),
 }
 
-impl Outcome {
+impl CheckOutcome {
     pub(super) fn refuted_by(&self) -> Option<&str> {
         match self {
             Self::RefutedBy(example) => Some(example),
@@ -42,7 +42,7 @@ impl Outcome {
 pub(super) struct Checked {
     pub facts: Vec<Fact>,
     /// One for each candidate.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<CheckOutcome>,
 }
 
 struct Checker<'c> {
@@ -108,7 +108,7 @@ impl Checker<'_> {
         let (mut facts, mut outcomes) = (Vec::<Fact>::new(), Vec::new());
         let mut firm = 0;
         for (at, candidate) in candidates.iter().enumerate() {
-            let mut outcome = Outcome::Unwritable;
+            let mut outcome = CheckOutcome::Unwritable;
             for way in candidate.ways.iter().filter(|_| at < MAX_CANDIDATES) {
                 let settled = if candidate.is_firm {
                     &[][..]
@@ -120,11 +120,11 @@ impl Checker<'_> {
                     .filter(|it| !facts.contains(it) && !is_settled(it, settled, &facts));
                 let tried: Vec<_> = facts.iter().chain(new).cloned().collect();
                 let found = if tried.len() == facts.len() {
-                    Outcome::Kept
+                    CheckOutcome::Kept
                 } else {
                     self.outcome(&tried, candidate.is_firm)
                 };
-                if found == Outcome::Kept {
+                if found == CheckOutcome::Kept {
                     (facts, outcome) = (tried, found);
                     break;
                 }
@@ -138,9 +138,9 @@ impl Checker<'_> {
         Checked { facts, outcomes }
     }
 
-    fn outcome(&self, facts: &[Fact], is_firm: bool) -> Outcome {
+    fn outcome(&self, facts: &[Fact], is_firm: bool) -> CheckOutcome {
         let Some(format) = self.format(facts) else {
-            return Outcome::Unwritable;
+            return CheckOutcome::Unwritable;
         };
         let breaking: Vec<_> = self
             .tried
@@ -157,8 +157,8 @@ impl Checker<'_> {
             .find(|it| it.1)
             .or(breaking.first().filter(|_| breaking.len() > allowed))
         {
-            Some((example, _)) => Outcome::RefutedBy(example.name.to_owned()),
-            None => Outcome::Kept,
+            Some((example, _)) => CheckOutcome::RefutedBy(example.name.to_owned()),
+            None => CheckOutcome::Kept,
         }
     }
 

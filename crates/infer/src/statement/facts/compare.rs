@@ -4,7 +4,7 @@
 use super::binding::Binding;
 use super::conditions::condition;
 use super::powers::{self, literal};
-use super::resolve::Mode;
+use super::resolve::ResolveMode;
 use super::{Bound, Fact, Side, Translator, kinds};
 use crate::example::integer;
 use crate::expr::{Expr, Op};
@@ -225,7 +225,7 @@ impl Translator<'_> {
                 continue;
             }
             let known = |term: &Term| {
-                let mut resolver = self.resolver(binding, Mode::Range(field));
+                let mut resolver = self.resolver(binding, ResolveMode::Range(field));
                 Some((resolver.expr(term)?, resolver.arrays))
             };
             // A nearer bound that is known says more.
@@ -251,7 +251,7 @@ impl Translator<'_> {
             is_said |= !is_later;
             let bound = direct.or_else(|| {
                 Some((
-                    self.resolver(binding, Mode::Extremes).expr(other)?,
+                    self.resolver(binding, ResolveMode::Extremes).expr(other)?,
                     Vec::new(),
                 ))
             });
@@ -317,7 +317,7 @@ impl Translator<'_> {
             let Some((field, _)) = self.plain(part, binding) else {
                 return self.implied(part, other, side, binding);
             };
-            let Some(expr) = self.resolver(binding, Mode::Extremes).expr(other) else {
+            let Some(expr) = self.resolver(binding, ResolveMode::Extremes).expr(other) else {
                 return Vec::new();
             };
             // Strings are not empty, so their total length bounds how many they are.

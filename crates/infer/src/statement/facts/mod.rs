@@ -173,11 +173,11 @@ pub(super) fn apply(
         let refuted = firm
             .clone()
             .flat_map(outcomes)
-            .find_map(check::Outcome::refuted_by);
+            .find_map(check::CheckOutcome::refuted_by);
         let is_unread = |at: usize| {
-            partial.contains(&at) || outcomes(at).any(|it| *it == check::Outcome::Unwritable)
+            partial.contains(&at) || outcomes(at).any(|it| *it == check::CheckOutcome::Unwritable)
         };
-        let is_kept = |&at: &usize| outcomes(at).any(|it| *it == check::Outcome::Kept);
+        let is_kept = |&at: &usize| outcomes(at).any(|it| *it == check::CheckOutcome::Kept);
         let promise = promises.iter().find(|it| it.sentence == number);
         let quoted = &sentence.text;
         if let Some(example) = refuted {

@@ -12,7 +12,7 @@ use crate::statement::layout::{is_generic, shifted};
 use crate::statement::scope::Mention;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
+pub(super) enum ResolveMode {
     /// In the range of this field.
     Range(FieldId),
     /// Only to work out its extremes.
@@ -24,7 +24,7 @@ pub(super) enum Mode {
 pub(super) struct Resolver<'r> {
     translator: &'r Translator<'r>,
     binding: &'r Binding<'r>,
-    mode: Mode,
+    mode: ResolveMode,
     /// The fields that it has read, and those among them that must be arrays.
     pub fields: Vec<FieldId>,
     pub arrays: Vec<FieldId>,
@@ -41,7 +41,7 @@ pub(super) fn written(text: impl Into<String>, parts: impl IntoIterator<Item = E
 }
 
 impl Translator<'_> {
-    pub(super) fn resolver<'r>(&'r self, binding: &'r Binding<'r>, mode: Mode) -> Resolver<'r> {
+    pub(super) fn resolver<'r>(&'r self, binding: &'r Binding<'r>, mode: ResolveMode) -> Resolver<'r> {
         Resolver {
             translator: self,
             binding,
@@ -62,7 +62,7 @@ impl Translator<'_> {
         binding: &Binding,
     ) -> Option<Requirement> {
         let mut fields = Vec::new();
-        let [in_blocks, in_arrays] = [Mode::InBlocks, Mode::InArrays].map(|mode| {
+        let [in_blocks, in_arrays] = [ResolveMode::InBlocks, ResolveMode::InArrays].map(|mode| {
             let mut resolver = self.resolver(binding, mode);
             let parts: Vec<_> = terms
                 .iter()
@@ -205,8 +205,8 @@ impl Resolver<'_> {
         // The i of `i ≤ a_i ≤ n`.
         let name = term.name().filter(|it| scope.is_index(it))?;
         let target = match self.mode {
-            Mode::Range(target) => target,
-            Mode::Extremes => return None,
+            ResolveMode::Range(target) => target,
+            ResolveMode::Extremes => return None,
             _ => *self.fields.last()?,
         };
         if let Some(at) = self.indexes.iter().position(|it| it.0 == name.base) {
@@ -238,7 +238,7 @@ impl Resolver<'_> {
     /// A field by its name alone, as `sum(a)` has it.
     fn whole(&mut self, field: FieldId) -> Option<Expr> {
         let site = &self.translator.scope.sites[field];
-        if site.rows.is_some() && self.mode == Mode::InBlocks {
+        if site.rows.is_some() && self.mode == ResolveMode::InBlocks {
             return None;
         }
         self.read(field, site.rows.is_some())
@@ -247,7 +247,7 @@ impl Resolver<'_> {
     fn read(&mut self, field: FieldId, as_array: bool) -> Option<Expr> {
         let sites = &self.translator.scope.sites;
         let depth = sites[field].path.len().checked_sub(as_array.into())?;
-        if let Mode::Range(target) = self.mode {
+        if let ResolveMode::Range(target) = self.mode {
             let is_outside = !as_array || sites[field].path != sites[target].path;
             (sites[field].rank < sites[target].rank
                 && sites[target].path.starts_with(&sites[field].path[..depth])
@@ -303,14 +303,14 @@ impl Resolver<'_> {
         let is_in_hand = site.rows.is_some()
             && subscripts.first().is_some_and(|it| translator.is_free(it))
             && match self.mode {
-                Mode::Range(target) => scope.sites[target].path == site.path,
-                mode => mode == Mode::InBlocks,
+                ResolveMode::Range(target) => scope.sites[target].path == site.path,
+                mode => mode == ResolveMode::InBlocks,
             };
-        if self.mode == Mode::Extremes {
+        if self.mode == ResolveMode::Extremes {
             return (axes.iter().all(|it| it.0.is_some()) && (is_each || !subscripts.is_empty()))
                 .then_some(Expr::Field(field));
         }
-        if site.rows.is_some() && !is_in_hand && self.mode == Mode::InBlocks {
+        if site.rows.is_some() && !is_in_hand && self.mode == ResolveMode::InBlocks {
             return None;
         }
         let mut expr = self.read(field, site.rows.is_some() && !is_in_hand)?;
@@ -342,7 +342,7 @@ impl Resolver<'_> {
                 -1 - shift,
             ));
         };
-        if let Mode::Range(target) = self.mode {
+        if let ResolveMode::Range(target) = self.mode {
             let scope = self.translator.scope;
             let position = if scope.layout.shape[target].count.is_some() {
                 Expr::Position
@@ -413,14 +413,14 @@ impl Resolver<'_> {
     /// A sum over an array, over the rounds of a repeat, or over both.
     fn sum(&mut self, inner: &Term) -> Option<Expr> {
         let (translator, scope) = (self.translator, self.translator.scope);
-        if matches!(self.mode, Mode::Range(_) | Mode::Extremes) {
+        if matches!(self.mode, ResolveMode::Range(_) | ResolveMode::Extremes) {
             return None;
         }
         let mut part = translator.resolver(self.binding, self.mode);
         let whole = self
             .mention(inner)
             .filter(|it| !scope.axes(it.field).is_empty() && !translator.kinds.is_string(it.field));
-        let is_over_rows = self.mode == Mode::InBlocks
+        let is_over_rows = self.mode == ResolveMode::InBlocks
             && whole
                 .as_ref()
                 .is_some_and(|it| scope.sites[it.field].rows.is_some());
@@ -432,7 +432,7 @@ impl Resolver<'_> {
             }
         };
         let is_summed = matches!(&expr, Expr::Written(text, _) if text.starts_with("sum("));
-        let in_row = self.mode == Mode::InBlocks
+        let in_row = self.mode == ResolveMode::InBlocks
             && part.fields.iter().any(|&id| scope.sites[id].rows.is_some());
         if part.depth > 0 && (translator.is_over_cases || !is_summed || in_row) {
             expr = written("total({0})", [expr]);

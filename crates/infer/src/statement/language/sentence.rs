@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 use super::token::{Class, Token, tokens};
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 /// A sentence is ended after this many tokens, so that no grammar takes long over one.
 const MAX_TOKENS: usize = 250;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sentence {
-    pub role: Role,
+    pub role: SectionKind,
     /// As it is quoted to the user.
     pub text: String,
     pub tokens: Vec<Token>,
 }
 
-pub(crate) fn sentences(paragraph: &str, role: Role) -> Vec<Sentence> {
+pub(crate) fn sentences(paragraph: &str, role: SectionKind) -> Vec<Sentence> {
     let all = tokens(paragraph);
     let (mut sentences, mut start) = (Vec::new(), 0);
     for (at, token) in all.iter().enumerate() {

@@ -10,7 +10,7 @@ use crate::model::{FieldId, Node, Shape};
 use crate::statement::Text;
 use crate::statement::facts::constant;
 use crate::statement::language::{Name, Term, Token, chain, tokens};
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 /// The most names and fields that are matched.
 const MAX_NAMES: usize = 64;
@@ -112,7 +112,7 @@ fn stated(text: &Text) -> Vec<Stated> {
         .flatten()
         .map(|line| tokens(line))
         .collect();
-    let of = |role: Role| {
+    let of = |role: SectionKind| {
         text.sentences
             .iter()
             .filter(move |it| it.role == role)
@@ -122,8 +122,8 @@ fn stated(text: &Text) -> Vec<Stated> {
     let mut order: Vec<Name> = Vec::new();
     for tokens in pictured
         .iter()
-        .chain(of(Role::Input))
-        .chain(of(Role::Constraints))
+        .chain(of(SectionKind::Input))
+        .chain(of(SectionKind::Constraints))
     {
         order.extend(tokens.iter().filter_map(Token::name));
         let mut at = 0;

@@ -6,7 +6,7 @@ use crate::example::Example;
 use crate::expr::Expr;
 use crate::model::{Node, Rounds};
 use crate::statement::language::{Sentence, Words};
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 /// What statements call the parts of an input that are solved apart.
 pub(crate) const CASE: &str = "test/input case/cases|data set/sets|testcase*|dataset*|case/cases|scenario*|instance/instances";
@@ -23,7 +23,7 @@ impl Cases {
     pub(super) fn new(sentences: &[Sentence], examples: &[&Example]) -> Self {
         let mut about_input = sentences
             .iter()
-            .filter(|it| it.role != Role::Story)
+            .filter(|it| it.role != SectionKind::Story)
             .map(|it| &it.tokens[..]);
         let has_end = about_input.clone().any(|it| it.has(END));
         let are_several =

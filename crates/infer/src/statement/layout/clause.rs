@@ -7,7 +7,7 @@ use super::item::{Amount, Item, items};
 use super::{bare, is_generic};
 
 use crate::statement::language::{Name, Sentence, Term, Token, Words, chain};
-use crate::statement::text::Role;
+use crate::statement::text::SectionKind;
 
 /// No real statement has more.
 const MAX_CLAUSES: usize = 60;
@@ -43,7 +43,7 @@ pub(super) fn clauses(sentences: &[Sentence]) -> Vec<Clause> {
     for (number, sentence) in sentences
         .iter()
         .enumerate()
-        .filter(|it| it.1.role == Role::Input)
+        .filter(|it| it.1.role == SectionKind::Input)
     {
         let tokens = &sentence.tokens[..];
         let is_aside = tokens.is(
@@ -173,7 +173,7 @@ fn name_the_rest(clauses: &mut [Clause], sentences: &[Sentence], declared: &mut 
         let clause = &mut clauses[at];
         let near = sentences[clause.sentence..end]
             .iter()
-            .filter(|it| it.role == Role::Input);
+            .filter(|it| it.role == SectionKind::Input);
         let mut spare = Vec::new();
         near.for_each(|it| spare_names(&it.tokens, declared, &mut spare));
         if clause.items.is_empty()
@@ -182,7 +182,7 @@ fn name_the_rest(clauses: &mut [Clause], sentences: &[Sentence], declared: &mut 
         {
             clause.items = spare.iter().map(|_| Item::default()).collect();
         }
-        let far = sentences.iter().filter(|it| it.role == Role::Constraints);
+        let far = sentences.iter().filter(|it| it.role == SectionKind::Constraints);
         far.for_each(|it| spare_names(&it.tokens, declared, &mut spare));
         for item in clause.items.iter_mut().filter(|it| it.name.is_none()) {
             let is_string = matches!(item.noun, super::Noun::String | super::Noun::Letters);

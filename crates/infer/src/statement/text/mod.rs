@@ -12,7 +12,7 @@ mod tex;
 pub(super) use notation::plain;
 pub(super) use passage::Passage;
 pub use section::Sample;
-pub(super) use section::{Role, Sections};
+pub(super) use section::{SectionKind, Sections};
 
 /// What every kind of markup comes down to.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! A section as paragraphs and pictures of the input's layout.
 
 use super::notation::plain;
-use super::{Piece, Role, paste};
+use super::{Piece, SectionKind, paste};
 
 /// A line that is at least this long and has no full stop was probably wrapped.
 const WRAPPED_LINE: usize = 55;
@@ -14,7 +14,7 @@ pub(crate) enum Passage {
     Picture(Vec<String>),
 }
 
-pub(super) fn passages(pieces: &[Piece], role: Role) -> Vec<Passage> {
+pub(super) fn passages(pieces: &[Piece], role: SectionKind) -> Vec<Passage> {
     let is_doubled = pieces
         .iter()
         .any(|it| matches!(it, Piece::Line(line) if paste::is_doubled(line)));
@@ -30,7 +30,7 @@ pub(super) fn passages(pieces: &[Piece], role: Role) -> Vec<Passage> {
         if is_doubled {
             lines = lines.iter().map(|line| paste::undouble(line)).collect();
         }
-        if matches!(run, [Piece::Verbatim(_)]) && role != Role::Constraints {
+        if matches!(run, [Piece::Verbatim(_)]) && role != SectionKind::Constraints {
             let lines = lines
                 .iter()
                 .map(|line| plain(line))
@@ -44,7 +44,7 @@ pub(super) fn passages(pieces: &[Piece], role: Role) -> Vec<Passage> {
 }
 
 /// Finds the paragraphs and pictures among lines that no markup sets apart.
-fn unmarked(lines: &[String], role: Role) -> Vec<Passage> {
+fn unmarked(lines: &[String], role: SectionKind) -> Vec<Passage> {
     let mut passages = Vec::new();
     let mut is_open = false;
     for line in lines {
@@ -59,7 +59,7 @@ fn unmarked(lines: &[String], role: Role) -> Vec<Passage> {
             {
                 last.extend([" ", text]);
             }
-            last if role == Role::Input && is_pictured(&plain(text)) => match last {
+            last if role == SectionKind::Input && is_pictured(&plain(text)) => match last {
                 Some(Passage::Picture(lines)) => lines.push(plain(text)),
                 _ => passages.push(Passage::Picture(vec![plain(text)])),
             },
@@ -85,7 +85,7 @@ fn without_bullet(line: &str) -> &str {
 }
 
 /// Whether `line` goes on with the sentence that `paragraph` ends in.
-fn continues(paragraph: &str, line: &str, role: Role) -> bool {
+fn continues(paragraph: &str, line: &str, role: SectionKind) -> bool {
     let tail = &paragraph[paragraph.floor_char_boundary(paragraph.len().saturating_sub(200))..];
     let is_bracket_open = tail.rfind('(') > tail.rfind(')') && !tail.ends_with('.');
     let first_word = line.split_whitespace().next().unwrap_or_default();
@@ -98,7 +98,7 @@ fn continues(paragraph: &str, line: &str, role: Role) -> bool {
         || tail.ends_with([',', '≤', '<'])
         || (!is_ended && starts_inside)
         || (!is_ended
-            && role != Role::Constraints
+            && role != SectionKind::Constraints
             && (tail.len() >= WRAPPED_LINE || line.starts_with(' ')))
 }
 

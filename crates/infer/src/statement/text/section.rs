@@ -20,7 +20,7 @@ pub struct Sample {
 
 /// What a section is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum SectionKind {
     Story,
     Input,
     Constraints,
@@ -28,7 +28,7 @@ pub(crate) enum Role {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sections {
-    pub passages: Vec<(Role, Passage)>,
+    pub passages: Vec<(SectionKind, Passage)>,
     pub samples: Vec<Sample>,
     /// A description of the input or of its constraints was too long to read whole.
     pub is_cut: bool,
@@ -57,20 +57,20 @@ impl Sections {
         for section in &sections {
             let role = match section.title {
                 // With no titles, the text may be an Input section that was pasted alone.
-                Title::Story if !has_input => Role::Input,
-                Title::Story => Role::Story,
-                Title::InputFormat if section.is_english || !has_english => Role::Input,
-                Title::Constraints => Role::Constraints,
+                Title::Story if !has_input => SectionKind::Input,
+                Title::Story => SectionKind::Story,
+                Title::InputFormat if section.is_english || !has_english => SectionKind::Input,
+                Title::Constraints => SectionKind::Constraints,
                 _ => continue,
             };
-            let room = &mut room[usize::from(role == Role::Story)];
+            let room = &mut room[usize::from(role == SectionKind::Story)];
             let kept = section.pieces.iter().take_while(|piece| {
                 let (Piece::Heading(text) | Piece::Line(text) | Piece::Verbatim(text)) = piece;
                 *room = room.saturating_sub(text.len() + 1);
                 *room > 0
             });
             let kept = kept.count();
-            read.is_cut |= kept < section.pieces.len() && role != Role::Story;
+            read.is_cut |= kept < section.pieces.len() && role != SectionKind::Story;
             let found = passages(&section.pieces[..kept], role);
             read.passages.extend(found.into_iter().map(|it| (role, it)));
         }

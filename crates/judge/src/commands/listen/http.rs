@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 const LARGEST_HEAD: u64 = 16 << 10;
 const LARGEST_BODY: u64 = 16 << 20;
 /// For a whole request, so that a slow sender cannot keep its place.
-const PATIENCE: Duration = Duration::from_secs(10);
+const READ_TIMEOUT: Duration = Duration::from_secs(10);
 const EXTENSIONS: [&str; 3] = [
     "chrome-extension://",
     "moz-extension://",
@@ -79,7 +79,7 @@ impl Read for Timed<'_> {
 
 /// The body of the request, or `None` if none was begun: browsers open connections ahead of need.
 pub(super) fn read_post(mut stream: &TcpStream) -> Result<Option<Vec<u8>>, Reply> {
-    let mut reader = BufReader::new(Timed::new(stream, PATIENCE));
+    let mut reader = BufReader::new(Timed::new(stream, READ_TIMEOUT));
     let mut head = Vec::new();
     while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
         match reader

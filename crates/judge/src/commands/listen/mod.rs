@@ -13,6 +13,7 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::inference::Inferred;
 use judge_problem::Problem;
 use serde_json::{Value, json};
@@ -74,7 +75,7 @@ impl Listen {
                 Err(refusal) => {
                     context
                         .console
-                        .warn(&format!("a request was refused: {}", refusal.words));
+                        .report(Warning::new("request-refused", format!("a request was refused: {}", refusal.words)));
                     refusal
                 }
             };

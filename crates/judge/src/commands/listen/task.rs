@@ -8,7 +8,7 @@ use judge_problem::files::FileError;
 use judge_problem::is_file_name;
 use serde::Deserialize;
 
-use crate::scaffold::{is_taken, plant};
+use crate::scaffold::{is_taken, create_folder};
 
 const MOST_TESTS: usize = 1000;
 /// In letters. A file name holds 255 bytes, and a letter takes up to four.
@@ -109,7 +109,7 @@ impl Task {
                 )
             })
         });
-        plant(
+        create_folder(
             problems,
             &name,
             examples.chain([("problem.toml".to_owned(), self.manifest())]),

@@ -25,10 +25,10 @@ use judge_value::Value;
 use super::reply::Argument;
 use super::request::{write_value, write_word};
 use outputs::Outputs;
-use roles::Role;
+use roles::ParameterRole;
 
 /// The least and the most room, in items, that a function gets for its result.
-const ROOM: (usize, usize) = (4096, 1 << 22);
+const RESULT_ITEMS: (usize, usize) = (4096, 1 << 22);
 
 /// One way to call a function: an overload, without some of the parameters that have defaults.
 #[derive(Clone, Debug)]
@@ -38,20 +38,20 @@ pub(crate) struct Form {
 
 /// How one form is given the arguments of one call.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(super) struct CallPlan {
     /// Its index among the program's forms.
     pub(super) form: usize,
-    roles: Vec<Role>,
+    roles: Vec<ParameterRole>,
     outputs: Outputs,
 }
 
-pub(super) enum Outcome<'a> {
+pub(super) enum CallOutcome<'a> {
     Returned(Value),
     Arguments(Vec<Argument<'a>>),
 }
 
 /// The forms of the function `name` that can take these arguments, the likeliest first.
-pub(super) fn plans(forms: &[Form], name: &str, arguments: &[Value]) -> Vec<Plan> {
+pub(super) fn plans(forms: &[Form], name: &str, arguments: &[Value]) -> Vec<CallPlan> {
     let named = forms
         .iter()
         .enumerate()
@@ -61,7 +61,7 @@ pub(super) fn plans(forms: &[Form], name: &str, arguments: &[Value]) -> Vec<Plan
         let outputs = Outputs::of(function, &roles, arguments)?;
         Some((
             doubt,
-            Plan {
+            CallPlan {
                 form,
                 roles,
                 outputs,
@@ -72,7 +72,7 @@ pub(super) fn plans(forms: &[Form], name: &str, arguments: &[Value]) -> Vec<Plan
     plans.into_iter().map(|(_, plan)| plan).collect()
 }
 
-pub(super) fn write_request(mark: &str, plans: &[Plan], arguments: &[Value], out: &mut String) {
+pub(super) fn write_request(mark: &str, plans: &[CallPlan], arguments: &[Value], out: &mut String) {
     out.extend([mark, " "]);
     write_word('f', plans.len(), out);
     for plan in plans {
@@ -107,7 +107,7 @@ fn width(value: &Value) -> usize {
 /// Room for a result that may be as long as the arguments are, or as one of them says.
 fn room(arguments: &[Value]) -> usize {
     let size = |value: &Value| match value {
-        Value::Integer(number) => (number.unsigned_abs() as usize).min(ROOM.1 / 16),
+        Value::Integer(number) => (number.unsigned_abs() as usize).min(RESULT_ITEMS.1 / 16),
         _ => {
             length(value)
                 + value
@@ -119,10 +119,10 @@ fn room(arguments: &[Value]) -> usize {
         }
     };
     let total: usize = arguments.iter().map(size).sum();
-    (4 * total).clamp(ROOM.0, ROOM.1).max(2 * total)
+    (4 * total).clamp(RESULT_ITEMS.0, RESULT_ITEMS.1).max(2 * total)
 }
 
-impl Plan {
+impl CallPlan {
     /// The index of the argument that a parameter is given, if it is given one.
     pub(super) fn argument_of(&self, parameter: usize) -> Option<usize> {
         self.roles.get(parameter)?.argument()
@@ -133,30 +133,30 @@ impl Plan {
         let given = |parameter| self.argument_of(parameter).map(|at| &arguments[at]);
         for (index, role) in self.roles.iter().enumerate() {
             match *role {
-                Role::Given(at) => write_value(&arguments[at], &mut out),
-                Role::Pointee(at) => {
+                ParameterRole::Given(at) => write_value(&arguments[at], &mut out),
+                ParameterRole::Pointee(at) => {
                     out.push_str("l1 ");
                     write_value(&arguments[at], &mut out);
                 }
-                Role::Length(of) => write_word(
+                ParameterRole::Length(of) => write_word(
                     'i',
                     given(of).map_or_else(|| room(arguments), length),
                     &mut out,
                 ),
-                Role::Width(of) => write_word('i', given(of).map_or(0, width), &mut out),
-                Role::Widths(of) => {
+                ParameterRole::Width(of) => write_word('i', given(of).map_or(0, width), &mut out),
+                ParameterRole::Widths(of) => {
                     let rows = given(of).and_then(Value::items).unwrap_or_default();
                     write_word('l', rows.len(), &mut out);
                     rows.iter()
                         .for_each(|row| write_word('i', length(row), &mut out));
                 }
-                Role::Count { of, is_pointer } => {
+                ParameterRole::Count { of, is_pointer } => {
                     out.push_str(if is_pointer { "l1 " } else { "" });
                     write_word('i', of.and_then(given).map_or(0, length), &mut out);
                 }
-                Role::ResultWidths => out.push_str("l1 n "),
-                Role::Output => out.push_str("z1 "),
-                Role::Buffer => {
+                ParameterRole::ResultWidths => out.push_str("l1 n "),
+                ParameterRole::Output => out.push_str("z1 "),
+                ParameterRole::Buffer => {
                     let tag = if self.outputs.measures_by_writes(index) {
                         'u'
                     } else {
@@ -176,7 +176,7 @@ impl Plan {
         forms: &'a [Form],
         given: &'a [Value],
         slots: Vec<Value>,
-    ) -> Outcome<'a> {
+    ) -> CallOutcome<'a> {
         let mut values = self.outputs.values(slots);
         if self.outputs.are_arguments {
             let arguments = values.into_iter().filter_map(|(slot, after)| {
@@ -186,9 +186,9 @@ impl Plan {
                     after,
                 })
             });
-            return Outcome::Arguments(arguments.collect());
+            return CallOutcome::Arguments(arguments.collect());
         }
-        Outcome::Returned(match values.len() {
+        CallOutcome::Returned(match values.len() {
             1 => values.remove(0).1,
             _ => Value::Tuple(values.into_iter().map(|(_, value)| value).collect()),
         })

@@ -3,7 +3,7 @@
 use judge_analysis::function::Function;
 use judge_value::Value;
 
-use super::roles::{Role, is_integer, is_letter};
+use super::roles::{ParameterRole, is_integer, is_letter};
 use super::{length, width};
 use crate::call::request::write_word;
 
@@ -26,13 +26,13 @@ struct Slot {
 /// One call of one form.
 struct Context<'a> {
     function: &'a Function,
-    roles: &'a [Role],
+    roles: &'a [ParameterRole],
     arguments: &'a [Value],
 }
 
 impl Outputs {
     /// There are none if the length of a returned array cannot be known.
-    pub(super) fn of(function: &Function, roles: &[Role], arguments: &[Value]) -> Option<Self> {
+    pub(super) fn of(function: &Function, roles: &[ParameterRole], arguments: &[Value]) -> Option<Self> {
         let context = Context {
             function,
             roles,
@@ -40,28 +40,28 @@ impl Outputs {
         };
         let given = || context.find(|role| role.argument().is_some());
         let mut counts = context
-            .find(|role| matches!(role, Role::Count { .. }))
+            .find(|role| matches!(role, ParameterRole::Count { .. }))
             .peekable();
         let mut slots = Vec::new();
-        for buffer in context.find(|role| role == Role::Buffer) {
+        for buffer in context.find(|role| role == ParameterRole::Buffer) {
             slots.push(context.buffer(buffer, counts.next()));
         }
         if slots.is_empty() && !function.returns_nothing {
             slots.push(context.result(&mut counts)?);
         }
         let is_changed = |&at: &usize| function.parameters[at].may_change;
-        let has_outputs = roles.contains(&Role::Output)
+        let has_outputs = roles.contains(&ParameterRole::Output)
             || counts.peek().is_some() && !given().any(|at| is_changed(&at));
         let are_arguments = slots.is_empty() && !has_outputs;
         if are_arguments {
             let mut count = |at: usize| counts.next_if(|_| is_changed(&at));
             slots.extend(given().map(|at| context.argument(at, count(at))));
         } else {
-            let is_output = |&at: &usize| matches!(roles[at], Role::Count { of: None, .. });
+            let is_output = |&at: &usize| matches!(roles[at], ParameterRole::Count { of: None, .. });
             let mut others = Vec::from_iter(
                 counts
                     .filter(is_output)
-                    .chain(context.find(|role| role == Role::Output)),
+                    .chain(context.find(|role| role == ParameterRole::Output)),
             );
             others.sort_unstable();
             slots.extend(others.into_iter().map(|at| context.single(at)));
@@ -108,7 +108,7 @@ fn array(index: usize, shape: Vec<String>) -> Slot {
 }
 
 impl Context<'_> {
-    fn find(&self, wanted: impl Fn(Role) -> bool) -> impl Iterator<Item = usize> {
+    fn find(&self, wanted: impl Fn(ParameterRole) -> bool) -> impl Iterator<Item = usize> {
         (0..self.roles.len()).filter(move |&at| wanted(self.roles[at]))
     }
 
@@ -138,7 +138,7 @@ impl Context<'_> {
     /// first integer says.
     fn result(&self, counts: &mut impl Iterator<Item = usize>) -> Option<Slot> {
         let result = &self.function.result;
-        let widths = self.find(|role| role == Role::ResultWidths).next();
+        let widths = self.find(|role| role == ParameterRole::ResultWidths).next();
         let list = self.arguments.iter().find(|it| it.items().is_some());
         let number = self.arguments.iter().find_map(|it| match it {
             Value::Integer(number) => usize::try_from(*number).ok(),
@@ -163,7 +163,7 @@ impl Context<'_> {
     }
 
     fn argument(&self, index: usize, count: Option<usize>) -> Slot {
-        let Role::Given(argument) = self.roles[index] else {
+        let ParameterRole::Given(argument) = self.roles[index] else {
             return self.single(index);
         };
         let mut value = Some(&self.arguments[argument]);

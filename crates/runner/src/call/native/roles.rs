@@ -16,7 +16,7 @@ const MISFIT: u32 = 100;
 
 /// Arrays are named by the index of their parameter, and arguments by their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum ParameterRole {
     Given(usize),
     /// A pointer to a single value that the test gives.
     Pointee(usize),
@@ -39,7 +39,7 @@ pub(super) enum Role {
     Buffer,
 }
 
-impl Role {
+impl ParameterRole {
     pub(super) fn argument(self) -> Option<usize> {
         match self {
             Self::Given(argument) | Self::Pointee(argument) => Some(argument),
@@ -84,7 +84,7 @@ fn name_doubt(name: &str) -> u32 {
 }
 
 /// The roles with the least doubt, and that doubt.
-pub(super) fn assign(function: &Function, arguments: &[Value]) -> Option<(u32, Vec<Role>)> {
+pub(super) fn assign(function: &Function, arguments: &[Value]) -> Option<(u32, Vec<ParameterRole>)> {
     let count = function.parameters.len();
     let implied = count.checked_sub(arguments.len())?;
     let ways = if implied == 0 || count > MAX_IMPLYING {
@@ -105,7 +105,7 @@ fn with_implied(
     function: &Function,
     arguments: &[Value],
     is_implied: &dyn Fn(usize) -> bool,
-) -> Option<(u32, Vec<Role>)> {
+) -> Option<(u32, Vec<ParameterRole>)> {
     let (mut doubt, mut roles, mut next) = (0, Vec::new(), 0);
     for (index, parameter) in function.parameters.iter().enumerate() {
         let (more, role) = if is_implied(index) {
@@ -122,7 +122,7 @@ fn with_implied(
     Some((doubt, roles))
 }
 
-fn given_role(parameter: &Parameter, index: usize, value: &Value) -> (u32, Role) {
+fn given_role(parameter: &Parameter, index: usize, value: &Value) -> (u32, ParameterRole) {
     let native = &parameter.native;
     let depth = native.levels.len();
     let is_plain = is_number(native) || is_letter(native);
@@ -135,20 +135,20 @@ fn given_role(parameter: &Parameter, index: usize, value: &Value) -> (u32, Role)
         _ if depth == 1 => {
             return (
                 if parameter.points_at_one { 0 } else { 8 },
-                Role::Pointee(index),
+                ParameterRole::Pointee(index),
             );
         }
         // Of two overloads, the one for integers takes an integer.
         Value::Integer(_) if depth == 0 && is_plain && !is_integer(native) => {
-            return (1, Role::Given(index));
+            return (1, ParameterRole::Given(index));
         }
         _ => depth == 0,
     };
-    (if fits { 0 } else { MISFIT }, Role::Given(index))
+    (if fits { 0 } else { MISFIT }, ParameterRole::Given(index))
 }
 
 /// A length is matched with its array later.
-fn implied_role(function: &Function, index: usize, earlier: &[Role]) -> Option<(u32, Role)> {
+fn implied_role(function: &Function, index: usize, earlier: &[ParameterRole]) -> Option<(u32, ParameterRole)> {
     let parameter = &function.parameters[index];
     let (native, name) = (&parameter.native, parameter.name.to_lowercase());
     let (depth, doubt) = (native.levels.len(), name_doubt(&name));
@@ -157,7 +157,7 @@ fn implied_role(function: &Function, index: usize, earlier: &[Role]) -> Option<(
     };
     let table = (0..index)
         .rfind(is_table)
-        .filter(|&at| !earlier.contains(&Role::Widths(at)));
+        .filter(|&at| !earlier.contains(&ParameterRole::Widths(at)));
     let is_for_result = ["return", "result", "out"]
         .iter()
         .any(|it| name.contains(it));
@@ -167,14 +167,14 @@ fn implied_role(function: &Function, index: usize, earlier: &[Role]) -> Option<(
     };
     Some(match (depth, table) {
         (0, _) if is_integer(native) && (!native.is_reference || native.is_const) => {
-            (doubt, Role::Length(0))
+            (doubt, ParameterRole::Length(0))
         }
         (1, Some(table))
             if is_integer(native)
                 && !is_for_result
                 && (name.contains("col") || doubt == 0 && !parameter.may_change) =>
         {
-            (0, Role::Widths(table))
+            (0, ParameterRole::Widths(table))
         }
         _ if native.is_const => return None,
         (0 | 1, _)
@@ -184,29 +184,29 @@ fn implied_role(function: &Function, index: usize, earlier: &[Role]) -> Option<(
         {
             (
                 0,
-                Role::Count {
+                ParameterRole::Count {
                     of: None,
                     is_pointer: depth == 1,
                 },
             )
         }
         (2, _) if is_integer(native) && function.result.levels.len() >= 2 => {
-            (0, Role::ResultWidths)
+            (0, ParameterRole::ResultWidths)
         }
         _ if !parameter.may_change => return None,
-        (0 | 1, _) if is_single => (1, Role::Output),
-        (1, _) => (2, Role::Buffer),
+        (0 | 1, _) if is_single => (1, ParameterRole::Output),
+        (1, _) => (2, ParameterRole::Buffer),
         _ => return None,
     })
 }
 
 /// Gives each run of lengths to the arrays before it that have none yet, or else to those after it.
-fn match_lengths(function: &Function, arguments: &[Value], roles: &mut [Role]) -> Option<u32> {
-    let value = |role: Role| match role {
-        Role::Given(argument) => Some(&arguments[argument]),
+fn match_lengths(function: &Function, arguments: &[Value], roles: &mut [ParameterRole]) -> Option<u32> {
+    let value = |role: ParameterRole| match role {
+        ParameterRole::Given(argument) => Some(&arguments[argument]),
         _ => None,
     };
-    let is_length = |role: &Role| matches!(role, Role::Length(_));
+    let is_length = |role: &ParameterRole| matches!(role, ParameterRole::Length(_));
     let first = roles.to_vec();
     let is_list = |at: usize| value(first[at]).is_some_and(|it| it.items().is_some());
     let is_string = |at: usize| {
@@ -214,7 +214,7 @@ fn match_lengths(function: &Function, arguments: &[Value], roles: &mut [Role]) -
         matches!(value(first[at]), Some(Value::Text(_)))
             && !(is_letter(native) && native.levels.is_empty())
     };
-    let is_array = |&at: &usize| is_list(at) || is_string(at) || first[at] == Role::Buffer;
+    let is_array = |&at: &usize| is_list(at) || is_string(at) || first[at] == ParameterRole::Buffer;
     let (mut doubt, mut unmatched, mut start) = (0, 0, 0);
     while let Some(found) = (start..first.len()).find(|&at| is_length(&first[at])) {
         let end = (found..first.len())
@@ -244,8 +244,8 @@ fn match_lengths(function: &Function, arguments: &[Value], roles: &mut [Role]) -
             } else {
                 2
             };
-            wishes.push((urgency, at, Role::Length(at)));
-            wishes.extend(has_rows.then_some((1, at, Role::Width(at))));
+            wishes.push((urgency, at, ParameterRole::Length(at)));
+            wishes.extend(has_rows.then_some((1, at, ParameterRole::Width(at))));
         }
         wishes.sort_by_key(|(urgency, ..)| *urgency);
         let granted = wishes.get_mut(..end - found)?;
@@ -256,10 +256,10 @@ fn match_lengths(function: &Function, arguments: &[Value], roles: &mut [Role]) -
         start = end;
     }
     for index in 0..roles.len() {
-        let lacks_length = |&at: &usize| is_list(at) && !roles.contains(&Role::Length(at));
+        let lacks_length = |&at: &usize| is_list(at) && !roles.contains(&ParameterRole::Length(at));
         let is_pointer_to_it = |at: &usize| !function.parameters[*at].native.levels.is_empty();
         let array = (0..index).filter(is_pointer_to_it).rfind(lacks_length);
-        if let Role::Count { of, .. } = &mut roles[index] {
+        if let ParameterRole::Count { of, .. } = &mut roles[index] {
             *of = array;
         }
     }
