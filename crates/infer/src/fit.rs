@@ -249,7 +249,11 @@ impl<'e, 'a> Reader<'e, 'a> {
             }
         });
         let is_partial = self.example.is_cut && self.rest().len() <= 1 && !is_empty;
-        let ran_out = if is_partial { FitStop::Cut } else { FitStop::Misfit };
+        let ran_out = if is_partial {
+            FitStop::Cut
+        } else {
+            FitStop::Misfit
+        };
         let line = match self.rest().first() {
             _ if is_empty => Line::EMPTY,
             Some(line) => *line,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use judge_engine::runner::{Blob, Cancel, Encoding, Isolation};
-use judge_engine::{Warning, Engine, EngineOptions, Error, best_isolation};
+use judge_engine::{Engine, EngineOptions, Error, Warning, best_isolation};
 use judge_problem::Problem;
 use judge_problem::config::Workspace;
 use judge_problem::files::FileError;
@@ -81,11 +81,16 @@ impl Context {
         if self.flags.running.sandbox.isolation().is_none()
             && engine.runner().isolation() == Isolation::None
         {
-            self.console
-                .report(Warning::new("no-isolation", "programs run with no isolation here; `judge doctor` says how to get it"));
+            self.console.report(Warning::new(
+                "no-isolation",
+                "programs run with no isolation here; `judge doctor` says how to get it",
+            ));
         }
         if engine.runner().isolation().keeps_root() {
-            self.console.report(Warning::new("root-user", "programs keep the root user under this sandbox, though they lose every capability"));
+            self.console.report(Warning::new(
+                "root-user",
+                "programs keep the root user under this sandbox, though they lose every capability",
+            ));
         }
         Ok(self.engine.get_or_init(|| engine))
     }
@@ -137,8 +142,7 @@ impl Context {
                 .interrupted_by(move || cancel.as_ref().is_some_and(Cancel::is_raised));
         }
         if let Some(guess) = problem.fit_formats_to_function(&self.workspace()?.languages)? {
-            self.console
-                .report(Warning::new("argument-order", guess));
+            self.console.report(Warning::new("argument-order", guess));
         }
         judge_engine::jobs::prepare::prepare(&mut problem, || self.engine())?;
         Ok(problem)

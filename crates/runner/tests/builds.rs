@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_runner::{
-    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Isolation, RunRequest, Languages, Limits, Runner,
+    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Isolation, Languages, Limits, RunRequest, Runner,
     RunnerError, RunnerSettings, Source, SourceError, probe,
 };
 use tempfile::TempDir;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use judge_problem::{ProblemError, Verdict};
-use judge_runner::{Blob, Ending, RunRequest, Run};
+use judge_runner::{Blob, Ending, Run, RunRequest};
 
 use super::{Case, Decision, Start, Worker};
 use crate::role::{describe_ending, describe_input};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use judge_core::Solver;
 use judge_problem::config::LimitSettings;
-use judge_runner::{Ending, Host, RunRequest, Limits, Mode, Run, Session};
+use judge_runner::{Ending, Host, Limits, Mode, Run, RunRequest, Session};
 
 use super::Built;
 use super::built::Code;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use judge_problem::config::Workspace;
 use judge_problem::diagnostic::Document;
 use judge_problem::{InputFormat, Problem, Reference};
-use judge_runner::{Cancel, Ending, Isolation, RunRequest, Mode, Run};
+use judge_runner::{Cancel, Ending, Isolation, Mode, Run, RunRequest};
 use parking_lot::Mutex;
 
 use super::Start;

@@ -1,7 +1,7 @@
 //! Inputs from a generator program.
 
 use judge_problem::text;
-use judge_runner::{Blob, Ending, RunRequest, Run};
+use judge_runner::{Blob, Ending, Run, RunRequest};
 
 use super::{Start, Worker};
 use crate::role::describe_ending;
@@ -53,7 +53,12 @@ impl Worker {
         }
     }
 
-    pub(crate) fn generator_failed(&self, generator: usize, job: &RunRequest, reason: String) -> Error {
+    pub(crate) fn generator_failed(
+        &self,
+        generator: usize,
+        job: &RunRequest,
+        reason: String,
+    ) -> Error {
         let subject = format!("the arguments `{}`", job.args.join(" "));
         self.generators[generator].built.failed(subject, reason)
     }

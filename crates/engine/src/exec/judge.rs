@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_problem::check::{Calling, Check, Ruling};
 use judge_problem::files::FileError;
 use judge_problem::{Problem, Verdict, read_files, text};
-use judge_runner::{Blob, Ending, RunRequest, Run};
+use judge_runner::{Blob, Ending, Run, RunRequest};
 
 use super::decision::Shown;
 use super::interaction::{Decider, converse};
@@ -166,7 +166,12 @@ impl Worker {
         })
     }
 
-    fn interact(&mut self, solution: &mut Executor, job: &RunRequest, pass: &mut Pass) -> Result<Attempt> {
+    fn interact(
+        &mut self,
+        solution: &mut Executor,
+        job: &RunRequest,
+        pass: &mut Pass,
+    ) -> Result<Attempt> {
         let problem = &self.problem;
         let (Some(interactor), Some(described)) = (&mut self.interactor, &problem.interactor)
         else {

@@ -2,7 +2,7 @@
 
 use judge_problem::TestSettings;
 use judge_problem::check::{Award, Calling, Protocol, Ruling};
-use judge_runner::{Blob, Ending, RunRequest, Run};
+use judge_runner::{Blob, Ending, Run, RunRequest};
 
 use crate::role::{Role, describe_ending, first_lines};
 

@@ -76,7 +76,12 @@ impl Worker {
 }
 
 /// A validator that hangs or crashes is an error: its silence must not thin out the inputs.
-fn refusal(program: &mut Executor, valid: i32, job: &RunRequest, start: Start) -> Result<Option<String>> {
+fn refusal(
+    program: &mut Executor,
+    valid: i32,
+    job: &RunRequest,
+    start: Start,
+) -> Result<Option<String>> {
     let run = program.run(job, start)?;
     match run.ending {
         Ending::Exited(code) if code == valid => Ok(None),

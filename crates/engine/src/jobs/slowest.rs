@@ -15,7 +15,7 @@ use super::stress::StressOptions;
 use crate::exec::{ANSWERING, Built, Case, Executor, Failure, Start, decide_ending};
 use crate::role::Role;
 use crate::search::{CaseResult, Climber, InputSource, Metric, Search, SearchError, Solution, mix};
-use crate::{Warning, Engine, Error, Phase, Result};
+use crate::{Engine, Error, Phase, Result, Warning};
 
 /// The slowest input that a climb found.
 pub struct Slowest {
@@ -135,7 +135,10 @@ impl Engine {
         if problem.reference.is_some() {
             worker.set_reference_timeout(built.limits.cpu * 2);
             match worker.answer(&case, Start::Cold)? {
-                answer if answer.is_too_large() => self.report(Warning::new("no-reference", "the slowest input is too much for the reference, so the output is not checked")),
+                answer if answer.is_too_large() => self.report(Warning::new(
+                    "no-reference",
+                    "the slowest input is too much for the reference, so the output is not checked",
+                )),
                 answer => case.answer = Some(worker.require(answer, "the slowest input")?),
             }
         }

@@ -112,7 +112,11 @@ impl Harden {
         Ok(match report.interrupted {
             true => Status::Interrupted,
             false => Status::passed_if(
-                !is_weak && !report.programs.iter().any(ProgramReport::contradicts_its_claim),
+                !is_weak
+                    && !report
+                        .programs
+                        .iter()
+                        .any(ProgramReport::contradicts_its_claim),
             ),
         })
     }
@@ -148,9 +152,10 @@ impl Harden {
             {
                 match program {
                     Ok(source) => admit(student, source),
-                    Err(reason) => context
-                        .console
-                        .report(Warning::new("not-run", format!("{student} is left out: {reason}"))),
+                    Err(reason) => context.console.report(Warning::new(
+                        "not-run",
+                        format!("{student} is left out: {reason}"),
+                    )),
                 }
             }
         }

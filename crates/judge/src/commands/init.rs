@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::report::{inline_path, json};
-use crate::scaffold::{bundled_problems, embedded, is_taken, create_folder};
+use crate::scaffold::{bundled_problems, create_folder, embedded, is_taken};
 use crate::status::{Result, Status};
 
 /// Make a workspace: judge.toml, and a folder for problems

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::context::Context;
 use crate::report::words::count;
 use crate::report::{inline_path, json};
-use crate::scaffold::{embedded, is_taken, create_folder};
+use crate::scaffold::{create_folder, embedded, is_taken};
 use crate::status::{Result, Status, Stop};
 
 /// Where the templates want the problem's name.

@@ -36,7 +36,10 @@ pub(super) fn run(
         _ => keep_input(&slowest.input)?,
     };
     if save && slowest.answer.is_none() {
-        console.report(Warning::new("not-saved", "the input was not saved in the problem, since the reference gave no answer to it"));
+        console.report(Warning::new(
+            "not-saved",
+            "the input was not saved in the problem, since the reference gave no answer to it",
+        ));
     }
     slowest
         .failure

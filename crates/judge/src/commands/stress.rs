@@ -238,7 +238,10 @@ impl Stress {
                     Some(problem.save_regression("stress", &finding.input, answer)?);
                 return Ok(true);
             }
-            _ => context.console.report(Warning::new("not-saved", "the input was not saved, since the reference has no trustworthy answer to it")),
+            _ => context.console.report(Warning::new(
+                "not-saved",
+                "the input was not saved, since the reference has no trustworthy answer to it",
+            )),
         }
         keep_if_long(finding)?;
         Ok(false)

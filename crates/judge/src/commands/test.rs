@@ -145,9 +145,7 @@ impl Test {
                 "`{}` is not shrunk: what it expects holds for its own input alone",
                 test.name
             );
-            context
-                .console
-                .report(Warning::new("not-shrunk", message));
+            context.console.report(Warning::new("not-shrunk", message));
             return Ok(None);
         }
         let search = |problem: &Problem| {
@@ -158,9 +156,10 @@ impl Test {
         };
         let report = limit.run(problem, search, found_timeout)?;
         let Some(mut finding) = report.finding else {
-            context
-                .console
-                .report(Warning::new("not-shrunk", "the failure did not come back against the reference, so it was not shrunk"));
+            context.console.report(Warning::new(
+                "not-shrunk",
+                "the failure did not come back against the reference, so it was not shrunk",
+            ));
             return Ok(None);
         };
         finding.origin = Origin::Test(test.name.clone());

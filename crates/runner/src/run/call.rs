@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use judge_sandbox::{Blob, Ending};
 
-use super::{RunRequest, Mode, Run};
+use super::{Mode, Run, RunRequest};
 use crate::call::{CallReply, Request, without_caller};
 
 /// Words in a crash that came of reading an empty standard input.

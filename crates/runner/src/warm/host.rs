@@ -8,7 +8,7 @@ use super::WarmProgram;
 use super::batch::{BatchBuffer, CaseRecord};
 use super::process::{BatchEnd, HostProcess, is_fault};
 use crate::Mode;
-use crate::{Blob, Ending, RunRequest, Limits, Run, Runner, RunnerError, Session, Usage};
+use crate::{Blob, Ending, Limits, Run, RunRequest, Runner, RunnerError, Session, Usage};
 
 /// A process that serves fewer cases than this has not paid for its start.
 const FEW_CASES: usize = 8;
@@ -147,7 +147,11 @@ impl Host {
         Ok(())
     }
 
-    fn take_process(&mut self, mode: Mode, job: &RunRequest) -> Result<Option<HostProcess>, RunnerError> {
+    fn take_process(
+        &mut self,
+        mode: Mode,
+        job: &RunRequest,
+    ) -> Result<Option<HostProcess>, RunnerError> {
         let (program, Some(host_build)) = (self.warmed.program(), self.warmed.host_build()) else {
             return Ok(None);
         };

@@ -11,7 +11,7 @@ use rustix::fs::OFlags;
 
 use super::batch::{BatchBuffer, BatchReply, CaseRecord};
 use crate::Mode;
-use crate::{Bytes, Ending, Isolation, RunRequest, Limits, RunnerError};
+use crate::{Bytes, Ending, Isolation, Limits, RunRequest, RunnerError};
 
 /// A case that lasts from one poll to the next is given the program's limits, counted from then.
 /// Quick cases therefore cost no timer, and a slow one overruns by at most two polls.
@@ -223,7 +223,11 @@ impl HostProcess {
         Ok((self.reply(), timed))
     }
 
-    fn after_death(self, posted: &[RunRequest], timed: Option<usize>) -> Result<BatchResult, RunnerError> {
+    fn after_death(
+        self,
+        posted: &[RunRequest],
+        timed: Option<usize>,
+    ) -> Result<BatchResult, RunnerError> {
         let ending = self.process.kill()?.ending;
         let Some(records) = self.buffer.records(posted) else {
             return Ok(BatchResult {

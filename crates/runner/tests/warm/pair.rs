@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use judge_runner::{
-    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Host, Isolation, RunRequest, Languages, Limits, Run, Runner,
-    RunnerError, Session, RunnerSettings, Source, WarmProgram, probe,
+    Build, Bytes, Cancel, DEFAULT_CACHE_CAP, Host, Isolation, Languages, Limits, Run, RunRequest,
+    Runner, RunnerError, RunnerSettings, Session, Source, WarmProgram, probe,
 };
 
 pub(crate) const LIMITS: Limits = Limits {

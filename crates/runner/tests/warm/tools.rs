@@ -1,6 +1,6 @@
 //! Generators and checkers: arguments, given and collected files, and exit codes.
 
-use judge_runner::{Ending, RunRequest, Mode};
+use judge_runner::{Ending, Mode, RunRequest};
 
 use crate::pair::{LIMITS, Pair, isolations_for, job, program};
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use judge_runner::{Ending, RunRequest, Limits, Run, RunnerError, Running, Session};
+use judge_runner::{Ending, Limits, Run, RunRequest, RunnerError, Running, Session};
 
 use super::relay::Relay;
 use crate::Result;

@@ -21,7 +21,7 @@ use judge_runner::{Bytes, CompileError, Limits, Source};
 
 use crate::exec::{Failure, Start};
 use crate::search::InputSource;
-use crate::{Warning, Engine, Phase, Result};
+use crate::{Engine, Phase, Result, Warning};
 use axis::Axis;
 use comparer::{Comparer, Halt};
 use timed_solution::{NamedCase, TimedSolution};
@@ -157,7 +157,10 @@ impl Engine {
                 match problem.refuse_side_inputs() {
                     Ok(()) => Axis::likeliest(&format.format, options.seed),
                     Err(reason) => {
-                        self.report(Warning::new("growth-not-measured", format!("growth is not measured: {reason}")));
+                        self.report(Warning::new(
+                            "growth-not-measured",
+                            format!("growth is not measured: {reason}"),
+                        ));
                         None
                     }
                 }

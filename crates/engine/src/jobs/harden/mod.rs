@@ -32,7 +32,7 @@ use judge_runner::Source;
 use crate::exec::{ANSWERING, Start};
 use crate::role::Role;
 use crate::search::{InputSource, Search};
-use crate::{Warning, Engine, Error, Phase, Result};
+use crate::{Engine, Error, Phase, Result, Warning};
 use budget::Budget;
 use findings::Findings;
 use mutant_set::MutantSet;
@@ -193,7 +193,10 @@ impl Engine {
                 _ => Claim::Unknown,
             };
             match submission.unrunnable {
-                Some(reason) => self.report(Warning::new("not-run", format!("{} was not run: {reason}", submission.name))),
+                Some(reason) => self.report(Warning::new(
+                    "not-run",
+                    format!("{} was not run: {reason}", submission.name),
+                )),
                 None => programs.push(ClaimedProgram {
                     name: submission.name,
                     source: submission.source,

@@ -6,7 +6,7 @@ use judge_runner::Blob;
 use super::Standing;
 use crate::exec::Case;
 use crate::judging::TestCache;
-use crate::{Warning, Engine, Result};
+use crate::{Engine, Result, Warning};
 
 /// The tests that have answers, smallest first. A suite that was never generated has only examples.
 pub(super) struct OldSuite {
@@ -22,10 +22,13 @@ impl OldSuite {
     pub(super) fn read(engine: &Engine, problem: &Problem) -> Result<Self> {
         let mut tests = problem.tests_on_disk()?;
         if let Some(test) = tests.iter().find(|test| !test.answer.exists()) {
-            engine.report(Warning::new("unanswered-tests", format!(
-                "tests with no answer, such as {}, are left out: run `judge gen`",
-                test.name
-            )));
+            engine.report(Warning::new(
+                "unanswered-tests",
+                format!(
+                    "tests with no answer, such as {}, are left out: run `judge gen`",
+                    test.name
+                ),
+            ));
         }
         let length = |test: &Test| test.input.metadata().map_or(0, |file| file.len());
         tests.retain(|test| test.answer.exists());

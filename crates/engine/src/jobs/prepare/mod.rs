@@ -7,7 +7,7 @@ mod timing;
 
 use judge_problem::Problem;
 
-use crate::{Warning, Engine, Result};
+use crate::{Engine, Result, Warning};
 
 /// Makes a problem ready for its job, once the flags are laid over it. For a package, this gives
 /// its warnings, makes the tests that it leaves out, and derives its time limit. Only then is
@@ -25,7 +25,10 @@ pub fn prepare<'e>(
     };
     let engine = engine()?;
     for warning in &package.warnings {
-        engine.report(Warning::new("package", format!("{}: {warning}", problem.name)));
+        engine.report(Warning::new(
+            "package",
+            format!("{}: {warning}", problem.name),
+        ));
     }
     make_tests(problem, || Ok(engine))?;
     engine.set_derived_limit(problem)

@@ -16,7 +16,7 @@ use judge_runner::Usage;
 
 use super::timing::Round;
 use crate::judging::Outcome;
-use crate::{Warning, Engine, Result};
+use crate::{Engine, Result, Warning};
 
 /// The limit under which the submissions are timed.
 const AMPLE: Duration = Duration::from_secs(20);
@@ -68,11 +68,14 @@ impl<'a> Stopwatch<'a> {
             runs.into_iter().partition(|run| run.timed_out);
         endless.dedup_by_key(|run| &run.submission.name);
         for run in &endless {
-            self.engine.report(Warning::new("not-timed", format!(
-                "{} does not finish in {} s, and has no say in the time limit",
-                run.submission.name,
-                AMPLE.as_secs()
-            )));
+            self.engine.report(Warning::new(
+                "not-timed",
+                format!(
+                    "{} does not finish in {} s, and has no say in the time limit",
+                    run.submission.name,
+                    AMPLE.as_secs()
+                ),
+            ));
         }
         let mut slowest = Reading {
             cpu: Duration::ZERO,

@@ -53,7 +53,10 @@ impl StreamCase {
 }
 
 /// What stands at a position.
-#[expect(clippy::large_enum_variant, reason = "nearly all are cases, and a box would cost each an allocation")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly all are cases, and a box would cost each an allocation"
+)]
 pub(super) enum Draw {
     Case(StreamCase),
     /// A case past the cap.

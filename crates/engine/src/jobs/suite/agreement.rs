@@ -5,7 +5,7 @@ use judge_runner::RunnerError;
 
 use super::SuiteError;
 use crate::judging::Outcome;
-use crate::{Warning, Engine, Error, Result};
+use crate::{Engine, Error, Result, Warning};
 
 impl Engine {
     /// Runs the accepted submissions on the new suite, and says how many agree. A missing toolchain
@@ -24,7 +24,10 @@ impl Engine {
         for (submission, outcome) in paths.into_iter().zip(self.judge(problem, &set, &sources)?) {
             let reason = match outcome {
                 Outcome::Undecided(Error::Runner(error @ RunnerError::ToolchainMissing { .. })) => {
-                    self.report(Warning::new("not-run", format!("{} was not run: {error}", submission.display())));
+                    self.report(Warning::new(
+                        "not-run",
+                        format!("{} was not run: {error}", submission.display()),
+                    ));
                     continue;
                 }
                 Outcome::Undecided(error) => return Err(error),
@@ -42,10 +45,13 @@ impl Engine {
                             return Err(SuiteError::Unchecked { test, reason }.into());
                         }
                         Verdict::TimeLimit => {
-                            self.report(Warning::new("accepted-submission-fails", format!(
-                                "{} should be accepted, but {reason}",
-                                submission.display()
-                            )));
+                            self.report(Warning::new(
+                                "accepted-submission-fails",
+                                format!(
+                                    "{} should be accepted, but {reason}",
+                                    submission.display()
+                                ),
+                            ));
                             continue;
                         }
                         _ => reason,

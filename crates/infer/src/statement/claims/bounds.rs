@@ -139,7 +139,8 @@ impl Reader<'_> {
     }
 
     fn is_firm(&self) -> bool {
-        self.role == crate::statement::text::SectionKind::Constraints || self.tokens.has(super::PROMISE)
+        self.role == crate::statement::text::SectionKind::Constraints
+            || self.tokens.has(super::PROMISE)
     }
 
     /// "Between 1 and n", "from 1 to n", "in the range [1, n]".

@@ -117,7 +117,9 @@ pub(super) fn read(
             && ((is_free && (in_brackets || is_stating || is_range)) || (is_range && in_brackets));
         if is_firm
             || is_range
-            || (sentence.role == SectionKind::Story && is_free && (in_brackets || tokens.has(PROMISE)))
+            || (sentence.role == SectionKind::Story
+                && is_free
+                && (in_brackets || tokens.has(PROMISE)))
         {
             let says = match <[Chain; 1]>::try_from(chains) {
                 Ok([chain]) if is_reversed_edge(&chain) => {

@@ -139,10 +139,11 @@ impl Reader<'_> {
         self.has_alphabet = true;
         let letters = letters(&tokens[at..]);
         let named = self.stringlike(self.target(at));
-        let subject = match named.is_empty() && self.role != crate::statement::text::SectionKind::Story {
-            true => self.strings(tokens.has("all|each|both|strings|words|names")),
-            false => named,
-        };
+        let subject =
+            match named.is_empty() && self.role != crate::statement::text::SectionKind::Story {
+                true => self.strings(tokens.has("all|each|both|strings|words|names")),
+                false => named,
+            };
         if matches!(self.measure, Measure::Part | Measure::First | Measure::Last) {
             self.is_partial = true;
         } else if !letters.is_empty() {

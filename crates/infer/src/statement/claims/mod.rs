@@ -180,7 +180,11 @@ fn promise_start(sentence: &Sentence, rest: &[Token], has_unread_formula: bool) 
         _ if is_remark && !tokens.has(PROMISE) => None,
         _ if has_unread_formula => Some(0),
         _ if (is_harmless && rest.len() == tokens.len()) || is_permission => None,
-        SectionKind::Constraints if rest.is(0, "note|that is|in other words|here") || is_harmless => None,
+        SectionKind::Constraints
+            if rest.is(0, "note|that is|in other words|here") || is_harmless =>
+        {
+            None
+        }
         SectionKind::Constraints => Some(0),
         SectionKind::Input => find(PROMISE).or_else(|| find(QUIET_PROMISE)).map(|at| {
             if tokens.is(at, PROMISE) && tokens.is(at + 1, "that") {
@@ -217,8 +221,8 @@ impl Reader<'_> {
         let tokens = self.tokens;
         self.graph();
         // A story has too many words that are not about the input.
-        let is_about_input =
-            self.role != SectionKind::Story || tokens.has("given|guaranteed|consist*|assume|permutation");
+        let is_about_input = self.role != SectionKind::Story
+            || tokens.has("given|guaranteed|consist*|assume|permutation");
         let mut at = 0;
         while at < tokens.len() && is_about_input && !tokens.has("maybe") {
             self.alphabet(at);

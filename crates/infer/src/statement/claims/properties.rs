@@ -223,7 +223,9 @@ impl Reader<'_> {
                     .iter()
                     .all(|it| self.scope.sites[it.field].is_count)
         };
-        match target.iter().all(is_single) && self.role != crate::statement::text::SectionKind::Story {
+        match target.iter().all(is_single)
+            && self.role != crate::statement::text::SectionKind::Story
+        {
             true => self.collection(),
             false => target,
         }

@@ -41,7 +41,11 @@ pub(super) fn written(text: impl Into<String>, parts: impl IntoIterator<Item = E
 }
 
 impl Translator<'_> {
-    pub(super) fn resolver<'r>(&'r self, binding: &'r Binding<'r>, mode: ResolveMode) -> Resolver<'r> {
+    pub(super) fn resolver<'r>(
+        &'r self,
+        binding: &'r Binding<'r>,
+        mode: ResolveMode,
+    ) -> Resolver<'r> {
         Resolver {
             translator: self,
             binding,

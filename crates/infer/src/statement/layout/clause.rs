@@ -182,7 +182,9 @@ fn name_the_rest(clauses: &mut [Clause], sentences: &[Sentence], declared: &mut 
         {
             clause.items = spare.iter().map(|_| Item::default()).collect();
         }
-        let far = sentences.iter().filter(|it| it.role == SectionKind::Constraints);
+        let far = sentences
+            .iter()
+            .filter(|it| it.role == SectionKind::Constraints);
         far.for_each(|it| spare_names(&it.tokens, declared, &mut spare));
         for item in clause.items.iter_mut().filter(|it| it.name.is_none()) {
             let is_string = matches!(item.noun, super::Noun::String | super::Noun::Letters);

@@ -73,9 +73,10 @@ impl Listen {
                     Reply::new("200 OK", "taken")
                 }
                 Err(refusal) => {
-                    context
-                        .console
-                        .report(Warning::new("request-refused", format!("a request was refused: {}", refusal.words)));
+                    context.console.report(Warning::new(
+                        "request-refused",
+                        format!("a request was refused: {}", refusal.words),
+                    ));
                     refusal
                 }
             };

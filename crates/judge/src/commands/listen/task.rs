@@ -8,7 +8,7 @@ use judge_problem::files::FileError;
 use judge_problem::is_file_name;
 use serde::Deserialize;
 
-use crate::scaffold::{is_taken, create_folder};
+use crate::scaffold::{create_folder, is_taken};
 
 const MOST_TESTS: usize = 1000;
 /// In letters. A file name holds 255 bytes, and a letter takes up to four.

@@ -89,7 +89,10 @@ fn a_saved_answer_may_hold_the_teachers_prompts() {
 
 #[test]
 fn a_saved_answer_loses_its_prompts_under_numbers_and_contains_too() {
-    for compare in ["numbers", "contains"].into_iter().filter(|_| has(&["python"])) {
+    for compare in ["numbers", "contains"]
+        .into_iter()
+        .filter(|_| has(&["python"]))
+    {
         for (prompt, has_reference) in [("Please enter 2 numbers > ", false), ("My 2 ", true)] {
             let check = format!("check = {{ ignore_prompts = true, compare = \"{compare}\" }}");
             let code = |prompt, sum| format!("a = input('{prompt}'); print({sum}, 'in all')");

@@ -75,11 +75,21 @@ fn a_leak_in_a_file_that_a_driver_includes_is_put_in_that_file() {
         return;
     }
     let desk = Desk::with(&[
-        ("p/problem.toml", "supplied = [\"driver.c\"]\nforbid_leaks = true\n[[tests]]\nexit = 0\n"),
-        ("p/driver.c", "#include \"list.c\"\nint main(void) { make(); }\n"),
-        ("ann.c", "#include <stdlib.h>\n\nvoid *make(void) { return malloc(4); }\n"),
+        (
+            "p/problem.toml",
+            "supplied = [\"driver.c\"]\nforbid_leaks = true\n[[tests]]\nexit = 0\n",
+        ),
+        (
+            "p/driver.c",
+            "#include \"list.c\"\nint main(void) { make(); }\n",
+        ),
+        (
+            "ann.c",
+            "#include <stdlib.h>\n\nvoid *make(void) { return malloc(4); }\n",
+        ),
     ]);
-    desk.run(&["test", "ann.c", "-p", "p"], 1).says("at ann.c, line 3 (called from driver.c, line 2)");
+    desk.run(&["test", "ann.c", "-p", "p"], 1)
+        .says("at ann.c, line 3 (called from driver.c, line 2)");
 }
 
 #[test]

@@ -119,7 +119,9 @@ fn room(arguments: &[Value]) -> usize {
         }
     };
     let total: usize = arguments.iter().map(size).sum();
-    (4 * total).clamp(RESULT_ITEMS.0, RESULT_ITEMS.1).max(2 * total)
+    (4 * total)
+        .clamp(RESULT_ITEMS.0, RESULT_ITEMS.1)
+        .max(2 * total)
 }
 
 impl CallPlan {

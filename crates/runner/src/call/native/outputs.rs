@@ -32,7 +32,11 @@ struct Context<'a> {
 
 impl Outputs {
     /// There are none if the length of a returned array cannot be known.
-    pub(super) fn of(function: &Function, roles: &[ParameterRole], arguments: &[Value]) -> Option<Self> {
+    pub(super) fn of(
+        function: &Function,
+        roles: &[ParameterRole],
+        arguments: &[Value],
+    ) -> Option<Self> {
         let context = Context {
             function,
             roles,
@@ -57,7 +61,8 @@ impl Outputs {
             let mut count = |at: usize| counts.next_if(|_| is_changed(&at));
             slots.extend(given().map(|at| context.argument(at, count(at))));
         } else {
-            let is_output = |&at: &usize| matches!(roles[at], ParameterRole::Count { of: None, .. });
+            let is_output =
+                |&at: &usize| matches!(roles[at], ParameterRole::Count { of: None, .. });
             let mut others = Vec::from_iter(
                 counts
                     .filter(is_output)

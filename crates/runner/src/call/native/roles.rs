@@ -84,7 +84,10 @@ fn name_doubt(name: &str) -> u32 {
 }
 
 /// The roles with the least doubt, and that doubt.
-pub(super) fn assign(function: &Function, arguments: &[Value]) -> Option<(u32, Vec<ParameterRole>)> {
+pub(super) fn assign(
+    function: &Function,
+    arguments: &[Value],
+) -> Option<(u32, Vec<ParameterRole>)> {
     let count = function.parameters.len();
     let implied = count.checked_sub(arguments.len())?;
     let ways = if implied == 0 || count > MAX_IMPLYING {
@@ -148,7 +151,11 @@ fn given_role(parameter: &Parameter, index: usize, value: &Value) -> (u32, Param
 }
 
 /// A length is matched with its array later.
-fn implied_role(function: &Function, index: usize, earlier: &[ParameterRole]) -> Option<(u32, ParameterRole)> {
+fn implied_role(
+    function: &Function,
+    index: usize,
+    earlier: &[ParameterRole],
+) -> Option<(u32, ParameterRole)> {
     let parameter = &function.parameters[index];
     let (native, name) = (&parameter.native, parameter.name.to_lowercase());
     let (depth, doubt) = (native.levels.len(), name_doubt(&name));
@@ -201,7 +208,11 @@ fn implied_role(function: &Function, index: usize, earlier: &[ParameterRole]) ->
 }
 
 /// Gives each run of lengths to the arrays before it that have none yet, or else to those after it.
-fn match_lengths(function: &Function, arguments: &[Value], roles: &mut [ParameterRole]) -> Option<u32> {
+fn match_lengths(
+    function: &Function,
+    arguments: &[Value],
+    roles: &mut [ParameterRole],
+) -> Option<u32> {
     let value = |role: ParameterRole| match role {
         ParameterRole::Given(argument) => Some(&arguments[argument]),
         _ => None,

@@ -13,7 +13,13 @@ pub(super) fn needs_runner(tree: &SourceTree<'_>, driver: &Path) -> bool {
     // A line such as `print("testing")` is no finding, if nothing looks at what the tests found.
     let ignores_findings = code.has_any(&["TestCase"])
         && code.has_any(&["main", "TextTestRunner"])
-        && !code.has_any(&["wasSuccessful", "failures", "errors", "addSuccess", "stream"]);
+        && !code.has_any(&[
+            "wasSuccessful",
+            "failures",
+            "errors",
+            "addSuccess",
+            "stream",
+        ]);
     let prints_findings = code.has_any(&["print", "stdout"]) && !ignores_findings;
     let reports = prints_findings || !code.has_any(&["unittest", "pytest"]);
     language.family == Family::Python
