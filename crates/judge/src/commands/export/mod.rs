@@ -79,6 +79,15 @@ impl Export {
                 .console
                 .report(Warning::new("not-installed", message));
         }
+        if env::var_os("VIRTUAL_ENV").is_some()
+            && autograder.languages.iter().any(|it| it == "python")
+        {
+            let message = "setup.sh does not install the packages of your virtual environment, \
+                so a program that imports one fails on the site: add them to it";
+            context
+                .console
+                .report(Warning::new("not-installed", message));
+        }
         if autograder.languages.iter().any(|it| it == "java") {
             autograder.java = java_release(context)?;
         }

@@ -19,8 +19,8 @@ fn an_endless_loop_ends_at_the_deadline_with_the_results_so_far() {
         ),
     ]);
     for test in 0..100 {
-        desk.write(&format!("loop/{test}.in"), test.to_string());
-        desk.write(&format!("loop/{test}.ans"), "0");
+        desk.write(&format!("loop/{test}.in"), format!("{test}\n"));
+        desk.write(&format!("loop/{test}.ans"), "0\n");
     }
     // How much runs in a second depends on the machine, so the right program's results are in already.
     let line =
@@ -84,4 +84,15 @@ fn setup_installs_the_teacher_s_java_beside_an_older_one() {
         desk.read("log")
             .contains(&format!("openjdk-{release}-jdk-headless"))
     );
+}
+
+#[test]
+fn an_export_says_that_a_virtual_environment_stays_behind() {
+    let desk = desk(&[]);
+    let line = format!(
+        "VIRTUAL_ENV=$PWD/venv judge export -p add --to gradescope --out out.zip --language python --json --binary {}",
+        desk.stand_in()
+    );
+    let report = desk.shell(&line, 0).json();
+    assert_eq!(warning_kinds(&report), ["not-installed"]);
 }

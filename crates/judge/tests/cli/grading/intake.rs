@@ -146,7 +146,7 @@ fn names_in_cp949_are_read() {
 #[test]
 fn a_zip_s_names_are_read_as_each_region_s_windows_writes_them() {
     let western: [&[u8]; 4] = [b"Jo\xc6o", b"Jos\x82", b"M\x81ller", b"S\x9bren"];
-    let all = "João José Müller Søren";
+    let all = "José João Müller Søren";
     type Names<'a> = &'a [&'a [u8]];
     let cases: [(Names<'_>, &[&str], &str); 7] = [
         (&western, &[], all),
