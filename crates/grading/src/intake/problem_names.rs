@@ -137,6 +137,9 @@ mod tests {
         ProblemNames {
             names: names.into(),
             supplied: Vec::new(),
+            functions: Vec::new(),
+            builds: Vec::new(),
+            languages: Vec::new(),
         }
     }
 
