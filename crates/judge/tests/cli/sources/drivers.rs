@@ -468,6 +468,20 @@ fn a_driver_that_reports_by_its_exit_code_passes_only_if_its_assertions_ran_and_
         ("t.py", unittest, python, "return a * b", "return 7"),
         (
             "t.py",
+            "'\\n>>> shapes.area(2, 3)\\n6\\n'\nimport doctest, shapes\nassert not doctest.testmod().failed\n",
+            "def area(a, b):\n    return BODY\nprint(area(int(input()), 1))\n",
+            "a * b",
+            "7",
+        ),
+        (
+            "t.py",
+            "from shapes import area\nassert area(2, 3) == 6\n",
+            python,
+            "return a * b",
+            "raise SystemExit",
+        ),
+        (
+            "t.py",
             "from shapes import area\nassert area(2, 3) == 6\n",
             python,
             "return a * b",

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::code::Code;
 use crate::language::Family;
-use crate::source::lex::begins;
+use crate::source::lex::{begins, tails};
 use crate::source::tree::{Edit, Provenance, SourceTree};
 
 const ASSERTIONS: &[&str] = &["assert", "assert_eq", "assert_ne"];
@@ -54,8 +54,12 @@ pub(super) fn enforce(tree: &mut SourceTree<'_>, callers: &[PathBuf]) {
 fn failing_exits(code: &Code<'_>) -> Vec<Edit> {
     let is_script = matches!(code.family, Family::Python | Family::Node);
     let (tokens, mut edits) = (code.tokens(), Vec::new());
-    for (at, near) in tokens.windows(4).enumerate() {
-        let is_call = ["exit", "quit", "_exit", "exitProcess"]
+    for (at, near) in tails(&tokens).enumerate() {
+        let is = |index: usize, code| near.get(index).is_some_and(|it| it.is(code));
+        if begins(near, &["raise", "SystemExit"]) && !is(2, "(") {
+            edits.push((near[1].span(), "SystemExit(1)".to_owned()));
+        }
+        let is_call = ["exit", "quit", "_exit", "exitProcess", "SystemExit"]
             .iter()
             .any(|it| begins(near, &[it, "("]));
         let is_theirs = match &tokens[..at] {
@@ -65,10 +69,12 @@ fn failing_exits(code: &Code<'_>) -> Vec<Edit> {
             [.., word] => word.is("def") || word.is("function"),
             [] => false,
         };
-        let status = match near[2].text {
-            _ if !is_call || is_theirs => continue,
-            "0" | "EXIT_SUCCESS" if near[3].is(")") => near[2].span(),
-            ")" if is_script && !near[3].is("{") => near[2].at..near[2].at,
+        let Some(first) = near.get(2).filter(|_| is_call && !is_theirs) else {
+            continue;
+        };
+        let status = match first.text {
+            "0" | "EXIT_SUCCESS" if is(3, ")") => first.span(),
+            ")" if is_script && !is(3, "{") => first.at..first.at,
             _ => continue,
         };
         edits.push((status, "1".to_owned()));

@@ -50,7 +50,9 @@ pub(super) fn set_aside(tree: &mut SourceTree<'_>, driver: &Path, called: &BTree
             // An ES module finds the names that it imports in a file's text, and a stand-in has
             // none.
             let is_es_module = family == Family::Node && tree.code(driver).has_any(&["import"]);
-            if submitted.iter().any(is_called) && !is_es_module {
+            // These call functions whose names stand only in strings.
+            let calls_by_text = tree.code(driver).has_any(&["doctest", "getattr"]);
+            if (calls_by_text || submitted.iter().any(is_called)) && !is_es_module {
                 submitted.retain(|place| has_main_part(&tree.code(place)));
                 submitted.iter().for_each(|place| load_quietly(tree, place));
             }
