@@ -145,7 +145,7 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
     }
     for part in &assignment.problems {
         let name = &part.problem.name;
-        if options.audit.is_some() {
+        if options.audit.is_some() && part.problem.is_package() {
             part.problem.refuse_side_inputs()?;
         }
         let supplied = Vec::from_iter(

@@ -4,11 +4,28 @@
 use judge_engine::inference::Inferred;
 use judge_engine::search::AGREEING;
 use judge_engine::{Engine, Result};
-use judge_problem::{Fault, Problem};
+use judge_problem::{Fault, Problem, Test};
 use judge_runner::Source;
 
+use crate::assignment::AssignedProblem;
 use crate::programs::JudgedProgram;
 use crate::report::{Guesses, SubmissionResult};
+
+pub(super) const NO_MODEL_TEST: &str = "new inputs need the arguments and files of a test that students may \
+    see, and whose demands suit any input: mark one `visible`";
+
+/// The first of `tests` that can lend its settings to new inputs, and the problem with those. A
+/// student sees the arguments of what is found, so a secret test lends none.
+pub(super) fn model_test<'t>(
+    problem: &Problem,
+    tests: impl IntoIterator<Item = &'t Test>,
+    reveal_secret: bool,
+) -> Option<(&'t Test, Problem)> {
+    let may_lend =
+        |test: &&Test| reveal_secret || test.is_visible() || !test.settings.has_side_inputs();
+    let mut tests = tests.into_iter().filter(may_lend);
+    tests.find_map(|test| Some((test, problem.like_test(test)?)))
+}
 
 /// A problem as the searches see it.
 pub(super) struct SearchedProblem {
@@ -21,13 +38,20 @@ impl SearchedProblem {
     /// `Err` says why there can be no search.
     pub(super) fn new(
         engine: &Engine,
-        problem: &Problem,
+        part: &AssignedProblem,
+        reveal_secret: bool,
         accepted: &[&JudgedProgram],
         rows: &[SubmissionResult],
     ) -> Result<Result<Self, String>> {
-        let mut problem = problem.clone();
+        let mut problem = part.problem.clone();
         if let Err(reason) = problem.refuse_side_inputs() {
-            return Ok(Err(reason.to_string()));
+            if problem.is_package() {
+                return Ok(Err(reason.to_string()));
+            }
+            let Some((_, like_test)) = model_test(&problem, &part.set.tests, reveal_secret) else {
+                return Ok(Err(NO_MODEL_TEST.into()));
+            };
+            problem = like_test;
         }
         if problem.format.is_none() && problem.generator.is_none() {
             match Inferred::from_problem(&problem, None) {

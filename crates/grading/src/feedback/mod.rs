@@ -63,7 +63,7 @@ pub(super) fn add(
         engine.report(Warning::new("no-counterexamples", message));
         Ok(())
     };
-    let searched = match SearchedProblem::new(engine, &part.problem, &right, rows)? {
+    let searched = match SearchedProblem::new(engine, part, options.reveal_secret, &right, rows)? {
         Ok(searched) => searched,
         Err(why) => return none_sought(&why).map(|()| BTreeSet::new()),
     };

@@ -15,11 +15,12 @@ use judge_problem::{Problem, Test, Verdict, files, text};
 use judge_runner::{Key, Source};
 use serde::{Deserialize, Serialize};
 
+use super::guesses::{NO_MODEL_TEST, model_test};
 use super::likeness::{gives_away, is_near_copy};
 use crate::assignment::AssignedProblem;
 use crate::report::AuditResult;
 use crate::report::Evidence;
-use crate::{GradeOptions, OutputFolder};
+use crate::{GradeError, GradeOptions, OutputFolder};
 
 /// The same for everybody, so that like bugs shrink to like inputs.
 const SEED: u64 = 1;
@@ -40,6 +41,7 @@ pub(super) struct CounterexampleSearch<'a> {
     rules: Key,
     folder: PathBuf,
     fresh: bool,
+    reveal_secret: bool,
 }
 
 /// The outcome of a search, as it is kept.
@@ -103,6 +105,7 @@ impl<'a> CounterexampleSearch<'a> {
                 .finish(),
             folder: out.private("feedback"),
             fresh: options.fresh,
+            reveal_secret: options.reveal_secret,
         })
     }
 
@@ -118,22 +121,31 @@ impl<'a> CounterexampleSearch<'a> {
             result.as_ref().is_some_and(|it| is_shrinkable(it.verdict))
         };
         let tests = self.part.set.tests.iter().zip(&judged.tests);
-        let mut failed = tests.filter(|(_, result)| is_failure(result));
-        let Some((test, problem)) =
-            failed.find_map(|(test, _)| Some((test, self.problem.like_test(test)?)))
-        else {
+        let failed = tests.filter(|(_, result)| is_failure(result));
+        let mut failed = failed.map(|(test, _)| test);
+        let own = model_test(self.problem, failed.clone(), self.reveal_secret);
+        // A secret test's input is still worth trying, with arguments that a student may see.
+        let Some((test, (model, problem))) = own.map(|it| (it.0, it)).or_else(|| {
+            let test = failed.find(|test| self.problem.like_test(test).is_some())?;
+            Some((test, self.usual_model()?))
+        }) else {
             return Ok(None);
         };
         // A result that came from an example must not be shown once that test is secret.
         let key = Key::of("failed test")
             .add(test.key()?)
             .add(test.is_visible())
+            .add(model.key()?)
             .finish();
         Ok(self
             .kept_or(judged, Some(key), budget, || {
                 self.shrink_or_search(&problem, source, test, agreeing, budget)
             })?
             .evidence)
+    }
+
+    fn usual_model(&self) -> Option<(&'a Test, Problem)> {
+        model_test(self.problem, &self.part.set.tests, self.reveal_secret)
     }
 
     /// Shrinks `test`, or searches afresh; and if the one gives nothing to show, tries the other.
@@ -205,16 +217,18 @@ impl<'a> CounterexampleSearch<'a> {
         agreeing: &[Source],
         budget: Duration,
     ) -> Result<AuditResult> {
-        let result = self.kept_or(judged, None, budget, || {
+        let model = self.usual_model();
+        let with_arguments = model.as_ref().filter(|it| it.0.settings.has_side_inputs());
+        let key = with_arguments.map(|(test, _)| test.key()).transpose()?;
+        let result = self.kept_or(judged, key, budget, || {
             let options = StressOptions {
                 budget: Some(budget),
                 shrink_budget: budget,
                 agreeing: agreeing.to_vec(),
                 ..StressOptions::new(SEED)
             };
-            let mut tests = self.part.set.tests.iter();
-            let Some(problem) = tests.find_map(|test| self.problem.like_test(test)) else {
-                return Ok(SearchResult::default());
+            let Some((_, problem)) = model else {
+                return Err(GradeError::Argument(NO_MODEL_TEST.into()).into());
             };
             let report = self.stress(&problem, source, options)?;
             self.failure_of_the_problem(&report)

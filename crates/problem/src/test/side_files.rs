@@ -16,7 +16,8 @@ pub(super) fn is_side_file(path: &Path) -> bool {
 }
 
 impl Test {
-    pub(crate) fn read_side_files(&mut self) -> Result<()> {
+    /// Takes in its `x.args`, `x.exit`, `x.err` and `x.files`.
+    pub fn read_side_files(&mut self) -> Result<()> {
         let read = |ending| {
             let path = self.input.with_extension(ending);
             let is_own = path.is_file() && path != self.input && path != self.answer;

@@ -46,8 +46,8 @@ fn stage_answer(
     staging: &Staging,
 ) -> Result<Option<(String, String)>> {
     let Planned { test, answer_name } = planned;
-    let mut case = Case::new(text::read_test(&test.input)?);
-    if answer_name.is_none() {
+    let mut case = Case::read_input(test)?;
+    if answer_name.is_none() && !test.settings.expected.any_output {
         case.answer = Some(text::read_raw(&test.answer)?);
     }
     let unchecked = |reason| {

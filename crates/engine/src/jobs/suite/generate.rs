@@ -91,6 +91,16 @@ impl Engine {
         if plan.is_empty() {
             return Err(ProblemError::NoFormat.into());
         }
+        if let Some(test) = problem
+            .test_with_side_inputs()
+            .filter(|_| plan.len() > kept)
+        {
+            let message = format!(
+                "the test `{}` has arguments or files, but drawn tests get none",
+                test.name
+            );
+            self.report(Warning::new("arguments", message));
+        }
         lock.written
             .extend(self.answer_all(problem, &staging, &plan)?);
         let submissions = match options.skip_submissions {
@@ -154,6 +164,8 @@ impl Engine {
                 if let Some(invalid) = worker.validate(&Case::new(text::read_test(&test.input)?))? {
                     return Err(SuiteError::invalid(test.input.display(), &invalid));
                 }
+                test.read_side_files()?;
+                test.settings.verbatim = problem.verbatim;
                 let name = relative_name(&test.answer, folder);
                 let is_ours = kind == REGRESSION && (staging.owns(&name) || !test.answer.exists());
                 if is_ours {

@@ -187,3 +187,45 @@ fn a_final_newline_is_added_with_a_warning_unless_verbatim() {
         "AC"
     );
 }
+
+#[test]
+fn a_students_counterexample_has_only_arguments_that_they_may_see() {
+    let secret = "[[tests]]\nargs = [\"31337\"]\ninput = \"987\"\n";
+    let desk = problem(&format!("reference = \"right.py\"\n{secret}{TESTS}"));
+    desk.write("p/right.py", SHIFT);
+    desk.write("p/input.format", "n: 0..1000\n");
+    let wrong = |input| SHIFT.replace("int(input())", input);
+    desk.write("class/ann.py", wrong("min(99, int(input()))"));
+    desk.write("class/bob.py", wrong("max(1, int(input()))"));
+    let flags = [
+        "--out=marks",
+        "--audit",
+        "--audit-budget=10",
+        "--feedback-budget=30",
+    ];
+    let report = desk.json(&[&["grade", "class", "-p", "p"], &flags[..]].concat(), 0);
+    let rows = &report["submissions"];
+    assert_eq!(rows[0]["counterexample"]["expected"], "102\n");
+    assert_eq!(rows[1]["audit"]["failure"]["expected"], "2\n");
+    for (path, page) in desk.snapshot("marks/students") {
+        assert!(!String::from_utf8_lossy(&page).contains("3133"), "{path}");
+    }
+}
+
+#[test]
+fn gen_checks_an_example_with_its_arguments() {
+    let desk = problem("reference = \"right.py\"\n");
+    desk.write("p/right.py", SHIFT);
+    for (name, text) in [
+        ("1.in", "5\n"),
+        ("1.args", "2\n"),
+        ("1.ans", "7\n"),
+        ("2.in", ""),
+        ("2.exit", "1\n"),
+    ] {
+        desk.write(&format!("p/data/sample/{name}"), text);
+    }
+    desk.run(&["gen", "-p", "p"], 0);
+    desk.write("p/data/sample/1.args", "3\n");
+    desk.run(&["gen", "-p", "p"], 1).says("disagrees");
+}
