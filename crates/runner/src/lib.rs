@@ -40,7 +40,7 @@ pub use judge_sandbox::{
 pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_2};
 pub use program::Program;
-pub use run::{Mode, Run, RunRequest, Running, Session};
+pub use run::{Buffering, Mode, Run, RunRequest, Running, Session};
 pub use runner::{Runner, RunnerSettings};
 pub use source::{
     BuildCommand, Parameters, Source, decode_source, has_makefile, is_makefile, notebook_code,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use judge_problem::check::{Comparison, Prompted, Ruling, Unit, without_saved_prompts};
 use judge_problem::{Exit, TestSettings, Verdict, text};
-use judge_runner::{Blob, Ending, Run};
+use judge_runner::{Blob, Buffering, Ending, Run};
 
 use super::decision::Shown;
 use super::{Built, Case, Decision, Worker, decide_ending};
@@ -101,7 +101,7 @@ impl Worker {
         let prompted = Prompted {
             output: &run.stdout,
             reads: &run.reads,
-            buffers_lines: program.program().is_some_and(|it| it.buffers_lines()),
+            buffering: program.buffering(),
         };
         let comparison = self.problem.comparison(case.settings_in(&self.problem));
         let by_words = comparison.filter(|it| it.unit.is_strict());
@@ -132,6 +132,12 @@ impl Worker {
             .into();
         run.reads.clear();
         case.answer = Some(plain.map_or(saved, Blob::from));
+    }
+}
+
+impl Built {
+    pub(crate) fn buffering(&self) -> Buffering {
+        self.program().map_or(Buffering::Never, |it| it.buffering())
     }
 }
 

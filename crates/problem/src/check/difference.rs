@@ -34,7 +34,8 @@ pub enum SoleDifference {
     Order,
 }
 
-const PROMPTS_ADVICE: &str = "if programs may ask for input as they like, give --ignore-prompts";
+const PROMPTS_ADVICE: &str = "if programs may ask for input as they like, give --ignore-prompts; \
+    if they may label their answers too, add --compare numbers or --compare contains";
 
 impl SoleDifference {
     /// How `output` misses, given where the problem's own comparison rejected it.

@@ -26,6 +26,8 @@ use leaks::LeakReport;
 pub use mode::Mode;
 use sample_check::SampleCheck;
 
+pub use line_by_line::Buffering;
+
 /// What one run is given.
 #[derive(Clone, Debug, Default)]
 pub struct RunRequest {
@@ -220,7 +222,7 @@ impl Session {
     pub(crate) fn run_untranslated(&self, job: &RunRequest) -> Result<Run, RunnerError> {
         let command = self.command_for(job);
         let (outcome, reads) = match job.line_by_line {
-            true => line_by_line::run(&self.sandbox, command.clone())?,
+            true => line_by_line::run(&self.sandbox, &self.conditions.program, &command)?,
             false => (self.sandbox.run(&command)?, Vec::new()),
         };
         Ok(Run {

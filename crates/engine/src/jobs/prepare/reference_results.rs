@@ -3,7 +3,7 @@
 
 use judge_problem::check::Prompted;
 use judge_problem::{Problem, ProblemError, Test, files, reference_result};
-use judge_runner::Key;
+use judge_runner::{Buffering, Key};
 
 use crate::exec::{ANSWERING, Built, Case, Start};
 use crate::role::Role;
@@ -37,6 +37,8 @@ pub(super) fn fill(engine: &Engine, problem: &mut Problem, tests: &[Test]) -> Re
     entry.fill(|draft| {
         engine.begin(Phase::Answering, Some(tests.len() as u64));
         let mut worker = programs.worker();
+        let reference = programs.in_role(Role::Reference).next();
+        let buffering = reference.map_or(Buffering::Never, Built::buffering);
         for test in tests {
             let keep = |written, bytes: &[u8]| {
                 files::replace(&reference_result(draft, test, written), bytes)
@@ -60,7 +62,7 @@ pub(super) fn fill(engine: &Engine, problem: &mut Problem, tests: &[Test]) -> Re
                 let plain = Prompted {
                     output,
                     reads,
-                    buffers_lines: false,
+                    buffering,
                 }
                 .by_wording();
                 if !plain.trim_ascii().is_empty() {

@@ -111,3 +111,61 @@ fn a_saved_answer_loses_its_prompts_under_numbers_and_contains_too() {
         }
     }
 }
+
+#[test]
+fn a_program_may_ask_for_each_value_of_one_line() {
+    let desk = problem(
+        "reference = \"right.c\"\ncheck = { ignore_prompts = true }\n[[tests]]\ninput = \"3 4\\n\"\n",
+    );
+    let asking = |first: &str, second: &str, answer: &str| {
+        format!(
+            r#"#include <stdio.h>
+int main(void) {{ int a, b; printf("{first}"); scanf("%d", &a); printf("{second}"); scanf("%d", &b); printf("%d\n", {answer}); }}"#
+        )
+    };
+    desk.write("p/right.c", asking("a = ", "b = ", "a + b"));
+    let whole_line = r#"#include <stdio.h>
+#include <unistd.h>
+int main(void) { char s[99] = ""; int a = 0, b = 0; printf("Both: "); if (read(0, s, 98) > 0) sscanf(s, "%d%d", &a, &b); printf("%d\n", a + b); }"#;
+    for (source, wanted) in [
+        (&asking("Primeiro\\n", "Segundo\\n", "a + b")[..], "AC"),
+        (whole_line, "AC"),
+        (&asking("a: ", "b: ", "a * b"), "WA"),
+        (&asking("a: ", "6\\n", "a + b"), "WA"),
+    ] {
+        assert_eq!(verdict(&desk, "a.c", source), wanted, "{source}");
+    }
+}
+
+#[test]
+fn a_program_that_sleeps_is_not_waiting_for_input() {
+    let desk = problem(
+        "check = { ignore_prompts = true }\n[[tests]]\ninput = \"3\\n\"\noutput = \"9\\n\"\n",
+    );
+    let source = "import threading\nthreading.Event().wait(0.2)\nprint(int(input('n = ')) ** 2)";
+    assert_eq!(verdict(&desk, "a.py", source), "AC");
+}
+
+#[test]
+fn an_answer_that_is_worded_like_a_prompt_is_checked_whole() {
+    let desk = problem(
+        "reference = \"right.py\"\ncheck = { ignore_prompts = true }\n[[tests]]\ninput = \"3\\n\"\n",
+    );
+    desk.write("p/right.py", "print(f'Is {input()} prime? yes')");
+    for (source, wanted) in [
+        ("n = input('n: '); print(f'Is {n} prime? yes')", "AC"),
+        ("input(); print('Is 4 prime? yes')", "WA"),
+    ] {
+        assert_eq!(verdict(&desk, "a.py", source), wanted, "{source}");
+    }
+}
+
+#[test]
+fn an_answer_before_a_last_pause_is_checked() {
+    let desk = problem(
+        "reference = \"right.py\"\ncheck = { ignore_prompts = true }\n[[tests]]\nargs = [\"3\"]\n",
+    );
+    desk.write("p/right.py", "import sys; print(9); sys.stdin.read()");
+    assert_eq!(verdict(&desk, "a.py", "print(9)"), "AC");
+    assert_eq!(verdict(&desk, "a.py", "pass"), "WA");
+}

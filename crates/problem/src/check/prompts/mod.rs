@@ -11,10 +11,12 @@
 
 mod wording;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use judge_runner::Buffering;
 
 use super::Comparison;
-use wording::{is_candidate, is_complaint, is_request, leading_request, shape};
+use wording::{Shape, is_candidate, is_complaint, is_request, leading_request, numbers};
 
 /// How many different shapes of the answer's lines a dropped line is held against.
 const MOST_SHAPES: usize = 64;
@@ -26,8 +28,8 @@ pub struct Prompted<'a> {
     pub output: &'a [u8],
     /// Offsets in `output`, ascending.
     pub reads: &'a [usize],
-    /// Whether the language holds back an unfinished line, so that even `Height: ` may come late.
-    pub buffers_lines: bool,
+    /// Whether its prompts can come late.
+    pub buffering: Buffering,
 }
 
 fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
@@ -43,41 +45,72 @@ impl<'a> Prompted<'a> {
     /// The output without its prompts, going by their wording alone: for the reference, and for a
     /// check that is no comparison of words.
     pub fn by_wording(self) -> Vec<u8> {
-        let mut asked = HashSet::new();
+        let (mut asked, states) = (HashSet::new(), self.states());
+        let mut first_prompt = None;
         self.cut(|index, stretch| {
-            // Nothing that comes before any input is an answer to it.
-            let mut kept = if index == 0 { 0 } else { stretch.len() };
+            let mut kept = stretch.len();
             let mut asks_again = false;
-            for line in lines(&stretch[..kept]).rev() {
-                let (own, is_last) = (shape(line), kept == stretch.len());
-                let is_repeat = !own.is_empty() && asked.contains(&own);
-                let is_prompt = is_repeat
+            for line in lines(stretch).rev() {
+                let (own, is_last) = (Shape::of(line), kept == stretch.len());
+                // A rule or an empty line is part of a menu, and of nothing else.
+                let is_repeat = asked.contains(&own) && (asks_again || !own.is_blank());
+                let is_next = line.len() == stretch.len()
+                    && first_prompt.as_ref().is_some_and(|it| own.follows(it));
+                // Nothing that comes before any input is an answer to it.
+                let is_prompt = index == 0
+                    || is_repeat
+                    || is_next
                     || (is_request(line) && (is_last || !asks_again))
                     || (is_complaint(line) && (asks_again || (is_last && !line.ends_with(b"\n"))));
-                if !is_prompt {
+                if !is_prompt || states.contains(&own) {
                     break;
+                }
+                // After `Enter a number`, `Even number` is an answer.
+                if index == 0 && is_last && !is_request(line) {
+                    first_prompt = Some(own);
                 }
                 asks_again |= is_repeat;
                 kept -= line.len();
             }
-            let dropped = lines(&stretch[kept..]).map(shape);
-            asked.extend(dropped.filter(|shape| shape.iter().any(|word| word != "#")));
+            let dropped = lines(&stretch[kept..]).map(Shape::of);
+            asked.extend(dropped.filter(|shape| shape.has_letters() || shape.is_blank()));
             kept
         })
     }
 
+    /// The shapes of the lines that show a state above a prompt, as `Amount due: 25` does: their
+    /// numbers change from one stretch to another, and not by counting up.
+    fn states(self) -> HashSet<Shape> {
+        let (mut seen, mut states) = (HashMap::new(), HashSet::new());
+        self.cut(|_, stretch| {
+            let above = lines(stretch).rev().skip(1);
+            let above: HashMap<_, _> = above.map(|it| (Shape::of(it), numbers(it))).collect();
+            for (shape, own) in above {
+                let jumps =
+                    |(old, new): (&u64, &u64)| !matches!(new.checked_sub(*old), Some(0 | 1));
+                let earlier = seen.insert(shape.clone(), own.clone());
+                if earlier.is_some_and(|it| it.iter().zip(&own).any(jumps)) {
+                    states.insert(shape);
+                }
+            }
+            0
+        });
+        states
+    }
+
     /// The output without its prompts, where each line that goes on with `answer` is kept.
     pub fn by_answer(self, answer: &[u8], comparison: &Comparison) -> Vec<u8> {
-        let mut shapes = Vec::new();
-        for line in lines(answer).map(shape) {
-            if shapes.len() < MOST_SHAPES && !shapes.contains(&line) {
-                shapes.push(line);
+        let mut shapes: Vec<(Shape, &[u8])> = Vec::new();
+        for line in lines(answer) {
+            let shape = Shape::of(line);
+            if shapes.len() < MOST_SHAPES && shapes.iter().all(|(it, _)| *it != shape) {
+                shapes.push((shape, line));
             }
         }
         let (wanted, mut matched): (Vec<_>, _) = (words(answer).collect(), 0);
         let mut asked = HashSet::new();
         self.cut(|_, stretch| {
-            let mut kept = 0;
+            let (mut kept, matched_before) = (0, matched);
             for line in lines(stretch) {
                 let own: Vec<_> = words(line).collect();
                 let agree = |(wanted, got): (&&[u8], &&[u8])| comparison.same_word(wanted, got);
@@ -87,25 +120,26 @@ impl<'a> Prompted<'a> {
                 }
                 kept += line.len();
             }
-            // Once the answer is whole, a line must plainly ask, or it would be a second answer.
+            let has_answered = matched > matched_before;
             let is_whole = matched == wanted.len() && matched > 0;
             let mut end = stretch.len();
             let mut asks_again = false;
             for line in lines(&stretch[kept..]).rev() {
-                let own = shape(line);
+                let own = Shape::of(line);
                 let is_repeat = asked.contains(&own);
-                let asks = is_repeat
-                    || own.is_empty()
-                    || is_request(line)
-                    || (asks_again && is_complaint(line));
-                let is_retry = asks_again && is_complaint(line);
-                if (is_candidate(line, &shapes) && !is_retry) || (is_whole && !asks) {
+                // Input that got its answer was not refused.
+                let is_retry = asks_again && !has_answered && is_complaint(line);
+                let asks = is_repeat || own.is_blank() || is_request(line) || is_retry;
+                // Where a new line would be a second answer, it must plainly ask.
+                let is_first_prompt = asked.is_empty() && line.ends_with(b"\n");
+                let must_ask = is_whole || (has_answered && (asks_again || is_first_prompt));
+                if (is_candidate(line, &shapes) && !is_retry) || (must_ask && !asks) {
                     break;
                 }
-                asks_again |= is_repeat && !own.is_empty();
+                asks_again |= is_repeat && !own.is_blank();
                 end -= line.len();
             }
-            asked.extend(lines(&stretch[end..]).map(shape));
+            asked.extend(lines(&stretch[end..]).map(Shape::of));
             // Blank lines that only lead up to a prompt belong to it.
             match stretch[..end].trim_ascii().is_empty() && end < stretch.len() {
                 true => 0,
@@ -138,7 +172,8 @@ impl<'a> Prompted<'a> {
                 stretch = stretch.strip_prefix(b"\n").unwrap_or(stretch);
             }
             // A program that ends each line as it goes may have asked before any of them.
-            let late = if self.reads.first().is_some_and(|&first| first > 0) {
+            let has_flushed = self.reads.first().is_some_and(|&first| first > 0);
+            let late = if has_flushed || self.buffering == Buffering::Never {
                 0
             } else {
                 silent_reads.max(1)
@@ -156,9 +191,8 @@ impl<'a> Prompted<'a> {
     fn without_late(self, stretch: &[u8], mut most: usize) -> Vec<u8> {
         let mut rest = Vec::with_capacity(stretch.len());
         for mut line in lines(stretch) {
-            while let Some(length) =
-                leading_request(line, self.buffers_lines && rest.is_empty()).filter(|_| most > 0)
-            {
+            let labels = self.buffering == Buffering::Lines && rest.is_empty();
+            while let Some(length) = leading_request(line, labels).filter(|_| most > 0) {
                 (line, most) = (&line[length..], most - 1);
                 line = if line.trim_ascii().is_empty() {
                     &[]
@@ -178,7 +212,7 @@ pub fn without_saved_prompts(answer: &[u8]) -> Option<Vec<u8>> {
     let saved = Prompted {
         output: answer,
         reads: &[],
-        buffers_lines: false,
+        buffering: Buffering::Optional,
     };
     Some(saved.without_late(answer, usize::MAX))
         .filter(|rest| rest != answer && !rest.trim_ascii().is_empty())
@@ -202,7 +236,7 @@ mod tests {
         let prompted = Prompted {
             output: &output,
             reads: &reads,
-            buffers_lines: false,
+            buffering: Buffering::Optional,
         };
         let kept = prompted.by_answer(answer.as_bytes(), &comparison);
         comparison.rule(answer.as_bytes(), &kept).is_right()
@@ -213,7 +247,7 @@ mod tests {
         let prompted = Prompted {
             output: &output,
             reads: &reads,
-            buffers_lines: false,
+            buffering: Buffering::Optional,
         };
         String::from_utf8(prompted.by_wording()).unwrap()
     }
@@ -239,6 +273,16 @@ mod tests {
             ),
             ("Enter: |3 is the median|", "3 is the median"),
             ("word: |YES\nword: |NO\nword: |", "YES NO"),
+            ("Welcome!\nPalavra\n|YES\n", "YES"),
+            ("단어\n|Yes\n", "Yes"),
+            ("Number 1\n|Number 2\n|Sum: 7\n", "Sum: 7"),
+            ("1) |2) |7\n", "7"),
+            ("Valor: |Inválido\nValor: |Par\n", "Par"),
+            ("n: |7\nOnce more (y/n) |", "7"),
+            (
+                "1. Add\n2. Quit\n> |a: |7 pears\n\n1. Add\n2. Quit\n> |",
+                "7 pears",
+            ),
         ] {
             assert!(passes(session, answer), "{session:?}");
         }
@@ -260,6 +304,13 @@ mod tests {
             ("||Sum: 7\n", "7"),
             ("a: |Enter 6 or 7: 7\n", "7"),
             ("a: |7\nBye\n", "7"),
+            ("|prime\nnot prime\n|prime\n|", "prime\nprime"),
+            ("n: |prime\nnot a prime\nn: |", "prime"),
+            ("n: |1\nImpossible to do\nn: |4\n", "1\n4"),
+            ("|1\nhere I am\n|4\n", "1\n4"),
+            ("not prime\n|prime\n", "prime"),
+            ("yes\n|NO\n", "NO"),
+            ("odd\n|even\n", "even"),
         ] {
             assert!(!passes(session, answer), "{session:?}");
         }
@@ -275,6 +326,15 @@ mod tests {
             ("Number 1\n|1\nNumber 2\n|4\n", "1\n4\n"),
             ("Height: |That is invalid\nHeight: |\n #\n", " #\n"),
             ("|1 |4 |", "1 4 "),
+            ("a = |b = |7\n", "7\n"),
+            ("Primeiro valor\n|Segundo valor\n|7\n", "7\n"),
+            ("Enter number\n|Even number\n|", "Even number\n"),
+            ("Round 1\nn: |1\nRound 2\nn: |4\n", "1\n4\n"),
+            ("==\n1 Add\n==\n> |7\n==\n1 Add\n==\n> |", "7\n"),
+            (
+                "Due: 50\nCoin: |Due: 25\nCoin: |Change: 0\n",
+                "Due: 50\nDue: 25\nChange: 0\n",
+            ),
             ("a: |Sum: 7|", "Sum: 7"),
             ("Usage: caesar key\n", "Usage: caesar key\n"),
         ] {

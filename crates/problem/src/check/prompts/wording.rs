@@ -5,15 +5,20 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 /// Words with which programs ask, in the languages that courses most often use.
-const ASKS: &str = r"(?:\b(?:enter|input|type|please|give|provide|insert|choose|select|press|how (?:many|much)|introdu[zc]\w*|ingres\w+|digit[ea]|insira|inform[ea]|entrez|saisi\w+|inseris\w+|geben|gib|eingabe|podaj|введите)\b|입력|入力|输入|輸入)";
+const ASKS: &str = r"(?:\b(?:enter|input|type|please|give|provide|insert|choose|select|press|how (?:many|much)|introdu[zc]\w*|ingres\w+|digit[ea]|insira|inform[ea]|escolha|escreva|escrib[ae]|pres+ione|entrez|saisi\w+|inseris\w+|geben|gib|eingabe|podaj|введите)\b|입력|入力|输入|輸入)";
 
 static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
     fixed(&format!(
-        r"(?i)[:?>：？]\s*$|^\W*{ASKS}|\b(?:enter|please)\b|입력|入力|输入|輸入"
+        r"(?i)[:?>：？]\s*$|\w *= *$|\by/n\W*$|^\W*{ASKS}|\b(?:enter|please)\b|입력|누르|入力|输入|輸入"
     ))
 });
+/// Words that are a guess however they are written.
+const GUESSES: &[&str] = &["yes", "no", "true", "false", "impossible", "none"];
+
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(r"(?i)\b(?:again|retry|invalid|must|should|only|error|wrong|range|not an?)\b|다시|잘못")
+    fixed(
+        r"(?i)\b(?:again|retry|inv[aá]lid[aoe]?|must|should|only|error?|erreur|wrong|range|not an?|novamente|de n(?:ue|o)vo|ungültig\w*|fehler)\b|다시|잘못",
+    )
 });
 static LEADING_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
     fixed(&format!(
@@ -42,32 +47,98 @@ pub(super) fn leading_request(text: &[u8], labels: bool) -> Option<usize> {
     LEADING_REQUEST.find(text).or_else(label).map(|it| it.end())
 }
 
-/// Its words in lower case, with `#` for each number, so that `Number 1:` equals `Number 2:`.
-pub(super) fn shape(text: &[u8]) -> Vec<String> {
-    let text = String::from_utf8_lossy(text).to_lowercase();
-    let words = text.split(|letter: char| !letter.is_alphanumeric());
-    let shaped = |word: &str| match word.chars().all(|it| it.is_ascii_digit()) {
-        true => "#".to_owned(),
-        false => word.to_owned(),
-    };
-    words.filter(|word| !word.is_empty()).map(shaped).collect()
+/// What a line looks like apart from its numbers, so that `Number 1:` equals `Number 2:`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Shape {
+    /// In lower case, with `#` for each number.
+    words: Vec<String>,
+    /// Its punctuation, but for what a number may hold.
+    marks: String,
 }
 
-/// Whether `text` could be taken for an answer whose lines have the shapes `answer`: it holds only
-/// numbers, or it differs from one of those lines in a word at most, or it starts as one does.
-pub(super) fn is_candidate(text: &[u8], answer: &[Vec<String>]) -> bool {
-    let own = shape(text);
-    let is_like = |line: &Vec<String>| {
-        let differing = own.iter().zip(line).filter(|(a, b)| a != b).count();
-        let same_kind = own.len() > 1 || line.first().is_some_and(|word| word != "#");
-        (own.len() == line.len() && differing <= 1 && same_kind)
-            || (own.len() > 1 && line.starts_with(&own[..2]))
+impl Shape {
+    pub(super) fn of(line: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(line).to_lowercase();
+        let shaped = |word: &str| match word.chars().all(|it| it.is_ascii_digit()) {
+            true => "#".to_owned(),
+            false => word.to_owned(),
+        };
+        let words = text.split(|letter: char| !letter.is_alphanumeric());
+        let is_mark = |it: &char| it.is_ascii_punctuation() && !matches!(it, '-' | '.');
+        Self {
+            words: words.filter(|word| !word.is_empty()).map(shaped).collect(),
+            marks: text.chars().filter(is_mark).collect(),
+        }
+    }
+
+    /// Whether it has neither letters nor digits.
+    pub(super) fn is_blank(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub(super) fn has_letters(&self) -> bool {
+        self.words.iter().any(|word| word != "#")
+    }
+
+    /// Whether the two differ in one word at most, as `First value` and `Second value` do.
+    fn is_one_word_from(&self, other: &Self) -> bool {
+        let differing = self.words.iter().zip(&other.words).filter(|(a, b)| a != b);
+        self.words.len() == other.words.len() && differing.count() <= 1
+    }
+
+    fn shares_a_word(&self, other: &Self) -> bool {
+        let mut pairs = self.words.iter().zip(&other.words);
+        pairs.any(|(a, b)| a == b && a != "#")
+    }
+
+    /// Whether it is `other` with a word or two in front or within: `not prime` and `prime`.
+    fn extends(&self, other: &Self) -> bool {
+        let mut own = self.words.iter();
+        other.has_letters()
+            && self.words.len() <= other.words.len() + 2
+            && self.words.last() == other.words.last()
+            && other.words.iter().all(|word| own.any(|it| it == word))
+    }
+
+    /// Whether it is worded as the next prompt after `first`.
+    pub(super) fn follows(&self, first: &Self) -> bool {
+        self.is_one_word_from(first) && self.shares_a_word(first) && self.marks == first.marks
+    }
+}
+
+/// Whether a line has capital letters, and whether it has small ones.
+fn letter_cases(line: &[u8]) -> [bool; 2] {
+    [u8::is_ascii_uppercase, u8::is_ascii_lowercase].map(|is| line.iter().any(is))
+}
+
+/// The numbers of a line, without their signs.
+pub(super) fn numbers(line: &[u8]) -> Vec<u64> {
+    let runs = line.split(|byte| !byte.is_ascii_digit());
+    runs.filter_map(|run| str::from_utf8(run).ok()?.parse().ok())
+        .collect()
+}
+
+/// Whether `text` could be taken for one of the lines of `answer`. It can if it holds only numbers,
+/// starts as such a line does, has a word or two more or fewer, or differs in one word. With no
+/// word in common it must also be written alike, as `NO` is like `YES` and `Welcome!` is not.
+pub(super) fn is_candidate(text: &[u8], answer: &[(Shape, &[u8])]) -> bool {
+    let own = Shape::of(text);
+    let is_like = |(shape, line): &(Shape, &[u8])| {
+        let is_written_alike = own.marks == shape.marks
+            && letter_cases(text) == letter_cases(line)
+            && text.is_ascii() == line.is_ascii()
+            && shape.has_letters();
+        (own.is_one_word_from(shape) && (own.shares_a_word(shape) || is_written_alike))
+            || (own.words.len() > 1 && shape.words.starts_with(&own.words[..2]))
+            || own.extends(shape)
+            || (shape.extends(&own) && own.words.len() > 1)
     };
-    let ends_by_asking = text
-        .trim_ascii_end()
-        .last()
-        .is_some_and(|it| b":?>=".contains(it));
-    !own.is_empty()
+    let is_unfinished = !text.ends_with(b"\n");
+    let ends_by_asking = text.trim_ascii_end().last().is_some_and(|it| {
+        b":?>=".contains(it) || (is_unfinished && *it == b')' && !text.contains(&b'('))
+    });
+    let is_guess = matches!(&own.words[..], [word] if GUESSES.contains(&word.as_str()));
+    !own.is_blank()
         && !ends_by_asking
-        && (own.iter().all(|word| word == "#") || (!is_request(text) && answer.iter().any(is_like)))
+        && (!own.has_letters() || is_guess || (!is_request(text) && answer.iter().any(is_like)))
 }

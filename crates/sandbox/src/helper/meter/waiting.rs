@@ -1,7 +1,8 @@
 //! Whether a program is waiting for input.
 //!
-//! The kernel names the function in which each thread sleeps. Where it does not, or the program
-//! waits through `poll`, a program whose threads all sleep is taken to wait.
+//! The kernel names the function in which each thread sleeps. A program waits if all its threads
+//! sleep, and one of them does so on something other than a timer, a lock or a child: on a pipe, in
+//! `poll`, or in a place that has no name.
 
 use rustix::process::Pid;
 
@@ -21,6 +22,9 @@ pub(crate) fn is_waiting(members: &[Pid]) -> bool {
         .iter()
         .filter_map(|thread| procfs::read(&thread.join("wchan")))
         .collect();
-    let sleeps_in = |name| places.iter().any(|place| place.contains(name));
-    sleeps_in("pipe_") || !sleeps_in("nanosleep")
+    let is_elsewhere = |place: &str| {
+        let names = ["nanosleep", "futex", "do_wait"];
+        names.iter().any(|name| place.contains(name))
+    };
+    places.len() < threads.len() || !places.iter().all(|place| is_elsewhere(place))
 }
