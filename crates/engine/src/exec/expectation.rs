@@ -45,10 +45,10 @@ impl Worker {
             ..Decision::new(Verdict::WrongAnswer, reason)
         };
         if let Some(words) = &settings.expected.stderr
-            && memchr::memmem::find(&run.stderr, words.as_bytes()).is_none()
+            && !contains_text(&run.stderr, words)
         {
             let mut reason = format!("standard error does not contain `{words}`");
-            if memchr::memmem::find(&run.stdout, words.as_bytes()).is_some() {
+            if contains_text(&run.stdout, words) {
                 reason += ", which the program prints on standard output";
             }
             return Ok(Some(wrong(
@@ -139,6 +139,22 @@ impl Built {
     pub(crate) fn buffering(&self) -> Buffering {
         self.program().map_or(Buffering::Never, |it| it.buffering())
     }
+}
+
+/// White space at the end of a whole line cannot be seen, so it does not count.
+fn contains_text(output: &[u8], text: &str) -> bool {
+    let trimmed = |text: &[u8]| {
+        let mut joined = Vec::with_capacity(text.len());
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            match line.ends_with(b"\n") {
+                true => joined.extend(line.trim_ascii_end().iter().chain(b"\n")),
+                false => joined.extend(line),
+            }
+        }
+        joined
+    };
+    let holds = |output: &[u8], text: &[u8]| memchr::memmem::find(output, text).is_some();
+    holds(output, text.as_bytes()) || holds(&trimmed(output), &trimmed(text.as_bytes()))
 }
 
 fn wrong_exit(exit: Exit, code: i32) -> Decision {

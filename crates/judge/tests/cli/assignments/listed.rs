@@ -229,3 +229,14 @@ fn gen_checks_an_example_with_its_arguments() {
     desk.write("p/data/sample/1.args", "3\n");
     desk.run(&["gen", "-p", "p"], 1).says("disagrees");
 }
+
+#[test]
+fn spaces_at_the_ends_of_lines_of_standard_error_do_not_count() {
+    let desk = Desk::with(&[("p/1.in", "\n"), ("p/1.err", "Usage:  \r\n shift KEY \r\n")]);
+    let printing = |text| format!("import sys; print('{text}', file=sys.stderr)");
+    assert_eq!(
+        verdict(&desk, "a.py", &printing(r"Usage:\n shift KEY")),
+        "AC"
+    );
+    assert_eq!(verdict(&desk, "a.py", &printing(r"Usage: shift KEY")), "WA");
+}
