@@ -41,6 +41,10 @@ fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     words.filter(|word| !word.is_empty())
 }
 
+fn first_letter(line: &[u8]) -> Option<&u8> {
+    line.trim_ascii_start().first()
+}
+
 impl<'a> Prompted<'a> {
     /// The output without its prompts, going by their wording alone: for the reference, and for a
     /// check that is no comparison of words.
@@ -52,8 +56,9 @@ impl<'a> Prompted<'a> {
             let mut asks_again = false;
             for line in lines(stretch).rev() {
                 let (own, is_last) = (Shape::of(line), kept == stretch.len());
-                // A rule or an empty line is part of a menu, and of nothing else.
-                let is_repeat = asked.contains(&own) && (asks_again || !own.is_blank());
+                // An empty line repeats a prompt only within a menu.
+                let is_repeat =
+                    asked.contains(&own) && (asks_again || first_letter(line).is_some());
                 let is_next = line.len() == stretch.len()
                     && first_prompt.as_ref().is_some_and(|it| own.follows(it));
                 // Nothing that comes before any input is an answer to it.
@@ -109,7 +114,7 @@ impl<'a> Prompted<'a> {
         }
         let (wanted, mut matched): (Vec<_>, _) = (words(answer).collect(), 0);
         let mut asked = HashSet::new();
-        self.cut(|_, stretch| {
+        self.cut(|index, stretch| {
             let (mut kept, matched_before) = (0, matched);
             for line in lines(stretch) {
                 let own: Vec<_> = words(line).collect();
@@ -133,10 +138,20 @@ impl<'a> Prompted<'a> {
                 // Where a new line would be a second answer, it must plainly ask.
                 let is_first_prompt = asked.is_empty() && line.ends_with(b"\n");
                 let must_ask = is_whole || (has_answered && (asks_again || is_first_prompt));
-                if (is_candidate(line, &shapes) && !is_retry) || (must_ask && !asks) {
+                let is_drawn_alike = |(shape, row): &(Shape, &[u8])| {
+                    shape.is_blank()
+                        && first_letter(row).is_some_and(|it| Some(it) == first_letter(line))
+                };
+                // One more row of a picture is no decoration.
+                let is_row = index > 0
+                    && !is_repeat
+                    && own.is_blank()
+                    && line.ends_with(b"\n")
+                    && shapes.iter().any(is_drawn_alike);
+                if is_row || (is_candidate(line, &shapes) && !is_retry) || (must_ask && !asks) {
                     break;
                 }
-                asks_again |= is_repeat && !own.is_blank();
+                asks_again |= is_repeat && first_letter(line).is_some();
                 end -= line.len();
             }
             asked.extend(lines(&stretch[end..]).map(Shape::of));
@@ -276,6 +291,7 @@ mod tests {
             ("Welcome!\nPalavra\n|YES\n", "YES"),
             ("단어\n|Yes\n", "Yes"),
             ("Number 1\n|Number 2\n|Sum: 7\n", "Sum: 7"),
+            ("*****\n> |Invalid\n> |*\n**\n> |", "*\n**\n"),
             ("1) |2) |7\n", "7"),
             ("Valor: |Inválido\nValor: |Par\n", "Par"),
             ("n: |7\nOnce more (y/n) |", "7"),
@@ -310,6 +326,7 @@ mod tests {
             ("|1\nhere I am\n|4\n", "1\n4"),
             ("not prime\n|prime\n", "prime"),
             ("yes\n|NO\n", "NO"),
+            ("n: |*\n**\n***\nn: |", "*\n**\n"),
             ("odd\n|even\n", "even"),
         ] {
             assert!(!passes(session, answer), "{session:?}");
