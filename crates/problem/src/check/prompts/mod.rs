@@ -202,13 +202,22 @@ impl<'a> Prompted<'a> {
         joined
     }
 
-    /// Takes away up to `most` requests that stand in front of other text on their lines.
+    /// Takes away up to `most` requests that stand in front of other text on their lines, and any
+    /// repeats of them, since one line of input may hold the values for several.
     fn without_late(self, stretch: &[u8], mut most: usize) -> Vec<u8> {
-        let mut rest = Vec::with_capacity(stretch.len());
+        if most == 0 {
+            return stretch.to_vec();
+        }
+        let (mut rest, mut asked) = (Vec::with_capacity(stretch.len()), HashSet::new());
         for mut line in lines(stretch) {
             let labels = self.buffering == Buffering::Lines && rest.is_empty();
-            while let Some(length) = leading_request(line, labels).filter(|_| most > 0) {
-                (line, most) = (&line[length..], most - 1);
+            while let Some(length) = leading_request(line, labels) {
+                let request = Shape::of(&line[..length]);
+                if most == 0 && !asked.contains(&request) {
+                    break;
+                }
+                asked.insert(request);
+                (line, most) = (&line[length..], most.saturating_sub(1));
                 line = if line.trim_ascii().is_empty() {
                     &[]
                 } else {
@@ -292,6 +301,8 @@ mod tests {
             ("단어\n|Yes\n", "Yes"),
             ("Number 1\n|Number 2\n|Sum: 7\n", "Sum: 7"),
             ("*****\n> |Invalid\n> |*\n**\n> |", "*\n**\n"),
+            ("Odd or even\n|even\n", "even"),
+            ("||Enter n: Enter x: 1\nEnter x: 4\nEnter x: 9\n", "1 4 9"),
             ("1) |2) |7\n", "7"),
             ("Valor: |Inválido\nValor: |Par\n", "Par"),
             ("n: |7\nOnce more (y/n) |", "7"),
@@ -327,6 +338,7 @@ mod tests {
             ("not prime\n|prime\n", "prime"),
             ("yes\n|NO\n", "NO"),
             ("n: |*\n**\n***\nn: |", "*\n**\n"),
+            ("prime\n|not a prime\n", "not a prime"),
             ("odd\n|even\n", "even"),
         ] {
             assert!(!passes(session, answer), "{session:?}");

@@ -14,6 +14,9 @@ static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Words that are a guess however they are written.
 const GUESSES: &[&str] = &["yes", "no", "true", "false", "impossible", "none"];
+const NEGATIONS: &[&str] = &[
+    "not", "no", "non", "isn", "não", "nao", "nicht", "kein", "keine", "pas", "не",
+];
 
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     fixed(
@@ -91,12 +94,14 @@ impl Shape {
         pairs.any(|(a, b)| a == b && a != "#")
     }
 
-    /// Whether it is `other` with a word or two in front or within: `not prime` and `prime`.
-    fn extends(&self, other: &Self) -> bool {
+    /// Whether it is `other` with a negation put in: `not a prime` and `prime`.
+    fn negates(&self, other: &Self) -> bool {
         let mut own = self.words.iter();
+        let is_added_negation =
+            |word: &String| NEGATIONS.contains(&word.as_str()) && !other.words.contains(word);
         other.has_letters()
-            && self.words.len() <= other.words.len() + 2
-            && self.words.last() == other.words.last()
+            && self.words.len() <= other.words.len() + 3
+            && self.words.iter().any(is_added_negation)
             && other.words.iter().all(|word| own.any(|it| it == word))
     }
 
@@ -119,7 +124,7 @@ pub(super) fn numbers(line: &[u8]) -> Vec<u64> {
 }
 
 /// Whether `text` could be taken for one of the lines of `answer`. It can if it holds only numbers,
-/// starts as such a line does, has a word or two more or fewer, or differs in one word. With no
+/// starts as such a line does, says the opposite, or differs in one word. With no
 /// word in common it must also be written alike, as `NO` is like `YES` and `Welcome!` is not.
 pub(super) fn is_candidate(text: &[u8], answer: &[(Shape, &[u8])]) -> bool {
     let own = Shape::of(text);
@@ -130,8 +135,8 @@ pub(super) fn is_candidate(text: &[u8], answer: &[(Shape, &[u8])]) -> bool {
             && shape.has_letters();
         (own.is_one_word_from(shape) && (own.shares_a_word(shape) || is_written_alike))
             || (own.words.len() > 1 && shape.words.starts_with(&own.words[..2]))
-            || own.extends(shape)
-            || (shape.extends(&own) && own.words.len() > 1)
+            || own.negates(shape)
+            || shape.negates(&own)
     };
     let is_unfinished = !text.ends_with(b"\n");
     let ends_by_asking = text.trim_ascii_end().last().is_some_and(|it| {
