@@ -7,6 +7,7 @@ use judge_runner::Blob;
 use super::suite::{MOST_REDRAWS, SuiteError, derive_seed};
 use crate::exec::{Case, Invalid, Programs, Start, Worker};
 use crate::role::Role;
+use crate::search::InputEnding;
 use crate::{Engine, Error, Result};
 
 /// Checks inputs against a problem's format and its validator.
@@ -61,6 +62,7 @@ impl InputCheck {
 pub struct RandomInputs<'a> {
     problem: &'a Problem,
     worker: Worker,
+    ending: InputEnding,
 }
 
 impl<'a> RandomInputs<'a> {
@@ -74,7 +76,12 @@ impl<'a> RandomInputs<'a> {
         }
         let roles = [Role::Validator, Role::Generator];
         let worker = Programs::build(engine, problem, &roles, Start::Cold)?.worker();
-        Ok(Self { problem, worker })
+        let ending = InputEnding::of(problem);
+        Ok(Self {
+            problem,
+            worker,
+            ending,
+        })
     }
 
     /// The input for `seed`. It is the same in every release that has the same latest sampler.
@@ -97,7 +104,7 @@ impl<'a> RandomInputs<'a> {
                 )
             };
             match self.worker.validate(&case)? {
-                None => return Ok(case.input),
+                None => return Ok(self.ending.apply(case.input)),
                 Some(invalid) => reason = invalid.to_string(),
             }
             tracing::debug!(seed, reason, "an input is drawn again");

@@ -12,7 +12,7 @@ use judge_problem::diagnostic::Diagnostic;
 use judge_problem::{InputFormat, Problem, text};
 use judge_runner::Blob;
 
-use super::{InputSet, SearchError};
+use super::{InputEnding, InputSet, SearchError};
 use crate::exec::{Case, Invalid, Start, Worker, seed_argument};
 use crate::{Error, Result};
 
@@ -34,9 +34,9 @@ impl Candidate {
         }
     }
 
-    pub(crate) fn of_values(format: &Format, values: Input) -> Self {
+    pub(crate) fn of_values(format: &Format, values: Input, ending: InputEnding) -> Self {
         Self {
-            case: Case::new(format.write(&values)),
+            case: Case::new(ending.apply(format.write(&values))),
             extent: values.extent(),
             values: Some(values),
         }
@@ -50,6 +50,7 @@ pub(crate) struct InputSource<'a> {
     /// A problem's generator takes the place of the format's own draws.
     pub(crate) has_generator: bool,
     pub(crate) seed: u64,
+    pub(crate) ending: InputEnding,
     /// Inputs that are never admitted.
     pub(crate) excluded: Arc<InputSet>,
 }
@@ -61,6 +62,7 @@ impl<'a> InputSource<'a> {
             timed: None,
             has_generator: problem.generator.is_some(),
             seed,
+            ending: InputEnding::of(problem),
             excluded: Arc::default(),
         }
     }
@@ -84,9 +86,13 @@ impl<'a> InputSource<'a> {
     /// An input from anywhere else, if it fits the format.
     pub(crate) fn read(&self, input: Blob) -> Result<Candidate, Invalid> {
         if let Some(format) = self.format() {
-            return Ok(Candidate::of_values(format, format.read(&input)?));
+            return Ok(Candidate::of_values(
+                format,
+                format.read(&input)?,
+                self.ending,
+            ));
         }
-        Ok(Candidate::of_case(Case::new(input)))
+        Ok(Candidate::of_case(Case::new(self.ending.apply(input))))
     }
 
     /// A case that runs byte for byte. It has values to shrink only if it fits the format.
@@ -110,7 +116,7 @@ impl<'a> InputSource<'a> {
         };
         let input = text::read_test(path)?;
         let given = match self.read(input.clone()) {
-            Err(_) if self.is_inferred() => Candidate::of_case(Case::new(input)),
+            Err(_) if self.is_inferred() => Candidate::of_case(Case::new(self.ending.apply(input))),
             read => read.map_err(refuse)?,
         };
         let validated = worker.map(|worker| worker.run_validators(&given.case, Start::Cold));
@@ -133,7 +139,7 @@ impl<'a> InputSource<'a> {
             Err(error) if error.is_interrupted() => None,
             values => values.map_err(|error| format.gave_up(&error))?,
         };
-        Ok(values.map(|values| Candidate::of_values(&format.format, values)))
+        Ok(values.map(|values| Candidate::of_values(&format.format, values, self.ending)))
     }
 
     /// One of the format's largest inputs.
@@ -145,7 +151,7 @@ impl<'a> InputSource<'a> {
             .unwrap_or(format)
             .largest(self.seed, index)
             .ok()?;
-        Some(Candidate::of_values(format, values))
+        Some(Candidate::of_values(format, values, self.ending))
     }
 
     /// The input at `index` of the worker's generators, which take turns; `None` if it has none. One
@@ -178,7 +184,7 @@ impl<'a> InputSource<'a> {
                 .unwrap_or(format)
                 .case(!self.seed, index, cap)
                 .ok()??;
-            Some(Candidate::of_values(format, values))
+            Some(Candidate::of_values(format, values, self.ending))
         })
     }
 

@@ -151,6 +151,7 @@ impl<'s> Shrinker<'s> {
         let (mut unconfirmed, mut confirmed_at) = (None::<Case>, Instant::now());
         let mut end = PassEnd::Finished;
         let timed = until(format, self.deadline);
+        let ending = self.search.inputs.ending;
         let smallest = try_shrink(&timed, start, self.search.inputs.seed, |candidate| {
             if self.is_out_of_time() {
                 end = PassEnd::OutOfTime;
@@ -164,7 +165,7 @@ impl<'s> Shrinker<'s> {
                 }
                 confirmed_at = Instant::now();
             }
-            let case = self.best.case.with_input(candidate.to_vec());
+            let case = self.best.case.with_input(ending.apply(candidate.to_vec()));
             if !self.fails_alike(&case)? {
                 return Ok(Trial::Passes);
             }
@@ -176,7 +177,10 @@ impl<'s> Shrinker<'s> {
         if matches!(end, PassEnd::Finished) && self.is_out_of_time() {
             end = PassEnd::OutOfTime;
         }
-        let smallest = self.best.case.with_input(format.write(&smallest));
+        let smallest = self
+            .best
+            .case
+            .with_input(ending.apply(format.write(&smallest)));
         let is_settled = matches!(end, PassEnd::FalseAlarm(_))
             || smallest.input[..] == self.best.case.input[..]
             || self.adopt(&smallest)?;

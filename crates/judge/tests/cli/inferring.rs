@@ -94,3 +94,32 @@ fn tests_are_found_as_people_name_them() {
     desk.write("p/a.ans", "10\n");
     assert_eq!(verdicts(0), ["a AC"]);
 }
+
+#[test]
+fn under_verbatim_drawn_and_shrunk_inputs_end_as_the_tests_do() {
+    let desk = Desk::with(&[
+        ("p/1.in", "7"),
+        ("p/1.ans", "1"),
+        ("p/2.in", "95"),
+        ("p/2.ans", "2"),
+        ("p/input.format", "n: 1..1000\n"),
+        ("all.py", "import sys; print(len(sys.stdin.read()))"),
+        ("line.py", "print(len(input()))"),
+        ("wrong.py", "print(min(2, len(input())))"),
+    ]);
+    let stress = |program, flags: &[&str], code| {
+        let usual = ["stress", program, "--reference", "all.py", "-p", "p"];
+        desk.json(
+            &[&usual[..], &["--seed=1", "--cases=60"], flags].concat(),
+            code,
+        )
+    };
+    stress("line.py", &["--verbatim"], 0);
+    let report = stress("wrong.py", &["--verbatim"], 1);
+    assert_eq!(report["failure"]["input"], "100");
+    assert_eq!(report["failure"]["expected"], "3\n");
+    let random = || desk.run(&["random", "-p", "p", "--seed=1"], 0).stdout;
+    let ended = random();
+    desk.write("p/problem.toml", "verbatim = true\n");
+    assert_eq!(random() + "\n", ended);
+}

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use super::worker::HardenWorker;
 use crate::Result;
 use crate::exec::{Case, Start};
-use crate::search::{Candidate, Fingerprint, Seen, SizeCap, is_within, mix};
+use crate::search::{Candidate, Fingerprint, InputEnding, Seen, SizeCap, is_within, mix};
 
 /// The most values in a small input, and in a medium one.
 const SMALL: u64 = 60;
@@ -215,7 +215,7 @@ impl CasePool {
         };
         let drawn = match tier {
             Tier::Generated => inputs.generate(&mut worker.own, index, Start::Warm)?,
-            Tier::Nearby => self.edit(mix(!inputs.seed, index)),
+            Tier::Nearby => self.edit(mix(!inputs.seed, index), inputs.ending),
             Tier::Small => between(0, SMALL),
             Tier::Medium => between(SMALL, MEDIUM),
             Tier::Large if index.is_multiple_of(4) => inputs.largest(index / 4),
@@ -225,13 +225,13 @@ impl CasePool {
     }
 
     /// An input of the corpus, after one to four edits.
-    fn edit(&self, seed: u64) -> Option<Candidate> {
+    fn edit(&self, seed: u64, ending: InputEnding) -> Option<Candidate> {
         let (format, corpus) = (self.format.as_ref()?, self.corpus.lock());
         let start = corpus[(seed as usize).checked_rem(corpus.len())?].clone();
         drop(corpus);
         let values = (0..=seed >> 62).try_fold(start, |values, round| {
             format.edit(&values, mix(seed, round))
         })?;
-        (values.extent().size <= MEDIUM).then(|| Candidate::of_values(format, values))
+        (values.extent().size <= MEDIUM).then(|| Candidate::of_values(format, values, ending))
     }
 }

@@ -131,7 +131,7 @@ impl<'a> CaseStream<'a> {
                 let values = enumerator.lock().next().transpose();
                 values
                     .map_err(SearchError::from)?
-                    .map(|it| Candidate::of_values(format, it))
+                    .map(|it| Candidate::of_values(format, it, inputs.ending))
             }
             (_, Some(_)) if !inputs.has_generator => match inputs.draw(index, cap) {
                 Ok(None) => return Ok(Draw::Skipped),
