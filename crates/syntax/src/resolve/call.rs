@@ -8,7 +8,7 @@ use crate::parse::ast::{Term, TermKind, Word};
 use crate::syntax::{Expr, Fold, Function, NameId, Notation, Op, Place, Quantifier, Span};
 
 /// Each function, with how it is called.
-const FUNCTIONS: [(&str, &str); 17] = [
+const FUNCTIONS: [(&str, &str); 18] = [
     ("min", "`min(x, y)`, or `min(a)` for an array"),
     ("max", "`max(x, y)`, or `max(a)` for an array"),
     ("abs", "`abs(x - y)`"),
@@ -30,6 +30,7 @@ const FUNCTIONS: [(&str, &str); 17] = [
         "`connected(rows, \"#\")` for a grid, or `graph(n, m) connected`",
     ),
     ("len", "`len(s)`"),
+    ("ord", "`ord(s[i]) - ord(\"a\")`"),
     ("sum", "`sum(a)` or `sum(i in 0..n-1, a[i] * b[i])`"),
     (
         "count",
@@ -98,6 +99,11 @@ impl Resolver<'_> {
                 }
                 Typed::Whole(place, ..) => (Expr::Len(place), 0),
                 other => return Err(other.mismatch(&whole.span, "a string or an array")),
+            },
+            ("ord", [inner]) => match self.typed(inner)? {
+                Typed::Letter(expr) => (expr, 0),
+                Typed::Quoted(text) => (letter(&text, &inner.span)?, 0),
+                other => return Err(other.mismatch(&inner.span, "a letter")),
             },
             ("count", [whole, wanted]) => (self.count(whole, wanted)?, 0),
             ("total", [addend]) => self.total(addend)?,
