@@ -229,7 +229,7 @@ impl<'a> Search<'_, 'a> {
         };
         let path = owner.path().unwrap_or_default();
         match path.first() {
-            Some(&root) if self.library_paths(root).is_some() => {
+            Some(&root) if self.standard_paths(root).is_some() => {
                 let members = path[1..].iter().chain([&name]).map(|it| it.text());
                 self.path_offends(root, &Vec::from_iter(members))
             }
@@ -247,13 +247,13 @@ impl<'a> Search<'_, 'a> {
             outer.kind().contains("import") || outer.is(&["type", "package_declaration"])
         };
         let offends = |path: &Vec<&str>| self.is_library_path(&[path, members].concat());
-        self.library_paths(root)
+        self.standard_paths(root)
             .is_some_and(|paths| paths.iter().any(offends))
             && !root.ancestors().any(is_unrun)
     }
 
     /// What a name may stand for in the language or a library. It is none for the submission's own.
-    fn library_paths(&self, name: Node<'a>) -> Option<Vec<Vec<&'a str>>> {
+    fn standard_paths(&self, name: Node<'a>) -> Option<Vec<Vec<&'a str>>> {
         let (text, dialect) = (name.text(), self.syntax.dialect);
         let bindings = self.names.visible(name);
         let aliases = Vec::from_iter(bindings.iter().filter_map(|it| match &it.meaning {

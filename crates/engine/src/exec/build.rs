@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_core::Solver;
-use judge_problem::{PYTHON_2, Problem, Reference, is_python_2, text};
+use judge_problem::{PYTHON_2, Problem, is_python_2, text};
 use judge_runner::{Build, Bytes, CompileError, Limits, Program, Source, WarmProgram};
 
 use super::built::Code;
@@ -22,11 +22,6 @@ const AMPLE: Limits = Limits {
 };
 /// The least CPU time that an interactor gets.
 const LEAST_INTERACTOR_TIME: Duration = Duration::from_secs(10);
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize()
-        .is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
 
 impl Built {
     fn new(role: Role, name: String, code: Code) -> Self {
@@ -78,8 +73,7 @@ impl Engine {
         let mut source = self.complete(source.clone(), &problem.supplied_to(source, languages));
         source.unbuffered = problem.ever_ignores_prompts();
         // The reference is the teacher's own, also when it is judged as a submission.
-        if matches!(&problem.reference, Some(Reference::Program(path)) if is_same_file(path, &source.path))
-        {
+        if problem.is_reference(&source.path) {
             problem.describe_reference(&mut source);
         } else {
             source.functions.clone_from(&problem.functions);

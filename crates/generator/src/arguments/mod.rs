@@ -8,6 +8,7 @@
 mod call_line;
 mod fields;
 mod template;
+mod to_values;
 
 use judge_syntax::FormatError;
 use judge_value::Call;
@@ -181,7 +182,7 @@ impl Arguments {
             undone
                 .map_err(|problem| mistake(format!("`{}` {problem}", template.describe(syntax))))?;
         }
-        fields::values(syntax, &self.places, literals, kinds)
+        to_values::values(syntax, &self.places, literals, kinds)
             .map(Some)
             .map_err(mistake)
     }

@@ -20,6 +20,15 @@ fn stress(desk: &Desk, line: &str, format: &str, code: i32) -> Value {
 }
 
 #[test]
+fn a_program_against_itself_is_tried_for_crashes_alone() {
+    for source in [ADD, SILENT] {
+        let desk = Desk::with(&[("one.py", source)]);
+        let report = stress(&desk, "one.py --reference ./one.py", PAIR, 0);
+        assert!(warning(&report, "own-reference").is_some());
+    }
+}
+
+#[test]
 fn programs_that_never_print_check_nothing() {
     if !has(&["python"]) {
         return;

@@ -136,6 +136,15 @@ impl Problem {
         }
     }
 
+    /// Whether `source` is the very file of the reference.
+    pub fn is_reference(&self, source: &Path) -> bool {
+        let Some(Reference::Program(own)) = &self.reference else {
+            return false;
+        };
+        own.canonicalize()
+            .is_ok_and(|own| source.canonicalize().is_ok_and(|it| it == own))
+    }
+
     /// The base limits.
     pub fn limits(&self) -> Limits {
         self.limits.resolve()

@@ -5,6 +5,7 @@ mod folder;
 mod function;
 mod group;
 mod icpc;
+mod listed_files;
 mod listed_tests;
 mod locate;
 mod manifest;

@@ -135,6 +135,11 @@ impl Engine {
                 "the reference's whole output is what a program's output must contain or match";
             self.report(crate::Warning::new("loose-comparison", message));
         }
+        let is_own_reference = problem.is_reference(&source.path);
+        if is_own_reference {
+            let message = "the solution is the reference itself, so no wrong answer of theirs can show: this looks for crashes and timeouts";
+            self.report(crate::Warning::new("own-reference", message));
+        }
         self.begin(Phase::Building, None);
         let mut roles = [ANSWERING, &[Role::Validator]].concat();
         roles.extend((!options.exhaustive).then_some(Role::Generator));
@@ -169,6 +174,7 @@ impl Engine {
             .answers
             .as_ref()
             .is_some_and(AnswerVariety::are_all_empty)
+            && !is_own_reference
             && report.end != End::Interrupted
             && found.as_ref().is_none_or(may_be_silence)
         {
