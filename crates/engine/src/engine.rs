@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use judge_generator::Format;
 use judge_problem::config::Workspace;
 use judge_runner::{Cache, Cancel, Isolation, Runner, RunnerSettings, probe};
 use rayon::prelude::*;
@@ -174,6 +175,12 @@ impl Engine {
     /// Tells the user something that changes no result.
     pub fn report(&self, warning: Warning) {
         (self.sink)(Event::Warning(warning));
+    }
+
+    /// The format, whose costly conditions give up when the user asks to stop.
+    pub fn interruptible(&self, format: &Format) -> Format {
+        let cancel = self.cancel.clone();
+        format.interrupted_by(move || cancel.is_raised())
     }
 
     /// Fails if the user has asked to stop.

@@ -46,7 +46,7 @@ pub enum ProblemError {
     NoFormat,
     /// Nothing makes inputs.
     #[error(
-        "nothing makes inputs: give --format TEXT or --generator FILE, or write input.format in the problem's folder"
+        "nothing makes inputs: give --format TEXT or --generator FILE, or write input.format in the problem's folder; a format is inferred if -p names tests or a statement"
     )]
     NoInputs,
     /// An input alone is not a whole test.

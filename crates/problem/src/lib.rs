@@ -33,6 +33,7 @@ pub use read::{TIME_LIMIT_FILE, function_name, is_file_name};
 pub use score::{GroupScore, Results, ScoredGroup, Scoring, TestSet, round_points};
 pub use submission::{Expectation, PYTHON_2, Submission, is_python_2, language_of, program_files};
 pub use suite_guard::SuiteGuard;
+pub use test::pairs::answers_among;
 pub use test::{
     Exit, Expected, NO_ANSWER, REGRESSION, SAMPLE, SECRET, Test, TestSettings, ValidatorArgs,
     find_tests, read_files,

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::inference::{Inferred, inputs_of};
 use judge_engine::runner::Blob;
-use judge_problem::{Problem, files, text};
+use judge_problem::{Problem, answers_among, files, text};
 use serde_json::json;
 
 use crate::cli::ProblemFlag;
@@ -53,12 +54,10 @@ impl Infer {
                 "{shown} is there already: remove it, or leave out --save"
             )));
         }
-        let mut inputs = inputs_of(&problem)?;
-        for file in &self.files {
-            inputs.extend(read(context, file)?);
-        }
-        let statement = self.statement.clone().or_else(|| problem.statement());
-        let inferred = Inferred::from_inputs(&inputs, statement.as_deref())?;
+        let inferred = match self.files.is_empty() {
+            true => Inferred::from_problem(&problem, self.statement.as_deref())?,
+            false => self.with_files(context, &problem)?,
+        };
         context.check_cancelled()?;
         if let Some(target) = &target {
             files::replace(target, inferred.text.as_bytes())?;
@@ -85,6 +84,23 @@ impl Infer {
             })
         });
         Ok(Status::Passed)
+    }
+
+    fn with_files(&self, context: &Context, problem: &Problem) -> Result<Inferred> {
+        // `tests/*` names the answers too.
+        let answers = answers_among(&self.files);
+        if let Some(first) = answers.first() {
+            let (count, first) = (words::count(answers.len(), "file"), inline_path(first));
+            let message =
+                format!("left out as the answers to other files: {count}, such as {first}");
+            context.console.report(Warning::new("left-out", message));
+        }
+        let mut inputs = inputs_of(problem)?;
+        for file in self.files.iter().filter(|it| !answers.contains(*it)) {
+            inputs.extend(read(context, file)?);
+        }
+        let statement = self.statement.clone().or_else(|| problem.statement());
+        Ok(Inferred::from_inputs(&inputs, statement.as_deref())?)
     }
 }
 

@@ -13,10 +13,34 @@ use judge_problem::{Problem, Reference};
 
 use crate::context::Context;
 use crate::report::inline_path;
-use crate::status::Result;
+use crate::status::{Result, Stop};
 
 /// The file that a part was written to, or why it was not.
 type Kept = std::result::Result<PathBuf, &'static str>;
+
+/// The current folder, unless that is inside a problem. `stated_reference` is one that was given
+/// together with a statement, so that the flags describe a whole problem.
+pub(super) fn folder_to_save_in(
+    context: &Context,
+    stated_reference: Option<&Path>,
+) -> Result<Option<&'static Path>> {
+    let (workspace, here) = (context.workspace()?, Path::new("."));
+    let why = match Problem::enclosing(workspace)? {
+        Some(own) => match (&own.reference, stated_reference) {
+            (Some(Reference::Program(own)), Some(given)) if whole(own)? != whole(given)? => {
+                "this folder belongs to a problem with another reference"
+            }
+            _ => return Ok(None),
+        },
+        None if Problem::read(workspace, here)?.tests_on_disk()?.is_empty() => {
+            return Ok(Some(here));
+        }
+        None => "the tests below this folder may be another problem's",
+    };
+    Err(Stop::mistake(format!(
+        "--save needs a folder to save in, and {why}: give -p FOLDER"
+    )))
+}
 
 /// Keeps the format and the reference, where they are not the folder's own, and says what became of each.
 pub(super) fn keep_flags(context: &Context, problem: &Problem) -> Result<()> {
@@ -34,7 +58,37 @@ pub(super) fn keep_flags(context: &Context, problem: &Problem) -> Result<()> {
     };
     tell("format", keep_format(problem, &own, folder)?);
     tell("reference", keep_reference(problem, &own, folder)?);
+    // Without these, the next run would judge by other rules.
+    let check = |it: &Problem| it.check.fingerprint(|_| String::new());
+    for (part, is_new) in [
+        ("way of checking outputs", check(problem) != check(&own)),
+        ("objective", problem.objective != own.objective),
+        (
+            "validator",
+            problem.validator.is_some() && own.validator.is_none(),
+        ),
+        (
+            "generator",
+            problem.generator.is_some() && own.generator.is_none(),
+        ),
+        (
+            "interactor",
+            problem.interactor.is_some() && own.interactor.is_none(),
+        ),
+        ("function", problem.functions != own.functions),
+        (
+            "rule for prompts",
+            problem.ignore_prompts != own.ignore_prompts,
+        ),
+    ] {
+        let why = "give its flag again, or put it in problem.toml";
+        tell(part, is_new.then_some(Err(why)));
+    }
     Ok(())
+}
+
+fn whole(path: &Path) -> std::result::Result<PathBuf, FileError> {
+    path.canonicalize().map_err(FileError::reading(path))
 }
 
 fn keep_format(problem: &Problem, own: &Problem, folder: &Path) -> Result<Option<Kept>> {
@@ -53,7 +107,6 @@ fn keep_reference(problem: &Problem, own: &Problem, folder: &Path) -> Result<Opt
     let Some(Reference::Program(path)) = &problem.reference else {
         return Ok(None);
     };
-    let whole = |path: &Path| path.canonicalize().map_err(FileError::reading(path));
     Ok(match &own.reference {
         Some(Reference::Program(own)) if whole(own)? == whole(path)? => None,
         Some(_) => Some(Err("the problem has one of its own")),

@@ -12,7 +12,7 @@ use judge_problem::config::Seconds;
 use judge_problem::{Problem, Verdict};
 use serde_json::json;
 
-use super::keep::keep_flags;
+use super::keep::{folder_to_save_in, keep_flags};
 use super::time_limit::ProvisionalLimit;
 use crate::cli::{
     BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag, Seed,
@@ -54,7 +54,7 @@ pub(crate) struct Stress {
     /// A statement, whose examples run first; with no format, one is inferred from it
     #[arg(long, value_name = "FILE")]
     statement: Option<PathBuf>,
-    /// Keep the counterexample, the format and the reference in the problem's folder
+    /// Keep the counterexample, the format and the reference in the problem's folder, or else here
     #[arg(long)]
     save: bool,
     /// Give every run a process of its own
@@ -114,12 +114,14 @@ impl Stress {
             flags.push(&limit as _);
         }
         flags.push(&inputs as _);
-        let mut problem = context.problem_or_flags(self.problem.name(), standalone, &flags)?;
-        if self.save && problem.folder.is_none() {
-            return Err(Stop::mistake(
-                "--save needs a problem's folder to save in: give -p",
-            ));
-        }
+        let name = match self.problem.name() {
+            None if self.save => {
+                let reference = self.reference.reference.as_deref();
+                folder_to_save_in(context, reference.filter(|_| self.statement.is_some()))?
+            }
+            name => name,
+        };
+        let mut problem = context.problem_or_flags(name, standalone, &flags)?;
         if self.save {
             problem.writable_folder()?;
         }

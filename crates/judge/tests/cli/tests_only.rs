@@ -199,3 +199,43 @@ fn harden_takes_answers_from_programs_that_agree() {
     desk.run(&["test", "right.py", "-p", "tests"], 0);
     desk.run(&["test", "zero.py", "-p", "tests"], 1);
 }
+
+#[test]
+fn saving_with_only_a_statement_makes_this_folder_the_problem() {
+    if !has(&["python"]) {
+        return;
+    }
+    let statement = "Input\nThe first line contains an integer n (1 <= n <= 9). The second line contains \
+        n integers a_i (-9 <= a_i <= 9).\nOutput\nPrint it.\nSample Input\n2\n1 9\nSample Output\n9\n";
+    let desk = Desk::with(&[
+        ("a.txt", statement),
+        ("right.py", RIGHT[0]),
+        ("other.py", RIGHT[1]),
+        ("zero.py", FROM_ZERO),
+        ("old/1.in", "5\n"),
+        ("old/1.out", "5\n"),
+    ]);
+    let save = |rest: &str, code| {
+        let line = format!("stress zero.py --statement a.txt --seed 1 --save --reference {rest}");
+        json(&desk, &line, code)
+    };
+    let refusal = |report: Value| report["error"].as_str().unwrap().to_owned();
+    assert!(refusal(save("right.py", 2)).contains("the tests below"));
+    std::fs::remove_dir_all(desk.path("old")).unwrap();
+    assert!(warning(&save("right.py", 1), "not-kept").is_none());
+    let again = json(&desk, "stress zero.py", 1);
+    assert_eq!(again["inferred_format"], Value::Null);
+    assert_eq!(again["failure"]["input"], "1\n-1\n");
+    assert!(warning(&save("right.py --objective min", 1), "not-kept").is_some());
+    assert!(refusal(save("other.py", 2)).contains("another reference"));
+}
+
+#[test]
+fn answers_among_the_named_files_are_not_taken_for_inputs() {
+    let Some(desk) = desk() else { return };
+    let line = "infer tests/1.in tests/1.out tests/2.in tests/2.out tests/3.in tests/3.out";
+    let report = json(&desk, line, 0);
+    assert_eq!(report["inputs"], 3);
+    assert_eq!(report["format"], json(&desk, "infer tests", 0)["format"]);
+    assert!(warning(&report, "left-out").is_some());
+}

@@ -4,18 +4,20 @@
 //! file is, and the last one in its path decides. The path's other words are the file's *key*. An
 //! input and an answer with the same key are one test.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Test;
 use crate::files::relative_name;
 
-const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs", "stdin"];
+const INPUT_WORDS: &[&str] = &[
+    "in", "inp", "input", "inputs", "stdin", "입력", "入力", "输入",
+];
 /// Of two answers with one key, that with the earlier word is taken: `output1.txt` beside
 /// `expected1.txt` is likely some program's.
 const ANSWER_WORDS: &[&str] = &[
     "expected", "expect", "correct", "answer", "answers", "ans", "exp", "out", "outp", "output",
-    "outputs", "stdout", "result", "results",
+    "outputs", "stdout", "result", "results", "정답", "출력", "出力", "输出",
 ];
 /// These mark an answer only as a file's ending. Elsewhere they may well name a program.
 const ANSWER_ENDINGS: &[&str] = &["a", "ok", "sol", "res"];
@@ -79,6 +81,19 @@ pub(crate) fn pair(files: &[PathBuf], base: &Path) -> Vec<Test> {
         ))
     };
     files.iter().filter_map(test).collect()
+}
+
+/// Those of `files` whose names make them the answer to another of them.
+pub fn answers_among(files: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
+    let mut folders = files
+        .iter()
+        .take(1)
+        .flat_map(|file| file.ancestors().skip(1));
+    let base = folders.find(holds_all).unwrap_or(Path::new(""));
+    let given: BTreeSet<_> = files.iter().collect();
+    let answers = pair(files, base).into_iter().map(|test| test.answer);
+    answers.filter(|it| given.contains(it)).collect()
 }
 
 pub(crate) fn is_numbered(test: &Test) -> bool {
@@ -190,6 +205,7 @@ mod tests {
             ("01", "01 01.a"),
             ("test1", "test1.txt test1_out.txt"),
             ("5", "5.in 5.sol"),
+            ("입력1", "입력1.txt 출력1.txt"),
         ] {
             assert_eq!(paired(files), [format!("{name}: {files}")]);
         }
