@@ -55,10 +55,11 @@ impl SearchedProblem {
         }
         if problem.format.is_none() && problem.generator.is_none() {
             match Inferred::from_problem(&problem, None) {
-                Ok(inferred) => inferred
-                    .apply(&mut problem)
-                    .into_iter()
-                    .for_each(|it| engine.report(it)),
+                Ok(mut inferred) => {
+                    inferred.format.format = engine.interruptible(&inferred.format.format);
+                    let warnings = inferred.apply(&mut problem);
+                    warnings.into_iter().for_each(|it| engine.report(it));
+                }
                 Err(error) if error.fault() == Fault::User => {
                     return Ok(Err(format!(
                         "no format could be inferred for {}: {error}",
