@@ -59,6 +59,33 @@ fn grids() {
 }
 
 #[test]
+fn strings() {
+    is_recovered(r#"s: string(1..9, "a-z"); t: string(len(s), "a-z"); require s < t"#);
+    is_recovered(
+        r#"n: 1..30, k: 1..26; s: string(n, "a-z"); require all(i in 0..n-1, ord(s[i]) - ord("a") < k)"#,
+    );
+    is_recovered(r#"s: string(1..30, "abc"); require all(i in 1..len(s)-1, s[i] != s[i-1])"#);
+}
+
+#[test]
+fn an_alphabet_ends_where_its_letters_do() {
+    let inference = infer(&["AJ", "CC", "CB", "BBB", "IG", "CDEFG"]);
+    let format = Format::parse(&inference.format).unwrap();
+    assert!(format.read(b"GA\n").is_ok() && format.read(b"KA\n").is_err());
+}
+
+#[test]
+fn nothing_is_promised_of_free_strings() {
+    let text = r#"k: 1..26; s: string(1..30, "a-z"); t: string(1..30, "a-z")"#;
+    let inference = infer(&draw(&Format::parse(text).unwrap(), 1, 60));
+    assert!(
+        !inference.format.contains("require"),
+        "{}",
+        inference.format
+    );
+}
+
+#[test]
 fn single_numbers() {
     is_recovered("n: 2..1000; require n % 2 == 0");
     is_recovered("p: 2..997 prime");

@@ -1,5 +1,7 @@
 //! Alphabets, and promises about the letters of strings and grids.
 
+mod spelling;
+
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
@@ -40,6 +42,10 @@ pub(super) fn alphabet(words: &[&[u8]]) -> Vec<u8> {
             .take(seen.len())
             .all(|letter| count(letter) > 0)
             && (total >= 3 * seen.len() || seen.len() >= 6);
+        // With `A-G`, `I` and `J`, the letters after `J` are not missing by chance.
+        let reach = class.clone().rposition(|letter| count(letter) > 0);
+        let share = reach.map_or(1.0, |at| (at + 1) as f64 / class.len() as f64);
+        let is_first_few = is_first_few || -share.log2() * seen.len() as f64 >= EVIDENCE;
         let is_most = 4 * seen.len() >= 3 * class.len() && total < 12 * class.len();
         (seen.len() >= least && !is_first_few && (total < 3 * seen.len() || 5 * rare >= seen.len()))
             || is_most
@@ -91,6 +97,7 @@ pub(super) fn bracket_pairs(words: &[&[u8]]) -> Option<String> {
 }
 
 pub(super) fn guess(shape: &Shape, values: &Values, guesses: &mut Vec<Guess>) {
+    spelling::guess(shape, values, guesses);
     for id in values.seen() {
         let mut each = |text: String, note: &'static str| {
             guesses.push(Box::new(move |shape| {
