@@ -157,6 +157,19 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// Whether it is Python that asserts, but only in functions that neither it nor a runner of
+    /// tests would call.
+    pub(super) fn has_idle_checks(&self) -> bool {
+        let is_idle = |statement: &Vec<SourceToken<'_>>| {
+            let acts = statement.iter().any(|it| it.is("(") || it.is("assert"));
+            !statement[0].is("@") && (is_python_definition(statement) || !acts)
+        };
+        self.family == Family::Python
+            && self.has_any(&["assert", "AssertionError"])
+            && !self.is_test_suite()
+            && self.python_statements().iter().all(is_idle)
+    }
+
     pub(super) fn is_test_suite(&self) -> bool {
         let has = |code: &[&str]| tails(&self.tokens()).any(|tail| begins(tail, code));
         self.has_any(FRAMEWORKS)

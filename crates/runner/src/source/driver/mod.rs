@@ -86,6 +86,7 @@ pub(super) fn attach(
     tree.files.retain(|place, _| !own_tests.contains(place));
     refuse_rivals(tree, &called)?;
     assertions::enforce(tree, &callers);
+    tests_file::divert_node_report(tree, &driver);
     own_main::set_aside(tree, &driver, &called);
     packages::align(tree, &driver, &callers, is_available);
     Ok(Some(match suites {
@@ -152,7 +153,7 @@ fn is_driver(tree: &SourceTree<'_>, place: &Path, is_available: IsAvailable<'_>)
     match family {
         // A testing framework brings its own `main`.
         Family::C if tree.code(place).is_test_suite() => !is_library(),
-        _ if !outline.has_main => false,
+        _ if !outline.has_main || tree.code(place).has_idle_checks() => false,
         // A program has room for one `main`.
         Family::C => !is_library() && (lacks_main || !outline.main_is_doubtful),
         Family::Go => true,
@@ -220,9 +221,24 @@ fn calls_submission(tree: &SourceTree<'_>, place: &Path) -> bool {
 
 /// Supplied tests in the submission's own language that nothing would start.
 pub(super) fn unstarted_tests(tree: &SourceTree<'_>) -> Option<UnrunDriver> {
+    let is_unstarted = |place: &PathBuf| {
+        let code = tree.code(place);
+        // Its import may give the submission's file another name than the student did.
+        let names_submission = || {
+            let called = called_names(tree, std::slice::from_ref(place));
+            let mut submitted = tree.units_of(Provenance::Submitted).into_iter();
+            submitted.any(|unit| !tree.code(&unit).definitions().is_disjoint(&called))
+        };
+        match code.has_idle_checks() {
+            true => {
+                !is_imported_by(tree, place, Provenance::Submitted)
+                    && (calls_submission(tree, place) || names_submission())
+            }
+            false => code.is_test_suite() && calls_submission(tree, place),
+        }
+    };
     let mut supplied = tree.units_of(Provenance::Supplied).into_iter();
-    let tests =
-        supplied.find(|place| tree.code(place).is_test_suite() && calls_submission(tree, place))?;
+    let tests = supplied.find(is_unstarted)?;
     Some(UnrunDriver {
         reason: format!(
             "the problem's {} did not run, since it has no `main` that starts its tests",
