@@ -61,7 +61,7 @@ impl<'a> Effects<'a> {
             let is_copy =
                 self.dialect.is_native() && native.levels.is_empty() && !native.is_reference;
             parameter.may_change =
-                !is_copy && !native.is_const && may_change(body, &parameter.name);
+                !is_copy && !native.is_const && may_change(body, &[&parameter.name], &[]);
             let mut uses = body
                 .descendants()
                 .filter(|it| it.is_name() && it.text() == parameter.name);
@@ -111,7 +111,8 @@ fn callee(call: Node<'_>) -> &str {
     member.unwrap_or(function).text()
 }
 
-fn may_change(body: Node<'_>, parameter: &str) -> bool {
+/// Whether `body` may change any of these variables. `readers` are further functions that do not.
+pub(super) fn may_change(body: Node<'_>, variables: &[&str], readers: &[String]) -> bool {
     let mut uses: HashMap<&str, Vec<Node<'_>>> = HashMap::new();
     for name in body
         .descendants()
@@ -119,10 +120,11 @@ fn may_change(body: Node<'_>, parameter: &str) -> bool {
     {
         uses.entry(name.text()).or_default().push(name);
     }
-    let mut handles = vec![parameter];
+    let mut handles = Vec::from_iter(variables.iter().copied());
+    let variables: HashSet<&str> = handles.iter().copied().collect();
     while let Some(handle) = handles.pop() {
         for name in uses.remove(handle).unwrap_or_default() {
-            match use_of(name, handle == parameter) {
+            match use_of(name, variables.contains(handle), readers) {
                 Use::Reads => {}
                 Use::Changes => return true,
                 Use::Shares(target) => {
@@ -143,7 +145,7 @@ enum Use<'a> {
 }
 
 /// What the code around one use of a handle does with it.
-fn use_of(name: Node<'_>, is_parameter: bool) -> Use<'_> {
+fn use_of<'a>(name: Node<'a>, is_parameter: bool, readers: &[String]) -> Use<'a> {
     let mut part = name;
     let mut is_inside = false;
     while let Some(outer) = part.parent() {
@@ -176,7 +178,9 @@ fn use_of(name: Node<'_>, is_parameter: bool) -> Use<'_> {
             "unary_expression" if outer.text().starts_with("delete") => return Use::Changes,
             "call" | "call_expression" | "method_invocation" => {
                 let callee = callee(outer);
-                if is_reader(callee) && !VIEWS.contains(&callee) {
+                if is_reader(callee) && !VIEWS.contains(&callee)
+                    || readers.iter().any(|it| it == callee)
+                {
                     return Use::Reads;
                 } else if !is_reader(callee) && !is_collected(name, part, callee) {
                     return Use::Changes;

@@ -2,14 +2,15 @@
 //!
 //! A name is *needed* if a wanted function mentions it, or a statement that binds a needed name
 //! does. A *trial* is a statement that calls a wanted function, reads input or exits, by itself or
-//! through the script's other functions, and that has no hand in any needed name. A trial could
-//! hang, or leave state behind, so it is not run. A statement that a function depends on must never
-//! be taken for one.
+//! through the script's other functions, and that neither binds nor may change a needed name. A
+//! trial could hang, or leave state behind, so it is not run. A statement that a function depends
+//! on must never be taken for one.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Function;
+use super::effects::may_change;
 use crate::names::{Meaning, Names};
 use crate::syntax::{Dialect, Node, Syntax};
 
@@ -91,27 +92,38 @@ pub(super) fn statements<'a>(
         let mut bindings = names.global(name).iter();
         bindings.any(|it| matches!(it.meaning, Meaning::Variable) && !is_given_a_function(it.name))
     };
-    let variables = Vec::from_iter(
-        needed
-            .iter()
-            .copied()
-            .filter(is_variable)
-            .filter(|it| !entries.contains(it)),
-    );
+    let variables: HashSet<&str> = (needed.iter().copied())
+        .filter(|it| is_variable(it) && !entries.contains(it))
+        .collect();
+    let changes = |node: Node<'_>, summary: &Summary<'_>| {
+        let used = summary.mentions.iter().copied();
+        let used = Vec::from_iter(used.filter(|it| variables.contains(it)));
+        summary.binds.iter().any(|it| variables.contains(it)) || may_change(node, &used, wanted)
+    };
     // What a wanted function does to its own variables is no reason to call it beforehand.
-    let preparing = closure(&variables, &users, |at| {
+    let helpers = |at: usize| {
         let binds = summaries[at].binds.iter().copied();
-        binds.filter(|name| !entries.contains(name)).collect()
-    });
+        Vec::from_iter(binds.filter(|it| !entries.contains(it) && !variables.contains(it)))
+    };
+    let changers = (0..nodes.len())
+        .filter(|&at| summaries[at].is_definition && changes(nodes[at], &summaries[at]));
+    let preparing = closure(
+        &Vec::from_iter(changers.flat_map(&helpers)),
+        &users,
+        &helpers,
+    );
 
     let statement = |(node, summary): (&Node<'_>, &Summary<'_>)| {
-        let binds_needed = summary.binds.iter().any(|name| needed.contains(name));
+        let is_needed =
+            |name: &&str| needed.contains(name) && !takes_its_result(*node, name, wanted);
+        let binds_needed = summary.binds.iter().any(is_needed);
         let is_declared =
             syntax.dialect == Dialect::JavaScript && node.kind().ends_with("declaration");
         let kind = if summary.is_definition || binds_needed && is_declared {
             StatementKind::Definition
         } else if binds_needed
             || summary.mentions.is_disjoint(&trying)
+            || changes(*node, summary)
             || summary.mentions.iter().any(|it| preparing.contains(it))
             || node
                 .descendants()
@@ -157,6 +169,14 @@ fn is_given_a_function(name: Node<'_>) -> bool {
         .parent()
         .and_then(|it| it.field("value").or(it.field("right")));
     value.is_some_and(|it| it.is_callable() || it.is_class())
+}
+
+/// As `mean = mean([1, 2])` does, which would leave no function to call.
+fn takes_its_result(statement: Node<'_>, name: &str, wanted: &[String]) -> bool {
+    let is_call = |it: Node<'_>| it.is_name() && it.text() == name && it.call().is_some();
+    wanted.iter().any(|it| it == name)
+        && statement.descendants().any(is_call)
+        && !statement.descendants().any(|it| it.is_callable())
 }
 
 fn is_export(node: Node<'_>) -> bool {

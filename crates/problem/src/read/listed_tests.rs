@@ -203,7 +203,14 @@ impl ProblemFolder<'_> {
         comparison: Comparison,
     ) -> Result<String, Diagnostic> {
         let span = output.span();
+        let is_result = !problem.functions.is_empty()
+            && matches!(problem.check, Check::Compare(_))
+            && comparison.compares_values();
         let text = match output.into_inner() {
+            // Unlike a file of bare words, it has quotes that show where it starts and ends.
+            Value::String(text) if is_result && judge_value::Value::parse(&text).is_err() => {
+                judge_value::Value::Text(text).to_string()
+            }
             Value::String(text) => text,
             Value::Array(_) | Value::Table(_) if problem.functions.is_empty() => {
                 return Err(self.document.mistake(span, "expected text in quotes"));

@@ -51,6 +51,8 @@ def literal(value: Any, depth: int = 0) -> str:
         if isinstance(value, (list, tuple)):
             return f"[{items}]" if isinstance(value, list) else f"({items})"
         return f"set([{items}])"
+    if kind.__name__ in ("dict_keys", "dict_items"):
+        return f"set({literal(list(value), depth)})"
     if kind.__module__ == "numpy" and hasattr(value, "tolist"):
         return literal(value.tolist(), depth + 1)
     if kind.__name__ in ("Fraction", "Decimal"):

@@ -139,6 +139,10 @@ pub(super) fn hint(request: &Request<'_>, is_nothing: bool, has_printed: bool) -
         Some(format!(
             "`{name}` prints its answer, but must return it: use `return` in place of printing"
         ))
+    } else if request.called.in_place && has_printed {
+        Some(format!(
+            "`{name}` returns nothing, so its argument is judged: if it prints its answer, it must return it instead"
+        ))
     } else if request.callable.dialect == Dialect::JavaScript
         && function.is_some_and(|it| !takes_them(it))
     {

@@ -3,6 +3,7 @@
 mod jobs;
 mod languages;
 mod rules;
+mod scripts;
 
 use serde_json::Value;
 

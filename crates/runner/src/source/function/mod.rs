@@ -1,6 +1,6 @@
 //! Joins a submission that is a function to the caller of its language.
 //!
-//! A function is looked for among the free ones, then among the methods of `Solution`, and then
+//! A function is looked for among the methods of `Solution`, then among the free ones, and then
 //! among those of any other class. A source that has none of the problem's functions is refused,
 //! unless it does not parse: its compiler then has more to say.
 
@@ -76,8 +76,8 @@ fn overloads<'a>(definitions: &'a Definitions, name: &str) -> Vec<&'a Function> 
     };
     let rank = |it: &&Function| {
         (
-            it.is_method,
             it.owners.last().is_none_or(|it| it != "Solution"),
+            it.is_method,
         )
     };
     let best = named().min_by_key(rank);
