@@ -27,7 +27,7 @@ mod print;
 mod search;
 mod statement;
 
-pub use statement::{Sample, samples};
+pub use statement::{Sample, has_stated_shape, samples};
 
 pub use calls::infer_calls;
 pub use inputs::has_same_shape;

@@ -15,9 +15,10 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use judge_engine::generator::{Extent, Format};
-use judge_engine::infer::{Input, has_same_shape};
+use judge_engine::infer::{Input, has_same_shape, has_stated_shape};
 use judge_engine::inference::{Inferred, inputs_of};
 use judge_problem::config::Workspace;
+use judge_problem::diagnostic::Document;
 use judge_problem::{Problem, SAMPLE, files};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -188,17 +189,19 @@ impl Run<'_> {
             .filter(|&it| it > 0)
         {
             let (_, held_out) = inputs.remove(last);
-            if statement.is_none() {
-                let shown: Vec<_> = inputs
-                    .iter()
-                    .map(|(name, bytes)| Input { name, bytes })
-                    .collect();
-                self.count(
-                    "held-out tests that have the inferred shape",
-                    has_same_shape(&shown, &held_out),
-                    folder,
-                );
-            }
+            let shown: Vec<_> = inputs
+                .iter()
+                .map(|(name, bytes)| Input { name, bytes })
+                .collect();
+            let has_shape = match &statement {
+                Some(file) => has_stated_shape(&Document::read(file)?.text, &shown, &held_out),
+                None => has_same_shape(&shown, &held_out),
+            };
+            self.count(
+                "held-out tests that have the inferred shape",
+                has_shape,
+                folder,
+            );
             let without = Inferred::from_inputs(&inputs, statement.as_deref());
             let is_accepted = without.is_ok_and(|it| it.format.format.read(&held_out).is_ok());
             self.count(

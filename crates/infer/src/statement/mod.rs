@@ -17,6 +17,7 @@ mod text;
 
 use crate::example::Example;
 use crate::finish::finish_for_most;
+use crate::fit::fits;
 use crate::{InferError, Inference, Input, Warning, inputs, search};
 use language::Sentence;
 use scope::Scope;
@@ -33,6 +34,17 @@ use text::{Passage, SectionKind, Sections};
 /// ```
 pub fn samples(text: &str) -> Vec<Sample> {
     Sections::read(text).samples
+}
+
+/// Like [`has_same_shape`](crate::has_same_shape), with the layout that the statement gives, if it can
+/// be read. The statement's own examples are not used, so `other` may be one of them.
+pub fn has_stated_shape(statement: &str, inputs: &[Input], other: &[u8]) -> bool {
+    let examples = inputs::examples(inputs);
+    let text = Text::new(Sections::read(statement).passages);
+    match layout::read(&text, &examples.iter().collect::<Vec<_>>()) {
+        Some(layout) => fits(&layout.shape, &Example::new("", other)),
+        None => inputs::has_same_shape(inputs, other),
+    }
 }
 
 /// A statement's prose and pictures.

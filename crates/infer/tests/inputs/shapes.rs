@@ -160,3 +160,14 @@ fn sizes_go_below_those_seen_only_as_far_as_the_evidence_allows() {
     let many = [3, 3, 4, 5, 6, 7, 9, 10, 15, 20, 50, 99, 100].map(|it| format!("{it}\n"));
     assert_eq!(plain(&infer(&many)), "n: 3..100");
 }
+
+#[test]
+fn a_layout_block_settles_what_one_example_cannot() {
+    let statement = "## Input\n\n```\nN K\nA_1 A_2 ... A_K\n```\n";
+    let shown = [Input {
+        name: "1",
+        bytes: b"3 3\n7 8 9\n",
+    }];
+    let has_shape = |other: &[u8]| judge_infer::has_stated_shape(statement, &shown, other);
+    assert!(has_shape(b"5 2\n7 8\n") && !has_shape(b"2 5\n7 8\n"));
+}

@@ -243,7 +243,10 @@ fn is_prose(section: &Section) -> bool {
         .collect::<Vec<_>>()
         .join(" ")
         .to_lowercase();
-    CUES.iter().filter(|cue| text.contains(**cue)).count() >= 2
+    let has_any = |marks: &[&str]| marks.iter().any(|it| text.contains(it));
+    // A layout may be pasted with no sentence before it: `A_1 ... A_N`.
+    let is_layout = has_any(&["_1 ", "_{1"]) && has_any(&["...", "…", "dots", "⋮", " : "]);
+    is_layout || CUES.iter().filter(|cue| text.contains(**cue)).count() >= 2
 }
 
 fn asks_for_output(section: &Section) -> bool {
