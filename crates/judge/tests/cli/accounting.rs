@@ -43,10 +43,15 @@ fn time_and_memory_are_within_five_percent_with_threads_included() {
 }
 
 #[test]
-fn an_empty_program_reports_about_a_megabyte_however_large_the_judge_is() {
+fn an_empty_program_reports_a_few_megabytes_however_large_the_judge_is() {
     let rig = Rig::ordinary();
-    // The judge reads all 60 MB before the program starts. The bound below allows for a debug
-    // build, whose helper is twice the size.
+    // The judge reads all 60 MB before the program starts. A debug build's helper is larger by
+    // its relocations, which are 2 MiB, and by its scattered code.
+    let most = if cfg!(debug_assertions) {
+        6144.0
+    } else {
+        4096.0
+    };
     rig.write("large.in", &"123456789\n".repeat(6_000_000));
     rig.give("large.in");
     for level in rig.levels() {
@@ -54,7 +59,7 @@ fn an_empty_program_reports_about_a_megabyte_however_large_the_judge_is() {
             "./judge run accounting/empty.c --input large.in --sandbox {level}"
         ));
         assert!(
-            (100.0..4096.0).contains(&number(&report, "memory_kib")),
+            (100.0..most).contains(&number(&report, "memory_kib")),
             "{report:#}"
         );
     }
