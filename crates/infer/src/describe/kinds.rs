@@ -202,7 +202,11 @@ fn has_few_digits(words: &[&[u8]]) -> bool {
     };
     let changes: usize = distinct.iter().map(|word| changes(word)).sum();
     let is_binary = kinds == 2 && seen[usize::from(b'0')] && seen[usize::from(b'1')];
-    changes >= if is_binary { 3 } else { 4 * kinds * kinds }
+    // Short numbers show it too, if several mix the same two digits and neither is a zero.
+    let is_mixed = |word: &[u8]| word.iter().any(|digit| *digit != word[0]);
+    let mixed = distinct.iter().filter(|word| is_mixed(word)).count();
+    let is_pair = kinds == 2 && !seen[usize::from(b'0')] && mixed >= 3;
+    is_pair || changes >= if is_binary { 3 } else { 4 * kinds * kinds }
 }
 
 /// The words, if they seem to come from a list: most were seen again, in another test if there are

@@ -75,6 +75,13 @@ fn an_alphabet_ends_where_its_letters_do() {
 }
 
 #[test]
+fn numbers_that_mix_only_two_digits_keep_to_them() {
+    let inference = infer(&["4", "7", "47", "74", "77", "4774"]);
+    let format = Format::parse(&inference.format).unwrap();
+    assert!(format.read(b"744\n").is_ok() && format.read(b"45\n").is_err());
+}
+
+#[test]
 fn nothing_is_promised_of_free_strings() {
     let text = r#"k: 1..26; s: string(1..30, "a-z"); t: string(1..30, "a-z")"#;
     let inference = infer(&draw(&Format::parse(text).unwrap(), 1, 60));
