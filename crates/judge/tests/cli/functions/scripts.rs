@@ -76,13 +76,14 @@ fn checks_that_are_never_called_pass_nobody() {
 }
 
 #[test]
-fn the_report_of_node_test_is_no_output() {
+fn a_test_with_no_output_suits_the_report_of_node_test() {
     if has(&["node"]) {
         let checks = "'use strict';\nconst test = require('node:test');\nconst assert = require('assert');\n\
             const { f } = require('./lab');\ntest('f', () => assert.equal(f(1), 2));\n";
-        let desk = supplying("checks.js", checks);
+        let manifest = "supplied = [\"checks.js\"]\nlimits = { time = 20 }\n[[tests]]\nexit = 0\n";
+        let desk = Desk::with(&[("p/checks.js", checks), ("p/problem.toml", manifest)]);
         desk.write("lab.js", "exports.f = (x) => x + 1;");
         desk.run(&["test", "lab.js", "-p", "p"], 0);
-        assert_has(&failure(&desk, "lab.js", "exports.f = (x) => x;"), &["RE"]);
+        assert_has(&failure(&desk, "lab.js", "exports.f = (x) => x;"), &["WA"]);
     }
 }

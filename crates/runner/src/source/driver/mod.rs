@@ -86,7 +86,6 @@ pub(super) fn attach(
     tree.files.retain(|place, _| !own_tests.contains(place));
     refuse_rivals(tree, &called)?;
     assertions::enforce(tree, &callers);
-    tests_file::divert_node_report(tree, &driver);
     own_main::set_aside(tree, &driver, &called);
     packages::align(tree, &driver, &callers, is_available);
     Ok(Some(match suites {

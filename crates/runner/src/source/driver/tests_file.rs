@@ -1,10 +1,9 @@
-//! Drivers that are files of unit tests. Left to itself, one in Python may define its tests and exit
-//! with 0, or run them and exit with 0 whatever they found.
+//! Starts Python drivers that are files of unit tests. Left to itself, such a file may define its
+//! tests and exit with 0, or run them and exit with 0 whatever they found.
 
 use std::path::{Path, PathBuf};
 
 use crate::language::{Family, PYTHON_2};
-use crate::source::lex::TokenKind;
 use crate::source::paths;
 use crate::source::tree::SourceTree;
 
@@ -27,29 +26,6 @@ pub(super) fn needs_runner(tree: &SourceTree<'_>, driver: &Path) -> bool {
         && language.name() != PYTHON_2
         && code.is_test_suite()
         && !(code.runs_by_itself() && reports)
-}
-
-/// `node:test` reports on standard output, with times that no answer could hold. Its exit code
-/// says whether the tests passed, so the report goes to standard error, as Python's does.
-pub(super) fn divert_node_report(tree: &mut SourceTree<'_>, driver: &Path) {
-    const DIVERT: &str =
-        "process.stdout.write = (...given) => process.stderr.write(...given) || true; ";
-    let code = tree.code(driver);
-    let is_imported = ["'node:test'", "\"node:test\""]
-        .iter()
-        .any(|it| code.text.contains(it));
-    if code.family != Family::Node || !is_imported {
-        return;
-    }
-    // A `#!` line and "use strict" must stay first.
-    let first_line = code.text.lines().next().filter(|it| it.starts_with("#!"));
-    let start = code
-        .tokens()
-        .iter()
-        .find(|it| it.kind == TokenKind::Word && it.at >= first_line.map_or(0, str::len))
-        .map(|it| it.at);
-    let edits = Vec::from_iter(start.map(|at| (at..at, DIVERT.to_owned())));
-    tree.edit(driver, edits);
 }
 
 /// Adds the file that runs `suites`, and gives its place.
