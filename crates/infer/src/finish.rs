@@ -26,19 +26,10 @@ pub(crate) struct Finished {
     pub rejected: Vec<(usize, String)>,
 }
 
-/// Fills what the shape leaves open, and prints it. The format accepts every example that is not cut.
+/// Fills what the shape leaves open, and prints it. Examples that the shape does not explain are left out.
 ///
 /// # Errors
 /// Why what was given with the shape cannot be so.
-pub(crate) fn finish(shape: Shape, examples: &[&Example]) -> Result<String, String> {
-    let finished = finish_for_most(shape, examples)?;
-    match finished.rejected.first() {
-        None => Ok(finished.text),
-        Some((at, reason)) => Err(format!("{}: {reason}", examples[*at].name)),
-    }
-}
-
-/// The same, but examples that the shape does not explain are left out.
 pub(crate) fn finish_for_most(shape: Shape, examples: &[&Example]) -> Result<Finished, String> {
     let attempt = |words| {
         let observed = observe(&shape, examples);

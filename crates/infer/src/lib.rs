@@ -17,11 +17,10 @@ mod calls;
 mod describe;
 mod example;
 mod expr;
-#[allow(dead_code, reason = "statements are not read yet")]
 mod finish;
 mod fit;
 mod inputs;
-#[allow(dead_code, reason = "statements are not read yet")]
+#[allow(dead_code, reason = "nothing makes a `Kind::Written`")]
 mod model;
 mod print;
 mod search;

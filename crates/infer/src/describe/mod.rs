@@ -7,6 +7,7 @@
 
 mod arrays;
 mod conditions;
+mod few;
 mod graphs;
 mod grids;
 mod joined;
@@ -59,6 +60,7 @@ pub(crate) fn describe(
     let mut guesses = Vec::new();
     let ends = graphs::guess(&shape, &mut values, &mut guesses);
     let ordered = relations::guess(&shape, &values, &mut guesses);
+    few::guess(&shape, &values, &ends, &mut guesses);
     arrays::guess(&shape, &values, &ends, &mut guesses);
     matrices::guess(&shape, &values, &mut guesses);
     conditions::guess(&shape, &values, &ends, &ordered, &mut guesses);

@@ -24,7 +24,7 @@ const TRIALS: usize = 24;
 const FIRST_LINES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+pub(super) enum Side {
     Low,
     High,
 }
@@ -112,7 +112,13 @@ fn only_field(expr: &Expr) -> Option<FieldId> {
     }
 }
 
-fn apply(shape: &mut Shape, id: FieldId, side: Side, bounds: &[Expr], keeps_constant: bool) {
+pub(super) fn apply(
+    shape: &mut Shape,
+    id: FieldId,
+    side: Side,
+    bounds: &[Expr],
+    keeps_constant: bool,
+) {
     let by_position = |expr: &Expr| match only_field(expr).filter(|&it| shape[it].count.is_some()) {
         Some(array) => {
             let element = Expr::Written(
@@ -209,7 +215,8 @@ fn candidates(shape: &Shape, values: &Values, id: FieldId, side: Side) -> Vec<Ca
                 with(Op::Sub, &m, &n),
             ]);
         }
-        if is_counted && side == Side::High && values.sites[number].depth < site.depth {
+        let is_outside = values.sites[number].depth < site.depth;
+        if is_counted && side == Side::High && is_outside && values.tests > super::few::MAX_TESTS {
             formulas.extend([
                 with(Op::Sub, &n, &Expr::Round),
                 with(Op::Add, &n, &Expr::Round),
@@ -227,7 +234,7 @@ fn candidates(shape: &Shape, values: &Values, id: FieldId, side: Side) -> Vec<Ca
 
 /// The trials of a bound, turned so that it is an upper one: (value, bound). None if some value
 /// passes it by more than one. The last are those that came nearest.
-fn trials(
+pub(super) fn trials(
     shape: &Shape,
     values: &Values,
     id: FieldId,

@@ -19,7 +19,7 @@ use crate::example::Example;
 use crate::finish::finish_for_most;
 use crate::fit::fits;
 use crate::{InferError, Inference, Input, Warning, inputs, search};
-use language::Sentence;
+use language::{Sentence, Words};
 use scope::Scope;
 pub use text::Sample;
 use text::{Passage, SectionKind, Sections};
@@ -33,7 +33,50 @@ use text::{Passage, SectionKind, Sections};
 /// assert_eq!(samples[0].output.as_deref(), Some("3\n"));
 /// ```
 pub fn samples(text: &str) -> Vec<Sample> {
-    Sections::read(text).samples
+    sections(text).samples
+}
+
+/// The most examples with nothing between input and output that are parted, and their most lines.
+const MAX_JOINED: usize = 20;
+const MAX_JOINED_LINES: usize = 200;
+
+/// An example whose output runs on from its input is parted where the stated layout ends, if
+/// that can be in one place only.
+fn sections(text: &str) -> Sections {
+    let mut sections = Sections::read(text);
+    let layout = match sections.joined_samples.is_empty() {
+        true => None,
+        false => layout::read(&Text::new(sections.passages.clone()), &[]),
+    };
+    let part = |text: &String| {
+        let shape = &layout.as_ref()?.shape;
+        let ends = text.match_indices('\n').take(MAX_JOINED_LINES);
+        let parts = ends.map(|(at, _)| text.split_at(at + 1));
+        let mut fitting = parts.filter(|(input, output)| {
+            !input.ends_with("\n\n")
+                && !output.is_empty()
+                && fits(shape, &Example::new("", input.as_bytes()))
+        });
+        let (input, output) = fitting.next()?;
+        fitting.next().is_none().then(|| Sample {
+            input: input.to_owned(),
+            output: Some(output.to_owned()),
+        })
+    };
+    let joined = sections.joined_samples.iter().take(MAX_JOINED);
+    sections.samples.extend(joined.filter_map(part));
+    sections
+}
+
+/// No claim is read from the Output section, so each of its promises is quoted.
+fn output_promises(passages: &[Passage]) -> impl Iterator<Item = Warning> {
+    let sentences = passages.iter().flat_map(|passage| match passage {
+        Passage::Paragraph(text) => language::sentences(text, SectionKind::Story),
+        Passage::Picture(_) => Vec::new(),
+    });
+    sentences
+        .filter(|it| it.tokens.has("guarantee*|may/can safely? assume"))
+        .map(|it| facts::not_understood(&it.text))
 }
 
 /// Like [`has_same_shape`](crate::has_same_shape), with the layout that the statement gives, if it can
@@ -99,8 +142,10 @@ pub(crate) fn infer(statement: &str, given: &[Input]) -> Result<Inference, Infer
     let Sections {
         passages,
         mut samples,
+        on_output,
         is_cut,
-    } = Sections::read(statement);
+        ..
+    } = sections(statement);
     // A problem's tests often open with the statement's examples, which must not count twice.
     let is_given = |sample: &Sample| {
         given
@@ -145,6 +190,7 @@ pub(crate) fn infer(statement: &str, given: &[Input]) -> Result<Inference, Infer
             inference
         }
     };
+    inference.warnings.extend(output_promises(&on_output));
     inference
         .warnings
         .extend(is_cut.then(|| unread("the statement is too long, and only its start was read")));

@@ -70,3 +70,10 @@ fn an_input_may_lack_its_output() {
         &[("1\n", "none"), ("2\n", "4\n")],
     );
 }
+
+#[test]
+fn an_output_that_runs_on_from_its_input_starts_where_the_layout_ends() {
+    let text = "Input\nThe first line contains an integer n. Each of the next n lines contains an integer x.\nOutput\nPrint them.\n\
+        Sample Input 1\tSample Output 1\n2\n5\n6\n6\n5\nSample Input 2\tSample Output 2\n1\n7\n7\n";
+    check(text, &[("2\n5\n6\n", "6\n5\n"), ("1\n7\n", "7\n")]);
+}

@@ -2,6 +2,7 @@
 
 mod examples;
 mod fuzz;
+mod indexes;
 mod markup;
 mod pictures;
 mod promises;

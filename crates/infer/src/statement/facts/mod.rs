@@ -191,12 +191,7 @@ pub(super) fn apply(
         } else if promise.is_some_and(|it| it.is_partial || !it.claims.iter().any(is_kept))
             || firm.any(is_unread)
         {
-            let message =
-                format!("this was not fully understood, so inputs may break it: \"{quoted}\"");
-            warnings.push(Warning {
-                kind: "promise-not-understood",
-                message,
-            });
+            warnings.push(not_understood(quoted));
         }
     }
     let is_simple = |fact: &&Fact| {
@@ -208,6 +203,13 @@ pub(super) fn apply(
     let simple: Vec<_> = checked.facts.iter().filter(is_simple).cloned().collect();
     let shapes = [&checked.facts, &simple].map(|facts| build::build(scope, &kinds, facts));
     (shapes.into_iter().flatten().collect(), warnings)
+}
+
+pub(super) fn not_understood(sentence: &str) -> Warning {
+    Warning {
+        kind: "promise-not-understood",
+        message: format!("this was not fully understood, so inputs may break it: \"{sentence}\""),
+    }
 }
 
 impl Translator<'_> {

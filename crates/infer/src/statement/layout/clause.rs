@@ -3,7 +3,7 @@
 
 use super::cases::{CASE, END};
 use super::cue::{Cue, ROUND, cues};
-use super::item::{Amount, Item, items};
+use super::item::{Amount, Item, items, lists_i_and_j};
 use super::{bare, is_generic};
 
 use crate::statement::language::{Name, Sentence, Term, Token, Words, chain};
@@ -175,7 +175,8 @@ fn name_the_rest(clauses: &mut [Clause], sentences: &[Sentence], declared: &mut 
             .iter()
             .filter(|it| it.role == SectionKind::Input);
         let mut spare = Vec::new();
-        near.for_each(|it| spare_names(&it.tokens, declared, &mut spare));
+        let has_i_and_j = near.clone().any(|it| lists_i_and_j(&it.tokens));
+        near.for_each(|it| spare_names(&it.tokens, declared, has_i_and_j, &mut spare));
         if clause.items.is_empty()
             && !is_filled_later
             && matches!(clause.cue, Cue::Line | Cue::Lines(_))
@@ -185,7 +186,7 @@ fn name_the_rest(clauses: &mut [Clause], sentences: &[Sentence], declared: &mut 
         let far = sentences
             .iter()
             .filter(|it| it.role == SectionKind::Constraints);
-        far.for_each(|it| spare_names(&it.tokens, declared, &mut spare));
+        far.for_each(|it| spare_names(&it.tokens, declared, has_i_and_j, &mut spare));
         for item in clause.items.iter_mut().filter(|it| it.name.is_none()) {
             let is_string = matches!(item.noun, super::Noun::String | super::Noun::Letters);
             let suits = |name: &Name| match item.amount {
@@ -200,7 +201,7 @@ fn name_the_rest(clauses: &mut [Clause], sentences: &[Sentence], declared: &mut 
 }
 
 /// Adds the names that a sentence bounds or explains, and that no line has.
-fn spare_names(tokens: &[Token], declared: &[Name], spare: &mut Vec<Name>) {
+fn spare_names(tokens: &[Token], declared: &[Name], has_i_and_j: bool, spare: &mut Vec<Name>) {
     let mut at = 0;
     while at < tokens.len() {
         let (names, end) = match chain(tokens, at, &[]) {
@@ -219,7 +220,7 @@ fn spare_names(tokens: &[Token], declared: &[Name], spare: &mut Vec<Name>) {
                 .base
                 .chars()
                 .all(|letter| declared.iter().any(|it| it.base == letter.to_string()));
-            if !is_index
+            if (!is_index || has_i_and_j)
                 && !is_product
                 && !declared.contains(&bare(&name))
                 && spare.iter().all(|it| bare(it) != bare(&name))

@@ -112,6 +112,29 @@ pub(super) fn count(tokens: &[Token], at: usize) -> Option<(Term, usize)> {
     Some((term, tokens.after_brackets(end).unwrap_or(end)))
 }
 
+/// Whether a sentence has `i` and `j` as values of a line. Elsewhere they run over positions.
+pub(super) fn lists_i_and_j(tokens: &[Token]) -> bool {
+    let is_named = |at: usize, base: &str| {
+        let name = tokens.get(at).and_then(Token::name);
+        name.is_some_and(|it| it.base == base && it.index.is_empty())
+    };
+    let is_listed = |first: usize| {
+        let second = tokens.skip(first + 1, ",|and");
+        let is_announced = tokens.follows(first, "contain*|has|integer*|numbers|indices");
+        is_named(first, "i")
+            && is_named(second, "j")
+            && !tokens.is(second + 1, "th")
+            && (is_announced || is_given_next(tokens, second + 1))
+    };
+    (0..tokens.len()).any(is_listed) && !tokens.iter().any(|it| is_generic(&it.index))
+}
+
+/// Korean and Japanese put "are given" after the values.
+fn is_given_next(tokens: &[Token], at: usize) -> bool {
+    let at = at + usize::from(tokens.class(at) == Some(Class::Foreign));
+    tokens.is(at, "given") && tokens[at].text.is_empty()
+}
+
 /// The items of part of a sentence. `declared` has the names so far, and gets the new ones.
 pub(super) fn items(tokens: &[Token], part: Range<usize>, declared: &mut Vec<Name>) -> Vec<Item> {
     let mut reader = Reader {
@@ -184,7 +207,7 @@ impl Reader<'_> {
 
     fn is_new(&self, name: &Name) -> bool {
         let is_index = name.index.is_empty() && matches!(&*name.base, "i" | "j");
-        !is_index && !self.declared.contains(&bare(name))
+        (!is_index || lists_i_and_j(self.tokens)) && !self.declared.contains(&bare(name))
     }
 
     /// Reads a noun, with its count and adjectives.
@@ -321,6 +344,7 @@ impl Reader<'_> {
             item.name = Some(name.clone());
         } else if self.items.iter().all(|it| it.name.as_ref() != Some(name))
             && ((!self.is_describing && (!self.has_noun || self.open_list.is_some() && is_new))
+                || (is_new && is_given_next(tokens, end))
                 || (is_new
                     && has_range
                     && (!self.has_noun || tokens.find(at.saturating_sub(6)..at, "and").is_some())))

@@ -30,6 +30,10 @@ pub(crate) enum SectionKind {
 pub(crate) struct Sections {
     pub passages: Vec<(SectionKind, Passage)>,
     pub samples: Vec<Sample>,
+    /// Examples copied from a table, whose output follows the input with nothing between them.
+    pub joined_samples: Vec<String>,
+    /// What the Output section says, which may hold a promise about the input.
+    pub on_output: Vec<Passage>,
     /// A description of the input or of its constraints was too long to read whole.
     pub is_cut: bool,
 }
@@ -49,10 +53,9 @@ impl Sections {
             .iter()
             .any(|it| describes(it) && it.is_english && it.title == Title::InputFormat);
         let has_input = sections.iter().any(|it| it.title == Title::InputFormat);
-        let mut read = Self {
-            samples: samples(&sections, sections.iter().any(describes)),
-            ..Self::default()
-        };
+        let mut read = Self::default();
+        let in_statement = sections.iter().any(describes);
+        read.samples = samples(&sections, in_statement, &mut read.joined_samples);
         let mut room = [MAX_PROSE; 2];
         for section in &sections {
             let role = match section.title {
@@ -61,6 +64,7 @@ impl Sections {
                 Title::Story => SectionKind::Story,
                 Title::InputFormat if section.is_english || !has_english => SectionKind::Input,
                 Title::Constraints => SectionKind::Constraints,
+                Title::OutputFormat if section.is_english || !has_english => SectionKind::Story,
                 _ => continue,
             };
             let room = &mut room[usize::from(role == SectionKind::Story)];
@@ -72,7 +76,10 @@ impl Sections {
             let kept = kept.count();
             read.is_cut |= kept < section.pieces.len() && role != SectionKind::Story;
             let found = passages(&section.pieces[..kept], role);
-            read.passages.extend(found.into_iter().map(|it| (role, it)));
+            match section.title {
+                Title::OutputFormat => read.on_output.extend(found),
+                _ => read.passages.extend(found.into_iter().map(|it| (role, it))),
+            }
         }
         read
     }
@@ -333,7 +340,7 @@ fn tidy<'t>(lines: impl Iterator<Item = &'t str>) -> String {
         .collect()
 }
 
-fn samples(sections: &[Section], in_statement: bool) -> Vec<Sample> {
+fn samples(sections: &[Section], in_statement: bool, joined: &mut Vec<String>) -> Vec<Sample> {
     let mut samples: Vec<Sample> = Vec::new();
     let sample = |input: &String, output: Option<&String>| Sample {
         input: input.clone(),
@@ -377,6 +384,8 @@ fn samples(sections: &[Section], in_statement: bool) -> Vec<Sample> {
                 let text = section.blocks(in_statement).concat();
                 if let [input, output] = text.split("\n\n").collect::<Vec<_>>()[..] {
                     samples.push(sample(&format!("{input}\n"), Some(&output.to_owned())));
+                } else {
+                    joined.push(text);
                 }
             }
             _ => {}
