@@ -413,7 +413,7 @@ mod tests {
                 "call f(x, items)",
             ),
             (
-                &["f([[1], [], [3, 4]], 'a b')", "f([[7]], '')"],
+                &["f([[1], [], [3, 4]], 'a b')", "f([[7]], 'c')"],
                 "call f(x, items)",
             ),
             (
@@ -444,5 +444,25 @@ mod tests {
             assert!(inference.format.contains(line), "{}", inference.format);
             assert_eq!(inference.left_out, [], "{}", inference.format);
         }
+    }
+
+    #[test]
+    fn a_call_with_an_empty_string_is_left_out_and_named() {
+        let inputs = ["f('a b')", "f('ab c')", "f('')"].map(|text| Input {
+            name: text,
+            bytes: text.as_bytes(),
+        });
+        let signature = Signature {
+            function: "f".into(),
+            parameters: vec!["x".into()],
+            ..Signature::default()
+        };
+        let inference = infer_calls(&inputs, &signature).unwrap();
+        assert_eq!(inference.left_out.len(), 1, "{}", inference.format);
+        assert!(
+            inference.warnings[0]
+                .message
+                .starts_with("f('') was left out")
+        );
     }
 }

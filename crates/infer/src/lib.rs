@@ -20,7 +20,6 @@ mod expr;
 mod finish;
 mod fit;
 mod inputs;
-#[allow(dead_code, reason = "nothing makes a `Kind::Written`")]
 mod model;
 mod print;
 mod search;

@@ -136,8 +136,6 @@ pub(crate) enum Kind {
     },
     /// One word made of these parts, as `12:05` is. A field among them is on no line of its own.
     Joined(Vec<Entry>),
-    /// One word, described by whatever may follow the colon. It is printed as it stands.
-    Written(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

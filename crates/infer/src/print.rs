@@ -269,7 +269,6 @@ impl Printer<'_> {
             Kind::Permutation { from_zero: false } => "permutation".to_owned(),
             Kind::Permutation { from_zero: true } => "permutation from 0".to_owned(),
             Kind::Joined(parts) => self.entries(parts, " ~ "),
-            Kind::Written(expr) => self.expr(expr),
         }
     }
 
@@ -355,14 +354,9 @@ pub(crate) fn prints_as_arrays(shape: &Shape, repeat: &Repeat) -> bool {
 }
 
 fn exprs(field: &Field) -> impl Iterator<Item = &Expr> {
-    let written = match &field.kind {
-        Some(Kind::Written(expr)) => Some(expr),
-        _ => None,
-    };
     [&field.count, &field.low, &field.high]
         .into_iter()
         .flatten()
-        .chain(written)
 }
 
 fn promises(field: &Field) -> &'static str {

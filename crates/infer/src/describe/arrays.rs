@@ -19,10 +19,7 @@ pub(super) fn guess(shape: &Shape, values: &Values, ends: &[FieldId], guesses: &
     for id in values.seen().filter(|id| !ends.contains(id)) {
         let field = &shape[id];
         let is_settled = field.distinct || field.order.is_some() || !field.or_words.is_empty();
-        let has_no_promise = matches!(
-            field.kind,
-            Some(Kind::Permutation { .. } | Kind::Joined(_) | Kind::Written(_))
-        );
+        let has_no_promise = matches!(field.kind, Some(Kind::Permutation { .. } | Kind::Joined(_)));
         let Some(groups) = values
             .groups(shape, id)
             .filter(|_| !is_settled && !has_no_promise)

@@ -90,7 +90,7 @@ fn the_key_of_a_language_is_pinned_and_follows_what_can_change_a_verdict() {
         let languages = with(&table).unwrap();
         Key::stable("test").add(languages.find("perl")).finish()
     };
-    assert_eq!(key("").as_str(), "51ac86b5feda170d0880a00c791acfea");
+    assert_eq!(key("").as_str(), "5b8e1e080b0b28b984b6b1f4760b9ef8");
     assert_eq!(key("aliases = ['p']\ninstall = 'get it'"), key(""));
     for change in [
         "flags = '-T'",
