@@ -110,7 +110,7 @@ pub(super) fn statements<'a>(
     let preparing = closure(
         &Vec::from_iter(changers.flat_map(&helpers)),
         &users,
-        &helpers,
+        helpers,
     );
 
     let statement = |(node, summary): (&Node<'_>, &Summary<'_>)| {
