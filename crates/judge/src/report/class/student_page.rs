@@ -26,6 +26,7 @@ pub(super) fn render(
     student: &Student,
     submissions: &[SubmissionResult],
     reader: Audience,
+    review: &Value,
 ) -> Result<String> {
     let teacher = reader == Audience::Teacher;
     let parts = report
@@ -48,6 +49,7 @@ pub(super) fn render(
         parts => parts.collect::<Vec<_>>(),
         remarks,
         teacher,
+        review,
     };
     templates.render("student.html", values)
 }

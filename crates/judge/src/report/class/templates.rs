@@ -10,13 +10,23 @@ use super::unwritable;
 use crate::report::{markup, words};
 use crate::status::Result;
 
-const FILES: [(&str, &str); 6] = [
-    ("class.html", include_str!("templates/class.html")),
-    ("class.css", include_str!("templates/class.css")),
-    ("class.js", include_str!("templates/class.js")),
-    ("student.html", include_str!("templates/student.html")),
-    ("style.css", include_str!("templates/style.css")),
-    ("junit.xml", include_str!("templates/junit.xml")),
+macro_rules! files {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("templates/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "class.css",
+    "class.html",
+    "class.js",
+    "junit.xml",
+    "print.css",
+    "print.js",
+    "review-bar.html",
+    "review-tests.html",
+    "student.html",
+    "style.css",
 ];
 
 pub(super) struct Templates(Environment<'static>);
@@ -39,7 +49,7 @@ impl Templates {
         environment.add_filter("count", |count: u64, noun: &str| words::count(count, noun));
         environment.add_filter("words", |verdict: ViaDeserialize<Verdict>| verdict.words());
         environment.add_filter("one_line", one_line);
-        for (name, text) in FILES {
+        for &(name, text) in FILES {
             environment
                 .add_template(name, text)
                 .map_err(unwritable(name))?;

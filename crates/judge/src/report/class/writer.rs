@@ -60,7 +60,14 @@ impl<'a> ReportWriter<'a> {
                 ("students", Audience::Student),
                 ("review", Audience::Teacher),
             ] {
-                let page = student_page::render(&templates, report, student, submissions, reader)?;
+                let page = student_page::render(
+                    &templates,
+                    report,
+                    student,
+                    submissions,
+                    reader,
+                    &minijinja::Value::UNDEFINED,
+                )?;
                 self.write(&format!("{folder}/{}", student.page), page.as_bytes())?;
             }
         }

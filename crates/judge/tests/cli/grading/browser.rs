@@ -2,9 +2,10 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::support::{Desk, lacks, wait_until};
@@ -26,6 +27,7 @@ pub(super) struct Browser {
     replies: BufReader<ChildStdout>,
     session: Option<Value>,
     calls: u64,
+    folder: PathBuf,
     /// What the pages have thrown, logged as an error, or asked of anything but a file.
     pub(super) complaints: Vec<Value>,
 }
@@ -63,6 +65,7 @@ impl Browser {
             replies,
             session: None,
             calls: 0,
+            folder: desk.path(""),
             complaints: Vec::new(),
         };
         let target =
@@ -77,14 +80,12 @@ impl Browser {
         for domain in ["Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.call(
-            "Emulation.setDeviceMetricsOverride",
-            json!({ "width": 1280, "height": 760, "deviceScaleFactor": 1, "mobile": false }),
-        );
+        browser.resize(1280, 760);
         Some(browser)
     }
 
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    /// Calls a method of the DevTools protocol.
+    pub(super) fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({ "id": self.calls, "method": method, "params": params });
         if let Some(session) = &self.session {
@@ -118,8 +119,7 @@ impl Browser {
 
     pub(super) fn open(&mut self, page: &Path) {
         let url = format!("file://{}", page.display());
-        self.call("Page.navigate", json!({ "url": url }));
-        self.await_page(&url);
+        self.leave(|it| drop(it.call("Page.navigate", json!({ "url": url }))));
     }
 
     /// Waits until a page whose address ends like this has loaded.
@@ -127,7 +127,12 @@ impl Browser {
         let is_there = format!(
             "decodeURI(location.href).endsWith({ending:?}) && document.readyState === 'complete'"
         );
-        wait_until(ending, || self.eval(&is_there) == true);
+        self.await_truth(&is_there);
+    }
+
+    /// Waits until the script gives true. Between two pages it gives nothing.
+    pub(super) fn await_truth(&mut self, script: &str) {
+        wait_until(script, || self.eval(script) == true);
     }
 
     pub(super) fn eval(&mut self, script: &str) -> Value {
@@ -142,20 +147,83 @@ impl Browser {
         reply["result"]["value"].take()
     }
 
-    /// Presses `Enter`, `Tab`, `ArrowDown`, or the key of one letter.
+    /// The text that the page shows.
+    pub(super) fn text(&mut self) -> String {
+        let text = self.eval("document.body.innerText");
+        text.as_str().unwrap().to_owned()
+    }
+
+    /// The address from the file's name on, with its escapes undone.
+    pub(super) fn address(&mut self) -> String {
+        let address = self.eval(
+            "decodeURIComponent(location.pathname.split('/').pop() + location.search + location.hash)",
+        );
+        address.as_str().unwrap().to_owned()
+    }
+
+    /// Does something that leaves the page, and waits for the next one.
+    pub(super) fn leave(&mut self, action: impl FnOnce(&mut Self)) {
+        // A page that the browser kept for Back is shown again without being loaded again.
+        self.eval(
+            "window.isLeft = true; addEventListener('pageshow', () => { window.isLeft = false })",
+        );
+        action(self);
+        self.await_truth("!window.isLeft && document.readyState === 'complete'");
+    }
+
+    pub(super) fn back(&mut self) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let last = history["currentIndex"].as_u64().unwrap() as usize - 1;
+        let entry = json!({ "entryId": history["entries"][last]["id"] });
+        self.leave(|it| drop(it.call("Page.navigateToHistoryEntry", entry)));
+    }
+
+    pub(super) fn reload(&mut self) {
+        self.leave(|it| drop(it.call("Page.reload", json!({}))));
+    }
+
+    /// Sets the size of the window, in CSS pixels.
+    pub(super) fn resize(&mut self, width: u32, height: u32) {
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
+        );
+    }
+
+    /// The start of each element that makes the page scroll sideways, with every section open.
+    pub(super) fn overflow(&mut self) -> Vec<String> {
+        serde_json::from_value(self.eval(include_str!("overflow.js"))).unwrap()
+    }
+
+    /// Presses a key such as `Enter`, `Shift+Tab` or `ArrowDown`, or the key of one letter.
     pub(super) fn press(&mut self, key: &str) {
+        const SHIFT: u32 = 8;
+        let (modifiers, key) = key
+            .strip_prefix("Shift+")
+            .map_or((0, key), |it| (SHIFT, it));
         let (code, text) = match key {
-            "Enter" => (13, "\r"),
             "Tab" => (9, ""),
+            "Enter" => (13, "\r"),
+            "Escape" => (27, ""),
+            "End" => (35, ""),
+            "Home" => (36, ""),
+            "ArrowLeft" => (37, ""),
+            "ArrowUp" => (38, ""),
+            "ArrowRight" => (39, ""),
             "ArrowDown" => (40, ""),
             letter => (0, letter),
         };
         for kind in ["keyDown", "keyUp"] {
             self.call(
                 "Input.dispatchKeyEvent",
-                json!({ "type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code }),
+                json!({ "type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code, "modifiers": modifiers }),
             );
         }
+    }
+
+    /// Enters text as an input method does.
+    pub(super) fn type_text(&mut self, text: &str) {
+        self.call("Input.insertText", json!({ "text": text }));
     }
 
     /// Clicks the middle of an element with the mouse.
@@ -167,6 +235,40 @@ impl Browser {
         for kind in ["mousePressed", "mouseReleased"] {
             self.call("Input.dispatchMouseEvent", json!({ "type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1 }));
         }
+    }
+
+    /// Picks the option of a `<select>` that has this value.
+    pub(super) fn choose(&mut self, selector: &str, value: &str) {
+        let chosen = self.eval(&format!(
+            "{{ const it = document.querySelector({selector:?}); it.value = {value:?}; \
+            const chosen = it.value; it.dispatchEvent(new Event('change')); chosen }}"
+        ));
+        assert_eq!(chosen, value, "{selector} has no such option");
+    }
+
+    /// Prints the page on A4, and reads the PDF's text back. Text beyond the paper's edge is lost.
+    pub(super) fn printed_text(&mut self) -> String {
+        let paper = json!({ "paperWidth": 8.27, "paperHeight": 11.69 });
+        let pdf = self.save("Page.printToPDF", paper, &self.folder.join("printed.pdf"));
+        let read = Command::new("pdftotext")
+            .arg("-layout")
+            .args([&pdf, Path::new("-")])
+            .output()
+            .expect("install pdftotext (Debian: apt install poppler-utils)");
+        assert!(read.status.success(), "{read:?}");
+        String::from_utf8(read.stdout).unwrap()
+    }
+
+    /// Saves what the window shows as a PNG.
+    pub(super) fn screenshot(&mut self, file: &Path) {
+        self.save("Page.captureScreenshot", json!({}), file);
+    }
+
+    fn save(&mut self, method: &str, params: Value, file: &Path) -> PathBuf {
+        let reply = self.call(method, params);
+        let bytes = BASE64_STANDARD.decode(reply["data"].as_str().unwrap());
+        std::fs::write(file, bytes.unwrap()).unwrap();
+        file.to_owned()
     }
 }
 

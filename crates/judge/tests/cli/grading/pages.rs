@@ -68,7 +68,11 @@ fn the_class_page_sorts_filters_and_clicks_through_by_mouse_and_by_keyboard() {
     browser.await_page("index.html");
     browser.click("#grid tbody tr:first-child td:last-child");
     browser.await_page("#p1t4");
-    assert_eq!(browser.eval("[document.querySelector(':target th').textContent, document.images.length + document.scripts.length]"), json!(["secret/large/1", 0]));
+    assert_eq!(
+        browser.eval("[document.querySelector(':target th').textContent, document.images.length]"),
+        json!(["secret/large/1", 0])
+    );
+    assert_ne!(browser.eval("document.title"), "1");
     assert_eq!(browser.complaints, [] as [Value; 0]);
 }
 
