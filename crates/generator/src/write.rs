@@ -32,10 +32,12 @@ pub(crate) fn spell(notation: &Notation, value: i128) -> String {
 #[inline]
 fn push_number(text: &mut Vec<u8>, notation: &Notation, value: i128) {
     let mut buffer = itoa::Buffer::new();
+    if let Notation::Mixed(..) = notation
+        && let Some(word) = notation.word(value)
+    {
+        return text.extend_from_slice(word.as_bytes());
+    }
     match notation {
-        Notation::Mixed(..) if let Some(word) = notation.word(value) => {
-            text.extend_from_slice(word.as_bytes())
-        }
         Notation::Integer | Notation::Mixed(..) | Notation::Decimal(0) => {
             match i64::try_from(value) {
                 Ok(digit @ 0..=9) => text.push(b'0' + digit as u8),

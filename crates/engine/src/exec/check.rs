@@ -124,9 +124,11 @@ impl Worker {
             Ok(answer) => answer,
             Err(error) => return Ok(Ruling::Broken(format!("cannot hold the answer: {error}"))),
         };
+        if let Some(own) = comparison {
+            return Ok(own.rule(&answer, output));
+        }
         Ok(match (&self.problem.check, &mut self.checker) {
-            (Check::Compare(usual), _) => comparison.unwrap_or(*usual).rule(&answer, output),
-            _ if let Some(own) = comparison => own.rule(&answer, output),
+            (Check::Compare(usual), _) => usual.rule(&answer, output),
             (Check::Builtin(checker), _) => match checker.check(input, output, &answer) {
                 Ok(Judgement::Accepted) => Ruling::Right,
                 Ok(Judgement::Rejected(rejection)) => Ruling::Wrong {

@@ -239,10 +239,13 @@ fn literal(item: &Item, value: &Value) -> Literal {
             .map_or_else(|_| Literal::integer(&number.to_string()), Literal::Integer)
     };
     let number = |&units: &i128| match item {
-        Item::Number(number) if let Some(word) = number.notation.word(units) => keyword(word),
-        Item::Number(number) if let Notation::Decimal(_) = number.notation => {
-            Literal::Decimal(spell(&number.notation, units).parse().unwrap_or_default())
-        }
+        Item::Number(number) => match (number.notation.word(units), &number.notation) {
+            (Some(word), _) => keyword(word),
+            (None, decimal @ Notation::Decimal(_)) => {
+                Literal::Decimal(spell(decimal, units).parse().unwrap_or_default())
+            }
+            _ => integer(units),
+        },
         _ => integer(units),
     };
     let text = |bytes: &Vec<u8>| match (item, String::from_utf8_lossy(bytes)) {

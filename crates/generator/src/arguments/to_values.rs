@@ -41,12 +41,12 @@ impl Builder<'_> {
         let mut values = Vec::new();
         for statement in &block.statements {
             values.push(match statement {
-                Statement::Field(field) if let Some(literal) = literals.remove(&field.name) => {
-                    let value = self.field(field, literal, 0);
-                    value.map_err(|problem| {
+                Statement::Field(field) => match literals.remove(&field.name) {
+                    Some(literal) => self.field(field, literal, 0).map_err(|problem| {
                         format!("`{}` {problem}", self.syntax.names[field.name].text)
-                    })?
-                }
+                    })?,
+                    None => Value::Empty,
+                },
                 Statement::Repeat(repeat) => {
                     let rounds = self.rounds(&repeat.body, &mut literals)?;
                     if let Rounds::Counted(axis) = &repeat.rounds {

@@ -196,12 +196,14 @@ impl DrawState<'_, '_> {
                 let anywhere = window.low.wrapping_add_unsigned(fixed.up_to(span));
                 fixed.pick(&[anywhere, anywhere, anywhere, window.low, window.high, 0])
             }
-            Distribution::Walk(rises) if let Some(last) = self.names[name].last => last
-                .saturating_add(self.random.pick(if rises {
+            Distribution::Walk(rises) => match self.names[name].last {
+                Some(last) => last.saturating_add(self.random.pick(if rises {
                     &[0, 1, 1, 2]
                 } else {
                     &[-1, -1, 0, 1, 1]
                 })),
+                None => self.uniform(window),
+            },
             Distribution::Scaled => {
                 let anchor = window.nearest(0);
                 match self.random.pick(&[window.low, window.high]) {

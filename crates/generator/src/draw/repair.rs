@@ -144,9 +144,9 @@ impl<'f> DrawState<'f, '_> {
             }
             Expr::Reachable(path) => self.connect(field, path, true).is_some(),
             Expr::Binary(Op::Eq, left, right)
-                if let (Expr::Reachable(path), Expr::Const(0)) = (&**left, &**right) =>
+                if matches!((&**left, &**right), (Expr::Reachable(_), Expr::Const(0))) =>
             {
-                self.connect(field, path, false).is_some()
+                matches!(&**left, Expr::Reachable(path) if self.connect(field, path, false).is_some())
             }
             Expr::Exact(comparison) => self.satisfy_exactly(field, comparison).is_some(),
             _ if self.flip_edge(field, condition).is_some() => true,

@@ -83,8 +83,13 @@ impl Violations {
                 self.note_operands(env, condition, gap);
                 Ok(gap)
             }
-            Expr::Exact(comparison) if let Ok(gap) = self.distance(env, comparison) => Ok(gap),
             _ => {
+                if let Expr::Exact(comparison) = condition
+                    && let Ok(gap) = self.distance(env, comparison)
+                {
+                    return Ok(gap);
+                }
+
                 self.note_operands(env, condition, 1);
                 Ok(1)
             }

@@ -205,7 +205,10 @@ fn span_of(entry: &Entry) -> &Span {
 fn with_offset(length: &Expr) -> (&Expr, i128) {
     match length {
         Expr::Binary(Op::Max, inner, zero) if zero.constant() == Some(0) => with_offset(inner),
-        Expr::Binary(op @ (Op::Add | Op::Sub), inner, step) if let Some(step) = step.constant() => {
+        Expr::Binary(op @ (Op::Add | Op::Sub), inner, step) => {
+            let Some(step) = step.constant() else {
+                return (length, 0);
+            };
             let (base, offset) = with_offset(inner);
             op.apply(offset, step)
                 .map_or((length, 0), |offset| (base, offset))

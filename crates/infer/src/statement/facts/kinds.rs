@@ -245,13 +245,11 @@ pub(super) fn name_lengths(scope: &Scope, claims: &mut [Claim]) -> Vec<Claim> {
 
 /// `n - 1 + 1` as `n`.
 fn simplified(term: &Term) -> Term {
-    match term {
-        Term::Binary(Op::Add, left, one)
-            if let Term::Binary(Op::Sub, last, first) = &**left
-                && first == one =>
-        {
-            (**last).clone()
-        }
-        _ => term.clone(),
+    if let Term::Binary(Op::Add, left, one) = term
+        && let Term::Binary(Op::Sub, last, first) = &**left
+        && first == one
+    {
+        return (**last).clone();
     }
+    term.clone()
 }

@@ -76,10 +76,9 @@ pub(super) fn restored(term: &Term, is_eager: bool) -> Term {
 pub(super) fn largest(term: &Term) -> Term {
     restored(term, true).replaced(&mut |part| match part {
         Term::Binary(Op::Pow, ..) => Some(part.clone()),
-        Term::Number(number @ 1019..)
-            if let Some(exponent) = number.to_string().strip_prefix("10") =>
-        {
-            Some(power(10, exponent.parse().ok()?, 1))
+        Term::Number(number @ 1019..) => {
+            let exponent = number.to_string().strip_prefix("10")?.parse().ok()?;
+            Some(power(10, exponent, 1))
         }
         _ => of_two(part),
     })

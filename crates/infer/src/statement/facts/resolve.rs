@@ -328,13 +328,13 @@ impl Resolver<'_> {
 
     /// A subscript of the statement as one of the format, which counts from 0.
     fn subscript(&mut self, subscript: &str, count: Expr, shift: i128) -> Option<Expr> {
-        let (letter, offset) = match Term::from_text(subscript)? {
-            Term::Binary(op @ (Op::Add | Op::Sub), letter, offset)
-                if let Term::Number(offset @ 1..=9) = *offset =>
-            {
-                (*letter, if op == Op::Add { offset } else { -offset })
-            }
-            term => (term, 0),
+        let term = Term::from_text(subscript)?;
+        let (letter, offset) = if let Term::Binary(op @ (Op::Add | Op::Sub), letter, offset) = &term
+            && let Term::Number(offset @ 1..=9) = **offset
+        {
+            (&**letter, if *op == Op::Add { offset } else { -offset })
+        } else {
+            (&term, 0)
         };
         let Some(letter) = letter
             .name()

@@ -189,15 +189,18 @@ impl<'t> Scanner<'t> {
             rest.strip_prefix(**it)
                 .is_some_and(|it| !it.starts_with(char::is_alphabetic))
         });
+        if let Some(ordinal) = ordinal {
+            return self.push(Class::Word, "", "th", ordinal.len());
+        }
+        if let Some((inside, length)) = self.quoted(letter) {
+            return self.push(Class::Quoted, inside, "", length);
+        }
         match letter {
             '$' => (self.is_math, self.at) = (!self.is_math, self.at + 1),
             _ if letter.is_whitespace() => {
                 (self.follows_space, self.at) = (true, self.at + letter.len_utf8())
             }
-            _ if let Some(ordinal) = ordinal => self.push(Class::Word, "", "th", ordinal.len()),
-            _ if let Some((inside, length)) = self.quoted(letter) => {
-                self.push(Class::Quoted, inside, "", length)
-            }
+
             '…' => self.push(Class::Dots, "…", "…", letter.len_utf8()),
             '.' if rest.starts_with("..") => {
                 let length = rest.bytes().take_while(|&it| it == b'.').count();

@@ -93,19 +93,17 @@ pub(super) fn bare(name: &Name) -> Name {
 
 /// `expr + offset`, with the constants at its end added up.
 pub(super) fn shifted(expr: Expr, offset: i128) -> Expr {
-    match expr {
-        Expr::Binary(op @ (Op::Add | Op::Sub), left, right)
-            if let Expr::Number(number) = *right =>
-        {
-            let number = if op == Op::Add {
-                number
-            } else {
-                number.saturating_neg()
-            };
-            shifted(*left, offset.saturating_add(number))
-        }
-        expr => expr.plus(offset),
+    if let Expr::Binary(op @ (Op::Add | Op::Sub), left, right) = &expr
+        && let Expr::Number(number) = **right
+    {
+        let number = if *op == Op::Add {
+            number
+        } else {
+            number.saturating_neg()
+        };
+        return shifted((**left).clone(), offset.saturating_add(number));
     }
+    expr.plus(offset)
 }
 
 /// How many indexes there are from `first` to `last`.

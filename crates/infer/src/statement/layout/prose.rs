@@ -235,13 +235,13 @@ impl<'r> Reader<'r> {
 
     /// Adds the lines of `cue`, which hold what `clause` says.
     fn lines(&mut self, cue: &Cue, clause: &Clause) -> Option<()> {
-        let rounds = match cue {
-            Cue::Lines(Some(count)) | Cue::Cases(count)
-                if let Some(count) = self.layout.count(count) =>
-            {
-                Rounds::Count(count)
-            }
-            Cue::Lines(_) | Cue::Cases(_) => {
+        let stated = match cue {
+            Cue::Lines(Some(count)) | Cue::Cases(count) => self.layout.count(count),
+            _ => None,
+        };
+        let rounds = match (stated, cue) {
+            (Some(count), _) => Rounds::Count(count),
+            (None, Cue::Lines(_) | Cue::Cases(_)) => {
                 let counts = self.counts().into_iter().map(Rounds::Count);
                 self.choices
                     .among(counts.chain([self.cases.uncounted()]).collect())?
@@ -404,9 +404,13 @@ impl<'r> Reader<'r> {
             }
             _ => {}
         }
+        let stated = match &amount {
+            Amount::Counted(count) => self.layout.count(count),
+            _ => None,
+        };
         let mut count = match &amount {
             Amount::One => None,
-            Amount::Counted(count) if let Some(count) = self.layout.count(count) => Some(count),
+            _ if stated.is_some() => stated,
             _ => {
                 let constants = (2..=MAX_UNKNOWN).map(|it| Expr::Number(it as i128));
                 let counts = self.counts().into_iter().chain(constants).map(Some);

@@ -50,14 +50,11 @@ pub(crate) fn plain(text: &str) -> String {
     while let Some(letter) = rest.chars().next() {
         rest = &rest[letter.len_utf8()..];
         match letter {
-            '`' if let Some(end) = rest
-                .bytes()
-                .take(MAX_CODE)
-                .position(|it| it == b'`')
-                .filter(|&it| it > 0) =>
-            {
-                out.extend(["`", &rest[..=end]]);
-                rest = &rest[end + 1..];
+            '`' => {
+                let end = rest.bytes().take(MAX_CODE).position(|it| it == b'`');
+                let length = end.filter(|&it| it > 0).map_or(0, |end| end + 1);
+                out.extend(["`", &rest[..length]]);
+                rest = &rest[length..];
             }
             '\\' => command(&mut rest, &mut out, &mut closers),
             '$' => {
@@ -69,11 +66,8 @@ pub(crate) fn plain(text: &str) -> String {
                 rest = &rest[more..];
                 out += if is_seam { "$$" } else { "$" };
             }
-            '{' if let Some(code) = rest
-                .strip_prefix("\\tt")
-                .filter(|it| !it.starts_with(char::is_alphabetic)) =>
-            {
-                rest = code.trim_start();
+            '{' if rest.starts_with("\\tt") && !rest[3..].starts_with(char::is_alphabetic) => {
+                rest = rest[3..].trim_start();
                 out.push('`');
                 closers.push("`");
             }
