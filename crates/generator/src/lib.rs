@@ -38,6 +38,7 @@ use judge_syntax::{domain, interrupt, prime, syntax};
 
 pub use arguments::Signature;
 pub use coverage::{Coverage, Goal};
+pub use edit::{Editor, Slot, SlotKind};
 pub use enumerate::{EnumerateError, Enumerator};
 pub use error::{GenerateError, InputError};
 pub use format::Format;

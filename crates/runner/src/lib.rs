@@ -43,8 +43,8 @@ pub use program::Program;
 pub use run::{Buffering, Mode, Run, RunRequest, Running, Session};
 pub use runner::{Runner, RunnerSettings};
 pub use source::{
-    BuildCommand, Parameters, Source, decode_source, has_makefile, is_makefile, notebook_code,
-    reads_as_python_2,
+    BuildCommand, CodeToken, Parameters, Source, decode_source, has_makefile, is_makefile,
+    notebook_code, reads_as_python_2,
 };
 pub use toolchain::{FoundToolchain, ToolchainReport};
 pub use warm::{Host, WarmProgram};

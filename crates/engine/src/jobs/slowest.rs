@@ -76,7 +76,7 @@ impl Engine {
         let (began, peak, climbers) = (Instant::now(), Mutex::<Peak>::default(), AtomicU64::new(0));
         let ends = self.run_workers(options.workers, || {
             let seed = mix(options.seed, climbers.fetch_add(1, Ordering::Relaxed));
-            let mut climber = Climber::new(format, Metric::Time, seed);
+            let mut climber = Climber::new(format, Metric::Time, seed).ending(search.inputs.ending);
             let (mut solution, mut last) = (Solution::new(&search, &built), None);
             let mut measure = |input: &Blob| time(&search, &mut solution, &peak, &mut last, input);
             if let Some(input) = given.as_ref().map(|given| &given.case.input) {

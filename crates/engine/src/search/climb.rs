@@ -15,7 +15,7 @@ use judge_problem::text;
 use judge_runner::Blob;
 
 use super::shrink::try_shrink;
-use super::{Metric, mix};
+use super::{InputEnding, Metric, mix};
 use crate::Result;
 
 /// How many inputs are drawn before the first edit.
@@ -43,6 +43,7 @@ pub(crate) struct MeasuredInput {
 
 pub(crate) struct Climber<'a> {
     format: &'a Format,
+    ending: InputEnding,
     metric: Metric,
     seed: u64,
     pub(crate) steps: u64,
@@ -60,6 +61,7 @@ impl<'a> Climber<'a> {
     pub(crate) fn new(format: &'a Format, metric: Metric, seed: u64) -> Self {
         Self {
             format,
+            ending: InputEnding::Newline,
             metric,
             seed,
             steps: 0,
@@ -70,6 +72,11 @@ impl<'a> Climber<'a> {
             stale: 0,
             spent: Default::default(),
         }
+    }
+
+    /// Gives its inputs this ending.
+    pub(crate) fn ending(self, ending: InputEnding) -> Self {
+        Self { ending, ..self }
     }
 
     /// Tells of an input whose height is known.
@@ -89,7 +96,7 @@ impl<'a> Climber<'a> {
             && self.draws >= FIRST_DRAWS
             && self.spent[1] < self.spent[0] * 2;
         if let Some(tree) = if edits { self.edit() } else { self.draw() } {
-            let input = self.format.write(&tree).into();
+            let input = self.ending.apply(self.format.write(&tree));
             if let Some(height) = self.height(&input, measure)? {
                 let point = MeasuredInput {
                     tree,
@@ -215,7 +222,7 @@ impl<'a> Climber<'a> {
             if is_short || Instant::now() >= deadline {
                 return Ok(Trial::Stop);
             }
-            Ok(match measure(&candidate.to_vec().into())? {
+            Ok(match measure(&self.ending.apply(candidate.to_vec()))? {
                 Some(height) if height > point.height => {
                     higher = self.format.read(candidate).ok().zip(Some(height));
                     Trial::Stop
@@ -232,7 +239,7 @@ impl<'a> Climber<'a> {
     }
 
     fn measured(&self, tree: Input, height: f64) -> MeasuredInput {
-        let input = self.format.write(&tree).into();
+        let input = self.ending.apply(self.format.write(&tree));
         MeasuredInput {
             tree,
             input,

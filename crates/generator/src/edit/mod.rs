@@ -5,6 +5,7 @@
 //! that it breaks, writes it and reads it back, so whatever comes out is valid.
 
 mod cut;
+mod editor;
 mod fit;
 mod neighbour;
 pub(crate) mod random;
@@ -15,8 +16,10 @@ mod violations;
 use std::collections::BTreeMap;
 
 pub(crate) use cut::{Cut, Links};
+pub(crate) use editor::SlotKind as ScalarKind;
+pub use editor::{Editor, Slot, SlotKind};
 pub(crate) use resize::GROWTH;
-pub(crate) use scalar::{Change, Scalar, ScalarKind, Variable};
+pub(crate) use scalar::{Change, Scalar, Variable};
 
 use crate::input::Value;
 use crate::{Format, Input};
@@ -190,7 +193,7 @@ fn repairs(report: &Report) -> Vec<Change> {
             let scalar = &report.scalars[index];
             let steps = [-operands.gap, operands.gap].map(|step| scalar.value.saturating_add(step));
             // A condition on letters tells nothing of which letter it wants.
-            let letters = if scalar.variable.kind == ScalarKind::Letter {
+            let letters = if scalar.variable.kind == SlotKind::Letter {
                 0..4
             } else {
                 0..1

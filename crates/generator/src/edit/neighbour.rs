@@ -18,13 +18,22 @@ impl Format {
     pub fn edit(&self, input: &Input, seed: u64) -> Option<Input> {
         let flat = FlatInput::new(self, input)?;
         let room = 2 * flat.scalars.len() + GROWTH;
-        let text = self.write(input);
         let mut random = EditRng::seed_from_u64(seed);
-        let neighbour = (0..TRIES).find_map(|_| {
-            some_edit(&flat, room, &mut random)?.into_valid(room, &|edited| edited.text != text)
-        });
-        neighbour.map(|neighbour| neighbour.input)
+        neighbour(&flat, &self.write(input), room, &mut random)
     }
+}
+
+/// A valid input, one edit away from `flat`, whose text is not `text`.
+pub(super) fn neighbour(
+    flat: &FlatInput<'_>,
+    text: &[u8],
+    room: usize,
+    random: &mut EditRng,
+) -> Option<Input> {
+    let neighbour = (0..TRIES).find_map(|_| {
+        some_edit(flat, room, random)?.into_valid(room, &|edited| edited.text != text)
+    });
+    neighbour.map(|neighbour| neighbour.input)
 }
 
 fn some_edit<'f>(flat: &FlatInput<'f>, room: usize, random: &mut EditRng) -> Option<Edited<'f>> {

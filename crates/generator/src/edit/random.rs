@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::{Change, Cut, Edited, FlatInput, Links, Scalar, ScalarKind};
+use super::{Change, Cut, Edited, FlatInput, Links, Scalar, SlotKind};
 use crate::input::Value;
 
 /// The source of every random choice in shrinking and editing.
@@ -92,7 +92,7 @@ impl<'f> FlatInput<'f> {
     /// Gives one value, letter, end of an edge or alternative a new value.
     pub(crate) fn change_one(&self, random: &mut EditRng) -> Option<Edited<'f>> {
         let is_free =
-            |scalar: &Scalar| scalar.is_content() || scalar.variable.kind == ScalarKind::Branch;
+            |scalar: &Scalar| scalar.is_content() || scalar.variable.kind == SlotKind::Branch;
         let index = self.some_scalar(is_free, random)?;
         Some(self.with(&[(index, self.special_value(&self.scalars[index], random))]))
     }

@@ -1,5 +1,6 @@
 //! An input as a flat list of its decisions, so that one edit serves every form of the language.
 
+use super::SlotKind;
 use super::resize::{Element, GROWTH, resize};
 use crate::input::Value;
 use crate::syntax::{Block, Item, NameId, Rounds, Statement};
@@ -21,29 +22,14 @@ pub(crate) struct Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Variable {
     pub name: NameId,
-    pub kind: ScalarKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum ScalarKind {
-    /// A number from which a length is computed.
-    Size,
-    /// The unprinted length of a string or of a `repeat … until`.
-    Length,
-    /// Which alternative of a `one of` is taken.
-    Branch,
-    Number,
-    /// A position in an alphabet.
-    Letter,
-    /// One end of an edge, from 0.
-    Vertex,
+    pub kind: SlotKind,
 }
 
 impl Variable {
     /// A `one of` has no name, so all of them are one variable.
-    pub(crate) const BRANCH: Self = Self::new(NameId::MAX, ScalarKind::Branch);
+    pub(crate) const BRANCH: Self = Self::new(NameId::MAX, SlotKind::Branch);
 
-    pub(super) const fn new(name: NameId, kind: ScalarKind) -> Self {
+    pub(super) const fn new(name: NameId, kind: SlotKind) -> Self {
         Self { name, kind }
     }
 }
@@ -51,7 +37,7 @@ impl Variable {
 impl Scalar {
     /// Whether lowering it removes elements.
     fn is_count(&self) -> bool {
-        matches!(self.variable.kind, ScalarKind::Size | ScalarKind::Length)
+        matches!(self.variable.kind, SlotKind::Size | SlotKind::Length)
     }
 
     pub(crate) fn can_fall(&self) -> bool {
@@ -66,13 +52,13 @@ impl Scalar {
     pub(crate) fn is_content(&self) -> bool {
         matches!(
             self.variable.kind,
-            ScalarKind::Number | ScalarKind::Letter | ScalarKind::Vertex
+            SlotKind::Number | SlotKind::Letter | SlotKind::Vertex
         ) && !self.is_fixed()
     }
 
     /// Whether it is content that can be more or less, which a vertex cannot.
     pub(crate) fn is_amount(&self) -> bool {
-        self.is_content() && self.variable.kind != ScalarKind::Vertex
+        self.is_content() && self.variable.kind != SlotKind::Vertex
     }
 
     /// How many elements a cut can take from this scalar.

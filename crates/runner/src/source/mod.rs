@@ -11,6 +11,7 @@
 
 mod build_command;
 mod bundle;
+mod code_tokens;
 mod driver;
 mod function;
 mod gather;
@@ -38,6 +39,7 @@ use crate::language::{Language, Languages};
 pub(crate) use build_command::BUILD_TOOLS;
 pub use build_command::{BuildCommand, has_makefile, is_makefile};
 pub(crate) use bundle::Bundle;
+pub use code_tokens::CodeToken;
 pub(crate) use driver::UnrunDriver;
 pub use function::Parameters;
 pub(crate) use function::{PYTHON_SOURCE, SECOND_TRY};

@@ -2,7 +2,7 @@
 
 use super::{CannotFit, Fitter};
 use crate::edit::cut::{ActiveCut, Links};
-use crate::edit::scalar::{ScalarKind, Variable};
+use crate::edit::{SlotKind, Variable};
 use crate::graph::Edge;
 use crate::graph::GraphBuilder;
 use crate::input::Value;
@@ -58,7 +58,7 @@ impl Fitter<'_> {
         }
         for &end in edges.iter().flat_map(|(edge, _)| edge) {
             self.note(
-                Variable::new(name, ScalarKind::Vertex),
+                Variable::new(name, SlotKind::Vertex),
                 end.into(),
                 (0, i128::from(vertices) - 1),
             );

@@ -10,8 +10,8 @@ mod texts;
 
 use super::cut::{ActiveCut, Cut};
 use super::resize::{Element, resize};
-use super::scalar::{Scalar, ScalarKind, Variable};
 use super::violations::Violations;
+use super::{Scalar, SlotKind, Variable};
 use crate::env::Env;
 use crate::input::Value;
 use crate::syntax::{
@@ -125,7 +125,7 @@ impl<'f> Fitter<'f> {
                 let length = nearest_length(rounds.len(), bounds)?;
                 self.resize(&mut rounds, length, Vec::new())?;
                 self.note(
-                    Variable::new(*name, ScalarKind::Length),
+                    Variable::new(*name, SlotKind::Length),
                     length as i128,
                     bounds,
                 );

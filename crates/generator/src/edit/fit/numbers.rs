@@ -3,7 +3,7 @@
 use super::{CannotFit, Fitter};
 use crate::domain::Domain;
 use crate::edit::cut::{ActiveCut, Links};
-use crate::edit::scalar::{ScalarKind, Variable};
+use crate::edit::{SlotKind, Variable};
 use crate::input::Value;
 use crate::prime::move_to_primes;
 use crate::syntax::{Axis, Distinct, Field, NameId, Notation, Number, Order};
@@ -95,9 +95,9 @@ impl Fitter<'_> {
 
     fn variable(&self, field: &Field) -> Variable {
         let kind = if self.syntax.names[field.name].is_size {
-            ScalarKind::Size
+            SlotKind::Size
         } else {
-            ScalarKind::Number
+            SlotKind::Number
         };
         Variable::new(field.name, kind)
     }

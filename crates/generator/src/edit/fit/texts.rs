@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{CannotFit, Fitter, nearest_length};
-use crate::edit::scalar::{ScalarKind, Variable};
+use crate::edit::{SlotKind, Variable};
 use crate::input::Value;
 use crate::syntax::{Axis, Distinct, Field, Text, TextKind};
 
@@ -79,12 +79,12 @@ impl Fitter<'_> {
         }
         self.row += 1;
         let variable = |kind| Variable::new(field.name, kind);
-        self.note(variable(ScalarKind::Length), length as i128, (low, high));
+        self.note(variable(SlotKind::Length), length as i128, (low, high));
         for letter in text {
             let rank = rank(*letter);
             *letter = alphabet[rank];
             self.note(
-                variable(ScalarKind::Letter),
+                variable(SlotKind::Letter),
                 rank as i128,
                 (0, alphabet.len() as i128 - 1),
             );
