@@ -8,7 +8,7 @@ use std::thread;
 
 use judge_generator::Format;
 use judge_problem::config::Workspace;
-use judge_runner::{Cache, Cancel, Isolation, Runner, RunnerSettings, probe};
+use judge_runner::{BudgetClock, Cache, Cancel, Isolation, Runner, RunnerSettings, probe};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -37,6 +37,8 @@ pub struct Engine {
     pub pool: Arc<ThreadPool>,
     pub(crate) cancel: Cancel,
     pub(crate) include: Vec<PathBuf>,
+    /// What a stress test's budgets are counted on.
+    pub clock: BudgetClock,
     sink: Sink,
 }
 
@@ -92,6 +94,7 @@ impl Engine {
             pool: Arc::new(pool),
             cancel: options.cancel,
             include: options.include,
+            clock: BudgetClock::default(),
             sink: options.sink,
         })
     }

@@ -34,8 +34,8 @@ pub use call::Called;
 pub use encoding::{Encoding, Guess, decode};
 pub use error::{RunnerError, SourceError};
 pub use judge_sandbox::{
-    Blob, BlobWriter, Bytes, Cancel, Ending, Isolation, Limits, Unavailable, Usage, is_ignored,
-    probe, reset_inherited_state, serve_if_helper,
+    Blob, BlobWriter, BudgetClock, Bytes, Cancel, Ending, Isolation, Limits, Timer, Unavailable,
+    Usage, is_ignored, probe, reset_inherited_state, serve_if_helper,
 };
 pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_2};

@@ -20,6 +20,7 @@
 
 #![allow(unsafe_code)]
 
+mod budget_clock;
 mod cancel;
 mod command;
 mod confine;
@@ -38,6 +39,7 @@ mod transfer;
 mod unavailable;
 mod wire;
 
+pub use budget_clock::{BudgetClock, Timer};
 pub use cancel::Cancel;
 pub use command::{Command, Streams};
 pub use confine::filter::no_processes_filter;

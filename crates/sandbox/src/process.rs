@@ -17,7 +17,7 @@ use crate::transfer::{
     blobs_of, descriptors_of, empty_files, output, scratch_files, share, unpack,
 };
 use crate::wire::{Reply, Request, ScratchFiles, StartRequest};
-use crate::{Blob, Command, Error, FinishedRun, Limits, Streams, Usage};
+use crate::{Blob, Command, Error, FinishedRun, Limits, Streams, Usage, budget_clock};
 
 /// A running program. Dropping it kills the program.
 #[derive(Debug)]
@@ -29,6 +29,8 @@ pub struct Process {
     stderr: Option<File>,
     collected: Vec<File>,
     state: ProcessState,
+    /// How much of its CPU time is on the thread's account already.
+    charged: Duration,
 }
 
 #[derive(Debug)]
@@ -106,6 +108,7 @@ impl Process {
             stderr,
             collected,
             state: ProcessState::Running,
+            charged: Duration::ZERO,
         };
         if announce {
             match process.guard.connection.receive()? {
@@ -128,6 +131,7 @@ impl Process {
         let Reply::Ended(report) = reply else {
             return Err(self.failure(reply));
         };
+        self.charge(report.usage);
         let (ending, reason) = explain(report.cause, self.limits);
         let most = self.limits.output.get();
         let read = |file: Option<File>| {
@@ -156,9 +160,17 @@ impl Process {
     /// What it has used so far, or in all once it has ended.
     pub fn usage(&mut self) -> Result<Usage, Error> {
         match self.ask(&Request::Measure, &[])? {
-            Reply::Usage(usage) => Ok(usage),
+            Reply::Usage(usage) => {
+                self.charge(usage);
+                Ok(usage)
+            }
             other => Err(error_of(other)),
         }
+    }
+
+    fn charge(&mut self, usage: Usage) {
+        budget_clock::charge(usage.cpu.saturating_sub(self.charged));
+        self.charged = self.charged.max(usage.cpu);
     }
 
     /// Whether it sleeps as one does that waits for input.

@@ -89,6 +89,8 @@ pub struct Judged {
     pub tests: Vec<Option<TestResult>>,
     /// The test that gave the verdict, by index, with the evidence.
     pub failure: Option<(usize, Failure)>,
+    /// The first test that it fails among those that students may see, with the evidence.
+    pub failed_example: Option<(usize, Failure)>,
     /// How many tests a deadline left no time for. They count as timeouts.
     pub unrun: usize,
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_problem::{TestSet, Verdict};
+use judge_problem::{Test, TestSet, Verdict};
 
 use super::outcome::for_scoring;
 use super::timeouts::Doubt;
@@ -17,7 +17,9 @@ pub(super) struct PartialResults {
     /// The tests whose result is a timeout.
     timeouts: Vec<usize>,
     doubts: Vec<(usize, Doubt)>,
-    /// The evidence of every failure that may yet turn out to be the one that gives the verdict.
+    /// Which tests students may see.
+    visible: Vec<bool>,
+    /// The evidence of every failure that may yet give the verdict, or be the first that students see.
     evidence: Vec<(usize, Failure)>,
     error: Option<Error>,
     /// The most wall time that a run has taken.
@@ -28,6 +30,7 @@ impl PartialResults {
     pub(super) fn new(set: &TestSet) -> Self {
         Self {
             results: vec![None; set.tests.len()],
+            visible: set.tests.iter().map(Test::is_visible).collect(),
             ..Self::default()
         }
     }
@@ -56,6 +59,7 @@ impl PartialResults {
         // this one is the judge's own, which outranks it.
         let hides = |(other, earlier): &(usize, Failure)| {
             *other < test
+                && (self.visible[*other] || !self.visible[test])
                 && match result.verdict {
                     Verdict::JudgeError => earlier.verdict == Verdict::JudgeError,
                     _ => !self.doubts.iter().any(|(doubted, _)| doubted == other),
@@ -109,9 +113,11 @@ impl PartialResults {
             .evidence
             .into_iter()
             .filter(|(test, _)| tests[*test].is_some());
+        let examples = evidence.clone().filter(|(test, _)| self.visible[*test]);
+        let failed_example = examples.min_by_key(|(test, _)| *test);
         let failure =
             evidence.min_by_key(|(test, failure)| (failure.verdict != Verdict::JudgeError, *test));
-        let failure = failure.map(|(test, mut failure)| {
+        let with_own_hint = |(test, mut failure): (usize, Failure)| {
             // The teacher's words come first, since a hint may end in advice that students do not get.
             let own = set.tests[test]
                 .hint
@@ -122,7 +128,8 @@ impl PartialResults {
                 .chain(failure.hint)
                 .reduce(|own, ours| format!("{own}\n{ours}"));
             (test, failure)
-        });
+        };
+        let [failure, failed_example] = [failure, failed_example].map(|it| it.map(with_own_hint));
         let verdict = match &failure {
             Some((_, failure)) => failure.verdict,
             None if unrun > 0 => Verdict::TimeLimit,
@@ -139,6 +146,7 @@ impl PartialResults {
             groups,
             tests,
             failure,
+            failed_example,
             unrun,
         }))
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use judge_generator::{Extent, Format, Input};
 use judge_problem::diagnostic::Diagnostic;
 use judge_problem::{InputFormat, Problem, text};
-use judge_runner::Blob;
+use judge_runner::{Blob, BudgetClock};
 
 use super::{InputEnding, InputSet, SearchError};
 use crate::exec::{Case, Invalid, Start, Worker, seed_argument};
@@ -68,9 +68,13 @@ impl<'a> InputSource<'a> {
     }
 
     /// Costly conditions can make one draw outlast the whole budget, which starts now.
-    pub(crate) fn within(mut self, budget: Option<Duration>) -> Self {
-        let deadline = budget.and_then(|budget| Instant::now().checked_add(budget));
-        self.timed = self.format().map(|format| until(format, deadline));
+    pub(crate) fn within(self, budget: Option<Duration>) -> Self {
+        self.within_on(&BudgetClock::default(), budget)
+    }
+
+    pub(crate) fn within_on(mut self, clock: &BudgetClock, budget: Option<Duration>) -> Self {
+        let deadline = budget.and_then(|budget| clock.now().checked_add(budget));
+        self.timed = self.format().map(|format| until(format, clock, deadline));
         self
     }
 
@@ -197,8 +201,9 @@ impl<'a> InputSource<'a> {
 }
 
 /// The format, interrupted at the deadline.
-pub(super) fn until(format: &Format, deadline: Option<Instant>) -> Format {
-    format.interrupted_by(move || deadline.is_some_and(|end| Instant::now() >= end))
+pub(super) fn until(format: &Format, clock: &BudgetClock, deadline: Option<Instant>) -> Format {
+    let clock = clock.clone();
+    format.interrupted_by(move || deadline.is_some_and(|end| clock.now() >= end))
 }
 
 /// The `index`th output of SplitMix64, started from a scrambled `seed`.

@@ -135,7 +135,7 @@ impl<'s> Shrinker<'s> {
         let short = (limit / 20).max(Duration::from_millis(100));
         self.confirm_gap = Duration::MAX;
         for (timeout, time) in [(short, short * 30), (limit + limit / 4, limit * 3)] {
-            let end = Instant::now() + time.max(Duration::from_secs(4));
+            let end = self.search.engine.clock.now() + time.max(Duration::from_secs(4));
             self.deadline = Some(deadline.map_or(end, |deadline| deadline.min(end)));
             self.screening_timeout = timeout;
             match self.pass(format, values.clone())? {
@@ -148,9 +148,10 @@ impl<'s> Shrinker<'s> {
     }
 
     fn pass(&mut self, format: &Format, start: Input) -> Result<PassEnd> {
-        let (mut unconfirmed, mut confirmed_at) = (None::<Case>, Instant::now());
+        let clock = &self.search.engine.clock;
+        let (mut unconfirmed, mut confirmed_at) = (None::<Case>, clock.timer());
         let mut end = PassEnd::Finished;
-        let timed = until(format, self.deadline);
+        let timed = until(format, clock, self.deadline);
         let ending = self.search.inputs.ending;
         let smallest = try_shrink(&timed, start, self.search.inputs.seed, |candidate| {
             if self.is_out_of_time() {
@@ -163,7 +164,7 @@ impl<'s> Shrinker<'s> {
                     end = PassEnd::FalseAlarm(case);
                     return Ok(Trial::Stop);
                 }
-                confirmed_at = Instant::now();
+                confirmed_at = clock.timer();
             }
             let case = self.best.case.with_input(ending.apply(candidate.to_vec()));
             if !self.fails_alike(&case)? {
@@ -192,7 +193,8 @@ impl<'s> Shrinker<'s> {
     }
 
     pub(crate) fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.deadline
+            .is_some_and(|end| self.search.engine.clock.now() >= end)
     }
 
     /// Whether a valid case fails in the same way, by the fewest warm runs that tell.

@@ -1,6 +1,6 @@
 //! From the failure that the search found to the one that is reported.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use judge_problem::{Verdict, text};
 
@@ -19,8 +19,8 @@ impl StressRun<'_> {
     /// Shrinks a failure, and says whether it is flaky.
     pub(super) fn conclude(&self, (streamed, found): Found) -> Result<Finding> {
         let deadline = match self.options.total_budget {
-            Some(total_budget) => self.started + total_budget,
-            None => Instant::now() + self.options.shrink_budget,
+            Some(total_budget) => self.started.after(total_budget),
+            None => self.search.engine.clock.now() + self.options.shrink_budget,
         };
         self.search.engine.begin(Phase::Shrinking, None);
         let mut solution = self.open_solution();
@@ -91,7 +91,7 @@ impl StressRun<'_> {
     /// With no format, a smaller failure can only be another of the generator's inputs.
     fn sift(&self, shrinker: &mut Shrinker<'_>, after: u64) -> Result<Shrinking> {
         let size = |case: &Case| (text::count_tokens(&case.input), case.input.len());
-        let (began, cap) = (Instant::now(), self.cap.lock().most);
+        let (began, cap) = (self.search.engine.clock.timer(), self.cap.lock().most);
         for position in after + 1..(after + SIFTED).max(self.options.cases.unwrap_or(0)) {
             let had_its_time = self.is_out_of_time() && began.elapsed() > Duration::from_secs(2);
             if had_its_time || shrinker.is_out_of_time() {

@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use judge_generator::Extent;
 use judge_problem::{Problem, ProblemError, Verdict};
-use judge_runner::Source;
+use judge_runner::{Blob, Source};
 
 use crate::exec::{ANSWERING, Start};
 use crate::role::Role;
@@ -65,6 +65,8 @@ pub struct StressOptions {
     pub exhaustive: bool,
     /// How many workers to use, at most.
     pub workers: usize,
+    /// Inputs that count as the first drawn ones, where they fit the format.
+    pub suggested: Vec<Blob>,
     /// Inputs that are never drawn, and that nothing is shrunk to.
     pub excluded: Arc<InputSet>,
     /// The time for the search and the shrinking together. With it no run may take long, a timeout
@@ -89,6 +91,7 @@ impl StressOptions {
             cold: false,
             exhaustive: false,
             workers: usize::MAX,
+            suggested: Vec::new(),
             excluded: Arc::default(),
             total_budget: None,
         }
@@ -161,7 +164,8 @@ impl Engine {
             }
         }
         self.begin(Phase::Searching, options.cases);
-        let mut inputs = InputSource::new(problem, options.seed).within(options.budget);
+        let mut inputs =
+            InputSource::new(problem, options.seed).within_on(&self.clock, options.budget);
         inputs.excluded = Arc::clone(&options.excluded);
         let search = Search::new(self, programs, inputs);
         let run = StressRun::new(&search, &search.programs.problem, &solution, options)?;

@@ -1,10 +1,11 @@
 //! What the workers of a stress test share, and what their work adds up to.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use judge_generator::Coverage;
 use judge_problem::Problem;
+use judge_runner::Timer;
 use parking_lot::Mutex;
 
 use super::answers::AnswerCounts;
@@ -33,7 +34,7 @@ pub(super) struct StressRun<'a> {
     pub(super) largest_runs: Mutex<LargestRuns>,
     pub(super) checked_by: CheckedBy,
     pub(super) workers: usize,
-    pub(super) started: Instant,
+    pub(super) started: Timer,
     solution: &'a Built,
     found: Mutex<Option<Found>>,
     /// The position of `found`, for a look that takes no lock.
@@ -72,7 +73,7 @@ impl<'a> StressRun<'a> {
             )),
             largest_runs: Mutex::default(),
             workers: options.workers.min(search.engine.jobs()).min(cases),
-            started: Instant::now(),
+            started: search.engine.clock.timer(),
             solution,
             found: Mutex::default(),
             lowest_failure: AtomicU64::new(u64::MAX),

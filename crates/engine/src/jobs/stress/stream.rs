@@ -2,6 +2,7 @@
 
 use judge_generator::{Enumerator, Extent, Input};
 use judge_problem::Problem;
+use judge_runner::Blob;
 use parking_lot::Mutex;
 
 use super::{Origin, StressOptions, examples};
@@ -74,6 +75,7 @@ pub(super) struct CaseStream<'a> {
     start: Start,
     /// The cases that come before the drawn ones.
     known: Vec<StreamCase>,
+    suggested: Vec<Blob>,
     enumerator: Option<Mutex<Enumerator<'a>>>,
 }
 
@@ -89,6 +91,7 @@ impl<'a> CaseStream<'a> {
             inputs,
             start: options.start(),
             known: Vec::new(),
+            suggested: options.suggested.clone(),
             enumerator: enumerated.map(|format| Mutex::new(format.enumerate())),
         };
         if let Some(path) = &options.input {
@@ -126,7 +129,15 @@ impl<'a> CaseStream<'a> {
             return Ok(Draw::Case(self.known[position as usize].clone()));
         };
         let inputs = self.inputs;
+        let suggested = self.suggested.get(index as usize);
+        let index = index
+            .checked_sub(self.suggested.len() as u64)
+            .unwrap_or(index);
         let candidate = match (&self.enumerator, inputs.format()) {
+            _ if suggested.is_some() => match suggested.map(|it| inputs.read(it.clone())) {
+                Some(Ok(candidate)) => Some(candidate),
+                _ => return Ok(Draw::Skipped),
+            },
             (Some(enumerator), Some(format)) => {
                 let values = enumerator.lock().next().transpose();
                 values
