@@ -49,6 +49,7 @@ pub struct Enumerator<'f> {
     /// No input has a size between that one and this.
     next_size: Option<u64>,
     values_given: u64,
+    steps: u64,
 }
 
 impl Format {
@@ -69,14 +70,22 @@ impl Format {
             size: Some(0),
             next_size: None,
             values_given: 0,
+            steps: STEPS,
         }
     }
 }
 
 impl Enumerator<'_> {
+    /// The same, for a caller that cannot wait long for the next input.
+    pub(crate) fn within_steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
     fn search(&mut self) -> Result<Option<Input>, EnumerateError> {
         let syntax = self.format.syntax();
-        let mut steps = STEPS.saturating_add(self.values_given.saturating_mul(STEPS_PER_VALUE));
+        let mut steps = self
+            .steps
+            .saturating_add(self.values_given.saturating_mul(STEPS_PER_VALUE));
         while let Some(size) = self.size {
             if size > LARGEST {
                 return Err(EnumerateError::TooLarge);

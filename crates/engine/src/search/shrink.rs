@@ -2,6 +2,7 @@
 //!
 //! Candidates are *screened*: run warm, with a short timeout. The smallest that fails is confirmed
 //! now and then, and at the end. A *false alarm* is one that fails when screened and passes cold.
+//! When no edit helps any more, a small part of the time that is left goes to other shapes.
 //!
 //! What must hold: the best counterexample has always been confirmed, and fails in the same way as
 //! the first, so an interruption has something true to show.
@@ -18,6 +19,10 @@ use super::{CaseResult, Counterexample, Search, Subject};
 use crate::Result;
 use crate::exec::{Case, Start, decide_ending};
 use crate::role::Role;
+
+/// The search among other shapes gets one part in this many of the time that is left. It seldom
+/// finds anything, and the user is waiting for a failure that is already in hand.
+const OTHER_SHAPES_SHARE: u32 = 60;
 
 /// How far the shrinking got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,10 +44,12 @@ pub(crate) struct Shrinker<'s> {
     pub(crate) best: Counterexample,
     /// Whether the best has changed, or a cold run has cast doubt on it.
     pub(crate) may_be_flaky: bool,
-    /// How many candidates have been screened.
+    /// How many candidates have been screened, apart from those of other shapes.
     pub(crate) runs: u64,
     /// How long a smaller failure may go unconfirmed.
     pub(crate) confirm_gap: Duration,
+    /// Whether the search among other shapes is still to come. It needs a deadline.
+    pub(crate) tries_other_shapes: bool,
     deadline: Option<Instant>,
     kind: FailureKind,
     screening_timeout: Duration,
@@ -71,6 +78,7 @@ impl<'s> Shrinker<'s> {
             may_be_flaky: false,
             runs: 0,
             confirm_gap: Duration::from_millis(250),
+            tries_other_shapes: true,
             deadline,
             kind: result.kind().expect("a counterexample has failed"),
             screening_timeout: subject.built().limits.cpu,
@@ -102,16 +110,53 @@ impl<'s> Shrinker<'s> {
             let timeout = run.usage.cpu * 10 + Duration::from_millis(250);
             self.screening_timeout = self.screening_timeout.min(timeout);
         }
+        let mut values = values.clone();
         loop {
             // Drawn values keep their hidden ones, which reading may not find again.
             let read = format.read(&self.best.case.input).ok();
             let start = read.filter(|read| read.unchecked_line().is_none());
             match self.pass(format, start.unwrap_or_else(|| values.clone()))? {
-                PassEnd::Finished => return Ok(Shrinking::Complete),
+                PassEnd::Finished => match self.try_other_shapes(format)? {
+                    Some(shorter) => values = shorter,
+                    None => return Ok(Shrinking::Complete),
+                },
                 PassEnd::FalseAlarm(case) if self.demote_after(&case)? => {}
                 PassEnd::FalseAlarm(_) | PassEnd::OutOfTime => return Ok(Shrinking::Partial),
             }
         }
+    }
+
+    /// The values of a shorter failure, if one is found and confirmed. It is then the best.
+    fn try_other_shapes(&mut self, format: &Format) -> Result<Option<Input>> {
+        let is_due = std::mem::take(&mut self.tries_other_shapes);
+        let deadline = self.deadline.filter(|_| is_due);
+        let (Some(deadline), Ok(start)) = (deadline, format.read(&self.best.case.input)) else {
+            return Ok(None);
+        };
+        let now = Instant::now();
+        let end = now + deadline.saturating_duration_since(now) / OTHER_SHAPES_SHARE;
+        let (inputs, runs, mut failure) = (&self.search.inputs, self.runs, None);
+        let (ending, seed) = (inputs.ending, inputs.seed);
+        let shorter = until(format, Some(end)).find_shorter(&start, seed, &mut |candidate| {
+            let case = self.best.case.with_input(ending.apply(candidate.to_vec()));
+            match self.fails_alike(&case) {
+                Ok(true) => Trial::Fails,
+                Ok(false) => Trial::Passes,
+                Err(error) => {
+                    failure = Some(error);
+                    Trial::Stop
+                }
+            }
+        });
+        let tried = std::mem::replace(&mut self.runs, runs) - runs;
+        tracing::debug!(tried, found = shorter.is_some(), "other shapes were tried");
+        failure.map_or(Ok(()), Err)?;
+        let Some(shorter) = shorter else {
+            return Ok(None);
+        };
+        let input = ending.apply(format.write(&shorter));
+        let case = self.best.case.with_input(input);
+        Ok(self.adopt(&case)?.then_some(shorter))
     }
 
     /// Demotes the program that raised a false alarm, and says whether there was one to demote.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rand::seq::SliceRandom;
+
 use super::halving::{SHORT, largest_step, try_segments};
 use super::shrinker::{Shrinker, Step};
 use super::together::reset_variable;
@@ -18,6 +20,18 @@ pub(super) fn remove(shrinker: &mut Shrinker<'_>) -> Step<()> {
     // Each name gets its own allowance, so an n that has to stay does not use up the runs of a q that need not.
     shrinker
         .cut_once(|shrinker| shrinker.for_each_variable(|scalar| scalar.spare() > 0, cut_variable))
+}
+
+/// Cuts every count, in a random order. Whichever goes first loses the most, so a fixed order would
+/// always lead to the same shape: a narrow grid and a long walk, never a wider grid and a short walk.
+pub(super) fn remove_in_any_order(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    let counts = shrinker.flat().variables(|scalar| scalar.spare() > 0);
+    let variable = |scalars: &Vec<usize>| shrinker.scalars()[scalars[0]].variable;
+    let mut variables: Vec<Variable> = counts.iter().map(variable).collect();
+    variables.shuffle(&mut shrinker.random);
+    variables
+        .into_iter()
+        .try_for_each(|variable| shrinker.pass(|shrinker| cut_variable(shrinker, variable)))
 }
 
 fn cut_variable(shrinker: &mut Shrinker<'_>, variable: Variable) -> Step<()> {

@@ -74,23 +74,27 @@ pub(super) fn short_search(shrinker: &mut Shrinker<'_>) -> Step<()> {
     search_for(shrinker, LEAST_RUNS.min(shrinker.guesses_left()))
 }
 
+/// A short search around what a restart was cut down to.
+pub(super) fn search_from_restart(shrinker: &mut Shrinker<'_>) -> Step<()> {
+    search_for(shrinker, LEAST_RUNS)
+}
+
 /// The search that ends a shrink, unless it finds something.
 pub(super) fn search(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let runs = (RUNS_PER_SCALAR * shrinker.scalars().len()).min(shrinker.guesses_left());
     search_for(shrinker, runs.clamp(LEAST_RUNS, MOST_RUNS))
 }
 
-/// Tries random smaller inputs near the best one. Now and then it moves to another failing input
+/// Tries random smaller inputs near the current one. Now and then it moves to another failing input
 /// of the same size, which has other neighbours. It ends at the first token saved.
 fn search_for(shrinker: &mut Shrinker<'_>, runs: usize) -> Step<()> {
     if shrinker.scalars().len() > MOST_SCALARS {
         return Ok(());
     }
-    let (size, last_run) = (shrinker.best_size(), shrinker.runs() + runs);
-    let mut random = shrinker.random.clone();
-    shrinker.random = rand::SeedableRng::from_rng(&mut random);
+    let (size, last_run) = (shrinker.size(), shrinker.runs() + runs);
+    let mut random = shrinker.split_random();
     let mut stale = 0;
-    while shrinker.runs() < last_run && stale < STALE_EDITS && shrinker.best_size() == size {
+    while shrinker.runs() < last_run && stale < STALE_EDITS && shrinker.size() == size {
         let (runs, room) = (shrinker.runs(), shrinker.room());
         let flat = shrinker.flat();
         match random.random_range(0..16) {

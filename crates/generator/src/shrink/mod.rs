@@ -4,11 +4,13 @@
 //! minimum, so a bounded random search then looks for smaller inputs nearby, and any find starts
 //! the greedy passes again. Passes that save tokens come first, since the caller may stop at any
 //! time. The limits count runs and scalars, never seconds, which keeps the result repeatable.
+//! A caller with runs to spare can go on to other shapes, in [`restarts`].
 
 mod cost;
 mod elements;
 mod halving;
 mod local_search;
+mod restarts;
 mod shrinker;
 mod together;
 mod values;

@@ -56,11 +56,12 @@ pub(super) struct Shrinker<'f> {
     /// Values that every guess has been tried on, and how many copies moved together. Later they get
     /// only the quick check.
     pub settled: HashSet<(Variable, i128, usize)>,
+    pub most_runs: usize,
     test: &'f mut dyn FnMut(&[u8]) -> Trial,
     /// Whether each text that was tried fails, by its hash.
     outcomes: HashMap<u64, bool>,
     best: Rc<Failure<'f>>,
-    /// What the passes edit: the best input, except after a sideways move.
+    /// What the passes edit: the best input, except after a sideways move or a restart.
     current: Rc<Failure<'f>>,
     /// The last input that the cuts started from. If it is still the current one, they all failed.
     uncuttable: Weak<Failure<'f>>,
@@ -89,6 +90,7 @@ impl<'f> Shrinker<'f> {
             format,
             random: EditRng::seed_from_u64(seed),
             settled: HashSet::new(),
+            most_runs: MOST_RUNS,
             test,
             outcomes: HashMap::from([(hash(&first.text), true)]),
             current: Rc::clone(&best),
@@ -105,6 +107,18 @@ impl<'f> Shrinker<'f> {
 
     pub(super) fn best_size(&self) -> Size {
         self.best.size
+    }
+
+    /// The size of the input that the passes edit.
+    pub(super) fn size(&self) -> Size {
+        self.current.size
+    }
+
+    /// A source of choices that does not borrow the shrinker.
+    pub(super) fn split_random(&mut self) -> EditRng {
+        let mut random = self.random.clone();
+        self.random = EditRng::from_rng(&mut random);
+        random
     }
 
     pub(super) fn flat(&self) -> &FlatInput<'f> {
@@ -187,9 +201,14 @@ impl<'f> Shrinker<'f> {
     /// Moves to `edited` if it fails and it is no larger, whatever its values are.
     pub(super) fn move_sideways(&mut self, edited: Edited<'f>) -> Step<bool> {
         let is_level = |candidate: &ValidInput| {
-            Size::of(candidate) <= self.best.size && candidate.input != self.current.input
+            Size::of(candidate) <= self.current.size && candidate.input != self.current.input
         };
         self.try_candidate(edited.into_valid(self.room(), &is_level))
+    }
+
+    /// Moves to `candidate` if it fails, whatever its size.
+    pub(super) fn move_to(&mut self, candidate: ValidInput) -> Step<bool> {
+        self.try_candidate(Some(candidate))
     }
 
     fn try_candidate(&mut self, candidate: Option<ValidInput>) -> Step<bool> {
@@ -232,7 +251,7 @@ impl<'f> Shrinker<'f> {
         if let Some(&fails) = self.outcomes.get(&hash) {
             return Ok(fails);
         }
-        if self.runs() == MOST_RUNS {
+        if self.runs() >= self.most_runs {
             return Err(Halt::Stopped);
         }
         let fails = match (self.test)(&candidate.text) {

@@ -10,6 +10,7 @@ mod mistakes;
 mod properties;
 mod random_format;
 mod reading;
+mod restarting;
 mod sampling;
 mod searching;
 mod shrinking;

@@ -239,7 +239,7 @@ format!("the checker fails on some wrong outputs, which therefore reject nothing
         {
             let deadline = budget.total.map(|_| budget.deadline_in(time));
             let mut shrinker = Shrinker::new(search, &mut subject, found, deadline);
-            shrinker.confirm_gap = Duration::MAX;
+            (shrinker.confirm_gap, shrinker.tries_other_shapes) = (Duration::MAX, false);
             shrunk = shrinker.shrink(format, &values).map(drop);
             // An example that costs no points cannot be added again.
             if findings
