@@ -27,7 +27,9 @@ mod verdict;
 pub use error::ProblemError;
 pub use fault::Fault;
 pub use format::InputFormat;
-pub use problem::{FixedInput, Group, ListedTests, Problem, reference_result, regression_name};
+pub use problem::{
+    FixedInput, Group, HARDEN_PREFIX, ListedTests, Problem, reference_result, regression_name,
+};
 pub use programs::{GeneratorProgram, Interactor, Reference, Validator};
 pub use read::{TIME_LIMIT_FILE, function_name, is_file_name};
 pub use score::{GroupScore, Results, ScoredGroup, Scoring, TestSet, round_points};

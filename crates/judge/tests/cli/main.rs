@@ -29,5 +29,6 @@ mod suites;
 mod support;
 mod testing;
 mod tests_only;
+mod unhardened;
 mod verifying;
 mod warm;

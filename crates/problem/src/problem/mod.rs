@@ -3,6 +3,7 @@
 mod assignment;
 mod function;
 mod group;
+mod hardened;
 mod lacks;
 mod regression;
 mod tests_on_disk;
@@ -24,6 +25,7 @@ use crate::verdict::Verdict;
 
 pub use assignment::{ListedTests, reference_result};
 pub use group::{FixedInput, Group};
+pub use hardened::HARDEN_PREFIX;
 pub use regression::regression_name;
 
 /// Everything that is known of a problem before any program runs. The flags of a command are laid

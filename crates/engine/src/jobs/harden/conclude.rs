@@ -1,9 +1,9 @@
 //! The end of `harden`: chooses the tests to keep, takes the others off the disk, and reports.
 
-use judge_problem::{REGRESSION, regression_name};
+use judge_problem::{HARDEN_PREFIX, REGRESSION, regression_name};
 use parking_lot::Mutex;
 
-use super::findings::{Findings, Known, PREFIX, TargetId};
+use super::findings::{Findings, Known, TargetId};
 use super::mutant_set::MutantSet;
 use super::worker::HardenWorker;
 use super::{
@@ -66,7 +66,10 @@ impl Findings<'_> {
             .iter()
             .map(|&index| &known.finds[index])
             .map(|find| NewTest {
-                name: format!("{REGRESSION}/{}", regression_name(PREFIX, &find.case.input)),
+                name: format!(
+                    "{REGRESSION}/{}",
+                    regression_name(HARDEN_PREFIX, &find.case.input)
+                ),
                 file: find.file.clone(),
                 input: find.case.input.clone(),
                 records: find.records.clone(),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use judge_problem::{Problem, Verdict, regression_name};
+use judge_problem::{HARDEN_PREFIX, Problem, Verdict, regression_name};
 use judge_runner::Blob;
 use parking_lot::{Mutex, MutexGuard};
 
@@ -16,9 +16,6 @@ use super::program_under_test::ProgramUnderTest;
 use super::{Hardness, Standing, TargetResult};
 use crate::Result;
 use crate::exec::Case;
-
-/// What the names of new tests begin with.
-pub(super) const PREFIX: &str = "harden";
 
 /// A program, or one of its mutants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +124,7 @@ impl<'a> Findings<'a> {
 
     pub(super) fn save(&self, find: &mut Find) -> Result<()> {
         if let (Some(problem), None, Some(answer)) = (self.problem, &find.file, &find.case.answer) {
-            find.file = Some(problem.save_regression(PREFIX, &find.case.input, answer)?);
+            find.file = Some(problem.save_regression(HARDEN_PREFIX, &find.case.input, answer)?);
         }
         Ok(())
     }
@@ -135,7 +132,7 @@ impl<'a> Findings<'a> {
     /// Takes a find off the disk.
     pub(super) fn discard(&self, find: &mut Find) -> Result<()> {
         // A file of another name is a person's, which happened to hold the same input.
-        let name = regression_name(PREFIX, &find.case.input);
+        let name = regression_name(HARDEN_PREFIX, &find.case.input);
         if let (Some(problem), Some(file)) = (self.problem, find.file.take())
             && file.file_stem().is_some_and(|stem| *stem == *name)
         {

@@ -156,6 +156,9 @@ impl Engine {
             interrupted: self.cancel.is_raised(),
             ..findings.conclude(&programs, &mutants)?
         };
+        if ended.is_ok() && !options.dry_run && !report.tried_nothing() {
+            problem.note_hardened()?;
+        }
         match ended {
             Ok(()) | Err(Error::Interrupted) => Ok(report),
             Err(error) => Err(error),

@@ -4,9 +4,9 @@ mod agreement;
 mod answers;
 mod draw;
 mod generate;
-
 mod staging;
 mod survey;
+mod unhardened;
 
 use std::path::PathBuf;
 

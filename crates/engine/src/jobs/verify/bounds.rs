@@ -18,6 +18,10 @@ impl Verification<'_> {
         let Some(format) = self.problem.format.as_ref().map(|format| &format.format) else {
             return Ok(Checked::skipped(Topic::Bounds, "there is no input.format"));
         };
+        if self.problem.has_only_listed_tests() {
+            let why = "the tests are listed in problem.toml, and the format serves only searches";
+            return Ok(Checked::skipped(Topic::Bounds, why));
+        }
         let mut coverage = Coverage::new(format);
         for test in self.tests {
             self.engine.check_cancelled()?;

@@ -205,6 +205,7 @@ impl Engine {
             Topic::TimeLimit,
             verification.time_limit(&set, &submissions, &mut timing),
         )?);
+        self.warn_if_unhardened(problem)?;
         Ok(Soundness {
             checks,
             set,
