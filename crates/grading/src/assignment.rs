@@ -10,7 +10,7 @@ use judge_problem::{Problem, Reference, TestSet, files};
 use judge_runner::Key;
 
 use super::intake::ProblemNames;
-use super::report::{GroupSummary, ProblemSummary, TestSummary};
+use super::report::{GroupSummary, ProblemSummary, TestSummary, TestText};
 use super::{GradeError, GradeOptions};
 
 /// One problem of an assignment.
@@ -156,6 +156,7 @@ impl AssignedProblem {
                     secret: !test.is_visible(),
                     ran: 0,
                     passed: 0,
+                    text: TestText::read(&self.problem, test),
                 })
                 .collect(),
         }

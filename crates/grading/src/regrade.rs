@@ -173,7 +173,10 @@ fn had_these_tests(
     let mut problems = earlier.problems.clone();
     let tests = problems.iter_mut().flat_map(|problem| &mut problem.tests);
     let ran: Vec<usize> = tests
-        .map(|it| (std::mem::take(&mut it.ran), std::mem::take(&mut it.passed)).0)
+        .map(|it| {
+            (it.passed, it.text) = (0, None);
+            std::mem::take(&mut it.ran)
+        })
         .collect();
     let mut results = String::new();
     for file in files::list(&out.private("results"))? {
@@ -194,5 +197,9 @@ fn had_these_tests(
             return Ok(false);
         }
     }
-    Ok(problems == now.problems)
+    let mut current = now.problems.clone();
+    for test in current.iter_mut().flat_map(|it| &mut it.tests) {
+        test.text = None;
+    }
+    Ok(problems == current)
 }

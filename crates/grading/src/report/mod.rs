@@ -9,6 +9,7 @@ mod order;
 mod redact;
 mod shard;
 mod stored;
+mod test_text;
 
 use judge_problem::Verdict;
 use judge_problem::diagnostic::suggest;
@@ -19,6 +20,7 @@ pub use failure_groups::FailureGroup;
 pub use marks::show_mark;
 pub use shard::Shard;
 pub use stored::RESULTS;
+pub use test_text::TestText;
 
 /// The version of the record that this release reads and writes.
 pub(crate) const VERSION: u32 = 1;
@@ -152,6 +154,9 @@ pub struct TestSummary {
     /// How many of them passed.
     #[serde(default)]
     pub passed: usize,
+    /// The start of its input and answer. It is for the teacher.
+    #[serde(default)]
+    pub text: Option<TestText>,
 }
 
 /// A person, and their mark for the whole assignment.

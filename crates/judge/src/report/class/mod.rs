@@ -1,11 +1,13 @@
 //! A graded class, in every form that it is handed out in. Each is made from the report alone.
 
+mod class_list;
 mod class_page;
 mod grades;
 pub(crate) mod gradescope;
 mod junit;
 mod phrases;
 mod results;
+mod review;
 mod statistics;
 mod student_page;
 mod summary;

@@ -5,7 +5,6 @@ use judge_problem::Verdict;
 use minijinja::value::ViaDeserialize;
 use minijinja::{AutoEscape, Environment, Value, escape_formatter};
 
-use super::phrases::one_line;
 use super::unwritable;
 use crate::report::{markup, words};
 use crate::status::Result;
@@ -20,13 +19,19 @@ const FILES: &[(&str, &str)] = files![
     "class.css",
     "class.html",
     "class.js",
+    "class-keys.js",
+    "class-print.js",
     "junit.xml",
+    "navigation.js.jinja",
     "print.css",
     "print.js",
+    "review.css",
+    "review.js",
     "review-bar.html",
     "review-tests.html",
     "student.html",
     "style.css",
+    "view.js",
 ];
 
 pub(super) struct Templates(Environment<'static>);
@@ -48,7 +53,7 @@ impl Templates {
         });
         environment.add_filter("count", |count: u64, noun: &str| words::count(count, noun));
         environment.add_filter("words", |verdict: ViaDeserialize<Verdict>| verdict.words());
-        environment.add_filter("one_line", one_line);
+        environment.add_filter("first_lines", first_lines);
         for &(name, text) in FILES {
             environment
                 .add_template(name, text)
@@ -63,4 +68,19 @@ impl Templates {
             .and_then(|template| template.render(values))
             .map_err(unwritable(name))
     }
+}
+
+/// The first lines of a text, each cut to fit a list.
+fn first_lines(text: &str) -> String {
+    const LINES: usize = 4;
+    const LETTERS: usize = 40;
+    let cut = |line: &str| match line.char_indices().nth(LETTERS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    };
+    let mut lines = Vec::from_iter(text.trim_end().lines().take(LINES + 1).map(cut));
+    if lines.len() > LINES {
+        lines.splice(LINES - 1.., ["…".to_owned()]);
+    }
+    lines.join("\n")
 }

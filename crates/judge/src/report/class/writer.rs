@@ -4,17 +4,20 @@ use std::path::Path;
 
 use judge_engine::Warning;
 use judge_grading::{ClassReport, Gradebook, OutputFolder, RESULTS, show_mark};
+use minijinja::Value;
 use serde_json::json;
 
+use super::class_list::ClassList;
 use super::student_page::{self, Audience};
 use super::templates::Templates;
-use super::{class_page, grades, junit, results, summary, unwritable};
+use super::{class_page, grades, junit, results, review, summary, unwritable};
 use crate::report::Console;
 use crate::report::{inline, inline_path, words};
 use crate::status::Result;
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
+const NAVIGATION: &str = "review/navigation.js";
 const JUNIT: &str = "junit.xml";
 const GRADEBOOK: &str = "gradebook.csv";
 
@@ -55,23 +58,19 @@ impl<'a> ReportWriter<'a> {
     ) -> Result<()> {
         let console = self.console;
         let templates = Templates::new()?;
-        for (student, submissions) in report.rows() {
-            for (folder, reader) in [
-                ("students", Audience::Student),
-                ("review", Audience::Teacher),
+        let list = ClassList::of(report);
+        for (row, review) in list.rows.iter().zip(review::extras(&list)) {
+            for (folder, reader, extras) in [
+                ("students", Audience::Student, &Value::UNDEFINED),
+                ("review", Audience::Teacher, &review),
             ] {
-                let page = student_page::render(
-                    &templates,
-                    report,
-                    student,
-                    submissions,
-                    reader,
-                    &minijinja::Value::UNDEFINED,
-                )?;
-                self.write(&format!("{folder}/{}", student.page), page.as_bytes())?;
+                let (student, work) = (row.student, row.submissions);
+                let page = student_page::render(&templates, report, student, work, reader, extras)?;
+                self.write(&format!("{folder}/{}", row.page), page.as_bytes())?;
             }
         }
-        self.write(INDEX, class_page::render(&templates, report)?.as_bytes())?;
+        self.write(NAVIGATION, review::script(&templates, &list)?.as_bytes())?;
+        self.write(INDEX, class_page::render(&templates, &list)?.as_bytes())?;
         self.write(JUNIT, junit::render(&templates, report)?.as_bytes())?;
         self.write(GRADES, &grades::render(report).map_err(unwritable(GRADES))?)?;
         let filled = self

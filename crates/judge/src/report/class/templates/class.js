@@ -1,95 +1,114 @@
 "use strict";
-// Sorts and filters the grid. Without this script the page still shows everything.
+// Shows the view that the address holds, and keeps the address in step with the controls.
+// Without the scripts the page still shows everything.
+/* global classList, element, readView, viewQuery, viewRows, isInView, describeView */
 
-const grid = document.getElementById("grid");
-const body = grid.tBodies[0];
-const search = document.getElementById("search");
-const outcome = document.getElementById("outcome");
-const headings = [...grid.querySelector(".headings").cells];
-const rows = [...body.rows];
+{
+  const sheet = element(".sheet", HTMLElement);
+  const body = element("#grid tbody", HTMLTableSectionElement);
+  const headings = [...element("#grid .headings", HTMLTableRowElement).cells];
+  const fields = {
+    find: element("#search", HTMLInputElement),
+    show: element("#outcome", HTMLSelectElement),
+    fails: element("#fails", HTMLSelectElement),
+  };
+  /** Each button that turns a filter on and off has that filter's name and value. */
+  const toggles = [...document.querySelectorAll("button")].filter((button) => button.name);
+  const rowOf = new Map([...body.rows].map((row, index) => [classList.rows[index], row]));
+  const reviewLinks = [...document.querySelectorAll("a")].filter((link) => link.getAttribute("href")?.startsWith("review/"));
+  const anchorOf = (/** @type {string} */ key) => classList.tests.find((test) => test.key === key)?.anchor ?? "";
 
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const names = new Map(rows.map((row) => [row, fold(row.dataset.names)]));
-// The histogram's bar or the failure group that is pressed.
-let picked = null;
+  let view = readView();
+  /** The page of the student who was opened last. */
+  let at = new URLSearchParams(location.search).get("at") ?? "";
+  let shownOrder = "";
 
-function filter() {
-  const words = fold(search.value).split(/\s+/);
-  const tags = [outcome.value, picked?.dataset.tag].filter(Boolean);
-  let shown = 0;
-  for (const row of rows) {
-    const own = row.dataset.tags.split(" ");
-    row.hidden = !(words.every((word) => names.get(row).includes(word)) && tags.every((tag) => own.includes(tag)));
-    shown += !row.hidden;
+  // A browser restores the page's scrolling by itself, but not the grid's.
+  const remember = () => {
+    history.replaceState([sheet.scrollLeft, sheet.scrollTop], "", location.pathname + viewQuery(view, at));
+  };
+
+  const render = () => {
+    const isShown = isInView(view);
+    const rows = viewRows(view);
+    if (shownOrder !== view.sort + view.order) body.replaceChildren(...rows.flatMap((row) => rowOf.get(row) ?? []));
+    shownOrder = view.sort + view.order;
+    let count = 0;
+    for (const [row, line] of rowOf) {
+      line.hidden = !isShown(row);
+      line.classList.toggle("current", row.page === at);
+      count += Number(!line.hidden);
+    }
+    const query = viewQuery(view);
+    for (const link of reviewLinks) {
+      link.search = query;
+      if (link.parentElement?.matches(".who")) link.hash = anchorOf(view.fails);
+    }
+    for (const heading of headings) {
+      heading.ariaSort = heading.dataset.sort === view.sort ? view.order || "ascending" : null;
+    }
+    for (const button of toggles) button.ariaPressed = String(Reflect.get(view, button.name) === button.value);
+    for (const [name, field] of Object.entries(fields)) {
+      // Setting the same text again would end a syllable that is being composed.
+      if (field.value !== Reflect.get(view, name)) field.value = Reflect.get(view, name);
+    }
+    element("#shown", HTMLElement).textContent = `${count} of ${rows.length}`;
+    element("#view", HTMLElement).textContent = describeView(view);
+    element("#nobody", HTMLElement).hidden = count > 0;
+  };
+
+  const change = (/** @type {Partial<View>} */ changes) => {
+    view = { ...view, ...changes };
+    at = "";
+    render();
+    sheet.scrollTop = 0;
+    remember();
+  };
+
+  for (const [name, field] of Object.entries(fields)) {
+    field.addEventListener(field === fields.find ? "input" : "change", () => change({ [name]: field.value }));
   }
-  document.getElementById("shown").textContent = `${shown} of ${rows.length}`;
-}
+  for (const button of toggles) {
+    button.addEventListener("click", () => change({ [button.name]: button.ariaPressed === "true" ? "" : button.value }));
+  }
+  for (const heading of headings) {
+    heading.addEventListener("click", () => {
+      change({ sort: heading.dataset.sort, order: heading.ariaSort === "ascending" ? "descending" : "" });
+    });
+  }
+  element("#clear", HTMLElement).addEventListener("click", () => change({ find: "", show: "", fails: "", bar: "", group: "" }));
+  sheet.addEventListener("scrollend", remember);
 
-function pick(button) {
-  picked?.setAttribute("aria-pressed", "false");
-  picked = picked === button ? null : button;
-  picked?.setAttribute("aria-pressed", "true");
-  filter();
-}
+  body.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
+    const line = target instanceof Element && target.closest("tr");
+    if (!line) return;
+    at = [...rowOf].find(([, other]) => other === line)?.[0].page ?? "";
+    for (const other of body.rows) other.classList.toggle("current", other === line);
+    remember();
+    const cell = target.closest("td");
+    if (!cell || target.closest("a")) return;
+    const address = new URL(element("a", HTMLAnchorElement, line).href);
+    address.hash = headings[cell.cellIndex].dataset.anchor ?? "";
+    if (ctrlKey || metaKey) window.open(address);
+    else location.assign(address);
+  });
+  // Titles on every cell from the start would double the size of the page.
+  for (const kind of ["mouseover", "focusin"]) {
+    body.addEventListener(kind, ({ target }) => {
+      if (!(target instanceof HTMLTableCellElement)) return;
+      const test = headings[target.cellIndex].title;
+      if (test) target.title = `${test}: ${target.className || "not run"}`;
+    });
+  }
 
-// Failures sort before passes, and blanks before every mark.
-function sortKey(heading, cell) {
-  const text = cell.textContent.trim();
-  if (heading.classList.contains("score")) return text === "–" ? -1 : Number(text);
-  if (heading.classList.contains("test")) return cell.className === "AC" ? "z" : cell.className || "y";
-  return text;
-}
-
-function sort(heading) {
-  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  headings.forEach((other) => other.removeAttribute("aria-sort"));
-  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const order = (left, right) => (typeof left === "number" ? left - right : collator.compare(left, right));
-  const column = heading.cellIndex;
-  const keyed = rows.map((row) => [sortKey(heading, row.cells[column]), row]);
-  keyed.sort((left, right) => sign * order(left[0], right[0]));
-  body.replaceChildren(...keyed.map(([, row]) => row));
-}
-
-search.addEventListener("input", filter);
-outcome.addEventListener("change", filter);
-document.getElementById("clear").addEventListener("click", () => {
-  search.value = outcome.value = "";
-  pick(null);
-});
-for (const button of document.querySelectorAll("[data-tag]")) {
-  button.addEventListener("click", () => pick(button));
-}
-for (const heading of headings) {
-  heading.querySelector("button").addEventListener("click", () => sort(heading));
-}
-
-body.addEventListener("click", ({ target }) => {
-  const cell = target.closest("td");
-  if (cell) location.href = cell.parentElement.querySelector("a").href + (headings[cell.cellIndex].dataset.anchor ?? "");
-});
-body.addEventListener("mouseover", ({ target }) => {
-  const heading = target.tagName === "TD" && headings[target.cellIndex];
-  if (heading?.title) target.title = `${heading.title}: ${target.className || "not run"}`;
-});
-
-document.addEventListener("keydown", (event) => {
-  const row = event.target.closest("#grid tbody tr");
-  const step = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
-  if (event.key === "/" && event.target !== search) {
-    search.focus();
-  } else if (event.key === "ArrowDown" && event.target === search) {
-    body.querySelector("tr:not([hidden]) a")?.focus();
-  } else if (row && step) {
-    let next = row[step];
-    while (next?.hidden) next = next[step];
-    next?.querySelector("a").focus();
+  render();
+  const current = body.querySelector(".current:not([hidden])");
+  if (current) element("a", HTMLElement, current).focus({ preventScroll: true });
+  if (Array.isArray(history.state)) {
+    sheet.scrollTo(history.state[0], history.state[1]);
   } else {
-    return;
+    const column = headings.find((heading) => heading.dataset.sort === `test:${view.fails}`);
+    if (column) sheet.scrollLeft = column.offsetLeft - sheet.clientWidth * 0.7;
+    current?.firstElementChild?.scrollIntoView({ block: "center", inline: "nearest" });
   }
-  event.preventDefault();
-});
-
-// A browser puts the fields' values back after the Back button, later than this script runs.
-window.addEventListener("pageshow", filter);
+}
