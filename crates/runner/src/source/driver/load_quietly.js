@@ -4,10 +4,15 @@ const fs = require("fs");
 const { PassThrough } = require("stream");
 
 let loading = true;
-// A function may keep what it finds here for later, so these stay, and act only while loading.
+/**
+ * A function may keep what it finds here for later, so these stay, and act only while loading.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(real: Function, ...given: any[]) => unknown} replacement
+ */
 function whileLoading(owner, name, replacement) {
   const real = owner[name];
-  owner[name] = function (...given) {
+  owner[name] = function (/** @type {unknown[]} */ ...given) {
     return (loading ? replacement : real).apply(this, loading ? [real, ...given] : given);
   };
 }
@@ -19,7 +24,7 @@ whileLoading(fs, "readFileSync", (real, file, ...rest) => {
 });
 
 // This input never ends, so nothing that waits for its lines is ever called.
-const stdin = Object.getOwnPropertyDescriptor(process, "stdin");
+const stdin = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(process, "stdin"));
 const silence = Object.assign(new PassThrough(), { fd: 0 });
 Object.defineProperty(process, "stdin", { value: silence, configurable: true });
 try {
