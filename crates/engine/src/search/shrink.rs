@@ -133,21 +133,23 @@ impl<'s> Shrinker<'s> {
         let (Some(deadline), Ok(start)) = (deadline, format.read(&self.best.case.input)) else {
             return Ok(None);
         };
-        let now = Instant::now();
+        let clock = &self.search.engine.clock;
+        let now = clock.now();
         let end = now + deadline.saturating_duration_since(now) / OTHER_SHAPES_SHARE;
         let (inputs, runs, mut failure) = (&self.search.inputs, self.runs, None);
         let (ending, seed) = (inputs.ending, inputs.seed);
-        let shorter = until(format, Some(end)).find_shorter(&start, seed, &mut |candidate| {
-            let case = self.best.case.with_input(ending.apply(candidate.to_vec()));
-            match self.fails_alike(&case) {
-                Ok(true) => Trial::Fails,
-                Ok(false) => Trial::Passes,
-                Err(error) => {
-                    failure = Some(error);
-                    Trial::Stop
+        let shorter =
+            until(format, clock, Some(end)).find_shorter(&start, seed, &mut |candidate| {
+                let case = self.best.case.with_input(ending.apply(candidate.to_vec()));
+                match self.fails_alike(&case) {
+                    Ok(true) => Trial::Fails,
+                    Ok(false) => Trial::Passes,
+                    Err(error) => {
+                        failure = Some(error);
+                        Trial::Stop
+                    }
                 }
-            }
-        });
+            });
         let tried = std::mem::replace(&mut self.runs, runs) - runs;
         tracing::debug!(tried, found = shorter.is_some(), "other shapes were tried");
         failure.map_or(Ok(()), Err)?;
