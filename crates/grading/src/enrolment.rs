@@ -55,17 +55,11 @@ pub(super) fn enrol(
         name: hand_in.name.clone(),
         id: hand_in.id.clone(),
         team: hand_in.team.clone().map(|(team, _)| team),
-        late: hand_in.late,
         notes: hand_in.notes.clone(),
         ..Student::default()
     };
     let mut students: Vec<Student> = hand_ins.iter().map(new).collect();
     let identities: Vec<Identity> = hand_ins.iter().map(HandIn::identity).collect();
-    if let Some(listed) = listed {
-        for (student, owner) in students.iter_mut().zip(listed.find_owners(&identities)) {
-            student.late |= matches!(owner, Owner::Person(person) if listed.people[person].late);
-        }
-    }
     let mut warnings = Vec::new();
     if let Some(roster) = roster.or(listed) {
         let missing = match_roster(&mut students, &identities, roster, &mut warnings);

@@ -23,7 +23,6 @@ pub fn gather(
         engine,
         build,
         problems: &ProblemNames::of([problem]),
-        due: None,
         known_ids: Default::default(),
         work: &work.canonicalize().map_err(FileError::writing(work))?,
     };

@@ -16,7 +16,7 @@ use crate::intake::{HandIn, Intake};
 use crate::regrade::KeptRows;
 use crate::report::{BASIS_VERSION, Basis, ClassReport, Student, VERSION};
 use crate::teams::Teammates;
-use crate::{GradeError, GradeOptions, OutputFolder, feedback, programs};
+use crate::{GradeError, GradeOptions, OutputFolder, feedback, lateness, programs};
 
 /// What a run yields.
 pub struct Graded {
@@ -51,7 +51,6 @@ pub fn grade(
         engine,
         build: &options.build,
         problems: &assignment.names,
-        due: options.due,
         known_ids: people.flat_map(|it| &it.ids).map(String::as_str).collect(),
         work: &out.work()?,
     };
@@ -76,10 +75,13 @@ pub fn grade(
             .into_iter()
             .for_each(|it| engine.report(it));
     }
-    if options.late_penalty > 0.0 && !report.students.iter().any(Student::is_late) {
+    if options.late_penalty.percent > 0.0 && !report.students.iter().any(Student::is_late) {
         let advice = "Canvas's names, --due, a Moodle --gradebook or the corrections say who is";
         let message = format!("--late-penalty finds nobody late; {advice}");
         engine.report(Warning::new("nobody-late", message));
+    }
+    if let Some(warning) = report.unknown_lateness() {
+        engine.report(warning);
     }
     let everyone = std::mem::take(&mut report.students);
     let mut theirs = Vec::new();
@@ -210,19 +212,7 @@ fn read_hand_ins(
         let message = format!("{file} lies in the output folder, so it is not graded");
         engine.report(Warning::new("not-graded", message));
     }
-    let hand_ins = intake.read_class(class, &skip)?;
-    match (hand_ins.iter().any(|hand_in| hand_in.is_timed), options.due) {
-        (true, None) if options.late_penalty > 0.0 => {
-            let message = "Blackboard gives times, not lateness: --late-penalty needs --due";
-            return Err(GradeError::Argument(message.into()).into());
-        }
-        (false, Some(_)) => {
-            let message = "--due has no effect: only Blackboard's names say when work came";
-            engine.report(Warning::new("due-ignored", message));
-        }
-        _ => {}
-    }
-    Ok(hand_ins)
+    intake.read_class(class, &skip)
 }
 
 /// The report with no submissions yet. Its first students are those of the hand-ins, in order.
@@ -233,15 +223,20 @@ fn empty_report(
     out: &OutputFolder,
     hand_ins: &[HandIn],
 ) -> Result<ClassReport> {
-    let (students, warnings) = enrol(hand_ins, options.roster.as_ref(), options.listed.as_ref());
+    let (mut students, warnings) =
+        enrol(hand_ins, options.roster.as_ref(), options.listed.as_ref());
     warnings
         .into_iter()
         .for_each(|warning| engine.report(warning));
+    lateness::note_times(engine, options, hand_ins, &mut students)?;
     // Every shard must have seen the same people and the same files.
     let class = options.shard.map(|_| {
         let mut key = Key::stable("class");
         for it in &students {
             key.add(&it.student).add(&it.name).add(it.late);
+            key.add(it.site_days_late)
+                .add(it.submitted.map(String::from))
+                .add(it.due.map(String::from));
         }
         key.add(hand_ins).finish().to_string()
     });
@@ -255,7 +250,8 @@ fn empty_report(
             problems: problems_key(engine, assignment, options, out)?,
             class,
             corrections: None,
-            late_penalty: options.late_penalty,
+            late_penalty: options.late_penalty.percent,
+            late_penalty_per_day: options.late_penalty.per_day,
             reveal_secret: options.reveal_secret,
             audit: options.audit.is_some(),
         },

@@ -15,6 +15,7 @@ mod feedback;
 mod gather;
 mod grade;
 mod intake;
+mod lateness;
 mod names;
 mod options;
 mod output;
@@ -23,14 +24,17 @@ mod regrade;
 mod report;
 mod rows;
 mod sheets;
+mod site_time;
 mod teams;
 
 pub use assignment::{AssignedProblem, Assignment};
 pub use error::GradeError;
 pub use gather::gather;
 pub use grade::{Graded, grade};
-pub use intake::SiteTime;
 pub use options::GradeOptions;
 pub use output::OutputFolder;
 pub use report::*;
-pub use sheets::{CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text};
+pub use sheets::{
+    CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text, table_file,
+};
+pub use site_time::SiteTime;

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use judge_runner::Source;
 
-use crate::intake::SiteTime;
-use crate::report::Shard;
+use crate::SiteTime;
+use crate::report::{LatePenalty, Shard};
 use crate::sheets::{Corrections, Roster};
 
 /// What to grade, and how.
@@ -27,8 +27,8 @@ pub struct GradeOptions {
     pub listed: Option<Roster>,
     /// The teacher's changes to marks.
     pub corrections: Option<Corrections>,
-    /// The percentage that a late student loses.
-    pub late_penalty: f64,
+    /// What a late student loses.
+    pub late_penalty: LatePenalty,
     /// The deadline, for a site that gives times.
     pub due: Option<SiteTime>,
     /// How long to look for each counterexample.

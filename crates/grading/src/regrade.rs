@@ -104,10 +104,10 @@ engine.report(Warning::new("graded-again", message));
             )),
             None => {}
         }
-        if !rows.is_empty() && earlier.basis.late_penalty != now.basis.late_penalty {
-            let (was, is) = (earlier.basis.late_penalty, now.basis.late_penalty);
+        if !rows.is_empty() && earlier.basis.penalty() != now.basis.penalty() {
+            let (was, is) = (earlier.basis.penalty(), now.basis.penalty());
             let message = format!(
-                "the late penalty was {was}% in the last report, and is now {is}% for everyone"
+                "the late penalty was {was} in the last report, and is now {is} for everyone"
             );
             engine.report(Warning::new("kept-marks-changed", message));
         }

@@ -79,7 +79,7 @@ impl Intake<'_> {
                     .other_ids
                     .extend(part.id.filter(|id| whole.id.as_ref() != Some(id)));
                 whole.late |= part.late;
-                whole.is_timed |= part.is_timed;
+                whole.submitted = whole.submitted.max(part.submitted);
                 whole.items.extend(part.items);
                 whole.notes.extend(part.notes);
             }

@@ -30,10 +30,9 @@ use judge_runner::{KeyBuilder, KeyPart, Source};
 
 use self::item::ClassItem;
 pub(super) use self::problem_names::ProblemNames;
-pub use self::site::SiteTime;
 pub(super) use self::stage::{NotGradable, StagedProgram, shared_folder};
-use super::GradeError;
 use super::sheets::{Identity, Person};
+use super::{GradeError, SiteTime};
 
 /// What one student handed in.
 #[derive(Clone, Debug, Default)]
@@ -53,8 +52,8 @@ pub(super) struct HandIn {
     /// Its place in the class.
     pub(super) origin: String,
     pub(super) late: bool,
-    /// Whether the site says when it came, rather than whether it was late.
-    pub(super) is_timed: bool,
+    /// When the last of it came, if the site says that rather than whether it was late.
+    pub(super) submitted: Option<SiteTime>,
     pub(super) notes: Vec<String>,
     items: Vec<ClassItem>,
 }
@@ -119,7 +118,6 @@ pub(super) struct Intake<'a> {
     /// How students' programs are built. Its path does not count.
     pub(super) build: &'a Source,
     pub(super) problems: &'a ProblemNames,
-    pub(super) due: Option<SiteTime>,
     /// Every ID that the teacher's tables hold.
     pub(super) known_ids: HashSet<&'a str>,
     /// An empty folder to unpack and stage in.

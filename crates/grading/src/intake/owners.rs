@@ -11,8 +11,9 @@ use judge_runner::{Bytes, decode};
 
 use super::ignored::is_backup;
 use super::item::ClassItem;
-use super::site::{SiteName, SiteTime, read_receipt};
+use super::site::{SiteName, read_receipt};
 use super::{HandIn, Intake};
+use crate::SiteTime;
 
 /// Everything under one name at the top of the class. The items' paths start below that name.
 pub(super) struct NamedEntry {
@@ -188,8 +189,7 @@ impl Intake<'_> {
                     ));
                 }
                 for file in files.iter().filter(|file| Some(&file.at) == times.last()) {
-                    hand_in.late |= self.due.is_some_and(|due| file.at > due);
-                    hand_in.is_timed = true;
+                    hand_in.submitted = hand_in.submitted.max(Some(file.at));
                     hand_in.origin = file.entry.origin();
                     if let Some(own) = file.file {
                         hand_in

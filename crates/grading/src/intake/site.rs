@@ -1,34 +1,6 @@
 //! The names that Canvas, Moodle and Blackboard give to the files of a download.
 
-use std::str::FromStr;
-
-/// A date and a time on the course site's own clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SiteTime([u32; 6]);
-
-impl FromStr for SiteTime {
-    type Err = &'static str;
-
-    /// A day with no time lasts to its end, and a minute to its last second.
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const WANTED: &str = "expected a date and a time such as \"2026-03-14 23:59\"";
-        let parts: Result<Vec<u32>, _> = text
-            .trim()
-            .split(['-', ' ', 'T', ':'])
-            .map(str::parse)
-            .collect();
-        let parts = parts
-            .ok()
-            .filter(|parts| [3, 5, 6].contains(&parts.len()))
-            .ok_or(WANTED)?;
-        let mut moment = [0, 0, 0, 23, 59, 59];
-        moment[..parts.len()].copy_from_slice(&parts);
-        match moment {
-            [1970..=9999, 1..=12, 1..=31, 0..=23, 0..=59, 0..=60] => Ok(Self(moment)),
-            _ => Err(WANTED),
-        }
-    }
-}
+use crate::SiteTime;
 
 /// What a name at the top of a download says. `file` is the student's own name for the file.
 #[derive(Debug, PartialEq, Eq)]
@@ -220,13 +192,5 @@ mod tests {
         ] {
             assert_eq!(SiteName::parse(plain), None);
         }
-    }
-
-    #[test]
-    fn a_deadline_includes_its_last_second() {
-        let moment = |text: &str| text.parse::<SiteTime>();
-        assert_eq!(moment("2026-03-14"), moment("2026-03-14-23-59-59"));
-        assert_eq!(moment("2026-03-14T12:00"), moment("2026-03-14 12:00:59"));
-        assert!(moment("14-03-2026").is_err() && moment("2026-03-14 12").is_err());
     }
 }

@@ -3,7 +3,10 @@
 
 use judge_problem::{Verdict, round_points};
 
-use super::{ClassReport, Correction, ProblemSummary, Student, SubmissionResult, SubmissionState};
+use super::{
+    ClassReport, Correction, LatePenalty, ProblemSummary, Student, SubmissionResult,
+    SubmissionState,
+};
 
 impl ClassReport {
     /// Works out every mark and pass rate from the submissions and the corrections.
@@ -14,12 +17,7 @@ impl ClassReport {
             .iter_mut()
             .zip(self.submissions.chunks_mut(width));
         for (student, submissions) in rows {
-            mark(
-                student,
-                submissions,
-                &self.problems,
-                self.basis.late_penalty,
-            );
+            mark(student, submissions, &self.problems, self.basis.penalty());
         }
         for (index, summary) in self.problems.iter_mut().enumerate() {
             summary
@@ -56,15 +54,7 @@ impl ClassReport {
                 work.unrun, work.problem
             ));
         }
-        if student.penalty > 0.0 {
-            let (share, points) = (
-                show_mark(self.basis.late_penalty),
-                show_mark(student.penalty),
-            );
-            remarks.push(format!(
-                "Handed in late, which costs {share}%: {points} points."
-            ));
-        }
+        remarks.extend(self.lateness_remarks(student));
         for correction in &student.corrections {
             let mark = correction
                 .problem
@@ -97,7 +87,7 @@ fn mark(
     student: &mut Student,
     submissions: &mut [SubmissionResult],
     problems: &[ProblemSummary],
-    late_penalty: f64,
+    late_penalty: LatePenalty,
 ) {
     for (submission, summary) in submissions.iter_mut().zip(problems) {
         let share = if summary.max_score > 0.0 {
@@ -125,9 +115,10 @@ fn mark(
         .corrections
         .iter()
         .any(|correction| correction.problem.is_none() && correction.score.is_some());
+    student.days_late = student.count_days_late();
     student.penalty = match total {
         Some(total) if student.is_late() && !is_replaced => {
-            round_points(total * late_penalty / 100.0)
+            round_points(total * late_penalty.percent_for(student) / 100.0)
         }
         _ => 0.0,
     };
@@ -189,7 +180,7 @@ mod tests {
             &mut student,
             &mut submissions,
             &[summary("a", 30.0), summary("b", 70.0)],
-            10.0,
+            "10".parse().unwrap(),
         );
         student.score
     }

@@ -83,14 +83,14 @@ impl ClassReport {
             ),
             (
                 ours.class != theirs.class,
-                "the submissions or the roster differ",
+                "the submissions or the roster differ, or the deadline does",
             ),
             (
                 ours.corrections != theirs.corrections,
                 "the corrections differ",
             ),
             (
-                ours.late_penalty != theirs.late_penalty,
+                ours.penalty() != theirs.penalty(),
                 "the late penalty differs",
             ),
             (

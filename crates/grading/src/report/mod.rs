@@ -3,6 +3,7 @@
 
 mod evidence;
 mod failure_groups;
+mod lateness;
 mod marks;
 mod merge;
 mod order;
@@ -15,8 +16,11 @@ use judge_problem::Verdict;
 use judge_problem::diagnostic::suggest;
 use serde::{Deserialize, Serialize};
 
+use crate::SiteTime;
+
 pub use evidence::Evidence;
 pub use failure_groups::FailureGroup;
+pub use lateness::LatePenalty;
 pub use marks::show_mark;
 pub use shard::Shard;
 pub use stored::RESULTS;
@@ -107,6 +111,9 @@ pub struct Basis {
     pub corrections: Option<String>,
     /// The percentage that a late student loses.
     pub late_penalty: f64,
+    /// Whether that is lost for each day begun, and not once.
+    #[serde(default)]
+    pub late_penalty_per_day: bool,
     /// Whether students may see secret tests.
     pub reveal_secret: bool,
     /// Whether accepted submissions were stress-tested.
@@ -177,6 +184,15 @@ pub struct Student {
     pub score: Option<f64>,
     /// Whether the site says that they were late.
     pub late: bool,
+    /// When their work came, if the site says.
+    pub submitted: Option<SiteTime>,
+    /// The deadline that this is held against, before the corrections.
+    pub due: Option<SiteTime>,
+    /// How many days late the site itself calls them.
+    pub site_days_late: Option<u32>,
+    /// The days begun after their deadline, after the corrections. It is blank if they are late,
+    /// and nothing says by how much.
+    pub days_late: Option<u32>,
     /// The points that lateness cost.
     pub penalty: f64,
     /// The teacher's corrections.
@@ -188,15 +204,6 @@ pub struct Student {
 }
 
 impl Student {
-    /// Whether they count as late, after the teacher's corrections.
-    pub fn is_late(&self) -> bool {
-        self.corrections
-            .iter()
-            .rev()
-            .find_map(|correction| correction.late)
-            .unwrap_or(self.late)
-    }
-
     /// What the download calls them, without the ID that tells namesakes apart.
     pub(crate) fn name_in_download(&self) -> &str {
         let id = format!(" ({})", self.shown_id().unwrap_or_default());
@@ -238,6 +245,12 @@ pub struct Correction {
     pub adjust: Option<f64>,
     /// Overrules the site.
     pub late: Option<bool>,
+    /// The student's own deadline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<SiteTime>,
+    /// Overrules the site's times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days_late: Option<u32>,
     /// The file or folder to grade, among those handed in.
     pub file: Option<String>,
     /// Words for the student.

@@ -1,7 +1,8 @@
 //! Which columns of a table say who a row is, and the person that they make.
 
 use super::roster::Person;
-use super::table::{Row, Spreadsheet};
+use super::row::Row;
+use super::table::Spreadsheet;
 use crate::GradeError;
 use crate::names::fold;
 
@@ -191,6 +192,10 @@ impl Columns {
         self.ids.len() + self.names.len()
     }
 
+    pub(super) fn all(&self) -> Vec<usize> {
+        [&self.ids[..], &self.names[..], self.team.as_slice()].concat()
+    }
+
     pub(super) fn with_id(mut self, column: usize) -> Self {
         self.ids.retain(|&other| other != column);
         self.ids.insert(0, column);
@@ -247,7 +252,7 @@ impl Columns {
             site_id: None,
             login: cell(self.login),
             team: cell(self.team),
-            late: false,
+            times: None,
         }))
     }
 }

@@ -8,22 +8,30 @@ use judge_runner::Key;
 
 use super::columns::plain_id;
 use super::directory::Directory;
-use super::table::{Row, Spreadsheet, parse_number};
+use super::row::Row;
+use super::table::{Spreadsheet, parse_number};
 use crate::GradeError;
 use crate::names::{fold, is_same_name};
 use crate::report::{ClassReport, Correction, ProblemSummary, Student};
 
-/// The file in an output folder that is read as corrections, if it is there.
-pub const CORRECTIONS: &str = "corrections.csv";
+/// The first of these files that is in an output folder is read as corrections.
+pub const CORRECTIONS: [&str; 4] = [
+    "corrections.csv",
+    "corrections.xlsx",
+    "corrections.ods",
+    "corrections.xls",
+];
 
 const STUDENT: &[&str] = &["student", "id", "username", "name"];
 const PROBLEM: &[&str] = &["problem"];
 const SCORE: &[&str] = &["score", "mark", "grade"];
 const ADJUST: &[&str] = &["adjust", "adjustment"];
 const LATE: &[&str] = &["late"];
+const DUE: &[&str] = &["due", "duedate"];
+const DAYS_LATE: &[&str] = &["dayslate", "latedays"];
 const FILE: &[&str] = &["file"];
 const COMMENT: &[&str] = &["comment", "comments"];
-const CHANGES: [&[&str]; 5] = [SCORE, ADJUST, LATE, FILE, COMMENT];
+const CHANGES: [&[&str]; 7] = [SCORE, ADJUST, LATE, DUE, DAYS_LATE, FILE, COMMENT];
 
 /// A table of corrections.
 #[derive(Clone, Debug)]
@@ -48,8 +56,7 @@ impl Corrections {
     }
 
     pub(super) fn of(mut table: Spreadsheet) -> Result<Self, GradeError> {
-        const WANTED: &str =
-            "the header needs `student` and one of `score`, `adjust`, `late`, `file` and `comment`";
+        const WANTED: &str = "the header needs `student` and one of `score`, `adjust`, `late`, `due`, `days_late`, `file` and `comment`";
         let header = table
             .header
             .clone()
@@ -67,22 +74,26 @@ impl Corrections {
             {
                 return Err(table.mistake(
                     Some(&header),
-                    format!("unknown column `{heading}`: did you mean `{meant}`?"),
+                    format!(
+                        "unknown column `{heading}`: did you mean `{}`?",
+                        spelt(meant)
+                    ),
                 ));
             }
         }
-        if let Some(names) = CHANGES[..4]
+        if let Some(names) = CHANGES[..6]
             .iter()
             .chain([&PROBLEM])
             .find(|names| header.find_all(names).len() > 1)
         {
             return Err(table.mistake(
                 Some(&header),
-                format!("there are two `{}` columns", names[0]),
+                format!("there are two `{}` columns", spelt(names[0])),
             ));
         }
         let mut used = header.find_all(STUDENT);
         used.extend(known().filter_map(|names| header.find(names)));
+        table.check_values(&used)?;
         let is_filled = |column: &usize| table.rows.iter().any(|row| !row.get(*column).is_empty());
         let unused = (0..header.cells.len())
             .filter(|it| !used.contains(it))
@@ -109,6 +120,7 @@ impl Corrections {
     ) -> Result<Vec<Warning>, GradeError> {
         students.iter_mut().for_each(|it| it.corrections.clear());
         let (directory, mut warnings) = (Directory::of(students), Vec::new());
+        let has_times = students.iter().any(|it| it.submitted.is_some());
         for row in &self.table.rows {
             let mistake = |message: String| self.table.mistake(Some(row), message);
             let correction = self.correction(row, problems).map_err(mistake)?;
@@ -152,6 +164,18 @@ impl Corrections {
                 }
             }
             for place in places {
+                let student = &students[place];
+                if correction.due.is_some() && student.submitted.is_none() {
+                    let untimed = format!(
+                        "the site does not say when the work of `{who}` came, so `due` cannot be held against it; give `days_late`, or `late`"
+                    );
+                    let is_settled = correction.days_late.is_some() || correction.late.is_some();
+                    if student.late && !is_settled {
+                        return Err(mistake(untimed));
+                    } else if !is_settled && !has_times {
+                        warnings.push(Warning::new("due-ignored", mistake(untimed).to_string()));
+                    }
+                }
                 let earlier = &mut students[place].corrections;
                 if earlier.iter().any(|earlier| clash(earlier, &correction)) {
                     return Err(mistake(format!(
@@ -165,7 +189,17 @@ impl Corrections {
     }
 
     fn cell<'a>(&self, row: &'a Row, names: &[&str]) -> Option<&'a str> {
-        Some(row.get(self.header.find(names)?)).filter(|cell| !cell.is_empty())
+        let column = self.header.find(names)?;
+        // Cells that are merged over several rows about one mark change it once.
+        let is_as_above = |names| {
+            let column = self.header.find(names);
+            column.is_none_or(|it| row.merged.contains(&it) || row.get(it).is_empty())
+        };
+        let is_repeat = row.merged.contains(&column)
+            && CHANGES.contains(&names)
+            && is_as_above(STUDENT)
+            && is_as_above(PROBLEM);
+        Some(row.get(column)).filter(|cell| !cell.is_empty() && !is_repeat)
     }
 
     fn correction(&self, row: &Row, problems: &[ProblemSummary]) -> Result<Correction, String> {
@@ -209,7 +243,24 @@ impl Corrections {
             "no" | "n" | "false" | "0" | "excused" => Ok(false),
             _ => Err(format!("`late` is `yes` or `no`, not `{cell}`")),
         });
-        Ok(Correction {
+        let due = self.cell(row, DUE).map(|cell| {
+            cell.parse()
+                .map_err(|why| format!("the deadline `{cell}` cannot be read: {why}"))
+        });
+        let days_late = self
+            .cell(row, DAYS_LATE)
+            .map(|cell| match parse_number(cell) {
+                Ok(days) if days >= 0.0 && days.fract() == 0.0 => Ok(days as u32),
+                _ => Err(format!(
+                    "`days_late` is a whole number, 0 or more, not `{cell}`"
+                )),
+            });
+        if summary.is_some() && problems.len() > 1 && (due.is_some() || days_late.is_some()) {
+            return Err("lateness is of the whole assignment: put `due` and `days_late` in a row with no `problem`".into());
+        }
+        let correction = Correction {
+            due: due.transpose()?,
+            days_late: days_late.transpose()?,
             problem: summary.map(|summary| summary.name.clone()),
             score: score.transpose()?,
             adjust: self.cell(row, ADJUST).map(points).transpose()?,
@@ -218,19 +269,40 @@ impl Corrections {
             comment: self
                 .cell(row, COMMENT)
                 .map(|words| words.replace(char::is_whitespace, " ")),
-        })
+        };
+        match disagree_on_lateness(&correction, &correction) {
+            true => Err("`late` and `days_late` disagree: keep one of them".into()),
+            false => Ok(correction),
+        }
     }
+}
+
+/// A folded heading as the manual spells it.
+fn spelt(heading: &str) -> &str {
+    if heading == DAYS_LATE[0] {
+        "days_late"
+    } else {
+        heading
+    }
+}
+
+fn disagree_on_lateness(one: &Correction, other: &Correction) -> bool {
+    fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+        one.zip(other).is_some_and(|(one, other)| one != other)
+    }
+    let by_days = |it: &Correction| it.days_late.map(|days| days > 0);
+    differ(one.late, other.late)
+        || differ(one.due, other.due)
+        || differ(one.days_late, other.days_late)
+        || differ(one.late, by_days(other))
+        || differ(by_days(one), other.late)
 }
 
 /// Whether two corrections set the same thing.
 fn clash(one: &Correction, other: &Correction) -> bool {
     let both_score = one.score.is_some() && other.score.is_some();
     let both_file = one.file.is_some() && other.file.is_some();
-    let disagree_on_lateness = one
-        .late
-        .zip(other.late)
-        .is_some_and(|(one, other)| one != other);
-    (one.problem == other.problem && (both_score || both_file)) || disagree_on_lateness
+    (one.problem == other.problem && (both_score || both_file)) || disagree_on_lateness(one, other)
 }
 
 impl Student {
@@ -258,6 +330,7 @@ impl ClassReport {
                     .add(it.score)
                     .add(it.adjust);
                 key.add(it.late).add(&it.file).add(&it.comment);
+                key.add(it.due.map(String::from)).add(it.days_late);
             }
         }
         self.basis.corrections = Some(key.finish().to_string());

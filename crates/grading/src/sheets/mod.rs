@@ -2,21 +2,26 @@
 
 mod columns;
 mod corrections;
+mod delimited;
 mod directory;
 mod gradebook;
 mod matching;
 mod roster;
+mod row;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+mod workbook;
 
 use std::borrow::Cow;
 
 pub use corrections::{CORRECTIONS, Corrections};
+pub(super) use gradebook::WorksheetTimes;
 pub use gradebook::{FilledGradebook, Gradebook};
 pub(super) use matching::{Identity, Owner};
 pub(super) use roster::Person;
 pub use roster::Roster;
+pub use table::table_file;
 
 /// Keeps a spreadsheet from running a cell as a formula.
 pub fn as_text(cell: &str) -> Cow<'_, str> {

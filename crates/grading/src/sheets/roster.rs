@@ -5,8 +5,10 @@ use std::path::Path;
 
 use judge_engine::{Result, Warning};
 
+use super::WorksheetTimes;
 use super::columns::Columns;
-use super::table::{Row, Spreadsheet};
+use super::row::Row;
+use super::table::Spreadsheet;
 use crate::GradeError;
 
 /// One row of a roster.
@@ -20,7 +22,8 @@ pub(crate) struct Person {
     /// Their GitHub account.
     pub(crate) login: Option<String>,
     pub(crate) team: Option<String>,
-    pub(crate) late: bool,
+    /// What a Moodle worksheet says of when their work came.
+    pub(crate) times: Option<WorksheetTimes>,
 }
 
 impl Person {
@@ -96,6 +99,7 @@ impl Roster {
                 ));
             }
         };
+        table.check_values(&columns.all())?;
         let people = table
             .rows
             .iter()

@@ -3,7 +3,9 @@
 //! Neither the delimiter nor the *header*, the row of headings below any titles, is stated. Each
 //! delimiter is tried, and the one that gives the best header is taken. A table whose cells may have
 //! shifted is refused with its line, since a mark in the wrong column is a wrong mark.
+//! In a workbook the header picks the sheet, and two sheets that would both do are refused.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -14,6 +16,9 @@ use judge_problem::files::FileError;
 use judge_runner::{Bytes, Guess, decode};
 use unicode_normalization::UnicodeNormalization;
 
+use super::delimited::split;
+use super::row::Row;
+use super::workbook::{self, Sheet, column_letters};
 use crate::GradeError;
 use crate::names::fold;
 
@@ -22,56 +27,9 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How many rows of titles may stand above the header.
 const MOST_TITLE_ROWS: usize = 30;
 
-/// A row that is not empty.
-#[derive(Clone, Debug)]
-pub(super) struct Row {
-    pub(super) line: usize,
-    pub(super) cells: Vec<String>,
-}
-
-impl Row {
-    /// A cell's text without padding, or the apostrophe that keeps a spreadsheet from reading it.
-    pub(super) fn get(&self, column: usize) -> &str {
-        let cell = self
-            .cells
-            .get(column)
-            .map_or("", |cell| cell.trim_matches(is_padding));
-        let formula = cell
-            .strip_prefix("=\"")
-            .and_then(|rest| rest.strip_suffix('"'));
-        formula.or_else(|| cell.strip_prefix('\'')).unwrap_or(cell)
-    }
-
-    /// The first column whose heading, folded, is the earliest of `names` that occurs.
-    pub(super) fn find(&self, names: &[&str]) -> Option<usize> {
-        names
-            .iter()
-            .find_map(|name| self.find_all(&[name]).first().copied())
-    }
-
-    pub(super) fn find_all(&self, names: &[&str]) -> Vec<usize> {
-        (0..self.cells.len())
-            .filter(|&column| names.contains(&fold(self.get(column)).as_str()))
-            .collect()
-    }
-
-    pub(super) fn filled(&self) -> usize {
-        (0..self.cells.len())
-            .filter(|&column| !self.get(column).is_empty())
-            .count()
-    }
-
-    fn folded(&self) -> Vec<String> {
-        self.cells.iter().map(|cell| fold(cell)).collect()
-    }
-}
-
-fn is_padding(letter: char) -> bool {
-    letter.is_whitespace() || ['\u{feff}', '\u{200b}', '\x1a'].contains(&letter)
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Spreadsheet {
+    /// Its file, with `#` and the sheet's name if the workbook has several.
     pub(super) path: PathBuf,
     /// Whether it was saved as plain UTF-8, with no BOM.
     pub(super) is_plain: bool,
@@ -79,6 +37,8 @@ pub(super) struct Spreadsheet {
     /// `None` if no row looks like one.
     pub(super) header: Option<Row>,
     pub(super) rows: Vec<Row>,
+    /// The cells of a workbook that have no value, by row and column from 0, each with the reason.
+    faults: BTreeMap<(u32, u32), String>,
     guess: Option<Guess>,
     pub(super) warnings: Vec<Warning>,
 }
@@ -88,7 +48,7 @@ impl Spreadsheet {
     /// all. The delimiter is the one that gives the best header.
     pub(super) fn read(path: &Path, header_score: impl Fn(&Row, &[Row]) -> usize) -> Result<Self> {
         let mut bytes = Vec::new();
-        File::open(path)
+        File::open(table_file(path))
             .and_then(|file| file.take(LARGEST.get() + 1).read_to_end(&mut bytes))
             .map_err(FileError::reading(path))?;
         Ok(Self::parse(path, &bytes, header_score)?)
@@ -105,14 +65,19 @@ impl Spreadsheet {
             delimiter: b',',
             header: None,
             rows: Vec::new(),
+            faults: BTreeMap::new(),
             guess: None,
             warnings: Vec::new(),
         };
         if bytes.len() as u64 > LARGEST.get() {
             return Err(blank.mistake(None, format!("it is larger than {LARGEST}")));
         }
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(blank.mistake(None, "it is a workbook: save the sheet as CSV"));
+        if let Some(sheets) = workbook::read(bytes) {
+            let sheets = sheets.map_err(|refusal| blank.mistake(None, refusal))?;
+            return blank.with_best_sheet(sheets, header_score);
+        }
+        if table_file(path) != path {
+            return Err(blank.mistake(None, "it is no workbook, so it has no sheet to choose"));
         }
         let (decoded, guess) = decode(bytes);
         blank.guess = guess;
@@ -121,6 +86,10 @@ impl Spreadsheet {
                 Warning::new("encoding-guessed", format!("{} {guess}", path.display()))
             }),
         );
+        if let Some(page) = workbook::html::read(&decoded) {
+            let page = page.map_err(|refusal| blank.mistake(None, refusal))?;
+            return blank.with_best_sheet(vec![page], header_score);
+        }
         let is_plain = decoded.as_bytes() == bytes;
         let text: String = decoded
             .replace("\r\n", "\n")
@@ -130,17 +99,12 @@ impl Spreadsheet {
             .collect();
         let read = |delimiter: u8| {
             let rows = split(&text, delimiter);
-            let weights = (0..rows.len().min(MOST_TITLE_ROWS))
-                .map(|at| (header_score(&rows[at], &rows[at + 1..]), at));
-            let best = weights
-                .rev()
-                .max_by_key(|(weight, _)| *weight)
-                .filter(|(weight, _)| *weight > 0);
+            let best = best_header(&rows, &header_score);
             let width = best.map(|(weight, at)| (weight, rows[at].filled()));
             let is_even = rows.iter().all(|row| row.cells.len() > 1);
             ((width, is_even), delimiter, best.map(|(_, at)| at), rows)
         };
-        let Some((_, delimiter, at, mut rows)) = DELIMITERS
+        let Some((_, delimiter, at, rows)) = DELIMITERS
             .into_iter()
             .rev()
             .map(read)
@@ -148,22 +112,95 @@ impl Spreadsheet {
         else {
             return Ok(blank);
         };
-        let header = at.and_then(|at| rows.drain(..=at).next_back());
-        if let Some(header) = header.as_ref().map(Row::folded) {
-            // Printed and pasted-together lists repeat their header.
-            rows.retain(|row| row.folded() != header);
-        }
-        let line = header.as_ref().map(|header| header.line);
-        tracing::debug!(?path, delimiter = ?char::from(delimiter), header = line, "read a table");
-        let table = Self {
+        let mut table = Self {
             is_plain,
             delimiter,
-            header,
             rows,
             ..blank
         };
+        table.take_header(at);
         table.check_quotes(&text)?;
         Ok(table)
+    }
+
+    /// Takes out the row at `at` as the header, and the titles above it.
+    fn take_header(&mut self, at: Option<usize>) {
+        self.header = at.and_then(|at| self.rows.drain(..=at).next_back());
+        if let Some(header) = self.header.as_ref().map(Row::folded) {
+            // Printed and pasted-together lists repeat their header.
+            self.rows.retain(|row| row.folded() != header);
+        }
+        let line = self.header.as_ref().map(|header| header.line);
+        let (path, delimiter) = (&self.path, char::from(self.delimiter));
+        tracing::debug!(?path, ?delimiter, header = line, "read a table");
+    }
+
+    /// Fills a blank table from the sheet that its path names, or else from the one that fits.
+    fn with_best_sheet(
+        mut self,
+        mut sheets: Vec<Sheet>,
+        header_score: impl Fn(&Row, &[Row]) -> usize,
+    ) -> Result<Self, GradeError> {
+        let (file, has_several) = (table_file(&self.path).to_owned(), sheets.len() > 1);
+        let names = |sheets: &[Sheet]| {
+            Vec::from_iter(sheets.iter().map(|it| format!("`{}`", it.name))).join(", ")
+        };
+        if let Some(wanted) = sheet_name(&self.path) {
+            let all = names(&sheets);
+            let is_exact = sheets.iter().any(|it| it.name == wanted);
+            sheets.retain(|it| it.name == wanted || !is_exact && fold(&it.name) == fold(wanted));
+            if sheets.is_empty() {
+                return Err(self.mistake(None, format!("there is no such sheet, only {all}")));
+            }
+        } else {
+            sheets.retain(|it| !it.is_hidden && !it.rows.is_empty());
+        }
+        let score = |sheet: &Sheet| best_header(&sheet.rows, &header_score).map_or(0, |it| it.0);
+        // One heading that fits, such as "Name" on a sheet of notes, yields to a sheet with more.
+        let enough = sheets.iter().map(score).max().unwrap_or(0).min(2);
+        let (mut fitting, mut others): (Vec<_>, Vec<_>) =
+            sheets.into_iter().partition(|it| score(it) >= enough);
+        let choice = |sheet: &Sheet| format!("{}#{}", file.display(), sheet.name);
+        if let [first, _, ..] = &fitting[..] {
+            let (names, example) = (names(&fitting), choice(first));
+            let message =
+                format!("which of the sheets {names} is meant? Name it, as in '{example}'");
+            return Err(self.mistake(None, message));
+        }
+        let Some(sheet) = fitting.pop() else {
+            return Err(self.mistake(None, "no sheet that is shown holds anything"));
+        };
+        if has_several {
+            self.path = choice(&sheet).into();
+        }
+        others.retain(|it| score(it) > 0);
+        if !others.is_empty() {
+            let message = format!(
+                "{} is read, and not {}",
+                self.path.display(),
+                names(&others)
+            );
+            self.warnings.push(Warning::new("sheet-not-read", message));
+        }
+        let at = best_header(&sheet.rows, &header_score).map(|(_, at)| at);
+        (self.rows, self.faults) = (sheet.rows, sheet.faults);
+        self.take_header(at);
+        workbook::fill_merged(&mut self.rows, &sheet.merged)
+            .map_err(|refusal| self.mistake(None, refusal))?;
+        Ok(self)
+    }
+
+    /// Refuses a cell with no value in one of the columns that are read.
+    pub(super) fn check_values(&self, columns: &[usize]) -> Result<(), GradeError> {
+        let top = self.header.as_ref().map_or(0, |header| header.line);
+        for (&(row, column), fault) in &self.faults {
+            let (line, column) = (row as usize + 1, column as usize);
+            if line > top && columns.contains(&column) {
+                let message = format!("the cell {}{line} {fault}", column_letters(column));
+                return Err(self.mistake(None, message));
+            }
+        }
+        Ok(())
     }
 
     /// A quote that is never closed swallows every row below it.
@@ -197,10 +234,14 @@ impl Spreadsheet {
         })
     }
 
-    pub(super) fn mistake(&self, row: Option<&Row>, message: impl Display) -> GradeError {
+    pub(super) fn place(&self, row: Option<&Row>) -> String {
         let line = row.map(|row| format!(":{}", row.line)).unwrap_or_default();
+        format!("{}{line}", self.path.display())
+    }
+
+    pub(super) fn mistake(&self, row: Option<&Row>, message: impl Display) -> GradeError {
         GradeError::Sheet {
-            place: format!("{}{line}", self.path.display()),
+            place: self.place(row),
             message: match self.guess {
                 Some(guess) => format!("{message} (the file {guess})"),
                 None => message.to_string(),
@@ -209,52 +250,24 @@ impl Spreadsheet {
     }
 }
 
-fn split(text: &str, delimiter: u8) -> Vec<Row> {
-    let text = without_space_before_quotes(text, char::from(delimiter));
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    // Reading text from memory, with rows of any width, cannot fail.
-    let rows = reader.records().flatten().map(|record| {
-        let (line, byte) = record
-            .position()
-            .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-        let skipped = text[byte..]
-            .bytes()
-            .take_while(|&byte| byte == b'\n')
-            .count();
-        Row {
-            line: line + skipped,
-            cells: record.iter().map(String::from).collect(),
-        }
-    });
-    // `sep=;` is a note to Excel, `#` starts a typist's comment, and a fence comes with a paste.
-    let is_note = |row: &Row| {
-        ["sep=", "# ", "```"]
-            .iter()
-            .any(|it| row.get(0).starts_with(it))
-    };
-    rows.filter(|row| row.filled() > 0 && !is_note(row))
-        .collect()
+/// The file in a path that may end in `#` and the name of a sheet.
+pub fn table_file(path: &Path) -> &Path {
+    let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
+    let mut files = text
+        .rmatch_indices('#')
+        .map(|(at, _)| Path::new(&text[..at]));
+    files.find(|file| file.is_file()).unwrap_or(path)
 }
 
-/// People type `a, "b, c"`, in which a CSV reader would take the quotes for text.
-fn without_space_before_quotes(text: &str, delimiter: char) -> String {
-    let mut tidy = String::with_capacity(text.len());
-    let mut is_quoted = false;
-    for letter in text.chars() {
-        if letter == '"' {
-            let before = tidy.trim_end_matches(' ');
-            if !is_quoted && (before.is_empty() || before.ends_with([delimiter, '\n'])) {
-                tidy.truncate(before.len());
-            }
-            is_quoted = !is_quoted;
-        }
-        tidy.push(letter);
-    }
-    tidy
+fn sheet_name(path: &Path) -> Option<&str> {
+    path.to_str()?.get(table_file(path).as_os_str().len() + 1..)
+}
+
+/// The score and the place of the first of the best rows for a header.
+fn best_header(rows: &[Row], score: impl Fn(&Row, &[Row]) -> usize) -> Option<(usize, usize)> {
+    let scores =
+        (0..rows.len().min(MOST_TITLE_ROWS)).map(|at| (score(&rows[at], &rows[at + 1..]), at));
+    scores.rev().max_by_key(|it| it.0).filter(|it| it.0 > 0)
 }
 
 /// Reads `12.5` or `12,5`. `1,250` could be either of two numbers, and is refused.

@@ -60,7 +60,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_roster_that_cannot_be_trusted_is_refused_with_the_cause() {
     let cases: [(&[u8], &str); 6] = [
-        (b"PK\x03\x04...", "list.csv: it is a workbook"),
+        (b"PK\x03\x04...", "list.csv: it is not a whole .xlsx"),
         (b"a,b\n1,2\n", "no row is a header"),
         (b"id,name\n", "it lists nobody"),
         (
@@ -268,8 +268,19 @@ fn a_doubtful_correction_is_refused_with_its_line() {
     assert_eq!(parse_number("0,125"), Ok(0.125));
 }
 
+/// A seeded run, whose length `JUDGE_FUZZ_TABLES` raises.
+pub(crate) fn fuzzing() -> ProptestConfig {
+    let cases = std::env::var("JUDGE_FUZZ_TABLES").map_or(256, |it| it.parse().unwrap());
+    ProptestConfig {
+        cases,
+        rng_seed: prop::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(fuzzing())]
 
     #[test]
     fn no_table_causes_a_panic(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..24)) {
@@ -280,7 +291,11 @@ proptest! {
     }
 }
 
-const PIECES: [&[u8]; 16] = [
+const PIECES: [&[u8]; 20] = [
+    b"<tr><td rowspan=2>",
+    b"<td colspan=3>name</td>",
+    b"Identifier,Status,Grade,Last modified (submission)\n",
+    b"2 days late - x: 1 May 2026 1:00",
     b"ID,A (1)\n",
     b"a,b,c,A |1\n",
     b"student,score\n",

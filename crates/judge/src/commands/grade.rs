@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use judge_engine::runner::Isolation;
-use judge_grading::{Assignment, GradeOptions, Gradebook, Roster, Shard, SiteTime};
+use judge_grading::{
+    Assignment, GradeOptions, Gradebook, LatePenalty, Roster, Shard, SiteTime, table_file,
+};
 use judge_problem::config::Seconds;
 use judge_problem::files;
 use serde_json::json;
@@ -37,7 +39,7 @@ pub(crate) struct Grade {
     /// Where the report goes, and where results are kept between runs
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A table of who should have handed in
+    /// A table of who should have handed in: CSV, .xlsx, .xls or .ods; FILE#SHEET picks a sheet
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// Grade only this student, and keep the others' rows from the last report
@@ -58,10 +60,10 @@ pub(crate) struct Grade {
     /// What full marks on a problem are worth [default: the problem's own points]
     #[arg(long, value_name = "PROBLEM=POINTS", value_parser = parse_weight, help_heading = "Marks")]
     weight: Vec<(String, f64)>,
-    /// The share of their mark that a late student loses
-    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, help_heading = "Marks")]
-    late_penalty: Option<f64>,
-    /// The deadline, for Blackboard, whose names give times: '2026-03-14 23:59'
+    /// The share of their mark that a late student loses: 20 once, or 10/day for each day begun
+    #[arg(long, value_name = "PERCENT", help_heading = "Marks")]
+    late_penalty: Option<LatePenalty>,
+    /// The deadline on the clock of Blackboard or Moodle: '2026-03-14 23:59'
     #[arg(long, value_name = "TIME", help_heading = "Marks")]
     due: Option<SiteTime>,
     #[command(flatten)]
@@ -181,7 +183,10 @@ impl Grade {
         started: Instant,
     ) -> Result<GradeOptions> {
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        let named = [self.roster.clone(), self.gradescope.clone()];
+        let named = [
+            self.roster.as_deref().map(|it| table_file(it).to_owned()),
+            self.gradescope.clone(),
+        ];
         Ok(GradeOptions {
             class: self.class.clone(),
             single: self.gradescope.is_some(),
@@ -196,7 +201,7 @@ impl Grade {
             roster,
             listed: gradebook.map(|gradebook| gradebook.roster().clone()),
             corrections: self.sheets.corrections(&self.out)?,
-            late_penalty: self.late_penalty.unwrap_or(0.0),
+            late_penalty: self.late_penalty.unwrap_or_default(),
             due: self.due,
             feedback_budget: self.feedback_budget,
             reveal_secret: self.reveal_secret,
@@ -224,16 +229,6 @@ fn parse_weight(text: &str) -> Result<(String, f64), &'static str> {
     parts
         .filter(|(_, points)| (0.0..=1e9).contains(points))
         .ok_or("expected a problem and its points, such as remote=40")
-}
-
-fn parse_percentage(text: &str) -> Result<f64, &'static str> {
-    match text.trim_end_matches('%').parse() {
-        Ok(share) if share > 0.0 && share < 1.0 && !text.ends_with('%') => {
-            Err("this is a percentage: write 20 for a fifth, or 0.2% if you mean so little")
-        }
-        Ok(share @ 0.0..=100.0) => Ok(share),
-        _ => Err("expected a percentage from 0 to 100"),
-    }
 }
 
 fn parse_budget(text: &str) -> Result<Duration, &'static str> {

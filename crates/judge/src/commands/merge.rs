@@ -51,6 +51,9 @@ impl Merge {
                 .into_iter()
                 .for_each(|it| context.console.report(it));
         }
+        if let Some(warning) = report.unknown_lateness() {
+            context.console.report(warning);
+        }
         let gradebook = self
             .sheets
             .gradebook(report.problems.iter().map(|task| [&task.name, &task.title]))?;

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use crate::GradeError;
 use crate::names::{fold, mentions, words};
 use crate::sheets::columns::{Columns, participant_number};
-use crate::sheets::table::{Row, Spreadsheet, parse_number};
+use crate::sheets::row::Row;
+use crate::sheets::table::{Spreadsheet, parse_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CourseSite {

@@ -2,17 +2,20 @@
 
 mod layout;
 mod rows;
+mod times;
 
 use std::path::Path;
 
 use judge_engine::{Result, Warning};
 
 use self::layout::{CourseSite, choose_column, maximum, name_columns, recognise};
+use self::times::TimeColumns;
+pub(crate) use self::times::WorksheetTimes;
 use super::columns::{participant_number, plain_id};
-use super::table::{Row, Spreadsheet, parse_number};
+use super::row::Row;
+use super::table::{Spreadsheet, parse_number};
 use super::{Roster, as_text};
 use crate::GradeError;
-use crate::names::words;
 use crate::report::ClassReport;
 use crate::report::show_mark;
 
@@ -80,9 +83,8 @@ impl Gradebook {
         let column = choose_column(&table, &header, site, wanted, hints)?;
         let most = maximum(&table, &header, site, key, column)?;
         let columns = name_columns(&header, &table.rows, site, key);
-        let status = header
-            .find(&["status"])
-            .filter(|_| site == CourseSite::Moodle);
+        table.check_values(&[&columns.all()[..], &[column]].concat())?;
+        let times = (site == CourseSite::Moodle).then(|| TimeColumns::of(&table, &header, column));
         let (mut people, mut places) = (Vec::new(), Vec::new());
         for (place, row) in table
             .rows
@@ -91,8 +93,7 @@ impl Gradebook {
             .filter(|(_, row)| !row.get(key).is_empty())
         {
             if let Some(mut person) = columns.person(&table, row)? {
-                person.late = status
-                    .is_some_and(|status| words(row.get(status)).iter().any(|word| word == "late"));
+                person.times = times.as_ref().map(|it| it.read(&table, row));
                 let id = plain_id(row.get(key));
                 let number = participant_number(id).filter(|_| site == CourseSite::Moodle);
                 person.site_id = Some(number.unwrap_or(id).to_owned());
@@ -166,7 +167,7 @@ impl Gradebook {
         }
     }
 
-    /// Writes UTF-8 CSV, which all three sites read, whatever a spreadsheet had made of the file.
+    /// Writes UTF-8 CSV, which all three sites read, whatever kind of file came in.
     fn write(&self, mut rows: Vec<Row>, has_decimal_comma: bool) -> Vec<u8> {
         // Students write these cells, and the sites do not read them back.
         let mut theirs = name_columns(&self.header, &rows, self.site, self.key).names;

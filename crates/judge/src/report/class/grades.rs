@@ -10,6 +10,7 @@ pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
     let mark = |mark: Option<f64>| mark.map(show_mark).unwrap_or_default();
     let is_split = report.problems.len() > 1;
     let has_teams = report.students.iter().any(|it| it.team.is_some());
+    let has_days = report.counts_days_late();
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut header = [
         "student",
@@ -32,7 +33,8 @@ pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
             .iter()
             .map(String::as_str)
             .chain(["page", "note"])
-            .chain(has_teams.then_some("team")),
+            .chain(has_teams.then_some("team"))
+            .chain(has_days.then_some("days_late")),
     )?;
     for (student, submissions) in report.rows() {
         let mut row = vec![
@@ -61,6 +63,12 @@ pub(super) fn render(report: &ClassReport) -> csv::Result<Vec<u8>> {
             text(&notes(student, submissions)),
         ]);
         row.extend(has_teams.then(|| text(student.team.as_deref().unwrap_or_default())));
+        row.extend(has_days.then(|| {
+            student
+                .days_late
+                .map(|it| it.to_string())
+                .unwrap_or_default()
+        }));
         table.write_record(row)?;
     }
     let bytes = table

@@ -101,11 +101,7 @@ fn students(report: &ClassReport) -> Table {
         row.extend(submissions.iter().map(outcome));
         let remarks = [
             student.team.clone().unwrap_or_default(),
-            if student.is_late() {
-                "late".into()
-            } else {
-                String::new()
-            },
+            student.lateness_label().unwrap_or_default(),
             notes(student, submissions),
         ];
         row.push(inline(
