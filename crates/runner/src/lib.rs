@@ -6,7 +6,7 @@
 //! problems or answers.
 //!
 //! Each module uses only those before it: `error`, `hint`, `key`, `cache`, `machine`, `language`,
-//! `toolchain`, `call`, `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`.
+//! `toolchain`, `call`, `source`, `program`, `javac`, `runner`, `build`, `run`, `warm`, `trace`.
 //!
 //! What a submission does is never an error: it is a [`Build::Failed`] or the [`Ending`] of a
 //! [`Run`]. A [`RunnerError`] other than [`RunnerError::Source`] is the judge's own failure.
@@ -26,6 +26,7 @@ mod run;
 mod runner;
 mod source;
 mod toolchain;
+mod trace;
 mod warm;
 
 pub use build::{Build, CompileError};
@@ -37,9 +38,10 @@ pub use judge_sandbox::{
     Blob, BlobWriter, BudgetClock, Bytes, Cancel, Ending, Isolation, Limits, Timer, Unavailable,
     Usage, is_ignored, probe, reset_inherited_state, serve_if_helper,
 };
+pub use judge_trace::{Branch, Comparison, Operands, Trace};
 pub use key::{Key, KeyBuilder, KeyPart};
 pub use language::{Language, LanguageError, LanguageSettings, Languages, PYTHON_2};
-pub use program::Program;
+pub use program::{Program, Variant};
 pub use run::{Buffering, Mode, Run, RunRequest, Running, Session};
 pub use runner::{Runner, RunnerSettings};
 pub use source::{
@@ -47,4 +49,5 @@ pub use source::{
     notebook_code, reads_as_python_2,
 };
 pub use toolchain::{FoundToolchain, ToolchainReport};
+pub use trace::{Fault, SourceLine, TraceReader, UnreachedLines};
 pub use warm::{Host, WarmProgram};

@@ -32,7 +32,7 @@ pub struct RunnerSettings {
 
 /// Builds and runs programs. Clones share one cache and one set of toolchains.
 #[derive(Clone, Debug)]
-pub struct Runner(Arc<RunnerState>);
+pub struct Runner(Arc<RunnerState>, Cancel);
 
 #[derive(Debug)]
 struct RunnerState {
@@ -51,7 +51,8 @@ impl Runner {
     /// Opens the cache. No toolchain is looked for until it is needed.
     pub fn new(settings: RunnerSettings) -> Result<Self, RunnerError> {
         let cache = Cache::open(Some(&settings.cache), settings.cache_cap)?;
-        Ok(Self(Arc::new(RunnerState {
+        let cancel = settings.cancel.clone();
+        let state = RunnerState {
             machine: Machine::inspect(settings.isolation != Isolation::Full),
             settings,
             toolchains: Toolchains::new(Arc::clone(&cache)),
@@ -59,7 +60,13 @@ impl Runner {
             compile_servers: CompileServers::default(),
             passed_checks: Mutex::default(),
             expected: Mutex::default(),
-        })))
+        };
+        Ok(Self(Arc::new(state), cancel))
+    }
+
+    /// The same runner, whose builds and runs only this flag stops.
+    pub fn cancelled_by(&self, cancel: Cancel) -> Self {
+        Self(Arc::clone(&self.0), cancel)
     }
 
     /// The isolation that everything runs under.
@@ -172,10 +179,6 @@ impl Runner {
     }
 
     pub(crate) fn sandbox(&self, layout: &SandboxLayout) -> Result<Sandbox, RunnerError> {
-        Ok(Sandbox::open(
-            self.isolation(),
-            layout,
-            &self.0.settings.cancel,
-        )?)
+        Ok(Sandbox::open(self.isolation(), layout, &self.1)?)
     }
 }

@@ -7,6 +7,7 @@
 
 mod agreement;
 mod answer;
+mod background;
 mod build;
 mod built;
 mod call;
@@ -23,6 +24,7 @@ mod interaction;
 mod judge;
 mod programs;
 mod protocol;
+mod trace;
 mod validate;
 
 pub(crate) use answer::{Answer, is_too_large};
@@ -35,4 +37,5 @@ pub use failure::{Excerpt, Failure, Given};
 pub(crate) use generate::seed_argument;
 pub(crate) use judge::Attempt;
 pub(crate) use programs::{ANSWERING, JUDGING, Programs, Worker};
+pub(crate) use trace::{Traced, Tracer};
 pub use validate::Invalid;

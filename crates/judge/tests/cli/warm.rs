@@ -226,7 +226,7 @@ fn a_generator_and_a_checker_run_warm_too() {
 }
 
 #[test]
-fn cold_and_sanitize_turn_warm_runs_off() {
+fn cold_turns_warm_runs_off_and_a_sanitized_build_is_forked() {
     if !has(&["c"]) {
         return;
     }
@@ -238,6 +238,6 @@ fn cold_and_sanitize_turn_warm_runs_off() {
     assert_eq!(cold["cold_cases"], 5);
     assert_eq!(
         stress("sum.c", &["--cases", "5", "--sanitize"], 0)["modes"]["solution"],
-        "cold"
+        "fork"
     );
 }

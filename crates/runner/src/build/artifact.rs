@@ -66,6 +66,7 @@ impl Artifact {
             skips_site: language.family == Family::Python && python_site::is_needless(bundle),
             flags,
             is_static: attempt.is_static,
+            is_second_try: attempt.is_second_try,
             image: image.unwrap_or(0),
             names: bundle.names.clone(),
             pitfalls,

@@ -15,7 +15,7 @@ use crate::language::Family;
 use crate::program::{OUTPUT, PROGRAM, join_paths};
 use crate::source::{Bundle, SECOND_TRY};
 
-const SANITIZERS: &[&str] = &[
+pub(super) const SANITIZERS: &[&str] = &[
     "-g",
     "-O1",
     "-fsanitize=address,undefined",
@@ -38,7 +38,7 @@ pub(super) struct BuildOptions {
     with_large_data: bool,
     without_header: bool,
     /// See [`SECOND_TRY`].
-    is_second_try: bool,
+    pub(super) is_second_try: bool,
     pub(super) is_static: bool,
 }
 

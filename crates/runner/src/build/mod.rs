@@ -16,6 +16,7 @@ mod precompiled_header;
 mod preload;
 mod python_site;
 mod toolchain_check;
+mod variant;
 
 use std::fs;
 use std::io;

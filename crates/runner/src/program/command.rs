@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use judge_sandbox::{Command, Limits, SandboxLayout};
 
-use super::{ARCHIVE, PRELOAD, Program, ProgramParts, join_paths};
+use super::{ARCHIVE, PRELOAD, Program, ProgramParts, Variant, join_paths};
 use crate::language::{Template, size_heap};
 
 /// The sanitizer's leak checking needs `ptrace`, and the default quarantine alone would fill a small
@@ -20,6 +20,11 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
         "print_stacktrace=1:halt_on_error=1:color=never",
     ),
 ];
+
+/// For the sanitized variant. Blocks are filled so that reading what was never written shows, and
+/// no time goes on what only a longer report would need.
+const VARIANT_OPTIONS: &str = ":max_malloc_fill_size=16777216:allocator_may_return_null=1\
+    :malloc_context_size=0:detect_odr_violation=0:detect_stack_use_after_return=0";
 
 /// What even a static program reads: `std::locale("")` throws without the first.
 const C_LIBRARY_DATA: [&str; 2] = ["/usr/lib/locale", "/etc/localtime"];
@@ -62,6 +67,14 @@ impl Program {
         self.expand(self.0.language.run.as_ref(), limits)
     }
 
+    /// The same for a host that is linked into it. Nobody reads a report from there, and naming
+    /// its lines takes as long as a hundred runs.
+    pub(crate) fn host_command(&self, limits: Limits) -> Command {
+        let mut command = self.command(limits);
+        add_sanitizer_options(&mut command, ":symbolize=0");
+        command
+    }
+
     /// The command of a warm host up to the words that name the program.
     pub(crate) fn launcher(&self, limits: Limits) -> Command {
         let launcher = self.0.language.run.as_ref().map(Template::launcher);
@@ -102,6 +115,11 @@ impl Program {
                 .env
                 .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
         }
+        match self.0.variant {
+            Some(Variant::Sanitized) => add_sanitizer_options(&mut command, VARIANT_OPTIONS),
+            Some(Variant::Unoptimised) => command.env.push(("JUDGE_GARBAGE".into(), "1".into())),
+            Some(Variant::Traced) | None => {}
+        }
         if let Some(entry) = &self.0.preload {
             // A path in LD_PRELOAD would be cut at a space.
             command
@@ -109,18 +127,21 @@ impl Program {
                 .push(("LD_LIBRARY_PATH".into(), entry.path().into()));
             command.env.push(("LD_PRELOAD".into(), PRELOAD.into()));
             // It is loaded before a sanitizer, and the leak checker looks for variables on the real stack.
-            if let Some((_, options)) = command
-                .env
-                .iter_mut()
-                .find(|(name, _)| name == "ASAN_OPTIONS")
-            {
-                options.push(":verify_asan_link_order=0:detect_stack_use_after_return=0");
-            }
+            let options = ":verify_asan_link_order=0:detect_stack_use_after_return=0";
+            add_sanitizer_options(&mut command, options);
         }
         let env = language.env.iter();
         command
             .env
             .extend(env.map(|(name, value)| (name.into(), value.expand(&values))));
         command
+    }
+}
+
+fn add_sanitizer_options(command: &mut Command, more: &str) {
+    for (name, options) in &mut command.env {
+        if SANITIZER_OPTIONS.iter().any(|(known, _)| name == known) {
+            options.push(more);
+        }
     }
 }

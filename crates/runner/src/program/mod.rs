@@ -1,6 +1,7 @@
 //! A built program.
 
 mod command;
+mod variant;
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -13,8 +14,10 @@ use crate::cache::CacheEntry;
 use crate::call::Callable;
 use crate::error::RunnerError;
 use crate::language::{Allowance, Family, Language, WarmHost, widen};
-use crate::source::{Bundle, FileNames, Pitfalls, SecretCode, UnrunDriver};
+use crate::source::{Bundle, FileNames, Pitfalls, Recipe, SecretCode, UnrunDriver};
 use crate::toolchain::Toolchain;
+pub(crate) use variant::SITES;
+pub use variant::Variant;
 
 // The folders and the executable of a build's cache entry.
 pub(crate) const SOURCES: &str = "src";
@@ -60,6 +63,9 @@ pub(crate) struct Artifact {
     pub(crate) objects: usize,
     pub(crate) flags: Vec<String>,
     pub(crate) is_static: bool,
+    /// Whether it was compiled with [`SECOND_TRY`](crate::source::SECOND_TRY).
+    #[serde(default)]
+    pub(crate) is_second_try: bool,
     pub(crate) sanitized: bool,
     /// Whether it is a Python program that needs nothing of the `site` module.
     pub(crate) skips_site: bool,
@@ -74,7 +80,7 @@ pub(crate) struct Artifact {
 #[derive(Clone, Debug)]
 pub struct Program(Arc<ProgramParts>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct ProgramParts {
     language: Language,
     toolchain: Arc<Toolchain>,
@@ -96,6 +102,8 @@ struct ProgramParts {
     enables_assertions: bool,
     secret: SecretCode,
     callable: Option<Callable>,
+    recipe: Recipe,
+    variant: Option<Variant>,
 }
 
 impl Program {
@@ -136,6 +144,12 @@ impl Program {
             enables_assertions: bundle.enables_assertions,
             secret: bundle.secret,
             callable: bundle.callable,
+            recipe: Recipe {
+                units: bundle.units,
+                search_flags: bundle.search_flags,
+                ..bundle.recipe
+            },
+            variant: None,
         }))
     }
 
@@ -302,7 +316,7 @@ impl Program {
         } = &*self.0;
         let fits = match language.warm {
             _ if self.checks_leaks() || self.has_build_command() => false,
-            WarmHost::Native => artifact.objects > 0 && !artifact.sanitized,
+            WarmHost::Native => artifact.objects > 0,
             WarmHost::Rust => language
                 .compile
                 .as_ref()

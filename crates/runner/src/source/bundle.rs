@@ -8,7 +8,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::tree::{Provenance, SourceTree};
-use super::{BuildCommand, FileNames, Pitfalls, SecretCode, Source, UnrunDriver, main_file, paths};
+use super::{
+    BuildCommand, FileNames, Pitfalls, Recipe, SecretCode, Source, UnrunDriver, main_file, paths,
+};
 use crate::cache::FileStamp;
 use crate::call::Callable;
 use crate::key::Key;
@@ -62,6 +64,7 @@ pub(crate) struct Bundle {
     pub(crate) secret: SecretCode,
     /// Set if its runs call a function.
     pub(crate) callable: Option<Callable>,
+    pub(crate) recipe: Recipe,
     /// Why it is not to be compiled at all.
     pub(crate) refusal: Option<String>,
 }
@@ -150,6 +153,7 @@ impl Bundle {
             origins: given()
                 .map(|(_, file)| file.origin.canonicalize().unwrap_or(file.origin.clone()))
                 .collect(),
+            recipe: Recipe::of(tree, main, relative),
             guess: tree.guess.clone(),
             local_headers: local_headers(tree),
             files: tree

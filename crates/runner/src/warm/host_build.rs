@@ -134,7 +134,7 @@ impl HostBuild {
         let mut command;
         match self.kind {
             HostKind::Linked => {
-                command = program.command(limits);
+                command = program.host_command(limits);
                 command.program = folder.join("program");
                 command.args = vec![OsString::new(); arguments];
             }
