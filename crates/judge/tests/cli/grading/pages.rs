@@ -6,7 +6,7 @@ use super::browser::Browser;
 use super::{RIGHT, SMALL_ONLY, TINY_ONLY, desk, grade};
 use crate::support::has;
 
-fn shown(browser: &mut Browser) -> Value {
+pub(super) fn shown(browser: &mut Browser) -> Value {
     browser.eval("[...document.querySelectorAll('#grid tbody tr:not([hidden]) a')].map((link) => link.textContent)")
 }
 
@@ -37,12 +37,15 @@ fn the_class_page_sorts_filters_and_clicks_through_by_mouse_and_by_keyboard() {
     assert_eq!(shown(&mut browser), json!([hostile, "Zoë", "bob", "ann"]));
     browser.press("Enter");
     assert_eq!(shown(&mut browser), json!(["ann", "bob", "Zoë", hostile]));
-    browser.click("[data-tag=bin4]");
+    browser.click("[name=bar][value='4']");
     assert_eq!(shown(&mut browser), json!(["bob"]));
-    browser.click("[data-tag=group2]");
+    browser.click("[name=group][value='3']");
+    assert_eq!(shown(&mut browser), json!([]));
+    assert!(browser.text().contains("No student fits these filters."));
+    browser.click("[name=bar][value='4']");
     assert_eq!(shown(&mut browser), json!(["Zoë"]));
     browser.click("#clear");
-    browser.eval("outcome.value = 'AC'; outcome.dispatchEvent(new Event('change'))");
+    browser.choose("#outcome", "AC");
     assert_eq!(shown(&mut browser), json!(["ann"]));
     browser.click("#clear");
 
@@ -51,8 +54,8 @@ fn the_class_page_sorts_filters_and_clicks_through_by_mouse_and_by_keyboard() {
     }
     assert_eq!(shown(&mut browser), json!(["Zoë"]));
     browser.press("ArrowDown");
-    browser.press("Enter");
-    browser.await_page("review/Zoë.html");
+    browser.leave(|it| it.press("Enter"));
+    assert_eq!(browser.address(), "Zoë.html?find=zoe&sort=score&order=descending");
     let text = browser.eval("document.body.innerText");
     for part in [
         "a % 50 + b",
@@ -64,9 +67,9 @@ fn the_class_page_sorts_filters_and_clicks_through_by_mouse_and_by_keyboard() {
         assert!(text.as_str().unwrap().contains(part), "no {part} in {text}");
     }
     browser.press("Tab");
-    browser.press("Enter");
-    browser.await_page("index.html");
-    browser.click("#grid tbody tr:first-child td:last-child");
+    browser.leave(|it| it.press("Enter"));
+    browser.click("#clear");
+    browser.click("#grid tbody tr:last-child td:last-child");
     browser.await_page("#p1t4");
     assert_eq!(
         browser.eval("[document.querySelector(':target th').textContent, document.images.length]"),
@@ -97,5 +100,10 @@ fn a_class_of_a_thousand_lays_out_only_the_rows_in_sight() {
         browser.press(key);
     }
     assert_eq!(shown(&mut browser), json!(["student999"]));
+    // No page holds a list of the class, or the report would grow with its square.
+    let size = |name: &str| desk.read(&format!("out/review/{name}.html")).len();
+    let in_large_class = size("ann");
+    grade(&desk, "class", &[]);
+    assert!(in_large_class < size("ann") + 200);
     assert_eq!(browser.complaints, [] as [Value; 0]);
 }
