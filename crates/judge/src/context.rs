@@ -1,7 +1,7 @@
 //! What every command is given: the console, and the workspace and the engine once they are needed.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -14,7 +14,7 @@ use judge_problem::config::Workspace;
 use judge_problem::files::FileError;
 
 use crate::cli::{GlobalFlags, Overlay};
-use crate::report::{Console, Invocation};
+use crate::report::{Console, Invocation, inline_path};
 use crate::signals;
 use crate::status::{Result, Status, Stop};
 
@@ -106,6 +106,28 @@ impl Context {
     /// The problem that `-p` names, or that we are inside, with the flags laid over it.
     pub(crate) fn problem(&self, name: Option<&Path>, flags: &[&dyn Overlay]) -> Result<Problem> {
         self.prepare(Problem::locate(self.workspace()?, name)?, flags)
+    }
+
+    /// The folder of the problem that the sources are named for. The user is told of it.
+    pub(crate) fn problem_named_by(&self, sources: &[PathBuf]) -> Result<Option<PathBuf>> {
+        let workspace = self.workspace()?;
+        let named = sources.iter().map(|it| Problem::named_by(workspace, it));
+        let mut named: Vec<_> = named.collect::<Result<_, _>>()?;
+        named.dedup();
+        if named.len() > 1 {
+            return Err(Stop::mistake(
+                "these files are not all named for one problem: give -p, or one file at a time",
+            ));
+        }
+        let folder = named.pop().flatten();
+        if let Some(folder) = folder.as_ref().filter(|_| !self.flags.output.quiet) {
+            self.console.remark(format_args!(
+                "Using the problem {}, by the name of {}.",
+                inline_path(folder),
+                inline_path(&sources[0])
+            ));
+        }
+        Ok(folder)
     }
 
     /// As [`Context::problem`], for a command that can also work from flags alone. With

@@ -33,6 +33,14 @@ pub enum ProblemError {
     /// Two problems go by this alias.
     #[error("`{0}` names both {1} and {2}: give the folder")]
     Ambiguous(String, String, String),
+    /// Several problems' names start alike.
+    #[error("`{start}` could mean {}: give -p with more of the name", problems.join(" or "))]
+    AmbiguousStart {
+        /// What they start with.
+        start: String,
+        /// Their folders.
+        problems: Vec<String>,
+    },
     /// No problem was named, and none is implied.
     #[error("which problem? Give -p with its name or folder, or run judge inside its folder")]
     Unnamed,

@@ -1,13 +1,13 @@
 //! One program on one input: `judge run` and `judge solve`.
 
-use judge_problem::{Problem, Reference};
+use judge_problem::{Problem, Reference, Verdict};
 use judge_runner::{Blob, CompileError, Run, Source};
 
-use crate::exec::{ANSWERING, Case, Decision, Executor, Invalid, Start};
+use crate::exec::{ANSWERING, Case, Decision, Excerpt, Executor, Invalid, JUDGING, Start};
 use crate::role::Role;
 use crate::{Engine, Phase, Result};
 
-/// A run whose output nobody checks.
+/// A run whose output nobody checks, unless an interactor does.
 pub struct SingleRun {
     /// The language of the source.
     pub language: String,
@@ -15,6 +15,10 @@ pub struct SingleRun {
     pub run: Run,
     /// The verdict, if the run did not end well.
     pub fault: Option<Decision>,
+    /// What it and the interactor said, if there was one.
+    pub transcript: Option<Excerpt>,
+    /// Whether an interactor accepted it, and no checker had yet to rule.
+    pub is_accepted: bool,
 }
 
 impl Engine {
@@ -41,6 +45,36 @@ impl Engine {
             language: built.language().to_owned(),
             fault: worker.decide_exit(&run, built.limits.cpu, case.settings()),
             run,
+            transcript: None,
+            is_accepted: false,
+        }))
+    }
+
+    /// As [`Engine::run_once`], against the problem's interactor, which gets the input and the answer.
+    pub fn interact_once(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        input: impl FnOnce() -> Result<Blob>,
+        answer: Option<Blob>,
+    ) -> Result<Result<SingleRun, CompileError>> {
+        self.begin(Phase::Building, None);
+        let built = match self.build_solution(problem, source, Start::Cold)? {
+            Ok(built) => built,
+            Err(error) => return Ok(Err(error)),
+        };
+        let mut worker = self.build_programs(problem, JUDGING, Start::Cold)?.worker();
+        let is_final = answer.is_some() || !problem.check.allows_many();
+        let mut case = Case::new(input()?);
+        case.answer = answer;
+        let mut attempt = worker.judge(&mut Executor::new(&built), &case, Start::Cold)?;
+        let has_passed = attempt.decision.verdict == Verdict::Accepted;
+        Ok(Ok(SingleRun {
+            language: built.language().to_owned(),
+            transcript: attempt.decision.transcript.take(),
+            fault: (!has_passed).then_some(attempt.decision),
+            is_accepted: has_passed && is_final,
+            run: attempt.run,
         }))
     }
 }

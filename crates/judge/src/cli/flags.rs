@@ -25,6 +25,9 @@ pub(crate) struct OutputFlags {
     /// Print only failures, errors and data
     #[arg(short, long, global = true)]
     pub(crate) quiet: bool,
+    /// Also print where each error is, in one line that an editor can read
+    #[arg(long, global = true)]
+    pub(crate) locations: bool,
     /// When to use colour; NO_COLOR turns `auto` off
     #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t)]
     #[arg(num_args = 0..=1, default_missing_value = "always")]

@@ -9,5 +9,7 @@ pub(crate) use flags::{
     BuildFlags, Color, GlobalFlags, OutputFlags, ProblemFlag, ProblemsFlag, Seed,
 };
 pub(crate) use function::FunctionFlags;
-pub(crate) use overlays::{CheckFlags, InputFlags, LimitFlags, Overlay, ReferenceFlag};
+pub(crate) use overlays::{
+    CheckFlags, InputFlags, InteractorFlags, LimitFlags, Overlay, ReferenceFlag,
+};
 pub(crate) use sheets::SheetFlags;

@@ -68,12 +68,8 @@ pub(crate) struct CheckFlags {
     /// How the checker is called [default: testlib]
     #[arg(long, value_enum, value_name = "NAME", requires = "checker")]
     checker_protocol: Option<ProtocolName>,
-    /// A program that talks with the solution, for an interactive problem
-    #[arg(long, value_name = "FILE")]
-    pub(crate) interactor: Option<PathBuf>,
-    /// How the interactor is called [default: testlib]
-    #[arg(long, value_enum, value_name = "NAME", requires = "interactor")]
-    interactor_protocol: Option<ProtocolName>,
+    #[command(flatten)]
+    pub(crate) interactor: InteractorFlags,
     #[command(flatten)]
     function: super::FunctionFlags,
 }
@@ -107,12 +103,7 @@ impl Overlay for CheckFlags {
         problem.objective = self.objective.or(problem.objective);
         problem.ignore_prompts |= self.ignore_prompts;
         problem.verbatim |= self.verbatim;
-        if let Some(program) = self.interactor.clone() {
-            problem.interactor = Some(Interactor {
-                program,
-                calling: protocol(self.interactor_protocol).into(),
-            });
-        }
+        self.interactor.apply(problem)?;
         if let Some(checker) = &self.checker {
             problem.check = Check::Program(checker.clone(), protocol(self.checker_protocol).into());
         } else if self.compare.is_some() || self.ignore_case || self.tolerance.is_some() {
@@ -133,6 +124,34 @@ impl Overlay for CheckFlags {
                 ignore_case: self.ignore_case || below.ignore_case,
                 tolerance: self.tolerance.or(below.tolerance),
                 icpc: below.icpc,
+            });
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct InteractorFlags {
+    /// A program that talks with the solution, for an interactive problem
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How the interactor is called [default: testlib]
+    #[arg(long, value_enum, value_name = "NAME", requires = "interactor")]
+    interactor_protocol: Option<ProtocolName>,
+}
+
+impl InteractorFlags {
+    pub(crate) fn is_given(&self) -> bool {
+        self.interactor.is_some()
+    }
+}
+
+impl Overlay for InteractorFlags {
+    fn apply(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(program) = self.interactor.clone() {
+            problem.interactor = Some(Interactor {
+                program,
+                calling: protocol(self.interactor_protocol).into(),
             });
         }
         Ok(())

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::cli::{Overlay, ProblemFlag};
 use crate::context::Context;
-use crate::report::json;
+use crate::report::{Location, json};
 use crate::status::{Result, Status, Stop};
 
 /// Runs `job` on each problem, and lists what it gives under `problems` in the JSON. `failed` is
@@ -24,7 +24,10 @@ pub(super) fn each_problem(
             .prepare(problem, flags)
             .and_then(|problem| job(&problem));
         let (ending, entry) = done.unwrap_or_else(|stop: Stop| {
-            let entry = json::merged(failed(&name), json!({ "error": stop.to_string() }));
+            let entry = json::merged(
+                failed(&name),
+                json!({ "error": stop.to_string(), "location": Location::of_stop(&stop) }),
+            );
             (Err(stop), entry)
         });
         match ending {

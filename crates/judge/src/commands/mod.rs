@@ -35,7 +35,7 @@ use judge_engine::runner::CompileError;
 use serde_json::json;
 
 use crate::context::Context;
-use crate::report::{failure, inline_path, json};
+use crate::report::{Location, failure, inline_path, json};
 use crate::status::{Result, Status, Stop};
 
 pub(crate) use parse::parse;
@@ -94,6 +94,8 @@ impl Command {
 /// Shows why the program that a command is about does not build.
 fn unbuilt(context: &Context, file: &Path, error: &CompileError) -> Status {
     let found = Failure::unbuilt(error);
+    let location = Location::of_compile_error(file, &error.message);
+    context.console.locate(location.as_ref());
     let entry = || json::merged(json!({ "path": json::path(file) }), json::failure(&found));
     context.console.record(|| json!({ "failure": entry() }));
     context

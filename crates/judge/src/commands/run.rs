@@ -7,29 +7,36 @@ use clap::Args;
 use judge_engine::exec::Failure;
 use judge_engine::jobs::single::SingleRun;
 use judge_engine::runner::{Blob, Ending};
-use judge_problem::{Verdict, text};
+use judge_problem::{Problem, Verdict, text};
 use serde_json::{Value, json};
 
 use super::time_limit::ProvisionalLimit;
-use crate::cli::{BuildFlags, FunctionFlags, LimitFlags, ProblemFlag};
+use crate::cli::{BuildFlags, FunctionFlags, InteractorFlags, LimitFlags, ProblemFlag};
 use crate::context::Context;
-use crate::report::{block, failure, inline_path, json, style, words};
-use crate::status::{Result, Status};
+use crate::report::{Location, block, failure, inline_path, json, style, words};
+use crate::status::{Result, Status, Stop};
 
 /// The most of each stream that the JSON holds.
 const MOST_IN_JSON: usize = 1 << 20;
 
 /// Build and run one program, and show its output, time and memory
 #[derive(Args)]
-#[command(after_help = "Example:\n  judge run solution.cpp --input big.in")]
+#[command(after_help = "Examples:
+  judge run solution.cpp --input big.in
+  judge run guess.cpp --interactor interactor.cpp --input 1.in")]
 pub(crate) struct Run {
     /// A source file, or a folder that holds one program
     file: PathBuf,
-    /// What the program reads [default: standard input]
+    /// What the program reads, or else the interactor [default: standard input]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemFlag,
+    /// Run against the problem's own interactor
+    #[arg(long, conflicts_with = "interactor")]
+    interact: bool,
+    #[command(flatten)]
+    interactor: InteractorFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -45,8 +52,20 @@ impl Run {
         let mut problem = context.problem_or_flags(
             self.problem.name(),
             false,
-            &[&self.function, &self.limits, &limit],
+            &[&self.function, &self.interactor, &self.limits, &limit],
         )?;
+        let interacts = self.interact || self.interactor.is_given();
+        match (interacts, problem.interactor.is_some()) {
+            (true, false) => {
+                return Err(Stop::mistake(
+                    "--interact needs a problem with an interactor: give -p, or --interactor FILE",
+                ));
+            }
+            (false, true) if !context.flags.output.quiet => console.remark(
+                "The program reads the input itself; --interact runs it against the problem's interactor.",
+            ),
+            _ => {}
+        }
         // Standard input can be read only once, and the program may run twice.
         let read = OnceCell::new();
         let input = || {
@@ -61,7 +80,12 @@ impl Run {
         let source = self.build.source(&self.file);
         let built = limit.run(
             &mut problem,
-            |problem| context.engine()?.run_once(problem, &source, input),
+            |problem: &Problem| match interacts {
+                true => context
+                    .engine()?
+                    .interact_once(problem, &source, input, self.answer()?),
+                false => context.engine()?.run_once(problem, &source, input),
+            },
             |built| {
                 let mut faults = built.iter().flat_map(|single| &single.fault);
                 faults.any(|fault| fault.verdict == Verdict::TimeLimit)
@@ -85,13 +109,25 @@ impl Run {
                     &Failure::unbuilt(&error),
                     None,
                 ));
+                console.locate(Location::of_compile_error(&self.file, &error.message).as_ref());
                 return Ok(Status::Failed);
             }
         };
         console.record(|| to_json(&single));
-        console.data(&single.run.stdout);
+        let transcript = single.transcript.as_ref();
+        console.data(transcript.map_or(&single.run.stdout[..], |it| &it.bytes[..]));
+        if transcript.is_some_and(|it| it.is_cut()) {
+            console.remark("The dialogue is long, so only a part of it is shown.");
+        }
         console.side_data(&single.run.stderr);
+        if single.is_accepted {
+            let verdict = style::verdict(Verdict::Accepted);
+            console.remark(format_args!("{verdict}: the interactor accepts it"));
+        }
         if let Some(fault) = &single.fault {
+            if fault.verdict == Verdict::JudgeError {
+                return Err(Stop::undecided(&fault.reason));
+            }
             console.remark(format_args!(
                 "{}: {}",
                 style::verdict(fault.verdict),
@@ -115,6 +151,14 @@ impl Run {
         }
         Ok(Status::passed_if(single.fault.is_none()))
     }
+
+    /// The answer that lies beside the input, if that is a test's.
+    fn answer(&self) -> judge_engine::Result<Option<Blob>> {
+        let beside = |ending| Some(self.input.as_ref()?.with_extension(ending));
+        let mut answers = ["ans", "out"].into_iter().filter_map(beside);
+        let answer = answers.find(|it| it.is_file());
+        Ok(answer.map(|it| text::read_test(&it)).transpose()?)
+    }
 }
 
 fn to_json(
@@ -122,19 +166,23 @@ fn to_json(
         language,
         fault,
         run,
+        transcript,
+        is_accepted,
     }: &SingleRun,
 ) -> Value {
     let start = |stream: &Blob| json::text(&stream[..stream.len().min(MOST_IN_JSON)]);
     let keys = json!({
         "language": language,
-        "verdict": fault.as_ref().map(|fault| fault.verdict),
+        "verdict": fault.as_ref().map(|fault| fault.verdict).or(is_accepted.then_some(Verdict::Accepted)),
         "reason": fault.as_ref().map(|fault| &fault.reason),
         "hint": run.hint,
         "exit_code": if let Ending::Exited(code) = run.ending { Some(code) } else { None },
         "signal": if let Ending::Signalled(signal) = run.ending { Some(signal) } else { None },
         "stdout": start(&run.stdout),
         "stderr": start(&run.stderr),
-        "truncated": run.stdout.len().max(run.stderr.len()) > MOST_IN_JSON,
+        "transcript": transcript.as_ref().map(|it| json::text(&it.bytes)),
+        "truncated": run.stdout.len().max(run.stderr.len()) > MOST_IN_JSON
+            || transcript.as_ref().is_some_and(|it| it.is_cut()),
     });
     json::merged(keys, json::usage(Some(run.usage)))
 }

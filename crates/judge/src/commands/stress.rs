@@ -19,7 +19,7 @@ use crate::cli::{
 };
 use crate::context::Context;
 use crate::inferring::InferringInputs;
-use crate::report::{Invocation, failure, inline_path, stress};
+use crate::report::{Invocation, Location, failure, inline_path, stress};
 use crate::status::{Result, Status, Stop};
 
 /// Try inputs against the reference until one fails, then shrink it
@@ -99,7 +99,7 @@ impl Stress {
             })
         });
         let has_answers =
-            self.reference.reference.is_some() || self.check.interactor.is_some() || self.slowest;
+            self.reference.reference.is_some() || self.check.interactor.is_given() || self.slowest;
         let has_inputs = self.inputs.are_complete() || self.statement.is_some();
         let standalone = has_answers && has_inputs && !self.save;
         let inputs = InferringInputs {
@@ -114,10 +114,16 @@ impl Stress {
             flags.push(&limit as _);
         }
         flags.push(&inputs as _);
+        let named;
         let name = match self.problem.name() {
             None if self.save => {
                 let reference = self.reference.reference.as_deref();
                 folder_to_save_in(context, reference.filter(|_| self.statement.is_some()))?
+            }
+            // Flags that give the inputs describe a problem of their own, whatever the file's name.
+            None if !has_inputs && self.input.is_none() => {
+                named = context.problem_named_by(std::slice::from_ref(&self.file))?;
+                named.as_deref()
             }
             name => name,
         };
@@ -175,6 +181,10 @@ impl Stress {
             .for_each(|doubt| console.report(doubt));
         stress::disagreements(&report).for_each(|text| console.say(format_args!("\n{text}")));
         if let Some(finding) = &report.finding {
+            if finding.origin == Origin::Build {
+                let said = &finding.failure.reason;
+                console.locate(Location::of_compile_error(&self.file, said).as_ref());
+            }
             let subject = stress::subject(&inline_path(&self.file), finding);
             console.say("");
             console.insist(failure::screen(&subject, &finding.failure, repeat.as_ref()));

@@ -17,12 +17,12 @@ use super::watch;
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, ReferenceFlag};
 use crate::context::Context;
 use crate::inferring::InferringInputs;
-use crate::report::{failure, inline, inline_path, json, stress, submission, words};
+use crate::report::{Location, failure, inline, inline_path, json, stress, submission, words};
 use crate::status::{Result, Status, Stop};
 
 /// Run programs on a problem's tests, and show the first failure as a diff
 #[derive(Args)]
-#[command(after_help = "Example:\n  judge test solution.cpp -p remote")]
+#[command(after_help = "Examples:\n  judge test solution.cpp -p remote\n  judge test remote.cpp")]
 pub(crate) struct Test {
     /// Source files, or folders that each hold one program
     #[arg(required = true, value_name = "FILE")]
@@ -75,8 +75,12 @@ impl Test {
             is_wanted: &|_| self.shrink,
         };
         let limit = ProvisionalLimit::new(context);
+        let name = match self.problem.name() {
+            Some(name) => Some(name.to_owned()),
+            None => context.problem_named_by(&self.files)?,
+        };
         let mut problem = context.problem(
-            self.problem.name(),
+            name.as_deref(),
             &[&self.reference, &self.limits, &self.check, &limit, &inputs],
         )?;
         let set = if self.only.is_empty() {
@@ -100,12 +104,17 @@ impl Test {
         for (source, outcome) in sources.iter().zip(&outcomes) {
             let shrunk = self.shrink(context, (&mut problem, &limit), &set, source, outcome)?;
             self.show(context, &set, &source.path, outcome, shrunk.as_ref());
+            let location = match outcome {
+                Outcome::Unbuilt(error) => Location::of_compile_error(&source.path, &error.message),
+                _ => None,
+            };
+            context.console.locate(location.as_ref());
             if context.console.is_json() {
-                let counterexample =
-                    json!({ "counterexample": shrunk.map(|found| json::failure(&found.failure)) });
+                let counterexample = shrunk.map(|found| json::failure(&found.failure));
+                let more = json!({ "counterexample": counterexample, "location": location });
                 entries.push(json::merged(
                     json::submission(&source.path, &problem.name, &set, outcome),
-                    counterexample,
+                    more,
                 ));
             }
         }

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 
 use super::progress::Progress;
 use super::style::{WARY, paint};
-use super::{block, json, mistake};
+use super::{Location, block, json, mistake};
 use crate::cli::{Color, OutputFlags};
 use crate::status::{Result, Status, Stop};
 
@@ -22,6 +22,7 @@ pub(crate) struct Console {
     /// The keys of the JSON document so far, if that is what was asked for.
     document: Option<RefCell<Map<String, Value>>>,
     quiet: bool,
+    shows_locations: bool,
     progress: Arc<Progress>,
     /// Those shown so far, if a JSON document is to hold them.
     warnings: Option<Arc<Mutex<Vec<Warning>>>>,
@@ -40,6 +41,7 @@ impl Console {
         Self {
             document: flags.json.then(RefCell::default),
             quiet: flags.quiet,
+            shows_locations: flags.locations,
             progress: Arc::default(),
             warnings: flags.json.then(Arc::default),
             trouble: RefCell::default(),
@@ -127,6 +129,18 @@ impl Console {
     /// Shows an error that does not end the command.
     pub(crate) fn complain(&self, stop: &Stop) {
         self.remark(mistake::render(stop));
+        self.locate(Location::of_stop(stop).as_ref());
+    }
+
+    /// Tells an editor where an error is. The JSON document gets the first such place.
+    pub(crate) fn locate(&self, location: Option<&Location>) {
+        let Some(location) = location else { return };
+        if let Some(document) = &self.document {
+            let mut keys = document.borrow_mut();
+            keys.entry("location").or_insert_with(|| json!(location));
+        } else if self.shows_locations {
+            self.remark(location);
+        }
     }
 
     /// Prints the error, if there is one, or the JSON document, and gives the final status.
@@ -148,6 +162,10 @@ impl Console {
             }
             return status;
         };
+        // The place of the error that ended the command goes before any other.
+        if let Some(location) = outcome.as_ref().err().and_then(Location::of_stop) {
+            self.record(|| json!({ "location": location }));
+        }
         let error = outcome
             .err()
             .filter(|_| status != Status::Interrupted)
@@ -156,6 +174,7 @@ impl Console {
             "schema": json::SCHEMA,
             "status": status.name(),
             "error": error,
+            "location": null,
             "sandbox": isolation(),
             "warnings": self.warnings.as_ref().map(|it| it.lock().clone()),
         });

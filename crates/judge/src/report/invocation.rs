@@ -8,8 +8,14 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 
 /// Flags that change only how a result is shown or kept, and not the result.
-const INCIDENTAL: [&str; 6] = [
-    "--json", "--quiet", "--color", "--jobs", "--save", "--watch",
+const INCIDENTAL: [&str; 7] = [
+    "--json",
+    "--locations",
+    "--quiet",
+    "--color",
+    "--jobs",
+    "--save",
+    "--watch",
 ];
 
 #[derive(Clone, Default)]

@@ -201,3 +201,28 @@ fn the_other_jobs_talk_with_the_interactor_too() {
     desk.shell(&format!("judge harden class/rare.c {flags}"), 0);
     desk.shell("judge test class/rare.c", 1).says("regression/");
 }
+
+#[test]
+fn run_shows_the_dialogue_with_an_interactor() {
+    if !has(&["c"]) {
+        return;
+    }
+    let desk = desk("icpc");
+    let run = ["run", "player.c", "--input", "data/secret/1.in", "--flags"];
+    let rejected = desk.json(&[&run[..], &["-DINVALID_THEN_CRASH", "--interact"]].concat(), 1);
+    assert_eq!(rejected["verdict"], "WA");
+    assert_eq!(rejected["transcript"], "< 100\n> 0\n< invalid\n");
+    // Without the flag the program reads the input itself, as it always has.
+    let alone = desk.command(&[&run[..], &["-DLEAVES", "--json"]].concat()).output();
+    let alone: Value = serde_json::from_slice(&alone.unwrap().stdout).unwrap();
+    assert_eq!(alone.get("transcript"), Some(&Value::Null));
+
+    std::fs::remove_file(desk.path("problem.toml")).unwrap();
+    desk.run(&[&run[..], &["-DSOUND", "--interact"]].concat(), 2)
+        .says("--interact needs a problem with an interactor");
+    let given = [&run[..], &["-DSOUND", "--interactor", "interactor.c"]].concat();
+    let ran = desk.run(&given, 0).says("AC: the interactor accepts it");
+    assert!(ran.stdout.starts_with("< 100\n> "), "{}", ran.stdout);
+    desk.write("interactor.c", "#include <stdlib.h>\nint main() { abort(); }\n");
+    assert_eq!(desk.json(&given, 3)["verdict"], "JE");
+}

@@ -4,8 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::folder::{FORMAT, MANIFEST, ProblemFolder};
-use super::package;
 use super::unpack::Archive;
+use super::{abbreviation, package};
 use crate::config::Workspace;
 use crate::diagnostic::suggest;
 use crate::error::{ProblemError, Result};
@@ -15,13 +15,22 @@ use crate::test::Test;
 use crate::test::pairs::{is_numbered, is_role_folder, pair};
 
 impl Problem {
-    /// The problem with this name, alias or folder; with no name, the one that we are inside.
+    /// The problem with this name, alias or folder, or else the only one that starts so; with no
+    /// name, the one that we are inside.
     pub fn locate(workspace: &Workspace, name: Option<&Path>) -> Result<Self> {
         let folder = match name {
             Some(name) => find(workspace, name)?,
             None => enclosing().ok_or(ProblemError::Unnamed)?,
         };
         Self::read(workspace, &folder)
+    }
+
+    /// The folder of the problem that a solution is named for, unless we are inside a problem.
+    pub fn named_by(workspace: &Workspace, source: &Path) -> Result<Option<PathBuf>> {
+        match enclosing() {
+            Some(_) => Ok(None),
+            None => abbreviation::by_source(workspace, source),
+        }
     }
 
     /// The problem that we are inside, if any.
@@ -56,7 +65,7 @@ pub(crate) fn is_described(folder: &Path) -> bool {
         || package::is_package(folder)
 }
 
-fn holds_tests(folder: &Path) -> bool {
+pub(super) fn holds_tests(folder: &Path) -> bool {
     let is_input = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "in");
     let is_answered = |path: &PathBuf| {
         ["ans", "out"]
@@ -144,22 +153,22 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
         }
         known.extend(aliases);
     }
-    found
-        .or(archive)
-        .or_else(|| name.exists().then(|| name.to_owned()))
-        .ok_or_else(|| {
-            unreadable.unwrap_or_else(|| {
-                let help =
-                    suggest(&wanted, known.iter().map(String::as_str)).unwrap_or_else(|| {
-                        format!(
-                            "it is no folder, and not in {}",
-                            workspace.problems.display()
-                        )
-                    });
-                ProblemError::Unknown {
-                    name: wanted.into_owned(),
-                    help,
-                }
-            })
+    let exact = found.or(archive);
+    if let Some(exact) = exact.or_else(|| name.exists().then(|| name.to_owned())) {
+        return Ok(exact);
+    }
+    abbreviation::by_start(workspace, &wanted)?.ok_or_else(|| {
+        unreadable.unwrap_or_else(|| {
+            let help = suggest(&wanted, known.iter().map(String::as_str)).unwrap_or_else(|| {
+                format!(
+                    "it is no folder, and not in {}",
+                    workspace.problems.display()
+                )
+            });
+            ProblemError::Unknown {
+                name: wanted.into_owned(),
+                help,
+            }
         })
+    })
 }

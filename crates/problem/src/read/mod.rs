@@ -1,5 +1,6 @@
 //! Reads a problem from a folder, an archive or another system's package.
 
+mod abbreviation;
 mod build;
 mod folder;
 mod function;

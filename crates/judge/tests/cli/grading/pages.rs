@@ -55,7 +55,10 @@ fn the_class_page_sorts_filters_and_clicks_through_by_mouse_and_by_keyboard() {
     assert_eq!(shown(&mut browser), json!(["Zoë"]));
     browser.press("ArrowDown");
     browser.leave(|it| it.press("Enter"));
-    assert_eq!(browser.address(), "Zoë.html?find=zoe&sort=score&order=descending");
+    assert_eq!(
+        browser.address(),
+        "Zoë.html?find=zoe&sort=score&order=descending"
+    );
     let text = browser.eval("document.body.innerText");
     for part in [
         "a % 50 + b",

@@ -22,7 +22,10 @@ fn large_class() -> Option<(Browser, Desk)> {
     let source = format!("{SMALL_ONLY}{comments}# {long_line}\n");
     let desk = desk(&[
         ("class/bob/add.py", &source),
-        ("class/bob/many.c", "#include <stdio.h>\nint main() { puts(\"0\"); }\n"),
+        (
+            "class/bob/many.c",
+            "#include <stdio.h>\nint main() { puts(\"0\"); }\n",
+        ),
         (&format!("class/{LONG_NAME}/add.py"), RIGHT),
         ("class/김민준/add.py", "print(\n"),
         ("roster.csv", &roster),
@@ -63,7 +66,10 @@ fn printing_loses_nothing_and_every_page_fits_a_phone() {
         }
         assert!(printed.matches("MiB").count() > TESTS, "{page}: {printed}");
         assert!(!printed.contains("Previous"), "{page}");
-        assert_eq!(browser.eval("document.querySelector('details[open]') === null"), true);
+        assert_eq!(
+            browser.eval("document.querySelector('details[open]') === null"),
+            true
+        );
     }
 
     browser.open(&desk.path("out/index.html"));
@@ -78,7 +84,9 @@ fn printing_loses_nothing_and_every_page_fits_a_phone() {
         assert!(grid.contains(&test), "{test}: {grid}");
     }
     let rows = grid.lines().filter(|line| line.contains("bob"));
-    let cells: String = rows.flat_map(|row| row.split_whitespace().filter(|it| ["·", "W"].contains(it))).collect();
+    let cells: String = rows
+        .flat_map(|row| row.split_whitespace().filter(|it| ["·", "W"].contains(it)))
+        .collect();
     assert_eq!(cells, format!("···W{}W", "·".repeat(TESTS - 1)));
 
     browser.press("/");
@@ -89,7 +97,12 @@ fn printing_loses_nothing_and_every_page_fits_a_phone() {
     assert_eq!(grid.matches("missing").count(), 4 * 11, "{grid}");
 
     browser.resize(390, 844);
-    for page in ["index.html", "review/bob.html?show=not-full&sort=test:many/secret/t60z", "review/김민준.html", "students/bob.html"] {
+    for page in [
+        "index.html",
+        "review/bob.html?show=not-full&sort=test:many/secret/t60z",
+        "review/김민준.html",
+        "students/bob.html",
+    ] {
         browser.open(&desk.path(&format!("out/{page}")));
         assert_eq!(browser.overflow(), [] as [&str; 0], "{page}");
         if let Some(folder) = std::env::var_os("JUDGE_TEST_SCREENSHOTS") {

@@ -55,7 +55,8 @@ fn the_view_survives_a_reload_back_and_the_link_to_the_class() {
     let is_kept = |browser: &mut Browser| {
         assert_eq!(shown(browser), json!(["bob", "김민준", "cy", "ed"]));
         assert_eq!(text_of(browser, "#shown"), "4 of 6");
-        let controls = "[outcome.value, document.querySelector('[aria-sort=descending]').textContent]";
+        let controls =
+            "[outcome.value, document.querySelector('[aria-sort=descending]').textContent]";
         assert_eq!(browser.eval(controls), json!(["not-full", "Score"]));
     };
     browser.reload();
