@@ -209,11 +209,16 @@ fn run_shows_the_dialogue_with_an_interactor() {
     }
     let desk = desk("icpc");
     let run = ["run", "player.c", "--input", "data/secret/1.in", "--flags"];
-    let rejected = desk.json(&[&run[..], &["-DINVALID_THEN_CRASH", "--interact"]].concat(), 1);
+    let rejected = desk.json(
+        &[&run[..], &["-DINVALID_THEN_CRASH", "--interact"]].concat(),
+        1,
+    );
     assert_eq!(rejected["verdict"], "WA");
     assert_eq!(rejected["transcript"], "< 100\n> 0\n< invalid\n");
     // Without the flag the program reads the input itself, as it always has.
-    let alone = desk.command(&[&run[..], &["-DLEAVES", "--json"]].concat()).output();
+    let alone = desk
+        .command(&[&run[..], &["-DLEAVES", "--json"]].concat())
+        .output();
     let alone: Value = serde_json::from_slice(&alone.unwrap().stdout).unwrap();
     assert_eq!(alone.get("transcript"), Some(&Value::Null));
 
@@ -223,6 +228,9 @@ fn run_shows_the_dialogue_with_an_interactor() {
     let given = [&run[..], &["-DSOUND", "--interactor", "interactor.c"]].concat();
     let ran = desk.run(&given, 0).says("AC: the interactor accepts it");
     assert!(ran.stdout.starts_with("< 100\n> "), "{}", ran.stdout);
-    desk.write("interactor.c", "#include <stdlib.h>\nint main() { abort(); }\n");
+    desk.write(
+        "interactor.c",
+        "#include <stdlib.h>\nint main() { abort(); }\n",
+    );
     assert_eq!(desk.json(&given, 3)["verdict"], "JE");
 }

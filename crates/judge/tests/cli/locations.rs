@@ -1,7 +1,6 @@
 //! Where an error is: in the JSON, and through the manual's recipes for editors.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -32,13 +31,49 @@ fn a_compile_error_names_the_user_s_own_file_and_line() {
     let template = "#include <memory>\nint main() {\n  std::make_unique<int>(1, 2);\n}\n";
     let table = [
         ("c", "my src/a.c", UNDECLARED, 3, "undeclared"),
-        ("c", "warned.c", "int a = \"\";\nint main() { y; }\n", 2, "undeclared"),
+        (
+            "c",
+            "warned.c",
+            "int a = \"\";\nint main() { y; }\n",
+            2,
+            "undeclared",
+        ),
         ("cpp", "template.cpp", template, 3, "initializer"),
-        ("python", "src/a.py", "x = 1\nprint('error: ',\n", 2, "SyntaxError"),
-        ("java", "src/sol.java", "public class Main {\n  int x = \"\";\n}\n", 2, "incompatible types"),
-        ("rust", "src/a.rs", "fn main() {\n  let x: i32 = \"\";\n}\n", 2, "mismatched types"),
-        ("go", "src/a.go", "package main\nfunc main() {\n  x := 1\n}\n", 3, "not used"),
-        ("javascript", "src/a.js", "let a;\nlet = = 1\n", 2, "SyntaxError"),
+        (
+            "python",
+            "src/a.py",
+            "x = 1\nprint('error: ',\n",
+            2,
+            "SyntaxError",
+        ),
+        (
+            "java",
+            "src/sol.java",
+            "public class Main {\n  int x = \"\";\n}\n",
+            2,
+            "incompatible types",
+        ),
+        (
+            "rust",
+            "src/a.rs",
+            "fn main() {\n  let x: i32 = \"\";\n}\n",
+            2,
+            "mismatched types",
+        ),
+        (
+            "go",
+            "src/a.go",
+            "package main\nfunc main() {\n  x := 1\n}\n",
+            3,
+            "not used",
+        ),
+        (
+            "javascript",
+            "src/a.js",
+            "let a;\nlet = = 1\n",
+            2,
+            "SyntaxError",
+        ),
     ];
     for (language, file, source, line, words) in table {
         if has(&[language]) {
@@ -62,11 +97,19 @@ fn every_command_says_where_a_program_does_not_build() {
         ("unlinked.c", "int f(void);\nint main() { return f(); }\n"),
         ("sum.py", "a = input().split()\nprint(sum(map(int, a)))\n"),
     ]);
-    let report = desk.json(&["test", "sum.py", "two", "a.c", "unlinked.c", "-p", "add"], 1);
+    let report = desk.json(
+        &["test", "sum.py", "two", "a.c", "unlinked.c", "-p", "add"],
+        1,
+    );
     let places = report["submissions"].as_array().unwrap().iter().map(place);
     assert_eq!(
         Value::from_iter(places),
-        json!([[null, null], ["two/own.h", 2], ["a.c", 3], ["unlinked.c", null]])
+        json!([
+            [null, null],
+            ["two/own.h", 2],
+            ["a.c", 3],
+            ["unlinked.c", null]
+        ])
     );
     assert_eq!(place(&report), json!(["two/own.h", 2]));
     for (args, code) in [
@@ -105,7 +148,11 @@ fn the_matcher_for_vs_code_reads_real_output() {
     }
     let task = serde_json::from_str::<Value>(&recipe("json")).unwrap()["tasks"][0].take();
     let args = task["args"].as_array().unwrap().iter();
-    let args = args.map(|it| it.as_str().unwrap().replace("${relativeFile}", "my src/add.c"));
+    let args = args.map(|it| {
+        it.as_str()
+            .unwrap()
+            .replace("${relativeFile}", "my src/add.c")
+    });
     let args = Vec::from_iter(args);
     let desk = desk(&[("my src/add.c", UNDECLARED)]);
     let ran = desk.run(&Vec::from_iter(args.iter().map(String::as_str)), 1);
@@ -135,15 +182,11 @@ fn vim_jumps_to_the_error() {
         return;
     }
     let desk = desk(&[("my src/add.c", UNDECLARED), ("vimrc", &recipe("vim"))]);
-    let folder = Path::new(env!("CARGO_BIN_EXE_judge")).parent().unwrap();
-    let vim = format!(
-        "PATH='{}':$PATH vim -N -n -i NONE -u vimrc -es 'my src/add.c' -c 'silent make' \
-        -c 'call writefile([expand(\"%:.\") . \" \" . line(\".\") . \" \" . col(\".\")], \"place\")' -c 'qa!' </dev/null",
-        folder.display()
-    );
-    desk.shell(&vim, 0);
+    let vim = r#"vim -N -n -i NONE -u vimrc -es 'my src/add.c' -c 'silent make' \
+        -c 'call writefile([expand("%:.") . " " . line(".") . " " . col(".")], "place")' -c 'qa!'"#;
+    desk.shell(vim, 0);
     assert_eq!(desk.read("place"), "my src/add.c 3 10\n");
     desk.write("add/input.format", "a: 0..9\nb: 0..c\n");
-    desk.shell(&vim, 0);
+    desk.shell(vim, 0);
     assert_eq!(desk.read("place"), "add/input.format 2 7\n");
 }
