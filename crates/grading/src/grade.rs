@@ -96,13 +96,15 @@ pub fn grade(
     let (rows, mut failed_audits) = (&mut report.submissions, BTreeSet::new());
     programs::refuse_readers_of_secrets(engine, assignment, options, &mut staged, rows);
     let judged = programs::judge(engine, assignment, &store, options.deadline, &staged, rows)?;
-    for (part, judged) in assignment.problems.iter().zip(&judged) {
+    for (place, (part, judged)) in assignment.problems.iter().zip(&judged).enumerate() {
+        let earlier = Vec::from_iter(kept.iter().flat_map(|it| it.counterexamples(place)));
         failed_audits.extend(feedback::add(
             engine,
             part,
             options,
             out,
             judged,
+            &earlier,
             &mut report,
         )?);
     }

@@ -11,7 +11,7 @@ use judge_problem::{TestSettings, files};
 
 use crate::assignment::Assignment;
 use crate::enrolment::tell_namesakes_apart;
-use crate::report::{ClassReport, RESULTS, Student, SubmissionResult, SubmissionState};
+use crate::report::{ClassReport, Evidence, RESULTS, Student, SubmissionResult, SubmissionState};
 use crate::{GradeError, GradeOptions, OutputFolder};
 
 /// The rows of the last report that stay.
@@ -119,6 +119,12 @@ engine.report(Warning::new("graded-again", message));
         }
         (earlier.students, earlier.submissions) = (Vec::new(), Vec::new());
         Ok(Some(Self { earlier, rows }))
+    }
+
+    /// The counterexamples in these rows for one problem, by its place in the assignment.
+    pub(crate) fn counterexamples(&self, problem: usize) -> impl Iterator<Item = &Evidence> {
+        let rows = self.rows.values();
+        rows.filter_map(move |row| row.get(problem)?.counterexample.as_ref())
     }
 
     /// The newly `graded` rows and the kept ones. `everyone` holds all of today's students.

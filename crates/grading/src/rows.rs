@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use judge_engine::Error;
 use judge_engine::judging::{Judged, Outcome};
-use judge_problem::Verdict;
+use judge_problem::{Scoring, Verdict};
 use judge_runner::RunnerError;
 
 use super::assignment::AssignedProblem;
@@ -45,7 +45,7 @@ impl SubmissionResult {
     }
 
     pub(super) fn record(&mut self, part: &AssignedProblem, outcome: &Outcome) {
-        self.failure = None;
+        (self.failure, self.failed_example) = (None, None);
         self.language = outcome.language().map(str::to_owned);
         (self.state, self.verdict, self.reason) =
             (SubmissionState::Graded, outcome.verdict(), None);
@@ -105,6 +105,14 @@ impl SubmissionResult {
                 return self.mark_undecided(format!("on {name}, {}", failure.reason));
             }
         }
+        let example = judged.failed_example.as_ref();
+        self.failed_example = example
+            .map(|(test, failure)| Evidence::new(failure, Some(&part.set.tests[*test].name)));
+        let has_run = |test: &&usize| judged.tests[**test].is_some();
+        let name_if_failed = |&index: &usize| {
+            let group = &part.set.groups[index];
+            (judged.groups[index].passed < group.tests.len()).then(|| group.name.clone())
+        };
         let groups = part.set.groups.iter().zip(&judged.groups);
         self.groups = groups
             .map(|(group, earned)| GroupMark {
@@ -112,6 +120,9 @@ impl SubmissionResult {
                 score: earned.points,
                 max_score: group.points,
                 passed: earned.passed,
+                ran: Some(group.tests.iter().filter(has_run).count()),
+                needs_all: group.scoring == Scoring::All,
+                waits_for: group.depends.iter().filter_map(name_if_failed).collect(),
             })
             .collect();
         self.score = judged.score;

@@ -2,48 +2,56 @@
 //! and an *audit*, a stress test, of each accepted one.
 
 mod guesses;
+mod kept;
 mod likeness;
 mod search;
+mod secrets;
+mod sharing;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use judge_engine::{Engine, Error, Phase, Result, Warning};
 use judge_problem::Verdict;
-use judge_runner::Source;
+use judge_runner::{Blob, Source};
 
 use self::guesses::SearchedProblem;
-use self::search::CounterexampleSearch;
+use self::search::{CounterexampleSearch, SearchTask};
+use self::sharing::KnownInputs;
 use super::assignment::AssignedProblem;
 use super::programs::JudgedProgram;
-use super::report::{ClassReport, SubmissionResult};
+use super::report::{AuditResult, ClassReport, Evidence, NoInput, SubmissionResult};
 use super::{GradeError, GradeOptions, OutputFolder};
 
 /// The time that is allowed, under a deadline, for building the programs of a search.
 const SET_UP: Duration = Duration::from_secs(30);
 
 /// Adds counterexamples and audits to the rows, and returns why any audits could not be made.
+/// `earlier` holds the counterexamples of the students who are not graded in this run.
 pub(super) fn add(
     engine: &Engine,
     part: &AssignedProblem,
     options: &GradeOptions,
     out: &OutputFolder,
     judged_programs: &[JudgedProgram],
+    earlier: &[&Evidence],
     report: &mut ClassReport,
 ) -> Result<BTreeSet<String>> {
     let rows = &mut report.submissions;
     let (right, wrong): (Vec<_>, Vec<_>) = judged_programs
         .iter()
         .partition(|(_, judged)| judged.verdict == Verdict::Accepted);
-    // Until something better is found, the failed test itself serves, if the student may see it.
-    for (program, judged) in &wrong {
-        let is_example = |(test, _): &(usize, _)| part.set.tests[*test].is_visible();
-        if options.reveal_secret || judged.failure.as_ref().is_some_and(is_example) {
-            rows[program.row].counterexample = rows[program.row].failure.clone();
-        }
+    // Until something better is found, a failed test serves, if the student may see it.
+    for (program, _) in &wrong {
+        let row = &mut rows[program.row];
+        row.counterexample = match options.reveal_secret {
+            true => row.failure.clone(),
+            false => row.failed_example.clone(),
+        };
     }
+    explain_lack(&wrong, NoInput::NotSought, rows);
     let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
     let needed = SET_UP + options.feedback_budget + 2 * options.audit.unwrap_or_default();
     let is_too_late = options
@@ -65,7 +73,10 @@ pub(super) fn add(
     };
     let searched = match SearchedProblem::new(engine, part, options.reveal_secret, &right, rows)? {
         Ok(searched) => searched,
-        Err(why) => return none_sought(&why).map(|()| BTreeSet::new()),
+        Err(why) => {
+            explain_lack(&wrong, NoInput::NoInputs, rows);
+            return none_sought(&why).map(|()| BTreeSet::new());
+        }
     };
     let search = CounterexampleSearch::new(engine, part, &searched.problem, options, out)?;
     let agreeing = searched.agreeing(engine, None)?;
@@ -74,49 +85,84 @@ pub(super) fn add(
         .extend(searched.guesses(agreeing.as_deref().unwrap_or_default()));
     if wants_examples {
         // With no time, only what an earlier run found is taken.
-        let (agreeing, budget) = match &agreeing {
-            Ok(agreeing) => (&agreeing[..], options.feedback_budget),
+        let (agreeing, budget, lack) = match &agreeing {
+            Ok(agreeing) => (&agreeing[..], options.feedback_budget, NoInput::NotFound),
             Err(why) => {
                 none_sought(why)?;
-                (&[][..], Duration::ZERO)
+                (&[][..], Duration::ZERO, NoInput::NoAnswers)
             }
         };
-        find_counterexamples(engine, &search, &wrong, agreeing, budget, rows)?;
+        let mut known = KnownInputs::default();
+        earlier.iter().for_each(|found| known.add(found));
+        find_counterexamples(engine, &search, &wrong, agreeing, budget, known, rows)?;
+        explain_lack(&wrong, lack, rows);
     }
     options.audit.map_or(Ok(BTreeSet::new()), |budget| {
         audit(engine, &search, &searched, &right, budget, rows)
     })
 }
 
-/// Each worker takes one program at a time, so that each has a core for its whole budget.
+/// Notes why these programs have no counterexample, where they have none.
+fn explain_lack(wrong: &[&JudgedProgram], why: NoInput, rows: &mut [SubmissionResult]) {
+    for (program, judged) in wrong {
+        let mut verdicts = judged.tests.iter().flatten().map(|result| result.verdict);
+        let is_slow = verdicts.all(|it| matches!(it, Verdict::Accepted | Verdict::TimeLimit));
+        let row = &mut rows[program.row];
+        row.no_input = match why {
+            // With no failure, the deadline left its tests unrun.
+            _ if row.counterexample.is_some() || row.failure.is_none() => None,
+            NoInput::NotSought => Some(why),
+            _ if is_slow => Some(NoInput::OnlyTimeouts),
+            _ => Some(why),
+        };
+    }
+}
+
+/// Searches round by round. Whoever is left with nothing then tries all that the class has found.
 fn find_counterexamples(
     engine: &Engine,
     search: &CounterexampleSearch,
     wrong: &[&JudgedProgram],
     agreeing: &[Source],
     budget: Duration,
+    mut known: KnownInputs,
     rows: &mut [SubmissionResult],
 ) -> Result<()> {
-    engine.begin(Phase::Explaining, Some(wrong.len() as u64));
-    let next = AtomicUsize::new(0);
-    let take_turn = || {
-        engine.check_cancelled().ok()?;
-        let (program, judged) = wrong.get(next.fetch_add(1, Ordering::Relaxed))?;
-        let found = search.counterexample(&program.source, judged, agreeing, budget);
-        engine.advance(1);
-        Some((program.row, found))
-    };
-    let turns = engine.run_workers(wrong.len(), || iter::from_fn(take_turn).collect::<Vec<_>>());
-    engine.check_cancelled()?;
-    let mut errors = Vec::new();
-    for (row, found) in turns.into_iter().flatten() {
-        match found {
-            Ok(None) => {}
-            Ok(example) => rows[row].counterexample = example,
-            Err(error) => errors.push(error),
+    let mut errors = BTreeMap::new();
+    let mut run_round = |round: &[&JudgedProgram], is_last, rows: &mut [SubmissionResult]| {
+        let inputs: Vec<Blob> = known.list();
+        let results = for_each(engine, round, |(program, judged)| {
+            let task = SearchTask {
+                source: &program.source,
+                judged,
+                agreeing,
+                budget,
+            };
+            match is_last {
+                true => search.failure_among(task, &inputs),
+                false => search.counterexample(task, &inputs),
+            }
+        })?;
+        for (row, result) in results {
+            match result {
+                Ok(None) => {}
+                Ok(Some(found)) => known.add(rows[row].counterexample.insert(found)),
+                Err(error) => drop(errors.entry(row).or_insert(error)),
+            }
         }
+        Ok::<_, Error>(())
+    };
+    engine.begin(Phase::Explaining, Some(wrong.len() as u64));
+    for round in sharing::rounds(wrong, rows) {
+        run_round(&round, false, rows)?;
     }
-    if let Some(first) = errors.first() {
+    let mut left = wrong.to_vec();
+    left.retain(|(program, _)| rows[program.row].counterexample.is_none());
+    if !left.is_empty() {
+        engine.begin(Phase::Explaining, Some(left.len() as u64));
+        run_round(&left, true, rows)?;
+    }
+    if let Some(first) = errors.values().next() {
         let count = errors.len();
         let message =
             format!("the search for a counterexample failed for {count} of the programs: {first}");
@@ -125,7 +171,8 @@ fn find_counterexamples(
     Ok(())
 }
 
-/// One program at a time has all the workers, so that a timeout can be confirmed on a quiet machine.
+/// Programs that run side by side use more CPU time than they would alone, so an audit that ends in
+/// a timeout is made again when the others are done.
 fn audit(
     engine: &Engine,
     search: &CounterexampleSearch,
@@ -134,19 +181,53 @@ fn audit(
     budget: Duration,
     rows: &mut [SubmissionResult],
 ) -> Result<BTreeSet<String>> {
-    engine.begin(Phase::Auditing, Some(right.len() as u64));
-    let mut errors = BTreeSet::new();
-    for (program, judged) in right {
-        let audited = match searched.agreeing(engine, Some(&program.source))? {
-            Ok(agreeing) => search.audit(&program.source, judged, &agreeing, budget),
-            Err(why) => Err(GradeError::Argument(why).into()),
+    let audit_one = |(program, judged): &JudgedProgram, is_alone| -> Result<AuditResult> {
+        let source = &program.source;
+        let agreeing = searched.agreeing(engine, Some(source))?;
+        let task = SearchTask {
+            source,
+            judged,
+            agreeing: &agreeing.map_err(GradeError::Argument)?,
+            budget,
         };
+        search.audit(task, is_alone)
+    };
+    engine.begin(Phase::Auditing, Some(right.len() as u64));
+    let mut audits = for_each(engine, right, |program| audit_one(program, false))?;
+    let mut errors = BTreeSet::new();
+    for program in right {
+        let Some(mut audited) = audits.remove(&program.0.row) else {
+            continue;
+        };
+        let found = audited.as_ref().ok().and_then(|it| it.failure.as_ref());
+        let had_company = engine.jobs().min(right.len()) > 1;
+        if had_company && found.is_some_and(|it| it.verdict == Verdict::TimeLimit) {
+            audited = audit_one(program, true);
+            engine.check_cancelled()?;
+        }
         match audited {
-            Ok(audit) => rows[program.row].audit = Some(audit),
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Ok(audit) => rows[program.0.row].audit = Some(audit),
             Err(error) => errors.extend([error.to_string()]),
         }
-        engine.advance(1);
     }
     Ok(errors)
+}
+
+/// Each program's result, by its row. A worker takes one program at a time, which is one step.
+fn for_each<T: Send>(
+    engine: &Engine,
+    programs: &[&JudgedProgram],
+    work: impl Fn(&JudgedProgram) -> T + Sync,
+) -> Result<BTreeMap<usize, T>> {
+    let next = AtomicUsize::new(0);
+    let take_turn = || {
+        engine.check_cancelled().ok()?;
+        let program = programs.get(next.fetch_add(1, Ordering::Relaxed))?;
+        let result = work(program);
+        engine.advance(1);
+        Some((program.0.row, result))
+    };
+    let turns = engine.run_workers(programs.len(), || Vec::from_iter(iter::from_fn(take_turn)));
+    engine.check_cancelled()?;
+    Ok(turns.into_iter().flatten().collect())
 }

@@ -1,25 +1,24 @@
 //! The searches for one problem. None may end on an input that equals a secret test, or that is
-//! too like one.
+//! too like one. Each has one worker and a budget of CPU time, so that it gets as far on a busy
+//! machine as on an idle one, whatever the number of cores.
 
-use std::fs;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport};
-use judge_engine::judging::{EVIDENCE, Judged, TestResult};
+use judge_engine::judging::Judged;
 use judge_engine::role::{ProgramError, Role, first_lines};
 use judge_engine::search::{InputSet, SearchError, Shrinking};
 use judge_engine::{Engine, Error, Result};
-use judge_problem::{Problem, Test, Verdict, files, text};
-use judge_runner::{Key, Source};
-use serde::{Deserialize, Serialize};
+use judge_problem::{Problem, Test, Verdict, text};
+use judge_runner::{Blob, BudgetClock, Key, Source};
 
 use super::guesses::{NO_MODEL_TEST, model_test};
-use super::likeness::{gives_away, is_near_copy};
+use super::kept::{KeptSearches, SearchResult};
+use super::likeness::gives_away;
+use super::secrets::SecretInputs;
 use crate::assignment::AssignedProblem;
-use crate::report::AuditResult;
-use crate::report::Evidence;
+use crate::report::{AuditResult, Evidence};
 use crate::{GradeError, GradeOptions, OutputFolder};
 
 /// The same for everybody, so that like bugs shrink to like inputs.
@@ -29,43 +28,42 @@ const SEED: u64 = 1;
 const SMALL_TEST: u64 = 2048;
 /// With less time left than this, no second search is begun.
 const LEAST_TIME: Duration = Duration::from_millis(50);
+/// Searches stop this long before a deadline, to leave time for their last runs and the report.
+const WIND_UP: Duration = Duration::from_secs(10);
 
 pub(super) struct CounterexampleSearch<'a> {
     engine: Engine,
     part: &'a AssignedProblem,
     /// The problem of `part`, with any inferred format.
     problem: &'a Problem,
-    secrets: Arc<InputSet>,
-    /// The secret tests that are short enough for a page to show much of them.
-    short_secrets: Vec<Vec<u8>>,
-    rules: Key,
-    folder: PathBuf,
-    fresh: bool,
+    secrets: SecretInputs,
+    kept: KeptSearches,
     reveal_secret: bool,
+    deadline: Option<Instant>,
 }
 
-/// The outcome of a search, as it is kept.
-#[derive(Default, Serialize, Deserialize)]
-struct SearchResult {
-    /// The most time that a search has had.
-    budget: Duration,
-    cases: u64,
-    exhausted: bool,
-    evidence: Option<Evidence>,
-    /// Tells later whether the input has become a secret test.
-    digest: Option<String>,
+/// One program, and what its search may use.
+#[derive(Clone, Copy)]
+pub(super) struct SearchTask<'a> {
+    pub(super) source: &'a Source,
+    pub(super) judged: &'a Judged,
+    pub(super) agreeing: &'a [Source],
+    pub(super) budget: Duration,
 }
 
-impl SearchResult {
-    /// A busy machine may get less far in more time, so what was found before can be the better.
-    fn or_shorter(self, earlier: Self) -> Self {
-        let length = |result: &Self| {
-            let evidence = result.evidence.as_ref();
-            evidence.map_or(usize::MAX, |it| it.input.len())
-        };
-        match length(&earlier) < length(&self) {
-            true => earlier,
-            false => self,
+impl SearchTask<'_> {
+    fn has_verdict(&self, verdict: Verdict) -> bool {
+        let mut results = self.judged.tests.iter().flatten();
+        results.any(|result| result.verdict == verdict)
+    }
+
+    /// A search of these inputs alone.
+    fn trying(&self, known: &[Blob]) -> StressOptions {
+        StressOptions {
+            suggested: known.to_vec(),
+            cases: Some(known.len() as u64),
+            budget: Some(self.budget),
+            ..StressOptions::new(SEED)
         }
     }
 }
@@ -78,51 +76,33 @@ impl<'a> CounterexampleSearch<'a> {
         options: &GradeOptions,
         out: &OutputFolder,
     ) -> Result<Self> {
-        let (mut secrets, mut short_secrets) = (InputSet::default(), Vec::new());
-        for test in &part.set.tests {
-            if !options.reveal_secret && !test.is_visible() {
-                let input = text::read_test(&test.input)?;
-                secrets.insert(&input);
-                // A test may be a whole call, where a search has an argument on each line.
-                let format = problem.format.iter().map(|it| &it.format);
-                for format in format.filter(|format| format.function().is_some()) {
-                    if let Ok(arguments) = format.read(&input) {
-                        secrets.insert(&format.write(&arguments));
-                    }
-                }
-                short_secrets.extend((input.len() <= 4 * EVIDENCE).then(|| input.to_vec()));
-            }
-        }
+        let is_secret = |test: &&Test| !options.reveal_secret && !test.is_visible();
         Ok(Self {
             engine: engine.without_progress(),
             part,
             problem,
-            secrets: Arc::new(secrets),
-            short_secrets,
-            rules: Key::of("search")
-                .add(part.rules(engine))
-                .add(problem.format.as_ref().map(|it| it.format.fingerprint()))
-                .finish(),
-            folder: out.private("feedback"),
-            fresh: options.fresh,
+            secrets: SecretInputs::read(problem, part.set.tests.iter().filter(is_secret))?,
+            kept: KeptSearches {
+                folder: out.private("feedback"),
+                rules: Key::of("search")
+                    .add(part.rules(engine))
+                    .add(problem.format.as_ref().map(|it| it.format.fingerprint()))
+                    .finish(),
+                fresh: options.fresh,
+            },
             reveal_secret: options.reveal_secret,
+            deadline: options.deadline.and_then(|end| end.checked_sub(WIND_UP)),
         })
     }
 
-    /// A small input on which a program fails, found within `budget`. One that only times out gets none.
+    /// A small input on which a program fails: from the `known` ones, or else from a search of its
+    /// own. One that only times out gets none.
     pub(super) fn counterexample(
         &self,
-        source: &Source,
-        judged: &Judged,
-        agreeing: &[Source],
-        budget: Duration,
+        task: SearchTask<'_>,
+        known: &[Blob],
     ) -> Result<Option<Evidence>> {
-        let is_failure = |result: &Option<TestResult>| {
-            result.as_ref().is_some_and(|it| is_shrinkable(it.verdict))
-        };
-        let tests = self.part.set.tests.iter().zip(&judged.tests);
-        let failed = tests.filter(|(_, result)| is_failure(result));
-        let mut failed = failed.map(|(test, _)| test);
+        let mut failed = self.failed_tests(task, is_shrinkable);
         let own = model_test(self.problem, failed.clone(), self.reveal_secret);
         // A secret test's input is still worth trying, with arguments that a student may see.
         let Some((test, (model, problem))) = own.map(|it| (it.0, it)).or_else(|| {
@@ -137,34 +117,92 @@ impl<'a> CounterexampleSearch<'a> {
             .add(test.is_visible())
             .add(model.key()?)
             .finish();
-        Ok(self
-            .kept_or(judged, Some(key), budget, || {
-                self.shrink_or_search(&problem, source, test, agreeing, budget)
-            })?
-            .evidence)
+        let result = self.kept_or(task, Some(key), || {
+            let options = StressOptions {
+                total_budget: Some(task.budget),
+                ..task.trying(known)
+            };
+            let shared = self.try_known(&problem, task, options)?;
+            // Another kind of failure than the tests showed may not be the bug that cost the marks.
+            let fits = |it: &Evidence| is_shrinkable(it.verdict) && task.has_verdict(it.verdict);
+            match shared.evidence.as_ref().is_some_and(fits) {
+                true => Ok(shared),
+                false => self.shrink_or_search(&problem, task, test),
+            }
+        })?;
+        Ok(result.evidence)
+    }
+
+    /// For a program that has no counterexample: any failure on one of the `known` inputs. The true
+    /// limits hold, so an endless loop shows too.
+    pub(super) fn failure_among(
+        &self,
+        task: SearchTask<'_>,
+        known: &[Blob],
+    ) -> Result<Option<Evidence>> {
+        let failed = self.failed_tests(task, |verdict| verdict != Verdict::Accepted);
+        let tests = failed.chain(&self.part.set.tests);
+        let Some((model, problem)) = model_test(self.problem, tests, self.reveal_secret) else {
+            return Ok(None);
+        };
+        let mut key = Key::of("known inputs");
+        key.add(model.key()?);
+        for input in known {
+            key.bytes(input);
+        }
+        let options = StressOptions {
+            // Each step of shrinking a timeout could take the whole limit.
+            shrink_budget: task.budget * u32::from(!task.has_verdict(Verdict::TimeLimit)),
+            ..task.trying(known)
+        };
+        let search = || self.try_known(&problem, task, options);
+        Ok(self.kept_or(task, Some(key.finish()), search)?.evidence)
+    }
+
+    fn failed_tests<'t>(
+        &'t self,
+        task: SearchTask<'t>,
+        counts: fn(Verdict) -> bool,
+    ) -> impl Iterator<Item = &'t Test> + Clone {
+        let tests = self.part.set.tests.iter().zip(&task.judged.tests);
+        tests.filter_map(move |(test, result)| counts(result.as_ref()?.verdict).then_some(test))
     }
 
     fn usual_model(&self) -> Option<(&'a Test, Problem)> {
         model_test(self.problem, &self.part.set.tests, self.reveal_secret)
     }
 
+    fn try_known(
+        &self,
+        problem: &Problem,
+        task: SearchTask<'_>,
+        options: StressOptions,
+    ) -> Result<SearchResult> {
+        if options.suggested.is_empty() {
+            return Ok(SearchResult::default());
+        }
+        let report = self.stress_if_possible(problem, task, options)?;
+        let result = report.map(|it| self.result(it, None)).unwrap_or_default();
+        let (program, found) = (&task.source.path, result.evidence.is_some());
+        tracing::debug!(?program, found, "the class's counterexamples were tried");
+        Ok(result)
+    }
+
     /// Shrinks `test`, or searches afresh; and if the one gives nothing to show, tries the other.
     fn shrink_or_search(
         &self,
         problem: &Problem,
-        source: &Source,
+        task: SearchTask<'_>,
         test: &Test,
-        agreeing: &[Source],
-        budget: Duration,
     ) -> Result<SearchResult> {
         let shrink = StressOptions::shrinking(test.input.clone());
         let search = StressOptions::new(SEED);
-        let secret =
-            (!self.secrets.is_empty() && !test.is_visible()).then(|| text::read_test(&test.input));
+        let is_secret = !self.secrets.all.is_empty() && !test.is_visible();
+        let secret = is_secret.then(|| text::read_test(&test.input));
         let secret = secret.transpose()?;
         // Each plan has its share of the time that is left: for its search, and in all. A secret test
         // that is only half shrunk cannot be shown, so some time stays for a search.
-        let first_shrink = if secret.is_some() { 0.6 } else { 1.0 };
+        let first_shrink = if is_secret { 0.6 } else { 1.0 };
         let plans = match test.input.metadata() {
             _ if self.problem.format.is_none() => vec![(search, 0.5, 1.0)],
             Ok(file) if file.len() <= SMALL_TEST => {
@@ -172,34 +210,20 @@ impl<'a> CounterexampleSearch<'a> {
             }
             _ => vec![(search, 0.4, 1.0), (shrink, 1.0, 1.0)],
         };
-        let (mut left, mut trouble) = (budget, None);
+        let (mut left, mut trouble) = (task.budget, None);
         for (plan, searching, in_all) in plans {
             let options = StressOptions {
                 budget: Some(left.mul_f64(searching)),
                 total_budget: Some(left.mul_f64(in_all)),
-                workers: 1,
-                agreeing: agreeing.to_vec(),
                 ..plan
             };
-            let report = match self.stress(problem, source, options) {
-                Err(error)
-                    if matches!(
-                        error.of_job(),
-                        Some(SearchError::NothingChecked(_) | SearchError::InvalidInput { .. })
-                    ) =>
-                {
-                    continue;
-                }
-                report => report?,
+            let Some(report) = self.stress_if_possible(problem, task, options)? else {
+                continue;
             };
             trouble = trouble.or(self.failure_of_the_problem(&report));
             left = left.saturating_sub(report.total);
             let result = self.result(report, secret.as_deref());
-            if result
-                .evidence
-                .as_ref()
-                .is_some_and(|found| is_shrinkable(found.verdict))
-            {
+            if result.evidence.iter().any(|it| is_shrinkable(it.verdict)) {
                 return Ok(result);
             }
             if left < LEAST_TIME {
@@ -209,28 +233,24 @@ impl<'a> CounterexampleSearch<'a> {
         trouble.map_or(Ok(SearchResult::default()), Err)
     }
 
-    /// Stress-tests an accepted program.
-    pub(super) fn audit(
-        &self,
-        source: &Source,
-        judged: &Judged,
-        agreeing: &[Source],
-        budget: Duration,
-    ) -> Result<AuditResult> {
+    /// Stress-tests an accepted program. `is_alone` says that no other search runs meanwhile.
+    pub(super) fn audit(&self, task: SearchTask<'_>, is_alone: bool) -> Result<AuditResult> {
         let model = self.usual_model();
         let with_arguments = model.as_ref().filter(|it| it.0.settings.has_side_inputs());
-        let key = with_arguments.map(|(test, _)| test.key()).transpose()?;
-        let result = self.kept_or(judged, key, budget, || {
+        let mut key = with_arguments.map(|(test, _)| test.key()).transpose()?;
+        if is_alone {
+            key = Some(Key::of("alone").add(key).finish());
+        }
+        let result = self.kept_or(task, key, || {
             let options = StressOptions {
-                budget: Some(budget),
-                shrink_budget: budget,
-                agreeing: agreeing.to_vec(),
+                budget: Some(task.budget),
+                shrink_budget: task.budget,
                 ..StressOptions::new(SEED)
             };
             let Some((_, problem)) = model else {
                 return Err(GradeError::Argument(NO_MODEL_TEST.into()).into());
             };
-            let report = self.stress(&problem, source, options)?;
+            let report = self.stress(&problem, task, options)?;
             self.failure_of_the_problem(&report)
                 .map_or_else(|| Ok(self.result(report, None)), Err)
         })?;
@@ -244,19 +264,42 @@ impl<'a> CounterexampleSearch<'a> {
     fn stress(
         &self,
         problem: &Problem,
-        source: &Source,
+        task: SearchTask<'_>,
         options: StressOptions,
     ) -> Result<StressReport> {
         // The saved counterexamples, which would run with the examples, are secret tests.
         let options = StressOptions {
             seed: SEED,
             examples: false,
-            excluded: Arc::clone(&self.secrets),
+            workers: 1,
+            agreeing: task.agreeing.to_vec(),
+            excluded: Arc::clone(&self.secrets.all),
             ..options
         };
-        let report = self.engine.stress(problem, source, &options)?;
-        self.engine.check_cancelled()?;
+        let mut engine = self.engine.clone();
+        engine.clock = BudgetClock::of_cpu(self.deadline);
+        let report = engine.stress(problem, task.source, &options)?;
+        engine.check_cancelled()?;
         Ok(report)
+    }
+
+    /// `None` if there was no valid input to run.
+    fn stress_if_possible(
+        &self,
+        problem: &Problem,
+        task: SearchTask<'_>,
+        options: StressOptions,
+    ) -> Result<Option<StressReport>> {
+        let had_no_input = |error: &Error| {
+            matches!(
+                error.of_job(),
+                Some(SearchError::NothingChecked(_) | SearchError::InvalidInput { .. })
+            )
+        };
+        match self.stress(problem, task, options) {
+            Err(error) if had_no_input(&error) => Ok(None),
+            report => report.map(Some),
+        }
     }
 
     /// The failure of the reference or the checker, if that is what a search found.
@@ -287,25 +330,11 @@ impl<'a> CounterexampleSearch<'a> {
         }
     }
 
-    fn is_near_a_secret(&self, input: &[u8]) -> bool {
-        let shown = &input[..input.len().min(EVIDENCE)];
-        // An inferred format may hold the tests' own words and numbers, so what it draws is derived from them.
-        let is_derived = self
-            .problem
-            .format
-            .as_ref()
-            .is_some_and(|it| it.is_inferred);
-        self.short_secrets.iter().any(|secret| match is_derived {
-            true => gives_away(secret, shown, true),
-            false => is_near_copy(secret, shown),
-        })
-    }
-
     fn may_show(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {
         let is_least = finding.shrinking == Shrinking::Complete;
         let source = secret.filter(|_| finding.origin == Origin::Given);
-        let is_secret = self.secrets.contains(&finding.input)
-            || self.is_near_a_secret(&finding.input)
+        let is_secret = self.secrets.all.contains(&finding.input)
+            || self.secrets.are_near(&finding.input)
             || source.is_some_and(|test| gives_away(test, &finding.input, is_least));
         if is_secret {
             tracing::debug!(
@@ -316,46 +345,15 @@ impl<'a> CounterexampleSearch<'a> {
         finding.culprit == Role::Solution && finding.origin != Origin::Build && !is_secret
     }
 
-    /// The result kept for this program and test, unless `budget` is more than it had. Then `search_anew` tries
-    /// again, even after a search that ran to its end: a budget also limits each run.
     fn kept_or(
         &self,
-        judged: &Judged,
-        failed_test: Option<Key>,
-        budget: Duration,
+        task: SearchTask<'_>,
+        search: Option<Key>,
         search_anew: impl FnOnce() -> Result<SearchResult>,
     ) -> Result<SearchResult> {
-        let mut key = Key::of("feedback");
-        key.add(&judged.program).add(judged.limits).add(failed_test);
-        key.add(&self.rules).add(self.secrets.is_empty());
-        let path = self.folder.join(key.finish().as_str());
-        let bytes = fs::read(&path).unwrap_or_default();
-        let is_secret = |result: &SearchResult| {
-            result.digest.iter().any(|it| self.secrets.has_digest(it))
-                || result
-                    .evidence
-                    .iter()
-                    .any(|it| self.is_near_a_secret(it.input.as_bytes()))
-        };
-        let kept = serde_json::from_slice::<SearchResult>(&bytes)
-            .ok()
-            .filter(|result| !self.fresh && !is_secret(result))
-            .unwrap_or_default();
-        if kept.budget >= budget {
-            tracing::debug!(
-                program = judged.program,
-                "an earlier search had as much time, and is reused"
-            );
-            return Ok(kept);
-        }
-        let result = SearchResult {
-            budget,
-            ..search_anew()?.or_shorter(kept)
-        };
-        if let Ok(bytes) = serde_json::to_vec(&result) {
-            files::replace(&path, &bytes)?;
-        }
-        Ok(result)
+        let SearchTask { judged, budget, .. } = task;
+        self.kept
+            .get_or(&self.secrets, judged, search, budget, search_anew)
     }
 }
 

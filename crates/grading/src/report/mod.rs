@@ -1,11 +1,14 @@
 //! The record of a graded class. It is what `results.json` holds, and every other output, merged
 //! shards included, is made from it alone.
 
+mod diagnosis;
+mod error_kinds;
 mod evidence;
 mod failure_groups;
 mod lateness;
 mod marks;
 mod merge;
+mod no_input;
 mod order;
 mod redact;
 mod shard;
@@ -18,10 +21,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::SiteTime;
 
+pub use diagnosis::{Diagnosis, SourceLine};
+pub use error_kinds::ErrorKind;
 pub use evidence::Evidence;
 pub use failure_groups::FailureGroup;
 pub use lateness::LatePenalty;
 pub use marks::show_mark;
+pub use no_input::{NoInput, WithoutInput};
 pub use shard::Shard;
 pub use stored::RESULTS;
 pub use test_text::TestText;
@@ -323,6 +329,12 @@ pub struct SubmissionResult {
     pub failure: Option<Evidence>,
     /// A failing input that the student may see.
     pub counterexample: Option<Evidence>,
+    /// The first test that it fails among those that the student may see.
+    #[serde(default)]
+    pub failed_example: Option<Evidence>,
+    /// Why it has no counterexample, although it fails a test.
+    #[serde(default)]
+    pub no_input: Option<NoInput>,
     /// What a stress test found, if the submission was accepted and audited.
     pub audit: Option<AuditResult>,
     /// The program's text.
@@ -355,6 +367,15 @@ pub struct GroupMark {
     pub max_score: f64,
     /// How many of its tests passed.
     pub passed: usize,
+    /// How many of them ran. Earlier releases did not count them.
+    #[serde(default)]
+    pub ran: Option<usize>,
+    /// Whether its weakest test decides its points.
+    #[serde(default)]
+    pub needs_all: bool,
+    /// The groups that had to pass whole for this one to score, and did not.
+    #[serde(default)]
+    pub waits_for: Vec<String>,
 }
 
 /// One cold run. A skipped test has only its name.

@@ -2,6 +2,7 @@
 
 mod class_list;
 mod class_page;
+mod feedback;
 mod grades;
 pub(crate) mod gradescope;
 mod junit;

@@ -2,11 +2,12 @@
 
 use judge_engine::judging::EVIDENCE;
 use judge_grading::{ClassReport, Evidence, ProblemSummary, Student, SubmissionResult};
-use judge_problem::Verdict;
 use minijinja::{Value, context};
 
+use super::feedback::{Feedback, LEGEND, ShownRun};
 use super::phrases::title;
 use super::templates::Templates;
+use crate::report::block;
 use crate::report::diff::{Lines, Pairing, Row};
 use crate::status::Result;
 
@@ -34,8 +35,8 @@ pub(super) fn render(
         .iter()
         .zip(submissions)
         .map(|(task, submission)| match reader {
-            Audience::Student => part(task, &report.for_student(task, submission)),
-            Audience::Teacher => part(task, submission),
+            Audience::Student => part(task, submission, &report.for_student(task, submission)),
+            Audience::Teacher => part(task, submission, submission),
         });
     let mut remarks = report.remarks(student);
     remarks.extend(student.notes.iter().filter(|_| teacher).cloned());
@@ -48,60 +49,53 @@ pub(super) fn render(
         max_score => report.max_score(),
         parts => parts.collect::<Vec<_>>(),
         remarks,
+        legend => LEGEND,
         teacher,
         review,
     };
     templates.render("student.html", values)
 }
 
-fn part(task: &ProblemSummary, submission: &SubmissionResult) -> Value {
-    let example = submission.counterexample.as_ref();
-    let failure = submission
-        .failure
-        .as_ref()
-        .filter(|failure| example.is_none_or(|example| example.test != failure.test));
+/// `shown` is what the reader may see of `whole`.
+fn part(task: &ProblemSummary, whole: &SubmissionResult, shown: &SubmissionResult) -> Value {
+    let feedback = Feedback::new(task, whole, shown);
+    let groups = task.groups.iter().zip(&shown.groups).map(|(group, earned)| {
+        let (tally, notes) = feedback.group(shown, group, earned);
+        context! { name => group.name, score => earned.score, points => group.points, tally, notes }
+    });
+    let of_runs = feedback.runs.iter().map(|it| &it.diagnosis);
+    let diagnoses = of_runs.chain(feedback.secret_failures.iter().map(|it| &it.diagnosis));
+    let places = diagnoses.filter_map(|it| it.place.as_ref().filter(|at| at.cell.is_none()));
     context! {
-        task => context! {
-            name => task.name,
-            title => task.title,
-            weight => task.weight,
-            groups => task.groups,
-        },
-        counterexample => example.map(evidence),
-        failure => failure.map(evidence),
-        caught => submission.caught().map(evidence),
-        withheld => withheld(submission),
-        submission,
+        task => context! { name => task.name, title => task.title, weight => task.weight },
+        compiler => feedback.compiler,
+        runs => Vec::from_iter(feedback.runs.iter().map(evidence)),
+        secret_failures => feedback.secret_failures,
+        hints => feedback.hints,
+        withheld => feedback.withheld,
+        skipped_because => feedback.skipped_because,
+        groups => Vec::from_iter(groups),
+        blamed => Vec::from_iter(places.map(|at| format!("{}:{}", at.file, at.line))),
+        submission => shown,
     }
 }
 
-/// Why a failing program comes with no input, if it does.
-pub(super) fn withheld(submission: &SubmissionResult) -> Option<&'static str> {
-    match submission
-        .verdict
-        .filter(|_| submission.counterexample.is_none() && submission.failure.is_none())?
-    {
-        Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError => None,
-        Verdict::TimeLimit
-            if !submission
-                .tests
-                .iter()
-                .any(|it| it.verdict == Some(Verdict::TimeLimit)) =>
-        {
-            Some("The program failed no test, but the time for grading ran out before all had run.")
-        }
-        Verdict::TimeLimit => Some(
-            "The program runs out of time on a secret test. Try it on inputs at the limits of the statement.",
-        ),
-        _ => {
-            Some("The program fails on a secret test, and there is no other failing input to show.")
-        }
-    }
-}
-
-fn evidence(run: &Evidence) -> Value {
+fn evidence(shown: &ShownRun) -> Value {
+    let run = shown.run;
     let (lines, is_cut) = side_by_side(run);
-    context! { lines, truncated => run.truncated || is_cut, ..Value::from_serialize(run) }
+    // The page escapes what cannot be seen, and the Copy button must give the input itself.
+    let bytes = run.input.bytes().map(|byte| format!("{byte:02x}"));
+    let bytes = (block(&run.input) != run.input).then(|| String::from_iter(bytes));
+    context! {
+        heading => shown.heading,
+        advice => shown.advice,
+        place => shown.diagnosis.place,
+        is_whole => !run.truncated || run.input.len() < EVIDENCE,
+        bytes,
+        lines,
+        truncated => run.truncated || is_cut,
+        ..Value::from_serialize(run)
+    }
 }
 
 /// The rows of the two outputs, and whether some were left out. Past the first wrong line a

@@ -1,7 +1,9 @@
 //! A graded class on the terminal.
 
 use judge_engine::Warning;
-use judge_grading::{ClassReport, FailureGroup, SubmissionResult, SubmissionState, show_mark};
+use judge_grading::{
+    ClassReport, FailureGroup, NoInput, SubmissionResult, SubmissionState, show_mark,
+};
 use judge_problem::Verdict;
 
 use super::phrases::{notes, one_line};
@@ -37,6 +39,7 @@ pub(super) fn print(console: &Console, report: &ClassReport, runs: Option<&str>)
             more.unwrap_or_default()
         ));
     }
+    warn_of_missing_inputs(console, report);
     if report.basis.audit {
         audit(console, report);
     }
@@ -144,11 +147,34 @@ fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
         (None, None) => "to compile".into(),
     };
     let students = words::count(group.students.len(), "student");
+    let symptom = match (&group.error, group.printed.map(str::trim)) {
+        (Some(error), _) => format!(": {error}"),
+        (None, Some("")) => ", printing nothing".into(),
+        (None, Some(printed)) => format!(", printing {}", one_line(printed)),
+        (None, None) => String::new(),
+    };
     format!(
-        "  {} ({})",
+        "  {} ({}){}",
         inline(format!("{students} {verb}{problem} {how}")),
-        style::verdict(group.verdict)
+        style::verdict(group.verdict),
+        inline(symptom)
     )
+}
+
+/// A teacher who turned the search off knows that it finds nothing.
+fn warn_of_missing_inputs(console: &Console, report: &ClassReport) {
+    let lacking = report.without_input();
+    for lack in lacking.iter().filter(|it| it.why != NoInput::NotSought) {
+        let names = Vec::from_iter(lack.students.iter().map(|name| format!("`{name}`")));
+        let message = format!(
+            "there is no failing input to show to {} on {}: {}. {}",
+            words::count(names.len(), "student"),
+            lack.problem,
+            words::some_of(&names, 10),
+            lack.remedy
+        );
+        console.report(Warning::new("no-failing-input", inline(message)));
+    }
 }
 
 fn audit(console: &Console, report: &ClassReport) {

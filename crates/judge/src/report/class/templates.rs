@@ -29,7 +29,9 @@ const FILES: &[(&str, &str)] = files![
     "review.js",
     "review-bar.html",
     "review-tests.html",
+    "student.css",
     "student.html",
+    "student.js",
     "style.css",
     "view.js",
 ];
