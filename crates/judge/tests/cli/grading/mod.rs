@@ -1,6 +1,7 @@
 //! `judge grade` and `judge merge`.
 
 mod browser;
+mod counterexamples;
 mod diff;
 mod feedback;
 mod gradescope;
@@ -14,6 +15,7 @@ mod people;
 mod place;
 mod secrets;
 mod shards;
+mod student_page;
 mod whole;
 
 use std::io::{Cursor, Write};

@@ -71,7 +71,7 @@ fn an_audit_says_how_few_cases_a_slow_program_got() {
         "class/ann.py",
         &format!("import time\ntime.sleep(0.1)\n{RIGHT}"),
     )]);
-    let flags = ["--audit", "--audit-budget", "2", "-j", "1"];
+    let flags = ["--audit", "--audit-budget", "0.15", "-j", "1"];
     let report = grade(&desk, "class", &flags);
     let cases = &entry(&report, "submissions", "ann")["audit"]["cases"];
     assert_eq!(warning_kinds(&report), ["few-cases"]);
