@@ -109,6 +109,14 @@ pub enum ProblemError {
         "this problem is interactive: give --interactor FILE, or set `interactor` in problem.toml"
     )]
     NoInteractor,
+    /// A pack for students would give a secret away, or would not give the teacher's verdicts.
+    #[error("there can be no pack of {problem} for students: {reason}")]
+    Unpackable {
+        /// The problem's name.
+        problem: String,
+        /// Why not, and what to do.
+        reason: String,
+    },
     /// `--only` matches nothing.
     #[error("no test is named `{name}`: {help}")]
     UnknownTest {

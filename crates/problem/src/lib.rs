@@ -13,6 +13,7 @@ mod fault;
 pub mod files;
 mod format;
 pub mod lock;
+pub mod pack;
 pub mod package;
 mod problem;
 mod programs;

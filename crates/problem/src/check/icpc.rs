@@ -56,6 +56,19 @@ impl Comparison {
             icpc: Some(rules),
         })
     }
+
+    /// The flags from which [`Comparison::icpc`] makes this.
+    pub(crate) fn icpc_flags(self) -> Vec<String> {
+        let (rules, mut flags) = (self.icpc.unwrap_or_default(), Vec::new());
+        flags.extend((!self.ignore_case).then(|| "case_sensitive".into()));
+        flags.extend((self.unit == Unit::Exact).then(|| "space_change_sensitive".into()));
+        for (kind, error) in [("absolute", rules.absolute), ("relative", rules.relative)] {
+            if let Some(error) = error {
+                flags.extend([format!("float_{kind}_tolerance"), error.to_string()]);
+            }
+        }
+        flags
+    }
 }
 
 #[cfg(test)]

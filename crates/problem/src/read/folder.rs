@@ -15,6 +15,7 @@ use crate::diagnostic::{Diagnostic, Document, suggest};
 use crate::error::Result;
 use crate::files::{self, FileError};
 use crate::format::InputFormat;
+use crate::pack::languages::course_workspace;
 use crate::problem::Problem;
 use crate::programs::{GeneratorProgram, Interactor, Reference, Validator};
 
@@ -44,6 +45,13 @@ impl Problem {
     }
 
     fn read_named(workspace: &Workspace, path: &Path, name: String) -> Result<Self> {
+        let course = course_workspace(workspace, path)?;
+        let mut problem = Self::read_in(course.as_ref().unwrap_or(workspace), path, name)?;
+        problem.languages = problem.languages.or(course.map(|it| it.languages));
+        Ok(problem)
+    }
+
+    fn read_in(workspace: &Workspace, path: &Path, name: String) -> Result<Self> {
         let format_file = path.join(FORMAT);
         let mut problem = Self {
             title: name.clone(),

@@ -9,6 +9,8 @@
 pub(super) mod html;
 mod number_format;
 mod ods;
+#[cfg(test)]
+mod tests;
 mod xls;
 mod xlsx;
 

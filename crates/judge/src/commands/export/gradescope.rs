@@ -1,16 +1,13 @@
 //! An autograder for Gradescope: two scripts, this binary, the settings and the problems, in a zip.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use judge_engine::runner::Isolation;
 use judge_problem::TestSet;
-use judge_problem::files::{self, FileError};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use judge_problem::pack::Member;
 
+use super::archive;
 use crate::status::{Result, Stop};
 
 /// For each language, the command that shows it is installed, and Ubuntu's package of it.
@@ -28,12 +25,6 @@ const TOOLCHAINS: [(&str, &str, &str); 8] = [
 /// Whether `setup.sh` can install this language.
 pub(super) fn can_install(language: &str) -> bool {
     TOOLCHAINS.iter().any(|(name, ..)| *name == language)
-}
-
-/// What a member of the zip holds.
-pub(super) enum Member {
-    File(PathBuf),
-    Text(String),
 }
 
 #[derive(Default)]
@@ -64,36 +55,7 @@ impl Autograder {
         ];
         self.members
             .extend(texts.map(|(name, text)| (name.to_owned(), Member::Text(text))));
-        let failed = FileError::writing(out);
-        files::remove_drafts(files::folder_of(out));
-        let draft = files::draft_for(out).map_err(&failed)?;
-        let mut zip = ZipWriter::new(BufWriter::new(draft.as_file()));
-        for (name, member) in &self.members {
-            let is_program = ["setup.sh", "run_autograder", "judge"].contains(&name.as_str());
-            let options = SimpleFileOptions::default()
-                .compression_method(CompressionMethod::Deflated)
-                .compression_level(Some(2))
-                .unix_permissions(if is_program { 0o755 } else { 0o644 });
-            zip.start_file(name, options)
-                .map_err(|error| failed(error.into()))?;
-            match member {
-                Member::Text(text) => zip.write_all(text.as_bytes()),
-                Member::File(path) => io::copy(
-                    &mut File::open(path).map_err(FileError::reading(path))?,
-                    &mut zip,
-                )
-                .map(drop),
-            }
-            .map_err(&failed)?;
-        }
-        zip.finish()
-            .map_err(io::Error::from)
-            .and_then(|mut file| file.flush())
-            .map_err(&failed)?;
-        draft
-            .persist(out)
-            .map_err(|refused| failed(refused.error))?;
-        Ok(())
+        archive::write(out, &self.members, &["setup.sh", "run_autograder", "judge"])
     }
 
     /// The variables that both scripts read.

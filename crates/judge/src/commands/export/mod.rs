@@ -1,6 +1,8 @@
 //! `judge export`.
 
+mod archive;
 mod gradescope;
+mod students;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -9,6 +11,7 @@ use clap::{Args, Parser, ValueEnum};
 use judge_engine::Warning;
 use judge_engine::runner::Source;
 use judge_problem::files::{self, FileError};
+use judge_problem::pack::Member;
 use judge_problem::{FixedInput, Problem, Reference, TIME_LIMIT_FILE};
 use serde_json::json;
 
@@ -18,18 +21,19 @@ use crate::context::Context;
 use crate::report::words::count;
 use crate::report::{inline, inline_path, json};
 use crate::status::{Result, Status, Stop};
-use gradescope::{Autograder, Member};
+use gradescope::Autograder;
 
-/// Write a self-contained autograder for a course site
+/// Write a self-contained autograder for a course site, or a pack of the visible tests for students
 #[derive(Args)]
 #[command(after_help = "Examples:
+  judge export -p remote --to students --out remote.zip
   judge export -p remote --to gradescope --out autograder.zip
   judge export -p remote -p dice --to gradescope --out week3.zip -- --feedback-budget 5")]
 pub(crate) struct Export {
     #[command(flatten)]
     problems: ProblemsFlag,
-    /// The site
-    #[arg(long, value_enum, value_name = "SITE")]
+    /// Whom it is for
+    #[arg(long, value_enum, value_name = "TARGET")]
     to: ExportTarget,
     /// The zip to write
     #[arg(long, value_name = "FILE")]
@@ -40,7 +44,10 @@ pub(crate) struct Export {
     /// The judge binary to pack, if this one would not start on the site's Ubuntu
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// Flags for the `judge grade` that the autograder runs
+    /// A file that students may read although it looks secret, if their pack needs it; it may repeat
+    #[arg(long, value_name = "FILE")]
+    allow: Vec<PathBuf>,
+    /// Flags for the `judge grade` that the autograder runs; for students, its limits and ways of checking
     #[arg(last = true, value_name = "GRADE-FLAGS")]
     grade_flags: Vec<String>,
 }
@@ -48,11 +55,18 @@ pub(crate) struct Export {
 #[derive(Clone, Copy, ValueEnum)]
 enum ExportTarget {
     Gradescope,
+    Students,
 }
 
 impl Export {
     pub(super) fn run(&self, context: &Context) -> Result {
-        let ExportTarget::Gradescope = self.to;
+        match self.to {
+            ExportTarget::Gradescope => self.export_to_gradescope(context),
+            ExportTarget::Students => self.export_to_students(context),
+        }
+    }
+
+    fn export_to_gradescope(&self, context: &Context) -> Result {
         let mut autograder = self.empty_autograder(context)?;
         let (mut names, mut tests) = (Vec::new(), 0);
         for name in self.problems.names() {
@@ -126,12 +140,7 @@ impl Export {
                 .into_iter()
                 .chain(self.grade_flags.iter().map(String::as_str)),
         ) {
-            let text = error.render().to_string();
-            let reason = text
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("error: ");
+            let reason = first_line(&error);
             return Err(Stop::mistake(format!(
                 "`judge grade` would refuse the flags after --: {reason}"
             )));
@@ -264,6 +273,16 @@ impl Export {
         autograder.suites.push(set);
         Ok(tests)
     }
+}
+
+/// What a mistake in the flags is, without the usage.
+fn first_line(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    text.lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ")
+        .to_owned()
 }
 
 /// The feature release of the Java that judge uses here: 17 for `Java 17.0.15`, and 8 for `1.8.0`.

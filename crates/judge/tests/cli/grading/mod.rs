@@ -7,8 +7,10 @@ mod feedback;
 mod gradescope;
 mod intake;
 mod kept;
+mod lateness;
 mod marks;
 mod outputs;
+mod pack;
 mod pages;
 mod paper;
 mod people;
@@ -17,6 +19,7 @@ mod secrets;
 mod shards;
 mod student_page;
 mod whole;
+mod workbooks;
 
 use std::io::{Cursor, Write};
 

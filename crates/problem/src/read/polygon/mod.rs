@@ -100,7 +100,11 @@ pub(super) fn read(origin: &PackageFolder<'_>, problem: &mut Problem) -> Result<
             Mebibytes::try_from(memory.number::<f64>()? / 1_048_576.0)
                 .map_err(|_| memory.mistake("expected a number of bytes"))?,
         ),
-        output: Some(output_limit_for(&tests, USUAL_OUTPUT)),
+        // A students' pack states it, since the answers that it follows from are not there.
+        output: testset
+            .attribute("output-limit")
+            .and_then(|bytes| Mebibytes::try_from(bytes.parse::<f64>().ok()? / 1_048_576.0).ok())
+            .or_else(|| Some(output_limit_for(&tests, USUAL_OUTPUT))),
     };
     Ok(Package {
         tests,

@@ -71,7 +71,9 @@ pub(super) fn marking(
         ));
     }
     if groups.iter().all(|group| group.full_marks() == 0.0) {
-        for test in tests.iter_mut() {
+        // A students' pack says so where it holds just the unscored examples of a scored problem.
+        let is_ignored = testset.attribute("checker-points") == Some("ignored");
+        for test in tests.iter_mut().filter(|_| !is_ignored) {
             test.settings.worth = Some(if percent {
                 Worth::Percent(1.0)
             } else {
