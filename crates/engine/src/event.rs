@@ -79,4 +79,6 @@ pub enum Phase {
     Hardening,
     /// Timing solutions, alone. A step is one run.
     Measuring,
+    /// Comparing the code of a class. A step is one program.
+    Comparing,
 }

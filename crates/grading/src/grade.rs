@@ -265,6 +265,8 @@ fn empty_report(
         students,
         submissions: Vec::new(),
         guesses: Vec::new(),
+        starter: None,
+        similarity: None,
     })
 }
 

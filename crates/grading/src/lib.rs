@@ -24,8 +24,10 @@ mod regrade;
 mod report;
 mod rows;
 mod sheets;
+mod similarity;
 mod site_time;
 mod teams;
+mod wrong_output;
 
 pub use assignment::{AssignedProblem, Assignment};
 pub use error::GradeError;
@@ -37,4 +39,5 @@ pub use report::*;
 pub use sheets::{
     CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text, table_file,
 };
+pub use similarity::{Download, SimilarityOptions, read_given};
 pub use site_time::SiteTime;

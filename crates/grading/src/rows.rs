@@ -10,7 +10,7 @@ use judge_runner::RunnerError;
 use super::assignment::AssignedProblem;
 use super::intake::NotGradable;
 use super::report::{GroupMark, SubmissionResult, SubmissionState, TestMark};
-use crate::report::Evidence;
+use crate::report::{Evidence, WrongOutput};
 
 impl SubmissionResult {
     /// The row of a student who sent nothing.
@@ -98,6 +98,7 @@ impl SubmissionResult {
                     .filter(|reason| !reason.is_empty()),
             });
         (self.tests, self.unrun) = (tests.collect(), judged.unrun);
+        self.wrong_outputs = WrongOutput::all(&part.set, judged);
         if let Some((test, failure)) = &judged.failure {
             let name = &part.set.tests[*test].name;
             self.failure = Some(Evidence::new(failure, Some(name)));

@@ -197,6 +197,11 @@ impl<'a> Node<'a> {
         Self { index, ..self }
     }
 
+    /// Its place among the nodes of its source.
+    pub(crate) fn index(self) -> usize {
+        self.index
+    }
+
     pub(crate) fn kind(self) -> &'a str {
         &self.node().kind
     }

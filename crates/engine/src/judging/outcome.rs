@@ -120,6 +120,9 @@ pub struct TestResult {
     pub usage: Usage,
     /// The points that a checker gave, on the test's own scale.
     pub points: Option<f64>,
+    /// For a wrong answer: a little of the input, the answer and the output.
+    #[serde(skip)]
+    pub wrong_output: Option<Box<[crate::exec::Excerpt; 3]>>,
 }
 
 /// Each test's verdict and points, as a rubric asks for them.

@@ -10,6 +10,9 @@ use super::{Judged, Outcome, TestResult};
 use crate::Error;
 use crate::exec::{Built, Failure};
 
+/// How many bytes of each text stay with every wrong answer, of which a class may have 100,000.
+const WRONG_OUTPUT: usize = 160;
+
 /// A submission's results so far.
 #[derive(Default)]
 pub(super) struct PartialResults {
@@ -43,10 +46,17 @@ impl PartialResults {
     pub(super) fn record(
         &mut self,
         test: usize,
-        result: TestResult,
+        mut result: TestResult,
         doubt: Option<Doubt>,
         evidence: Option<Failure>,
     ) {
+        let wrong = evidence
+            .as_ref()
+            .filter(|it| it.verdict == Verdict::WrongAnswer);
+        result.wrong_output = wrong.and_then(|it| {
+            let texts = [&it.input, it.expected.as_ref()?, &it.actual];
+            Some(Box::new(texts.map(|text| text.within(WRONG_OUTPUT))))
+        });
         self.longest = self.longest.max(result.usage.wall);
         self.timeouts.retain(|&other| other != test);
         self.doubts.retain(|&(other, _)| other != test);

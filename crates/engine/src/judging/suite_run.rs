@@ -291,6 +291,7 @@ impl SuiteRun<'_> {
                 reason: decision.reason.clone(),
                 usage: run.usage,
                 points: decision.points,
+                wrong_output: None,
             };
             let doubtful = settling.is_none() && verdict == Verdict::TimeLimit;
             let doubt = doubtful.then(|| Doubt::of_timeout(run.ending));

@@ -132,7 +132,11 @@ impl Intake<'_> {
     }
 
     /// The files of a hand-in, with each archive replaced by its members.
-    fn open_archives(&self, items: &[ClassItem], folder: &Path) -> Result<Vec<ClassItem>> {
+    pub(super) fn open_archives(
+        &self,
+        items: &[ClassItem],
+        folder: &Path,
+    ) -> Result<Vec<ClassItem>> {
         let mut unpacker = Unpacker::new(folder.to_owned(), item::STUDENT);
         let mut waiting: VecDeque<(ClassItem, usize)> =
             items.iter().map(|item| (item.clone(), 0)).collect();
@@ -183,7 +187,7 @@ impl Intake<'_> {
             .any(|languages| languages.detect(Path::new(name)).is_some())
     }
 
-    fn foreign_source(&self, item: &ClassItem) -> Option<String> {
+    pub(super) fn foreign_source(&self, item: &ClassItem) -> Option<String> {
         (item.ends_in(&OTHER_SOURCES) && !self.is_source(item))
             .then(|| format!("{} is in no known language", item.name()))
     }
@@ -191,7 +195,7 @@ impl Intake<'_> {
     /// Leaves out what a project holds beside its program, unless that is all there is or the
     /// teacher chose it. A unit test would pass for the program, since it imports that. Returns a
     /// note if a student's own source was left out.
-    fn drop_tests_and_build_files(
+    pub(super) fn drop_tests_and_build_files(
         &self,
         items: &mut Vec<ClassItem>,
         chosen: &[Option<&str>],
@@ -233,7 +237,7 @@ impl Intake<'_> {
     }
 
     /// A program that was sent both loose and in a zip is one program, not two.
-    fn drop_copies(&self, items: &mut Vec<ClassItem>) {
+    pub(super) fn drop_copies(&self, items: &mut Vec<ClassItem>) {
         let mut seen = HashSet::new();
         let mut names = HashSet::new();
         let repeated: HashSet<String> = items

@@ -18,6 +18,7 @@ mod layout;
 mod owners;
 mod problem_names;
 mod site;
+mod sources;
 mod stage;
 
 use std::collections::HashSet;
@@ -30,6 +31,7 @@ use judge_runner::{KeyBuilder, KeyPart, Source};
 
 use self::item::ClassItem;
 pub(super) use self::problem_names::ProblemNames;
+pub(super) use self::sources::Sources;
 pub(super) use self::stage::{NotGradable, StagedProgram, shared_folder};
 use super::sheets::{Identity, Person};
 use super::{GradeError, SiteTime};

@@ -49,6 +49,14 @@ impl ProblemNames {
         }
     }
 
+    /// Problems of which only the names are known. Nothing can be staged for them.
+    pub(crate) fn called(names: Vec<Vec<String>>) -> Self {
+        Self {
+            names,
+            ..Self::of([])
+        }
+    }
+
     pub(super) fn count(&self) -> usize {
         self.names.len()
     }
@@ -72,7 +80,7 @@ impl ProblemNames {
     }
 
     /// The problem that a path names. The part nearest to the file decides.
-    pub(super) fn named_in(&self, path: &str) -> Option<usize> {
+    pub(crate) fn named_in(&self, path: &str) -> Option<usize> {
         // Without its ending, `main.c` does not name a problem called C.
         let path = path
             .rsplit_once('.')

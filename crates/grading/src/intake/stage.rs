@@ -313,7 +313,7 @@ impl ProgramFolder<'_> {
     }
 }
 
-fn is_text(item: &ClassItem) -> bool {
+pub(super) fn is_text(item: &ClassItem) -> bool {
     let head = item.head(Bytes::kib(4));
     head.is_some_and(|head| !head.contains(&0) && !head.starts_with(b"%PDF"))
 }

@@ -128,6 +128,7 @@ impl ClassReport {
                 None => self.guesses.push(guesses),
             }
         }
+        self.starter = self.starter.take().or(part.starter);
         self.students.extend(part.students);
         self.submissions.extend(part.submissions);
     }

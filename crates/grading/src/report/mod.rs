@@ -13,6 +13,7 @@ mod order;
 mod redact;
 mod shard;
 mod stored;
+mod suspects;
 mod test_text;
 
 use judge_problem::Verdict;
@@ -30,6 +31,7 @@ pub use marks::show_mark;
 pub use no_input::{NoInput, WithoutInput};
 pub use shard::Shard;
 pub use stored::RESULTS;
+pub use suspects::{LeftOut, Pair, SideBySide, Similarity, SuspectGroup, Work, WrongOutput};
 pub use test_text::TestText;
 
 /// The version of the record that this release reads and writes.
@@ -65,6 +67,12 @@ pub struct ClassReport {
     /// For each problem that lacks a format or a reference, what took their place in the searches.
     #[serde(default)]
     pub guesses: Vec<Guesses>,
+    /// In a shard that was graded with `--similarity`: the starter code, for `merge` to compare with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub starter: Option<Vec<SourceFile>>,
+    /// Who may have copied, once the class has been compared. It follows from the rest.
+    #[serde(skip)]
+    pub similarity: Option<Similarity>,
 }
 
 /// What stood in for a problem's format and reference. Only the teacher sees it: an inferred format
@@ -337,6 +345,9 @@ pub struct SubmissionResult {
     pub no_input: Option<NoInput>,
     /// What a stress test found, if the submission was accepted and audited.
     pub audit: Option<AuditResult>,
+    /// If it has wrong answers, the odd ones among them. They are for the teacher.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_outputs: Option<Vec<WrongOutput>>,
     /// The program's text.
     pub files: Vec<SourceFile>,
 }

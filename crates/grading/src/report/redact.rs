@@ -20,6 +20,7 @@ impl ClassReport {
     ) -> SubmissionResult {
         let mut shown = SubmissionResult {
             path: None,
+            wrong_outputs: None,
             ..submission.clone()
         };
         if shown.state == SubmissionState::Undecided {

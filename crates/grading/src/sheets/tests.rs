@@ -126,6 +126,8 @@ fn report(students: &[(&str, Option<&str>, Option<f64>)]) -> ClassReport {
         students: students.iter().map(student).collect(),
         submissions: Vec::new(),
         guesses: Vec::new(),
+        starter: None,
+        similarity: None,
     }
 }
 

@@ -4,6 +4,7 @@ mod flags;
 mod function;
 mod overlays;
 mod sheets;
+mod similarity;
 
 pub(crate) use flags::{
     BuildFlags, Color, GlobalFlags, OutputFlags, ProblemFlag, ProblemsFlag, Seed,
@@ -13,3 +14,4 @@ pub(crate) use overlays::{
     CheckFlags, InputFlags, InteractorFlags, LimitFlags, Overlay, ReferenceFlag,
 };
 pub(crate) use sheets::SheetFlags;
+pub(crate) use similarity::SimilarityFlags;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use judge_engine::Warning;
 use judge_engine::runner::Isolation;
 use judge_grading::{
     Assignment, GradeOptions, Gradebook, LatePenalty, Roster, Shard, SiteTime, table_file,
@@ -12,7 +13,7 @@ use judge_problem::config::Seconds;
 use judge_problem::files;
 use serde_json::json;
 
-use crate::cli::{BuildFlags, CheckFlags, LimitFlags, ProblemsFlag, SheetFlags};
+use crate::cli::{BuildFlags, CheckFlags, LimitFlags, ProblemsFlag, SheetFlags, SimilarityFlags};
 use crate::context::Context;
 use crate::report::class::{self, ReportWriter, gradescope};
 use crate::report::words;
@@ -86,6 +87,11 @@ pub(crate) struct Grade {
         help_heading = "Feedback"
     )]
     audit_budget: Seconds,
+    /// Look for programs that may have been copied, by their code and their wrong outputs
+    #[arg(long, conflicts_with = "gradescope", help_heading = "Who copied")]
+    similarity: bool,
+    #[command(flatten)]
+    comparing: SimilarityFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -98,6 +104,9 @@ impl Grade {
     pub(super) fn run(&self, context: &Context) -> Result {
         context.console.record(|| json!({ "submissions": [] }));
         let started = Instant::now();
+        if self.comparing.is_given() && !self.similarity {
+            return Err(Stop::mistake("--starter and --all need --similarity"));
+        }
         // Until there is a mark the file says that there is none, so that no old one stands.
         self.tell_gradescope(&gradescope::undecided("The judge did not finish."))?;
         let assignment = self.assignment(context)?;
@@ -129,10 +138,26 @@ impl Grade {
         self.class
             .metadata()
             .map_err(files::FileError::reading(&self.class))?;
+        let problems = assignment.problems.iter().map(|it| &it.problem);
+        let comparing = self
+            .similarity
+            .then(|| self.comparing.options(engine, problems))
+            .transpose()?;
         // A shard's gradebook would look ready to upload, with most of the marks missing.
         let gradebook = gradebook.filter(|_| self.shard.is_none());
         let writer = ReportWriter::open(&context.console, &self.out, gradebook)?;
-        let graded = judge_grading::grade(engine, &assignment, &options, writer.folder())?;
+        let mut graded = judge_grading::grade(engine, &assignment, &options, writer.folder())?;
+        let whole = graded.whole.as_mut().unwrap_or(&mut graded.report);
+        match comparing {
+            Some(comparing) if self.shard.is_some() => {
+                whole.starter = Some(comparing.starter);
+                let message =
+                    "a shard is only a part of the class, so `judge merge` will look for copies";
+                engine.report(Warning::new("not-compared", message));
+            }
+            Some(comparing) => whole.similarity = Some(comparing.compare_report(engine, whole)?),
+            None => {}
+        }
         let report = &graded.report;
         for guesses in &report.guesses {
             if let Some(format) = &guesses.format {
@@ -195,6 +220,7 @@ impl Grade {
                 .chain(self.sheets.files(&self.out))
                 .flatten()
                 .chain([self.class.join("judge.toml")])
+                .chain(self.comparing.starter.iter().cloned())
                 .collect(),
             build: self.build.source(&self.class),
             include: context.flags.running.include.clone(),

@@ -6,7 +6,7 @@ use clap::Args;
 use judge_grading::ClassReport;
 use serde_json::json;
 
-use crate::cli::SheetFlags;
+use crate::cli::{SheetFlags, SimilarityFlags};
 use crate::context::Context;
 use crate::report::class::{self, ReportWriter};
 use crate::status::{Result, Status, Stop};
@@ -23,6 +23,11 @@ pub(crate) struct Merge {
     out: PathBuf,
     #[command(flatten)]
     sheets: SheetFlags,
+    /// Look for programs that may have been copied, even if no shard was graded with --similarity
+    #[arg(long, help_heading = "Who copied")]
+    similarity: bool,
+    #[command(flatten)]
+    comparing: SimilarityFlags,
 }
 
 impl Merge {
@@ -53,6 +58,13 @@ impl Merge {
         }
         if let Some(warning) = report.unknown_lateness() {
             context.console.report(warning);
+        }
+        let starter = report.starter.take();
+        if self.similarity || starter.is_some() || self.comparing.is_given() {
+            let engine = context.engine()?;
+            let mut comparing = self.comparing.options(engine, [])?;
+            comparing.starter.extend(starter.into_iter().flatten());
+            report.similarity = Some(comparing.compare_report(engine, &report)?);
         }
         let gradebook = self
             .sheets

@@ -18,6 +18,7 @@ mod new;
 mod parse;
 mod random;
 mod run;
+mod similar;
 mod slowest;
 mod solve;
 mod stress;
@@ -46,6 +47,7 @@ pub(crate) enum Command {
     Stress(stress::Stress),
     Grade(Box<grade::Grade>),
     Merge(merge::Merge),
+    Similar(similar::Similar),
     Gen(generate::Gen),
     Verify(verify::Verify),
     Harden(harden::Harden),
@@ -71,6 +73,7 @@ impl Command {
             Self::Stress(command) => command.run(context),
             Self::Grade(command) => command.run(context),
             Self::Merge(command) => command.run(context),
+            Self::Similar(command) => command.run(context),
             Self::Gen(command) => command.run(context),
             Self::Verify(command) => command.run(context),
             Self::Harden(command) => command.run(context),

@@ -9,6 +9,7 @@ use anstream::ColorChoice;
 use judge_engine::runner::Isolation;
 use judge_engine::{Event, Sink, Warning};
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::progress::Progress;
@@ -21,6 +22,8 @@ use crate::status::{Result, Status, Stop};
 pub(crate) struct Console {
     /// The keys of the JSON document so far, if that is what was asked for.
     document: Option<RefCell<Map<String, Value>>>,
+    /// More of its keys, with their values as text.
+    long_values: RefCell<Vec<(&'static str, String)>>,
     quiet: bool,
     shows_locations: bool,
     progress: Arc<Progress>,
@@ -40,6 +43,7 @@ impl Console {
         .write_global();
         Self {
             document: flags.json.then(RefCell::default),
+            long_values: RefCell::default(),
             quiet: flags.quiet,
             shows_locations: flags.locations,
             progress: Arc::default(),
@@ -77,6 +81,20 @@ impl Console {
         {
             document.borrow_mut().extend(keys);
         }
+    }
+
+    /// Adds a key whose value would take too much memory as a tree.
+    pub(crate) fn record_long(
+        &self,
+        key: &'static str,
+        value: &impl Serialize,
+    ) -> serde_json::Result<()> {
+        if let Some(document) = &self.document {
+            let text = json::without_control_codes(&serde_json::to_string(value)?);
+            document.borrow_mut().shift_remove(key);
+            self.long_values.borrow_mut().push((key, text));
+        }
+        Ok(())
     }
 
     /// Prints a result that `--quiet` leaves out.
@@ -181,7 +199,12 @@ impl Console {
         if let Value::Object(document) = &mut document {
             document.extend(keys.take());
         }
-        self.note_trouble(io::stdout().write_all(json::to_text(&document).as_bytes()));
+        let mut text = json::to_text(&document);
+        for (key, value) in self.long_values.take() {
+            text.truncate(text.len() - "\n}\n".len());
+            text.extend([",\n  \"", key, "\": ", &value, "\n}\n"]);
+        }
+        self.note_trouble(io::stdout().write_all(text.as_bytes()));
         if self.trouble.take().is_some() {
             status.max(Status::Undecided)
         } else {

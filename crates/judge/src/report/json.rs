@@ -14,8 +14,12 @@ pub(super) const SCHEMA: u32 = 1;
 
 /// A document as text. The control codes that JSON allows raw are escaped too, for a terminal's sake.
 pub(crate) fn to_text(document: &Value) -> String {
-    let mut text = String::new();
-    for letter in format!("{document:#}\n").chars() {
+    without_control_codes(&format!("{document:#}\n"))
+}
+
+pub(super) fn without_control_codes(json: &str) -> String {
+    let mut text = String::with_capacity(json.len());
+    for letter in json.chars() {
         match letter {
             '\u{7f}'..='\u{9f}' => text.push_str(&format!("\\u{:04x}", u32::from(letter))),
             _ => text.push(letter),

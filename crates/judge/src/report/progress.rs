@@ -26,6 +26,7 @@ impl Progress {
             Phase::Answering => ("running the reference", "tests"),
             Phase::Verifying => ("verifying", "checks"),
             Phase::Hardening => ("hardening", "seconds"),
+            Phase::Comparing => ("comparing", "programs"),
             Phase::Measuring => ("measuring", "runs"),
         };
         let (bar, template) = match steps {

@@ -9,6 +9,7 @@ mod junit;
 mod phrases;
 mod results;
 mod review;
+pub(crate) mod similarity;
 mod statistics;
 mod student_page;
 mod summary;

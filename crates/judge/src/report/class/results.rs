@@ -3,6 +3,7 @@
 use judge_grading::{ClassReport, FailureGroup, SubmissionState};
 use serde::Serialize;
 
+use super::similarity;
 use crate::report::json::SCHEMA;
 use crate::report::words;
 use crate::status::Status;
@@ -17,6 +18,8 @@ struct ResultsFile<'a> {
     failure_groups: Vec<FailureGroup<'a>>,
     /// That of the first problem that has one; `guesses` has them all.
     inferred_format: Option<&'a str>,
+    #[serde(flatten)]
+    similarity: Option<similarity::Keys<'a>>,
 }
 
 pub(super) fn render(report: &ClassReport) -> serde_json::Result<Vec<u8>> {
@@ -31,6 +34,7 @@ pub(super) fn render(report: &ClassReport) -> serde_json::Result<Vec<u8>> {
         error,
         report,
         failure_groups: report.failure_groups(),
+        similarity: report.similarity.as_ref().map(similarity::Keys::of),
         inferred_format: report.guesses.iter().find_map(|it| it.format.as_deref()),
     })
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use judge_engine::Warning;
-use judge_grading::{ClassReport, Gradebook, OutputFolder, RESULTS, show_mark};
+use judge_grading::{ClassReport, Gradebook, OutputFolder, RESULTS, Similarity, show_mark};
 use minijinja::Value;
 use serde_json::json;
 
 use super::class_list::ClassList;
 use super::student_page::{self, Audience};
 use super::templates::Templates;
-use super::{class_page, grades, junit, results, review, summary, unwritable};
+use super::{class_page, grades, junit, phrases, results, review, similarity, summary, unwritable};
 use crate::report::Console;
 use crate::report::{inline, inline_path, words};
 use crate::status::Result;
@@ -71,6 +71,9 @@ impl<'a> ReportWriter<'a> {
         }
         self.write(NAVIGATION, review::script(&templates, &list)?.as_bytes())?;
         self.write(INDEX, class_page::render(&templates, &list)?.as_bytes())?;
+        if let Some(found) = &report.similarity {
+            self.write_similarity(&templates, &phrases::title(report), found, true)?;
+        }
         self.write(JUNIT, junit::render(&templates, report)?.as_bytes())?;
         self.write(GRADES, &grades::render(report).map_err(unwritable(GRADES))?)?;
         let filled = self
@@ -112,6 +115,9 @@ impl<'a> ReportWriter<'a> {
         console.record(|| json!(shown));
         console.record(|| json!({ "failure_groups": shown.failure_groups() }));
         summary::print(console, shown, runs);
+        if let Some(found) = &report.similarity {
+            similarity::tell(console, found, Some(&out))?;
+        }
         let place = |name: &str| inline_path(&out.join(name));
         console.say(format_args!(
             "Marks: {}. Report: {}. Students' pages: {}.",
@@ -128,6 +134,33 @@ impl<'a> ReportWriter<'a> {
             ));
         }
         Ok(())
+    }
+
+    /// Writes only the pages on who may have copied, for a class that is not graded.
+    pub(crate) fn write_similarity_alone(
+        console: &'a Console,
+        out: &Path,
+        title: &str,
+        found: &Similarity,
+    ) -> Result<()> {
+        let mut writer = Self {
+            console,
+            folder: OutputFolder::open(out, &[similarity::pages::INDEX])?,
+            gradebook: None,
+        };
+        writer.write_similarity(&Templates::new()?, title, found, false)?;
+        Ok(writer.folder.finish()?)
+    }
+
+    fn write_similarity(
+        &mut self,
+        templates: &Templates,
+        title: &str,
+        found: &Similarity,
+        is_graded: bool,
+    ) -> Result<()> {
+        let write = |name: &str, page: String| self.write(name, page.as_bytes());
+        similarity::pages::render(templates, title, found, is_graded, write)
     }
 
     fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
