@@ -63,6 +63,8 @@ pub enum Phase {
     Searching,
     /// Making a failing input smaller. A step is one candidate.
     Shrinking,
+    /// After a clean search, finishing the checks for unreached lines and undefined behaviour. It has no steps.
+    Inspecting,
     /// Drawing the inputs of a suite. A step is one input.
     Generating,
     /// Running the reference on a suite. A step is one test.

@@ -4,15 +4,15 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use judge_runner::{Bytes, Cancel, Limits, Program, Runner, Variant};
+use judge_runner::{Bytes, Cancel, Limits, Program, Runner, Variant, WarmProgram};
 
-use super::Built;
 use super::built::Code;
+use super::{Built, Start};
 use crate::{Engine, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// A variant is many times slower than its program, and a search cannot wait for it for long.
-const LONGEST_RUN: Duration = Duration::from_secs(2);
+const LONGEST_RUN: Duration = Duration::from_secs(3);
 /// On top of four times the program's own limit: its frames and its blocks are larger.
 const EXTRA_MEMORY: Bytes = Bytes::mib(512);
 
@@ -30,6 +30,7 @@ impl Engine {
         &self,
         built: &Built,
         variant: Variant,
+        start: Start,
         finish: fn(Built) -> Option<T>,
     ) -> Background<T> {
         let mut background = Background {
@@ -55,7 +56,7 @@ impl Engine {
         let started = Cancel::new().and_then(|cancel| {
             let building = runner.cancelled_by(cancel.clone());
             let thread = thread::Builder::new().spawn(move || {
-                let made = built.variant(&program, variant, &building, runner);
+                let made = built.variant(&program, (variant, start), &building, runner);
                 let made = made.unwrap_or_else(|error| Err(error.to_string()));
                 settle(made.and_then(|it| finish(it).ok_or("its files cannot be read".into())));
             })?;
@@ -74,7 +75,7 @@ impl Built {
     fn variant(
         &self,
         program: &Program,
-        variant: Variant,
+        (variant, start): (Variant, Start),
         building: &Runner,
         running: Runner,
     ) -> Result<Result<Self, String>> {
@@ -82,7 +83,10 @@ impl Built {
             Ok(program) => program,
             Err(reason) => return Ok(Err(reason)),
         };
-        let warmed = building.warm(&program)?;
+        let warmed = match start {
+            Start::Warm => building.warm(&program)?,
+            Start::Cold => WarmProgram::cold(&program),
+        };
         let cpu = (self.limits.cpu * 4).min(LONGEST_RUN);
         let memory = Bytes::new(self.limits.memory.get().saturating_mul(4));
         Ok(Ok(Self {
@@ -109,6 +113,12 @@ impl<T> Background<T> {
         self.result()?.ok()
     }
 
+    /// Stops the compiler without waiting for it. Of builds that may wait for each other's entries
+    /// in the cache, all must be stopped before one is dropped.
+    pub(crate) fn stop(&self) {
+        self.running.iter().for_each(|(cancel, _)| cancel.raise());
+    }
+
     /// Waits until it is built or has failed, the deadline passes, or the user asks to stop.
     pub(crate) fn wait(&self, deadline: Option<Instant>) -> Option<&T> {
         let is_building = |(_, thread): &(_, JoinHandle<()>)| !thread.is_finished();
@@ -124,8 +134,8 @@ impl<T> Background<T> {
 
 impl<T> Drop for Background<T> {
     fn drop(&mut self) {
-        if let Some((cancel, thread)) = self.running.take() {
-            cancel.raise();
+        self.stop();
+        if let Some((_, thread)) = self.running.take() {
             let _ = thread.join();
         }
     }

@@ -28,6 +28,7 @@ mod trace;
 mod validate;
 
 pub(crate) use answer::{Answer, is_too_large};
+pub(crate) use background::Background;
 pub(crate) use built::Built;
 pub(crate) use case::Case;
 pub use decision::Decision;

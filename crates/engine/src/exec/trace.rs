@@ -7,7 +7,7 @@ use std::time::Instant;
 use judge_runner::{Ending, Trace, TraceReader, Variant};
 
 use super::background::Background;
-use super::{Built, Case, Executor, Worker};
+use super::{Built, Case, Executor, Start, Worker};
 use crate::{Engine, Error, Result};
 
 /// The traced build of a program, which may not be ready yet, or ever. Dropping the last clone
@@ -33,12 +33,17 @@ pub(crate) struct Tracer {
 impl Engine {
     /// Starts a traced build of `built`, and returns at once.
     pub(crate) fn start_tracing(&self, built: &Built) -> Traced {
+        self.start_tracing_as(built, Variant::Traced)
+    }
+
+    /// The same for another variant that writes traces.
+    pub(crate) fn start_tracing_as(&self, built: &Built, variant: Variant) -> Traced {
         let with_reader = |built: Built| {
             let reader = TraceReader::new(built.program()?)?;
             Some((built, reader))
         };
         Traced(Arc::new(TracedState {
-            build: self.start_variant(built, Variant::Traced, with_reader),
+            build: self.start_variant(built, variant, Start::Warm, with_reader),
             is_broken: false.into(),
             has_cut_run: false.into(),
         }))
@@ -68,6 +73,11 @@ impl Traced {
     pub(crate) fn wait_until(&self, deadline: Option<Instant>) -> bool {
         self.0.build.wait(deadline);
         self.is_ready()
+    }
+
+    /// See [`Background::stop`].
+    pub(crate) fn stop_building(&self) {
+        self.0.build.stop();
     }
 
     /// What knows the lines of its sites, and those that its runs have reached.

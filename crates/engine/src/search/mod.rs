@@ -22,6 +22,7 @@ mod silence;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod undefined;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -44,6 +45,8 @@ pub(crate) use shrink::Shrinker;
 pub use shrink::Shrinking;
 pub(crate) use silence::likely_cause;
 pub(crate) use subject::{Solution, Subject};
+pub use undefined::UndefinedBehaviour;
+pub(crate) use undefined::VariantCheck;
 
 use crate::exec::{Excerpt, Programs};
 use crate::role::describe_input;

@@ -60,6 +60,9 @@ pub(crate) struct Stress {
     /// Give every run a process of its own
     #[arg(long)]
     cold: bool,
+    /// Do not look for undefined behaviour in C and C++
+    #[arg(long)]
+    no_ub_check: bool,
     /// Try every input of the format, smallest first, each in a process of its own
     #[arg(long, conflicts_with_all = ["generator", "max_size", "max_value"])]
     exhaustive: bool,
@@ -237,6 +240,8 @@ impl Stress {
             },
             cold: self.cold,
             exhaustive: self.exhaustive,
+            measures_lines: !self.slowest,
+            seeks_undefined_behaviour: !self.slowest && !self.no_ub_check,
             ..usual
         }
     }

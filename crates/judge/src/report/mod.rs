@@ -7,6 +7,7 @@ mod diff;
 mod escape;
 pub(crate) mod failure;
 pub(crate) mod harden;
+mod inspection;
 mod invocation;
 pub(crate) mod json;
 mod location;

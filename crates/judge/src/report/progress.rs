@@ -18,6 +18,7 @@ impl Progress {
             Phase::Judging => ("judging", "tests"),
             Phase::Rechecking => ("running timeouts again, alone", "runs"),
             Phase::Searching => ("searching", "cases"),
+            Phase::Inspecting => ("inspecting", ""),
             Phase::Shrinking => ("shrinking", "runs"),
             Phase::Generating => ("drawing inputs", "inputs"),
             Phase::Unpacking => ("reading the class", "students"),

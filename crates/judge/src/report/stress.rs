@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::style::{GOOD, WARY, paint};
 use super::words::{count, number, some_of, time};
-use super::{failure, inline, json};
+use super::{failure, inline, inspection, json};
 
 /// The most of an answer that the summary shows.
 const SHOWN_ANSWER: usize = 40;
@@ -53,6 +53,10 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
         "proved": report.end == End::Proved,
         "largest": report.largest,
         "unreached": report.unreached,
+        "unreached_lines": inspection::main_lines(report),
+        "unreached_files": inspection::lines_by_file(report),
+        "traced_cases": report.lines.as_ref().map_or(0, |lines| lines.cases),
+        "ub_check": report.undefined.as_ref().map(inspection::undefined_json),
         "held": capped,
         "runs_alone": report.runs_alone,
         "validated": report.validated,
@@ -111,6 +115,7 @@ pub(crate) fn summary(
     if report.finding.is_none() {
         lines.extend(coverage(report, exhaustive));
         lines.extend(report.answers.as_ref().map(variety));
+        lines.extend(inspection::summary(report));
     }
     if let Some((size, magnitude)) = report.capped.map(bounds) {
         let size = size.map(|size| count(size, "value"));

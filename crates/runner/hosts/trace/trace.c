@@ -1,8 +1,8 @@
 /* Linked into a traced C or C++ program: keeps what its comparisons see, and writes the trace as it
  * exits. `judge_trace::record` defines the file, and `judge_trace::assembly` makes the calls.
  *
- * With JUDGE_GARBAGE set, memory that the program has not written holds a large positive number. The
- * sanitized build has a negative one there, and the plain build most often zero.
+ * JUDGE_GARBAGE is the byte to fill memory with that the program has not written. In the plain
+ * build such memory most often holds zero, which hides the mistake.
  *
  * The program may have a `write` or an `open` of its own, so those go through `syscall`. */
 
@@ -20,7 +20,7 @@
 enum { MAX_COMPARISONS = 4096, MAX_TEXT = 32, MAX_CASES = 64 };
 enum { INTEGERS, FLOATS, TEXTS };
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
-enum { GARBAGE = 0x5a, GARBAGE_STACK = 256 << 10 };
+enum { GARBAGE_STACK = 256 << 10 };
 
 struct comparison {
     uint32_t site, equal_count;
@@ -176,17 +176,45 @@ __attribute__((destructor(101))) void judge_write_trace(void) {
     if (file >= 0) syscall(SYS_writev, file, parts, 3);
 }
 
-__attribute__((noinline)) static void fill_stack(void) {
+/* The first read of garbage counts as a comparison. The trace is written at once, since a crash may
+ * follow. */
+#define READ_OF(bytes, type)                                                                       \
+    void judge_load##bytes(const void *address, uint64_t unused, uint32_t site) {                  \
+        (void)unused;                                                                              \
+        type value, garbage;                                                                       \
+        __builtin_memcpy(&value, address, bytes);                                                  \
+        __builtin_memcpy(&garbage, judge_garbage, bytes);                                          \
+        if (value == garbage) note_garbage(site);                                                  \
+    }
+
+static void note_garbage(uint32_t site) {
+    static bool is_noted;
+    if (is_noted) return;
+    is_noted = true;
+    int64_t garbage;
+    __builtin_memcpy(&garbage, judge_garbage, sizeof garbage);
+    integers(garbage, garbage, true, site);
+    judge_write_trace();
+}
+
+READ_OF(1, int8_t)
+READ_OF(2, int16_t)
+READ_OF(4, int32_t)
+READ_OF(8, int64_t)
+
+__attribute__((noinline)) static void fill_stack(int garbage) {
     char below[GARBAGE_STACK];
-    memset(below, GARBAGE, sizeof below);
+    memset(below, garbage, sizeof below);
     __asm__ volatile("" : : "r"(below) : "memory");
 }
 
 __attribute__((constructor(101))) static void spread_garbage(void) {
-    if (!getenv("JUDGE_GARBAGE")) return;
-    memset(judge_garbage, GARBAGE, sizeof judge_garbage);
+    const char *setting = getenv("JUDGE_GARBAGE");
+    if (!setting) return;
+    int garbage = strtol(setting, NULL, 10);
+    memset(judge_garbage, garbage, sizeof judge_garbage);
 #ifdef M_PERTURB
-    mallopt(M_PERTURB, GARBAGE ^ 0xff);
+    mallopt(M_PERTURB, garbage ^ 0xff);
 #endif
-    fill_stack();
+    fill_stack(garbage);
 }

@@ -31,7 +31,7 @@ const MACROS: Option<&str> = if cfg!(target_arch = "x86_64") {
     None
 };
 /// Raise it when `judge_trace::Instrumenter` changes what it writes.
-const INSTRUMENTER_VERSION: usize = 1;
+const INSTRUMENTER_VERSION: usize = 2;
 
 /// Jump tables are sized for the code as it is before it is instrumented, and a compiler would
 /// expand a comparison of texts in place.
@@ -44,6 +44,9 @@ const SANITIZED_FLAGS: &str = "-g1 -fno-sanitize=shift-base,nonnull-attribute \
     -fsanitize-recover=vla-bound -Wl,--wrap=__ubsan_handle_vla_bound_not_positive";
 /// GCC has it from version 12.
 const FILL_VARIABLES: &str = "-ftrivial-auto-var-init=pattern";
+/// GCC then calls a function before each read of memory, and needs no library for it.
+const READS_FLAGS: &str = "-fsanitize=kernel-address --param=asan-instrumentation-with-call-threshold=0 \
+    --param=asan-instrument-writes=0 --param=asan-stack=0 --param=asan-globals=0";
 const DOUBTS: &str = "-O2 -Wuninitialized -Wmaybe-uninitialized -Wreturn-type";
 
 /// Why no variant was made.
@@ -110,8 +113,7 @@ impl Runner {
         if let Some(reason) = program.lacks(variant) {
             return Ok(Err(reason.into()));
         }
-        let is_sanitized = variant == Variant::Sanitized;
-        let flags = flags(program, is_sanitized);
+        let flags = flags(program, variant);
         let key = Key::of("variant")
             .add(program.key())
             .add(&flags)
@@ -124,7 +126,7 @@ impl Runner {
             split(
                 build.and_then(|mut build| match program.definition().family {
                     Family::Python => build.trace_python(),
-                    _ if is_sanitized => build.sanitize(&flags),
+                    _ if variant == Variant::Sanitized => build.sanitize(&flags),
                     _ => build.trace_native(&flags),
                 }),
             )
@@ -150,17 +152,19 @@ impl Runner {
 }
 
 /// The flags that a variant is compiled and linked with.
-fn flags(program: &Program, is_sanitized: bool) -> Vec<String> {
+fn flags(program: &Program, variant: Variant) -> Vec<String> {
     let mut flags = program.artifact().flags.clone();
     if program.definition().family != Family::C {
         return flags;
     }
     flags.retain(|flag| !flag.starts_with("-fsanitize") && !flag.starts_with("-g"));
-    let more = match is_sanitized {
-        true => [SANITIZERS, &Vec::from_iter(SANITIZED_FLAGS.split(' '))].concat(),
-        false => TRACED_FLAGS.split(' ').collect(),
+    let more = match variant {
+        Variant::Traced | Variant::Unoptimised => vec![TRACED_FLAGS],
+        Variant::UnsetReads => vec![TRACED_FLAGS, READS_FLAGS, FILL_VARIABLES],
+        Variant::Sanitized => [SANITIZERS, &[SANITIZED_FLAGS]].concat(),
     };
-    flags.extend(more.into_iter().chain(["-w"]).map(String::from));
+    let more = more.into_iter().flat_map(|it| it.split(' '));
+    flags.extend(more.chain(["-w"]).map(String::from));
     if !program.definition().is_source(Path::new("a.cpp")) {
         // In C an `inline` function has no code of its own, for the calls that are not inlined.
         flags.push("-fgnu89-inline".into());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use judge_sandbox::{Command, Limits, SandboxLayout};
 
-use super::{ARCHIVE, PRELOAD, Program, ProgramParts, Variant, join_paths};
+use super::{ARCHIVE, PRELOAD, Program, ProgramParts, UNSET, Variant, join_paths};
 use crate::language::{Template, size_heap};
 
 /// The sanitizer's leak checking needs `ptrace`, and the default quarantine alone would fill a small
@@ -117,7 +117,8 @@ impl Program {
         }
         match self.0.variant {
             Some(Variant::Sanitized) => add_sanitizer_options(&mut command, VARIANT_OPTIONS),
-            Some(Variant::Unoptimised) => command.env.push(("JUDGE_GARBAGE".into(), "1".into())),
+            Some(Variant::Unoptimised) => command.env.push(garbage(0x5a)),
+            Some(Variant::UnsetReads) => command.env.push(garbage(UNSET)),
             Some(Variant::Traced) | None => {}
         }
         if let Some(entry) = &self.0.preload {
@@ -136,6 +137,11 @@ impl Program {
             .extend(env.map(|(name, value)| (name.into(), value.expand(&values))));
         command
     }
+}
+
+/// Tells `hosts/trace/trace.c` what to fill unset memory with.
+fn garbage(byte: u8) -> (OsString, OsString) {
+    ("JUDGE_GARBAGE".into(), byte.to_string().into())
 }
 
 fn add_sanitizer_options(command: &mut Command, more: &str) {

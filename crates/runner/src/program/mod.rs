@@ -16,8 +16,8 @@ use crate::error::RunnerError;
 use crate::language::{Allowance, Family, Language, WarmHost, widen};
 use crate::source::{Bundle, FileNames, Pitfalls, Recipe, SecretCode, UnrunDriver};
 use crate::toolchain::Toolchain;
-pub(crate) use variant::SITES;
 pub use variant::Variant;
+pub(crate) use variant::{SITES, UNSET};
 
 // The folders and the executable of a build's cache entry.
 pub(crate) const SOURCES: &str = "src";

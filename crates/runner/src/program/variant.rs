@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Artifact, Program, ProgramParts, SOURCES};
 use crate::cache::CacheEntry;
 use crate::call::Callable;
+use crate::language::Family;
 use crate::source::Recipe;
 
 /// The name of a traced build's [`judge_trace::Sites`] in its entry.
@@ -20,11 +21,21 @@ pub enum Variant {
     Unoptimised,
     /// Has the sanitizers, and a negative number in such memory.
     Sanitized,
+    /// Traced, with [`UNSET`] in such memory. Each read of that counts as a comparison.
+    UnsetReads,
 }
+
+/// The byte that GCC fills variables with, and that [`Variant::UnsetReads`] has in all unset memory.
+pub(crate) const UNSET: u8 = 0xfe;
 
 impl Program {
     pub(crate) fn recipe(&self) -> &Recipe {
         &self.0.recipe
+    }
+
+    /// Whether it is in C or C++.
+    pub fn is_native(&self) -> bool {
+        self.0.language.family == Family::C
     }
 
     /// Whether it has the sanitizers.

@@ -5,6 +5,13 @@ use crate::{Ending, Program, Run, Runner, RunnerError};
 
 /// Words of a report, and the kind of fault that they show. The first that is found counts.
 const KINDS: &[(&str, &str)] = &[
+    // What unset variables and blocks are filled with, as numbers of 32 and of 64 bits.
+    ("-16843010", Fault::UNSET),
+    ("-1094795586", Fault::UNSET),
+    ("-72340172838076674", Fault::UNSET),
+    ("-4702111234474983746", Fault::UNSET),
+    ("0xbebebebe", Fault::UNSET),
+    ("0xfefefefe", Fault::UNSET),
     ("out of bounds", OUT_OF_BOUNDS),
     ("buffer-overflow", OUT_OF_BOUNDS),
     ("buffer-underflow", OUT_OF_BOUNDS),
@@ -23,10 +30,7 @@ const KINDS: &[(&str, &str)] = &[
     ),
     ("division by zero", "a division by zero"),
     ("without returning a value", Fault::NO_RETURN),
-    (
-        "variable length array",
-        "an array of negative or unset length",
-    ),
+    ("variable length array", "an array of negative length"),
     ("use-after-", "a use of memory that is no longer there"),
     ("double-free", "memory that is freed twice"),
     ("dealloc-mismatch", "memory that is freed in the wrong way"),
@@ -34,10 +38,10 @@ const KINDS: &[(&str, &str)] = &[
     ("param-overlap", "a copy between overlapping ranges"),
     ("null pointer", "a use of a null pointer"),
     ("not a valid value for type", Fault::UNSET),
-    ("0xbebebebe", Fault::UNSET),
-    ("0xfefefefe", Fault::UNSET),
     ("SEGV", "a bad memory access"),
-    ("AddressSanitizer: ", "a bad memory access"),
+    ("-param", "a bad memory access"),
+    ("-poison", "a bad memory access"),
+    ("unknown-crash", "a bad memory access"),
     (
         "undefined behaviour: ",
         "an operation with no defined result",

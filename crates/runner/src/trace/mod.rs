@@ -6,9 +6,9 @@ mod fault;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use judge_trace::{Place, Record, Sites, TRACE_FILE, Trace};
+use judge_trace::{Operands, Place, Record, Sites, TRACE_FILE, Trace};
 
-use crate::program::SITES;
+use crate::program::{SITES, UNSET};
 use crate::{Program, Run, RunRequest};
 
 pub use fault::{Fault, SourceLine};
@@ -69,6 +69,20 @@ impl TraceReader {
     /// Where a comparison is, if that is in the solution.
     pub fn comparison_line(&self, site: u32) -> Option<SourceLine> {
         self.line_of(*self.sites.comparisons.get(site as usize)?)
+    }
+
+    /// In a trace of [`Variant::UnsetReads`](crate::Variant::UnsetReads), the first line of the
+    /// solution that read or compared what was never set.
+    pub fn unset_read(&self, trace: &Trace) -> Option<SourceLine> {
+        let unset = [
+            i32::from_ne_bytes([UNSET; 4]).into(),
+            i64::from_ne_bytes([UNSET; 8]),
+        ];
+        let mut reads = trace.comparisons.iter().filter(|it| match it.operands {
+            Operands::Integers { least, .. } => unset.contains(&least),
+            _ => false,
+        });
+        reads.find_map(|it| self.comparison_line(it.site))
     }
 
     fn line_of(&self, place: Place) -> Option<SourceLine> {

@@ -23,6 +23,8 @@ use syntax::{Line, normalized};
 use usage::Usage;
 
 const CALLBACK: &str = "__sanitizer_cov_trace_";
+/// Under `-fsanitize=kernel-address`, which only the search for a read of unset memory uses.
+const MEMORY_CALLBACK: &str = "__asan_";
 /// The sites that a `switch` gets. `trace.c` repeats the number.
 const MAX_CASES: usize = 64;
 const STRING: &str = "St7__cxx1112basic_string";
@@ -99,7 +101,7 @@ impl<'a> Instrumenter<'a> {
                     if let Some(callee) = line.callee() {
                         let added = place.and_then(|place| self.at_call(callee, place));
                         result.extend(added.map(|added| format!("\t{added}\n")));
-                        if callee.starts_with(CALLBACK) {
+                        if callee.starts_with(CALLBACK) || callee.starts_with(MEMORY_CALLBACK) {
                             continue;
                         }
                     }
@@ -123,6 +125,13 @@ impl<'a> Instrumenter<'a> {
             Some(kind) => ("integers", kind, 1),
             None if ["_exit", "_Exit", "quick_exit"].contains(&callee) => {
                 ("before_call", "write_trace", 0)
+            }
+            None if callee.starts_with(MEMORY_CALLBACK) => {
+                let read = callee
+                    .strip_prefix(MEMORY_CALLBACK)?
+                    .strip_suffix("_noabort");
+                let is_known = |it: &&str| ["load1", "load2", "load4", "load8"].contains(it);
+                ("integers", read.filter(is_known)?, 1)
             }
             None => ("before_call", compared_texts(callee)?, 1),
         };

@@ -12,6 +12,9 @@ use crate::search::CaseResult;
 /// The least time between two such runs.
 const LEAST_GAP: Duration = Duration::from_millis(200);
 
+/// So many of them go ahead of other cases in the inspection.
+const NOTABLE: u64 = 4;
+
 #[derive(Default)]
 pub(super) struct LargestRuns {
     pub(super) count: u64,
@@ -46,6 +49,12 @@ impl StressWorker<'_, '_> {
             let result = CaseResult::judge(&mut self.solution, &largest.case)?;
             drop(running);
             ran = true;
+            if run.inspection.is_on() {
+                let passed = (&largest.case, &result);
+                self.passed
+                    .add(&self.solution.worker, passed, index < NOTABLE);
+                run.inspection.collect(&mut self.passed);
+            }
             if result.fault.is_some() {
                 let largest = StreamCase::new(position, Origin::Largest, largest);
                 self.confirm(StreamCase { ordinal, ..largest }, result)?;

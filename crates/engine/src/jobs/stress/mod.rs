@@ -8,6 +8,7 @@
 mod answers;
 mod conclude;
 mod examples;
+mod inspection;
 mod largest;
 mod queue;
 mod report;
@@ -33,6 +34,7 @@ use crate::{Engine, Phase, Result};
 use run::{Found, StressRun};
 
 pub use answers::{AnswerVariety, MOST_DISTINCT};
+pub use inspection::{LineCoverage, UndefinedSearch};
 pub use report::{CheckedBy, End, Finding, Origin, StressReport};
 pub use save::keep_input;
 
@@ -63,6 +65,10 @@ pub struct StressOptions {
     pub cold: bool,
     /// Whether to try every input of the format, smallest first, in place of drawing them.
     pub exhaustive: bool,
+    /// Whether a clean run says which lines of the solution never ran.
+    pub measures_lines: bool,
+    /// Whether a clean run of C or C++ also looks for undefined behaviour.
+    pub seeks_undefined_behaviour: bool,
     /// How many workers to use, at most.
     pub workers: usize,
     /// Inputs that count as the first drawn ones, where they fit the format.
@@ -90,6 +96,8 @@ impl StressOptions {
             cap: Extent::MAX,
             cold: false,
             exhaustive: false,
+            measures_lines: false,
+            seeks_undefined_behaviour: false,
             workers: usize::MAX,
             suggested: Vec::new(),
             excluded: Arc::default(),
@@ -184,6 +192,7 @@ impl Engine {
         {
             search.require_output(&mut run.open_solution().worker, true)?;
         }
+        run.inspection.finish(&run, &mut report)?;
         report.finding = found.map(|found| run.conclude(found)).transpose()?;
         if self.cancel.is_raised() {
             report.end = End::Interrupted;

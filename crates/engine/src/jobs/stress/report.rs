@@ -8,7 +8,7 @@ use judge_problem::Problem;
 use judge_runner::{Blob, CompileError, Mode};
 use serde::Serialize;
 
-use super::AnswerVariety;
+use super::{AnswerVariety, LineCoverage, UndefinedSearch};
 use crate::exec::Failure;
 use crate::role::Role;
 use crate::search::{Flakiness, Shrinking, WarmMismatch};
@@ -34,6 +34,10 @@ pub struct StressReport {
     pub largest: u64,
     /// The bounds and branches of the format that no checked input reached.
     pub unreached: Vec<String>,
+    /// The lines of the solution that never ran, if that was measured.
+    pub lines: Option<LineCoverage>,
+    /// How far the search for undefined behaviour got, if there was one.
+    pub undefined: Option<UndefinedSearch>,
     /// Where the inputs were capped because the reference is slow beyond it.
     pub capped: Option<Extent>,
     /// How often the solution ran alone on a largest input, for crashes and time.

@@ -9,6 +9,7 @@ use judge_runner::Timer;
 use parking_lot::Mutex;
 
 use super::answers::AnswerCounts;
+use super::inspection::Inspection;
 use super::largest::LargestRuns;
 use super::queue::{CaseQueue, QueueState};
 use super::stream::{CaseStream, StreamCase};
@@ -32,6 +33,7 @@ pub(super) struct StressRun<'a> {
     pub(super) queue: CaseQueue,
     pub(super) cap: Mutex<SizeCap>,
     pub(super) largest_runs: Mutex<LargestRuns>,
+    pub(super) inspection: Inspection,
     pub(super) checked_by: CheckedBy,
     pub(super) workers: usize,
     pub(super) started: Timer,
@@ -72,6 +74,7 @@ impl<'a> StressRun<'a> {
                 COSTLY,
             )),
             largest_runs: Mutex::default(),
+            inspection: Inspection::new(&search.engine, solution, options),
             workers: options.workers.min(search.engine.jobs()).min(cases),
             started: search.engine.clock.timer(),
             solution,

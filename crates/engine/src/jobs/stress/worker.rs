@@ -10,6 +10,7 @@ use judge_problem::check::CostRuling;
 use judge_runner::Ending;
 
 use super::answers::AnswerCounts;
+use super::inspection::PassedCases;
 use super::run::StressRun;
 use super::stream::{Draw, StreamCase};
 use super::{CheckedBy, End, Origin};
@@ -32,6 +33,7 @@ pub(super) struct StressWorker<'r, 'a> {
     pub(super) pending: VecDeque<StreamCase>,
     pub(super) coverage: Option<Coverage>,
     pub(super) answers: AnswerCounts,
+    pub(super) passed: PassedCases,
     pub(super) cases: u64,
     pub(super) cold_cases: u64,
     pub(super) largest: u64,
@@ -46,6 +48,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
             pending: VecDeque::new(),
             coverage: run.search.inputs.format().map(Coverage::new),
             answers: AnswerCounts::default(),
+            passed: PassedCases::default(),
             cases: 0,
             cold_cases: 0,
             largest: 0,
@@ -74,6 +77,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
                 took if took > BATCH_TIME * 4 => (batch / 2).max(1),
                 _ => batch,
             };
+            self.run.inspection.catch_up(self.run)?;
         }
         Ok(())
     }
@@ -121,6 +125,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
                     self.finish_case(streamed, result)?;
                 }
             }
+            run.inspection.collect(&mut self.passed);
             run.search.engine.advance(self.cases - before);
         }
     }
@@ -216,6 +221,10 @@ impl<'r, 'a> StressWorker<'r, 'a> {
         );
         if answered {
             self.cases += 1;
+            if run.inspection.is_on() {
+                let passed = (&streamed.case, &result);
+                (self.passed).add(&self.solution.worker, passed, !streamed.is_drawn());
+            }
             if let Some(answer) = &result.answer {
                 self.answers.add(answer);
             }
