@@ -29,14 +29,14 @@ mod toolchain;
 mod trace;
 mod warm;
 
-pub use build::{Build, CompileError};
+pub use build::{Build, CompileError, serve_if_helper};
 pub use cache::{Cache, CacheEntry, DEFAULT_CACHE_CAP};
 pub use call::Called;
 pub use encoding::{Encoding, Guess, decode};
 pub use error::{RunnerError, SourceError};
 pub use judge_sandbox::{
     Blob, BlobWriter, BudgetClock, Bytes, Cancel, Ending, Isolation, Limits, Timer, Unavailable,
-    Usage, is_ignored, probe, reset_inherited_state, serve_if_helper,
+    Usage, is_ignored, probe, reset_inherited_state,
 };
 pub use judge_trace::{Branch, Comparison, Operands, Trace};
 pub use key::{Key, KeyBuilder, KeyPart};

@@ -169,7 +169,7 @@ fn the_precompiled_header_changes_nothing() {
     ));
     assert_eq!(bench.output(&plain).unwrap(), "checked\n");
     assert!(
-        !bench.caches("bits/stdc++.h.gch"),
+        !bench.caches("preamble.h.gch"),
         "a lone build made the header"
     );
 
@@ -178,9 +178,11 @@ fn the_precompiled_header_changes_nothing() {
         "/* again */ #include <bits/stdc++.h>\n#include <bits/stdc++.h>\n{main}"
     ));
     assert_eq!(bench.output(&twice).unwrap(), "checked\n");
-    assert!(bench.caches("bits/stdc++.h.gch"));
+    assert!(bench.caches("preamble.h.gch"));
 
-    let macro_first = source(&format!("#define NDEBUG\n#include <bits/stdc++.h>\n{main}"));
+    let macro_first = source(&format!(
+        "#define NDEBUG\n#include <cassert>\n#include <set>\n{main}"
+    ));
     assert_eq!(bench.output(&macro_first).unwrap(), "");
     assert!(
         bench

@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 use super::compiler::{BuildContext, Compiled, CompilerFailure};
 use super::{command, diagnosis, go, object_name, precompiled_header};
-use crate::cache::CacheEntry;
 use crate::language::Family;
 use crate::program::{OUTPUT, PROGRAM, join_paths};
 use crate::source::{Bundle, SECOND_TRY};
@@ -84,9 +83,9 @@ impl BuildOptions {
         let mut next = self.clone();
         let reason = if failure.passed_a_limit() {
             return None;
-        } else if !self.without_header && failure.says(&[".gch", "PCH", "precompiled header"]) {
+        } else if !self.without_header && precompiled_header::is_in_doubt(failure) {
             next.without_header = true;
-            "the precompiled header was refused"
+            "the precompiled header was refused, or is in the messages"
         } else if self.is_static
             && failure.says(&[
                 "cannot find -l",
@@ -194,12 +193,13 @@ impl BuildOptions {
         }
 
         let flags = self.flags(context, bundle);
-        let header = if self.without_header {
-            None
-        } else {
-            precompiled_header::get(context, bundle, &flags)?
-        };
-        let read: Vec<&Path> = header.iter().map(CacheEntry::path).collect();
+        let mut headers = Vec::new();
+        for unit in &units {
+            let header = (!self.without_header)
+                .then(|| precompiled_header::get(context, bundle, unit, &flags));
+            headers.push(header.transpose()?.flatten());
+        }
+        let read = Vec::from_iter(headers.iter().flatten().map(|it| it.folder()));
         let mut sandbox = context.open_sandbox(draft, folder, &read)?;
         let _go_cache = go::prepare(context, draft, &mut sandbox)?;
         let second_try = Vec::from_iter(self.is_second_try.then(|| format!("-D{SECOND_TRY}")));
@@ -225,16 +225,26 @@ impl BuildOptions {
             let objects: Vec<_> = (0..units.len())
                 .map(|index| output.join(object_name(index)))
                 .collect();
-            for (unit, object) in units.iter().zip(&objects) {
-                let header = header
-                    .iter()
-                    .filter(|_| bundle.precompilable.contains(*unit));
-                let search = header.map(|header| format!("-I{}", header.path().display()));
+            for ((unit, object), header) in units.iter().zip(&objects).zip(&headers) {
                 let mut values = values.clone();
-                values.set_all("flags", flags.iter().cloned().chain(search));
+                let included = header.iter().flat_map(|it| it.flags());
+                values.set_all("flags", flags.iter().cloned().chain(included));
                 values.set("sources", unit);
                 values.set("object", object);
-                commands.push(compile.expand(&values));
+                // The unit keeps its path, which its messages and its own includes depend on.
+                let put = |text: &[u8]| {
+                    fs::write(folder.join(unit), text).map_err(|it| runner.cache().failure(it))
+                };
+                if let Some(header) = header {
+                    put(header.rest.as_bytes())?;
+                }
+                let compiled = sandbox.run(compile.expand(&values))?;
+                if header.is_some() {
+                    put(bundle.text(unit))?;
+                }
+                if compiled.is_err() {
+                    return Ok(compiled);
+                }
             }
             values.set_all("objects", objects);
         } else {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_sandbox::{Bytes, Ending, Limits, Sandbox};
+use judge_sandbox::{Bytes, Ending, Limits, Sandbox, SandboxLayout};
 
 use crate::language::{Language, Values, size_heap};
 use crate::machine::{MAX_FILES, Termination};
@@ -73,6 +73,12 @@ impl<'a> BuildContext<'a> {
         }
     }
 
+    pub(super) fn environment(&self) -> Vec<(OsString, OsString)> {
+        let values = self.values();
+        let env = self.language.env.iter();
+        Vec::from_iter(env.map(|(name, value)| (name.into(), value.expand(&values))))
+    }
+
     /// Commands start in `folder`, may write under `draft`, and may also read `read`.
     pub(super) fn open_sandbox(
         self,
@@ -80,23 +86,26 @@ impl<'a> BuildContext<'a> {
         folder: &Path,
         read: &[&Path],
     ) -> Result<CompilerSandbox<'a>, RunnerError> {
-        let mut layout = self.toolchain.layout();
+        let mut layout = for_compiling(self.toolchain.layout(), draft);
         layout.read = read.iter().map(|path| path.to_path_buf()).collect();
-        layout.write = vec![draft.to_owned()];
-        layout.scratch = MAX_FILES;
-        layout.threads = 1024;
-        layout.processes = 64;
-        let values = self.values();
-        let env = self.language.env.iter();
         Ok(CompilerSandbox {
             context: self,
             sandbox: self.runner.sandbox(&layout)?,
             folder: folder.to_owned(),
-            env: env
-                .map(|(name, value)| (name.into(), value.expand(&values)))
-                .collect(),
+            env: self.environment(),
             left: self.limits(),
         })
+    }
+}
+
+/// A toolchain's layout, with the room that a compiler needs to fill `draft`.
+pub(super) fn for_compiling(toolchain: SandboxLayout, draft: &Path) -> SandboxLayout {
+    SandboxLayout {
+        write: vec![draft.to_owned()],
+        scratch: MAX_FILES,
+        threads: 1024,
+        processes: 64,
+        ..toolchain
     }
 }
 

@@ -34,6 +34,7 @@ use crate::toolchain::Toolchain;
 use crate::{Language, Program, Runner, RunnerError, Source};
 use compiler::BuildContext;
 pub(crate) use diagnosis::shorten;
+pub use precompiled_header::serve_if_helper;
 
 const RECORD: &str = "build.json";
 

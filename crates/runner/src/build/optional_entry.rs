@@ -16,7 +16,26 @@ const BUILDS_TO_PAY_OFF: usize = 3;
 /// In a smaller cache it would push out everything else.
 const LEAST_CACHE: Bytes = Bytes::mib(256);
 /// The note for an entry that this toolchain cannot make. Any other note is a count of builds.
-const REFUSED: &[u8] = b"refused";
+pub(super) const REFUSED: &[u8] = b"refused";
+
+pub(super) fn are_many_expected(context: BuildContext<'_>) -> bool {
+    context.runner.expected(context.language) > BUILDS_TO_PAY_OFF
+}
+
+/// Counts a build that wants a missing entry, and says whether to make it now.
+pub(super) fn is_due(context: BuildContext<'_>, key: &Key, more_will_follow: bool) -> bool {
+    let cache = context.runner.cache();
+    let mut count = cache.read_note(key).unwrap_or_default();
+    if count == REFUSED || cache.is_being_filled(key) || !cache.has_room_for(LEAST_CACHE) {
+        return false;
+    }
+    count.push(b'|');
+    let is_due = more_will_follow || count.len() >= BUILDS_TO_PAY_OFF;
+    if !is_due {
+        cache.write_note(key, &count);
+    }
+    is_due
+}
 
 /// The entry, if it is there or worth making now. While one thread makes it, the others go without.
 pub(super) fn get<E>(
@@ -28,15 +47,7 @@ pub(super) fn get<E>(
     if let Some(entry) = cache.get(key)? {
         return Ok(Some(entry));
     }
-    let mut count = cache.read_note(key).unwrap_or_default();
-    if count == REFUSED || cache.is_being_filled(key) || !cache.has_room_for(LEAST_CACHE) {
-        return Ok(None);
-    }
-    count.push(b'|');
-    if count.len() < BUILDS_TO_PAY_OFF
-        && context.runner.expected(context.language) <= BUILDS_TO_PAY_OFF
-    {
-        cache.write_note(key, &count);
+    if !is_due(context, key, are_many_expected(context)) {
         return Ok(None);
     }
     tracing::debug!(%key, reason = "enough builds want it", "making an optional entry");

@@ -146,6 +146,10 @@ impl Cache {
         &self.root
     }
 
+    pub(crate) fn cap(&self) -> Bytes {
+        Bytes::new(self.cap)
+    }
+
     /// Whether a thread of this judge is filling the entry now.
     pub(crate) fn is_being_filled(&self, key: &Key) -> bool {
         let filling = lock(&self.filling);

@@ -29,8 +29,6 @@ pub(crate) struct Bundle {
     /// Classes that lie nearby and may be needed. They are compiled only when the program fails
     /// without them.
     pub(crate) optional_units: Vec<String>,
-    /// The units whose first line a precompiled `bits/stdc++.h` can stand for.
-    pub(crate) precompilable: BTreeSet<String>,
     /// Files on the search path for `<...>`, by the names that would find them.
     pub(crate) searchable: Vec<PathBuf>,
     pub(crate) jars: Vec<String>,
@@ -97,7 +95,6 @@ impl Bundle {
                 .keys()
                 .filter_map(move |place| place.strip_prefix(folder).ok())
         });
-        let is_precompilable = |unit: &&PathBuf| tree.files[*unit].outline.opens_with_stdcxx;
         let jars = tree
             .files
             .keys()
@@ -120,11 +117,6 @@ impl Bundle {
             main: relative(&main.to_owned()),
             units: units.iter().map(relative).collect(),
             optional_units: optional.iter().map(relative).collect(),
-            precompilable: units
-                .iter()
-                .filter(is_precompilable)
-                .map(relative)
-                .collect(),
             searchable: searchable.map(Path::to_owned).collect(),
             jars: jars.map(relative).collect(),
             flags,

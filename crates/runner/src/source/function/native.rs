@@ -131,9 +131,6 @@ pub(super) fn attach(
             .entry(place)
             .and_modify(|file| file.is_unit = false);
     }
-    tree.files
-        .entry(main.clone())
-        .and_modify(|file| file.outline.opens_with_stdcxx = opens_with_stdcxx);
     main
 }
 
