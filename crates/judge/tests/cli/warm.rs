@@ -103,10 +103,20 @@ fn rust_programs_raise_no_false_alarm() {
 }
 
 #[test]
+fn node_programs_raise_no_false_alarm() {
+    assert_no_false_alarm("node", &["js", "mjs"]);
+}
+
+#[test]
 fn pypy_programs_raise_no_false_alarm() {
     if has(&["c", "pypy"]) {
-        for program in ["right/descriptors.py", "right/changed_modules.py"] {
-            assert_passes(program, "fork", &["--language", "pypy"]);
+        for (name, mode) in [
+            ("descriptors", "reset"),
+            ("changed_modules", "reset"),
+            ("fast_io", "reset"),
+            ("exit_hooks", "fork"),
+        ] {
+            assert_passes(&format!("right/{name}.py"), mode, &["--language", "pypy"]);
         }
     }
 }
@@ -114,7 +124,7 @@ fn pypy_programs_raise_no_false_alarm() {
 /// Each program is wrong when the sum is 60 modulo 61, unless an earlier case has left it state.
 #[test]
 fn state_from_an_earlier_case_hides_no_bug() {
-    if !has(&["c", "cpp", "python", "java"]) {
+    if !has(&["c", "cpp", "python", "pypy", "java", "node", "rust"]) {
         return;
     }
     let cold = stress("hidden/stale_local.c", &["--cases", "5000", "--cold"], 1);
@@ -122,8 +132,17 @@ fn state_from_an_earlier_case_hides_no_bug() {
         cold["cases"].as_u64().unwrap() > 10,
         "the bug must come after cases that pass"
     );
-    for (program, mode) in programs("hidden", &["c", "cpp", "py", "java"]) {
-        let report = stress(&program, &["--cases", "5000"], 1);
+    let all = programs("hidden", &["c", "cpp", "py", "java", "js", "rs"]);
+    let by_ending = all
+        .into_iter()
+        .map(|(program, mode)| (program, mode, &[][..]));
+    let pypy = (
+        "hidden/stale_module.py".into(),
+        "reset".into(),
+        &["--language", "pypy"][..],
+    );
+    for (program, mode, language) in by_ending.chain([pypy]) {
+        let report = stress(&program, &[&["--cases", "5000"], language].concat(), 1);
         assert_eq!(
             report["cases"], cold["cases"],
             "{program} fails on the first case that it can"

@@ -10,6 +10,8 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,7 +37,13 @@
 #include "snapshot.h"
 
 #include "syscalls.h"
+#ifdef FOR_RUST
+#include "thread.h"
+#endif
 #include "reset.h"
+#ifdef FOR_RUST
+#include "rust.h"
+#endif
 #endif
 
 static void start_host(int argc, char **argv, char **environment) {

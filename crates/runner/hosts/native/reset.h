@@ -34,6 +34,9 @@ static struct reset_host {
     long faults;
     bool heap_size_known;
     struct call_state calls;
+#ifdef FOR_RUST
+    struct thread thread;
+#endif
     struct snapshot snapshot;
 } *resetter;
 
@@ -50,16 +53,24 @@ static void on_system_call(int signal, siginfo_t *information, void *context) {
     if (information->si_arch != AUDIT_ARCH_X86_64) end_case(DEMOTE, 0);
     long arguments[] = {saved[REG_RDI], saved[REG_RSI], saved[REG_RDX],
                         saved[REG_R10], saved[REG_R8],  saved[REG_R9]};
+#ifdef FOR_RUST
+    mcontext_t *registers = &((ucontext_t *)context)->uc_mcontext;
+    if (thread_call(&resetter->thread, registers, information->si_syscall, arguments)) return;
+    check_alone(&resetter->thread, information->si_syscall);
+#endif
     saved[REG_RAX] = program_call(&resetter->calls, information->si_syscall, arguments);
+}
+
+static bool handle(int signal, void *handler) {
+    /* The kernel's own layout. A case may end inside the handler, so the signal is never blocked. */
+    const unsigned long has_restorer = 0x04000000;
+    unsigned long action[] = {(uintptr_t)handler, SA_SIGINFO | SA_ONSTACK | SA_NODEFER | has_restorer,
+                              (uintptr_t)judge_leave_handler, 0};
+    return !SYS(rt_sigaction, signal, action, 0, 8);
 }
 
 static bool trap_system_calls(void) {
     stack_t stack = {.ss_sp = allocate(HANDLER_STACK), .ss_size = HANDLER_STACK};
-    /* The kernel's own layout. A case may end inside the handler, so the signal is never blocked. */
-    const unsigned long has_restorer = 0x04000000;
-    unsigned long action[] = {(uintptr_t)on_system_call,
-                              SA_SIGINFO | SA_ONSTACK | SA_NODEFER | has_restorer,
-                              (uintptr_t)judge_leave_handler, 0};
     uintptr_t direct = (uintptr_t)judge_syscall_return, handler = (uintptr_t)judge_handler_return;
     const size_t caller = offsetof(struct seccomp_data, instruction_pointer);
     struct sock_filter filter[] = {
@@ -71,7 +82,7 @@ static bool trap_system_calls(void) {
         BPF_STMT(BPF_RET, SECCOMP_RET_TRAP),
         BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
     };
-    return !SYS(sigaltstack, &stack) && !SYS(rt_sigaction, SIGSYS, action, 0, 8) &&
+    return !SYS(sigaltstack, &stack) && handle(SIGSYS, on_system_call) &&
            install_filter(filter, sizeof filter);
 }
 
@@ -102,6 +113,9 @@ static int run_in_place(const struct request *request, struct record *record, ch
     __asm__ volatile("fxrstor64 %0" : : "m"(host->floating_point));
     judge_switch(&host->host, &host->program);
 
+#ifdef FOR_RUST
+    undo_thread(&host->thread);
+#endif
     struct rusage usage;
     SYS(getrusage, RUSAGE_SELF, &usage);
     undo_calls(calls);
@@ -132,9 +146,16 @@ __attribute__((noreturn)) static void host_coroutine(void) {
  * program can tell when they were built. */
 extern void _ZNSt6locale7classicEv(void) __attribute__((weak));
 
+#ifdef FOR_RUST
+static bool prepare_runtime(void);
+#endif
+
 /* Returns once for each case. */
 static void serve_in_place(struct batch_buffer *buffer, char **argv) {
     if (_ZNSt6locale7classicEv) _ZNSt6locale7classicEv();
+#ifdef FOR_RUST
+    if (!prepare_runtime()) reply(DEMOTE);
+#endif
     resetter = allocate(sizeof *resetter);
     resetter->buffer = buffer;
     resetter->argv = argv;
@@ -147,6 +168,9 @@ static void serve_in_place(struct batch_buffer *buffer, char **argv) {
 
 static long wrapped_call(long number, long a, long b, long c) {
     long arguments[6] = {a, b, c};
+#ifdef FOR_RUST
+    if (resetter) check_alone(&resetter->thread, number);
+#endif
     long result = resetter ? program_call(&resetter->calls, number, arguments)
                            : pass_on(number, arguments);
     if (!failed(result)) return result;

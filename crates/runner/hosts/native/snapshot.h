@@ -204,9 +204,12 @@ static bool take_snapshot(struct snapshot *snapshot, char *heap_end, char *stack
     while (top && *top) top++;
     char *thread_data = (char *)&errno;
     if (!top || thread_data < heap.start || thread_data >= heap.end) return false;
-    if (!add_static_data(snapshot) || !add_region(snapshot, heap.start, heap.start, heap.end))
-        return false;
-    snapshot->heap = &snapshot->regions[snapshot->region_count - 1];
+    /* The heap of a position-independent program lies below its data. */
+    bool heap_is_lower = heap.start < (char *)&__ehdr_start;
+    if (!heap_is_lower && !add_static_data(snapshot)) return false;
+    snapshot->heap = &snapshot->regions[snapshot->region_count];
+    if (!add_region(snapshot, heap.start, heap.start, heap.end)) return false;
+    if (heap_is_lower && !add_static_data(snapshot)) return false;
     snapshot->stack = &snapshot->regions[snapshot->region_count];
     if (!add_region(snapshot, stack.start, stack.start, (char *)PAGE_UP(top + 1))) return false;
     find_resident(snapshot);

@@ -21,6 +21,7 @@ STDIN, STDOUT, STDERR, SOCKET = 57, 58, 59, 60
 CASES, BUDGET, DONE, RESULTS_END, MODE, FILTER_LENGTH = range(6)
 FILTER, REQUESTS, RESULTS, BUFFER_SIZE = 256, 4096, 8 << 20, 16 << 20
 MAX_OUTPUT, BATCH_OUTPUT = 4 << 20, 1 << 20
+KEPT_OUTPUT = 16 << 10
 MODE_RESET = 2
 SCRATCH_USED, RESTART, DEMOTE, RUN_COLD = 1, 2, 4, 8
 # Not a reply: the case may have made files, so the working folder is to be looked at.
@@ -47,6 +48,10 @@ class BatchBuffer:
         self.next_request = REQUESTS
         self.next_record = RESULTS
         self.clean_listing: int | None = None
+        # If set, a case takes `input` from here, and its output follows that of earlier cases.
+        self.hides_descriptors = False
+        self.input = b""
+        self.output_start = 0
 
     def reply(self, flags: int) -> None:
         """Ends a batch, and the host too if the flags say so."""
@@ -80,9 +85,11 @@ class BatchBuffer:
         start = self.next_request + REQUEST.size
         arguments, files, collected, length = REQUEST.unpack_from(memory, self.next_request)
         self.next_request = start + length + 1
-        ftruncate(STDIN, length)
-        pwrite(STDIN, memory[start : start + length], 0)
-        lseek(STDIN, 0, 0)
+        self.input = memory[start : start + length]
+        if not self.hides_descriptors:
+            ftruncate(STDIN, length)
+            pwrite(STDIN, self.input, 0)
+            lseek(STDIN, 0, 0)
         argv = [os.fsdecode(self.take_field()) for _ in range(arguments)] if arguments else []
         for _ in range(files):
             with open(self.take_field(), "wb", buffering=0) as file:
@@ -92,12 +99,15 @@ class BatchBuffer:
 
         flags, status, cpu, peak = run(argv)
 
-        output_length, error_length = lseek(STDOUT, 0, 2), lseek(STDERR, 0, 2)
+        output_end, error_length = lseek(STDOUT, 0, 2), lseek(STDERR, 0, 2)
+        output_length = output_end - self.output_start
         if output_length > MAX_OUTPUT or error_length > MAX_OUTPUT:
             flags |= RUN_COLD
-        output = b"" if flags & RUN_COLD else pread(STDOUT, output_length, 0)
-        if output_length:
+        output = b"" if flags & RUN_COLD else pread(STDOUT, output_length, self.output_start)
+        self.output_start = output_end
+        if output_end > (KEPT_OUTPUT if self.hides_descriptors else 0):
             empty(STDOUT)
+            self.output_start = 0
         if error_length:
             empty(STDERR)
         tail = (

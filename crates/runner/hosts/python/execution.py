@@ -85,7 +85,7 @@ class Execution:
         self.globals_alive = ref(module.__loader__)
         flags = status = 0
         try:
-            exec(self.scan.code, module.__dict__)
+            exec(self.scan.code_of(self.scan.path), module.__dict__)
         except (RecursionError, MemoryError, KeyboardInterrupt):
             # The host's own frames and memory may be what was lacking.
             flags = RUN_COLD
@@ -109,7 +109,9 @@ class Execution:
 
     def finalise(self) -> bool:
         """Frees the last run's objects. False if something outside the program still holds them."""
-        collect()
+        # Each function and class of the program holds its globals, so none is left without them.
+        if self.order_matters or self.globals_alive() is not None:
+            collect()
         if self.globals_alive() is not None:
             # `List[Node]` leaves the program's class in a cache.
             for clear_cache in getattr(sys.modules.get("typing"), "_cleanups", ()):

@@ -11,13 +11,14 @@ import builtins
 import gc
 import sys
 from _thread import _count as running_threads
-from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
-from os import closerange, dup2, fstat
+from os import closerange, dup2
 from resource import RUSAGE_SELF, getrusage
 
 from batch import DEMOTE, STDERR, STDIN, STDOUT, WROTE_FILES
 from execution import Execution
+from pypy import PyPyExecution, can_follow
 from snapshot import Snapshot
+from streams import OPENS_FILES, Streams, set_streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from batch import BatchBuffer, CaseResult
     from scan import ProgramScan
 
+IS_PYPY = sys.implementation.name == "pypy"
 # Libraries whose functions leave nothing behind but caches, or what `Resetter` undoes.
 KNOWN = frozenset(
     "__future__ abc array ast atexit base64 binascii bisect builtins cmath collections contextlib "
@@ -44,13 +46,14 @@ GUARDED = {
     "localtime mktime strftime ctime asctime",
     "gc": "enable disable isenabled collect set_threshold get_threshold",
     "threading": "stack_size current_thread active_count get_ident Lock RLock excepthook",
+    "__pypy__": "newlist_hint resizelist_hint newdict move_to_end reversed_dict",
+    "pypyjit": "set_param",
 }
 # State that neither `Snapshot` nor a replaced function would notice.
 # `_load_submission` runs a file that the scan has not read: see `load_quietly.py`.
 HIDDEN_STATE = frozenset(
     ("modules", "DefaultContext", "BasicContext", "ExtendedContext", "_load_submission")
 )
-OPENS_FILES = frozenset(("open", "FileIO", "dup", "dup2", "fdopen", "close", "fileno"))
 
 
 def can_reset(scan: ProgramScan) -> bool:
@@ -59,7 +62,7 @@ def can_reset(scan: ProgramScan) -> bool:
             scan.libraries.setdefault(name, [])
     tops = {module.partition(".")[0] for module in scan.libraries}
     return (
-        sys.implementation.name == "cpython"
+        (can_follow(scan) if IS_PYPY else sys.implementation.name == "cpython")
         and tops <= {*KNOWN, *GUARDED}
         and not scan.has_own_package
         and not scan.names & HIDDEN_STATE
@@ -72,18 +75,15 @@ class Resetter:
     def __init__(self, batch: BatchBuffer, scan: ProgramScan) -> None:
         self.batch = batch
         self.scan = scan
-        self.execution = Execution(scan, self.join_threads)
+        self.execution = (
+            PyPyExecution(batch, scan, self.join_threads)
+            if IS_PYPY
+            else Execution(scan, self.join_threads)
+        )
         self.opens_files = bool(scan.names & OPENS_FILES)
-        self.buffer_size = fstat(0).st_blksize
-        streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
-        self.text_settings = [
-            (s.encoding, s.errors, "\n", s.line_buffering, s.write_through) for s in streams
-        ]
-        if streams[1].write_through:
+        self.streams = Streams(batch, scan)
+        if not self.streams.is_buffered:
             batch.reply(DEMOTE)
-        # A program that cannot name it cannot change it.
-        self.lasting_stderr = None if scan.names & {"stderr", "__stderr__"} else sys.stderr
-        self.set_streams(None, None, None)
         del sys.modules["__main__"]
         self.threading: Any = sys.modules.get("threading")
         self.undo = self.undoing_steps()
@@ -102,8 +102,10 @@ class Resetter:
             digits = sys.get_int_max_str_digits()
             steps.append(lambda: sys.set_int_max_str_digits(digits))
         if "gc" in names:
+            steps.append(gc.enable)
+        if "set_threshold" in names and not IS_PYPY:
             threshold = gc.get_threshold()
-            steps += [gc.enable, lambda: gc.set_threshold(*threshold)]
+            steps.append(lambda: gc.set_threshold(*threshold))
         if "stack_size" in names and self.threading:
             steps.append(lambda: self.threading.stack_size(0))
         if "random" in names and "random" in modules:
@@ -132,26 +134,9 @@ class Resetter:
         self.argv = sys.argv
         names, assigns = self.scan.names - {"argv"}, self.scan.assigns_attributes
         self.snapshot = Snapshot([builtins, sys, *named, *tops], names, assigns)
-        # From here on a collection looks at the program's objects alone.
-        gc.freeze()
-
-    def set_streams(self, stdin: object, stdout: object, stderr: object) -> None:
-        sys.__dict__.update(
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            __stdin__=stdin,
-            __stdout__=stdout,
-            __stderr__=stderr,
-        )
-
-    def open_stream(self, descriptor: int, name: str, mode: str) -> Any:
-        raw = FileIO(descriptor, mode, False)
-        raw.name = name
-        buffered: Any = (BufferedWriter if descriptor else BufferedReader)(raw, self.buffer_size)
-        stream: Any = TextIOWrapper(buffered, *self.text_settings[descriptor])
-        stream.mode = mode
-        return stream
+        if not IS_PYPY:
+            # From here on a collection looks at the program's objects alone.
+            gc.freeze()
 
     def join_threads(self) -> None:
         while running_threads():
@@ -162,22 +147,15 @@ class Resetter:
             waited[0].join()
 
     def run_case(self, arguments: list[str]) -> CaseResult:
-        streams = [self.open_stream(0, "<stdin>", "r"), self.open_stream(1, "<stdout>", "w")]
-        if not self.lasting_stderr:
-            streams.append(self.open_stream(2, "<stderr>", "w"))
-        self.set_streams(streams[0], streams[1], self.lasting_stderr or streams[2])
+        self.streams.open()
         flags, status = self.execution.run(arguments)
         freed = self.execution.finalise()
 
-        self.set_streams(None, None, None)
+        set_streams(None, None, None)
         sys.argv = self.argv
         if self.snapshot.restore():
             freed = self.execution.finalise()
-        for stream in streams:
-            try:
-                stream.close()
-            except (OSError, ValueError):
-                pass  # The program detached it, or closed its descriptor.
+        self.streams.close()
         if self.opens_files:
             flags |= WROTE_FILES
             closerange(3, STDIN)

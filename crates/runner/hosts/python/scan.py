@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import os
 import sys
+from marshal import dumps, loads
 from opcode import EXTENDED_ARG, opmap
 
 TYPE_CHECKING = False
@@ -89,6 +90,9 @@ class ProgramScan:
         self.has_own_package = False
         self.assigns_attributes = False
         self.compiled: dict[str, CodeType] = {}
+        # Set for PyPy, whose machine code is tied to the globals of the case that it was made in.
+        self.renews_code = False
+        self.marshalled: dict[str, bytes] = {}
         self.strings: list[str] = []
         self.code = self.read(path)
         if self.names & REFLECTION:
@@ -137,12 +141,20 @@ class ProgramScan:
                 return
         self.libraries.setdefault(module, []).extend(taken)
 
+    def code_of(self, path: str) -> CodeType:
+        if not self.renews_code:
+            return self.compiled[path]
+        if path not in self.marshalled:
+            self.marshalled[path] = dumps(self.compiled[path])
+        code: CodeType = loads(self.marshalled[path])
+        return code
+
     def reuse_compiled_modules(self) -> None:
         """The program's own modules run again for each case, but are compiled once."""
         compiled, get_code = self.compiled, SourceFileLoader.get_code
 
         def get_compiled(loader: SourceFileLoader, name: str) -> CodeType | None:
-            return compiled.get(loader.path) or get_code(loader, name)
+            return self.code_of(loader.path) if loader.path in compiled else get_code(loader, name)
 
         setattr(SourceFileLoader, "get_code", get_compiled)
 

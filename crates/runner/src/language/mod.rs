@@ -72,6 +72,7 @@ pub(crate) enum WarmHost {
     Jvm,
     Python,
     Pypy,
+    Node,
 }
 
 /// Flags for another try at compiling, and the words in an error that make it worthwhile.

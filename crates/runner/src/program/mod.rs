@@ -322,7 +322,7 @@ impl Program {
                 .as_ref()
                 .is_some_and(|compile| compile.has("flags")),
             WarmHost::Jvm => artifact.main_class.is_some(),
-            WarmHost::Python | WarmHost::Pypy | WarmHost::None => true,
+            WarmHost::Python | WarmHost::Pypy | WarmHost::Node | WarmHost::None => true,
         };
         if fits { language.warm } else { WarmHost::None }
     }

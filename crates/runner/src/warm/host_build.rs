@@ -8,6 +8,7 @@ use judge_sandbox::{Command, SandboxLayout};
 use crate::Mode;
 use crate::cache::CacheEntry;
 use crate::language::WarmHost;
+use crate::program::SOURCES;
 use crate::{Limits, Program, Runner, RunnerError};
 
 macro_rules! sources {
@@ -17,10 +18,15 @@ macro_rules! sources {
 }
 
 const NATIVE: &[(&str, &str)] = sources!(
-    "native": "host.c", "batch.h", "fork.h", "syscalls.h", "reset.h", "snapshot.h", "system.h"
+    "native": "host.c", "batch.h", "fork.h", "syscalls.h", "reset.h", "snapshot.h", "system.h",
+    "rust.h", "thread.h"
 );
 const PYTHON: &[(&str, &str)] = sources!(
-    "python": "start.py", "batch.py", "fork.py", "host.py", "execution.py", "reset.py", "scan.py", "snapshot.py"
+    "python": "start.py", "batch.py", "fork.py", "host.py", "execution.py", "reset.py", "scan.py", "snapshot.py",
+    "pypy.py", "streams.py"
+);
+const NODE: &[(&str, &str)] = sources!(
+    "node": "start.cjs", "batch.cjs", "builtins.cjs", "execution.cjs", "files.cjs", "modules.cjs", "snapshot.cjs"
 );
 const JVM: &[(&str, &str)] = sources!(
     "jvm": "BatchBuffer.java", "ClassFile.java", "Descriptors.java", "Host.java", "Execution.java", "ProgramClasses.java",
@@ -37,8 +43,19 @@ const NATIVE_FLAGS: &[&str] = &[
 ];
 const LIBRARY_WRAPS: &str =
     "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=__brk,--wrap=_exit";
-/// What the C++ library calls. A C program may well have a `read` of its own.
+/// What the libraries of C++ and Rust call. A C program may well have a `read` of its own.
 const STREAM_WRAPS: &str = "-Wl,--wrap=read,--wrap=write,--wrap=writev";
+
+/// See `rust.h`.
+const RUST_WRAPS: &str = "-Wl,--wrap=poll,--wrap=signal,--wrap=sigaction,--wrap=pthread_getattr_np";
+
+const NODE_FLAGS: &[&str] = &[
+    // The only way to run an ES module again. It would print a warning.
+    "--experimental-vm-modules",
+    "--no-warnings",
+    // It would gain an entry for each case of an ES module, and search them all.
+    "--no-compilation-cache",
+];
 
 const JVM_FLAGS: &[&str] = &[
     "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -66,6 +83,7 @@ pub(super) struct HostBuild {
 enum HostKind {
     Linked,
     Python,
+    Node,
     Jvm,
 }
 
@@ -89,12 +107,14 @@ impl HostBuild {
             ));
         }
         let (kind, modes): (_, &[_]) = match program.warm_host() {
-            WarmHost::Native if program.is_static() && cfg!(target_arch = "x86_64") => {
+            WarmHost::Native | WarmHost::Rust
+                if program.is_static() && cfg!(target_arch = "x86_64") =>
+            {
                 (HostKind::Linked, &[Fork, Reset])
             }
             WarmHost::Native | WarmHost::Rust => (HostKind::Linked, &[Fork]),
-            WarmHost::Python => (HostKind::Python, &[Fork, Reset]),
-            WarmHost::Pypy => (HostKind::Python, &[Fork]),
+            WarmHost::Python | WarmHost::Pypy => (HostKind::Python, &[Fork, Reset]),
+            WarmHost::Node => (HostKind::Node, &[Reset]),
             WarmHost::Jvm
                 if program
                     .class_path()
@@ -110,6 +130,7 @@ impl HostBuild {
         let built = match kind {
             HostKind::Linked => link(runner, program, modes.contains(&Reset))?,
             HostKind::Python => runner.compile_host(program, PYTHON, &[])?,
+            HostKind::Node => runner.compile_host(program, NODE, &[])?,
             HostKind::Jvm => runner.compile_host(program, JVM, &["-XDstringConcat=inline"])?,
         };
         Ok(built.map(|built| Self { kind, modes, built }))
@@ -143,6 +164,13 @@ impl HostBuild {
                 command
                     .args
                     .extend([folder.join("start.py").into(), program.main().into()]);
+            }
+            HostKind::Node => {
+                command = program.launcher(limits);
+                command.args.extend(NODE_FLAGS.iter().map(OsString::from));
+                let sources = program.entry().path().join(SOURCES);
+                let words = [folder.join("start.cjs"), sources, program.main().into()];
+                command.args.extend(words.map(OsString::from));
             }
             HostKind::Jvm => {
                 command = program.launcher(limits);
@@ -178,6 +206,8 @@ fn link(
     if cfg!(target_arch = "x86_64") {
         flags.push("-fcf-protection=none");
     }
+    let resets_rust = resets && program.warm_host() == WarmHost::Rust;
+    flags.extend(resets_rust.then_some("-DFOR_RUST"));
     let host = match runner.compile_host(program, NATIVE, &flags)? {
         Ok(host) => host,
         failed => return Ok(failed),
@@ -185,9 +215,10 @@ fn link(
     let mut arguments = vec![OsString::from(host.path().join("host.o"))];
     if resets {
         arguments.push(LIBRARY_WRAPS.into());
-        if program.language() == "cpp" {
+        if program.language() == "cpp" || resets_rust {
             arguments.push(STREAM_WRAPS.into());
         }
+        arguments.extend(resets_rust.then(|| RUST_WRAPS.into()));
     }
     runner.relink(program, &[&host], &arguments)
 }

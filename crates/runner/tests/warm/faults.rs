@@ -11,7 +11,7 @@ const ABORT: Ending = Ending::Signalled(6);
 const EXCEPTION: Ending = Ending::Exited(1);
 
 /// Each language's program, and how its "crash" and its "abort" end.
-fn programs() -> [(Source, Mode, [Ending; 2]); 6] {
+fn programs() -> [(Source, Mode, [Ending; 2]); 9] {
     let pypy = Source {
         language: Some("pypy".into()),
         ..program("faults.py")
@@ -25,8 +25,15 @@ fn programs() -> [(Source, Mode, [Ending; 2]); 6] {
         (program("faults.c"), Mode::Fork, [SEGMENTATION_FAULT, ABORT]),
         (program("faults.py"), Mode::Reset, [EXCEPTION; 2]),
         (program("faults.py"), Mode::Fork, [EXCEPTION; 2]),
+        (pypy.clone(), Mode::Reset, [EXCEPTION; 2]),
         (pypy, Mode::Fork, [EXCEPTION; 2]),
         (program("Faults.java"), Mode::Reset, [EXCEPTION; 2]),
+        (program("faults.js"), Mode::Reset, [EXCEPTION; 2]),
+        (
+            program("faults.rs"),
+            Mode::Reset,
+            [ABORT, Ending::Exited(101)],
+        ),
     ]
 }
 
@@ -107,7 +114,7 @@ fn a_hang_is_pinned_on_its_case() {
 
 #[test]
 fn a_thread_moves_a_program_to_the_fork_server_where_it_still_cannot_fork() {
-    for name in ["faults.c", "faults.py"] {
+    for name in ["faults.c", "faults.py", "faults.rs"] {
         for isolation in isolations_for(&program(name)) {
             let Some(mut pair) = Pair::open(&program(name), isolation, LIMITS) else {
                 continue;

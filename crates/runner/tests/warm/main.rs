@@ -2,5 +2,6 @@
 
 mod bundled;
 mod faults;
+mod idioms;
 mod pair;
 mod tools;

@@ -25,6 +25,7 @@ fn each_case_has_its_own_arguments_and_files() {
         ("tool.c", Mode::Fork),
         ("tool.py", Mode::Fork),
         ("Tool.java", Mode::Reset),
+        ("tool.js", Mode::Reset),
     ] {
         for isolation in isolations_for(&program(name)) {
             let Some(mut pair) = Pair::open(&program(name), isolation, LIMITS) else {

@@ -1,0 +1,22 @@
+// Builds the nearest channels digit by digit: a prefix of N, another digit, then one digit repeated.
+function solve([text, , ...broken]) {
+  const n = Number(text);
+  const working = [..."0123456789"].filter((digit) => !broken.includes(digit));
+  if (working.length === 0) return Math.abs(n - 100);
+  const [low, high] = [working[0], working.at(-1)];
+  const channels = working.slice(0, 2).map((digit) => digit + low.repeat(text.length));
+  if (text.length > 1) channels.push(high.repeat(text.length - 1));
+  for (let i = 0; i < text.length; i++) {
+    for (const digit of working) {
+      for (const fill of [low, high]) channels.push((text.slice(0, i) + digit).padEnd(text.length, fill));
+    }
+    if (broken.includes(text[i])) break;
+  }
+  return Math.min(Math.abs(n - 100), ...channels.map((it) => it.length + Math.abs(it - n)));
+}
+
+const words = [];
+require("readline")
+  .createInterface({ input: process.stdin })
+  .on("line", (line) => words.push(...line.trim().split(" ")))
+  .on("close", () => console.log(solve(words)));
