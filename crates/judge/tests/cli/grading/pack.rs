@@ -29,10 +29,10 @@ fn contents(desk: &Desk) -> String {
     String::from_utf8_lossy(&all).into_owned()
 }
 
-/// For each program, its verdict on each test, or else its one verdict.
+/// For each program, its verdict on each test, or else `CE`.
 fn verdicts(report: &Value) -> Vec<String> {
     let word = |it: &Value| it["verdict"].as_str().unwrap().to_owned();
-    let all = |it: &Value| match it["tests"].as_array().filter(|tests| !tests.is_empty()) {
+    let all = |it: &Value| match it["tests"].as_array().filter(|_| it["verdict"] != "CE") {
         Some(tests) => Vec::from_iter(tests.iter().map(word)).join(" "),
         None => word(it),
     };
