@@ -1,6 +1,23 @@
 //! Why a class could not be graded.
 
+use std::fmt;
 use std::path::PathBuf;
+
+/// A place in a roster, a gradebook or the corrections.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SheetPlace {
+    /// The file.
+    pub path: PathBuf,
+    /// Its line, or a workbook's row, unless the whole table is meant.
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for SheetPlace {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.path.display())?;
+        self.line.map_or(Ok(()), |line| write!(out, ":{line}"))
+    }
+}
 
 /// A mistake in what `grade` or `merge` was given.
 #[derive(Debug, thiserror::Error)]
@@ -16,8 +33,8 @@ pub enum GradeError {
     /// A roster, a gradebook or the corrections cannot be trusted.
     #[error("{place}: {message}")]
     Sheet {
-        /// The file, and the line if there is one.
-        place: String,
+        /// Where it is.
+        place: SheetPlace,
         /// What is wrong, and what to do.
         message: String,
     },

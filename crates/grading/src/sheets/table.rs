@@ -19,7 +19,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::delimited::split;
 use super::row::Row;
 use super::workbook::{self, Sheet, column_letters};
-use crate::GradeError;
+use crate::error::{GradeError, SheetPlace};
 use crate::names::fold;
 
 const LARGEST: Bytes = Bytes::mib(64);
@@ -234,9 +234,11 @@ impl Spreadsheet {
         })
     }
 
-    pub(super) fn place(&self, row: Option<&Row>) -> String {
-        let line = row.map(|row| format!(":{}", row.line)).unwrap_or_default();
-        format!("{}{line}", self.path.display())
+    pub(super) fn place(&self, row: Option<&Row>) -> SheetPlace {
+        SheetPlace {
+            path: self.path.clone(),
+            line: row.map(|row| row.line),
+        }
     }
 
     pub(super) fn mistake(&self, row: Option<&Row>, message: impl Display) -> GradeError {

@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use judge_engine::Error;
 use judge_engine::role::ProgramError;
+use judge_grading::GradeError;
 use judge_problem::{ProblemError, files};
 use regex::Regex;
 use serde::Serialize;
@@ -67,7 +68,15 @@ impl Location {
             Error::Program(ProgramError::Build { name, message, .. }) => {
                 Self::of_compile_error(Path::new(name), message)
             }
-            _ => None,
+            _ => match error.of_job()? {
+                GradeError::Sheet { place, message } => Some(Self {
+                    file: place.path.to_string_lossy().into_owned(),
+                    line: place.line,
+                    column: None,
+                    message: message.clone(),
+                }),
+                _ => None,
+            },
         }
     }
 

@@ -34,7 +34,7 @@ fn a_compile_error_names_the_user_s_own_file_and_line() {
         (
             "c",
             "warned.c",
-            "int a = \"\";\nint main() { y; }\n",
+            "#warning x\nint main() { y; }\n",
             2,
             "undeclared",
         ),
@@ -67,13 +67,7 @@ fn a_compile_error_names_the_user_s_own_file_and_line() {
             3,
             "not used",
         ),
-        (
-            "javascript",
-            "src/a.js",
-            "let a;\nlet = = 1\n",
-            2,
-            "SyntaxError",
-        ),
+        ("node", "src/a.js", "let a;\nlet = = 1\n", 2, "SyntaxError"),
     ];
     for (language, file, source, line, words) in table {
         if has(&[language]) {
@@ -130,6 +124,7 @@ fn a_mistake_in_a_file_of_settings_has_its_file_and_line() {
     for (file, text, line) in [
         ("add/input.format", "a: 0..9\nb: 0..c\n", 2),
         ("add/problem.toml", "\n\ntitel = 'x'\n", 3),
+        ("out/corrections.csv", "student,score\nann,1\nann,lots\n", 3),
         ("judge.toml", "\nproblems = 3\n", 2),
     ] {
         let desk = desk(&[("class/ann.pdf", "%PDF")]);
@@ -143,7 +138,7 @@ fn a_mistake_in_a_file_of_settings_has_its_file_and_line() {
 
 #[test]
 fn the_matcher_for_vs_code_reads_real_output() {
-    if !has(&["c", "javascript"]) {
+    if !has(&["c", "node"]) {
         return;
     }
     let task = serde_json::from_str::<Value>(&recipe("json")).unwrap()["tasks"][0].take();

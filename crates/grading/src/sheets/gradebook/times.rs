@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::layout::STATUS;
 use crate::SiteTime;
+use crate::error::SheetPlace;
 use crate::names::words;
 use crate::sheets::row::Row;
 use crate::sheets::table::Spreadsheet;
@@ -32,7 +33,7 @@ pub(crate) struct WorksheetTimes {
     /// Whether it has dates under headings that are not understood, where a due date would stand.
     pub(crate) has_unread_dates: bool,
     /// The place of a time that cannot be read, and why. That matters only if the time is needed.
-    pub(crate) unreadable: Option<(String, String)>,
+    pub(crate) unreadable: Option<(SheetPlace, String)>,
 }
 
 /// How late a status says that work is, as in `2 days 3 hours late`.

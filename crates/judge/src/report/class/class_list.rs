@@ -24,6 +24,7 @@ enum Category {
     NoMark,
     Late,
     Caught,
+    NoInput,
     Noted,
     /// A verdict or a state, and the words for it.
     Outcome(String, &'static str),
@@ -38,6 +39,7 @@ impl Category {
             Self::NoMark => ("no-mark", "no mark"),
             Self::Late => ("late", "late"),
             Self::Caught => ("audited", "caught by the audit"),
+            Self::NoInput => ("no-input", "shown no failing input"),
             Self::Noted => ("noted", "to look at"),
             Self::Outcome(outcome, words) => (outcome, words),
         }
@@ -115,6 +117,10 @@ impl<'a> ClassList<'a> {
                     (Category::NoMark, student.score.is_none()),
                     (Category::Late, student.is_late()),
                     (Category::Caught, is_caught),
+                    (
+                        Category::NoInput,
+                        submissions.iter().any(|it| it.no_input.is_some()),
+                    ),
                     (Category::Noted, !notes.is_empty()),
                 ]
                 .into_iter()

@@ -1,6 +1,8 @@
 //! `index.html`: the whole class on one page, for the teacher.
 
-use judge_grading::{ClassReport, ProblemSummary, SubmissionResult, TestSummary};
+use std::collections::HashSet;
+
+use judge_grading::{ClassReport, ProblemSummary, SubmissionResult, TestSummary, WithoutInput};
 use minijinja::{Value, context};
 
 use super::class_list::{ClassList, RANGES, Row, test_key, verdicts};
@@ -25,6 +27,7 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         choices => list.choices,
         groups => list.groups,
         rows => Vec::from_iter(list.rows.iter().map(|it| row(report, it))),
+        without_input => without_input(list),
         class_list => list.for_script(),
     };
     templates.render("class.html", values)
@@ -46,13 +49,27 @@ fn bars(list: &ClassList<'_>) -> Vec<Value> {
     counts.into_iter().enumerate().map(bar).collect()
 }
 
+/// The failing students who were shown no input, with what would help.
+fn without_input(list: &ClassList<'_>) -> Vec<Value> {
+    let entry = |entry: WithoutInput<'_>| {
+        let students: HashSet<&str> = entry.students.into_iter().collect();
+        let rows = list
+            .rows
+            .iter()
+            .filter(|row| students.contains(&*row.student.student));
+        let links = rows.map(|row| context! { name => row.name, link => row.page });
+        context! { problem => entry.problem, remedy => entry.remedy, students => Vec::from_iter(links) }
+    };
+    list.report.without_input().into_iter().map(entry).collect()
+}
+
 fn row(report: &ClassReport, row: &Row<'_>) -> Value {
     context! {
         student => row.student.student,
         name => row.name,
         link => row.page,
         score => row.student.score,
-        late => row.student.is_late(),
+        late => row.student.lateness_label(),
         notes => row.notes,
         parts => Vec::from_iter(row.submissions.iter().zip(&report.problems).map(part)),
     }

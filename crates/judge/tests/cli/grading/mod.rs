@@ -7,6 +7,7 @@ mod feedback;
 mod gradescope;
 mod intake;
 mod kept;
+mod large_report;
 mod lateness;
 mod marks;
 mod outputs;

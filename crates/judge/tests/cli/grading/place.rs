@@ -7,8 +7,8 @@ use super::pages::shown;
 use super::{RIGHT, SMALL_ONLY, TINY_ONLY, desk, grade};
 use crate::support::{Desk, has};
 
-/// Passes every test.
-const WRONG_ON_ZERO: &str = "a, b = map(int, input().split())\nprint(a + b if a else -1)\n";
+const KNOWS_THE_TESTS: &str =
+    "a, b = map(int, input().split())\nprint(a + b if b in (0, 2, 4, 80417) and a else -1)\n";
 
 /// The class page of six students, who have 100, 40, 20, 100, no mark and 32.
 fn open_class(flags: &[&str]) -> Option<(Browser, Desk)> {
@@ -16,7 +16,7 @@ fn open_class(flags: &[&str]) -> Option<(Browser, Desk)> {
         ("class/ann.py", RIGHT),
         ("class/bob.py", SMALL_ONLY),
         ("class/cy.py", TINY_ONLY),
-        ("class/di.py", WRONG_ON_ZERO),
+        ("class/di.py", KNOWS_THE_TESTS),
         ("class/김민준.py", SMALL_ONLY),
         ("roster.csv", "name\nann\nbob\ncy\ndi\ned\n김민준\n"),
         ("out/corrections.csv", "student,late\n김민준,yes\n"),
@@ -110,7 +110,7 @@ fn the_view_survives_a_reload_back_and_the_link_to_the_class() {
 
 #[test]
 fn filters_pick_students_and_a_failing_cell_leads_to_its_input() {
-    let Some((browser, desk)) = &mut open_class(&["--audit", "--audit-budget", "0.3"]) else {
+    let Some((browser, desk)) = &mut open_class(&["--audit", "--audit-budget", "1"]) else {
         return;
     };
     for (choice, students) in [
@@ -118,11 +118,17 @@ fn filters_pick_students_and_a_failing_cell_leads_to_its_input() {
         ("no-mark", json!(["ed"])),
         ("missing", json!(["ed"])),
         ("late", json!(["김민준"])),
+        ("no-input", json!(["bob", "cy", "김민준"])),
         ("audited", json!(["di"])),
     ] {
         browser.choose("#outcome", choice);
         assert_eq!(shown(browser), students, "{choice}");
     }
+    let text = browser.text();
+    assert!(
+        text.contains("Shown no failing input\n\n3 students: "),
+        "{text}"
+    );
     let marked = "[...document.querySelectorAll('#grid .caught')].map((it) => it.closest('tr').cells[0].textContent)";
     assert_eq!(browser.eval(marked), json!(["di"]));
     browser.click("#clear");

@@ -5,7 +5,7 @@
 
 {
   /** What fits beside the names on A4 and on Letter, upright. */
-  const MOST_TESTS = 26;
+  const MOST_TESTS = 24;
   const paper = element("#paper", HTMLElement);
   const headings = element("#grid .headings", HTMLTableRowElement);
 
@@ -33,21 +33,22 @@
       else Object.assign(folders.insertCell(), { className: name && "folder", textContent: name });
     }
     head.append(copy(headings), copy(element("#grid .rates", HTMLTableRowElement)));
+    // Chromium leaves buttons out when it repeats a table's head.
+    for (const button of head.querySelectorAll("button")) button.replaceWith(...button.childNodes);
     const rows = [...element("#grid tbody", HTMLTableSectionElement).rows];
     made.createTBody().append(...rows.filter((row) => !row.hidden).map(copy));
     return made;
   };
 
   window.addEventListener("beforeprint", () => {
-    const results = [...headings.cells].filter((cell) => cell.matches(".result")).map((cell) => cell.cellIndex);
-    const tables = results.flatMap((result, problem) => {
-      const count = (results[problem + 1] ?? headings.cells.length) - result - 1;
-      const parts = Math.max(Math.ceil(count / MOST_TESTS), 1);
+    const tables = classList.problems.flatMap((name, problem) => {
+      const own = [...headings.cells].filter((cell) => cell.dataset.anchor?.split("t")[0] === `p${problem + 1}`);
+      const [result, ...tests] = own.map((cell) => cell.cellIndex);
+      const parts = Math.max(Math.ceil(tests.length / MOST_TESTS), 1);
       return Array.from({ length: parts }, (_, part) => {
-        const [from, to] = [part, part + 1].map((edge) => Math.ceil((count * edge) / parts));
-        const tests = Array.from({ length: to - from }, (_, test) => result + 1 + from + test);
-        const which = parts > 1 ? `, tests ${from + 1} to ${to} of ${count}` : "";
-        return table(classList.problems[problem] + which, [0, 1, result, ...tests]);
+        const [from, to] = [part, part + 1].map((edge) => Math.ceil((tests.length * edge) / parts));
+        const which = parts > 1 ? `, tests ${from + 1} to ${to} of ${tests.length}` : "";
+        return table(name + which, [0, 1, result, ...tests.slice(from, to)]);
       });
     });
     paper.replaceChildren(...tables);
