@@ -31,11 +31,11 @@ pub struct GradeOptions {
     pub late_penalty: LatePenalty,
     /// The deadline, for a site that gives times.
     pub due: Option<SiteTime>,
-    /// How long to look for each counterexample.
+    /// The CPU time of each search for a counterexample.
     pub feedback_budget: Duration,
     /// Whether students may see secret tests.
     pub reveal_secret: bool,
-    /// How long to stress-test each accepted program, if at all.
+    /// The CPU time of each accepted program's stress test, if there is to be one.
     pub audit: Option<Duration>,
     /// The students to grade; everyone if there are none.
     pub only: Vec<String>,

@@ -7,6 +7,7 @@ mod likeness;
 mod search;
 mod secrets;
 mod sharing;
+mod undefined;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
@@ -60,6 +61,9 @@ pub(super) fn add(
     if is_too_late || !(wants_examples || options.audit.is_some()) {
         return Ok(BTreeSet::new());
     }
+    if wants_examples {
+        add_undefined_behaviour(engine, part, options, out, &wrong, rows)?;
+    }
     let none_sought = |why: &str| {
         if options.audit.is_some() {
             let message = format!(
@@ -100,6 +104,40 @@ pub(super) fn add(
     options.audit.map_or(Ok(BTreeSet::new()), |budget| {
         audit(engine, &search, &searched, &right, budget, rows)
     })
+}
+
+fn add_undefined_behaviour(
+    engine: &Engine,
+    part: &AssignedProblem,
+    options: &GradeOptions,
+    out: &OutputFolder,
+    wrong: &[&JudgedProgram],
+    rows: &mut [SubmissionResult],
+) -> Result<()> {
+    engine.begin(Phase::Explaining, Some(wrong.len() as u64));
+    let (quiet, folder) = (engine.without_progress(), out.private("feedback"));
+    let hints = for_each(engine, wrong, |program| {
+        let sources = &rows[program.0.row].files;
+        undefined::find(&quiet, part, program, sources, &folder, options.fresh)
+    })?;
+    let mut errors = BTreeMap::new();
+    for (row, hint) in hints {
+        match hint {
+            Ok(hint) => rows[row].undefined_behaviour = hint,
+            Err(error) => drop(errors.insert(row, error)),
+        }
+    }
+    report_failures(engine, "undefined behaviour", &errors);
+    Ok(())
+}
+
+fn report_failures(engine: &Engine, sought: &str, errors: &BTreeMap<usize, Error>) {
+    if let Some(first) = errors.values().next() {
+        let count = errors.len();
+        let message =
+            format!("the search for {sought} failed for {count} of the programs: {first}");
+        engine.report(Warning::new("search-failed", message));
+    }
 }
 
 /// Notes why these programs have no counterexample, where they have none.
@@ -162,12 +200,7 @@ fn find_counterexamples(
         engine.begin(Phase::Explaining, Some(left.len() as u64));
         run_round(&left, true, rows)?;
     }
-    if let Some(first) = errors.values().next() {
-        let count = errors.len();
-        let message =
-            format!("the search for a counterexample failed for {count} of the programs: {first}");
-        engine.report(Warning::new("search-failed", message));
-    }
+    report_failures(engine, "a counterexample", &errors);
     Ok(())
 }
 

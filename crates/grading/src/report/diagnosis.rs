@@ -7,10 +7,11 @@
 
 use std::fmt;
 
+use judge_engine::search::UndefinedBehaviour;
 use judge_problem::Verdict;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::error_kinds::ErrorKind;
+use super::error_kinds::{ErrorKind, own_words};
 use super::{Evidence, ProblemSummary, SourceFile, SubmissionResult};
 
 /// One way in which a program fails.
@@ -21,12 +22,31 @@ pub struct Diagnosis {
     /// The kind of error.
     pub kind: ErrorKind,
     /// Where it happens, if that is known.
-    pub place: Option<SourceLine>,
+    pub place: Option<QuotedLine>,
+}
+
+/// Undefined behaviour in a C or C++ program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct UndefinedHint {
+    /// What it is, in fixed words such as `an index out of bounds`.
+    pub kind: String,
+    /// Where it is, if that is known.
+    pub place: Option<QuotedLine>,
+}
+
+impl UndefinedHint {
+    pub(crate) fn new(found: &UndefinedBehaviour, files: &[SourceFile]) -> Self {
+        let place = found.place.as_ref();
+        Self {
+            kind: found.kind.into(),
+            place: place.and_then(|at| QuotedLine::find(files, &at.file, None, at.line)),
+        }
+    }
 }
 
 /// A line of a submission.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct SourceLine {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuotedLine {
     /// The file's name.
     pub file: String,
     /// The cell, in a notebook.
@@ -37,7 +57,7 @@ pub struct SourceLine {
     pub text: Option<String>,
 }
 
-impl fmt::Display for SourceLine {
+impl fmt::Display for QuotedLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.cell {
             Some(cell) => write!(out, "{}, cell {cell}, line {}", self.file, self.line),
@@ -81,15 +101,15 @@ impl Diagnosis {
         Self {
             verdict,
             kind: ErrorKind::of(verdict, reason, hint),
-            place: SourceLine::in_reason(reason, files).filter(|_| has_place),
+            place: QuotedLine::in_reason(reason, files).filter(|_| has_place),
         }
     }
 }
 
-impl SourceLine {
+impl QuotedLine {
     /// The runner writes `a.py, line 3` or `a.ipynb, cell 2, line 3` after the program's own words.
     fn in_reason(reason: &str, files: &[SourceFile]) -> Option<Self> {
-        let reason = reason.lines().next()?;
+        let reason = own_words(reason);
         let (before, after) = match reason.starts_with("memory leak") {
             true => reason.split_once(", line ")?,
             false => reason.rsplit_once(", line ")?,
@@ -98,20 +118,20 @@ impl SourceLine {
         let in_cell = before.rsplit_once(", cell ");
         let in_cell = in_cell.and_then(|(name, cell)| Some((name, cell.parse::<usize>().ok()?)));
         let (before, cell) = in_cell.map_or((before, None), |(name, cell)| (name, Some(cell)));
+        Self::find(files, before, cell, line)
+    }
+
+    /// `None` unless `words` end with the name of one of the files, and it has such a line.
+    fn find(files: &[SourceFile], words: &str, cell: Option<usize>, line: usize) -> Option<Self> {
         let ends_with = |name: &str| {
-            let rest = before.strip_suffix(name);
-            rest.is_some_and(|rest| rest.ends_with(['(', ' ', '/']))
+            let rest = words.strip_suffix(name);
+            rest.is_some_and(|rest| rest.is_empty() || rest.ends_with(['(', ' ', '/']))
         };
         // The build may have started below the top of the submission.
         let is_named = |file: &&SourceFile| file.name.rsplit('/').next().is_some_and(ends_with);
         let mut named = files.iter().filter(is_named);
         let only = named.clone().next().filter(|_| named.clone().count() == 1);
         let file = only.or_else(|| named.find(|file| ends_with(&file.name)))?;
-        Self::of(file, cell, line)
-    }
-
-    /// `None` unless the file has such a line.
-    pub(super) fn of(file: &SourceFile, cell: Option<usize>, line: usize) -> Option<Self> {
         let text = file.text.lines().nth(line.checked_sub(1)?)?.trim();
         let is_real = match cell {
             Some(cell) => file.name.ends_with(".ipynb") && cell <= file.text.lines().count(),
@@ -186,6 +206,11 @@ mod tests {
                 "IndexError (n.ipynb, cell 2, line 2)",
                 "IndexError",
                 Some(2),
+            ),
+            (
+                "`f('by zero')`: IndexError: x (a.py, line 1)",
+                "IndexError",
+                Some(1),
             ),
             ("exited with code 77", "an exit code other than 0", None),
             ("E731906524: x (a.py, line 80417)", "", None),

@@ -117,7 +117,7 @@ const PRINTS_RESULT: &str = "prints its answer, but must return it";
 impl ErrorKind {
     /// The entry for a failure.
     pub(super) fn of(verdict: Verdict, reason: &str, hint: Option<&str>) -> Self {
-        let reason = reason.lines().next().unwrap_or_default();
+        let (is_call, reason) = (reason.starts_with('`'), own_words(reason));
         let among = |list: &[(&[&str], &'static str, &'static str)]| {
             let fits = |signs: &[&str]| signs.iter().any(|sign| reason.contains(sign));
             let entry = list.iter().find(|(signs, ..)| fits(signs));
@@ -129,6 +129,14 @@ impl ErrorKind {
                 "a printed result",
                 "The function prints its answer. The tests look at what it returns, so use return.",
             )),
+            Verdict::WrongAnswer if is_call && reason.contains("` returned `None`") => Some((
+                "no result",
+                "The function ends without returning a value. Check that every path has a return, also when a loop does not run at all.",
+            )),
+            Verdict::WrongAnswer if is_call => Some((
+                "",
+                "Call the function with the smallest and the largest arguments that the task allows, and with special cases such as an empty list, zero, negative or equal values.",
+            )),
             Verdict::WrongAnswer => among(WRONG_ANSWERS),
             Verdict::TimeLimit if reason.starts_with("idle") => Some((
                 "waiting",
@@ -139,6 +147,13 @@ impl ErrorKind {
         let (name, advice) = known.unwrap_or(("", general_advice(verdict)));
         Self { name, advice }
     }
+}
+
+/// The first line of a reason, without the call that a function's crash starts with.
+pub(super) fn own_words(reason: &str) -> &str {
+    let line = reason.lines().next().unwrap_or_default();
+    let after_call = line.split_once(")`: ").filter(|_| line.starts_with('`'));
+    after_call.map_or(line, |(_, words)| words)
 }
 
 /// `java.lang.NullPointerException: …` and `uncaught std::out_of_range: …` start with their names.

@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use judge_problem::Verdict;
 use serde::Serialize;
 
+use super::error_kinds::own_words;
 use super::{ClassReport, SubmissionResult, SubmissionState};
 
 /// How many letters of an error are kept.
@@ -96,7 +97,7 @@ impl ClassReport {
 
 /// A reason without its place, and without the runner's list of likely causes.
 fn crash_message(reason: &str) -> &str {
-    let line = reason.lines().next().unwrap_or_default();
+    let line = own_words(reason);
     let has_place = |(_, last): &(&str, &str)| last.contains(", line ");
     let line = line
         .rsplit_once(" (")

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::SiteTime;
 
-pub use diagnosis::{Diagnosis, SourceLine};
+pub use diagnosis::{Diagnosis, QuotedLine, UndefinedHint};
 pub use error_kinds::ErrorKind;
 pub use evidence::Evidence;
 pub use failure_groups::FailureGroup;
@@ -343,6 +343,9 @@ pub struct SubmissionResult {
     /// Why it has no counterexample, although it fails a test.
     #[serde(default)]
     pub no_input: Option<NoInput>,
+    /// What a sanitizer found on a test that it fails.
+    #[serde(default)]
+    pub undefined_behaviour: Option<UndefinedHint>,
     /// What a stress test found, if the submission was accepted and audited.
     pub audit: Option<AuditResult>,
     /// If it has wrong answers, the odd ones among them. They are for the teacher.

@@ -69,7 +69,7 @@ pub(crate) struct Grade {
     due: Option<SiteTime>,
     #[command(flatten)]
     sheets: SheetFlags,
-    /// How long to look for each student's counterexample; 0 for not at all
+    /// The CPU time for each search for a student's counterexample; 0 for no search
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_budget, help_heading = "Feedback")]
     feedback_budget: Duration,
     /// Let students see the secret tests that they fail
@@ -78,7 +78,7 @@ pub(crate) struct Grade {
     /// Stress-test the accepted submissions, and list those that are wrong all the same
     #[arg(long, help_heading = "Feedback")]
     audit: bool,
-    /// How long to stress-test each of them
+    /// The CPU time for stress-testing each of them
     #[arg(
         long,
         value_name = "SECONDS",

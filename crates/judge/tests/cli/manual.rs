@@ -59,6 +59,12 @@ fn the_grading_guide_runs() {
 }
 
 #[test]
+fn the_page_on_feedback_runs() {
+    let told = "1 student fails on this input: 1 (WA), with the output 1";
+    assert!(follow("docs/feedback.md").is_none_or(|shown| shown.contains(told)));
+}
+
+#[test]
 fn the_page_on_functions_runs() {
     let told = "`rank([2, 5], 5)` returned `2`, expected `1`";
     assert!(follow("docs/functions.md").is_none_or(|shown| shown.contains(told)));

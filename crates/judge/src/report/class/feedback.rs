@@ -2,7 +2,7 @@
 //! results only lay this out.
 
 use judge_grading::{
-    Diagnosis, Evidence, GroupMark, GroupSummary, ProblemSummary, SubmissionResult,
+    Diagnosis, Evidence, GroupMark, GroupSummary, ProblemSummary, QuotedLine, SubmissionResult,
 };
 use judge_problem::Verdict;
 use serde::Serialize;
@@ -32,6 +32,8 @@ pub(super) const LEGEND: [(Verdict, &str); 7] = [
     ),
 ];
 
+const UNDEFINED: &str = "C and C++ do not say what happens then, so the program may work on your computer and fail on another.";
+
 /// A failing run that may be shown whole.
 pub(super) struct ShownRun<'a> {
     pub(super) heading: String,
@@ -54,6 +56,8 @@ pub(super) struct Feedback<'a> {
     pub(super) compiler: Option<(&'a str, Option<&'a str>)>,
     pub(super) runs: Vec<ShownRun<'a>>,
     pub(super) secret_failures: Vec<SecretFailure>,
+    /// What a sanitizer found, in words, and where.
+    pub(super) undefined: Option<(String, Option<&'a QuotedLine>)>,
     /// The teacher's hints for the failed tests, apart from those that the runs have.
     pub(super) hints: Vec<&'a str>,
     /// Why a failing program comes with no input, if it does.
@@ -100,6 +104,13 @@ impl<'a> Feedback<'a> {
         Self {
             compiler: shown.compiler.as_deref().map(split),
             secret_failures,
+            undefined: shown.undefined_behaviour.as_ref().map(|found| {
+                let words = format!(
+                    "On a test that it fails, the program has {}. {UNDEFINED}",
+                    found.kind
+                );
+                (words, found.place.as_ref())
+            }),
             hints,
             withheld,
             runs,

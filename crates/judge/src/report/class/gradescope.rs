@@ -1,6 +1,6 @@
 //! The `results.json` that Gradescope reads from an autograder. The student sees all of it.
 
-use judge_grading::{ClassReport, ProblemSummary, SourceLine, SubmissionResult};
+use judge_grading::{ClassReport, ProblemSummary, QuotedLine, SubmissionResult};
 use judge_problem::Verdict;
 use serde_json::{Value, json};
 
@@ -97,6 +97,10 @@ fn paragraphs(submission: &SubmissionResult, feedback: &Feedback) -> Vec<String>
         parts.push(wrap(failure.diagnosis.kind.advice));
     }
     parts.extend(feedback.withheld.map(wrap));
+    if let Some((words, line)) = &feedback.undefined {
+        parts.push(wrap_hint(words));
+        parts.extend(line.map(place));
+    }
     parts.extend(feedback.hints.iter().copied().map(wrap_hint));
     parts
 }
@@ -139,7 +143,7 @@ fn describe(shown: &ShownRun) -> Vec<String> {
     parts
 }
 
-fn place(place: &SourceLine) -> String {
+fn place(place: &QuotedLine) -> String {
     let text = place.text.as_ref().map(|text| format!(":\n    {text}"));
     format!("At {place}{}", text.as_deref().unwrap_or("."))
 }

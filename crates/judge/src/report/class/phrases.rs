@@ -69,7 +69,7 @@ fn correction_note(student: &Student, submissions: &[SubmissionResult]) -> Optio
     changes.next().map(|_| "corrected by the teacher")
 }
 
-/// The start of a text, on one line, with `/` for each line end.
+/// The start of a text, on one line, with `⏎` for each line end.
 pub(super) fn one_line(text: &str) -> String {
     const MOST: usize = 60;
     let line = text
@@ -77,7 +77,7 @@ pub(super) fn one_line(text: &str) -> String {
         .lines()
         .take(MOST)
         .collect::<Vec<_>>()
-        .join(" / ");
+        .join(" ⏎ ");
     match line.char_indices().nth(MOST) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,

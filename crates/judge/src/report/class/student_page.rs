@@ -65,12 +65,17 @@ fn part(task: &ProblemSummary, whole: &SubmissionResult, shown: &SubmissionResul
     });
     let of_runs = feedback.runs.iter().map(|it| &it.diagnosis);
     let diagnoses = of_runs.chain(feedback.secret_failures.iter().map(|it| &it.diagnosis));
-    let places = diagnoses.filter_map(|it| it.place.as_ref().filter(|at| at.cell.is_none()));
+    let undefined = feedback.undefined.as_ref().and_then(|(_, place)| *place);
+    let places = diagnoses
+        .filter_map(|it| it.place.as_ref())
+        .chain(undefined);
+    let places = places.filter(|at| at.cell.is_none());
     context! {
         task => context! { name => task.name, title => task.title, weight => task.weight },
         compiler => feedback.compiler,
         runs => Vec::from_iter(feedback.runs.iter().map(evidence)),
         secret_failures => feedback.secret_failures,
+        undefined => feedback.undefined,
         hints => feedback.hints,
         withheld => feedback.withheld,
         skipped_because => feedback.skipped_because,

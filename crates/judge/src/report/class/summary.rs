@@ -149,8 +149,8 @@ fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
     let students = words::count(group.students.len(), "student");
     let symptom = match (&group.error, group.printed.map(str::trim)) {
         (Some(error), _) => format!(": {error}"),
-        (None, Some("")) => ", printing nothing".into(),
-        (None, Some(printed)) => format!(", printing {}", one_line(printed)),
+        (None, Some("")) => ", with no output".into(),
+        (None, Some(printed)) => format!(", with the output {}", one_line(printed)),
         (None, None) => String::new(),
     };
     format!(

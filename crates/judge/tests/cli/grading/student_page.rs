@@ -93,6 +93,43 @@ fn a_crash_on_a_secret_test_gives_its_kind_and_line_and_nothing_of_the_test() {
 }
 
 #[test]
+fn a_c_program_is_told_the_line_of_its_undefined_behaviour() {
+    if !has(&["c"]) {
+        return;
+    }
+    let program = "#include <stdio.h>\nint main(void) {\n  int a, b; scanf(\"%d %d\", &a, &b);\n  \
+        volatile int product = a * 4;\n  printf(\"%d\\n\", product / 4 + b);\n}\n";
+    let desk = desk(&[("class/ann.c", program)]);
+    let forms = both_forms(&desk, "ann.c", &["--feedback-budget", "0.1"]);
+    assert_words(&forms, &["overflow", "At ann.c, line 4"], &["731906524"]);
+}
+
+#[test]
+fn a_function_s_crash_has_its_kind_and_not_its_arguments() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        (
+            "add/problem.toml",
+            "[[tests]]\ncall = 'f([4217], 5)'\noutput = '0'\n",
+        ),
+        ("class/ann.py", "def f(items, at):\n    return items[at]\n"),
+        (
+            "class/bob.py",
+            "def f(items, at):\n    if at < 0: return 0\n",
+        ),
+    ]);
+    let said = ["secret test: IndexError", "At ann.py, line 2"];
+    assert_words(&both_forms(&desk, "ann.py", &[]), &said, &["4217"]);
+    assert_words(
+        &both_forms(&desk, "bob.py", &[]),
+        &["secret test: no result"],
+        &["4217"],
+    );
+}
+
+#[test]
 fn a_timeout_gets_advice_and_tests_that_never_ran_are_not_counted() {
     if !has(&["python"]) {
         return;
