@@ -134,12 +134,13 @@ impl<'a> Walk<'a> {
             words(macro_body(node)).for_each(|(_, word)| self.mention(Symbol::global(word)));
         }
         let is_block = node.is(&["block", "compound_statement"]);
-        let is_never_taken = node.field("condition").is_some_and(is_false);
+        let skips_branch = is_never_taken(node);
         let mut has_jumped = false;
         for child in node.tokens() {
             has_jumped &= !child.is(&["labeled_statement", "case_statement"]);
             let is_skipped = has_jumped
-                || is_never_taken && child.role() != "alternative" && has_branches(node)
+                || skips_branch && child.role() != "alternative"
+                || is_never_taken(child) && child.field("alternative").is_none()
                 || is_no_code(file, child);
             if is_skipped {
                 continue;
@@ -167,6 +168,9 @@ impl<'a> Walk<'a> {
     fn defined_by(&self, file: &ParsedFile<'a>, node: Node<'a>) -> Option<Vec<Symbol<'a>>> {
         if node.is_broken() || !node.is_named() || self.kept == Kept::Everything {
             return None;
+        }
+        if node.kind() == "template_declaration" {
+            return self.defined_by(file, node.children().last()?);
         }
         let names = if node.is_function() || is_class_on_its_own(node) {
             let is_kept = self.kept == Kept::Functions || is_called_from_outside(node);
@@ -216,13 +220,13 @@ fn is_no_code<'a>(file: &ParsedFile<'a>, node: Node<'a>) -> bool {
         ])
 }
 
-fn has_branches(node: Node<'_>) -> bool {
+fn is_never_taken(node: Node<'_>) -> bool {
     node.is(&[
         "if_statement",
         "elif_clause",
         "while_statement",
         "preproc_if",
-    ])
+    ]) && node.field("condition").is_some_and(is_false)
 }
 
 /// `0`, `false`, or a comparison of two numbers that does not hold.

@@ -55,9 +55,33 @@ impl<'a> ParsedFile<'a> {
             node.kind() == "attribute"
                 && (node.role() == "left" || node.is_under(&["pattern_list"]))
         });
+        let undeclared = self
+            .syntax
+            .all()
+            .filter(|&it| self.is_undeclared_variable(it));
         declared
+            .chain(undeclared)
             .chain(assigned.filter_map(|it| it.field("attribute")))
             .map(Node::text)
+    }
+
+    /// A variable that a macro declares, as `rep(i, n)` does, or that code which does not compile
+    /// assigns to.
+    fn is_undeclared_variable(&self, name: Node<'a>) -> bool {
+        let is_macro = |callee: Node<'a>| {
+            let mut bindings = self.names.global(callee.text()).iter();
+            bindings.any(|it| it.name.is_under(&["preproc_function_def"]))
+        };
+        let is_set_by = |parent: Node<'a>| match parent.kind() {
+            "argument_list" => parent
+                .parent()
+                .and_then(|it| it.field("function"))
+                .is_some_and(is_macro),
+            _ => parent.is_assignment() && name.role() == "left",
+        };
+        name.kind() == "identifier"
+            && name.parent().is_some_and(is_set_by)
+            && self.names.visible(name).is_empty()
     }
 
     /// What a library calls this name, or nothing if the author chose it.

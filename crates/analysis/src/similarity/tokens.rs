@@ -184,13 +184,17 @@ impl<'a> Reader<'a, '_> {
         match node.kind() {
             "for_statement" if node.field("left").is_none() => {
                 self.read_all(with_role(&["init", "initializer"]));
+                self.starts_statement = true;
                 self.push(Kind::Fixed, "while", Some(node));
                 self.read_all(
                     node.field("condition")
                         .into_iter()
                         .chain(node.field("body")),
                 );
-                self.read_all(with_role(&["update"]));
+                for update in with_role(&["update"]) {
+                    self.starts_statement = true;
+                    self.read(update);
+                }
             }
             "update_expression" => {
                 let is_up = node.tokens().any(|it| it.kind() == "++");

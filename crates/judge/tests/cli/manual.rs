@@ -83,6 +83,11 @@ fn the_page_on_statements_runs() {
 }
 
 #[test]
+fn the_page_on_copying_runs() {
+    assert!(follow("docs/similarity.md").is_none_or(|shown| shown.contains("100%  ann")));
+}
+
+#[test]
 fn the_recipes_run() {
     let told = "memory leak: 3 bytes in 1 block never freed, allocated at untidy.c, line 3";
     assert!(follow("docs/recipes.md").is_none_or(|shown| shown.contains(told)));

@@ -3,7 +3,7 @@
 //! The class page and the review pages' script get this same list, so that "next" on a review page
 //! is the row below in the grid.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use judge_grading::{ClassReport, FailureGroup, Student, SubmissionResult};
 use judge_problem::Verdict;
@@ -24,6 +24,7 @@ enum Category {
     NoMark,
     Late,
     Caught,
+    Similar,
     NoInput,
     Noted,
     /// A verdict or a state, and the words for it.
@@ -39,6 +40,7 @@ impl Category {
             Self::NoMark => ("no-mark", "no mark"),
             Self::Late => ("late", "late"),
             Self::Caught => ("audited", "caught by the audit"),
+            Self::Similar => ("similar", "in a suspect pair"),
             Self::NoInput => ("no-input", "shown no failing input"),
             Self::Noted => ("noted", "to look at"),
             Self::Outcome(outcome, words) => (outcome, words),
@@ -102,6 +104,8 @@ impl<'a> ClassList<'a> {
                 memberships.entry(student).or_default().push(number);
             }
         }
+        let suspects = report.similarity.iter().flat_map(|it| &it.groups);
+        let suspects: HashSet<&String> = suspects.flat_map(|it| &it.students).collect();
         let most = report.max_score();
         let mut counts: BTreeMap<Category, usize> = BTreeMap::new();
         let mut rows = Vec::new();
@@ -117,6 +121,7 @@ impl<'a> ClassList<'a> {
                     (Category::NoMark, student.score.is_none()),
                     (Category::Late, student.is_late()),
                     (Category::Caught, is_caught),
+                    (Category::Similar, suspects.contains(&student.student)),
                     (
                         Category::NoInput,
                         submissions.iter().any(|it| it.no_input.is_some()),

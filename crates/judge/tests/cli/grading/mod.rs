@@ -18,6 +18,7 @@ mod people;
 mod place;
 mod secrets;
 mod shards;
+mod similarity;
 mod student_page;
 mod whole;
 mod workbooks;

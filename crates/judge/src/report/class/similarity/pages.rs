@@ -116,13 +116,7 @@ fn listing(work: &Work, marks: &Marks, theirs: &Marks) -> Vec<Value> {
     let mut seen = HashSet::new();
     let mut files = Vec::new();
     for (at, file) in work.files.iter().enumerate() {
-        let mut lines: Vec<(Option<Mark>, &str)> = Vec::new();
-        for (line, text) in file.text.lines().enumerate() {
-            // A lone brace holds no token, and belongs with the line above.
-            let is_bare = text.chars().all(|it| " \t{}();".contains(it)) && !text.trim().is_empty();
-            let above = lines.last().and_then(|it| it.0).filter(|_| is_bare);
-            lines.push((marks.get(&(at, line)).copied().or(above), text));
-        }
+        let lines = marked_lines(&file.text, at, marks);
         let run = |run: &[(Option<Mark>, &str)]| {
             let number = run[0].0.as_ref().and_then(number);
             context! {
@@ -137,4 +131,29 @@ fn listing(work: &Work, marks: &Marks, theirs: &Marks) -> Vec<Value> {
         files.push(context! { name => file.name, truncated => file.truncated, runs });
     }
     files
+}
+
+/// The lines of the file at this place. A lone brace holds no token, and belongs with the line above,
+/// as a blank line does within a match.
+fn marked_lines<'a>(text: &'a str, file: usize, marks: &Marks) -> Vec<(Option<Mark>, &'a str)> {
+    let mut lines: Vec<(Option<Mark>, &str)> = Vec::new();
+    for (line, text) in text.lines().enumerate() {
+        let above = lines.last().and_then(|it| it.0);
+        let below = marks
+            .range((file, line)..(file + 1, 0))
+            .next()
+            .map(|it| *it.1);
+        let continues = match text.trim() {
+            "" => above == below,
+            text => text.chars().all(|it| " {}();".contains(it)),
+        };
+        lines.push((
+            marks
+                .get(&(file, line))
+                .copied()
+                .or(above.filter(|_| continues)),
+            text,
+        ));
+    }
+    lines
 }
