@@ -1,5 +1,10 @@
 //! What is known of the runs on one input.
 
+use judge_trace::{Comparison, Operands, Trace};
+
+/// Fine enough for the usual tolerances, which go down to 1e-12.
+const FLOAT_UNITS: f64 = (1u64 << 44) as f64;
+
 /// What the programs did with a valid input.
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
@@ -9,44 +14,39 @@ pub struct Observation {
     pub traces: Vec<Trace>,
 }
 
-/// The inside of one run. A *site* is a place in the program, and is listed at most once.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    /// The site of each branch that was taken, and how often it was.
-    pub branches: Vec<(u32, u32)>,
-    /// The comparisons that were made.
-    pub comparisons: Vec<Comparison>,
+/// Left less right, for the nearest pair. Floats are in fixed point, and for strings it is the number
+/// of bytes after their common start.
+pub(crate) fn gap(comparison: &Comparison) -> i128 {
+    match &comparison.operands {
+        Operands::Integers {
+            nearest: [left, right],
+            ..
+        } => i128::from(*left) - i128::from(*right),
+        Operands::Floats {
+            nearest: [left, right],
+            ..
+        } => ((left - right) * FLOAT_UNITS).clamp(-1e36, 1e36) as i128,
+        Operands::Texts {
+            nearest: [left, right],
+        } => {
+            let common = left
+                .iter()
+                .zip(right)
+                .take_while(|(one, other)| one == other);
+            (left.len().max(right.len()) - common.count()) as i128
+        }
+    }
 }
 
-/// All that one site compared in a run.
-#[derive(Clone, Debug)]
-pub struct Comparison {
-    /// Its site.
-    pub site: u32,
-    /// How left stood to right, as a set of [`Self::LESS`], [`Self::EQUAL`] and [`Self::GREATER`].
-    pub orders: u8,
-    /// The closest pair that was not equal, or an equal one if all were.
-    pub nearest: Operands,
-    /// The least and the greatest number that was compared, leaving out constants.
-    pub extremes: Option<[f64; 2]>,
-}
-
-/// The left and the right side of a comparison.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Operands {
-    /// Integers or characters.
-    Integers([i64; 2]),
-    /// Floating-point numbers.
-    Floats([f64; 2]),
-    /// The starts of two strings.
-    Texts([Vec<u8>; 2]),
-}
-
-impl Comparison {
-    /// Left was less than right.
-    pub const LESS: u8 = 1;
-    /// The two were equal.
-    pub const EQUAL: u8 = 2;
-    /// Left was greater.
-    pub const GREATER: u8 = 4;
+/// The least and the greatest number that was compared.
+pub(crate) fn extremes(comparison: &Comparison) -> Option<[f64; 2]> {
+    match comparison.operands {
+        Operands::Integers {
+            least, greatest, ..
+        } => Some([least as f64, greatest as f64]),
+        Operands::Floats {
+            least, greatest, ..
+        } => Some([least, greatest]),
+        Operands::Texts { .. } => None,
+    }
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 use judge_engine::Warning;
 use judge_engine::generator::Extent;
-use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport, keep_input};
+use judge_engine::jobs::stress::{
+    End, Finding, Origin, StressOptions, StressReport, UNGUIDED_CASES, keep_input,
+};
 use judge_engine::role::Role;
 use judge_problem::config::Seconds;
 use judge_problem::{Problem, Verdict};
@@ -60,6 +62,9 @@ pub(crate) struct Stress {
     /// Give every run a process of its own
     #[arg(long)]
     cold: bool,
+    /// Only draw inputs: do not also edit those that reach rare branches and rare answers
+    #[arg(long)]
+    no_guidance: bool,
     /// Do not look for undefined behaviour in C and C++
     #[arg(long)]
     no_ub_check: bool,
@@ -240,6 +245,7 @@ impl Stress {
             },
             cold: self.cold,
             exhaustive: self.exhaustive,
+            guidance: !self.no_guidance,
             measures_lines: !self.slowest,
             seeks_undefined_behaviour: !self.slowest && !self.no_ub_check,
             ..usual
@@ -289,6 +295,10 @@ impl Stress {
         // A case that the reference fails on is not counted, hence the one more.
         let enough = (report.cases + 1).max(options.cases.unwrap_or(0));
         let mut command = command.with("--cases", enough.to_string());
+        // The failing case was drawn, and guided ones would take the place of the last of those.
+        if enough > UNGUIDED_CASES {
+            command = command.with_switch("--no-guidance");
+        }
         let (size, magnitude) = report.capped.map_or((None, None), stress::bounds);
         if let Some(size) = size {
             command = command.with("--max-size", size.to_string());

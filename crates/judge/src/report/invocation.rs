@@ -78,6 +78,13 @@ impl Invocation {
         self
     }
 
+    /// Adds a flag that has no value.
+    pub(crate) fn with_switch(self, flag: &str) -> Self {
+        let mut changed = self.without(&[flag]);
+        changed.flags.push((flag.to_owned(), None));
+        changed
+    }
+
     /// Sets a flag, in place of any value that it had.
     pub(crate) fn with(self, flag: &str, value: impl AsRef<OsStr>) -> Self {
         let mut changed = self.without(&[flag]);

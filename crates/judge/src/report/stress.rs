@@ -42,6 +42,9 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
         "checked_by": report.checked_by,
         "answers": answers,
         "cases": report.cases,
+        "guided_cases": report.guided_cases,
+        "guided": finding.is_some_and(|finding| finding.origin == Origin::Guided),
+        "unreached_answers": Vec::from_iter(report.unreached_answers.iter().map(|it| json::text(it))),
         "cold_cases": report.cold_cases,
         "seconds": report.elapsed.as_secs_f64(),
         "failure": finding.map(|finding| json::failure(&finding.failure)),
@@ -115,6 +118,13 @@ pub(crate) fn summary(
     if report.finding.is_none() {
         lines.extend(coverage(report, exhaustive));
         lines.extend(report.answers.as_ref().map(variety));
+        lines.extend(unreached_answers(report));
+        if report.guided_cases > 0 {
+            lines.push(format!(
+                "Guidance made {} of the cases.",
+                number(report.guided_cases)
+            ));
+        }
         lines.extend(inspection::summary(report));
     }
     if let Some((size, magnitude)) = report.capped.map(bounds) {
@@ -203,6 +213,15 @@ fn variety(answers: &AnswerVariety) -> String {
     }
 }
 
+fn unreached_answers(report: &StressReport) -> Option<String> {
+    let quoted = report
+        .unreached_answers
+        .iter()
+        .map(|it| format!("`{}`", inline(it)));
+    let quoted: Vec<_> = quoted.collect();
+    (!quoted.is_empty()).then(|| format!("Answers that never came: {}.", some_of(&quoted, 8)))
+}
+
 /// What makes a clean run worth less than it seems.
 pub(crate) fn doubt(report: &StressReport) -> Option<Warning> {
     let (kind, message) = match (report.checked_by, &report.answers) {
@@ -248,6 +267,7 @@ pub(crate) fn subject(solution: &str, finding: &Finding) -> String {
         Origin::Given => "the given input".to_owned(),
         Origin::Test(name) => inline(name),
         Origin::Drawn(_) => "a generated input".to_owned(),
+        Origin::Guided => "a guided input".to_owned(),
         Origin::Largest => "a largest input".to_owned(),
     };
     if let Some(flakiness) = finding.flakiness {

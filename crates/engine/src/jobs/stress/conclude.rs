@@ -49,7 +49,8 @@ impl StressRun<'_> {
             failure,
             input: best.case.input,
             answer: best.result.answer,
-            repeatable: streamed.origin != Origin::Largest && streamed.fits(self.cap.lock().most),
+            repeatable: !matches!(streamed.origin, Origin::Largest | Origin::Guided)
+                && streamed.fits(self.cap.lock().most),
             original_tokens: text::count_tokens(&streamed.case.input),
             origin: streamed.origin,
             shrinking,

@@ -4,16 +4,19 @@
 //! whatever the format or the generator makes ([`stream`]). Workers take consecutive stretches of
 //! it ([`queue`]), run them warm, and confirm what looks wrong cold ([`worker`]). The failure at the
 //! lowest position is the one that is shrunk ([`conclude`]), however many workers there are.
+//! Beside the stream, one worker edits inputs that did something rare ([`guided`]).
 
 mod answers;
 mod conclude;
 mod examples;
+mod guided;
 mod inspection;
 mod largest;
 mod queue;
 mod report;
 mod run;
 mod save;
+mod share;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -37,6 +40,7 @@ pub use answers::{AnswerVariety, MOST_DISTINCT};
 pub use inspection::{LineCoverage, UndefinedSearch};
 pub use report::{CheckedBy, End, Finding, Origin, StressReport};
 pub use save::keep_input;
+pub use share::UNGUIDED_CASES;
 
 /// How to search.
 #[derive(Clone, Debug)]
@@ -65,6 +69,9 @@ pub struct StressOptions {
     pub cold: bool,
     /// Whether to try every input of the format, smallest first, in place of drawing them.
     pub exhaustive: bool,
+    /// Whether a search that has found nothing for a while also edits the inputs that did something
+    /// rare. Which failure comes first may then depend on timing.
+    pub guidance: bool,
     /// Whether a clean run says which lines of the solution never ran.
     pub measures_lines: bool,
     /// Whether a clean run of C or C++ also looks for undefined behaviour.
@@ -96,6 +103,7 @@ impl StressOptions {
             cap: Extent::MAX,
             cold: false,
             exhaustive: false,
+            guidance: false,
             measures_lines: false,
             seeks_undefined_behaviour: false,
             workers: usize::MAX,
@@ -176,7 +184,12 @@ impl Engine {
             InputSource::new(problem, options.seed).within_on(&self.clock, options.budget);
         inputs.excluded = Arc::clone(&options.excluded);
         let search = Search::new(self, programs, inputs);
-        let run = StressRun::new(&search, &search.programs.problem, &solution, options)?;
+        let run = StressRun::new(
+            &search,
+            &search.programs.problem,
+            (source, &solution),
+            options,
+        )?;
         let (mut report, found) = run.run()?;
         report.elapsed = run.started.elapsed();
         let may_be_silence = |(_, found): &Found| {

@@ -11,7 +11,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::End;
 use super::stream::{Draw, StreamCase};
-use crate::search::Seen;
+use crate::search::{Fingerprint, Seen};
 use crate::{Error, Result};
 
 /// A format that gives up this often before it makes one case cannot make any.
@@ -23,6 +23,9 @@ pub(super) struct QueueState {
     next: u64,
     turn: u64,
     admitted: u64,
+    quota: u64,
+    /// The first position that was drawn in vain, or not at all, since the quota was reached.
+    unused: u64,
     /// How many drawn cases were ever admitted.
     pub(super) drawn: u64,
     /// How many drawn cases got as far as the validator, and how many it refused.
@@ -41,7 +44,6 @@ pub(super) struct CaseQueue {
     turned: Condvar,
     /// An enumeration has no repeats, and a proof cannot risk a false one.
     seen: Option<Mutex<Seen>>,
-    quota: u64,
     most_fruitless: u64,
 }
 
@@ -49,10 +51,12 @@ impl CaseQueue {
     /// `most_fruitless` is how many fruitless draws in a row end a stream that may repeat itself.
     pub(super) fn new(quota: Option<u64>, most_fruitless: Option<u64>) -> Self {
         Self {
-            state: Mutex::default(),
+            state: Mutex::new(QueueState {
+                quota: quota.unwrap_or(u64::MAX),
+                ..QueueState::default()
+            }),
             turned: Condvar::new(),
             seen: most_fruitless.map(|_| Mutex::new(Seen::new())),
-            quota: quota.unwrap_or(u64::MAX),
             most_fruitless: most_fruitless.unwrap_or(u64::MAX),
         }
     }
@@ -60,12 +64,12 @@ impl CaseQueue {
     /// The next positions, at most `count` of them. The caller must have them admitted.
     pub(super) fn claim(&self, count: u64) -> Option<Range<u64>> {
         let mut state = self.state.lock();
-        if state.end.is_some() || state.admitted >= self.quota {
+        if state.end.is_some() || state.admitted >= state.quota {
             return None;
         }
         let start = state.next;
         // Some draws will be repeats, so a few more than are missing are worth making.
-        state.next += count.min((self.quota - state.admitted).saturating_mul(2));
+        state.next += count.min((state.quota - state.admitted).saturating_mul(2));
         Some(start..state.next)
     }
 
@@ -82,10 +86,11 @@ impl CaseQueue {
         let mut queued = Vec::with_capacity(draws.len());
         let mut state = self.await_turn(claim.start);
         let mut seen = self.seen.as_ref().map(Mutex::lock);
-        for draw in draws {
-            if state.end.is_some() || state.admitted >= self.quota {
+        for (position, draw) in claim.clone().zip(draws) {
+            if state.end.is_some() || state.admitted >= state.quota {
                 break;
             }
+            state.unused = position + 1;
             state.fruitless += 1;
             match draw {
                 Ok(Draw::Case(mut drawn)) => {
@@ -133,6 +138,24 @@ impl CaseQueue {
         if count > 0 {
             self.state.lock().admitted -= count as u64;
         }
+    }
+
+    /// Goes on from where the quota was reached, for so many more cases. No claim may be open.
+    pub(super) fn extend(&self, cases: u64) {
+        let mut state = self.state.lock();
+        (state.next, state.turn) = (state.unused, state.unused);
+        state.quota += cases;
+    }
+
+    /// Notes an input that was checked outside the stream, and says whether it is new.
+    pub(super) fn remember(&self, input: Fingerprint) -> bool {
+        self.seen
+            .as_ref()
+            .is_none_or(|seen| seen.lock().insert(input))
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.state.lock().end.is_none()
     }
 
     /// Ends the stream, unless it has ended already.

@@ -26,6 +26,10 @@ pub struct StressReport {
     pub cases: u64,
     /// How many of those ran in processes of their own.
     pub cold_cases: u64,
+    /// How many of them guidance made.
+    pub guided_cases: u64,
+    /// The answers that the sources or the examples have, and that no generated case gave.
+    pub unreached_answers: Vec<Vec<u8>>,
     /// The time of the search, without the builds and the shrinking.
     pub elapsed: Duration,
     /// The time of the search and the shrinking.
@@ -161,6 +165,8 @@ pub enum Origin {
     Test(String),
     /// The format or the generator, at this index.
     Drawn(u64),
+    /// Guidance, by editing an earlier input.
+    Guided,
     /// One of the format's largest inputs, on which the solution ran alone.
     Largest,
 }

@@ -1,17 +1,19 @@
 //! What the workers of a stress test share, and what their work adds up to.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use judge_generator::Coverage;
+use judge_guidance::UnseenAnswers;
 use judge_problem::Problem;
-use judge_runner::Timer;
+use judge_runner::{Source, Timer};
 use parking_lot::Mutex;
 
 use super::answers::AnswerCounts;
 use super::inspection::Inspection;
 use super::largest::LargestRuns;
 use super::queue::{CaseQueue, QueueState};
+use super::share;
 use super::stream::{CaseStream, StreamCase};
 use super::worker::StressWorker;
 use super::{CheckedBy, End, StressOptions, StressReport};
@@ -37,7 +39,14 @@ pub(super) struct StressRun<'a> {
     pub(super) checked_by: CheckedBy,
     pub(super) workers: usize,
     pub(super) started: Timer,
+    pub(super) source: &'a Source,
     solution: &'a Built,
+    /// The answers to look out for.
+    pub(super) unseen: UnseenAnswers,
+    /// Whether there is guidance that no worker has taken on yet.
+    pub(super) needs_guide: AtomicBool,
+    /// In a search for a number of cases, how many of them are left to guidance.
+    guided_quota: u64,
     found: Mutex<Option<Found>>,
     /// The position of `found`, for a look that takes no lock.
     lowest_failure: AtomicU64,
@@ -47,7 +56,7 @@ impl<'a> StressRun<'a> {
     pub(super) fn new(
         search: &'a Search<'a>,
         problem: &Problem,
-        solution: &'a Built,
+        (source, solution): (&'a Source, &'a Built),
         options: &'a StressOptions,
     ) -> Result<Self> {
         let most_fruitless = match (&problem.generator, &problem.validator) {
@@ -60,13 +69,31 @@ impl<'a> StressRun<'a> {
         let second = Duration::from_secs(1);
         let timeout = options.budget.map_or(second * 2, |budget| budget / 8);
         let stream = CaseStream::new(problem, options, search)?;
-        let quota = options.cases.map(|cases| cases.max(stream.known()));
+        // A generator may keep promises that the format cannot state, and that an edit would break.
+        let can_edit = problem.format.is_some()
+            && (problem.generator.is_none() || problem.validator.is_some());
+        let is_guided = options.guidance && can_edit && !options.exhaustive;
+        let guided_quota = options
+            .cases
+            .filter(|_| is_guided)
+            .map_or(0, share::guided_cases);
+        let quota = options
+            .cases
+            .map(|cases| (cases - guided_quota).max(stream.known()));
+        let checked_by = CheckedBy::of(problem);
+        let unseen = match (checked_by, options.total_budget) {
+            (CheckedBy::Reference, None) => {
+                let printable = search.engine.printable_answers(problem, source);
+                UnseenAnswers::new(&printable, stream.known_answers())
+            }
+            _ => UnseenAnswers::default(),
+        };
         let cases = quota.map_or(usize::MAX, |cases| cases as usize);
         Ok(Self {
             search,
             options,
             stream,
-            checked_by: CheckedBy::of(problem),
+            checked_by,
             queue: CaseQueue::new(quota, most_fruitless),
             cap: Mutex::new(SizeCap::new(
                 options.cap,
@@ -77,7 +104,11 @@ impl<'a> StressRun<'a> {
             inspection: Inspection::new(&search.engine, solution, options),
             workers: options.workers.min(search.engine.jobs()).min(cases),
             started: search.engine.clock.timer(),
+            source,
             solution,
+            unseen,
+            needs_guide: is_guided.into(),
+            guided_quota,
             found: Mutex::default(),
             lowest_failure: AtomicU64::new(u64::MAX),
         })
@@ -94,7 +125,7 @@ impl<'a> StressRun<'a> {
     }
 
     pub(super) fn run(&self) -> Result<(StressReport, Option<Found>)> {
-        let workers = self.search.engine.run_workers(self.workers, || {
+        let mut workers = self.search.engine.run_workers(self.workers, || {
             let mut worker = StressWorker::new(self);
             let outcome = worker.work();
             if outcome.is_err() {
@@ -102,7 +133,20 @@ impl<'a> StressRun<'a> {
             }
             (worker, outcome)
         });
-        let mut report = StressReport::default();
+        let is_clean = workers
+            .iter()
+            .all(|(worker, outcome)| outcome.is_ok() && worker.pending.is_empty());
+        if let Some((worker, outcome)) = workers.first_mut()
+            && self.guided_quota > 0
+            && is_clean
+            && self.queue.is_open()
+        {
+            *outcome = worker.guide_for(self.guided_quota).and_then(|()| {
+                self.queue.extend(self.guided_quota - worker.guided_cases);
+                worker.work()
+            });
+        }
+        let (mut report, mut unseen) = (StressReport::default(), self.unseen.clone());
         let mut coverage = self.search.inputs.format().map(Coverage::new);
         let (mut unfinished, mut answers) = (false, AnswerCounts::default());
         for (mut worker, outcome) in workers {
@@ -113,7 +157,9 @@ impl<'a> StressRun<'a> {
             }
             unfinished |= !worker.pending.is_empty();
             answers.merge(worker.answers);
+            unseen.merge(&worker.unseen);
             report.cases += worker.cases;
+            report.guided_cases += worker.guided_cases;
             report.cold_cases += worker.cold_cases;
             report.largest = report.largest.max(worker.largest);
             if let (Some(all), Some(own)) = (&mut coverage, &worker.coverage) {
@@ -134,10 +180,15 @@ impl<'a> StressRun<'a> {
         if self.search.programs.in_role(Role::Validator).count() > 0 {
             (report.validated, report.discarded) = (state.validated, state.discarded);
         }
+        if found.is_none() && state.drawn > 0 {
+            report.unreached_answers = unseen.texts().map(<[u8]>::to_vec).collect();
+        }
         report.end = match &found {
             Some((failed, _)) => {
                 // Cases past the failure ran only because other workers had them in hand.
-                report.cases = report.cases.min(failed.ordinal + 1);
+                report.cases = report
+                    .cases
+                    .min((failed.ordinal + 1).saturating_add(report.guided_cases));
                 report.cold_cases = report.cold_cases.min(report.cases);
                 End::Failure
             }

@@ -11,7 +11,7 @@ use crate::search::{Candidate, Fingerprint, InputSource, Search, SearchError, is
 use crate::{Error, Result};
 
 /// One drawn case in this many also runs cold, as a check on the warm runs.
-const COLD_SHARE: u64 = 1024;
+pub(super) const COLD_SHARE: u64 = 1024;
 /// So do the first few, which settle early a program that is never true when warm.
 const FIRST_COLD: u64 = 2;
 
@@ -47,9 +47,14 @@ impl StreamCase {
         matches!(self.origin, Origin::Drawn(_))
     }
 
-    /// Whether a cap leaves this case in. Only drawn cases are ever left out.
+    /// Whether the search made it, by drawing or by guidance.
+    pub(super) fn is_generated(&self) -> bool {
+        matches!(self.origin, Origin::Drawn(_) | Origin::Guided)
+    }
+
+    /// Whether a cap leaves this case in. Only generated cases are ever left out.
     pub(super) fn fits(&self, cap: Extent) -> bool {
-        !self.is_drawn() || is_within(self.extent, cap)
+        !self.is_generated() || is_within(self.extent, cap)
     }
 }
 
@@ -117,6 +122,16 @@ impl<'a> CaseStream<'a> {
     /// How many cases come before the drawn ones. Neither the budget nor `--cases` leaves one out.
     pub(super) fn known(&self) -> u64 {
         self.known.len() as u64
+    }
+
+    /// The values of those cases that fit the format.
+    pub(super) fn known_values(&self) -> impl Iterator<Item = &Input> {
+        self.known.iter().filter_map(|it| it.values.as_ref())
+    }
+
+    /// The answers that people gave with those cases.
+    pub(super) fn known_answers(&self) -> impl Iterator<Item = &[u8]> {
+        self.known.iter().filter_map(|it| it.case.answer.as_deref())
     }
 
     /// Whether positions must be drawn in order.

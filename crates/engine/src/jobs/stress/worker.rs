@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use judge_generator::Coverage;
+use judge_guidance::UnseenAnswers;
 use judge_problem::Verdict;
 use judge_problem::check::CostRuling;
 use judge_runner::Ending;
 
 use super::answers::AnswerCounts;
+use super::guided::Guidance;
 use super::inspection::PassedCases;
 use super::run::StressRun;
 use super::stream::{Draw, StreamCase};
@@ -33,8 +36,13 @@ pub(super) struct StressWorker<'r, 'a> {
     pub(super) pending: VecDeque<StreamCase>,
     pub(super) coverage: Option<Coverage>,
     pub(super) answers: AnswerCounts,
+    pub(super) unseen: UnseenAnswers,
+    /// Whether this is the worker that guides, and its state once it has begun.
+    pub(super) guides: bool,
+    pub(super) guidance: Option<Guidance<'a>>,
     pub(super) passed: PassedCases,
     pub(super) cases: u64,
+    pub(super) guided_cases: u64,
     pub(super) cold_cases: u64,
     pub(super) largest: u64,
     has_done_better: bool,
@@ -48,8 +56,12 @@ impl<'r, 'a> StressWorker<'r, 'a> {
             pending: VecDeque::new(),
             coverage: run.search.inputs.format().map(Coverage::new),
             answers: AnswerCounts::default(),
+            unseen: run.unseen.clone(),
+            guides: run.needs_guide.swap(false, Ordering::Relaxed),
+            guidance: None,
             passed: PassedCases::default(),
             cases: 0,
+            guided_cases: 0,
             cold_cases: 0,
             largest: 0,
             has_done_better: false,
@@ -64,6 +76,10 @@ impl<'r, 'a> StressWorker<'r, 'a> {
             self.run_largest_if_due()?;
             if self.run.is_out_of_time() && queue.front().0 >= self.run.stream.known() {
                 queue.close(End::Budget);
+            }
+            if self.guide_if_due()? {
+                self.run.inspection.catch_up(self.run)?;
+                continue;
             }
             let Some(claim) = queue.claim(batch) else {
                 break;
@@ -131,7 +147,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
     }
 
     /// The results of the first few pending cases.
-    fn run_slice(&mut self) -> Result<Vec<CaseResult>> {
+    pub(super) fn run_slice(&mut self) -> Result<Vec<CaseResult>> {
         let _running = self.run.search.machine.read();
         let cases = self.pending.iter().map(|streamed| &streamed.case);
         let Solution {
@@ -202,45 +218,77 @@ impl<'r, 'a> StressWorker<'r, 'a> {
                 self.lower_cap(&streamed, false)?;
             }
         }
-        if let Some((Role::Reference, decision)) = &result.fault
-            && streamed.is_drawn()
-            && run.search.inputs.is_inferred()
-            && !run.options.exhaustive
-        {
+        if self.skips_unanswerable(&streamed, &result) {
+            run.queue.refund(1);
+            return Ok(());
+        }
+        let answered = self.is_answered(&result);
+        run.queue.refund(usize::from(!answered));
+        self.count_and_confirm(streamed, result, answered)
+    }
+
+    /// Whether the reference failed on an input that only an inferred format vouches for.
+    pub(super) fn skips_unanswerable(&self, streamed: &StreamCase, result: &CaseResult) -> bool {
+        let run = self.run;
+        let Some((Role::Reference, decision)) = &result.fault else {
+            return false;
+        };
+        let skips =
+            streamed.is_generated() && run.search.inputs.is_inferred() && !run.options.exhaustive;
+        if skips {
             run.search.report_once("reference-fails-on-inferred-input", &streamed.case.input, |input| {
                 let skipped = "inputs that the reference fails on are skipped, since the inferred format may allow too much";
                 format!("{skipped}; the first was {input}: {}", decision.reason)
             });
-            run.queue.refund(1);
-            return Ok(());
         }
-        // With no reference, no case can be too large for it.
-        let (answered, mut cold) = (
-            result.answer.is_some() || run.checked_by.needs_no_answer(),
-            result.is_cold(),
-        );
-        if answered {
+        skips
+    }
+
+    /// With no reference, no case can be too large for it.
+    pub(super) fn is_answered(&self, result: &CaseResult) -> bool {
+        result.answer.is_some() || self.run.checked_by.needs_no_answer()
+    }
+
+    /// Adds a case to those checked if it is `counted`, and runs it cold if it failed or is due to.
+    pub(super) fn count_and_confirm(
+        &mut self,
+        streamed: StreamCase,
+        result: CaseResult,
+        counted: bool,
+    ) -> Result<()> {
+        let mut cold = result.is_cold();
+        if counted {
             self.cases += 1;
-            if run.inspection.is_on() {
+            if self.run.inspection.is_on() {
                 let passed = (&streamed.case, &result);
-                (self.passed).add(&self.solution.worker, passed, !streamed.is_drawn());
+                (self.passed).add(&self.solution.worker, passed, !streamed.is_generated());
             }
             if let Some(answer) = &result.answer {
                 self.answers.add(answer);
+            }
+            if let Some((answer, run)) = result
+                .answer
+                .as_ref()
+                .zip(result.solution.as_ref())
+                .filter(|_| streamed.is_generated())
+            {
+                self.unseen.add(answer);
+                // It may spell the answer otherwise, or print prompts.
+                if run.stdout[..] != answer[..] {
+                    self.unseen.add(&run.stdout);
+                }
             }
             self.largest = self.largest.max(streamed.extent.size);
             if let (Some(coverage), Some(values)) = (&mut self.coverage, &streamed.values) {
                 coverage.add(values);
             }
-        } else {
-            run.queue.refund(1);
         }
         self.report_if_better(&streamed, &result)?;
-        if result.fault.is_some() || (streamed.also_cold && answered && !cold) {
+        if result.fault.is_some() || (streamed.also_cold && counted && !cold) {
             cold = true;
             self.confirm(streamed, result)?;
         }
-        self.cold_cases += u64::from(cold && answered);
+        self.cold_cases += u64::from(cold && counted);
         Ok(())
     }
 
@@ -329,7 +377,7 @@ impl<'r, 'a> StressWorker<'r, 'a> {
     pub(super) fn confirm(&mut self, streamed: StreamCase, first: CaseResult) -> Result<()> {
         let (run, search, solution) = (self.run, self.run.search, &mut self.solution);
         // Only these were let in by a warm validator.
-        let is_doubtful = streamed.is_drawn() || streamed.origin == Origin::Largest;
+        let is_doubtful = streamed.is_generated() || streamed.origin == Origin::Largest;
         let (case, has_failed) = (streamed.case.clone(), first.fault.is_some());
         if is_doubtful && has_failed && !search.confirm_valid(solution, &case)? {
             return Ok(());

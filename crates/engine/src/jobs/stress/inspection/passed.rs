@@ -22,6 +22,11 @@ pub(in crate::jobs::stress) struct PassedCases {
 }
 
 impl PassedCases {
+    /// Keeps a passed case, with its answer, that has turned out to be notable.
+    pub(in crate::jobs::stress) fn add_notable(&mut self, case: Case) {
+        self.cases.push((case, true));
+    }
+
     /// Keeps a case unless it failed. It is notable if the caller says so, if it is much the longest
     /// so far, or if it is the first with its answer.
     pub(in crate::jobs::stress) fn add(

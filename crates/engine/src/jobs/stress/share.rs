@@ -1,0 +1,76 @@
+//! How much of a search is guided.
+//!
+//! Drawn cases are cheaper than guided ones, and find most mistakes at once. So guidance starts late,
+//! and has at most half of the time. Its *loss* is the time that it took, less the time in which as many
+//! cases would have been drawn. Once it is no longer gaining, it runs only while the loss is a small part
+//! of the whole: a part that grows, since each further second of drawing is worth less.
+//!
+//! A search for a number of cases must not depend on timing, so there the share is a number too.
+
+use std::time::Duration;
+
+/// For how long a search only draws.
+const DRAWING_TIME: Duration = Duration::from_millis(300);
+/// A search for no more cases than this only draws.
+pub const UNGUIDED_CASES: u64 = 5000;
+/// The part of the time that may be lost: a hundredth for each second of the search, within these.
+const LEAST_LOSS: f64 = 0.04;
+const MOST_LOSS: f64 = 0.3;
+
+/// How many of the cases are guided. It grows more slowly than they do, as a traced run may be dear.
+pub(super) fn guided_cases(cases: u64) -> u64 {
+    (cases.saturating_sub(UNGUIDED_CASES) / 2).min(20 * cases.isqrt())
+}
+
+/// One worker's time and cases, of one kind.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effort {
+    pub(super) time: Duration,
+    pub(super) cases: u64,
+}
+
+/// Whether guidance has the next turn, after `elapsed` of a search by so many `workers`.
+pub(super) fn is_due(
+    elapsed: Duration,
+    workers: usize,
+    drawn: Effort,
+    guided: Effort,
+    is_gaining: bool,
+) -> bool {
+    let (whole, spent) = (
+        elapsed.as_secs_f64() * workers as f64,
+        guided.time.as_secs_f64(),
+    );
+    let loss = spent - guided.cases as f64 * drawn.time.as_secs_f64() / drawn.cases.max(1) as f64;
+    let allowed = (elapsed.as_secs_f64() / 100.0).clamp(LEAST_LOSS, MOST_LOSS);
+    elapsed >= DRAWING_TIME && spent < whole / 2.0 && (is_gaining || loss < whole * allowed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The part of ten seconds that is guided, if a guided case takes `slowdown` times as long.
+    fn share(slowdown: u64, is_gaining: bool) -> f64 {
+        let (mut drawn, mut guided, tick) = (
+            Effort::default(),
+            Effort::default(),
+            Duration::from_millis(10),
+        );
+        for ticks in 0..1000 {
+            let is_guided = is_due(tick * ticks, 1, drawn, guided, is_gaining);
+            assert!(!is_guided || ticks >= 30);
+            let effort = if is_guided { &mut guided } else { &mut drawn };
+            effort.time += tick;
+            effort.cases += if is_guided { 1000 / slowdown } else { 1000 };
+        }
+        guided.time.as_secs_f64() / 10.0
+    }
+
+    #[test]
+    fn dear_guidance_that_gains_nothing_gets_a_tenth() {
+        assert!((0.09..0.11).contains(&share(100, false)));
+        assert!((0.49..0.51).contains(&share(100, true)));
+        assert!((0.49..0.51).contains(&share(1, false)));
+    }
+}
