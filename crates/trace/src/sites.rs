@@ -29,6 +29,9 @@ pub struct Sites {
     pub branches: Vec<Place>,
     /// The place of each comparison, by its site.
     pub comparisons: Vec<Place>,
+    /// The probe that a run sets if it overflows a signed integer or indexes past an array.
+    #[serde(default)]
+    pub fault_probe: Option<u32>,
     pub(crate) lines: Vec<ProbedLine>,
 }
 

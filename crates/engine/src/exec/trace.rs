@@ -4,11 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use judge_runner::{Ending, Trace, TraceReader, Variant};
+use judge_runner::{Ending, Run, Trace, TraceReader, Variant};
+
+use parking_lot::Mutex;
 
 use super::background::Background;
 use super::{Built, Case, Executor, Start, Worker};
 use crate::{Engine, Error, Result};
+
+const MOST_SUSPECTS: usize = 4;
 
 /// The traced build of a program, which may not be ready yet, or ever. Dropping the last clone
 /// stops the build.
@@ -21,6 +25,7 @@ struct TracedState {
     is_broken: AtomicBool,
     /// Whether some run ended early, and so may have missed lines that the program itself reaches.
     has_cut_run: AtomicBool,
+    suspects: Mutex<Vec<Case>>,
 }
 
 /// One thread's sandboxes for a [`Traced`] program.
@@ -46,6 +51,7 @@ impl Engine {
             build: self.start_variant(built, variant, Start::Warm, with_reader),
             is_broken: false.into(),
             has_cut_run: false.into(),
+            suspects: Mutex::default(),
         }))
     }
 }
@@ -83,6 +89,12 @@ impl Traced {
     /// What knows the lines of its sites, and those that its runs have reached.
     pub(crate) fn reader(&self) -> Option<&TraceReader> {
         self.ready().map(|(_, reader)| reader)
+    }
+
+    /// A few of the cases since the last call whose traced runs crashed, overflowed a signed integer
+    /// or indexed past an array.
+    pub(crate) fn take_suspects(&self) -> Vec<Case> {
+        std::mem::take(&mut self.0.suspects.lock())
     }
 
     /// Whether some traced run crashed or ran out of time.
@@ -143,13 +155,19 @@ impl Worker {
                 return Ok(Vec::new());
             }
         };
-        let read = |run| {
-            let trace = reader.read(run);
+        let read = |(run, case): (&Run, &Case)| {
+            let (trace, is_suspect) = reader.read(run).unzip();
+            if is_suspect.unwrap_or(matches!(run.ending, Ending::Signalled(_))) {
+                let mut suspects = traced.0.suspects.lock();
+                if suspects.len() < MOST_SUSPECTS {
+                    suspects.push(case.clone());
+                }
+            }
             if trace.is_none() || run.ending != Ending::Exited(0) {
                 traced.0.has_cut_run.store(true, Ordering::Relaxed);
             }
             trace
         };
-        Ok(runs.iter().map(read).collect())
+        Ok(runs.iter().zip(cases).map(read).collect())
     }
 }

@@ -1,8 +1,7 @@
 //! Looks for undefined behaviour in C and C++, on cases that the program passes.
 //!
 //! A case is *suspect* if a warm run of a variant crashes on it or is wrong. It shows a *fault* if,
-//! in a cold run, a sanitizer names one. It shows a *difference* if the variant fails every time
-//! and the program itself never does.
+//! in a cold run, a sanitizer names one. It shows a *difference* if the variant fails every time.
 //!
 //! What must hold: a right program has no finding. So nothing counts that may be due to a variant
 //! being slower or larger: a timeout, a lack of memory or of stack, or a wrong answer from a run so
@@ -22,10 +21,11 @@ use crate::exec::{Attempt, Built, Case, Excerpt, Executor, JUDGING, Start, Trace
 use crate::role::describe_input;
 use crate::{Engine, Result, Warning};
 
-/// How often a variant must fail, and the program pass, for a difference.
+/// How often a variant must fail again, for a difference.
 const REPEATS: usize = 4;
 const LONGEST_DIFFERING_RUN: Duration = Duration::from_millis(150);
 const DIFFERENCE: &str = "a result that depends on how the program is built";
+const UNSTEADY: &str = "a result that changes from run to run";
 
 /// A piece of undefined behaviour, with an input that shows it.
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ impl UndefinedBehaviour {
     pub(crate) fn warning(&self) -> Warning {
         let (summary, input) = (self.summary(), describe_input(&self.input));
         let message = format!(
-            "undefined behaviour: {summary} ({}) on {input}; it passes here, and may fail with another compiler",
+            "undefined behaviour: {summary}, on {input} ({}); it passed here, and may fail on a judge",
             self.detail
         );
         let shown = Excerpt::around(&self.input, None, super::LONGEST_REPORTED).bytes;
@@ -126,15 +126,18 @@ impl VariantCheck {
         if !self.differs(&attempt) {
             return Ok(None);
         }
+        let mut is_steady = true;
         for _ in 0..REPEATS {
             let again = worker.judge(&mut self.variant, case, Start::Cold)?;
-            if !self.differs(&again) || !self.passes(worker, case, Start::Cold)? {
+            if !self.differs(&again) {
                 return Ok(None);
             }
+            let plain = worker.judge(&mut self.plain, case, Start::Cold)?;
+            is_steady &= !Self::is_suspect(plain.decision.verdict);
         }
         let reason = attempt.decision.reason.lines().next().unwrap_or_default();
         Ok(Some(UndefinedBehaviour {
-            kind: DIFFERENCE,
+            kind: if is_steady { DIFFERENCE } else { UNSTEADY },
             detail: format!("another build of it fails: {reason}"),
             place: (self.variant.built.program()).and_then(|it| it.crash_line(&attempt.run)),
             input: case.input.clone(),
@@ -163,11 +166,6 @@ impl VariantCheck {
         }
     }
 
-    fn passes(&mut self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
-        let attempt = worker.judge(&mut self.plain, case, start)?;
-        Ok(attempt.decision.verdict == Verdict::Accepted)
-    }
-
     /// Makes the input of a finding on `case` smaller until the deadline, and looks for the cause of
     /// a difference. The input stays valid, and one that the program passes.
     pub(crate) fn refine(
@@ -182,27 +180,23 @@ impl VariantCheck {
             && let Ok(values) = format.read(&case.input)
         {
             let timed = until(format, &search.engine.clock, Some(deadline));
-            let mut smallest = None;
-            try_shrink(&timed, values, inputs.seed, |input| {
+            let with = |input: Vec<u8>| case.with_input(inputs.ending.apply(input));
+            let smallest = try_shrink(&timed, values, inputs.seed, |input| {
                 search.engine.check_cancelled()?;
                 if Instant::now() >= deadline {
                     return Ok(Trial::Stop);
                 }
-                let candidate = case.with_input(inputs.ending.apply(input.to_vec()));
-                let Some(shown) = self.shows(search, worker, candidate)? else {
-                    return Ok(Trial::Passes);
-                };
-                smallest = Some(shown);
-                Ok(Trial::Fails)
+                let shown = self.shows(search, worker, with(input.to_vec()))?;
+                Ok(shown.map_or(Trial::Passes, |_| Trial::Fails))
             })?;
-            if let Some(smallest) = smallest
+            if let Some(smallest) = self.shows(search, worker, with(format.write(&smallest)))?
                 && inputs.admits(worker, &smallest, Start::Cold)?
                 && let Some(smaller) = self.confirm(worker, &smallest)?
             {
                 (case, *found) = (smallest, smaller);
             }
         }
-        if found.kind == DIFFERENCE {
+        if [DIFFERENCE, UNSTEADY].contains(&found.kind) {
             search
                 .engine
                 .find_cause(worker, &self.plain.built, &case, found)?;

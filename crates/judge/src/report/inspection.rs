@@ -5,7 +5,7 @@ use judge_engine::jobs::stress::{LineCoverage, StressReport, UndefinedSearch};
 use serde_json::{Map, Value, json};
 
 use super::inline;
-use super::words::{count, number, some_of};
+use super::words::{count, number};
 
 const SHOWN_RANGES: usize = 12;
 
@@ -42,7 +42,11 @@ pub(super) fn summary(report: &StressReport) -> impl Iterator<Item = String> {
 fn lines(coverage: &LineCoverage, checked: u64) -> String {
     let files = coverage.files.iter().filter(|it| !it.lines.is_empty());
     let lists = Vec::from_iter(files.map(|it| {
-        let list = some_of(&ranges(&it.lines), SHOWN_RANGES);
+        let mut ranges = ranges(&it.lines);
+        if ranges.len() > SHOWN_RANGES {
+            ranges.splice(SHOWN_RANGES.., ["…".into()]);
+        }
+        let list = ranges.join(", ");
         match coverage.files.len() {
             1 => list,
             _ => format!("{list} of {}", inline(&it.file)),

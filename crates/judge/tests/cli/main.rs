@@ -13,6 +13,7 @@ mod grading;
 mod hardening;
 mod inferring;
 mod inputs;
+mod inspection;
 mod interactive;
 mod isolation;
 mod languages;

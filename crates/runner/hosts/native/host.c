@@ -59,5 +59,12 @@ static void start_host(int argc, char **argv, char **environment) {
     serve_by_forking(buffer, argv);
 }
 
-__attribute__((used, section(".preinit_array"))) static void (*const hook)(int, char **, char **) =
-    start_host;
+#ifdef SANITIZED
+/* The sanitizers come with shared libraries, whose constructors then run once. The program's own
+ * have later priorities. */
+#define HOOKS ".init_array.00001"
+#else
+#define HOOKS ".preinit_array"
+#endif
+
+__attribute__((used, section(HOOKS))) static void (*const hook)(int, char **, char **) = start_host;

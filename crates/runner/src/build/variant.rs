@@ -31,13 +31,16 @@ const MACROS: Option<&str> = if cfg!(target_arch = "x86_64") {
     None
 };
 /// Raise it when `judge_trace::Instrumenter` changes what it writes.
-const INSTRUMENTER_VERSION: usize = 2;
+const INSTRUMENTER_VERSION: usize = 3;
 
 /// Jump tables are sized for the code as it is before it is instrumented, and a compiler would
 /// expand a comparison of texts in place.
 const TRACED_FLAGS: &str = "-O0 -g1 -fno-lto -fno-jump-tables -fno-builtin-strcmp \
     -fno-builtin-strncmp -fno-builtin-memcmp -fno-builtin-strstr";
 const COVERAGE: &str = "-fsanitize-coverage=trace-pc,trace-cmp";
+/// These add no site and stop no run. They only mark a case as worth a sanitized run, which takes as
+/// long as fifty traced ones.
+const CHEAP_CHECKS: &str = "-fsanitize=signed-integer-overflow,bounds";
 /// Right programs have `1 << 31` and `memcpy(NULL, p, 0)`, and no compiler holds that against
 /// them. For the length of an array, see `sanitized.c`.
 const SANITIZED_FLAGS: &str = "-g1 -fno-sanitize=shift-base,nonnull-attribute \
@@ -157,7 +160,8 @@ fn flags(program: &Program, variant: Variant) -> Vec<String> {
     if program.definition().family != Family::C {
         return flags;
     }
-    flags.retain(|flag| !flag.starts_with("-fsanitize") && !flag.starts_with("-g"));
+    let replaced = ["-fsanitize", "-fno-sanitize", "-g"];
+    flags.retain(|flag| !replaced.iter().any(|start| flag.starts_with(start)));
     let more = match variant {
         Variant::Traced | Variant::Unoptimised => vec![TRACED_FLAGS],
         Variant::UnsetReads => vec![TRACED_FLAGS, READS_FLAGS, FILL_VARIABLES],
@@ -234,7 +238,7 @@ impl<'a> VariantBuild<'a> {
         // Clang would leave out the blocks that it can deduce from others.
         let is_clang = self.context.toolchain.tool.version.contains("clang");
         let coverage = [COVERAGE, if is_clang { ",no-prune" } else { "" }].concat();
-        let assembling = [flags, &[coverage, "-S".into()]].concat();
+        let assembling = [flags, &[coverage, CHEAP_CHECKS.into(), "-S".into()]].concat();
         let listings = self.draft.join("assembly");
         fs::create_dir(&listings)?;
         let units = self.compile(&assembling, &listings)?;

@@ -72,6 +72,9 @@ impl Program {
     pub(crate) fn host_command(&self, limits: Limits) -> Command {
         let mut command = self.command(limits);
         add_sanitizer_options(&mut command, ":symbolize=0");
+        // Each forked case would otherwise look up the libraries' functions again.
+        let binds_now = self.0.artifact.sanitized;
+        (command.env).extend(binds_now.then(|| ("LD_BIND_NOW".into(), "1".into())));
         command
     }
 

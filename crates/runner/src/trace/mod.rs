@@ -49,8 +49,9 @@ impl TraceReader {
         job
     }
 
-    /// The trace of a run of such a job, if it left one.
-    pub fn read(&self, run: &Run) -> Option<Trace> {
+    /// The trace of a run of such a job, if it left one, and whether the run showed signs of
+    /// undefined behaviour.
+    pub fn read(&self, run: &Run) -> Option<(Trace, bool)> {
         let Record { trace, probes } = Record::parse(run.collected.last()?.as_ref()?)?;
         for probe in probes.iter().filter_map(|&it| self.probes.get(it as usize)) {
             // Most are set already, and a store would take the memory from the other workers.
@@ -58,7 +59,8 @@ impl TraceReader {
                 probe.store(true, Ordering::Relaxed);
             }
         }
-        Some(trace)
+        let is_suspect = (self.sites.fault_probe).is_some_and(|it| probes.contains(&it));
+        Some((trace, is_suspect))
     }
 
     /// Where a branch is, if that is in the solution.

@@ -208,6 +208,7 @@ fn link(
     }
     let resets_rust = resets && program.warm_host() == WarmHost::Rust;
     flags.extend(resets_rust.then_some("-DFOR_RUST"));
+    flags.extend(program.is_sanitized().then_some("-DSANITIZED"));
     let host = match runner.compile_host(program, NATIVE, &flags)? {
         Ok(host) => host,
         failed => return Ok(failed),

@@ -25,6 +25,10 @@ use usage::Usage;
 const CALLBACK: &str = "__sanitizer_cov_trace_";
 /// Under `-fsanitize=kernel-address`, which only the search for a read of unset memory uses.
 const MEMORY_CALLBACK: &str = "__asan_";
+/// Under `-fsanitize=signed-integer-overflow,bounds`. The program goes on after such a call.
+const FAULT_CALLBACK: &str = "__ubsan_handle_";
+/// The probe that such a call sets. Those of lines follow it.
+const FAULT_PROBE: u32 = 0;
 /// The sites that a `switch` gets. `trace.c` repeats the number.
 const MAX_CASES: usize = 64;
 const STRING: &str = "St7__cxx1112basic_string";
@@ -92,7 +96,7 @@ impl<'a> Instrumenter<'a> {
                             result += "\tjudge_enter\n";
                         }
                         if needs_probe {
-                            let next = self.probes.len() as u32;
+                            let next = FAULT_PROBE + 1 + self.probes.len() as u32;
                             let probe = self.probes.entry(place).or_insert(next);
                             let _ = writeln!(result, "\tjudge_line {probe}");
                         }
@@ -101,7 +105,8 @@ impl<'a> Instrumenter<'a> {
                     if let Some(callee) = line.callee() {
                         let added = place.and_then(|place| self.at_call(callee, place));
                         result.extend(added.map(|added| format!("\t{added}\n")));
-                        if callee.starts_with(CALLBACK) || callee.starts_with(MEMORY_CALLBACK) {
+                        let compilers = [CALLBACK, MEMORY_CALLBACK, FAULT_CALLBACK];
+                        if compilers.iter().any(|it| callee.starts_with(it)) {
                             continue;
                         }
                     }
@@ -125,6 +130,9 @@ impl<'a> Instrumenter<'a> {
             Some(kind) => ("integers", kind, 1),
             None if ["_exit", "_Exit", "quick_exit"].contains(&callee) => {
                 ("before_call", "write_trace", 0)
+            }
+            None if callee.starts_with(FAULT_CALLBACK) => {
+                return Some(format!("judge_line {FAULT_PROBE}"));
             }
             None if callee.starts_with(MEMORY_CALLBACK) => {
                 let read = callee
@@ -155,8 +163,9 @@ impl<'a> Instrumenter<'a> {
             is_listed: listed.contains(&place),
         }));
         self.sites.lines.sort_by_key(|it| it.probe);
+        self.sites.fault_probe = Some(FAULT_PROBE);
 
-        let (branches, lines) = (self.sites.branches.len(), self.probes.len());
+        let (branches, lines) = (self.sites.branches.len(), self.probes.len() + 1);
         let mut tables = String::from("\t.section .rodata\n\t.balign 4\n");
         for (name, count) in [("branch", branches), ("line", lines)] {
             let name = format!("judge_{name}_count");

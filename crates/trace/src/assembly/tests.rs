@@ -46,14 +46,14 @@ fn only_own_code_gets_sites_and_only_its_used_statements_are_listed() {
     let rewritten = instrumenter.rewrite(ASSEMBLY);
     let main = rewritten.split("main:").nth(1).unwrap().lines();
     let code = main.map(str::trim).filter(|it| !it.starts_with('.'));
-    let expected = "endbr64|judge_enter|judge_line 2|pushq\t%rbp|judge_line 3|judge_branch 0|\
-        judge_integers judge_const_cmp4, 0|judge_line 4|judge_before_call judge_chars_chars, 1|\
-        call\tstrcmp@PLT|judge_line 4|nop|judge_line 5|ret";
+    let expected = "endbr64|judge_enter|judge_line 3|pushq\t%rbp|judge_line 4|judge_branch 0|\
+        judge_integers judge_const_cmp4, 0|judge_line 5|judge_before_call judge_chars_chars, 1|\
+        call\tstrcmp@PLT|judge_line 5|nop|judge_line 6|ret";
     assert_eq!(Vec::from_iter(code.skip(1)).join("|"), expected);
     assert!(!rewritten.contains(CALLBACK));
 
     let (_, sites) = instrumenter.finish();
-    let unreached = sites.unreached(|probe| probe == 2 || probe == 3);
+    let unreached = sites.unreached(|probe| probe == 3 || probe == 4);
     assert_eq!(unreached, [Place { file: 0, line: 6 }]);
 }
 
@@ -92,7 +92,7 @@ proptest! {
         let mut instrumenter = Instrumenter::new([("é.c", SOURCE)]);
         instrumenter.rewrite(&letters.concat());
         let (_, sites) = instrumenter.finish();
-        let places = [sites.unreached(|probe| probe == 0), sites.branches].concat();
+        let places = [sites.unreached(|probe| probe == 1), sites.branches].concat();
         prop_assert!(places.iter().all(|it| it.file == 0 && it.line > 0));
     }
 }

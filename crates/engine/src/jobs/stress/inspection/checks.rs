@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use judge_problem::Verdict;
-use judge_runner::{Trace, Variant};
+use judge_runner::{Trace, UnreachedLines, Variant};
 
 use crate::exec::{Background, Built, Case, Start, Traced, Tracer, Worker};
 use crate::search::{UndefinedBehaviour, VariantCheck};
@@ -52,9 +52,8 @@ impl LineCheck {
         let news = Vec::from_iter(traces.iter().map(|it| it.as_ref().is_some_and(&mut is_new)));
         if !self.has_reached_all {
             let unreached = self.traced.reader().and_then(|it| it.unreached());
-            let is_complete = |files: Vec<_>| {
-                (files.iter()).all(|it: &judge_runner::UnreachedLines| it.lines.is_empty())
-            };
+            let is_complete =
+                |files: Vec<UnreachedLines>| files.iter().all(|it| it.lines.is_empty());
             self.has_reached_all = self.cases > 0 && unreached.is_some_and(is_complete);
         }
         Ok(news)

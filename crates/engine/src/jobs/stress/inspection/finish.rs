@@ -18,7 +18,8 @@ const LEAST_CASES: u64 = 200;
 const OVERTIME: Duration = Duration::from_secs(2);
 /// A run of `--cases` waits for the builds this long for each case, so that a short one stays short.
 const WAIT_FOR_EACH_CASE: Duration = Duration::from_millis(5);
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const LONGEST_EXTRA: Duration = Duration::from_secs(10);
 /// Enough to find builds in the cache, and the least that `bits/stdc++.h` takes to compile.
 const CACHED_BUILD: Duration = Duration::from_millis(100);
 const SLOW_BUILD: Duration = Duration::from_secs(2);
@@ -102,6 +103,12 @@ impl Inspection {
             let spent = began.elapsed();
             let is_wanted = |check: usize, sample: &CaseSample| {
                 let is_owed = sample.has_notable() || inspector.cases(check) < LEAST_CASES;
+                // A list of lines is beyond doubt only if every case was traced.
+                let lists_lines = check == LINES && !inspector.lines.has_reached_all;
+                let extra = match lists_lines && report.end != End::Budget {
+                    true => extra.max(wait.min(LONGEST_EXTRA)),
+                    false => extra,
+                };
                 spent < extra || (is_owed && spent < extra + OVERTIME)
             };
             let Some(check) = self.next_check(inspector, is_wanted) else {
@@ -137,7 +144,7 @@ impl Inspection {
         };
         let extra = match report.end {
             End::Budget => Duration::ZERO,
-            _ => report.elapsed.max(wait / 10).min(LONGEST_WAIT),
+            _ => report.elapsed.max(wait / 20).min(LONGEST_EXTRA),
         };
         (wait, extra)
     }

@@ -30,10 +30,12 @@ pub(super) use passed::PassedCases;
 use sample::CaseSample;
 
 const LINES: usize = 0;
-const VARIANTS: [(usize, Variant); 2] = [(1, Variant::Sanitized), (2, Variant::Unoptimised)];
-const SHARES: [f64; 3] = [0.10, 0.12, 0.03];
+const SANITIZED: usize = 1;
+const VARIANTS: [(usize, Variant); 2] =
+    [(SANITIZED, Variant::Sanitized), (2, Variant::Unoptimised)];
+const SHARES: [f64; 3] = [0.10, 0.10, 0.03];
 /// Once every line has run, traces only pick out cases for the other two checks.
-const SHARE_OF_TRACES: f64 = 0.02;
+const SHARE_OF_TRACES: f64 = 0.05;
 /// Most wrong solutions have failed by then.
 const START_AFTER: Duration = Duration::from_millis(150);
 const SLICE: Duration = Duration::from_millis(20);
@@ -144,6 +146,12 @@ impl Inspection {
         is_wanted: impl Fn(usize, &CaseSample) -> bool,
     ) -> Option<usize> {
         let mut samples = self.samples.lock();
+        if let Some(sanitized) = &mut samples[SANITIZED] {
+            let suspects = inspector.lines.traced.take_suspects();
+            suspects
+                .into_iter()
+                .for_each(|case| sanitized.add_first(case));
+        }
         let has_finding = inspector.variants.iter().any(|it| it.found.is_some());
         let picks_cases = self.seeks_undefined && !has_finding;
         samples[LINES].take_if(|_| inspector.lines.has_reached_all && !picks_cases);

@@ -45,6 +45,14 @@ impl CaseSample {
         self.others.push(case.clone());
     }
 
+    /// Puts a case before all others.
+    pub(super) fn add_first(&mut self, case: Case) {
+        if self.notable_weight < 2 * ROOM {
+            self.notable_weight += case.weight();
+            self.notable.push_front(case);
+        }
+    }
+
     /// Up to `count` cases of one kind, and whether they are notable.
     pub(super) fn take(&mut self, count: usize) -> (Vec<Case>, bool) {
         let (is_notable, mut cases, mut weight) = (self.has_notable(), Vec::new(), 0);

@@ -1,0 +1,191 @@
+//! A clean stress test says which lines never ran, and finds undefined behaviour.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::clean_runs::warning;
+use crate::support::{Desk, fixture, has};
+
+/// It has 84 inputs, so a search tries them all and then waits for the builds.
+const FORMAT: &str = "n: 1..3; a[n]: 0..3";
+
+fn stress(desk: &Desk, solution: &str, more: &[&str]) -> Value {
+    let reference = fixture("inspection/sum.c");
+    let inputs = ["--format", FORMAT, "--seed", "1", "--budget", "60"];
+    let args = ["stress", solution, "--reference", &reference, "-j", "1"];
+    desk.json(&[&args[..], &inputs, more].concat(), 0)
+}
+
+/// A program that adds up its input. `step` is on line 8.
+fn adding(top: &str, locals: &str, step: &str) -> String {
+    format!(
+        "#include <stdio.h>\n{top}\nint main(void) {{\n  int n, x, sum = 0; {locals}\n  \
+        scanf(\"%d\", &n);\n  for (int i = 0; i < n; i++) {{\n    scanf(\"%d\", &x);\n    {step}\n  }}\n  \
+        printf(\"%d\\n\", sum);\n}}\n"
+    )
+}
+
+/// Asserts the line, the kind and the shrunk input of the warning about a source.
+fn assert_found(name: &str, source: &str, (line, kind, input): (u64, &str, &str)) {
+    let report = stress(&Desk::with(&[(name, source)]), name, &[]);
+    let found = warning(&report, "undefined-behaviour").unwrap_or_else(|| panic!("{report}"));
+    assert_eq!(
+        (&found["line"], &found["input"]),
+        (&json!(line), &json!(input)),
+        "{found}"
+    );
+    assert!(found["message"].as_str().unwrap().contains(kind), "{found}");
+    assert_eq!(report["ub_check"]["found"], true);
+}
+
+#[test]
+fn exactly_the_statements_that_no_case_ran_are_listed() {
+    if !has(&["c", "cpp", "python"]) {
+        return;
+    }
+    for name in ["lines.c", "lines.cpp", "lines.py"] {
+        let path = fixture(&format!("inspection/{name}"));
+        let text = fs::read_to_string(&path).unwrap();
+        let marked = (1..)
+            .zip(text.lines())
+            .filter(|(_, it)| it.contains("unreached"));
+        let report = stress(&Desk::new(), &path, &["--no-ub-check"]);
+        let expected = Vec::from_iter(marked.map(|(line, _)| line));
+        assert_eq!(report["unreached_lines"], json!(expected), "{name}");
+        assert_eq!(report["ub_check"], Value::Null);
+    }
+}
+
+#[test]
+fn each_file_of_a_folder_has_its_own_lines() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let main = "from part import total\ninput()\nprint(total(map(int, input().split())))\n";
+    let part =
+        "def total(values):\n    if values is None:\n        return 0\n    return sum(values)\n";
+    let desk = Desk::with(&[("a/main.py", main), ("a/part.py", part)]);
+    let report = stress(&desk, "a", &[]);
+    assert_eq!(report["unreached_lines"], json!([]));
+    assert_eq!(
+        report["unreached_files"],
+        json!({"main.py": [], "part.py": [3]})
+    );
+}
+
+#[test]
+fn a_function_has_its_lines_and_its_trials_stay_unrun() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let python =
+        "def half(n):\n    if n > 50:\n        return -1\n    return n // 2\n\nprint(half(99))\n";
+    let c = "int half(int n) {\n  if (n > 50)\n    return -1;\n  return n / 2;\n}\n";
+    let desk = Desk::with(&[
+        ("p/problem.toml", "function = \"half\"\n"),
+        ("right.py", "def half(n):\n    return n >> 1\n"),
+        ("half.py", python),
+        ("half.c", c),
+    ]);
+    for name in ["half.py", "half.c"] {
+        let line = format!(
+            "stress {name} -p ./p --reference right.py --budget 60 --no-ub-check --format n:0..9"
+        );
+        let report = desk.json(&Vec::from_iter(line.split(' ')), 0);
+        assert_eq!(report["unreached_lines"], json!([3]), "{name}");
+    }
+}
+
+#[test]
+fn lines_are_not_measured_in_other_languages_or_after_a_failure() {
+    if !has(&["c", "node"]) {
+        return;
+    }
+    let node = "const [, ...a] = require('fs').readFileSync(0, 'utf8').trim().split(/\\s+/);\nconsole.log(a.reduce((s, x) => s + +x, 0));\n";
+    let desk = Desk::with(&[("sum.js", node), ("one.c", &adding("", "", "sum = 1;"))]);
+    let reference = fixture("inspection/sum.c");
+    for (name, code) in [("sum.js", 0), ("one.c", 1)] {
+        let args = [
+            "stress",
+            name,
+            "--reference",
+            &reference,
+            "--format",
+            FORMAT,
+            "--cases",
+            "5",
+        ];
+        let report = desk.json(&args, code);
+        assert_eq!(report.get("unreached_lines"), Some(&Value::Null), "{name}");
+    }
+}
+
+#[test]
+fn an_index_past_an_array_and_an_overflow_are_warnings_with_a_line_and_a_shrunk_input() {
+    if !has(&["c"]) {
+        return;
+    }
+    let rows = adding("volatile int a[2][2];", "", "a[0][i] = x; sum += a[0][i];");
+    assert_found("rows.c", &rows, (8, "out of bounds", "3\n0 0 0\n"));
+    let product = adding("volatile int y;", "", "y = x * 1500000000; sum += x;");
+    assert_found("product.c", &product, (8, "overflow", "1\n2\n"));
+}
+
+#[test]
+fn memory_that_happens_to_be_zero_is_found_where_it_is_read() {
+    if !has(&["c"]) {
+        return;
+    }
+    let (top, locals) = ("#include <stdlib.h>", "volatile int *a = malloc(400);");
+    let heap = adding(top, locals, "sum += a[i] + x;");
+    assert_found("heap.c", &heap, (8, "never set", "1\n0\n"));
+    // Only a positive number in it does harm.
+    let positive = adding(top, locals, "sum += a[i] > 0 ? 99 : x;");
+    assert_found("positive.c", &positive, (8, "never set", "1\n0\n"));
+}
+
+#[test]
+fn an_index_past_a_vector_is_found_on_the_line_that_asks_for_it() {
+    if !has(&["c", "cpp"]) {
+        return;
+    }
+    let locals = "std::vector<int> v(2); v.reserve(9);";
+    let vector = adding("#include <vector>", locals, "v[i] = x; sum += v[i];");
+    assert_found("vector.cpp", &vector, (8, "out of bounds", "3\n0 0 0\n"));
+}
+
+#[test]
+fn a_right_program_has_no_finding() {
+    if !has(&["c"]) {
+        return;
+    }
+    let report = stress(
+        &Desk::new(),
+        &fixture("inspection/right.c"),
+        &["--memory-limit", "32"],
+    );
+    assert_eq!(warning(&report, "undefined-behaviour"), None);
+    assert_eq!(report["ub_check"]["obstacle"], Value::Null);
+    assert!(
+        report["ub_check"]["sanitized"].as_u64().unwrap() > 0,
+        "{report}"
+    );
+}
+
+#[test]
+fn a_build_that_cannot_be_made_is_said_and_changes_no_result() {
+    if !has(&["c"]) {
+        return;
+    }
+    let top =
+        "#ifdef __SANITIZE_ADDRESS__\n#error no\n#elif !defined __OPTIMIZE__\n#error no\n#endif";
+    let desk = Desk::with(&[("picky.c", &adding(top, "", "sum += x;"))]);
+    let report = stress(&desk, "picky.c", &[]);
+    assert_eq!(
+        (&report["cases"], &report["unreached_lines"]),
+        (&json!(84), &Value::Null)
+    );
+    let obstacle = report["ub_check"]["obstacle"].as_str().unwrap();
+    assert!(obstacle.starts_with("a build cannot be made"), "{obstacle}");
+}
