@@ -14,12 +14,13 @@ use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use judge_engine::judging::Judged;
 use judge_engine::{Engine, Error, Phase, Result, Warning};
 use judge_problem::Verdict;
 use judge_runner::{Blob, Source};
 
-use self::guesses::SearchedProblem;
-use self::search::{CounterexampleSearch, SearchTask};
+use self::guesses::{SearchedProblem, model_test};
+use self::search::{CounterexampleSearch, SearchTask, is_shrinkable};
 use self::sharing::KnownInputs;
 use super::assignment::AssignedProblem;
 use super::programs::JudgedProgram;
@@ -52,7 +53,15 @@ pub(super) fn add(
             false => row.failed_example.clone(),
         };
     }
-    explain_lack(&wrong, NoInput::NotSought, rows);
+    let explain_lack = |why, rows: &mut [SubmissionResult]| {
+        for (program, judged) in &wrong {
+            let row = &mut rows[program.row];
+            // With no failure, the deadline left its tests unrun.
+            let lacks_one = row.counterexample.is_none() && row.failure.is_some();
+            row.no_input = lacks_one.then(|| cause_of_lack(part, options, judged, why));
+        }
+    };
+    explain_lack(NoInput::NotSought, rows);
     let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
     let needed = SET_UP + options.feedback_budget + 2 * options.audit.unwrap_or_default();
     let is_too_late = options
@@ -78,7 +87,7 @@ pub(super) fn add(
     let searched = match SearchedProblem::new(engine, part, options.reveal_secret, &right, rows)? {
         Ok(searched) => searched,
         Err(why) => {
-            explain_lack(&wrong, NoInput::NoInputs, rows);
+            explain_lack(NoInput::NoInputs, rows);
             return none_sought(&why).map(|()| BTreeSet::new());
         }
     };
@@ -99,7 +108,7 @@ pub(super) fn add(
         let mut known = KnownInputs::default();
         earlier.iter().for_each(|found| known.add(found));
         find_counterexamples(engine, &search, &wrong, agreeing, budget, known, rows)?;
-        explain_lack(&wrong, lack, rows);
+        explain_lack(lack, rows);
     }
     options.audit.map_or(Ok(BTreeSet::new()), |budget| {
         audit(engine, &search, &searched, &right, budget, rows)
@@ -140,19 +149,24 @@ fn report_failures(engine: &Engine, sought: &str, errors: &BTreeMap<usize, Error
     }
 }
 
-/// Notes why these programs have no counterexample, where they have none.
-fn explain_lack(wrong: &[&JudgedProgram], why: NoInput, rows: &mut [SubmissionResult]) {
-    for (program, judged) in wrong {
-        let mut verdicts = judged.tests.iter().flatten().map(|result| result.verdict);
-        let is_slow = verdicts.all(|it| matches!(it, Verdict::Accepted | Verdict::TimeLimit));
-        let row = &mut rows[program.row];
-        row.no_input = match why {
-            // With no failure, the deadline left its tests unrun.
-            _ if row.counterexample.is_some() || row.failure.is_none() => None,
-            NoInput::NotSought => Some(why),
-            _ if is_slow => Some(NoInput::OnlyTimeouts),
-            _ => Some(why),
-        };
+/// Why this program has no counterexample, where `usual` is the class's reason.
+fn cause_of_lack(
+    part: &AssignedProblem,
+    options: &GradeOptions,
+    judged: &Judged,
+    usual: NoInput,
+) -> NoInput {
+    let (problem, tests) = (&part.problem, &part.set.tests);
+    let results = tests.iter().zip(&judged.tests);
+    let failed = results.filter(|(_, it)| it.as_ref().is_some_and(|it| is_shrinkable(it.verdict)));
+    let failed = Vec::from_iter(failed.map(|(test, _)| test));
+    let suits_other_inputs = failed.iter().any(|test| problem.like_test(test).is_some())
+        && model_test(problem, tests, options.reveal_secret).is_some();
+    match usual {
+        NoInput::NotSought => usual,
+        _ if failed.is_empty() => NoInput::OnlyTimeouts,
+        _ if !suits_other_inputs => NoInput::TiedToTests,
+        _ => usual,
     }
 }
 

@@ -357,6 +357,6 @@ impl<'a> CounterexampleSearch<'a> {
     }
 }
 
-fn is_shrinkable(verdict: Verdict) -> bool {
+pub(super) fn is_shrinkable(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::Accepted | Verdict::TimeLimit)
 }

@@ -24,12 +24,13 @@ pub(super) fn find(
     folder: &Path,
     fresh: bool,
 ) -> Result<Option<UndefinedHint>> {
-    // A run that passed a limit would only pass it again, and more slowly.
-    let results = part.set.tests.iter().zip(&judged.tests);
-    let failed = results.filter_map(|(test, result)| {
-        let verdict = result.as_ref()?.verdict;
-        matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError).then_some(test)
-    });
+    let with_verdict = |verdicts: &'static [Verdict]| {
+        let results = part.set.tests.iter().zip(&judged.tests);
+        results.filter_map(|(test, it)| verdicts.contains(&it.as_ref()?.verdict).then_some(test))
+    };
+    // A write past an array can cause a timeout too, but each such run may take the whole limit.
+    let slow = with_verdict(&[Verdict::TimeLimit]).take(1);
+    let failed = with_verdict(&[Verdict::WrongAnswer, Verdict::RuntimeError]).chain(slow);
     let tests: Vec<&Test> = failed.take(MOST_TESTS).collect();
     if tests.is_empty() {
         return Ok(None);

@@ -16,6 +16,8 @@ pub enum NoInput {
     NoInputs,
     /// Nothing can answer new inputs.
     NoAnswers,
+    /// The failed tests' arguments, files or demands suit no input that may be shown.
+    TiedToTests,
     /// It only runs out of time, which is not searched for.
     OnlyTimeouts,
     /// The search found nothing that the student may see.
@@ -28,6 +30,9 @@ impl NoInput {
             Self::NotSought => "No search was made: give it time with --feedback-budget",
             Self::NoInputs => "No new inputs can be made: add an input.format or a generator",
             Self::NoAnswers => "Nothing gives the answers to new inputs: add a reference solution",
+            Self::TiedToTests => {
+                "The failed tests have arguments, files or demands that no new input can take: give them a `hint`"
+            }
             Self::OnlyTimeouts => {
                 "Timeouts are not searched for: give the large tests a `hint` that says how large they are"
             }

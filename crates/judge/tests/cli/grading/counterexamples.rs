@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::people::warning_kinds;
 use super::{RIGHT, SMALL_ONLY, desk, entry, grade};
-use crate::support::has;
+use crate::support::{Desk, has};
 
 /// Its least failing input is `123457 0`.
 const THRESHOLD: &str = "a, b = map(int, input().split())\nprint(a % 123457 + b)\n";
@@ -99,4 +99,23 @@ fn the_teacher_is_told_who_has_no_input_and_what_would_help() {
     for words in ["`ann`", "raise --feedback-budget", "--reveal-secret"] {
         assert!(message.contains(words), "{message}");
     }
+}
+
+#[test]
+fn a_larger_budget_is_not_advised_where_the_arguments_are_what_is_secret() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        (
+            "add/problem.toml",
+            "[[tests]]\nargs = ['4', '5']\noutput = '9'\n",
+        ),
+        ("class/ann.py", "print(0)\n"),
+    ]);
+    let report = grade(&desk, "class", &["--feedback-budget", "1"]);
+    assert_eq!(
+        entry(&report, "submissions", "ann")["no_input"],
+        "tied-to-tests"
+    );
 }
