@@ -30,6 +30,7 @@ const PROGRAMS: [(&str, &str, &[&str]); 2] = [
 ];
 
 fn main() -> Result<()> {
+    judge_runner::serve_if_helper();
     let mut out = io::stdout();
     writeln!(
         out,

@@ -192,6 +192,26 @@ fn the_precompiled_header_changes_nothing() {
 }
 
 #[test]
+fn pragmas_and_macros_above_an_include_mean_the_same_with_its_header() {
+    let Some(bench) = Bench::new(Isolation::Basic, &["cpp"]) else {
+        return;
+    };
+    let text = include_str!("programs/preamble.cpp");
+    let source = |end: &str| Source::new(bench.write("a.cpp", &format!("{text}{end}")));
+    let without = bench.output(&source("")).unwrap();
+    assert!(!bench.caches("preamble.h.gch"));
+
+    bench.runner.expect(&vec![source(""); 10]);
+    assert_eq!(bench.output(&source("// again")).unwrap(), without);
+    assert!(bench.caches("preamble.h.gch"));
+    let message = bench.output(&source("int a = BROKEN;")).unwrap_err();
+    assert!(
+        message.contains("a.cpp:7:") && !message.contains("preamble.h"),
+        "{message}"
+    );
+}
+
+#[test]
 fn java_submissions_in_one_compiler_do_not_see_each_other() {
     let Some(bench) = Bench::new(Isolation::Basic, &["java"]) else {
         return;

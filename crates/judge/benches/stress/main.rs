@@ -4,11 +4,13 @@
 
 #![allow(clippy::print_stdout, reason = "the table is the benchmark's result")]
 
+mod edit;
 mod memory;
 mod rivals;
 mod workload;
 
 use std::error::Error;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -25,6 +27,9 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 struct Options {
     /// Only the rows whose names contain one of these words
     rows: Vec<String>,
+    /// The binary to measure
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_judge"))]
+    judge: PathBuf,
     /// The judge's budget for a row [default: 10 with a target, else 4]
     #[arg(long)]
     seconds: Option<f64>,
@@ -34,9 +39,15 @@ struct Options {
     /// Leave out oj, which needs Python 3.11 and is installed with pip
     #[arg(long)]
     no_oj: bool,
+    /// An oj that is installed already
+    #[arg(long, value_name = "PATH", conflicts_with = "no_oj")]
+    oj: Option<PathBuf>,
     /// Instead, sample the memory of the judge and its hosts for this long
     #[arg(long, value_name = "SECONDS")]
     memory: Option<f64>,
+    /// Instead, time a counterexample after each edit of a C++ file, beside the bare compiler
+    #[arg(long, conflicts_with = "memory")]
+    edits: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -80,7 +91,13 @@ fn output_of(command: &mut Command) -> Outcome<String> {
 }
 
 fn main() -> Outcome<()> {
-    let options = Options::parse();
+    let mut options = Options::parse();
+    // The tools run in another folder.
+    options.judge = std::path::absolute(&options.judge)?;
+    options.oj = options.oj.map(std::path::absolute).transpose()?;
+    if options.edits {
+        return edit::compare(&options.judge);
+    }
     if !plain_python().exists() {
         output_of(
             Command::new("python3")
@@ -98,13 +115,14 @@ fn main() -> Outcome<()> {
         return Err(format!("no such row; there are {}", names.join(", ")).into());
     }
     match options.memory {
-        Some(seconds) => memory::sample(&workloads, seconds),
+        Some(seconds) => memory::sample(&workloads, &options.judge, seconds),
         None => compare(&workloads, &options),
     }
 }
 
 fn compare(workloads: &[&Workload], options: &Options) -> Outcome<()> {
-    let oj = (!options.no_oj).then(rivals::install_oj).transpose()?;
+    let find_oj = || options.oj.clone().map_or_else(rivals::install_oj, Ok);
+    let oj = (!options.no_oj).then(find_oj).transpose()?;
     let jobs = std::thread::available_parallelism()?.get();
     let rival_time = Duration::try_from_secs_f64(options.rival_seconds)?;
     println!("Cases a second on {jobs} cores; the ratio is to the faster of the loops and oj.");
@@ -114,7 +132,8 @@ fn compare(workloads: &[&Workload], options: &Options) -> Outcome<()> {
     );
     for workload in workloads {
         let programs = Programs::build(workload)?;
-        Summary::of(&mut workload.stress(0.1))?;
+        // Long enough for the builds that a search starts only after a while.
+        Summary::of(&mut workload.stress(&options.judge, 3.0))?;
 
         let loops = programs.shell_loops(jobs, rival_time)?;
         let oj = oj
@@ -124,7 +143,7 @@ fn compare(workloads: &[&Workload], options: &Options) -> Outcome<()> {
         let seconds = options
             .seconds
             .unwrap_or(if workload.target.is_some() { 10.0 } else { 4.0 });
-        let summary = Summary::of(&mut workload.stress(seconds))?;
+        let summary = Summary::of(&mut workload.stress(&options.judge, seconds))?;
 
         let judge = summary.cases as f64 / summary.seconds;
         let ratio = judge / loops.max(oj.unwrap_or_default());

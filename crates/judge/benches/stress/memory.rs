@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::Path;
 use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -17,21 +18,21 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(500);
 type Processes = HashMap<u32, (u32, f64)>;
 
 /// Runs the workloads side by side, and prints the highest figures of each tenth of the time.
-pub(crate) fn sample(workloads: &[&Workload], seconds: f64) -> Outcome<()> {
+pub(crate) fn sample(workloads: &[&Workload], judge: &Path, seconds: f64) -> Outcome<()> {
     let mut judges = Vec::new();
     print!(
         "Resident MiB, judge + its helpers and hosts\n{:>8}",
         "seconds"
     );
     for workload in workloads {
-        Summary::of(&mut workload.stress(0.1))?;
+        Summary::of(&mut workload.stress(judge, 0.1))?;
         print!("{:>18}", workload.name);
     }
     println!();
     for workload in workloads {
         judges.push(
             workload
-                .stress(seconds + 2.0)
+                .stress(judge, seconds + 2.0)
                 .stdout(Stdio::piped())
                 .spawn()?,
         );

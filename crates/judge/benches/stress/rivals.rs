@@ -11,6 +11,9 @@ use serde_json::json;
 use crate::workload::{Workload, in_repository, plain_python, workshop};
 use crate::{Outcome, output_of};
 
+/// With this variable Node.js reads certificates at each start, which would flatter the judge.
+const SLOWS_NODE: &str = "NODE_EXTRA_CA_CERTS";
+
 /// The commands of a workload's programs, built as a contestant would build them.
 pub(crate) struct Programs {
     solution: Vec<String>,
@@ -21,9 +24,9 @@ pub(crate) struct Programs {
 impl Programs {
     pub(crate) fn build(workload: &Workload) -> Outcome<Self> {
         Ok(Self {
-            solution: build(&in_repository(workload.solution))?,
-            reference: build(&in_repository(workload.reference))?,
-            generator: build(&in_repository(workload.generator))?,
+            solution: build(&in_repository(workload.solution), workload.language)?,
+            reference: build(&in_repository(workload.reference), None)?,
+            generator: build(&in_repository(workload.generator), None)?,
         })
     }
 
@@ -39,6 +42,7 @@ impl Programs {
             for command in [&self.generator, &self.reference, &self.solution] {
                 bash.arg(quoted(command)?);
             }
+            bash.env_remove(SLOWS_NODE);
             Ok(bash.current_dir(folder).stdout(Stdio::piped()).spawn()?)
         };
         let mut cases = 0.0;
@@ -61,6 +65,7 @@ impl Programs {
             .arg(quoted(&self.generator)?)
             .current_dir(workshop())
             .env("XDG_CACHE_HOME", skip_update_check()?)
+            .env_remove(SLOWS_NODE)
             .stdout(Stdio::piped())
             // The programs that it is running complain when it is killed.
             .stderr(Stdio::null())
@@ -87,17 +92,23 @@ fn quoted(command: &[String]) -> Outcome<String> {
     Ok(shlex::try_join(command.iter().map(String::as_str))?)
 }
 
-fn build(source: &Path) -> Outcome<Vec<String>> {
+fn build(source: &Path, language: Option<&str>) -> Outcome<Vec<String>> {
     let text = |path: &Path| path.to_string_lossy().into_owned();
     let name = source.file_name().ok_or("a source has no name")?;
     let built = workshop().join("built").join(name);
     fs::create_dir_all(&built)?;
-    match source.extension().and_then(|extension| extension.to_str()) {
-        Some("cpp") => {
+    match language.or(source.extension().and_then(|ending| ending.to_str())) {
+        Some("js" | "mjs") => Ok(vec!["node".into(), text(source)]),
+        Some("pypy") => Ok(vec!["pypy3".into(), text(source)]),
+        Some(ending @ ("cpp" | "rs")) => {
             let program = built.join("program");
+            let (compiler, flags): (_, &[_]) = match ending {
+                "rs" => ("rustc", &["-O", "--edition=2021"]),
+                _ => ("g++", &["-O2"]),
+            };
             output_of(
-                Command::new("g++")
-                    .arg("-O2")
+                Command::new(compiler)
+                    .args(flags)
                     .arg(source)
                     .arg("-o")
                     .arg(&program),

@@ -4,10 +4,11 @@
 //! that starts with the mode it must end up in.
 
 use std::fs;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, fixture, has};
+use crate::support::{Desk, Ran, fixture, has};
 
 const FORMAT: &str = "n: 1..30; a[n]: 0..1000";
 
@@ -114,7 +115,7 @@ fn pypy_programs_raise_no_false_alarm() {
             ("descriptors", "reset"),
             ("changed_modules", "reset"),
             ("fast_io", "reset"),
-            ("exit_hooks", "fork"),
+            ("changes_process", "fork"),
         ] {
             assert_passes(&format!("right/{name}.py"), mode, &["--language", "pypy"]);
         }
@@ -242,6 +243,42 @@ fn a_generator_and_a_checker_run_warm_too() {
         (&report["modes"], &report["failure"]["verdict"]),
         (&modes, &json!("WA"))
     );
+}
+
+#[test]
+fn the_build_after_an_edit_finds_the_header_that_the_first_left_in_the_making() {
+    if !has(&["cpp"]) {
+        return;
+    }
+    let desk = Desk::with(&[("b.c", "int main(void) { return 0; }")]);
+    // Gives the log of a search with a solution that differs from the last one.
+    let search = |edit: usize| {
+        let start = "#pragma GCC optimize(\"O3\")\n#define CODE 3\n#include <utility>\n";
+        desk.write(
+            "a.cpp",
+            format!("{start}int main() {{ return CODE + {edit}; }}"),
+        );
+        let mut judge = desk.command(&["stress", "a.cpp", "--reference", "b.c", "--cold"]);
+        judge
+            .args(["--format", "n: 1..1"])
+            .env("XDG_CACHE_HOME", desk.path("cache"));
+        Ran::of(judge.env("JUDGE_LOG", "debug").spawn().unwrap())
+            .exits(1)
+            .stderr
+    };
+    let first = search(0);
+    assert!(!first.contains("preamble.h"), "{first}");
+    let is_made = || {
+        let mut entries = fs::read_dir(desk.path("cache/judge/v1/entries")).unwrap();
+        entries.any(|it| it.unwrap().path().join("preamble.h.gch").exists())
+    };
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_made() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    let second = search(1);
+    assert!(second.contains("preamble.h"), "{second}");
+    assert!(!second.contains("compiling again"), "{second}");
 }
 
 #[test]

@@ -46,8 +46,9 @@ const LIBRARY_WRAPS: &str =
 /// What the libraries of C++ and Rust call. A C program may well have a `read` of its own.
 const STREAM_WRAPS: &str = "-Wl,--wrap=read,--wrap=write,--wrap=writev";
 
-/// See `rust.h`.
-const RUST_WRAPS: &str = "-Wl,--wrap=poll,--wrap=signal,--wrap=sigaction,--wrap=pthread_getattr_np";
+/// See `rust.h`. rustc puts the host after the C library, which must then be searched again.
+const RUST_WRAPS: &str =
+    "-Wl,--wrap=poll,--wrap=signal,--wrap=sigaction,--wrap=pthread_getattr_np,-Bstatic,-lc";
 
 const NODE_FLAGS: &[&str] = &[
     // The only way to run an ES module again. It would print a warning.

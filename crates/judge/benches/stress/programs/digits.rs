@@ -1,7 +1,7 @@
 // Builds the nearest channels digit by digit: a prefix of N, any digit, then one digit repeated.
 use std::io::Read;
 
-fn main() {
+pub fn main() {
     let mut input = String::new();
     std::io::stdin().read_to_string(&mut input).unwrap();
     let numbers: Vec<i32> = input.split_whitespace().map(|it| it.parse().unwrap()).collect();

@@ -19,7 +19,8 @@ use crate::build::optional_entry::REFUSED;
 use crate::cache::Cache;
 
 const JOB_VARIABLE: &str = "JUDGE_HEADER_JOB";
-const NICENESS: i32 = 19;
+/// It takes little from a search that is running, and still ends within one.
+const NICENESS: i32 = 5;
 
 /// Whether this executable would do a job if it were started with one. A test's would not.
 static TAKES_JOBS: AtomicBool = AtomicBool::new(false);
