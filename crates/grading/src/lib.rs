@@ -30,7 +30,7 @@ mod teams;
 mod wrong_output;
 
 pub use assignment::{AssignedProblem, Assignment};
-pub use error::GradeError;
+pub use error::{GradeError, SheetPlace};
 pub use gather::gather;
 pub use grade::{Graded, grade};
 pub use options::GradeOptions;

@@ -26,6 +26,7 @@ enum Category {
     Caught,
     Similar,
     NoInput,
+    Similar,
     Noted,
     /// A verdict or a state, and the words for it.
     Outcome(String, &'static str),
@@ -42,6 +43,7 @@ impl Category {
             Self::Caught => ("audited", "caught by the audit"),
             Self::Similar => ("similar", "in a suspect pair"),
             Self::NoInput => ("no-input", "shown no failing input"),
+            Self::Similar => ("similar", "similar to another"),
             Self::Noted => ("noted", "to look at"),
             Self::Outcome(outcome, words) => (outcome, words),
         }
@@ -71,6 +73,8 @@ pub(super) struct Row<'a> {
     pub(super) submissions: &'a [SubmissionResult],
     #[serde(skip)]
     pub(super) notes: String,
+    #[serde(skip)]
+    pub(super) is_similar: bool,
     pub(super) page: &'a str,
     pub(super) name: String,
     /// Everything that the search finds them by.
@@ -113,6 +117,7 @@ impl<'a> ClassList<'a> {
             let notes = notes(student, submissions);
             let is_full = student.score.is_some_and(|score| score >= most);
             let is_caught = submissions.iter().any(|it| it.caught().is_some());
+            let is_similar = suspects.contains(&student.student);
             let mut categories = Vec::from_iter(submissions.iter().map(Category::of_outcome));
             categories.extend(
                 [
@@ -126,6 +131,7 @@ impl<'a> ClassList<'a> {
                         Category::NoInput,
                         submissions.iter().any(|it| it.no_input.is_some()),
                     ),
+                    (Category::Similar, is_similar),
                     (Category::Noted, !notes.is_empty()),
                 ]
                 .into_iter()
@@ -142,6 +148,7 @@ impl<'a> ClassList<'a> {
                 student,
                 submissions,
                 notes,
+                is_similar,
                 page: &student.page,
                 name,
                 names: Vec::from_iter(names).join(" "),

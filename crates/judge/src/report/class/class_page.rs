@@ -29,6 +29,7 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         groups => list.groups,
         rows => Vec::from_iter(list.rows.iter().map(|it| row(report, it))),
         without_input => without_input(list),
+        suspect_groups => report.similarity.as_ref().map(|it| it.groups.len()),
         class_list => list.for_script(),
     };
     templates.render("class.html", values)
@@ -72,6 +73,7 @@ fn row(report: &ClassReport, row: &Row<'_>) -> Value {
         score => row.student.score,
         late => row.student.lateness_label(),
         notes => row.notes,
+        similar => row.is_similar,
         parts => Vec::from_iter(row.submissions.iter().zip(&report.problems).map(part)),
     }
 }

@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = files![
     "class-keys.js",
     "class-print.js",
     "junit.xml",
+    "keep-view.js",
     "navigation.js.jinja",
     "print.css",
     "print.js",

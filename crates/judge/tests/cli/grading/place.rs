@@ -126,7 +126,7 @@ fn filters_pick_students_and_a_failing_cell_leads_to_its_input() {
     }
     let text = browser.text();
     assert!(
-        text.contains("Shown no failing input\n\n3 students: "),
+        text.contains("Shown no failing input\n\n3 students. "),
         "{text}"
     );
     let marked = "[...document.querySelectorAll('#grid .caught')].map((it) => it.closest('tr').cells[0].textContent)";
@@ -208,4 +208,31 @@ fn a_long_grid_comes_back_scrolled_to_the_student() {
     browser.await_truth(is_in_sight);
     browser.reload();
     browser.await_truth(is_in_sight);
+}
+
+#[test]
+fn suspects_are_marked_and_the_view_survives_a_look_at_them() {
+    let copied = crate::support::bundled("dice") + "/submissions/accepted/variables.py";
+    let copied = std::fs::read_to_string(copied).unwrap();
+    let desk = desk(&[
+        ("class/ann.py", RIGHT),
+        ("class/bob.py", &copied),
+        ("class/cy.py", &format!("# Mine.\n{copied}")),
+        ("class/di.py", SMALL_ONLY),
+        ("class/ed.py", TINY_ONLY),
+    ]);
+    let Some(browser) = &mut Browser::start(&desk).filter(|_| has(&["python"])) else {
+        return;
+    };
+    grade(&desk, "class", &["--similarity"]);
+    browser.open(&desk.path("out/index.html"));
+    let marked = "[...document.querySelectorAll('#grid .similar')].map((it) => it.previousElementSibling.text)";
+    assert_eq!(browser.eval(marked), json!(["bob", "cy"]));
+    browser.choose("#outcome", "similar");
+    for link in ["header a", "a[href*='similarity/1.html']", "nav a", "nav a"] {
+        browser.leave(|it| it.click(link));
+    }
+    assert_eq!(browser.address(), "index.html?show=similar");
+    assert_eq!(shown(browser), json!(["bob", "cy"]));
+    assert_eq!(browser.complaints, [] as [Value; 0]);
 }

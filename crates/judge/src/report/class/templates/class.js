@@ -15,7 +15,7 @@
   /** Each button that turns a filter on and off has that filter's name and value. */
   const toggles = [...document.querySelectorAll("button")].filter((button) => button.name);
   const rowOf = new Map([...body.rows].map((row, index) => [classList.rows[index], row]));
-  const reviewLinks = [...document.querySelectorAll("a")].filter((link) => link.getAttribute("href")?.startsWith("review/"));
+  const links = [...document.querySelectorAll("a")].filter((link) => !link.matches(".skip"));
   const anchorOf = (/** @type {string} */ key) => classList.tests.find((test) => test.key === key)?.anchor ?? "";
 
   let view = readView();
@@ -40,7 +40,7 @@
       count += Number(!line.hidden);
     }
     const query = viewQuery(view);
-    for (const link of reviewLinks) {
+    for (const link of links) {
       link.search = query;
       if (link.parentElement?.matches(".who")) link.hash = anchorOf(view.fails);
     }
