@@ -34,7 +34,7 @@ pub use error::{GradeError, SheetPlace};
 pub use gather::gather;
 pub use grade::{Graded, grade};
 pub use options::GradeOptions;
-pub use output::OutputFolder;
+pub use output::{NAVIGATION, OutputFolder};
 pub use report::*;
 pub use sheets::{
     CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text, table_file,

@@ -20,6 +20,9 @@ use judge_problem::files::{self, FileError};
 
 use super::GradeError;
 
+/// The script of the review pages. It is the one file of a report that could pass for a program.
+pub const NAVIGATION: &str = "review/navigation.js";
+
 const PRIVATE: &str = ".judge";
 const WRITTEN: &str = "written";
 const WORK: &str = "work";

@@ -12,7 +12,7 @@ use judge_runner::{Bytes, Languages};
 
 use super::ignored::{is_ignored, is_system_file};
 use crate::GradeError;
-use crate::output::is_output_folder;
+use crate::output::{NAVIGATION, is_output_folder};
 
 /// For the archive of a whole class.
 pub(super) const CLASS: Quota = Quota {
@@ -176,8 +176,9 @@ pub(super) fn list_folder(root: &Path, skip: &[PathBuf], languages: &Languages) 
 
 /// A student may have graded into their own folder, which then still holds their program.
 fn is_old_report(folder: &Path, languages: &Languages) -> bool {
-    let has_source =
-        |files: Vec<PathBuf>| files.iter().any(|file| languages.detect(file).is_some());
+    let is_source =
+        |file: &PathBuf| languages.detect(file).is_some() && !file.ends_with(NAVIGATION);
+    let has_source = |files: Vec<PathBuf>| files.iter().any(is_source);
     is_output_folder(folder) && files::walk(folder).is_ok_and(|files| !has_source(files))
 }
 

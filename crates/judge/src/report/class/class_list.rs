@@ -26,7 +26,6 @@ enum Category {
     Caught,
     Similar,
     NoInput,
-    Similar,
     Noted,
     /// A verdict or a state, and the words for it.
     Outcome(String, &'static str),
@@ -43,7 +42,6 @@ impl Category {
             Self::Caught => ("audited", "caught by the audit"),
             Self::Similar => ("similar", "in a suspect pair"),
             Self::NoInput => ("no-input", "shown no failing input"),
-            Self::Similar => ("similar", "similar to another"),
             Self::Noted => ("noted", "to look at"),
             Self::Outcome(outcome, words) => (outcome, words),
         }
@@ -126,12 +124,11 @@ impl<'a> ClassList<'a> {
                     (Category::NoMark, student.score.is_none()),
                     (Category::Late, student.is_late()),
                     (Category::Caught, is_caught),
-                    (Category::Similar, suspects.contains(&student.student)),
+                    (Category::Similar, is_similar),
                     (
                         Category::NoInput,
                         submissions.iter().any(|it| it.no_input.is_some()),
                     ),
-                    (Category::Similar, is_similar),
                     (Category::Noted, !notes.is_empty()),
                 ]
                 .into_iter()

@@ -23,7 +23,6 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         problems => Vec::from_iter(report.problems.iter().map(|it| problem(report, it))),
         audited => report.basis.audit,
         caught => report.submissions.iter().any(|it| it.caught().is_some()),
-        suspect_groups => report.similarity.as_ref().map(|it| it.groups.len()),
         guesses => report.guesses,
         choices => list.choices,
         groups => list.groups,

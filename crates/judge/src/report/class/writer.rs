@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use judge_engine::Warning;
-use judge_grading::{ClassReport, Gradebook, OutputFolder, RESULTS, Similarity, show_mark};
+use judge_grading::{
+    ClassReport, Gradebook, NAVIGATION, OutputFolder, RESULTS, Similarity, show_mark,
+};
 use minijinja::Value;
 use serde_json::json;
 
@@ -17,7 +19,6 @@ use crate::status::Result;
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
-const NAVIGATION: &str = "review/navigation.js";
 const JUNIT: &str = "junit.xml";
 const GRADEBOOK: &str = "gradebook.csv";
 
