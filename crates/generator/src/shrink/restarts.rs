@@ -55,7 +55,7 @@ impl Format {
 }
 
 fn search(shrinker: &mut Shrinker<'_>, magnitude: u128) -> Step<()> {
-    if try_all_shorter(shrinker)? {
+    if try_shortest(shrinker)? {
         return Ok(());
     }
     let mut stale = 0;
@@ -67,15 +67,20 @@ fn search(shrinker: &mut Shrinker<'_>, magnitude: u128) -> Step<()> {
     Ok(())
 }
 
-/// Tries every shorter input if the runs allow it, and says whether that settles the matter.
-fn try_all_shorter(shrinker: &mut Shrinker<'_>) -> Step<bool> {
+/// Tries the shortest inputs in order, and says whether no shorter one than the best is left.
+fn try_shortest(shrinker: &mut Shrinker<'_>) -> Step<bool> {
     let (format, best) = (shrinker.format, shrinker.best_size());
-    let mut shorter = Vec::new();
+    let (mut shorter, mut is_all) = (Vec::new(), true);
     for input in format.enumerate().within_steps(STEPS) {
         match input {
             Ok(input) if input.extent().size >= best.size => break,
             Ok(input) if shorter.len() < shrinker.most_runs / 4 => shorter.push(input),
-            _ => return Ok(false),
+            _ => {
+                // A list that cannot be finished is worth fewer runs.
+                shorter.truncate(shrinker.most_runs / 16);
+                is_all = false;
+                break;
+            }
         }
     }
     for input in shorter {
@@ -86,7 +91,8 @@ fn try_all_shorter(shrinker: &mut Shrinker<'_>) -> Step<bool> {
     }
     // Fewer strings with more letters are shorter too, and were not listed.
     let mut scalars = shrinker.scalars().iter();
-    Ok(best.tokens == 1 || scalars.all(|it| it.variable.kind != ScalarKind::Letter))
+    let has_letters = scalars.any(|it| it.variable.kind == ScalarKind::Letter);
+    Ok(is_all && (best.tokens == 1 || !has_letters))
 }
 
 fn restart(shrinker: &mut Shrinker<'_>, magnitude: u128) -> Step<()> {
