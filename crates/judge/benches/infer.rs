@@ -7,7 +7,8 @@
     reason = "the figures are the benchmark's result"
 )]
 
-use std::error::Error;
+mod corpus;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,12 +21,9 @@ use judge_engine::inference::{Inferred, inputs_of};
 use judge_problem::config::Workspace;
 use judge_problem::diagnostic::Document;
 use judge_problem::{Problem, SAMPLE, files};
-use rand::SeedableRng;
-use rand::rngs::StdRng;
-use rand::seq::SliceRandom;
 use serde_json::Value;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use corpus::{Figures, Result};
 
 /// Every third case of a search is drawn, which spans its whole way from tiny to large.
 const DRAWS: u64 = 100;
@@ -67,10 +65,6 @@ struct Options {
     bench: bool,
 }
 
-/// For each figure in the order first met: how often it held, and how often it was measured.
-#[derive(Default)]
-struct Figures(Vec<(&'static str, usize, usize)>);
-
 struct Run<'r> {
     options: &'r Options,
     workspace: Workspace,
@@ -81,25 +75,13 @@ struct Run<'r> {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let mut folders = Vec::new();
-    for folder in &options.folders {
-        // Cargo starts a benchmark in its crate's folder, so a path is taken from the shell's.
-        let folder = PathBuf::from(std::env::var_os("PWD").unwrap_or_default()).join(folder);
-        folders.extend(files::list(&folder)?.into_iter().filter(|it| it.is_dir()));
-    }
-    if options.folders.is_empty() {
-        folders = files::list(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testcases"))?;
-        folders.retain(|it| it.is_dir());
-    }
-    folders.shuffle(&mut StdRng::seed_from_u64(options.seed));
-    folders.truncate(options.sample.unwrap_or(usize::MAX));
-    folders.sort();
+    let folders = corpus::problems(&options.folders, options.sample, options.seed)?;
     let scratch = tempfile::tempdir()?;
     let mut run = Run {
         options: &options,
         workspace: Workspace::find()?,
         scratch: scratch.path(),
-        figures: Figures::default(),
+        figures: Figures::new(options.verbose),
         times: Vec::new(),
     };
     for folder in &folders {
@@ -109,12 +91,7 @@ fn main() -> Result<()> {
             println!("{}: {error}", folder.display());
         }
     }
-    for (name, held, measured) in &run.figures.0 {
-        println!(
-            "{name:58} {held:5} of {measured:5} {:6.1}%",
-            100.0 * *held as f64 / *measured as f64
-        );
-    }
+    run.figures.print();
     run.times.sort();
     if let Some(slowest) = run.times.last() {
         println!(
@@ -127,19 +104,7 @@ fn main() -> Result<()> {
 
 impl Run<'_> {
     fn count(&mut self, name: &'static str, holds: bool, subject: &Path) {
-        let figures = &mut self.figures.0;
-        let at = figures
-            .iter()
-            .position(|it| it.0 == name)
-            .unwrap_or_else(|| {
-                figures.push((name, 0, 0));
-                figures.len() - 1
-            });
-        figures[at].1 += usize::from(holds);
-        figures[at].2 += 1;
-        if self.options.verbose && !holds {
-            println!("not among the {name}: {}", subject.display());
-        }
+        self.figures.count(name, holds, subject);
     }
 
     fn problem(&mut self, folder: &Path) -> Result<()> {
