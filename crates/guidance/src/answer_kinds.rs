@@ -19,6 +19,11 @@ pub struct AnswerKinds {
     numbers: FxHashSet<i128>,
     words: FxHashSet<Vec<u8>>,
     most_words: usize,
+    small: u128,
+    /// Numbers are alike if their counts of bits fall in one stretch this long.
+    stretch: u32,
+    /// Lengths with at least this many bits are alike.
+    most_bits: u32,
 }
 
 #[derive(Hash)]
@@ -26,7 +31,7 @@ enum Kind<'a> {
     /// The bits of the number of tokens.
     Tokens(u32),
     Number(i128),
-    /// A number's sign, and half of its bits.
+    /// A number's sign, and the stretch of its bits.
     Magnitude(bool, u32),
     Word(&'a [u8]),
     /// The bits of a word's length.
@@ -40,28 +45,45 @@ impl AnswerKinds {
             numbers: constants.numbers().iter().copied().collect(),
             words: constants.texts().iter().cloned().collect(),
             most_words: constants.texts().len() + WORDS,
+            small: SMALL,
+            stretch: 2,
+            most_bits: u32::MAX,
+        }
+    }
+
+    /// So few kinds that a suite can have a test of each.
+    pub(crate) fn coarse(constants: &Constants) -> Self {
+        Self {
+            numbers: constants.numbers().iter().copied().take(8).collect(),
+            most_words: constants.texts().len() + 4,
+            small: 2,
+            stretch: 16,
+            most_bits: 2,
+            ..Self::new(constants)
         }
     }
 
     /// The kinds that an answer is of, as hashes: one for its length, and those of its tokens.
     pub fn of(&mut self, answer: &[u8]) -> Vec<u64> {
         let bits = |count: u128| u128::BITS - count.leading_zeros();
-        let mut kinds =
-            vec![FxBuildHasher.hash_one(Kind::Tokens(bits(tokens(answer).count() as u128)))];
+        let length = |count: usize| bits(count as u128).min(self.most_bits);
+        let mut kinds = vec![FxBuildHasher.hash_one(Kind::Tokens(length(tokens(answer).count())))];
         for token in tokens(answer).take(TOKENS) {
             let kind = match whole_part(token) {
                 Some(number)
-                    if number.unsigned_abs() <= SMALL || self.numbers.contains(&number) =>
+                    if number.unsigned_abs() <= self.small || self.numbers.contains(&number) =>
                 {
                     Kind::Number(number)
                 }
-                Some(number) => Kind::Magnitude(number < 0, bits(number.unsigned_abs()) / 2),
+                Some(number) => {
+                    Kind::Magnitude(number < 0, bits(number.unsigned_abs()) / self.stretch)
+                }
                 None if self.words.contains(token) => Kind::Word(token),
                 None if self.words.len() < self.most_words => {
                     self.words.insert(token.to_vec());
                     Kind::Word(token)
                 }
-                None => Kind::Length(bits(token.len() as u128)),
+                None => Kind::Length(length(token.len())),
             };
             kinds.push(FxBuildHasher.hash_one(kind));
         }

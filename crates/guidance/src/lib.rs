@@ -4,6 +4,7 @@
 //! by random edits, by planting the [`Constants`] of the sources and relations among values (`plant`), and
 //! by making one comparison come out another way (`solve`). Every input is valid under the format.
 //! Its caller runs them, and hands back an [`Observation`] of each.
+//! From the same observations, [`suite`] chooses the inputs that a test suite should gain.
 //!
 //! The crate is pure: it opens no file, starts no process and reads no clock.
 
@@ -15,6 +16,7 @@ mod observation;
 mod plant;
 mod solve;
 mod source;
+pub mod suite;
 mod trials;
 mod unseen;
 

@@ -104,6 +104,13 @@ impl<'f> Editor<'f> {
         &self.slots
     }
 
+    /// The name that the format gives a slot's value. Empty if it gives none.
+    pub fn name(&self, slot: usize) -> &'f str {
+        let names = &self.flat.format.syntax().names;
+        let name = self.slots.get(slot).and_then(|slot| names.get(slot.name));
+        name.map_or("", |name| &name.text)
+    }
+
     /// The letters that a string may have, given the slot of its length or of a letter. Empty for
     /// any other slot.
     pub fn alphabet(&self, slot: usize) -> &'f [u8] {

@@ -22,6 +22,7 @@ use crate::report::harden;
 use crate::status::{Result, Status, Stop};
 
 const USUAL_BUDGET: Duration = Duration::from_secs(60);
+const USUAL_BEHAVIOUR_TESTS: u16 = 60;
 
 /// Add tests that reject the wrong programs and mutants that the suite lets through
 #[derive(Args)]
@@ -49,9 +50,15 @@ pub(crate) struct Harden {
     /// Make no mutants
     #[arg(long)]
     no_mutants: bool,
-    /// Do not climb toward hard inputs
+    /// Do not climb toward hard inputs, or keep any for its behaviours
     #[arg(long)]
     no_climb: bool,
+    /// Do not look inside the programs: no guided search, and no test for a behaviour
+    #[arg(long)]
+    no_guidance: bool,
+    /// How many tests to keep for new branches, answers, extremes and special values, at most
+    #[arg(long, value_name = "N", default_value_t = USUAL_BEHAVIOUR_TESTS)]
+    behaviour_tests: u16,
     #[command(flatten)]
     reference: ReferenceFlag,
     #[command(flatten)]
@@ -75,6 +82,8 @@ impl Harden {
             cases: self.cases.map(NonZeroU64::get),
             mutate: !self.no_mutants,
             climb: !self.no_climb,
+            guide: !self.no_guidance,
+            behaviour_tests: self.behaviour_tests.into(),
             dry_run: self.dry_run,
         };
         let console = &context.console;

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod assignments;
+mod behaviours;
 mod cache;
 mod checking;
 mod clean_runs;

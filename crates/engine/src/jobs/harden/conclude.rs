@@ -73,6 +73,8 @@ impl Findings<'_> {
                 file: find.file.clone(),
                 input: find.case.input.clone(),
                 records: find.records.clone(),
+                behaviours: find.behaviours.clone(),
+                pairs: find.pairs,
             });
         let mut report = HardenReport {
             tests: self.suite.len(),

@@ -13,7 +13,7 @@ use super::cover::fewest;
 use super::old_suite::OldSuite;
 use super::pool::CasePool;
 use super::program_under_test::ProgramUnderTest;
-use super::{Hardness, Standing, TargetResult};
+use super::{Behaviour, Hardness, Standing, TargetResult};
 use crate::Result;
 use crate::exec::Case;
 
@@ -29,6 +29,9 @@ pub(super) struct Find {
     /// Whom it rejects. With no verdict, only a warm run says so.
     pub(super) rejects: BTreeMap<TargetId, Option<Verdict>>,
     pub(super) records: Vec<Hardness>,
+    pub(super) behaviours: Vec<Behaviour>,
+    /// How many new pairs of facts it shows.
+    pub(super) pairs: usize,
     pub(super) file: Option<PathBuf>,
 }
 
@@ -112,6 +115,20 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
+    /// Adds a case that is kept for what it shows, whomever it rejects.
+    pub(super) fn add_behaviours(
+        &self,
+        case: &Case,
+        behaviours: Vec<Behaviour>,
+        pairs: usize,
+    ) -> Result<()> {
+        let mut known = self.lock();
+        let index = known.position_or_add(case);
+        let find = &mut known.finds[index];
+        (find.behaviours, find.pairs) = (behaviours, pairs);
+        self.save(find)
+    }
+
     /// The first find from `position` on that makes some program time out, and moves past it.
     pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
         self.lock().finds[*position..].iter().find_map(|find| {
@@ -150,6 +167,8 @@ impl Known {
                 case: case.clone(),
                 rejects: BTreeMap::new(),
                 records: Vec::new(),
+                behaviours: Vec::new(),
+                pairs: 0,
                 file: None,
             });
             self.finds.len() - 1
@@ -179,7 +198,7 @@ impl Known {
         self.is_rejected(id) || self.caught(id).is_some()
     }
 
-    /// The fewest finds that hold every record and reject all that the old suite does not, with
+    /// The fewest finds that hold every record and behaviour, and reject all that the old suite does not, with
     /// shorter ones preferred. `trusts_warm` counts on what only warm runs have shown.
     pub(super) fn choose(&self, trusts_warm: bool) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.finds.len()).collect();
@@ -194,7 +213,7 @@ impl Known {
         };
         let sets: Vec<_> = order.iter().map(members).collect();
         let kept: Vec<usize> = (0..order.len())
-            .filter(|&place| !self.finds[order[place]].records.is_empty())
+            .filter(|&place| self.finds[order[place]].is_kept_for_itself())
             .collect();
         let places = fewest(&sets, &kept).into_iter();
         places.map(|place| order[place]).collect()
@@ -211,6 +230,10 @@ impl Known {
 impl Find {
     /// Whether it is worth trying targets on. One that has lost its record is not.
     fn is_wanted(&self) -> bool {
-        !self.records.is_empty() || self.rejects.values().any(Option::is_some)
+        self.is_kept_for_itself() || self.rejects.values().any(Option::is_some)
+    }
+
+    fn is_kept_for_itself(&self) -> bool {
+        !self.records.is_empty() || !self.behaviours.is_empty() || self.pairs > 0
     }
 }

@@ -1,7 +1,8 @@
 //! `judge harden`: attacks a suite, and mends it.
 //!
 //! Every program and every mutant is a [`target`]: it runs on the suite, and if it passes, on drawn
-//! inputs ([`pool`]) until one rejects it. Beside them, [`record_search`]es climb toward hard inputs.
+//! inputs ([`pool`]) until one rejects it. Beside them, [`record_search`]es climb toward hard inputs,
+//! and the [`behaviour_search`] looks for inputs that make the right programs do something new.
 //! The [`scheduler`] shares the budget among all of these in short turns. What they find goes into
 //! the [`findings`], and to disk at once; at the end all but the fewest tests that do the job
 //! ([`cover`]) are taken away again. Turns are measured in time, so the tests that are found depend
@@ -9,12 +10,15 @@
 
 mod agreeing;
 mod baseline;
+mod behaviour_search;
 mod budget;
 mod conclude;
 mod cover;
 mod findings;
+mod guidance;
 mod mutant_set;
 mod old_suite;
+mod own_guide;
 mod pool;
 mod program_under_test;
 mod record_search;
@@ -35,14 +39,15 @@ use crate::search::{InputSource, Search};
 use crate::{Engine, Error, Phase, Result, Warning};
 use budget::Budget;
 use findings::Findings;
+use guidance::Guidance;
 use mutant_set::MutantSet;
 use old_suite::OldSuite;
 use pool::{CasePool, LONGEST_EDITED};
 use worker::HardenWorker;
 
 pub use report::{
-    HardenReport, Hardness, MutantReport, MutationScore, NewTest, ProgramReport, Standing,
-    TargetResult,
+    Behaviour, HardenReport, Hardness, MutantReport, MutationScore, NewTest, ProgramReport,
+    Standing, TargetResult,
 };
 
 /// How to harden.
@@ -56,8 +61,12 @@ pub struct HardenOptions {
     pub cases: Option<u64>,
     /// Whether to make mutants.
     pub mutate: bool,
-    /// Whether to climb toward hard inputs.
+    /// Whether to keep inputs for being hard, or for their behaviours.
     pub climb: bool,
+    /// Whether to look at what the programs do on each input.
+    pub guide: bool,
+    /// How many tests may be kept for their behaviours.
+    pub behaviour_tests: usize,
     /// Whether to leave the problem's folder as it is.
     pub dry_run: bool,
 }
@@ -119,6 +128,10 @@ impl Engine {
         let budget = Budget::start(options.budget);
         let mut search = self.harden_search(problem, &options)?;
         let agreeing = agreeing::choose(self, problem, &programs, &mut search.programs)?;
+        if options.climb && options.guide && search.inputs.is_inferred() {
+            let message = "the format is inferred, so no test is kept only for its special values or branches: save it with `judge infer --save`, and check it against the statement";
+            self.report(Warning::new("no-behaviour-tests", message));
+        }
         let reference = search.programs.in_role(Role::Reference).next();
         let reference_timeout = reference
             .map_or(problem.limits(), |it| it.allowed(problem.limits()))
@@ -148,7 +161,9 @@ impl Engine {
             mutants.push(set.transpose()?.and_then(|set| set.map_err(note).ok()));
         }
         let new_worker = || HardenWorker::new(&search, &budget, reference_timeout);
-        let ended = tasks::run(self, options, &programs, &mutants, &findings, new_worker)
+        let guidance = options.guide.then(|| Guidance::new(&programs));
+        let work = (&programs[..], &mutants[..], guidance.as_ref());
+        let ended = tasks::run(self, options, work, &findings, new_worker)
             .and_then(|()| findings.confirm_choice(self, new_worker));
         let report = HardenReport {
             agreeing,

@@ -1,6 +1,6 @@
 //! The tests that the problem had before.
 
-use judge_problem::{Problem, Test, Verdict};
+use judge_problem::{HARDEN_PREFIX, Problem, REGRESSION, Test, Verdict};
 use judge_runner::Blob;
 
 use super::Standing;
@@ -43,6 +43,13 @@ impl OldSuite {
 
     pub(super) fn len(&self) -> usize {
         self.tests.len()
+    }
+
+    /// How many of the tests an earlier `harden` added.
+    pub(super) fn count_hardening(&self) -> usize {
+        let prefix = format!("{REGRESSION}/{HARDEN_PREFIX}-");
+        let is_added = |test: &&Test| test.name.starts_with(&prefix);
+        self.tests.iter().filter(is_added).count()
     }
 
     pub(super) fn case(&self, test: usize) -> Result<Case> {

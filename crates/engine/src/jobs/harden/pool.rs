@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::worker::HardenWorker;
 use crate::Result;
-use crate::exec::{Case, Start};
+use crate::exec::{Answer, Case, Start};
 use crate::search::{Candidate, Fingerprint, InputEnding, Seen, SizeCap, is_within, mix};
 
 /// The most values in a small input, and in a medium one.
@@ -39,21 +39,28 @@ pub(super) enum Tier {
     Large,
     /// From the problem's generator programs.
     Generated,
+    /// Inputs on which the right programs did something new. They are added, never drawn.
+    Novel,
+    /// A program's own guided search. Only its cap is shared, and serves all guided inputs.
+    Guided,
 }
 
 impl Tier {
-    pub(super) const ALL: [Self; 5] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::Small,
         Self::Nearby,
         Self::Medium,
         Self::Large,
         Self::Generated,
+        Self::Novel,
+        Self::Guided,
     ];
 
     /// Its part of a target's time.
     pub(super) fn share(self) -> u32 {
         match self {
-            Self::Small | Self::Generated => 3,
+            Self::Guided => 6,
+            Self::Small | Self::Generated | Self::Novel => 3,
             Self::Nearby => 2,
             Self::Medium | Self::Large => 1,
         }
@@ -79,6 +86,17 @@ struct TierCases {
     cap: SizeCap,
 }
 
+impl TierCases {
+    fn push(&mut self, case: Case) {
+        (self.misses, self.bytes) = (0, self.bytes + case.weight());
+        self.cases.push_back(case);
+        while self.bytes > MOST_BYTES && self.cases.len() > 1 {
+            self.bytes -= self.cases.pop_front().map_or(0, |case| case.weight());
+            self.first += 1;
+        }
+    }
+}
+
 pub(super) struct CasePool {
     tiers: [Mutex<TierCases>; Tier::ALL.len()],
     pub(super) format: Option<Format>,
@@ -90,7 +108,7 @@ impl CasePool {
     pub(super) fn new(format: Option<&Format>, reference_timeout: Duration) -> Self {
         let open = |tier| {
             let margin = match tier {
-                Tier::Small => COSTLY_IF_SMALL,
+                Tier::Small | Tier::Guided => COSTLY_IF_SMALL,
                 _ => reference_timeout / 8,
             };
             Mutex::new(TierCases {
@@ -120,6 +138,37 @@ impl CasePool {
         }
     }
 
+    pub(super) fn add_novel(&self, case: &Case) {
+        self.tiers[Tier::Novel as usize].lock().push(case.clone());
+    }
+
+    /// Whether there is a novel case at `position` yet.
+    pub(super) fn has_novel(&self, position: usize) -> bool {
+        let kept = self.tiers[Tier::Novel as usize].lock();
+        position < kept.first + kept.cases.len()
+    }
+
+    pub(super) fn guided_cap(&self) -> Extent {
+        self.tiers[Tier::Guided as usize].lock().cap.most
+    }
+
+    /// An input of a guided search with its answer, if it is valid and not too large.
+    pub(super) fn answer_guided(
+        &self,
+        worker: &mut HardenWorker<'_>,
+        Candidate { case, extent, .. }: Candidate,
+    ) -> Result<Option<Case>> {
+        if !is_within(extent, self.guided_cap()) {
+            return Ok(None);
+        }
+        let Some(answer) = worker.answer(&case, Start::Warm)? else {
+            return Ok(None);
+        };
+        let cap = &mut self.tiers[Tier::Guided as usize].lock().cap;
+        adjust_cap(cap, Tier::Guided, worker, (&case, extent), &answer)?;
+        Ok((!answer.is_too_large()).then(|| case.with_answer(answer.expected)))
+    }
+
     /// Some cases from `position` on, which moves up if those are gone. `None` if the tier is dry;
     /// it may be empty if `deadline` comes first.
     pub(super) fn cases(
@@ -131,7 +180,7 @@ impl CasePool {
     ) -> Result<Option<Vec<Case>>> {
         let mut kept = self.tiers[tier as usize].lock();
         let end = |kept: &TierCases| kept.first + kept.cases.len();
-        if *position == end(&kept) {
+        if *position == end(&kept) && tier != Tier::Novel {
             let most = if tier == Tier::Large { 1 } else { BATCH };
             while end(&kept) - *position < most && kept.misses < MOST_MISSES {
                 worker.search.engine.check_cancelled()?;
@@ -170,32 +219,11 @@ impl CasePool {
         let Some(answer) = worker.answer(&case, Start::Warm)? else {
             return Ok(());
         };
-        let (timed_out, cap) = (answer.is_too_large(), &mut kept.cap);
-        let cpu = answer.run.map_or(Duration::ZERO, |run| run.usage.cpu);
-        // Once the reference is known to be a brute force, small inputs must stay cheap for it.
-        let is_slow = !timed_out
-            && cap.record(&case, extent, cpu, Duration::ZERO)
-            && (tier == Tier::Small && cap.is_lowered);
-        // The size of a generator's inputs cannot be steered.
-        if (timed_out || is_slow) && tier != Tier::Generated && !worker.budget.is_search_over() {
-            let _tier = tracing::debug_span!("pool", ?tier).entered();
-            cap.lower_below(
-                &worker.search.inputs,
-                &mut worker.own,
-                (&case, extent),
-                timed_out,
-            )?;
-        }
-        if timed_out {
+        adjust_cap(&mut kept.cap, tier, worker, (&case, extent), &answer)?;
+        if answer.is_too_large() {
             kept.misses += TOO_LARGE;
-            return Ok(());
-        }
-        let case = case.with_answer(answer.expected);
-        (kept.misses, kept.bytes) = (0, kept.bytes + case.weight());
-        kept.cases.push_back(case);
-        while kept.bytes > MOST_BYTES && kept.cases.len() > 1 {
-            kept.bytes -= kept.cases.pop_front().map_or(0, |case| case.weight());
-            kept.first += 1;
+        } else {
+            kept.push(case.with_answer(answer.expected));
         }
         Ok(())
     }
@@ -216,6 +244,7 @@ impl CasePool {
         let drawn = match tier {
             Tier::Generated => inputs.generate(&mut worker.own, index, Start::Warm)?,
             Tier::Nearby => self.edit(mix(!inputs.seed, index), inputs.ending),
+            Tier::Novel | Tier::Guided => None,
             Tier::Small => between(0, SMALL),
             Tier::Medium => between(SMALL, MEDIUM),
             Tier::Large if index.is_multiple_of(4) => inputs.largest(index / 4),
@@ -234,4 +263,30 @@ impl CasePool {
         })?;
         (values.extent().size <= MEDIUM).then(|| Candidate::of_values(format, values, ending))
     }
+}
+
+/// Lowers a tier's cap if the reference was too slow on this case.
+fn adjust_cap(
+    cap: &mut SizeCap,
+    tier: Tier,
+    worker: &mut HardenWorker<'_>,
+    (case, extent): (&Case, Extent),
+    answer: &Answer,
+) -> Result<()> {
+    let timed_out = answer.is_too_large();
+    let cpu = answer
+        .run
+        .as_ref()
+        .map_or(Duration::ZERO, |run| run.usage.cpu);
+    // Once the reference is known to be a brute force, small inputs must stay cheap for it.
+    let is_slow = !timed_out
+        && cap.record(case, extent, cpu, Duration::ZERO)
+        && (matches!(tier, Tier::Small | Tier::Guided) && cap.is_lowered);
+    // The size of a generator's inputs cannot be steered.
+    if (timed_out || is_slow) && tier != Tier::Generated && !worker.budget.is_search_over() {
+        let _tier = tracing::debug_span!("pool", ?tier).entered();
+        let inputs = &worker.search.inputs;
+        cap.lower_below(inputs, &mut worker.own, (case, extent), timed_out)?;
+    }
+    Ok(())
 }

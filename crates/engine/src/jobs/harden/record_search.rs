@@ -15,7 +15,7 @@ use super::worker::HardenWorker;
 use super::{Claim, HardenOptions, Hardness};
 use crate::Result;
 use crate::exec::{Attempt, Case, Start, decide_ending};
-use crate::search::{Climber, Metric, mix};
+use crate::search::{Climber, InputEnding, Metric, mix};
 
 /// A climb that has measured nothing in this many steps is on a metric that the problem lacks.
 const MOST_UNMEASURED_STEPS: u64 = 100;
@@ -40,7 +40,7 @@ pub(super) struct RecordSearch<'a> {
 
 impl<'a> RecordSearch<'a> {
     pub(super) fn new(
-        format: &'a Format,
+        (format, ending): (&'a Format, InputEnding),
         metric: Metric,
         program: Option<ProgramUnderTest>,
         findings: &'a Findings<'a>,
@@ -54,7 +54,7 @@ impl<'a> RecordSearch<'a> {
             metric,
             program,
             findings,
-            climber: Climber::new(format, metric, seed),
+            climber: Climber::new(format, metric, seed).ending(ending),
             most_steps: options.cases.map_or(u64::MAX, |cases| cases.div_ceil(step)),
             tests_measured: 0,
             finds_seen: 0,

@@ -40,6 +40,23 @@ pub struct NewTest {
     pub input: Blob,
     /// The suite's records that it breaks.
     pub records: Vec<Hardness>,
+    /// The weightiest behaviours that it is the first to show.
+    pub behaviours: Vec<Behaviour>,
+    /// How many pairs of branches, answers and special values it is the first to show together.
+    pub pairs: usize,
+}
+
+/// Something that an input shows, or makes a right program do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Behaviour {
+    /// `branch`, `answer`, `comparison`, `extreme` or `values`.
+    pub kind: &'static str,
+    /// It in words, without the program and the line.
+    pub words: String,
+    /// The program that does it, as an index into the report's programs.
+    pub program: Option<usize>,
+    /// The line on which it does.
+    pub line: Option<usize>,
 }
 
 /// A record that an input breaks.

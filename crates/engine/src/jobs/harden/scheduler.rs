@@ -27,6 +27,8 @@ pub(super) enum Queue {
     Right,
     /// Mutants that pass the suite.
     Survivors,
+    /// The search for new behaviours of the right programs.
+    Behaviours,
     /// Climbs on the answers.
     Answers,
     /// Climbs on time and memory.
@@ -34,7 +36,7 @@ pub(super) enum Queue {
 }
 
 impl Queue {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Wrong,
         Self::Slow,
         Self::Mutants,
@@ -42,6 +44,7 @@ impl Queue {
         Self::Unknown,
         Self::Right,
         Self::Survivors,
+        Self::Behaviours,
         Self::Answers,
         Self::Resources,
     ];
@@ -49,7 +52,7 @@ impl Queue {
     fn share(self) -> u32 {
         match self {
             Self::Slow => 40,
-            Self::Wrong | Self::Mutants => 20,
+            Self::Wrong | Self::Mutants | Self::Behaviours => 20,
             Self::Caught | Self::Unknown => 12,
             Self::Survivors => 6,
             Self::Right => 4,

@@ -12,6 +12,8 @@ use judge_problem::Verdict;
 
 use super::baseline::RunSummary;
 use super::findings::Findings;
+use super::guidance::Guidance;
+use super::own_guide::OwnGuide;
 use super::pool::Tier;
 use super::program_under_test::ProgramUnderTest;
 use super::worker::HardenWorker;
@@ -25,6 +27,11 @@ const HEAD_START: Duration = Duration::from_millis(50);
 const COLD_SHARE: u32 = 10;
 /// A batch must be short, or one tier would use up the others' time.
 const BATCH_TIME: Duration = Duration::from_millis(20);
+
+/// A program gets a guided search of its own after this long in the search, or this many cases. Most
+/// are caught before, and a traced build of each would take the budget of a large class.
+const UNGUIDED_TIME: Duration = Duration::from_millis(700);
+const UNGUIDED_CASES: u64 = 3000;
 
 /// What a target needs after a turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +60,9 @@ pub(super) struct Target<'a> {
     /// How many of the finds it has been tried on.
     pub(super) finds_tried: usize,
     findings: &'a Findings<'a>,
+    /// A mutant has none: it is close to a right program, whose novel cases it gets.
+    guidance: Option<&'a Guidance<'a>>,
+    own_guide: Option<Box<OwnGuide<'a>>>,
     most_cases: u64,
     result: TargetResult,
     cursors: [Cursor; Tier::ALL.len()],
@@ -66,9 +76,12 @@ impl<'a> Target<'a> {
     pub(super) fn new(
         program: ProgramUnderTest,
         findings: &'a Findings<'a>,
+        guidance: Option<&'a Guidance<'a>>,
         most_cases: Option<u64>,
     ) -> Self {
         Self {
+            guidance: guidance.filter(|_| !program.is_mutant()),
+            own_guide: None,
             program,
             finds_tried: 0,
             findings,
@@ -245,8 +258,18 @@ impl<'a> Target<'a> {
 
     /// The tier that is furthest behind its share, counting what its next input would cost.
     fn next_tier(&self) -> Option<Tier> {
-        let is_open =
-            |&tier: &Tier| self.result.cases < self.most_cases && !self.cursors[tier as usize].dry;
+        let is_open = |&tier: &Tier| {
+            let (cursor, cases) = (self.cursors[tier as usize], self.result.cases);
+            let is_ready = match tier {
+                Tier::Novel => self.findings.pool.has_novel(cursor.position),
+                Tier::Guided => {
+                    self.guidance.is_some()
+                        && (cases >= UNGUIDED_CASES || self.searched() >= UNGUIDED_TIME)
+                }
+                _ => true,
+            };
+            cases < self.most_cases && !cursor.dry && is_ready
+        };
         Tier::ALL.into_iter().filter(is_open).min_by_key(|&tier| {
             (self.cursors[tier as usize].spent + self.program.baseline.cost_of(tier)) / tier.share()
         })
@@ -261,7 +284,11 @@ impl<'a> Target<'a> {
         let (began, mut cursor) = (Instant::now(), self.cursors[tier as usize]);
         let deadline = deadline.min(began + BATCH_TIME);
         let pool = &self.findings.pool;
-        match pool.cases(worker, tier, &mut cursor.position, deadline)? {
+        let cases = match tier {
+            Tier::Guided => self.guided_cases(worker)?,
+            _ => pool.cases(worker, tier, &mut cursor.position, deadline)?,
+        };
+        match cases {
             None => cursor.dry = true,
             Some(mut cases) => {
                 cases.truncate(
@@ -270,6 +297,9 @@ impl<'a> Target<'a> {
                 let running = Instant::now();
                 let tried = self.try_cases(worker, &cases)?;
                 cursor.position += tried;
+                if let (Tier::Guided, Some(guide)) = (tier, &mut self.own_guide) {
+                    guide.waiting.drain(..tried);
+                }
                 self.result.cases += tried as u64;
                 if let Some(each) = running.elapsed().checked_div(tried as u32) {
                     self.program.baseline.note_cost(tier, each);
@@ -279,6 +309,15 @@ impl<'a> Target<'a> {
         cursor.spent += began.elapsed();
         self.cursors[tier as usize] = cursor;
         Ok(())
+    }
+
+    fn guided_cases(&mut self, worker: &mut HardenWorker<'_>) -> Result<Option<Vec<Case>>> {
+        if let (None, Some(guidance)) = (&self.own_guide, self.guidance) {
+            let (pool, program) = (&self.findings.pool, self.program.id.program);
+            self.own_guide = OwnGuide::start(worker, guidance, pool, program)?.map(Box::new);
+        }
+        let guide = self.own_guide.as_mut();
+        guide.map_or(Ok(None), |guide| guide.cases(worker))
     }
 
     /// Tries one case cold, and says how long that took.

@@ -9,7 +9,9 @@ use judge_runner::RunnerError;
 use parking_lot::Mutex;
 
 use super::baseline::Baseline;
+use super::behaviour_search::BehaviourSearch;
 use super::findings::{Findings, TargetId};
+use super::guidance::Guidance;
 use super::mutant_set::{BATCH_SIZE, MutantSet};
 use super::program_under_test::ProgramUnderTest;
 use super::record_search::RecordSearch;
@@ -18,7 +20,7 @@ use super::target::{Need, Target};
 use super::worker::HardenWorker;
 use super::{Claim, ClaimedProgram, HardenOptions, Standing};
 use crate::exec::Start;
-use crate::search::Metric;
+use crate::search::{InputEnding, Metric};
 use crate::{Engine, Error, Phase, Result};
 
 /// A turn is half as long as all of the task's turns before it, within these bounds: short ones
@@ -33,25 +35,36 @@ enum Task<'a> {
     BuildMutant(&'a MutantSet, usize, Arc<Baseline>),
     Run(Box<Target<'a>>),
     Climb(Box<RecordSearch<'a>>),
+    SearchBehaviours(&'a Guidance<'a>),
 }
 
 struct Tasks<'a> {
     options: HardenOptions,
+    ending: InputEnding,
     programs: &'a [ClaimedProgram],
     /// Each program's mutants.
     mutants: &'a [Option<MutantSet>],
+    guidance: Option<&'a Guidance<'a>>,
     findings: &'a Findings<'a>,
+    /// It is kept out of its task, so that it can finish even if its last turn never comes.
+    behaviours: Mutex<Option<BehaviourSearch<'a>>>,
     scheduler: Scheduler<Task<'a>>,
     /// The targets that wait for a new find.
     waiting: Mutex<Vec<Target<'a>>>,
 }
 
+/// The programs, the mutants of each, and what guides the searches.
+type Work<'a> = (
+    &'a [ClaimedProgram],
+    &'a [Option<MutantSet>],
+    Option<&'a Guidance<'a>>,
+);
+
 /// Works until the budget ends or nothing is left to do.
 pub(super) fn run<'a>(
     engine: &Engine,
     options: HardenOptions,
-    programs: &'a [ClaimedProgram],
-    mutants: &'a [Option<MutantSet>],
+    (programs, mutants, guidance): Work<'a>,
     findings: &'a Findings<'a>,
     new_worker: impl Fn() -> HardenWorker<'a> + Sync,
 ) -> Result<()> {
@@ -67,11 +80,18 @@ pub(super) fn run<'a>(
         };
         scheduler.add(queue, Duration::ZERO, Task::BuildProgram(index));
     }
+    if let Some(guidance) = guidance.filter(|_| options.climb || options.mutate) {
+        let task = Task::SearchBehaviours(guidance);
+        scheduler.add(Queue::Behaviours, SHORTEST_TURN, task);
+    }
     let tasks = Tasks {
         options,
+        ending: new_worker().search.inputs.ending,
         programs,
         mutants,
+        guidance,
         findings,
+        behaviours: Mutex::default(),
         scheduler,
         waiting: Mutex::default(),
     };
@@ -99,7 +119,9 @@ pub(super) fn run<'a>(
         tasks.scheduler.close();
         done
     });
-    ends.into_iter().collect()
+    ends.into_iter().collect::<Result<()>>()?;
+    let unfinished = tasks.behaviours.lock().take();
+    unfinished.map_or(Ok(()), |search| search.finish(&mut new_worker()))
 }
 
 fn queue_of(claim: Claim) -> Queue {
@@ -156,6 +178,20 @@ impl<'a> Tasks<'a> {
                     }
                 };
                 self.scheduler.add(queue, rank, Task::Run(target));
+            }
+            Task::SearchBehaviours(guidance) => {
+                let started = self.behaviours.lock().take();
+                let mut search = match started {
+                    Some(search) => search,
+                    None => BehaviourSearch::start(worker, guidance, self.findings, self.options)?,
+                };
+                if search.turn(worker, deadline)? {
+                    *self.behaviours.lock() = Some(search);
+                    let task = Task::SearchBehaviours(guidance);
+                    self.scheduler.add(queue, rank + began.elapsed(), task);
+                } else {
+                    search.finish(worker)?;
+                }
             }
             Task::Climb(mut climb) => {
                 if climb.turn(worker, deadline)? {
@@ -263,7 +299,7 @@ impl<'a> Tasks<'a> {
     }
 
     fn add_target(&self, queue: Queue, rank: Duration, program: ProgramUnderTest) {
-        let target = Target::new(program, self.findings, self.options.cases);
+        let target = Target::new(program, self.findings, self.guidance, self.options.cases);
         self.scheduler.add(queue, rank, Task::Run(Box::new(target)));
     }
 
@@ -271,7 +307,11 @@ impl<'a> Tasks<'a> {
         let (options, findings) = (self.options, self.findings);
         if let Some(format) = findings.pool.format.as_ref().filter(|_| options.climb) {
             let climb = Box::new(RecordSearch::new(
-                format, metric, program, findings, options,
+                (format, self.ending),
+                metric,
+                program,
+                findings,
+                options,
             ));
             self.scheduler.add(queue, SHORTEST_TURN, Task::Climb(climb));
         }

@@ -3,22 +3,28 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use judge_guidance::Observation;
 use judge_problem::Verdict;
 use judge_runner::{Blob, CompileError, Ending, Run, Source};
 
 use super::budget::Budget;
 use crate::Result;
-use crate::exec::{Answer, Attempt, Built, Case, Executor, Start, Worker};
-use crate::search::Search;
+use crate::exec::{Answer, Attempt, Built, Case, Executor, Start, Traced, Worker};
+use crate::search::{Observer, Search};
 
 /// How many sandboxes for targets a worker keeps open. Each may hold a JVM.
 const MOST_OPEN: usize = 12;
+const MOST_OBSERVERS: usize = 4;
+/// The cases of a batch that are left after this long go untraced.
+const LONGEST_TRACING: Duration = Duration::from_secs(1);
 
 pub(super) struct HardenWorker<'a> {
     pub(super) search: &'a Search<'a>,
     pub(super) budget: &'a Budget,
     pub(super) own: Worker,
     open: OpenExecutors,
+    /// The traced builds of the latest guided searches, by the program whose own search each is.
+    observers: VecDeque<(Option<usize>, Observer)>,
 }
 
 impl<'a> HardenWorker<'a> {
@@ -34,6 +40,7 @@ impl<'a> HardenWorker<'a> {
             budget,
             own,
             open: OpenExecutors::default(),
+            observers: VecDeque::new(),
         }
     }
 
@@ -105,7 +112,24 @@ impl<'a> HardenWorker<'a> {
             .run_batch(&jobs, deadline)
     }
 
-    /// The verdict of a run from such a batch. Most print the answer itself, and need no checker.
+    /// Traces `programs` on each case. They must be the same whenever `search` is.
+    pub(super) fn observe<'t>(
+        &mut self,
+        search: Option<usize>,
+        programs: impl IntoIterator<Item = &'t Traced>,
+        cases: &[Case],
+    ) -> Result<Vec<Observation>> {
+        let known = self.observers.iter().position(|(it, _)| *it == search);
+        let known = known.and_then(|place| self.observers.remove(place));
+        let mut observer = known.map_or_else(|| Observer::new(programs), |(_, it)| it);
+        self.observers.truncate(MOST_OBSERVERS - 1);
+        let deadline = self.budget.deadline_in(LONGEST_TRACING);
+        let observations = observer.observe(&mut self.own, cases, deadline);
+        self.observers.push_front((search, observer));
+        observations
+    }
+
+    /// The verdict of a run from `run_batch`. Most print the answer itself, and need no checker.
     pub(super) fn verdict(&mut self, program: &Built, case: &Case, run: &Run) -> Result<Verdict> {
         let answer = case.answer.as_ref().filter(|it| it[..] != run.stdout[..]);
         let decision = self

@@ -1,24 +1,19 @@
 //! What `harden` did, as text and as JSON.
 
-use std::time::Duration;
+mod new_tests;
 
 use judge_analysis::mutant::LineDiff;
 use judge_engine::jobs::harden::{
-    Claim, HardenOptions, HardenReport, Hardness, MutantReport, MutationScore, Standing,
-    TargetResult,
+    Claim, HardenOptions, HardenReport, MutantReport, MutationScore, Standing, TargetResult,
 };
-use judge_engine::runner::{Bytes, Isolation};
-use judge_engine::search::Metric;
+use judge_engine::runner::Isolation;
 use judge_problem::Problem;
 use serde_json::{Value, json};
 
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARY, paint};
-use super::words::{count, memory, number, some_of, time};
+use super::words::{count, number, time};
 use super::{Align, Table, inline, json};
 
-/// The most of a new test's input that is shown, and that the JSON holds.
-const SHOWN_INPUT: usize = 60;
-const KEPT_INPUT: usize = 4096;
 /// The most of a line that is shown on either side of a change.
 const SHOWN_CONTEXT: usize = 40;
 
@@ -47,7 +42,7 @@ pub(crate) fn screen(
         programs(report),
         survivors(report),
         scores(report),
-        new_tests(problem, report),
+        new_tests::screen(problem, report),
     ];
     let summary = format!(
         "{name}: {added} to {old}, {ending} {elapsed}. Seed: {}. Sandbox: {isolation}.",
@@ -245,89 +240,6 @@ fn one_line(diff: &LineDiff, show: impl Fn(anstyle::Style, &str) -> String) -> S
     parts.map(|(style, text)| show(style, &text)).concat()
 }
 
-fn record(report: &HardenReport, hardness: &Hardness) -> String {
-    let whose = hardness
-        .program
-        .map(|program| inline(&report.programs[program].name))
-        .unwrap_or_default();
-    let amount = |value: f64| match hardness.metric {
-        Metric::Time => time(Duration::from_secs_f64(value)),
-        Metric::Memory => memory(Bytes::new(value as u64)),
-        Metric::LongestAnswer | Metric::LongestWord => count(value as u64, "byte"),
-        Metric::GreatestNumber | Metric::LeastNumber => value.to_string(),
-    };
-    let what = match hardness.metric {
-        Metric::Time => format!("slowest for {whose}"),
-        Metric::Memory => format!("most memory for {whose}"),
-        Metric::LongestAnswer => "longest answer".into(),
-        Metric::LongestWord => "longest word in an answer".into(),
-        Metric::GreatestNumber => "greatest number in an answer".into(),
-        Metric::LeastNumber => "least number in an answer".into(),
-    };
-    format!(
-        "{what} ({}, was {})",
-        amount(hardness.after),
-        hardness.before.map_or("none".into(), amount)
-    )
-}
-
-/// The programs that a new test is credited with, and how many mutants.
-fn rejected_by(report: &HardenReport, index: usize) -> (Vec<String>, usize) {
-    let is_its = |result: &TargetResult| matches!(result.standing, Standing::Caught { test, .. } if test == index);
-    let programs = report
-        .programs
-        .iter()
-        .filter(|program| is_its(&program.result))
-        .map(|program| program.name.clone());
-    (
-        programs.collect(),
-        report
-            .mutants
-            .iter()
-            .filter(|mutant| is_its(&mutant.result))
-            .count(),
-    )
-}
-
-fn new_tests(problem: &Problem, report: &HardenReport) -> Option<String> {
-    let mut lines = vec![paint(STRONG, "New tests")];
-    for (index, test) in report.added.iter().enumerate() {
-        let input = match test.input.len() {
-            ..=SHOWN_INPUT => test
-                .input
-                .trim_ascii_end()
-                .split(|&byte| byte == b'\n')
-                .map(inline)
-                .collect::<Vec<_>>()
-                .join(" / "),
-            bytes => paint(FAINT, format_args!("({})", count(bytes, "byte"))),
-        };
-        let (programs, mutants) = rejected_by(report, index);
-        let mut reasons: Vec<String> = test
-            .records
-            .iter()
-            .map(|hardness| record(report, hardness))
-            .collect();
-        reasons.extend(
-            (!programs.is_empty()).then(|| format!("rejects {}", inline(some_of(&programs, 4)))),
-        );
-        reasons.extend((mutants > 0).then(|| format!("kills {}", count(mutants, "mutant"))));
-        lines.push(format!("{}: {input}\n  {}", test.name, reasons.join("; ")));
-    }
-    if problem.is_package() {
-        let note =
-            "They count toward the verdict, and toward the score only if it is all or nothing.";
-        lines.push(paint(FAINT, note));
-    } else if !problem
-        .groups
-        .iter()
-        .any(|group| group.include.iter().any(|name| name == "regression"))
-    {
-        lines.push(paint(FAINT, "They count toward the verdict, and toward points only in a group with include = [\"regression\"]."));
-    }
-    (!report.added.is_empty()).then(|| lines.join("\n"))
-}
-
 pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
     let result = |result: &TargetResult| {
         let (state, test, verdict, reason) = match &result.standing {
@@ -346,21 +258,6 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
         };
         json!({ "state": state, "test": test, "verdict": verdict, "reason": reason, "tests_passed": result.passed, "cases": result.cases })
     };
-    let added = report.added.iter().enumerate().map(|(index, test)| {
-        let (programs, mutants) = rejected_by(report, index);
-        let records = test.records.iter().map(|it| {
-            json!({ "gauge": it.metric, "program": it.program.map(|program| &report.programs[program].name), "before": it.before, "after": it.after })
-        });
-        json!({
-            "name": test.name,
-            "file": test.file.as_deref().map(json::path),
-            "input": json::text(&test.input[..test.input.len().min(KEPT_INPUT)]),
-            "truncated": test.input.len() > KEPT_INPUT,
-            "programs": programs,
-            "mutants": mutants,
-            "records": records.collect::<Vec<_>>(),
-        })
-    });
     let programs = report.programs.iter().map(|it| {
         json::merged(
             json!({ "name": it.name, "claim": it.claim, "unmutated": it.unmutated }),
@@ -382,7 +279,7 @@ pub(crate) fn to_json(problem: &str, report: &HardenReport) -> Value {
         "problem": problem,
         "seconds": report.elapsed.as_secs_f64(),
         "old_tests": report.tests,
-        "added": added.collect::<Vec<_>>(),
+        "added": new_tests::to_json(report),
         "score": {
             "tried": score.tried(),
             "killed_before": score.rejected,

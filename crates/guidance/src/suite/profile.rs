@@ -1,0 +1,160 @@
+//! Facts by number, and sets of facts and of their pairs.
+//!
+//! A fact that counts in pairs has a *column*: one bit of a [`Mask`]. There are only so many, and they
+//! go to the facts that are met first. A later fact still counts alone.
+
+use indexmap::IndexMap;
+use judge_generator::Editor;
+use rustc_hash::FxBuildHasher;
+
+use super::fact::Fact;
+use super::values::Mark;
+
+const WORDS: usize = 16;
+const COLUMNS: usize = WORDS * 64;
+
+/// A set of columns.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mask([u64; WORDS]);
+
+impl Mask {
+    fn insert(&mut self, column: usize) {
+        self.0[column / 64] |= 1 << (column % 64);
+    }
+
+    pub(super) fn contains(&self, column: usize) -> bool {
+        self.0[column / 64] >> (column % 64) & 1 == 1
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub(super) fn and(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
+    }
+
+    fn without(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|at| self.0[at] & !other.0[at]))
+    }
+}
+
+/// The facts of one input.
+pub(super) struct Profile {
+    /// Their numbers, in order.
+    pub(super) facts: Vec<usize>,
+    pub(super) columns: Vec<usize>,
+    mask: Mask,
+}
+
+struct Entry {
+    column: Option<usize>,
+    words: String,
+}
+
+/// Every fact that has been met, numbered in that order.
+#[derive(Default)]
+pub(super) struct FactTable {
+    entries: IndexMap<Fact, Entry, FxBuildHasher>,
+    /// The number of each column's fact.
+    pub(super) by_column: Vec<usize>,
+    /// The columns that say that a value is a constant, and that one is at an end of its range.
+    pub(super) constants: Mask,
+    pub(super) ends: Mask,
+}
+
+impl FactTable {
+    /// `editor` has the input that any facts about values came from.
+    pub(super) fn profile(&mut self, facts: Vec<Fact>, editor: Option<&Editor<'_>>) -> Profile {
+        let number = |fact| match self.entries.get_index_of(&fact) {
+            Some(number) => number,
+            None => self.add(fact, editor),
+        };
+        let mut facts: Vec<usize> = facts.into_iter().map(number).collect();
+        facts.sort_unstable();
+        facts.dedup();
+        let columns = facts.iter().filter_map(|&it| self.entries[it].column);
+        let (columns, mut mask) = (Vec::from_iter(columns), Mask::default());
+        columns.iter().for_each(|&column| mask.insert(column));
+        Profile {
+            facts,
+            columns,
+            mask,
+        }
+    }
+
+    fn add(&mut self, fact: Fact, editor: Option<&Editor<'_>>) -> usize {
+        let (number, next) = (self.entries.len(), self.by_column.len());
+        let column = (fact.is_paired() && next < COLUMNS).then_some(next);
+        if let Some(column) = column {
+            self.by_column.push(number);
+            match fact.mark() {
+                Some(Mark::Is(_)) => self.constants.insert(column),
+                Some(Mark::Lowest | Mark::Highest) => self.ends.insert(column),
+                _ => {}
+            }
+        }
+        let words = match (fact, editor) {
+            (Fact::Values(fact), Some(editor)) => fact.words(editor),
+            _ => fact.words().to_owned(),
+        };
+        self.entries.insert(fact, Entry { column, words });
+        number
+    }
+
+    /// The fact with this number, and the words for it.
+    pub(super) fn get(&self, number: usize) -> (Fact, &str) {
+        let (fact, entry) = (self.entries.get_index(number)).expect("this table gave the number");
+        (*fact, &entry.words)
+    }
+}
+
+/// The facts that some inputs show, and the pairs that one of them shows together.
+#[derive(Clone)]
+pub(super) struct Shown {
+    facts: Vec<bool>,
+    /// For each column, its partners.
+    pairs: Vec<Mask>,
+}
+
+impl Default for Shown {
+    fn default() -> Self {
+        Self {
+            facts: Vec::new(),
+            pairs: vec![Mask::default(); COLUMNS],
+        }
+    }
+}
+
+impl Shown {
+    pub(super) fn add(&mut self, profile: &Profile) {
+        let length = profile.facts.last().map_or(0, |last| last + 1);
+        self.facts.resize(self.facts.len().max(length), false);
+        profile.facts.iter().for_each(|&it| self.facts[it] = true);
+        for &column in &profile.columns {
+            let words = self.pairs[column].0.iter_mut().zip(profile.mask.0);
+            words.for_each(|(known, more)| *known |= more);
+        }
+    }
+
+    pub(super) fn new_facts<'a>(&'a self, profile: &'a Profile) -> impl Iterator<Item = usize> {
+        let facts = profile.facts.iter().copied();
+        facts.filter(|&fact| self.facts.get(fact) != Some(&true))
+    }
+
+    /// The columns of `profile` that have not been shown together with this one of them.
+    pub(super) fn new_partners(&self, profile: &Profile, column: usize) -> Mask {
+        let mut itself = Mask::default();
+        itself.insert(column);
+        profile.mask.without(&self.pairs[column]).without(&itself)
+    }
+
+    pub(super) fn new_pairs(&self, profile: &Profile) -> usize {
+        let partners = |&column: &usize| self.new_partners(profile, column).len();
+        profile.columns.iter().map(partners).sum::<usize>() / 2
+    }
+
+    pub(super) fn lacks_some_of(&self, profile: &Profile) -> bool {
+        self.new_facts(profile).next().is_some() || self.new_pairs(profile) > 0
+    }
+}
