@@ -159,11 +159,20 @@ impl Process {
 
     /// What it has used so far, or in all once it has ended.
     pub fn usage(&mut self) -> Result<Usage, Error> {
+        let usage = self.measure()?;
+        self.charge(usage);
+        Ok(usage)
+    }
+
+    /// Keeps what it has used so far off every [`BudgetClock`](crate::BudgetClock).
+    pub fn discount_start_up(&mut self) -> Result<(), Error> {
+        self.charged = self.measure()?.cpu;
+        Ok(())
+    }
+
+    fn measure(&mut self) -> Result<Usage, Error> {
         match self.ask(&Request::Measure, &[])? {
-            Reply::Usage(usage) => {
-                self.charge(usage);
-                Ok(usage)
-            }
+            Reply::Usage(usage) => Ok(usage),
             other => Err(error_of(other)),
         }
     }

@@ -130,6 +130,8 @@ impl HostProcess {
             return Ok(None);
         }
         process.lift_limits()?;
+        // Starting the JVMs of one search would take all of a short budget.
+        process.process.discount_start_up()?;
         Ok(Some(process))
     }
 

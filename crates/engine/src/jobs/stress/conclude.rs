@@ -25,6 +25,10 @@ impl StressRun<'_> {
         self.search.engine.begin(Phase::Shrinking, None);
         let mut solution = self.open_solution();
         let mut shrinker = Shrinker::new(self.search, &mut solution, found, Some(deadline));
+        if let Some(total_budget) = self.options.total_budget {
+            // Nobody waits to see the best so far, and cold runs would take most of a short budget.
+            shrinker.confirm_gap = shrinker.confirm_gap.max(total_budget);
+        }
         let mut shrinking = Shrinking::Partial;
         let mut work = || {
             self.measure_flakiness(&mut shrinker)?;
