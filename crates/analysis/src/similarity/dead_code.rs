@@ -73,6 +73,12 @@ const CALLS: &[&str] = &[
     "await",
 ];
 
+/// Library functions that only give a value.
+const PURE_CALLS: &[&str] = &[
+    "abs", "bool", "dict", "float", "int", "len", "length", "list", "max", "min", "pow", "range",
+    "round", "set", "size", "sorted", "sqrt", "str", "strlen", "sum", "tuple", "valueOf",
+];
+
 /// For each file, whether each of its nodes is live.
 pub(super) fn live_nodes<'a>(files: &'a [ParsedFile<'a>]) -> Vec<Vec<bool>> {
     let from_main = Walk::run(files, Kept::Nothing);
@@ -281,7 +287,16 @@ fn assigned(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     for inner in node.descendants().filter(|it| it.is_named()) {
         let kind = inner.kind();
         let is_other_statement = kind.ends_with("_statement") && !inner.is(PLAIN_STATEMENTS);
-        if is_other_statement || inner.is(CALLS) || inner.is_class() || inner.is_function() {
+        let is_pure = || {
+            inner
+                .callee()
+                .is_some_and(|it| PURE_CALLS.contains(&it.text()))
+        };
+        if is_other_statement
+            || inner.is(CALLS) && !is_pure()
+            || inner.is_class()
+            || inner.is_function()
+        {
             return None;
         }
         counters.extend(inner.counter().map(Node::text));

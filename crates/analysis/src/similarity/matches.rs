@@ -1,7 +1,8 @@
 //! Finds the passages that two programs share, for a person to read.
 //!
 //! As in greedy string tiling, the longest run of equal fingerprints is taken first, and no token
-//! is in two matches. Starter code and common code start no match.
+//! is in two matches. Starter code and common code start no match, and end one unless
+//! they are brief.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -10,7 +11,7 @@ use std::ops::Range;
 use super::fingerprint::{Fingerprint, PASSAGE};
 use super::{Comparison, Program};
 
-/// A passage that repeats is tried at this many of its places, which keeps the work linear.
+/// A passage that repeats is tried at this many of its places on each side, which keeps the work linear.
 const MOST_PLACES: usize = 16;
 
 /// What a line of a program is part of.
@@ -103,9 +104,13 @@ impl Comparison<'_> {
         }
         // Where the last run ended on the left, by the distance between its two starts.
         let mut ends: HashMap<usize, usize> = HashMap::new();
+        let mut tries: HashMap<Option<Fingerprint>, usize> = HashMap::new();
         let mut runs = Vec::new();
         for (here, fingerprint) in left.fingerprints.iter().enumerate() {
-            let places = fingerprint.and_then(|it| places.get(&it));
+            let tries = tries.entry(*fingerprint).or_default();
+            *tries += 1;
+            let places =
+                fingerprint.and_then(|it| places.get(&it).filter(|_| *tries <= MOST_PLACES));
             for &there in places.into_iter().flatten().take(MOST_PLACES) {
                 let end = ends.entry(there.wrapping_sub(here)).or_default();
                 if here < *end {
@@ -114,10 +119,14 @@ impl Comparison<'_> {
                 let steps = left.fingerprints[here..]
                     .iter()
                     .zip(&right.fingerprints[there..]);
-                let is_equal = |(one, other): &(&Option<Fingerprint>, &Option<Fingerprint>)| {
-                    one == other && one.is_some_and(|it| !self.discounted.contains(&it))
-                };
-                let count = steps.take_while(is_equal).count();
+                let mut count = 0;
+                for (step, (one, other)) in steps.enumerate() {
+                    match one.filter(|_| one == other && step < count + PASSAGE) {
+                        Some(it) if self.discounted.contains(&it) => {}
+                        Some(_) => count = step + 1,
+                        None => break,
+                    }
+                }
                 *end = here + count;
                 runs.push((Reverse(count + PASSAGE - 1), here, there));
             }

@@ -69,8 +69,8 @@ impl<'a> ParsedFile<'a> {
     /// assigns to.
     fn is_undeclared_variable(&self, name: Node<'a>) -> bool {
         let is_macro = |callee: Node<'a>| {
-            let mut bindings = self.names.global(callee.text()).iter();
-            bindings.any(|it| it.name.is_under(&["preproc_function_def"]))
+            let binding = self.names.global(callee.text()).first();
+            binding.is_some_and(|it| it.name.is_under(&["preproc_function_def"]))
         };
         let is_set_by = |parent: Node<'a>| match parent.kind() {
             "argument_list" => parent

@@ -224,7 +224,7 @@ impl<'a> Reader<'a, '_> {
                 self.push(Kind::Fixed, &format!("{}=", operator.kind()), Some(sign));
                 self.read(right);
             }
-            _ if node.is_declaration() && !node.field("type")?.is_class() => {
+            _ if node.is_declaration() && is_short_type(node.field("type")?) => {
                 for declarator in with_role(&["declarator"]) {
                     let is_bare = declarator.text() == declarator.declared().text()
                         && node.kind() != "field_declaration";
@@ -238,6 +238,12 @@ impl<'a> Reader<'a, '_> {
         }
         Some(())
     }
+}
+
+/// Whether it can be repeated for each name that it declares.
+fn is_short_type(node: Node<'_>) -> bool {
+    const MOST_NODES: usize = 40;
+    !node.is_class() && node.descendants().nth(MOST_NODES).is_none()
 }
 
 fn three_parts(node: Node<'_>) -> Option<[Node<'_>; 3]> {

@@ -91,6 +91,7 @@ impl Similar {
 
     /// What each problem may be called, and those that are more than a name.
     fn problems(&self, context: &Context) -> Result<(Vec<Vec<String>>, Vec<Problem>)> {
+        let is_described = |folder: &PathBuf| folder.join("problem.toml").is_file();
         let (mut names, mut problems) = (Vec::new(), Vec::new());
         for name in &self.problem {
             match Problem::locate(context.workspace()?, Some(name)) {
@@ -98,12 +99,13 @@ impl Similar {
                     let own = [problem.name.clone(), problem.title.clone()];
                     names.push([&own, &problem.aliases[..]].concat());
                     // The name may be that of the class's own folder for the problem.
-                    let is_described = |folder: &PathBuf| folder.join("problem.toml").is_file();
                     problems.extend(
                         Some(problem).filter(|it| it.folder.as_ref().is_some_and(is_described)),
                     );
                 }
-                Err(error) if name.components().count() > 1 => return Err(error.into()),
+                Err(error) if name.components().count() > 1 || is_described(name) => {
+                    return Err(error.into());
+                }
                 Err(_) => names.push(vec![name.to_string_lossy().into_owned()]),
             }
         }

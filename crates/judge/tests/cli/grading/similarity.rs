@@ -380,7 +380,9 @@ fn the_pages_mark_the_matches_fit_a_phone_and_print_whole() {
     assert_eq!(browser.overflow(), [""; 0]);
     assert!(browser.text().contains("<script>alert(1)</script>"));
     browser.click("#s0m1 a");
-    browser.await_truth("document.querySelector(':target')?.textContent.includes('def k1')");
+    browser.await_page("#s1m1");
+    let target = browser.eval("document.querySelector(':target').textContent");
+    assert!(target.as_str().unwrap().contains("def k1"), "{target}");
     browser.resize(1200, 800);
     assert_eq!(browser.eval("new Set([...document.querySelectorAll('.sides section')].map((it) => it.offsetTop)).size"), 1);
     let printed = browser.printed_text();
