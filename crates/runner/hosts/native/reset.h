@@ -120,7 +120,11 @@ static int run_in_place(const struct request *request, struct record *record, ch
     SYS(getrusage, RUSAGE_SELF, &usage);
     undo_calls(calls);
     if (!keep_heap_size(host)) host->flags |= RUN_COLD;
-    restore_snapshot(&host->snapshot, usage.ru_minflt + usage.ru_majflt != host->faults);
+    bool faulted = usage.ru_minflt + usage.ru_majflt != host->faults;
+    restore_snapshot(&host->snapshot, faulted);
+#ifdef FOR_RUST
+    clear_stack(&host->thread, faulted);
+#endif
     host->faults = usage.ru_minflt + usage.ru_majflt;
     record->status = host->status;
     record->cpu_microseconds = cpu_microseconds(&usage) - calls->cpu_at_start;

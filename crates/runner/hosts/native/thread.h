@@ -9,6 +9,8 @@ enum { SET_THREAD_POINTER = 0x1002, GET_THREAD_POINTER = 0x1003, FUTEX_OPERATION
 enum { FUTEX_WAITS = 0, FUTEX_WAITS_FOR_BITS = 9 };
 /* The bytes of `fxsave` that hold registers. What follows them describes the signal's frame. */
 enum { VECTOR_STATE = 416 };
+/* So much of a stack is cleared by hand, and the rest is given back. */
+enum { STACK_TOP = 32 << 10 };
 /* Any id that no real thread has. */
 enum { THREAD_ID = (1 << 22) + 1 };
 
@@ -20,6 +22,9 @@ struct thread {
     long own_pointer, parent_pointer;
     /* The kernel would clear this word at the thread's end. */
     int *id;
+    /* The mapping of the first thread's stack. Making it anew would be half the cost of a case. */
+    struct span stack;
+    bool stack_is_taken, stack_has_guard;
 };
 
 static void exchange(void *one, void *other, size_t length) {
@@ -54,6 +59,43 @@ static void undo_thread(struct thread *thread) {
     thread->state = NO_THREAD;
 }
 
+/* Only a fault can have touched a page below the top. */
+static void clear_stack(struct thread *thread, bool faulted) {
+    if (!thread->stack_is_taken) return;
+    thread->stack_is_taken = false;
+    if (!thread->stack_has_guard) return;
+    zero_bytes(thread->stack.end - STACK_TOP, STACK_TOP);
+    if (faulted) discard(thread->stack.start, thread->stack.end - STACK_TOP);
+}
+
+/* The address of the kept stack, if it can serve for this call of `mmap`. */
+static long take_stack(struct thread *thread, const long *a) {
+    struct span *stack = &thread->stack;
+    if (a[0] || a[1] < 2 * STACK_TOP || a[1] % PAGE || a[2] != PROT_NONE ||
+        a[3] != (MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK) || thread->stack_is_taken)
+        return 0;
+    if (!stack->start) {
+        long start = pass_on(SYS_mmap, a);
+        if (failed(start)) return 0;
+        SYS(madvise, start, a[1], MADV_NOHUGEPAGE);
+        *stack = (struct span){(char *)start, (char *)start + a[1]};
+    }
+    thread->stack_is_taken = stack->end - stack->start == a[1];
+    return thread->stack_is_taken ? (long)stack->start : 0;
+}
+
+/* The C library opens all but a guard page, and gives the pages back at the thread's end. */
+static long stack_call(struct thread *thread, long number, const long *a) {
+    if (number != SYS_mprotect) return 0;
+    char *start = (char *)a[0];
+    if (start != thread->stack.start + PAGE || start + a[1] != thread->stack.end ||
+        a[2] != (PROT_READ | PROT_WRITE))
+        end_case(DEMOTE, 0);
+    if (!thread->stack_has_guard && pass_on(number, a)) end_case(DEMOTE, 0);
+    thread->stack_has_guard = true;
+    return 0;
+}
+
 static void wait_for_thread(struct thread *thread, mcontext_t *saved, int *word) {
     if (thread->state != THREAD_STARTED || word != thread->id) end_case(DEMOTE, 0);
     if (!thread->parent_pointer) SYS(arch_prctl, GET_THREAD_POINTER, &thread->parent_pointer);
@@ -74,6 +116,13 @@ static bool thread_call(struct thread *thread, mcontext_t *saved, long number, c
     switch (number) {
     case SYS_clone:
         result = start_thread(thread, saved, a);
+        break;
+    case SYS_mmap:
+        if (!(result = take_stack(thread, a))) return false;
+        break;
+    case SYS_mprotect: case SYS_madvise: case SYS_munmap:
+        if ((char *)a[0] < thread->stack.start || (char *)a[0] >= thread->stack.end) return false;
+        result = stack_call(thread, number, a);
         break;
     case SYS_futex:
         if ((a[1] & FUTEX_OPERATION) != FUTEX_WAITS && (a[1] & FUTEX_OPERATION) != FUTEX_WAITS_FOR_BITS)

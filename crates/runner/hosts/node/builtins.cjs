@@ -13,12 +13,12 @@ const { programFs, restrict, standardStream } = require("./files.cjs");
 const realProcess = process;
 
 const SHARED = (
-  "assert assert/strict buffer console events os path path/posix perf_hooks querystring readline readline/promises " +
+  "assert assert/strict buffer console crypto events os path path/posix perf_hooks querystring readline readline/promises " +
   "stream stream/consumers stream/promises string_decoder url util util/types"
 ).split(" ");
 /** Ways to have code called after its case, and state that no property shows. */
 const UNSOUND = (
-  "AbortSignal BroadcastChannel FinalizationRegistry MessageChannel PerformanceObserver WebSocket fetch " +
+  "AbortSignal BroadcastChannel FinalizationRegistry MessageChannel PerformanceObserver WebSocket " +
   "monitorEventLoopDelay setPriority waitAsync"
 ).split(" ");
 const PROCESS_KEPT = (
@@ -50,6 +50,7 @@ function imitateProcess(mainModule) {
   const imitation = {
     exit: (/** @type {unknown[]} */ ...given) => Execution.current.exit(given),
     uptime: () => age() / 1000,
+    openStdin: () => imitation.stdin.resume(),
     get stdin() {
       return standardStream(0);
     },
@@ -139,6 +140,8 @@ function installBuiltins(names, { mainModule, createRequire }) {
   Object.defineProperty(console, "_stdout", { get: () => standardStream(1) });
   Object.defineProperty(console, "_stderr", { get: () => standardStream(2) });
   for (const name of CONSOLE_STATE.split(" ")) replace(console, name, demote);
+  // Unlike the unsound names, this one may well be a word in a comment.
+  if ("fetch" in globalThis) replace(globalThis, "fetch", demote);
   if (names.has("performance")) {
     replace(performance, "now", age);
     for (const name of PERFORMANCE_STATE.split(" ")) replace(performance, name, demote);

@@ -125,7 +125,7 @@ class Snapshot {
     for (const key of Object.getOwnPropertyNames(owner)) {
       if (!names.has(key) || INHERITED_SETTERS.includes(key)) continue;
       const descriptor = getOwnPropertyDescriptor(owner, key);
-      if (!descriptor?.get || (owner !== globalThis && (!descriptor.set || !descriptor.configurable && !descriptor.enumerable))) continue;
+      if (!descriptor?.get || (owner !== globalThis && !descriptor.set)) continue;
       try {
         const value = get(owner, key);
         if (getOwnPropertyDescriptor(owner, key)?.set) this.#settings.push({ owner, key, value });

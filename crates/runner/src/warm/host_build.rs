@@ -47,8 +47,8 @@ const LIBRARY_WRAPS: &str =
 const STREAM_WRAPS: &str = "-Wl,--wrap=read,--wrap=write,--wrap=writev";
 
 /// See `rust.h`. rustc puts the host after the C library, which must then be searched again.
-const RUST_WRAPS: &str =
-    "-Wl,--wrap=poll,--wrap=signal,--wrap=sigaction,--wrap=pthread_getattr_np,-Bstatic,-lc";
+const RUST_WRAPS: &str = "-Wl,--wrap=poll,--wrap=signal,--wrap=sigaction,--wrap=pthread_getattr_np,\
+    -Bstatic,--start-group,-lc,-lgcc,-lgcc_eh,--end-group";
 
 const NODE_FLAGS: &[&str] = &[
     // The only way to run an ES module again. It would print a warning.

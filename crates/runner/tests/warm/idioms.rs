@@ -6,7 +6,7 @@ use crate::pair::{LIMITS, Pair, isolations_for, job, no_deadline, program};
 
 const IDIOMS: &str = "patches descriptor device bytes opened to_device events file_stream early_close \
     exit_at_a_line question for_await chunks data readable pipe callback promise order exit_code \
-    exit_hook caught_exit exit_later throws rejects weak_timer corked ended file";
+    exit_hook caught_exit exit_later throws rejects weak_timer corked ended settings file";
 
 fn in_idiom(name: &str) -> RunRequest {
     RunRequest {

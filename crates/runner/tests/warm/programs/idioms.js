@@ -80,6 +80,10 @@ const idioms = {
     delete globalThis.parseInt;
     Buffer = null;
   },
+  settings() {
+    console.log(all(), Array(101).fill(0).map(String).slice(0, 3), performance.now() >= 0);
+    require("util").inspect.defaultOptions.maxArrayLength = 1;
+  },
   file() { console.log(all(), fs.existsSync("left")); fs.writeFileSync("left", ""); },
   // The host imitates none of these.
   racing_timer() { lines(process.stdin, console.log); setImmediate(() => {}); },
