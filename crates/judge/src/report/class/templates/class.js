@@ -57,6 +57,11 @@
     element("#nobody", HTMLElement).hidden = count > 0;
   };
 
+  const showFailingTest = () => {
+    const column = headings.find((heading) => heading.dataset.sort === `test:${view.fails}`);
+    if (column) sheet.scrollLeft = column.offsetLeft - sheet.clientWidth * 0.7;
+  };
+
   const change = (/** @type {Partial<View>} */ changes) => {
     view = { ...view, ...changes };
     at = "";
@@ -68,6 +73,7 @@
   for (const [name, field] of Object.entries(fields)) {
     field.addEventListener(field === fields.find ? "input" : "change", () => change({ [name]: field.value }));
   }
+  fields.fails.addEventListener("change", showFailingTest);
   for (const button of toggles) {
     button.addEventListener("click", () => change({ [button.name]: button.ariaPressed === "true" ? "" : button.value }));
   }
@@ -107,8 +113,7 @@
   if (Array.isArray(history.state)) {
     sheet.scrollTo(history.state[0], history.state[1]);
   } else {
-    const column = headings.find((heading) => heading.dataset.sort === `test:${view.fails}`);
-    if (column) sheet.scrollLeft = column.offsetLeft - sheet.clientWidth * 0.7;
+    showFailingTest();
     current?.firstElementChild?.scrollIntoView({ block: "center", inline: "nearest" });
   }
 }
