@@ -28,6 +28,8 @@ const MOST_ITEMS: usize = 1 << 14;
 /// An input up to this size costs no more to run or to edit than a tiny one.
 const SHORT: u64 = 64;
 
+/// After so many attempts, a goal is taken to be out of reach.
+const FAIR_ATTEMPTS: u32 = 8;
 const ALL_ORDERS: u8 = Comparison::LESS | Comparison::EQUAL | Comparison::GREATER;
 
 /// A program's number, and a site in it.
@@ -112,7 +114,9 @@ pub(crate) struct Goal {
     varies: bool,
     runs: u32,
     equal_runs: u32,
+    /// The attempts at it, of which some are forgiven whenever it gets nearer; and all of them.
     attempts: u32,
+    all_attempts: u32,
 }
 
 #[derive(Default)]
@@ -248,6 +252,7 @@ impl Corpus {
             runs: 0,
             equal_runs: 0,
             attempts: 0,
+            all_attempts: 0,
         });
         let is_equal = comparison.orders & Comparison::EQUAL != 0;
         goal.orders |= comparison.orders;
@@ -308,6 +313,17 @@ impl Corpus {
         }
     }
 
+    /// Whether the sides of some comparison depend on the input, have never been equal, and have had few
+    /// attempts at that.
+    pub(crate) fn has_open_goal(&self) -> bool {
+        self.goals.iter().any(|((program, _), goal)| {
+            *program != ANSWER
+                && goal.varies
+                && goal.orders & Comparison::EQUAL == 0
+                && goal.all_attempts < FAIR_ATTEMPTS
+        })
+    }
+
     /// The goal to make an attempt at.
     pub(crate) fn choose_goal(&mut self, random: &mut Random) -> Option<Site> {
         let index = choose(
@@ -316,6 +332,7 @@ impl Corpus {
         )?;
         let (site, goal) = self.goals.get_index_mut(index)?;
         goal.attempts = (goal.attempts + 1).min(1 << 20);
+        goal.all_attempts = goal.all_attempts.saturating_add(1);
         Some(*site)
     }
 }

@@ -72,9 +72,11 @@ impl<'f> Guide<'f> {
     }
 
     /// Whether it is still early, or still getting further into the programs: the last comparison to come
-    /// out a new way did so in the last third of the search, or in its last few thousand inputs.
+    /// out a new way did so in the last third of the search, or in its last few thousand inputs; or
+    /// there is one that it has hardly worked at.
     pub fn is_gaining(&self) -> bool {
         self.known.cost - self.last_gain < (self.last_gain / 2).max(PATIENCE * OVERHEAD)
+            || self.known.corpus.has_open_goal()
     }
 
     /// The shortest input for each discovery, each input once.

@@ -3,6 +3,7 @@
 
 mod collisions;
 mod constants;
+mod geometry;
 mod relations;
 mod texts;
 
@@ -88,13 +89,14 @@ impl<'a, 'f> Planter<'a, 'f> {
             {
                 return self.plant_text();
             }
-            let changes = match self.random.random_range(0..20) {
+            let changes = match self.random.random_range(0..23) {
                 0..=3 => self.one_constant(),
                 4..=6 => self.many_constants(),
                 7 => self.special_number(),
                 8..=10 => self.constant().and_then(|target| self.combine_to(target)),
                 11..=16 => self.relation(),
                 17 | 18 => self.offset(),
+                19 | 20 => self.identity(),
                 _ => self.progression(),
             };
             self.finish(changes?)

@@ -74,9 +74,6 @@ impl Planter<'_, '_> {
         let target = self.some_number()?;
         let mut operands = self.operands(Some(target))?;
         let signed = SignedSum(self.random.random());
-        if self.random.random_ratio(1, 6) {
-            return self.identity(target, &operands);
-        }
         let of_any = [Sum, Sum, Sum, Sum, signed, signed, Product, Xor, Xor, Mean];
         let of_few = [
             Product, Product, Product, ProductSum, Or, Squares, Gcd, Lcm, Quotient, Remainder,
@@ -94,31 +91,6 @@ impl Planter<'_, '_> {
         self.fit(target, &operands, &|values| {
             operation.apply(values)?.checked_add(miss)
         })
-    }
-
-    /// Relations that hold only for chosen operands: equal products, and the sides of a right triangle.
-    fn identity(&mut self, target: usize, operands: &[usize]) -> Option<Vec<Change>> {
-        let bits = self.bits(operands);
-        let mut order = [0, 1, 2, 3];
-        order[..operands.len().min(3) + 1].shuffle(self.random);
-        (1..=bits / 2 + 1)
-            .rev()
-            .flat_map(|bits| [bits; 3])
-            .find_map(|bits| {
-                let [p, q, r, s] =
-                    [(); 4].map(|()| self.random.random_range(1..=1i128 << bits.min(60)));
-                let values = match operands.len() {
-                    2 if r % 2 == 0 => [p * p + q * q, (p * p - q * q).abs(), 2 * p * q, 0],
-                    2 => [p * p, p * q, q * q, 0],
-                    _ => [p * q, r * s, p * r, q * s],
-                };
-                let slots = [target].into_iter().chain(operands.iter().copied());
-                let changes: Vec<_> = slots.zip(order.map(|it| values[it])).collect();
-                changes
-                    .iter()
-                    .all(|&(index, value)| self.fits(index, value))
-                    .then_some(changes)
-            })
     }
 
     /// Tries ever smaller operands until `relate` gives a value that fits the target.
@@ -227,7 +199,7 @@ impl Planter<'_, '_> {
         }
     }
 
-    fn split_sum(&mut self, mut left: i128, operands: &[usize]) -> Option<Vec<Change>> {
+    pub(super) fn split_sum(&mut self, mut left: i128, operands: &[usize]) -> Option<Vec<Change>> {
         let total = |end: fn(&Slot) -> i128| {
             operands
                 .iter()
@@ -304,38 +276,5 @@ impl Planter<'_, '_> {
             _ => values[0].checked_mul(times),
         };
         (target != other).then(|| self.fit(target, &[other], &relate))?
-    }
-
-    /// Puts three or more rounds, or values, on one line: each value is a start plus a multiple of a step.
-    pub(super) fn progression(&mut self) -> Option<Vec<Change>> {
-        let width = self.random.random_range(1..=3);
-        let spare = (self.numbers.len() / width).checked_sub(3)?;
-        let count = 3 + if self.random.random() {
-            0
-        } else {
-            self.random.random_range(0..=spare)
-        };
-        let start =
-            self.numbers.len() - width * (count + self.random.random_range(0..=spare + 3 - count));
-        let chosen = self.numbers[start..start + width * count].to_vec();
-        let reach = *[1, 1, 4, 1000].choose(self.random)?;
-        let mut multiples = vec![0];
-        for _ in 1..count {
-            multiples.push(multiples.last()? + self.random.random_range(1..=reach));
-        }
-        let mut changes = Vec::new();
-        for column in 0..width {
-            let slot = self.slots[chosen[column]];
-            let [first, last] = [(); 2].map(|()| self.random.random_range(slot.low..=slot.high));
-            let step = last.checked_sub(first)? / multiples.last()?;
-            changes.extend(
-                chosen[column..]
-                    .iter()
-                    .step_by(width)
-                    .zip(&multiples)
-                    .map(|(&it, times)| (it, first + step * times)),
-            );
-        }
-        Some(changes)
     }
 }

@@ -29,6 +29,11 @@ impl Planter<'_, '_> {
             }
             7 | 8 => self.many_texts(),
             9..=12 => self.related_text(),
+            13 => {
+                let word = RESERVED.choose(self.random)?.as_bytes().to_vec();
+                self.editor
+                    .with_texts(&[(*self.texts.choose(self.random)?, word)])
+            }
             _ => self.colliding_texts(),
         }
     }
@@ -37,8 +42,7 @@ impl Planter<'_, '_> {
     fn text_constant(&mut self) -> Option<Vec<u8>> {
         let texts = self.constants.texts();
         let mut text = match texts.choose(self.random) {
-            Some(text) if self.random.random_ratio(3, 4) => text.clone(),
-            _ if self.random.random() => RESERVED.choose(self.random)?.as_bytes().to_vec(),
+            Some(text) if self.random.random_ratio(7, 8) => text.clone(),
             _ => self.constant()?.to_string().into_bytes(),
         };
         let cut = self.random.random_range(0..=text.len());

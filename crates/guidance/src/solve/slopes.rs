@@ -23,6 +23,8 @@ const NUMBERS: usize = 14;
 const LETTERS: usize = 40;
 /// How many directions are tried in the place of those that show nothing.
 const SECOND_TRIES: usize = 20;
+/// A way around a guard may then need a longer step.
+const PASSES: u32 = 3;
 
 #[derive(Clone)]
 pub(super) struct Direction {
@@ -148,7 +150,7 @@ pub(super) fn measure(
         .into_iter()
         .map(|it| (it.unit_step(), it))
         .collect();
-    for is_first in [true, false] {
+    for pass in 1..=PASSES {
         let points = trials.run(
             steps
                 .iter()
@@ -164,7 +166,9 @@ pub(super) fn measure(
                     rise: now - error,
                 }),
                 // The value may be divided or rounded before it is compared.
-                Some((_, Some(_))) if direction.high.abs_diff(direction.low) > 64 => {
+                Some((_, Some(_)))
+                    if step.abs() == 1 && direction.high.abs_diff(direction.low) > 64 =>
+                {
                     let end = if direction.high > -direction.low {
                         direction.high
                     } else {
@@ -177,7 +181,7 @@ pub(super) fn measure(
                     };
                     second_tries.push((far, direction));
                 }
-                Some((point, None)) => {
+                Some((point, None)) if pass == 1 => {
                     if let [(index, _)] = direction.changes[..] {
                         guarded.extend(
                             broken_guard(from, point).map(|(site, gap)| (site, index, gap * step)),
@@ -190,7 +194,7 @@ pub(super) fn measure(
             }
         }
         attempt.consider(points);
-        if !is_first || attempt.is_done() {
+        if pass == PASSES || attempt.is_done() {
             break;
         }
         second_tries.truncate(SECOND_TRIES);

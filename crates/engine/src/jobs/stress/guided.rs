@@ -132,6 +132,8 @@ impl<'a> StressWorker<'_, 'a> {
             .guidance
             .as_ref()
             .is_none_or(|it| it.guide.is_gaining());
+        // While an answer has never come, more of the same cases are worth little.
+        let is_gaining = is_gaining || self.unseen.texts().next().is_some();
         if !share::is_due(began, run.workers, drawn, guided, is_gaining) {
             return Ok(false);
         }

@@ -1,0 +1,2 @@
+a, b, c = map(int, input().split())
+print("YES" if a * b == c else "NO")

@@ -1,0 +1,5 @@
+MOD = 998244353
+rest = 0
+for digit in input():
+    rest = (rest * 10 + int(digit)) % MOD
+print((MOD - rest) % MOD)

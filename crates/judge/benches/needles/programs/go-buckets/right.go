@@ -1,0 +1,13 @@
+package main
+
+import "fmt"
+
+func main() {
+	var n, id int64
+	seen := map[int64]bool{}
+	for fmt.Scan(&n); n > 0; n-- {
+		fmt.Scan(&id)
+		seen[id] = true
+	}
+	fmt.Println(len(seen))
+}

@@ -1,0 +1,2 @@
+a, b, c = sorted(map(int, input().split()))
+print("right" if a * a + b * b == c * c else "other")

@@ -1,0 +1,9 @@
+# Looks for two values that add up to k, and never uses the last.
+n, k = map(int, input().split())
+a = list(map(int, input().split()))
+seen: set[int] = set()
+found = False
+for i in range(n - 1):
+    found = found or k - a[i] in seen
+    seen.add(a[i])
+print("YES" if found else "NO")

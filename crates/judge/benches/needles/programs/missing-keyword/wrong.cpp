@@ -1,0 +1,11 @@
+// Tells keywords from names, and lacks one keyword.
+#include <iostream>
+#include <set>
+#include <string>
+
+int main() {
+    std::set<std::string> keywords = {"break", "const", "double", "return", "struct", "while"};
+    std::string s;
+    std::cin >> s;
+    std::cout << (keywords.count(s) ? "keyword" : "name") << "\n";
+}

@@ -1,0 +1,8 @@
+#include <stdio.h>
+
+int main(void) {
+    double weight, height;
+    scanf("%lf %lf", &weight, &height);
+    double index = weight / (height * height);
+    puts(index >= 27.3137 ? "over" : "under");
+}

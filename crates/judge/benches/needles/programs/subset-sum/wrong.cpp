@@ -1,0 +1,16 @@
+// Asks whether some weights add up to s, and tries no more than four of them.
+#include <cstdio>
+
+int main() {
+    long long n, s, w[10];
+    scanf("%lld %lld", &n, &s);
+    for (int i = 0; i < n; i++) scanf("%lld", w + i);
+    bool found = false;
+    for (int mask = 1; mask < 1 << n; mask++) {
+        if (__builtin_popcount(mask) > 4) continue;
+        long long sum = 0;
+        for (int i = 0; i < n; i++) sum += (mask >> i & 1) * w[i];
+        if (sum == s) found = true;
+    }
+    puts(found ? "YES" : "NO");
+}

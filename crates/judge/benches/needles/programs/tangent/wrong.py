@@ -1,0 +1,4 @@
+# Two circles that touch are said to be apart.
+x, y = map(int, input().split())
+r, s = map(int, input().split())
+print("meet" if x * x + y * y < (r + s) ** 2 else "apart")
