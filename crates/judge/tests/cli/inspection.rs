@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use crate::clean_runs::warning;
 use crate::support::{Desk, fixture, has};
 
-/// It has 84 inputs, so a search tries them all and then waits for the builds.
+/// It has 84 inputs, so a search can try them all, and then waits for the builds.
 const FORMAT: &str = "n: 1..3; a[n]: 0..3";
 
 fn stress(desk: &Desk, solution: &str, more: &[&str]) -> Value {
     let reference = fixture("inspection/sum.c");
-    let inputs = ["--format", FORMAT, "--seed", "1", "--budget", "60"];
+    let inputs = ["--format", FORMAT, "--exhaustive", "--budget", "60"];
     let args = ["stress", solution, "--reference", &reference, "-j", "1"];
     desk.json(&[&args[..], &inputs, more].concat(), 0)
 }
@@ -90,7 +90,7 @@ fn a_function_has_its_lines_and_its_trials_stay_unrun() {
     ]);
     for name in ["half.py", "half.c"] {
         let line = format!(
-            "stress {name} -p ./p --reference right.py --budget 60 --no-ub-check --format n:0..9"
+            "stress {name} -p ./p --reference right.py --budget 60 --no-ub-check --exhaustive --format n:0..9"
         );
         let report = desk.json(&Vec::from_iter(line.split(' ')), 0);
         assert_eq!(report["unreached_lines"], json!([3]), "{name}");
@@ -160,10 +160,17 @@ fn a_right_program_has_no_finding() {
     if !has(&["c"]) {
         return;
     }
+    // Without the optimiser the larger number overflows any stack, which takes seconds.
+    let is_thorough = std::env::var_os("JUDGE_TEST_THOROUGH").is_some();
+    let calls = if is_thorough { 40_000_000 } else { 1000 };
     let report = stress(
         &Desk::new(),
         &fixture("inspection/right.c"),
-        &["--memory-limit", "32"],
+        &[
+            "--memory-limit",
+            "32",
+            &format!("--flags=-DTAIL_CALLS={calls}"),
+        ],
     );
     assert_eq!(warning(&report, "undefined-behaviour"), None);
     assert_eq!(report["ub_check"]["obstacle"], Value::Null);
@@ -171,6 +178,33 @@ fn a_right_program_has_no_finding() {
         report["ub_check"]["sanitized"].as_u64().unwrap() > 0,
         "{report}"
     );
+}
+
+#[test]
+fn a_search_of_drawn_cases_is_checked_as_it_goes_and_a_short_one_says_that_it_was_not() {
+    if !has(&["c", "cpp"]) {
+        return;
+    }
+    let product = adding("volatile int y;", "", "y = x * 3000000; sum += x;");
+    let desk = Desk::with(&[("product.c", &product)]);
+    // The comment makes a source that no cache has seen.
+    let fresh = format!("/* {} */", desk.path("").display());
+    desk.write(
+        "fresh.cpp",
+        adding(&format!("#include <vector> {fresh}"), "", "sum += x;"),
+    );
+    let reference = fixture("inspection/sum.c");
+    let run = |name, cases| {
+        let inputs = ["--format", "n: 1..9; a[n]: 0..999", "--cases", cases];
+        desk.json(
+            &[&["stress", name, "--reference", &reference][..], &inputs].concat(),
+            0,
+        )
+    };
+    let report = run("product.c", "5000");
+    assert_eq!(warning(&report, "undefined-behaviour").unwrap()["line"], 8);
+    let obstacle = run("fresh.cpp", "1")["ub_check"]["obstacle"].to_string();
+    assert!(obstacle.contains("ended before the builds"), "{obstacle}");
 }
 
 #[test]

@@ -13,9 +13,9 @@ use crate::jobs::stress::{End, StressOptions, StressReport};
 use crate::{Error, Phase, Result};
 
 /// After the search, each check gets through its notable cases and this many in all, if it can
-/// within [`OVERTIME`].
+/// within [`OVERTIME`] of its own.
 const LEAST_CASES: u64 = 200;
-const OVERTIME: Duration = Duration::from_secs(2);
+const OVERTIME: Duration = Duration::from_millis(1500);
 /// A run of `--cases` waits for the builds this long for each case, so that a short one stays short.
 const WAIT_FOR_EACH_CASE: Duration = Duration::from_millis(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
@@ -98,7 +98,7 @@ impl Inspection {
         for variant in &inspector.variants {
             variant.build.wait(built_by);
         }
-        let began = Instant::now();
+        let (began, spent_before) = (Instant::now(), inspector.spent);
         loop {
             let spent = began.elapsed();
             let is_wanted = |check: usize, sample: &CaseSample| {
@@ -109,7 +109,8 @@ impl Inspection {
                     true => extra.max(wait.min(LONGEST_EXTRA)),
                     false => extra,
                 };
-                spent < extra || (is_owed && spent < extra + OVERTIME)
+                spent < extra
+                    || (is_owed && inspector.spent[check] - spent_before[check] < OVERTIME)
             };
             let Some(check) = self.next_check(inspector, is_wanted) else {
                 break;

@@ -1,7 +1,7 @@
 //! The passed cases that wait for one slow check.
 //!
 //! A *notable* case is one that may well do what no other does: an example, the largest so far, or
-//! the first with its answer. Those are taken first. The others are taken in random order, and once
+//! the first with its answer. Those are taken early. The others are taken in random order, and once
 //! there is no more room a new one replaces a random old one, so that a check that gets through few
 //! of them still sees all parts of the search.
 
@@ -14,6 +14,8 @@ use crate::search::mix;
 const ROOM: usize = 32 << 20;
 /// Of the cases that find no room, one in so many replaces another.
 const THINNING: u64 = 16;
+/// So many go before the notable cases, of which a few large ones may take all the time there is.
+const FIRST_OTHERS: usize = 30;
 /// A batch ends once it weighs this much.
 const BATCH_WEIGHT: usize = 1 << 20;
 
@@ -24,6 +26,7 @@ pub(super) struct CaseSample {
     others: Vec<Case>,
     others_weight: usize,
     draws: u64,
+    taken: usize,
 }
 
 impl CaseSample {
@@ -55,7 +58,9 @@ impl CaseSample {
 
     /// Up to `count` cases of one kind, and whether they are notable.
     pub(super) fn take(&mut self, count: usize) -> (Vec<Case>, bool) {
-        let (is_notable, mut cases, mut weight) = (self.has_notable(), Vec::new(), 0);
+        let is_notable =
+            self.has_notable() && (self.taken >= FIRST_OTHERS || self.others.is_empty());
+        let (mut cases, mut weight) = (Vec::new(), 0);
         while cases.len() < count && weight < BATCH_WEIGHT {
             let next = match is_notable {
                 true => self.take_notable(),
@@ -65,6 +70,7 @@ impl CaseSample {
             weight += case.weight();
             cases.push(case);
         }
+        self.taken += cases.len();
         (cases, is_notable)
     }
 
@@ -104,6 +110,7 @@ mod tests {
             sample.add(&case(index), index == 30_000);
         }
         assert!(sample.others_weight < ROOM + 5000);
+        assert!(!sample.take(FIRST_OTHERS).1);
         let (notable, is_notable) = sample.take(100);
         assert!(is_notable);
         assert_eq!(Vec::from_iter(notable.iter().map(number)), [30_000]);
