@@ -85,7 +85,7 @@ class BatchBuffer {
     this.#publish(0n, RESULTS);
   }
 
-  /** Puts the next case's input and files in place, and gives its arguments. */
+  /** Puts the next case's input and files in place. */
   beginCase() {
     const [argumentCount, files, collected] = [this.#number(), this.#number(), this.#number()];
     const input = this.#field();
@@ -97,7 +97,7 @@ class BatchBuffer {
     for (let left = files; left > 0; left--) fs.writeFileSync(this.#field(), this.#field());
     this.#toCollect = this.#texts(collected);
     if (this.#cleanListing < 0) this.#cleanListing = fs.readdirSync(".").length;
-    return words;
+    return { words, inputLength: input.length };
   }
 
   /**

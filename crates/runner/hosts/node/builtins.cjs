@@ -18,9 +18,11 @@ const SHARED = (
 ).split(" ");
 /** Ways to have code called after its case, and state that no property shows. */
 const UNSOUND = (
-  "AbortSignal BroadcastChannel FinalizationRegistry MessageChannel PerformanceObserver WebSocket " +
+  "AbortSignal BroadcastChannel FinalizationRegistry MessageChannel PerformanceObserver " +
   "monitorEventLoopDelay setPriority waitAsync"
 ).split(" ");
+/** A look at one of these would load a large library. Their names are too common to rule out. */
+const NETWORK = "CloseEvent EventSource FormData Headers MessageEvent Request Response WebSocket fetch";
 const PROCESS_KEPT = (
   "arch argv0 cwd env execPath features hrtime memoryUsage nextTick pid platform ppid release title version versions"
 ).split(" ");
@@ -85,7 +87,7 @@ function imitateProcess(mainModule) {
       return result === events ? imitation : result;
     });
   }
-  // The rest is inherited, so that no snapshot of `process` has to look at it for each case.
+  // The rest is inherited, since an ES module's import reads every own property.
   const rest = {};
   for (const name in realProcess) Object.defineProperty(rest, name, { get: demote, set: demote });
   return Object.setPrototypeOf(imitation, rest);
@@ -140,8 +142,13 @@ function installBuiltins(names, { mainModule, createRequire }) {
   Object.defineProperty(console, "_stdout", { get: () => standardStream(1) });
   Object.defineProperty(console, "_stderr", { get: () => standardStream(2) });
   for (const name of CONSOLE_STATE.split(" ")) replace(console, name, demote);
-  // Unlike the unsound names, this one may well be a word in a comment.
-  if ("fetch" in globalThis) replace(globalThis, "fetch", demote);
+  const globals = Object.getOwnPropertyNames(globalThis);
+  for (const name of NETWORK.split(" ").filter((it) => globals.includes(it))) {
+    Reflect.deleteProperty(globalThis, name);
+    replace(globalThis, name, demote);
+  }
+  // Other globals are made when they are first looked at, which must come before any snapshot.
+  Object.getOwnPropertyDescriptors(globalThis);
   if (names.has("performance")) {
     replace(performance, "now", age);
     for (const name of PERFORMANCE_STATE.split(" ")) replace(performance, name, demote);

@@ -25,7 +25,7 @@ const EXHAUSTION = /call stack size|allocation failed/;
 
 class Execution {
   /** The run that is going on. */
-  static current = new Execution([]);
+  static current = new Execution([], 0);
 
   hasEnded = false;
   flags = 0;
@@ -40,6 +40,7 @@ class Execution {
   /** @type {Set<number>} */
   descriptors = new Set();
   wroteFiles = false;
+  mayHaveWrittenErrors = false;
   /** Whether an ES module is waiting at a top-level `await`. */
   isSuspended = false;
   #isExiting = false;
@@ -49,8 +50,12 @@ class Execution {
   #timers = new Map();
   #pendingReads = 0;
 
-  /** @param {string[]} argv */
-  constructor(argv) {
+  /**
+   * @param {string[]} argv
+   * @param {number} inputLength
+   */
+  constructor(argv, inputLength) {
+    this.inputLength = inputLength;
     this.argv = argv;
   }
 
@@ -174,7 +179,7 @@ class Execution {
     const output = allocUnsafe(Math.min(this.#outputLength, MAX_OUTPUT + 1));
     readSync(1, output, 0, output.length, 0);
     ftruncateSync(1, 0);
-    ftruncateSync(2, 0);
+    if (this.mayHaveWrittenErrors) ftruncateSync(2, 0);
     return { output, errorLength: this.#errorLength };
   }
 
@@ -203,7 +208,7 @@ class Execution {
     this.flags = flags;
     this.status = status;
     this.#outputLength = fstatSync(1).size;
-    this.#errorLength = fstatSync(2).size;
+    if (this.mayHaveWrittenErrors) this.#errorLength = fstatSync(2).size;
     this.#timers.forEach((_, timer) => ("refresh" in timer ? clearTimeout(timer) : clearImmediate(timer)));
   }
 }

@@ -34,6 +34,7 @@ function noted(name) {
     // In a cold run these numbers are not the host's descriptors.
     if (typeof file === "number" && file > 2 && !execution.descriptors.has(file)) execution.abandon(RUN_COLD);
     execution.wroteFiles ||= writes && typeof file !== "number" && file !== "/dev/stdin";
+    execution.mayHaveWrittenErrors ||= writes && file !== 1;
     const result = Reflect.apply(real, fs, given);
     if (name === "openSync") execution.descriptors.add(result);
     return result;
@@ -91,9 +92,13 @@ function createReadStream(path, options) {
  * @param {number} descriptor
  */
 function standardStream(descriptor) {
-  const { streams } = Execution.current;
+  const execution = Execution.current;
+  const { streams } = execution;
   if (!streams.has(descriptor)) {
-    streams.set(descriptor, descriptor === 0 ? createReadStream(null, { fd: 0, autoClose: false }) : newOutput(descriptor));
+    // Told where the file ends, the stream does not take 64 KiB for each read.
+    const options = { fd: 0, autoClose: false, end: execution.inputLength };
+    streams.set(descriptor, descriptor === 0 ? createReadStream(null, options) : newOutput(descriptor));
+    execution.mayHaveWrittenErrors ||= descriptor === 2;
   }
   return streams.get(descriptor);
 }

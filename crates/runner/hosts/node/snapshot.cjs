@@ -15,6 +15,7 @@ const { is } = Object;
  * @property {boolean} extensible
  * @property {(string | symbol)[]} keys
  * @property {PropertyDescriptor[]} descriptors One for each key.
+ * @property {number[]} watched The places of the keys whose properties are compared.
  */
 
 /** Setters of each instance's state, not of the object that has them. */
@@ -24,9 +25,10 @@ const INHERITED_SETTERS = ["__proto__", "arguments", "caller"];
 const isObject = (value) => typeof value === "function" || (typeof value === "object" && value !== null);
 
 /** @param {SavedObject} saved */
-function isUnchanged({ owner, prototype, extensible, keys, descriptors }) {
+function isUnchanged({ owner, prototype, extensible, keys, descriptors, watched }) {
   if (ownKeys(owner).length !== keys.length) return false;
-  for (let at = 0; at < keys.length; at++) {
+  for (let index = 0; index < watched.length; index++) {
+    const at = watched[index];
     if (!isSame(getOwnPropertyDescriptor(owner, keys[at]), descriptors[at])) return false;
   }
   return getPrototypeOf(owner) === prototype && isExtensible(owner) === extensible;
@@ -77,10 +79,10 @@ class Snapshot {
       const keys = ownKeys(owner);
       const descriptors = keys.map((key) => Object.setPrototypeOf(getOwnPropertyDescriptor(owner, key), null));
       const prototype = getPrototypeOf(owner);
-      this.#objects.push({ owner, prototype, extensible: isExtensible(owner), keys, descriptors });
-      keys.forEach((key, at) => {
-        if (typeof key === "string" && (reach === "all" || names.has(key))) values.push(descriptors[at].value);
-      });
+      const watched = keys.flatMap((key, at) => (reach === "all" || names.has(String(key)) ? [at] : []));
+      this.#objects.push({ owner, prototype, extensible: isExtensible(owner), keys, descriptors, watched });
+      // Node.js keeps its own changing state under symbols.
+      for (const at of watched) if (typeof keys[at] === "string") values.push(descriptors[at].value);
       if (reach === "all") values.push(prototype);
       for (const value of values.filter(isObject)) {
         // There are thousands of plain methods, and a property on one changes no result.

@@ -1,7 +1,7 @@
 // The warm host of Node.js programs: `node start.cjs FOLDER MAIN`, where FOLDER holds the sources.
 //
 // Every case runs in this one realm, since a new one costs several times what a case does. A *name*
-// is any word of the sources. After each case, the shared objects that the names lead to are put
+// is any word of the sources. After each case, the shared properties that the names lead to are put
 // back. After each batch all the others are checked: if one has changed, the batch is taken back
 // and the program is demoted. So no case that is reported has seen another's changes.
 "use strict";
@@ -82,9 +82,10 @@ class Host {
   }
 
   #nextCase() {
-    const argv = [process.execPath, this.#main, ...this.#batch.beginCase()];
+    const { words, inputLength } = this.#batch.beginCase();
+    const argv = [process.execPath, this.#main, ...words];
     setImmediate(() => {
-      const execution = (Execution.current = new Execution(argv));
+      const execution = (Execution.current = new Execution(argv, inputLength));
       try {
         // `RegExp.$1` and its kind would tell of the last case.
         /^/.test("");
