@@ -33,13 +33,13 @@ pub(super) fn undefined_json(search: &UndefinedSearch) -> Value {
 }
 
 pub(super) fn summary(report: &StressReport) -> impl Iterator<Item = String> {
-    let lines = report.lines.as_ref().map(|it| lines(it, report.cases));
+    let lines = report.lines.as_ref().map(lines);
     lines
         .into_iter()
         .chain(report.undefined.as_ref().map(undefined))
 }
 
-fn lines(coverage: &LineCoverage, checked: u64) -> String {
+fn lines(coverage: &LineCoverage) -> String {
     let files = coverage.files.iter().filter(|it| !it.lines.is_empty());
     let lists = Vec::from_iter(files.map(|it| {
         let mut ranges = ranges(&it.lines);
@@ -58,7 +58,7 @@ fn lines(coverage: &LineCoverage, checked: u64) -> String {
         () if coverage.lacks_slow_cases => {
             format!("Lines that did not run in {traced}, which leave out the slowest: {list}.")
         }
-        () if coverage.cases < checked => format!("Lines that did not run in {traced}: {list}."),
+        () if coverage.is_of_sample => format!("Lines that did not run in {traced}: {list}."),
         () => format!("Lines that never ran: {list}."),
     }
 }

@@ -58,7 +58,7 @@ pub(crate) fn to_json(report: &StressReport) -> Value {
         "unreached": report.unreached,
         "unreached_lines": inspection::main_lines(report),
         "unreached_files": inspection::lines_by_file(report),
-        "traced_cases": report.lines.as_ref().map_or(0, |lines| lines.cases),
+        "traced_cases": report.lines.as_ref().map_or(0, |lines| lines.cases.min(report.cases)),
         "ub_check": report.undefined.as_ref().map(inspection::undefined_json),
         "held": capped,
         "runs_alone": report.runs_alone,

@@ -162,6 +162,8 @@ BEFORE_CALL(chars_string, CHARS(a), STRING(b))
 
 /* Of all destructors, one with this priority runs last. */
 __attribute__((destructor(101))) void judge_write_trace(void) {
+    /* A file that nobody collects would make a warm host clear the folder after each case. */
+    if (judge_garbage[0] && getenv("JUDGE_NO_TRACE")) return;
     uint32_t counts[] = {comparison_count, 0, 0}, *word = judge_words;
     for (uint32_t site = 0; site < judge_branch_count; site++)
         if (judge_branches[site]) *word++ = site, *word++ = judge_branches[site], counts[1]++;

@@ -120,7 +120,10 @@ impl Program {
         }
         match self.0.variant {
             Some(Variant::Sanitized) => add_sanitizer_options(&mut command, VARIANT_OPTIONS),
-            Some(Variant::Unoptimised) => command.env.push(garbage(0x5a)),
+            Some(Variant::Unoptimised) => {
+                let silent = ("JUDGE_NO_TRACE".into(), "1".into());
+                command.env.extend([garbage(0x5a), silent]);
+            }
             Some(Variant::UnsetReads) => command.env.push(garbage(UNSET)),
             Some(Variant::Traced) | None => {}
         }

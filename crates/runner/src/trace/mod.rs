@@ -31,7 +31,7 @@ pub struct UnreachedLines {
 }
 
 impl TraceReader {
-    /// `None` unless the program is a traced or an unoptimised variant.
+    /// `None` unless the program is a variant that writes traces.
     pub fn new(program: &Program) -> Option<Self> {
         let sites = fs::read(program.entry().path().join(SITES)).ok()?;
         let sites: Sites = serde_json::from_slice(&sites).ok()?;

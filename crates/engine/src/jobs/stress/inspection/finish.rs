@@ -30,8 +30,10 @@ const SHRINKING: Duration = Duration::from_secs(4);
 pub struct LineCoverage {
     /// Its main file, and each other one that has such lines.
     pub files: Vec<UnreachedLines>,
-    /// How many of the checked cases were traced.
+    /// How many cases were traced for this.
     pub cases: u64,
+    /// Whether some checked case was not.
+    pub is_of_sample: bool,
     /// Whether some case was too slow to trace, and so may have run lines that small ones do not.
     pub lacks_slow_cases: bool,
 }
@@ -155,12 +157,13 @@ impl Inspection {
         let is_whole = run.search.programs.problem.passes <= 1;
         let is_measured = self.measures_lines && is_whole && lines.cases > 0;
         let files = lines.traced.reader().filter(|_| is_measured)?.unreached()?;
-        let has_notable =
-            (self.samples.lock()[LINES].as_ref()).is_some_and(CaseSample::has_notable);
+        let samples = self.samples.lock();
+        let has_notable = samples[LINES].as_ref().is_some_and(CaseSample::has_notable);
         let lacks_cases =
             has_notable || lines.traced.has_cut_run() || self.has_slow_case.load(Ordering::Relaxed);
         Some(LineCoverage {
             lacks_slow_cases: lacks_cases && files.iter().any(|it| !it.lines.is_empty()),
+            is_of_sample: !samples[LINES].as_ref().is_none_or(CaseSample::is_used_up),
             cases: lines.cases,
             files,
         })

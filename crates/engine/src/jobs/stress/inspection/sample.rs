@@ -11,7 +11,7 @@ use crate::exec::Case;
 use crate::search::mix;
 
 /// The room for each of the two kinds, by [`Case::weight`].
-const ROOM: usize = 32 << 20;
+const ROOM: usize = 12 << 20;
 /// Of the cases that find no room, one in so many replaces another.
 const THINNING: u64 = 16;
 /// So many go before the notable cases, of which a few large ones may take all the time there is.
@@ -27,6 +27,7 @@ pub(super) struct CaseSample {
     others_weight: usize,
     draws: u64,
     taken: usize,
+    has_dropped: bool,
 }
 
 impl CaseSample {
@@ -38,6 +39,7 @@ impl CaseSample {
             return;
         }
         if self.others_weight >= ROOM {
+            self.has_dropped = true;
             self.draws += 1;
             if !is_notable && !self.draws.is_multiple_of(THINNING) {
                 return;
@@ -90,6 +92,11 @@ impl CaseSample {
 
     pub(super) fn has_notable(&self) -> bool {
         !self.notable.is_empty()
+    }
+
+    /// Whether every case that was added has been taken.
+    pub(super) fn is_used_up(&self) -> bool {
+        self.is_empty() && !self.has_dropped
     }
 
     pub(super) fn is_empty(&self) -> bool {
