@@ -80,9 +80,7 @@ pub fn grade(
         let message = format!("--late-penalty finds nobody late; {advice}");
         engine.report(Warning::new("nobody-late", message));
     }
-    if let Some(warning) = report.unknown_lateness() {
-        engine.report(warning);
-    }
+    lateness::report_doubts(engine, options, &hand_ins, &mut report);
     let everyone = std::mem::take(&mut report.students);
     let mut theirs = Vec::new();
     for (place, student) in everyone.iter().enumerate() {

@@ -6,7 +6,7 @@
 use judge_engine::{Engine, Warning};
 
 use crate::intake::HandIn;
-use crate::report::Student;
+use crate::report::{ClassReport, Student};
 use crate::sheets::{Owner, WorksheetTimes};
 use crate::{GradeError, GradeOptions};
 
@@ -26,36 +26,67 @@ pub(crate) fn note_times(
     for (student, hand_in) in students.iter_mut().zip(hand_ins) {
         student.submitted = hand_in.submitted;
         student.due = hand_in.submitted.and(options.due);
-        student.late = hand_in.late || student.submitted > student.due && student.due.is_some();
+        student.late = hand_in.late || student.due.is_some_and(|due| hand_in.submitted > Some(due));
     }
-    let (mut uses_due, mut doubtful) = (is_timed, Vec::new());
-    if let Some(listed) = &options.listed {
-        let owners = listed.find_owners(&Vec::from_iter(hand_ins.iter().map(HandIn::identity)));
-        for (student, owner) in students.iter_mut().zip(owners) {
-            let Owner::Person(person) = owner else {
-                continue;
-            };
-            let Some(times) = &listed.people[person].times else {
-                continue;
-            };
-            take_worksheet_row(student, times, options)?;
-            uses_due |= student.due.is_some();
-            if let Some(doubt) = doubt(student, times).filter(|_| penalty.per_day) {
-                doubtful.push(format!("`{}` {doubt}", student.student));
-                student.notes.push(doubt);
-            }
-        }
+    for (place, times) in worksheet_rows(options, hand_ins) {
+        take_worksheet_row(&mut students[place], times, options)?;
     }
-    if !doubtful.is_empty() {
-        let message = format!("check these students' lateness: {}", doubtful.join("; "));
-        engine.report(Warning::new("lateness-in-doubt", message));
-    }
+    let uses_due = students.iter().any(|it| it.due.is_some());
     if options.due.is_some() && !uses_due && !options.single {
         let message = "--due has no effect: it is held against Blackboard's names, and under a \
             penalty by the day against the times in a Moodle --gradebook";
         engine.report(Warning::new("due-ignored", message));
     }
     Ok(())
+}
+
+/// Once the corrections are in, names the students whose days of lateness still need the teacher's word.
+pub(crate) fn report_doubts(
+    engine: &Engine,
+    options: &GradeOptions,
+    hand_ins: &[HandIn],
+    report: &mut ClassReport,
+) {
+    if !options.late_penalty.per_day {
+        return;
+    }
+    report
+        .unknown_lateness()
+        .into_iter()
+        .for_each(|it| engine.report(it));
+    let mut doubtful = Vec::new();
+    for (place, times) in worksheet_rows(options, hand_ins) {
+        let student = &mut report.students[place];
+        let mut corrections = student.corrections.iter();
+        let is_settled = corrections
+            .any(|it| it.late == Some(false) || it.due.is_some() || it.days_late.is_some());
+        if let Some(doubt) = doubt(student, times).filter(|_| !is_settled) {
+            doubtful.push(format!("`{}` {doubt}", student.student));
+            // Under --only a student keeps the notes of the last report.
+            student.notes.retain(|note| *note != doubt);
+            student.notes.push(doubt);
+        }
+    }
+    if !doubtful.is_empty() {
+        let message = format!("check these students' lateness: {}", doubtful.join("; "));
+        engine.report(Warning::new("lateness-in-doubt", message));
+    }
+}
+
+/// The place of each hand-in that has a row in a Moodle worksheet, with that row's times.
+fn worksheet_rows<'a>(
+    options: &'a GradeOptions,
+    hand_ins: &[HandIn],
+) -> Vec<(usize, &'a WorksheetTimes)> {
+    let Some(listed) = &options.listed else {
+        return Vec::new();
+    };
+    let owners = listed.find_owners(&Vec::from_iter(hand_ins.iter().map(HandIn::identity)));
+    let row = |(place, owner): (usize, Owner)| match owner {
+        Owner::Person(person) => Some((place, listed.people[person].times.as_ref()?)),
+        _ => None,
+    };
+    owners.into_iter().enumerate().filter_map(row).collect()
 }
 
 /// Under a single penalty the site's own word stands. By the day, its time is held against the
@@ -93,7 +124,7 @@ fn doubt(student: &Student, times: &WorksheetTimes) -> Option<String> {
     let Some(due) = student.due else {
         let days = times.delay.filter(|it| it.is_cut_to_days)?.days;
         return Some(format!(
-            "is late by {} hours and up to one more, of which only the first are counted; --due would settle it",
+            "is late by {} hours or up to one more, so another day may have begun; --due would settle it",
             u64::from(days) * 24
         ));
     };

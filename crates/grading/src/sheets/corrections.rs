@@ -4,7 +4,6 @@ use std::path::Path;
 
 use judge_engine::{Result, Warning};
 use judge_problem::diagnostic::suggest;
-use judge_runner::Key;
 
 use super::columns::plain_id;
 use super::directory::Directory;
@@ -12,7 +11,7 @@ use super::row::Row;
 use super::table::{Spreadsheet, parse_number};
 use crate::GradeError;
 use crate::names::{fold, is_same_name};
-use crate::report::{ClassReport, Correction, ProblemSummary, Student};
+use crate::report::{Correction, ProblemSummary, Student};
 
 /// The first of these files that is in an output folder is read as corrections.
 pub const CORRECTIONS: [&str; 4] = [
@@ -36,7 +35,7 @@ const CHANGES: [&[&str]; 7] = [SCORE, ADJUST, LATE, DUE, DAYS_LATE, FILE, COMMEN
 /// A table of corrections.
 #[derive(Clone, Debug)]
 pub struct Corrections {
-    table: Spreadsheet,
+    pub(super) table: Spreadsheet,
     header: Row,
 }
 
@@ -303,69 +302,4 @@ fn clash(one: &Correction, other: &Correction) -> bool {
     let both_score = one.score.is_some() && other.score.is_some();
     let both_file = one.file.is_some() && other.file.is_some();
     (one.problem == other.problem && (both_score || both_file)) || disagree_on_lateness(one, other)
-}
-
-impl Student {
-    /// The file that the teacher chose for a problem.
-    pub(crate) fn chosen_file(&self, problem: &str) -> Option<&str> {
-        let mut relevant = self.corrections.iter().filter(|correction| {
-            correction
-                .problem
-                .as_ref()
-                .is_none_or(|name| name == problem)
-        });
-        relevant.find_map(|correction| correction.file.as_deref())
-    }
-}
-
-impl ClassReport {
-    /// Gives the students their corrections, and notes them in the basis.
-    pub(crate) fn assign(&mut self, corrections: &Corrections) -> Result<Vec<Warning>> {
-        let warnings = corrections.assign(&mut self.students, &self.problems)?;
-        let mut key = Key::stable("corrections");
-        for student in &self.students {
-            for it in &student.corrections {
-                key.add(&student.student)
-                    .add(&it.problem)
-                    .add(it.score)
-                    .add(it.adjust);
-                key.add(it.late).add(&it.file).add(&it.comment);
-                key.add(it.due.map(String::from)).add(it.days_late);
-            }
-        }
-        self.basis.corrections = Some(key.finish().to_string());
-        Ok([corrections.table.warnings.clone(), warnings].concat())
-    }
-
-    /// Replaces the corrections, works the marks out again, and gives the warnings.
-    pub fn correct(&mut self, corrections: &Corrections) -> Result<Vec<Warning>> {
-        let chosen = |students: &[Student]| -> Vec<(String, String)> {
-            let files = |student: &Student| -> Vec<_> {
-                student
-                    .corrections
-                    .iter()
-                    .filter_map(|correction| {
-                        Some((student.student.clone(), correction.file.clone()?))
-                    })
-                    .collect()
-            };
-            students.iter().flat_map(files).collect()
-        };
-        let before = chosen(&self.students);
-        let warnings = self.assign(corrections)?;
-        if chosen(&self.students)
-            .iter()
-            .any(|choice| !before.contains(choice))
-        {
-            return Err(corrections
-                .table
-                .mistake(
-                    None,
-                    "a `file` changes what is run: give these corrections to `judge grade`",
-                )
-                .into());
-        }
-        self.add_up();
-        Ok(warnings)
-    }
 }

@@ -1,6 +1,7 @@
 //! The tables that a teacher brings: a roster, corrections, and the course site's gradebook.
 
 mod columns;
+mod corrected;
 mod corrections;
 mod delimited;
 mod directory;
@@ -8,6 +9,7 @@ mod gradebook;
 mod matching;
 mod roster;
 mod row;
+mod sheet_choice;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -21,7 +23,7 @@ pub use gradebook::{FilledGradebook, Gradebook};
 pub(super) use matching::{Identity, Owner};
 pub(super) use roster::Person;
 pub use roster::Roster;
-pub use table::table_file;
+pub use sheet_choice::table_file;
 
 /// Keeps a spreadsheet from running a cell as a formula.
 pub fn as_text(cell: &str) -> Cow<'_, str> {

@@ -3,7 +3,6 @@
 //! Neither the delimiter nor the *header*, the row of headings below any titles, is stated. Each
 //! delimiter is tried, and the one that gives the best header is taken. A table whose cells may have
 //! shifted is refused with its line, since a mark in the wrong column is a wrong mark.
-//! In a workbook the header picks the sheet, and two sheets that would both do are refused.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -18,9 +17,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::delimited::split;
 use super::row::Row;
-use super::workbook::{self, Sheet, column_letters};
+use super::sheet_choice::table_file;
+use super::workbook::{self, column_letters};
 use crate::error::{GradeError, SheetPlace};
-use crate::names::fold;
 
 const LARGEST: Bytes = Bytes::mib(64);
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -38,7 +37,7 @@ pub(super) struct Spreadsheet {
     pub(super) header: Option<Row>,
     pub(super) rows: Vec<Row>,
     /// The cells of a workbook that have no value, by row and column from 0, each with the reason.
-    faults: BTreeMap<(u32, u32), String>,
+    pub(super) faults: BTreeMap<(u32, u32), String>,
     guess: Option<Guess>,
     pub(super) warnings: Vec<Warning>,
 }
@@ -124,7 +123,7 @@ impl Spreadsheet {
     }
 
     /// Takes out the row at `at` as the header, and the titles above it.
-    fn take_header(&mut self, at: Option<usize>) {
+    pub(super) fn take_header(&mut self, at: Option<usize>) {
         self.header = at.and_then(|at| self.rows.drain(..=at).next_back());
         if let Some(header) = self.header.as_ref().map(Row::folded) {
             // Printed and pasted-together lists repeat their header.
@@ -133,61 +132,6 @@ impl Spreadsheet {
         let line = self.header.as_ref().map(|header| header.line);
         let (path, delimiter) = (&self.path, char::from(self.delimiter));
         tracing::debug!(?path, ?delimiter, header = line, "read a table");
-    }
-
-    /// Fills a blank table from the sheet that its path names, or else from the one that fits.
-    fn with_best_sheet(
-        mut self,
-        mut sheets: Vec<Sheet>,
-        header_score: impl Fn(&Row, &[Row]) -> usize,
-    ) -> Result<Self, GradeError> {
-        let (file, has_several) = (table_file(&self.path).to_owned(), sheets.len() > 1);
-        let names = |sheets: &[Sheet]| {
-            Vec::from_iter(sheets.iter().map(|it| format!("`{}`", it.name))).join(", ")
-        };
-        if let Some(wanted) = sheet_name(&self.path) {
-            let all = names(&sheets);
-            let is_exact = sheets.iter().any(|it| it.name == wanted);
-            sheets.retain(|it| it.name == wanted || !is_exact && fold(&it.name) == fold(wanted));
-            if sheets.is_empty() {
-                return Err(self.mistake(None, format!("there is no such sheet, only {all}")));
-            }
-        } else {
-            sheets.retain(|it| !it.is_hidden && !it.rows.is_empty());
-        }
-        let score = |sheet: &Sheet| best_header(&sheet.rows, &header_score).map_or(0, |it| it.0);
-        // One heading that fits, such as "Name" on a sheet of notes, yields to a sheet with more.
-        let enough = sheets.iter().map(score).max().unwrap_or(0).min(2);
-        let (mut fitting, mut others): (Vec<_>, Vec<_>) =
-            sheets.into_iter().partition(|it| score(it) >= enough);
-        let choice = |sheet: &Sheet| format!("{}#{}", file.display(), sheet.name);
-        if let [first, _, ..] = &fitting[..] {
-            let (names, example) = (names(&fitting), choice(first));
-            let message =
-                format!("which of the sheets {names} is meant? Name it, as in '{example}'");
-            return Err(self.mistake(None, message));
-        }
-        let Some(sheet) = fitting.pop() else {
-            return Err(self.mistake(None, "no sheet that is shown holds anything"));
-        };
-        if has_several {
-            self.path = choice(&sheet).into();
-        }
-        others.retain(|it| score(it) > 0);
-        if !others.is_empty() {
-            let message = format!(
-                "{} is read, and not {}",
-                self.path.display(),
-                names(&others)
-            );
-            self.warnings.push(Warning::new("sheet-not-read", message));
-        }
-        let at = best_header(&sheet.rows, &header_score).map(|(_, at)| at);
-        (self.rows, self.faults) = (sheet.rows, sheet.faults);
-        self.take_header(at);
-        workbook::fill_merged(&mut self.rows, &sheet.merged)
-            .map_err(|refusal| self.mistake(None, refusal))?;
-        Ok(self)
     }
 
     /// Refuses a cell with no value in one of the columns that are read.
@@ -252,21 +196,11 @@ impl Spreadsheet {
     }
 }
 
-/// The file in a path that may end in `#` and the name of a sheet.
-pub fn table_file(path: &Path) -> &Path {
-    let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
-    let mut files = text
-        .rmatch_indices('#')
-        .map(|(at, _)| Path::new(&text[..at]));
-    files.find(|file| file.is_file()).unwrap_or(path)
-}
-
-fn sheet_name(path: &Path) -> Option<&str> {
-    path.to_str()?.get(table_file(path).as_os_str().len() + 1..)
-}
-
 /// The score and the place of the first of the best rows for a header.
-fn best_header(rows: &[Row], score: impl Fn(&Row, &[Row]) -> usize) -> Option<(usize, usize)> {
+pub(super) fn best_header(
+    rows: &[Row],
+    score: impl Fn(&Row, &[Row]) -> usize,
+) -> Option<(usize, usize)> {
     let scores =
         (0..rows.len().min(MOST_TITLE_ROWS)).map(|at| (score(&rows[at], &rows[at + 1..]), at));
     scores.rev().max_by_key(|it| it.0).filter(|it| it.0 > 0)

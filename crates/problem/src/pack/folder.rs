@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use judge_value::Call;
 use toml::{Table, Value};
 
 use super::languages::portable_tables;
@@ -48,9 +49,31 @@ fn comparison(comparison: Comparison) -> Table {
     table
 }
 
+/// The functions that these tests call. That a secret test calls another is a secret too.
+fn called(functions: &[String], tests: &[Test]) -> Result<Vec<String>> {
+    let Some(usual) = functions.first() else {
+        return Ok(Vec::new());
+    };
+    let mut names = BTreeSet::new();
+    for test in tests {
+        let call = Call::parse(&String::from_utf8_lossy(&text::read_test(&test.input)?));
+        names.insert(
+            call.ok()
+                .and_then(|it| it.function)
+                .unwrap_or_else(|| usual.clone()),
+        );
+    }
+    let called = Vec::from_iter(functions.iter().filter(|it| names.contains(*it)).cloned());
+    Ok(if called.is_empty() {
+        vec![usual.clone()]
+    } else {
+        called
+    })
+}
+
 impl Packer<'_> {
     pub(super) fn add_folder(&mut self, tests: &[Test]) -> Result<()> {
-        let mut manifest = self.rules()?;
+        let mut manifest = self.rules(tests)?;
         let mut listed = Vec::new();
         for (number, test) in (1..).zip(tests) {
             match test.points {
@@ -68,7 +91,7 @@ impl Packer<'_> {
     }
 
     /// The keys that say how a program is built, run and checked.
-    fn rules(&mut self) -> Result<Table> {
+    fn rules(&mut self, tests: &[Test]) -> Result<Table> {
         let (problem, mut keys) = (self.problem, Table::new());
         let (base, mut limits) = (problem.limits(), Table::new());
         set(&mut limits, "time", Some(base.cpu.as_secs_f64()));
@@ -124,7 +147,11 @@ impl Packer<'_> {
             "output_file_optional",
             flag(problem.output_file_optional),
         );
-        set(&mut keys, "function", list(&problem.functions));
+        set(
+            &mut keys,
+            "function",
+            list(&called(&problem.functions, tests)?),
+        );
         set(&mut keys, "forbid", list(&problem.forbid));
         set(&mut keys, "forbid_leaks", flag(problem.forbid_leaks));
         set(&mut keys, "build", build);

@@ -184,6 +184,9 @@ fn shared_rules(problem: &Problem) -> Key {
         languages: None,
         ..problem.clone()
     };
+    // A pack names only the functions that its own tests call.
+    problem.functions.truncate(1);
+    problem.functions.iter_mut().for_each(String::clear);
     let plain = |calling: &mut Calling| (calling.args, calling.worth) = Default::default();
     problem
         .interactor

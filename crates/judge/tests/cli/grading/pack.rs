@@ -124,7 +124,8 @@ fn functions_drivers_and_the_course_s_languages_carry_over() {
     if !has(&["python"]) {
         return;
     }
-    let calls = "reference = 'ref.py'\n[[tests]]\ncall = 'twice(\"a\")'\nvisible = true\n\
+    let calls = "reference = 'ref.py'\n[[tests]]\ncall = 'SECRET(1)'\noutput = 1\n\
+        [[tests]]\ncall = 'twice(\"a\")'\nvisible = true\n\
         [[tests]]\ncall = 'twice([1.5])'\noutput = [1.5, 1.5]\nvisible = true\n";
     let desk = Desk::with(&[
         (
@@ -187,6 +188,25 @@ fn a_package_s_pack_is_a_package() {
             assert!(!files.contains(secret), "{files}");
         }
     }
+}
+
+#[test]
+fn an_interactor_goes_with_the_pack() {
+    if !has(&["python"]) {
+        return;
+    }
+    let interactor = "import sys\nword = open(sys.argv[1]).read().strip()\nprint(word, flush=True)\n\
+        sys.exit(0 if input() == word else 1)\n";
+    let desk = Desk::with(&[
+        (
+            "p/problem.toml",
+            "interactor = 'talk.py'\n[[tests]]\ninput = 'hi'\nvisible = true\n",
+        ),
+        ("p/talk.py", interactor),
+        ("p/reference.py", "print(input())\n"),
+        ("wrong.py", "print(input() * 2)\n"),
+    ]);
+    assert_verdicts(&desk, &["p/reference.py", "wrong.py"], &["AC", "WA"]);
 }
 
 #[test]
