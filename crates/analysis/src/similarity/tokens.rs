@@ -82,7 +82,7 @@ pub(super) fn units<'a>(
         unit: Vec::new(),
         starts_statement: false,
     };
-    if let Some(root) = file.syntax.root() {
+    if let Some(root) = file.syntax.root().filter(|it| !it.is_leaf()) {
         reader.read_unit(root);
     }
     reader.units.retain(|unit| !unit.is_empty());

@@ -143,6 +143,7 @@ fn notebooks_archives_and_split_programs_are_read_and_the_rest_is_said() {
         ("ed_105_5_add.rs", b"fn main() {}"),
         ("flo_106_6_add.pdf", b"%PDF"),
         ("gus_107_7_add.c", b"int main() { return 0; }"),
+        ("ivy_109_9_add.py", b""),
         ("hal_108_8_add.py", b"# to do\n"),
     ]);
     let desk = Desk::new();
@@ -157,6 +158,7 @@ fn notebooks_archives_and_split_programs_are_read_and_the_rest_is_said() {
         ("flo", "no source file"),
         ("gus", "nobody else"),
         ("hal", "no code"),
+        ("ivy", "no code"),
     ] {
         let entry = super::entry(&found, "not_compared", student);
         assert!(
