@@ -58,7 +58,8 @@ impl<'f> Knowledge<'f> {
     pub(crate) fn new(format: &'f Format, constants: Constants, seed: u64) -> Self {
         let numbers = constants.numbers().iter();
         let mut answer_targets: Vec<i64> = numbers.filter_map(|&it| it.try_into().ok()).collect();
-        answer_targets.retain(|it| it.unsigned_abs() >= 100);
+        answer_targets.retain(|it| it.unsigned_abs() > 8);
+        answer_targets.sort_by_key(|it| it.unsigned_abs() < 100);
         answer_targets.truncate(ANSWER_TARGETS);
         answer_targets.insert(0, 0);
         Self {

@@ -10,6 +10,7 @@ use judge_guidance::{Comparison, Constants, Guide, Observation, Operands, Token,
 struct Run {
     words: Vec<String>,
     numbers: Vec<i128>,
+    answer: usize,
     comparisons: BTreeMap<u32, Comparison>,
 }
 
@@ -38,6 +39,7 @@ impl Run {
         };
         let known = self.comparisons.entry(site).or_insert(first);
         known.orders |= 1 << (left.cmp(&right) as i8 + 1);
+        known.last = Some(sides);
         known.equal_count += u32::from(left == right);
         if distance(&nearest) < distance(&known.operands) {
             known.operands = nearest;
@@ -102,7 +104,7 @@ impl Search<'_> {
                     comparisons,
                 }];
                 Ok(Some(Observation {
-                    answer: Some(b"NO\n".into()),
+                    answer: Some(run.answer.to_string().into()),
                     traces,
                 }))
             };
@@ -231,6 +233,77 @@ fn constants_and_relations_are_planted_with_no_trace() {
             (WORDS, "131 1000003", |run| {
                 run.words[0] != run.words[1]
                     && hash(&run.words[0], 131, 1_000_003) == hash(&run.words[1], 131, 1_000_003)
+            }),
+        ],
+    );
+}
+
+#[test]
+fn sequences_and_fields_are_solved() {
+    assert_found(
+        true,
+        8000,
+        &[
+            ("n: 1..40; key[n]: 0..9999", "", |run| {
+                let mut state = 0;
+                for key in run.numbers.clone().into_iter().skip(1) {
+                    state = if run.compare(0, key, (state * 2731 + 1237) % 10_000) {
+                        state + 1
+                    } else {
+                        0
+                    };
+                }
+                run.compare(1, state, 7)
+            }),
+            ("x: 0..4e9", "127 7 1023 17", |run| {
+                let x = run.numbers[0];
+                run.compare(0, x & 127, 51)
+                    && run.compare(1, x >> 7 & 1023, 677)
+                    && run.compare(2, x >> 17, 7483)
+            }),
+            ("x: 1e11..1e12", "9973", |run| {
+                run.compare(0, run.numbers[0] % 9973, 1)
+                    && run.compare(1, run.numbers[0] / 10_000_000, 47_113)
+            }),
+        ],
+    );
+}
+
+#[test]
+fn shapes_are_planted_and_a_rare_answer_is_climbed_to() {
+    assert_found(
+        false,
+        8000,
+        &[
+            (
+                "a: 1_100_003..1_900_009, b: 1_100_003..1_900_009, c: 1_100_003..1_900_009",
+                "",
+                |run| run.numbers[1].pow(2) + run.numbers[2].pow(2) == run.numbers[0].pow(2),
+            ),
+            ("n: 1..60, k: 113_017..197_003; a[n]: 1..1e9", "", |run| {
+                run.numbers[2..].windows(9).any(|it| {
+                    it.windows(2)
+                        .all(|pair| pair[1] - pair[0] == run.numbers[1])
+                })
+            }),
+            ("a: 1e14..1e15, b: 1e14..1e15", "", |run| {
+                let common = num_integer::gcd(run.numbers[0], run.numbers[1]);
+                (1_000_000..10_000_000).contains(&common) && (2..3200).all(|it| common % it != 0)
+            }),
+            (
+                r#"n: 4..12, m: 4..12; g[n]: string(m, "a-z") lines"#,
+                "treasure",
+                |run| {
+                    let column = |at: usize| {
+                        String::from_iter(run.words[2..].iter().rev().map(|row| &row[at..=at]))
+                    };
+                    (0..run.words[2].len()).any(|at| column(at).contains("treasure"))
+                },
+            ),
+            ("n: 10..40; a[n]: 1..1e6", "2 1000 17", |run| {
+                let is_peak = |it: &&[i128]| it[0] > 1000 && it[1] > 2 * it[0].max(it[2]);
+                run.answer = run.numbers[1..].windows(3).filter(is_peak).count();
+                run.answer > 17
             }),
         ],
     );

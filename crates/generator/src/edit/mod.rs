@@ -16,7 +16,6 @@ mod violations;
 use std::collections::BTreeMap;
 
 pub(crate) use cut::{Cut, Links};
-pub(crate) use editor::SlotKind as ScalarKind;
 pub use editor::{Editor, Slot, SlotKind};
 pub(crate) use resize::GROWTH;
 pub(crate) use scalar::{Change, Scalar, Variable};

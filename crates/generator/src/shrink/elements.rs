@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use super::halving::{SHORT, largest_step, try_segments};
 use super::shrinker::{Shrinker, Step};
 use super::together::reset_variable;
-use crate::edit::{Cut, Links, Scalar, ScalarKind, Variable};
+use crate::edit::{Cut, Links, Scalar, SlotKind, Variable};
 
 /// A name with more counts than this has them lowered in bulk before they are cut one by one.
 const MANY_COUNTS: usize = 8;
@@ -109,9 +109,9 @@ fn cut(shrinker: &mut Shrinker<'_>, scalar: usize, segment: Range<usize>) -> Ste
 fn may_have_links(shrinker: &Shrinker<'_>, scalar: usize) -> bool {
     let count = &shrinker.scalars()[scalar];
     let is_within = |low, high| low >= 0 && high <= count.value;
-    count.variable.kind == ScalarKind::Size
+    count.variable.kind == SlotKind::Size
         && shrinker.scalars()[scalar..].iter().any(|later| {
-            matches!(later.variable.kind, ScalarKind::Number | ScalarKind::Vertex)
+            matches!(later.variable.kind, SlotKind::Number | SlotKind::Vertex)
                 && is_within(later.low, later.high)
         })
 }
@@ -121,7 +121,7 @@ fn may_have_links(shrinker: &Shrinker<'_>, scalar: usize) -> bool {
 pub(super) fn contract(shrinker: &mut Shrinker<'_>) -> Step<()> {
     let ends = shrinker
         .flat()
-        .select(|scalar| scalar.variable.kind == ScalarKind::Vertex);
+        .select(|scalar| scalar.variable.kind == SlotKind::Vertex);
     for edge in ends.chunks_exact(2).take(CONTRACTED_EDGES) {
         let (before, ends) = (
             &shrinker.scalars()[..edge[0]],

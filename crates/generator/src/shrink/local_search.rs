@@ -10,7 +10,7 @@ use super::cost::complexity;
 use super::elements;
 use super::shrinker::{Shrinker, Step};
 use crate::edit::random::EditRng;
-use crate::edit::{Change, Edited, FlatInput, Scalar, ScalarKind, Variable};
+use crate::edit::{Change, Edited, FlatInput, Scalar, SlotKind, Variable};
 
 /// The last search has this many runs for each scalar, within the limits below and the runs left for guesses.
 const RUNS_PER_SCALAR: usize = 30;
@@ -55,7 +55,7 @@ fn extremes(scalars: &[Scalar], chosen: &[usize]) -> Vec<Vec<Change>> {
     };
     if chosen
         .iter()
-        .all(|&index| scalars[index].variable.kind == ScalarKind::Vertex)
+        .all(|&index| scalars[index].variable.kind == SlotKind::Vertex)
     {
         vec![
             by_place(|end| end / 2 + end % 2),

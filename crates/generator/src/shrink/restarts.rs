@@ -12,7 +12,7 @@ use super::cost::Size;
 use super::shrinker::{Shrinker, Step};
 use super::{Trial, elements, local_search};
 use crate::draw::{Biases, Plan, Random, draw, max_budget};
-use crate::edit::{ScalarKind, ValidInput};
+use crate::edit::{SlotKind, ValidInput};
 use crate::{Extent, Format, Input};
 
 /// An input with more values than this is not traced by hand, so a token less is no gain.
@@ -91,7 +91,7 @@ fn try_shortest(shrinker: &mut Shrinker<'_>) -> Step<bool> {
     }
     // Fewer strings with more letters are shorter too, and were not listed.
     let mut scalars = shrinker.scalars().iter();
-    let has_letters = scalars.any(|it| it.variable.kind == ScalarKind::Letter);
+    let has_letters = scalars.any(|it| it.variable.kind == SlotKind::Letter);
     Ok(is_all && (best.tokens == 1 || !has_letters))
 }
 

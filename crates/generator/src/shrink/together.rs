@@ -3,7 +3,7 @@
 use super::cost::complexity;
 use super::halving::{largest_step, try_segments};
 use super::shrinker::{Shrinker, Step};
-use crate::edit::{Change, Scalar, ScalarKind, Variable};
+use crate::edit::{Change, Scalar, SlotKind, Variable};
 
 /// A value is paired with this many of those that follow it.
 const PARTNERS: usize = 3;
@@ -11,7 +11,7 @@ const PARTNERS: usize = 3;
 const GAPS: usize = 4;
 
 fn is_number(scalar: &Scalar) -> bool {
-    scalar.variable.kind == ScalarKind::Number && !scalar.is_fixed()
+    scalar.variable.kind == SlotKind::Number && !scalar.is_fixed()
 }
 
 /// `changed` applied to each of the scalars, as they are now.
@@ -228,7 +228,7 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>) -> Step<()> {
         .map(|index| (index, shrinker.scalars()[index]))
         .collect();
     for row in scalars.chunk_by(|left, right| left.1.row == right.1.row) {
-        let width = if row[0].1.variable.kind == ScalarKind::Vertex {
+        let width = if row[0].1.variable.kind == SlotKind::Vertex {
             2
         } else {
             row.len()

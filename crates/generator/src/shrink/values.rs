@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::halving::bisect;
 use super::shrinker::{Shrinker, Step};
-use crate::edit::{Scalar, ScalarKind, Variable};
+use crate::edit::{Scalar, SlotKind, Variable};
 use crate::syntax::{Block, Choice, NameId, Statement};
 
 /// Distances from zero that are tried before any bisection, for failures that come and go.
@@ -86,7 +86,7 @@ pub(super) fn lower_equals(shrinker: &mut Shrinker<'_>) -> Step<()> {
 pub(super) fn lower_each(shrinker: &mut Shrinker<'_>) -> Step<()> {
     // A count that can be cut has been; what is left of them is the negative and the huge.
     let is_open = |scalar: &Scalar| {
-        scalar.is_content() || (scalar.variable.kind == ScalarKind::Size && scalar.spare() == 0)
+        scalar.is_content() || (scalar.variable.kind == SlotKind::Size && scalar.spare() == 0)
     };
     let scalars = shrinker
         .flat()

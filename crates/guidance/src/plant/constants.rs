@@ -78,8 +78,8 @@ impl Planter<'_, '_> {
         self.fits(index, value).then_some(value)
     }
 
-    /// A power, a triangular or Fibonacci number, a factorial, a palindrome or a multiple of a constant,
-    /// or a neighbour of one. Roots and logarithms in floating point go wrong there.
+    /// A power, a triangular or Fibonacci number, a factorial, a palindrome, a product of two primes or a
+    /// multiple of a constant, or a neighbour of one. Roots and logarithms in floating point go wrong there.
     pub(super) fn special_number(&mut self) -> Option<Vec<Change>> {
         let index = self.some_number()?;
         let bits = self.bits(&[index]);
@@ -99,7 +99,7 @@ impl Planter<'_, '_> {
             }
             value
         };
-        let value = match self.random.random_range(0..10) {
+        let value = match self.random.random_range(0..12) {
             0 | 1 => near.isqrt().pow(2),
             2 => ((near as f64).cbrt() as i128).checked_pow(3)?,
             3 => near.isqrt().checked_mul(near.isqrt() + 1)? / self.random.random_range(1..=2),
@@ -114,6 +114,12 @@ impl Planter<'_, '_> {
                 super::texts::mirror(&mut digits);
                 str::from_utf8(&digits).ok()?.parse().ok()?
             }
+            8 => prime_below(near.isqrt())?.pow(2),
+            9 => {
+                let bits = self.random.random_range(0..=near.ilog2() / 4);
+                let first = prime_below(near.isqrt() >> bits)?;
+                first * prime_below(near / first)?
+            }
             _ => near - near.checked_rem(self.constant()?)?,
         };
         Some(vec![(
@@ -121,4 +127,14 @@ impl Planter<'_, '_> {
             value.checked_add(*[0, 0, -1, 1].choose(self.random)?)?,
         )])
     }
+}
+
+/// The greatest prime up to `most`, if trial division finds it quickly.
+pub(super) fn prime_below(most: i128) -> Option<i128> {
+    let is_prime =
+        |number: &u32| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
+    (2..=u32::try_from(most).ok()?)
+        .rev()
+        .find(is_prime)
+        .map(i128::from)
 }

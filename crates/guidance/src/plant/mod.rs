@@ -89,7 +89,7 @@ impl<'a, 'f> Planter<'a, 'f> {
             {
                 return self.plant_text();
             }
-            let changes = match self.random.random_range(0..23) {
+            let changes = match self.random.random_range(0..25) {
                 0..=3 => self.one_constant(),
                 4..=6 => self.many_constants(),
                 7 => self.special_number(),
@@ -97,6 +97,7 @@ impl<'a, 'f> Planter<'a, 'f> {
                 11..=16 => self.relation(),
                 17 | 18 => self.offset(),
                 19 | 20 => self.identity(),
+                21 | 22 => self.common_factor(),
                 _ => self.progression(),
             };
             self.finish(changes?)

@@ -8,6 +8,7 @@ use num_integer::Integer;
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use super::constants::prime_below;
 use super::{Change, Planter};
 
 const MOST_OPERANDS: usize = 200;
@@ -255,6 +256,29 @@ impl Planter<'_, '_> {
                 .all(|&(index, value)| self.fits(index, value))
                 .then_some(changes)
         })
+    }
+
+    /// Moves some values to multiples of one number, which may be of any size and is often a prime.
+    pub(super) fn common_factor(&mut self) -> Option<Vec<Change>> {
+        let mut operands = self.operands(None)?;
+        operands.retain(|&it| self.slots[it].kind == SlotKind::Number);
+        let largest = operands.iter().map(|&it| self.slots[it].high).min()?;
+        let bits = self.random.random_range(0..largest.checked_ilog2()?.max(1));
+        let drawn = self.random.random_range(1 << bits..2 << bits);
+        let factor = match self.random.random_range(0..4) {
+            0 => self.constant()?.checked_abs()?.max(1),
+            1 => drawn,
+            _ => prime_below(drawn).unwrap_or(drawn),
+        };
+        let multiple = |index: usize| {
+            let Slot { low, high, .. } = self.slots[index];
+            let (least, most) = (
+                Integer::div_ceil(&low, &factor),
+                Integer::div_floor(&high, &factor),
+            );
+            (least <= most).then(|| (index, factor * self.random.random_range(least..=most)))
+        };
+        operands.into_iter().map(multiple).collect()
     }
 
     /// Puts one value at a constant's distance from another, or at a multiple of that, which makes them

@@ -23,6 +23,7 @@ const RESERVED: [&str; 10] = [
 impl Planter<'_, '_> {
     pub(super) fn plant_text(&mut self) -> Option<Input> {
         match self.random.random_range(0..16) {
+            6 if self.texts.len() > 2 => self.text_down(),
             0..=6 => {
                 let text = self.text_constant()?;
                 self.place_text(&text)
@@ -88,6 +89,32 @@ impl Planter<'_, '_> {
             whole.drain(..surplus.min(start));
         }
         self.editor.with_texts(&[(index, whole)])
+    }
+
+    /// A constant that runs down or up through neighbouring strings, as through the rows of a grid.
+    fn text_down(&mut self) -> Option<Input> {
+        let constants = self.constants.texts();
+        let fits = |text: &&Vec<u8>| (2..=self.texts.len()).contains(&text.len());
+        let mut word = (0..6)
+            .find_map(|_| constants.choose(self.random).filter(fits))?
+            .clone();
+        if self.random.random() {
+            word.reverse();
+        }
+        let rows = &self.texts[self.random.random_range(0..=self.texts.len() - word.len())..];
+        let width = self.slots[rows[0]].value as isize;
+        let slant = *[0, 0, 1, -1].choose(self.random)?;
+        let reach = slant * (word.len() as isize - 1);
+        let (first, last) = ((-reach).max(0), width - 1 - reach.max(0));
+        let start =
+            (first <= last).then(|| self.random.random_range(first as i64..=last as i64))? as isize;
+        let mut texts = Vec::new();
+        for ((down, &row), letter) in (0..).zip(rows).zip(word) {
+            let mut text = self.editor.text(row);
+            *text.get_mut((start + slant * down) as usize)? = letter;
+            texts.push((row, text));
+        }
+        self.editor.with_texts(&texts)
     }
 
     /// Constants in neighbouring strings, or several of them in one string, as words.

@@ -3,9 +3,11 @@
 //! The *gap* of a comparison is its left side less its right. An *attempt* starts from an input that
 //! reaches it, and goes from cheap means to dear ones: operands that stand in the input are replaced
 //! (`replace`); the slope of the gap along each value is measured (`slopes`) and followed (`descend`);
-//! and last, random edits are kept for as long as they bring the sides nearer.
+//! and last, random edits and longer sequences (`extend`) are kept for as long as they bring the sides
+//! nearer.
 
 mod descend;
+mod extend;
 mod replace;
 mod slopes;
 
@@ -106,6 +108,7 @@ pub(crate) fn attempt(trials: &mut Trials<'_, '_>, site: Site) -> Option<()> {
     while !attempt.is_done() && stale < PATIENCE && trials.left > 0 {
         let editor = trials.editor(&attempt.best.entry.input)?;
         let mut points = trials.edit(&editor, EDITS);
+        points.extend(extend::extend(trials, &editor));
         points.extend(trials.plant(&editor, EDITS / 3));
         stale = if attempt.consider(points) {
             0

@@ -35,6 +35,7 @@ pub(crate) fn replace_operands(
         }
     }
     trials.run(inputs);
+    super::extend::extend(trials, &editor);
     Some(())
 }
 

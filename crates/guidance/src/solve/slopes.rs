@@ -3,7 +3,7 @@
 //! A *direction* is a change to some slots, of which any multiple, or *step*, can be taken. Most are one
 //! slot. Where a step loses the site, a *guard* is to blame: an earlier comparison whose sides must stay
 //! equal. Then directions are tried that may keep it: two slots against each other, for `a + b == c`,
-//! and one slot by a constant, for `a % m == r`.
+//! and one slot by a constant, for `a % m == r` and `a & mask == r`.
 
 use std::collections::BTreeMap;
 
@@ -271,12 +271,17 @@ fn around_guards(
                 (other, -slope / divisor),
             ]);
         }
-        let periods: Vec<_> = constants.iter().filter(|&&it| it > 1).collect();
-        changes.extend(
-            periods
-                .choose_multiple(random, 6)
-                .map(|&&period| vec![(slot, period)]),
-        );
+        let width = slots[slot].high.abs_diff(slots[slot].low);
+        let mut periods: Vec<_> = constants
+            .iter()
+            .flat_map(|&it| periods(it))
+            .flatten()
+            .collect();
+        periods.retain(|it| *it > 1 && it.unsigned_abs() <= width);
+        periods.sort_unstable();
+        periods.dedup();
+        let chosen = periods.choose_multiple(random, SECOND_TRIES.div_ceil(guarded.len()).max(4));
+        changes.extend(chosen.map(|&period| vec![(slot, period)]));
     }
     changes.shuffle(random);
     let directions = changes
@@ -286,4 +291,15 @@ fn around_guards(
         .filter(|it| it.low < it.high)
         .take(SECOND_TRIES)
         .collect()
+}
+
+/// The steps that leave a value's remainder by a constant as it is, or its bits under it as a mask, or
+/// those below it as a shift.
+fn periods(constant: i128) -> [Option<i128>; 3] {
+    let above_mask = constant.checked_add(1).filter(|it| it.count_ones() == 1);
+    [
+        Some(constant),
+        above_mask,
+        (2..64).contains(&constant).then(|| 1 << constant),
+    ]
 }

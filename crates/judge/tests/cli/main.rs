@@ -11,6 +11,7 @@ mod configuration;
 mod formats;
 mod functions;
 mod grading;
+mod guidance;
 mod hardening;
 mod inferring;
 mod inputs;
