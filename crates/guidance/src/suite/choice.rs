@@ -123,7 +123,7 @@ impl Choice<'_> {
             Aim::Essentials => facts.filter(|&it| table.get(it).0.is_essential()).count(),
             Aim::Extremes => self.new_records(candidate).count(),
             Aim::Facts => facts.count(),
-            Aim::ConstantsWithEnds => self.new_constants_with_ends(candidate).count(),
+            Aim::ConstantsWithEnds => self.shown.new_constants_with_ends(profile).count(),
             Aim::Pairs => self.shown.new_pairs(profile),
         };
         (gain > 0 && self.bytes + bytes <= MOST_BYTES).then(|| {
@@ -143,21 +143,6 @@ impl Choice<'_> {
         heights.filter(|&(record, height)| self.wanted[record].is_some_and(|it| height >= it))
     }
 
-    /// The pairs of columns.
-    fn new_constants_with_ends<'c>(
-        &'c self,
-        candidate: &'c Candidate,
-    ) -> impl Iterator<Item = [usize; 2]> + 'c {
-        let (table, profile) = (&self.known.facts, &candidate.profile);
-        let columns = || profile.columns.iter().copied();
-        let constants = columns().filter(|&column| table.constants.contains(column));
-        constants.flat_map(move |constant| {
-            let ends = self.shown.new_partners(profile, constant).and(&table.ends);
-            let ends = columns().filter(move |&column| ends.contains(column));
-            ends.map(move |end| [constant, end])
-        })
-    }
-
     fn take(&mut self, candidate: &Candidate) {
         let (table, profile) = (&self.known.facts, &candidate.profile);
         let of_fact = |number| {
@@ -174,7 +159,7 @@ impl Choice<'_> {
             reasons.extend(self.of_record(record, height));
             self.wanted[record] = None;
         }
-        reasons.extend(self.new_constants_with_ends(candidate).map(|columns| {
+        reasons.extend(self.shown.new_constants_with_ends(profile).map(|columns| {
             let [constant, end] = columns.map(|column| table.get(table.by_column[column]).1);
             Reason {
                 kind: ReasonKind::Values,

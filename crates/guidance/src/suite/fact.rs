@@ -9,6 +9,8 @@ pub(super) type Site = (usize, u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Fact {
     Branch(Site),
+    /// A branch was taken twice, or up to 4, 16 or 256 times, or more often.
+    Repeats(Site, u8),
     /// A comparison came out this way at least once.
     Order(Site, u8),
     /// All the ways in which it came out. In a loop, "always less" is another case than "once less".
@@ -68,7 +70,7 @@ impl Fact {
 
     pub(super) fn kind(self) -> ReasonKind {
         match self {
-            Self::Branch(_) => ReasonKind::Branch,
+            Self::Branch(_) | Self::Repeats(..) => ReasonKind::Branch,
             Self::Order(..) | Self::Orders(..) | Self::OffByOne(..) => ReasonKind::Comparison,
             Self::Answer(_) => ReasonKind::Answer,
             Self::Values(_) => ReasonKind::Values,
@@ -78,6 +80,7 @@ impl Fact {
     pub(super) fn site(self) -> Option<Site> {
         match self {
             Self::Branch(site)
+            | Self::Repeats(site, _)
             | Self::Order(site, _)
             | Self::Orders(site, _)
             | Self::OffByOne(site, _) => Some(site),
@@ -90,6 +93,7 @@ impl Fact {
     pub(super) fn words(self) -> &'static str {
         match self {
             Self::Branch(_) => "a new branch",
+            Self::Repeats(..) => "a new number of turns of a loop",
             Self::Order(_, Comparison::EQUAL) => "equal sides in a comparison",
             Self::Order(..) | Self::Orders(..) => "a new outcome of a comparison",
             Self::OffByOne(..) => "sides that differ by one in a comparison",
@@ -102,8 +106,12 @@ impl Fact {
 pub(super) fn of_traces(traces: &[Trace]) -> Vec<Fact> {
     let mut facts = Vec::new();
     for (program, trace) in traces.iter().enumerate() {
-        let branches = trace.branches.iter();
-        facts.extend(branches.map(|it| Fact::Branch((program, it.site))));
+        for branch in &trace.branches {
+            let site = (program, branch.site);
+            let class = [1, 2, 4, 16, 256].partition_point(|&most| most < branch.count);
+            facts.push(Fact::Branch(site));
+            facts.extend((class > 0).then_some(Fact::Repeats(site, class as u8)));
+        }
         for comparison in &trace.comparisons {
             let (site, orders) = ((program, comparison.site), comparison.orders);
             let seen = [Comparison::LESS, Comparison::EQUAL, Comparison::GREATER].into_iter();

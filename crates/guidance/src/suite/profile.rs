@@ -2,6 +2,9 @@
 //!
 //! A fact that counts in pairs has a *column*: one bit of a [`Mask`]. There are only so many, and they
 //! go to the facts that are met first. A later fact still counts alone.
+//!
+//! A value that is a constant pairs only with the ends of ranges. There are so many constants that
+//! their pairs would otherwise outweigh all that the programs do.
 
 use indexmap::IndexMap;
 use judge_generator::Editor;
@@ -15,22 +18,22 @@ const COLUMNS: usize = WORDS * 64;
 
 /// A set of columns.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mask([u64; WORDS]);
+struct Mask([u64; WORDS]);
 
 impl Mask {
     fn insert(&mut self, column: usize) {
         self.0[column / 64] |= 1 << (column % 64);
     }
 
-    pub(super) fn contains(&self, column: usize) -> bool {
+    fn contains(&self, column: usize) -> bool {
         self.0[column / 64] >> (column % 64) & 1 == 1
     }
 
-    pub(super) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub(super) fn and(&self, other: &Self) -> Self {
+    fn and(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
     }
 
@@ -43,8 +46,12 @@ impl Mask {
 pub(super) struct Profile {
     /// Their numbers, in order.
     pub(super) facts: Vec<usize>,
-    pub(super) columns: Vec<usize>,
+    /// The columns of its constants, and those of its other facts.
+    constants: Vec<usize>,
+    columns: Vec<usize>,
+    /// The same other facts, and those of them that are ends.
     mask: Mask,
+    ends: Mask,
 }
 
 struct Entry {
@@ -59,8 +66,8 @@ pub(super) struct FactTable {
     /// The number of each column's fact.
     pub(super) by_column: Vec<usize>,
     /// The columns that say that a value is a constant, and that one is at an end of its range.
-    pub(super) constants: Mask,
-    pub(super) ends: Mask,
+    constants: Mask,
+    ends: Mask,
 }
 
 impl FactTable {
@@ -74,11 +81,15 @@ impl FactTable {
         facts.sort_unstable();
         facts.dedup();
         let columns = facts.iter().filter_map(|&it| self.entries[it].column);
-        let (columns, mut mask) = (Vec::from_iter(columns), Mask::default());
+        let (constants, columns): (Vec<_>, Vec<_>) =
+            columns.partition(|&column| self.constants.contains(column));
+        let mut mask = Mask::default();
         columns.iter().for_each(|&column| mask.insert(column));
         Profile {
             facts,
+            constants,
             columns,
+            ends: mask.and(&self.ends),
             mask,
         }
     }
@@ -89,7 +100,7 @@ impl FactTable {
         if let Some(column) = column {
             self.by_column.push(number);
             match fact.mark() {
-                Some(Mark::Is(_)) => self.constants.insert(column),
+                Some(Mark::Constant(_)) => self.constants.insert(column),
                 Some(Mark::Lowest | Mark::Highest) => self.ends.insert(column),
                 _ => {}
             }
@@ -131,7 +142,7 @@ impl Shown {
         let length = profile.facts.last().map_or(0, |last| last + 1);
         self.facts.resize(self.facts.len().max(length), false);
         profile.facts.iter().for_each(|&it| self.facts[it] = true);
-        for &column in &profile.columns {
+        for &column in profile.columns.iter().chain(&profile.constants) {
             let words = self.pairs[column].0.iter_mut().zip(profile.mask.0);
             words.for_each(|(known, more)| *known |= more);
         }
@@ -142,19 +153,30 @@ impl Shown {
         facts.filter(|&fact| self.facts.get(fact) != Some(&true))
     }
 
-    /// The columns of `profile` that have not been shown together with this one of them.
-    pub(super) fn new_partners(&self, profile: &Profile, column: usize) -> Mask {
-        let mut itself = Mask::default();
-        itself.insert(column);
-        profile.mask.without(&self.pairs[column]).without(&itself)
-    }
-
+    /// How many pairs `profile` would add, apart from those with a constant.
     pub(super) fn new_pairs(&self, profile: &Profile) -> usize {
-        let partners = |&column: &usize| self.new_partners(profile, column).len();
+        let partners = |&column: &usize| {
+            let new = profile.mask.without(&self.pairs[column]);
+            new.len() - usize::from(new.contains(column))
+        };
         profile.columns.iter().map(partners).sum::<usize>() / 2
     }
 
+    /// The column of a constant and that of an end, for each such pair that `profile` would add.
+    pub(super) fn new_constants_with_ends<'a>(
+        &'a self,
+        profile: &'a Profile,
+    ) -> impl Iterator<Item = [usize; 2]> {
+        profile.constants.iter().flat_map(move |&constant| {
+            let new = profile.ends.without(&self.pairs[constant]);
+            let ends = profile.columns.iter().filter(move |&&it| new.contains(it));
+            ends.take(new.len()).map(move |&end| [constant, end])
+        })
+    }
+
     pub(super) fn lacks_some_of(&self, profile: &Profile) -> bool {
-        self.new_facts(profile).next().is_some() || self.new_pairs(profile) > 0
+        self.new_facts(profile).next().is_some()
+            || self.new_constants_with_ends(profile).next().is_some()
+            || self.new_pairs(profile) > 0
     }
 }

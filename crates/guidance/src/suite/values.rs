@@ -18,8 +18,6 @@ const FEW_VALUES: u128 = 11;
 const FEW_SLOTS: usize = 4;
 /// How many values of one input are compared with each other.
 const MOST_RELATED: usize = 8;
-/// A number this near the low end of its range is small.
-const SMALL: u128 = 10;
 
 pub(super) type Variable = (usize, SlotKind);
 
@@ -41,8 +39,12 @@ pub(super) enum Mark {
     Highest,
     NextToLowest,
     NextToHighest,
-    /// A constant of a program, a neighbour of one, or one of a few possible values.
+    /// A constant of a program, or a neighbour of one.
+    Constant(i128),
+    /// One of a few possible values.
     Is(i128),
+    /// A number of this many digits. Past six, they go by threes.
+    Digits(u32),
     /// The words for a wider class of values.
     Class(&'static str),
 }
@@ -91,7 +93,7 @@ impl SpecialValues {
             if let [only] = members[..] {
                 add_mark(Which::Only, marks[0]);
                 for class in classes(&slots[only]).into_iter().filter(|_| is_amount) {
-                    add_mark(Which::Only, Some(Mark::Class(class)));
+                    add_mark(Which::Only, Some(class));
                 }
                 related.extend(is_amount.then_some((Part(variable, Which::Only), values[0])));
                 continue;
@@ -135,7 +137,8 @@ impl SpecialValues {
             _ if is_word || slot.kind == SlotKind::Branch => Mark::Is(value),
             _ if value == slot.low => Mark::Lowest,
             _ if value == slot.high => Mark::Highest,
-            _ if is_constant || slot.high.abs_diff(slot.low) < FEW_VALUES => Mark::Is(value),
+            _ if slot.high.abs_diff(slot.low) < FEW_VALUES => Mark::Is(value),
+            _ if is_constant => Mark::Constant(value),
             _ if slot.kind == SlotKind::Letter => return None,
             _ if value - 1 == slot.low => Mark::NextToLowest,
             _ if value + 1 == slot.high => Mark::NextToHighest,
@@ -161,15 +164,15 @@ fn is_word(editor: &Editor<'_>, index: usize) -> bool {
     slot.high.abs_diff(slot.low) < words.len() as u128
 }
 
-fn classes(slot: &Slot) -> [&'static str; 2] {
+fn classes(slot: &Slot) -> [Mark; 2] {
     let parity = if slot.value % 2 == 0 { "even" } else { "odd" };
-    let size = match slot.value {
-        ..0 => "negative",
-        value if value.abs_diff(slot.low.max(0)) <= SMALL => "small",
-        value if value >= slot.high / 2 => "large",
-        _ => "middling",
+    let size = match slot.value.checked_ilog10().unwrap_or(0) + 1 {
+        _ if slot.value < 0 => Mark::Class("negative"),
+        _ if slot.value > slot.high / 2 => Mark::Class("in the upper half of its range"),
+        digits @ ..=6 => Mark::Digits(digits),
+        digits => Mark::Digits(digits.next_multiple_of(3)),
     };
-    [parity, size]
+    [Mark::Class(parity), size]
 }
 
 fn relation(left: i128, right: i128) -> &'static str {
@@ -233,7 +236,12 @@ impl ValueFact {
                     Mark::Highest => "at its highest".into(),
                     Mark::NextToLowest => "next to its lowest".into(),
                     Mark::NextToHighest => "next to its highest".into(),
-                    Mark::Is(value) => format!("= {}", written(editor, of.0, value)),
+                    Mark::Constant(value) | Mark::Is(value) => {
+                        format!("= {}", written(editor, of.0, value))
+                    }
+                    Mark::Digits(1) => "of one digit".into(),
+                    Mark::Digits(digits @ 2..=6) => format!("of {digits} digits"),
+                    Mark::Digits(digits) => format!("of {} to {digits} digits", digits - 2),
                     Mark::Class(words) => words.into(),
                 };
                 format!("{} {state}", part(of))
