@@ -23,6 +23,7 @@ const LONGEST_EXTRA: Duration = Duration::from_secs(10);
 /// Enough to find builds in the cache, and the least that `bits/stdc++.h` takes to compile.
 const CACHED_BUILD: Duration = Duration::from_millis(100);
 const SLOW_BUILD: Duration = Duration::from_secs(2);
+/// A finding is shrunk for half the budget, and at least this long.
 const SHRINKING: Duration = Duration::from_secs(4);
 
 /// The lines of the solution that no traced case ran.
@@ -119,7 +120,8 @@ impl Inspection {
             };
             self.step(run, inspector, check)?;
         }
-        let deadline = Instant::now() + run.options.shrink_budget.min(SHRINKING);
+        let half = run.options.budget.unwrap_or_default() / 2;
+        let deadline = Instant::now() + half.max(SHRINKING).min(run.options.shrink_budget);
         for UndefinedCheck { check, found, .. } in &mut inspector.variants {
             if let (Some(check), Some((case, found))) = (check, found) {
                 let worker = &mut inspector.worker;
