@@ -33,11 +33,17 @@ fn each_idiom_does_the_same_warm_and_cold_after_all_the_others() {
 #[test]
 fn what_the_host_cannot_imitate_runs_cold() {
     let source = program("idioms.js");
-    for name in ["racing_timer", "other_module", "counted", "frozen"] {
+    for name in [
+        "racing_timer",
+        "other_module",
+        "unnamed",
+        "counted",
+        "frozen",
+    ] {
         let Some(mut pair) = Pair::open(&source, isolations_for(&source)[0], LIMITS) else {
             return;
         };
-        let runs = pair.compare(&[in_idiom(name)], name);
+        let runs = pair.compare(&[name; 2].map(in_idiom), name);
         assert_eq!(
             [runs[0].mode, pair.warmed.mode()],
             [Mode::Cold; 2],

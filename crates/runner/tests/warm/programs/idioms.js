@@ -88,6 +88,10 @@ const idioms = {
   // The host imitates none of these.
   racing_timer() { lines(process.stdin, console.log); setImmediate(() => {}); },
   other_module() { try { require("v8"); } catch {} console.log(all()); },
+  unnamed() {
+    const shared = Object.getPrototypeOf([].values());
+    console.log(all(), (shared.runs = (shared.runs ?? 0) + 1));
+  },
   counted: () => console.count(all()),
   frozen: () => console.log(all(), Object.isFrozen(Math), Object.freeze(Math).E),
 };
