@@ -121,4 +121,8 @@ class Host {
   }
 }
 
+// Code that V8 optimises for one case dies with its closures, and is optimised again and again. This
+// makes it wait for eight times as much work, which a slow case does in milliseconds.
+if (parseInt(process.versions.v8) < 12) require("v8").setFlagsFromString("--interrupt-budget=1000000");
+
 new Host(process.argv[2], process.argv[3]).serve();
