@@ -1,22 +1,50 @@
 //! Undefined behaviour on the tests that a C or C++ program fails. A sanitizer can name the line
 //! that a plain crash or a wrong answer does not.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use judge_engine::{Engine, Result};
+use judge_engine::{Engine, Phase, Result};
 use judge_problem::{Test, Verdict, files};
 use judge_runner::Key;
 
+use super::{for_each, report_failures};
 use crate::assignment::AssignedProblem;
 use crate::programs::JudgedProgram;
-use crate::report::{SourceFile, UndefinedHint};
+use crate::report::{SourceFile, SubmissionResult, UndefinedHint};
+use crate::{GradeOptions, OutputFolder};
 
 /// How many failed tests are run again.
 const MOST_TESTS: usize = 3;
 
+pub(super) fn add(
+    engine: &Engine,
+    part: &AssignedProblem,
+    options: &GradeOptions,
+    out: &OutputFolder,
+    wrong: &[&JudgedProgram],
+    rows: &mut [SubmissionResult],
+) -> Result<()> {
+    engine.begin(Phase::Explaining, Some(wrong.len() as u64));
+    let (quiet, folder) = (engine.without_progress(), out.private("feedback"));
+    let hints = for_each(engine, wrong, |program| {
+        let sources = &rows[program.0.row].files;
+        find(&quiet, part, program, sources, &folder, options.fresh)
+    })?;
+    let mut errors = BTreeMap::new();
+    for (row, hint) in hints {
+        match hint {
+            Ok(hint) => rows[row].undefined_behaviour = hint,
+            Err(error) => drop(errors.insert(row, error)),
+        }
+    }
+    report_failures(engine, "undefined behaviour", &errors);
+    Ok(())
+}
+
 /// What it finds is kept in `folder`, since it takes a build. With `fresh`, that is not read.
-pub(super) fn find(
+fn find(
     engine: &Engine,
     part: &AssignedProblem,
     (program, judged): &JudgedProgram,
