@@ -8,7 +8,7 @@ use judge_engine::judging::Store;
 use judge_engine::{Engine, Phase, Result, Warning};
 use judge_problem::diagnostic::suggest;
 use judge_problem::{ProblemError, Test, files};
-use judge_runner::{Key, Language};
+use judge_runner::{Key, Language, Source};
 
 use crate::assignment::{AssignedProblem, Assignment};
 use crate::enrolment::{enrol, pick, share_among_teams};
@@ -173,6 +173,13 @@ fn check(engine: &Engine, assignment: &Assignment, options: &GradeOptions) -> Re
                 test.name
             );
             engine.report(Warning::new("secret-supplied", message));
+        }
+        let dependencies = |source: &Source| Ok(engine.runner().dependencies(source)?);
+        // What cannot be read is reported by the builds.
+        if options.included_folders().is_empty()
+            && let Ok(Some(message)) = part.problem.unsupplied_file(languages, &dependencies)
+        {
+            engine.report(Warning::new("not-supplied", message));
         }
         if let Some(change) = engine.staleness_if_generated(&part.problem).first() {
             let advice = "it is used as it is, and `judge gen` renews it";

@@ -46,7 +46,7 @@ pub use run::{Buffering, Mode, Run, RunRequest, Running, Session};
 pub use runner::{Runner, RunnerSettings};
 pub use source::{
     BuildCommand, CodeToken, Parameters, Source, decode_source, has_makefile, is_makefile,
-    notebook_code, reads_as_python_2,
+    notebook_code, reads_as_python_2, unsupplied_imports,
 };
 pub use toolchain::{FoundToolchain, ToolchainReport};
 pub use trace::{Fault, SourceLine, TraceReader, UnreachedLines};

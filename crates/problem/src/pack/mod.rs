@@ -9,6 +9,7 @@ mod icpc;
 pub(crate) mod languages;
 mod polygon;
 mod secrets;
+mod unsupplied;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -77,6 +78,9 @@ impl StudentPack {
                 problem,
                 "no test is visible, so it would check nothing. Put examples in data/sample, or give some [[tests]] `visible = true`",
             ));
+        }
+        if let Some(reason) = problem.unsupplied_file(&workspace.languages, dependencies)? {
+            return Err(refusal(problem, reason));
         }
         let mut tests = problem.answered(visible)?;
         if problem.interactor.is_some() {

@@ -209,7 +209,8 @@ impl Language {
         }
     }
 
-    pub(crate) fn is_header(&self, path: &Path) -> bool {
+    /// Whether a file is one of its headers, or a jar.
+    pub fn is_header(&self, path: &Path) -> bool {
         extension(path).is_some_and(|ending| self.headers.contains(&ending))
     }
 

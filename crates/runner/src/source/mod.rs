@@ -50,6 +50,7 @@ pub(crate) use pitfalls::Pitfalls;
 pub use python_2::reads_as_python_2;
 pub(crate) use recipe::Recipe;
 pub(crate) use redact::SecretCode;
+pub use supplied::unsupplied_imports;
 pub use text::decode_source;
 pub use tree::notebook_code;
 pub(crate) use unbuffered::UNBUFFER_STDIO;

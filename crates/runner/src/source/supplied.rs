@@ -1,6 +1,6 @@
 //! Adds the problem's own files to a submission.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -128,6 +128,31 @@ impl<'a> Supplied<'a> {
             .map(|name| name.display().to_string())
             .collect()
     }
+}
+
+/// The files beside the `supplied` ones that these include or import, each with one that does.
+pub fn unsupplied_imports(
+    supplied: &[PathBuf],
+    languages: &Languages,
+) -> Result<BTreeMap<PathBuf, PathBuf>, RunnerError> {
+    let (supplied, mut found) = (Supplied::list(supplied, languages)?, BTreeMap::new());
+    for language in languages.iter() {
+        let mut tree = SourceTree::new(language, "/source".into());
+        if supplied.files.iter().any(|(_, name)| tree.is_code(name)) {
+            supplied.add_to(&mut tree, false)?;
+            tree.follow(&[], |_| true).map_err(failure)?;
+        }
+        for (place, user) in &tree.files {
+            for used in tree.uses(place).into_iter().map(|it| &tree.files[it]) {
+                if (user.provenance, used.provenance)
+                    == (Provenance::Supplied, Provenance::Referenced)
+                {
+                    found.insert(used.origin.clone(), user.origin.clone());
+                }
+            }
+        }
+    }
+    Ok(found)
 }
 
 fn is_needed(tree: &SourceTree<'_>, file: &TreeFile) -> bool {

@@ -57,7 +57,7 @@ impl Export {
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("zip"));
         let mistake = if names.next().is_some() {
-            "a pack holds one problem, as `judge test -p` takes one: export each by itself"
+            "a pack holds one problem: run this once for each, with one -p and its own --out"
         } else if self.binary.is_some() {
             "a pack holds no judge binary: leave --binary out"
         } else if !context.flags.running.include.is_empty() {

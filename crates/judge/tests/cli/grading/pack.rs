@@ -249,3 +249,41 @@ fn a_pack_that_would_check_nothing_or_tell_a_secret_is_refused() {
     desk.run(&export("./p", &["-p", "other"]), 2)
         .says("one problem");
 }
+
+#[test]
+fn what_a_driver_includes_must_be_supplied_too() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let test = "[[tests]]\ninput = '2'\noutput = '4'\nvisible = true\n";
+    let driver = "#include <stdio.h>\n#include \"twice.h\"\n\
+        int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }\n";
+    let desk = Desk::with(&[
+        ("p/main.c", driver),
+        ("p/twice.h", "int twice(int n);\n"),
+        ("class/ann.c", "int twice(int n) { return 2 * n; }\n"),
+        (
+            "p/main.py",
+            "from work import twice\nprint(twice(int(input())))\n",
+        ),
+        ("p/work.py", "def twice(n): pass\n"),
+        ("p/right.py", "def twice(n): return 2 * n\n"),
+    ]);
+    let state = |keys: &str| desk.write("p/problem.toml", format!("{keys}\n{test}"));
+    state("supplied = ['main.c']");
+    desk.run(&export("./p", &[]), 2)
+        .says("twice.h, which students' programs do not get");
+    let graded = desk.json(&["grade", "class", "-p", "./p", "--out", "out"], 0);
+    assert_eq!(graded["warnings"][0]["kind"], "not-supplied");
+    state("supplied = ['main.c', 'twice.h']");
+    assert_verdicts(&desk, &["class/ann.c"], &["AC"]);
+    // The template of the students' module is not needed, and a helper is.
+    state("supplied = ['main.py']\nreference = 'right.py'");
+    desk.run(&export("./p", &[]), 0);
+    desk.write(
+        "p/main.py",
+        format!("import aid\n{}", desk.read("p/main.py")),
+    );
+    desk.write("p/aid.py", "LIMIT = 5\n");
+    desk.run(&export("./p", &[]), 2).says("aid.py, which");
+}
