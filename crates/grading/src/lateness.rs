@@ -6,9 +6,9 @@
 use judge_engine::{Engine, Warning};
 
 use crate::intake::HandIn;
-use crate::report::{ClassReport, Student};
+use crate::report::{ClassReport, Correction, Student};
 use crate::sheets::{Owner, WorksheetTimes};
-use crate::{GradeError, GradeOptions};
+use crate::{GradeError, GradeOptions, SiteTime};
 
 /// The first of `students` are those of `hand_ins`, in order.
 pub(crate) fn note_times(
@@ -28,8 +28,10 @@ pub(crate) fn note_times(
         student.due = hand_in.submitted.and(options.due);
         student.late = hand_in.late || student.due.is_some_and(|due| hand_in.submitted > Some(due));
     }
-    for (place, times) in worksheet_rows(options, hand_ins) {
-        take_worksheet_row(&mut students[place], times, options)?;
+    for (student, times) in students.iter_mut().zip(worksheet_rows(options, hand_ins)) {
+        if let Some(times) = times {
+            take_worksheet_row(student, times, options)?;
+        }
     }
     let uses_due = students.iter().any(|it| it.due.is_some());
     if options.due.is_some() && !uses_due && !options.single {
@@ -40,53 +42,89 @@ pub(crate) fn note_times(
     Ok(())
 }
 
-/// Once the corrections are in, names the students whose days of lateness still need the teacher's word.
+/// Once the corrections are in, names the students whose lateness still needs the teacher's word.
 pub(crate) fn report_doubts(
     engine: &Engine,
     options: &GradeOptions,
     hand_ins: &[HandIn],
     report: &mut ClassReport,
 ) {
-    if !options.late_penalty.per_day {
+    if options.late_penalty.percent == 0.0 {
         return;
     }
     report
         .unknown_lateness()
         .into_iter()
         .for_each(|it| engine.report(it));
+    let has_worksheet = worksheet_times(options).next().is_some();
+    let has_timed_names = hand_ins.iter().any(|it| it.submitted.is_some());
     let mut doubtful = Vec::new();
-    for (place, times) in worksheet_rows(options, hand_ins) {
-        let student = &mut report.students[place];
-        let mut corrections = student.corrections.iter();
-        let is_settled = corrections
-            .any(|it| it.late == Some(false) || it.due.is_some() || it.days_late.is_some());
-        if let Some(doubt) = doubt(student, times).filter(|_| !is_settled) {
+    let rows = worksheet_rows(options, hand_ins);
+    for (student, times) in report.students.iter_mut().zip(rows) {
+        let is_unknown = student.submitted.is_none() && !student.late;
+        let uncounted = |why| Some(format!("{why}, so counts as on time"));
+        let doubt = match times {
+            None if is_unknown && has_worksheet => {
+                uncounted("matches no row of the worksheet by both name and number")
+            }
+            None if is_unknown && has_timed_names => uncounted("has no time in the files' names"),
+            Some(times) if is_unknown && times.lists_no_work => uncounted(
+                "has no submission in the worksheet, which may be older than the download",
+            ),
+            Some(times) if options.late_penalty.per_day => doubt(student, times),
+            _ => None,
+        };
+        let settles = |it: &Correction| match is_unknown {
+            true => it.late.is_some() || it.days_late.is_some(),
+            false => it.late == Some(false) || it.due.is_some() || it.days_late.is_some(),
+        };
+        let Some(doubt) = doubt else { continue };
+        // Under --only a student keeps the notes of the last report.
+        student.notes.retain(|note| *note != doubt);
+        if !student.corrections.iter().any(settles) {
             doubtful.push(format!("`{}` {doubt}", student.student));
-            // Under --only a student keeps the notes of the last report.
-            student.notes.retain(|note| *note != doubt);
             student.notes.push(doubt);
         }
     }
     if !doubtful.is_empty() {
-        let message = format!("check these students' lateness: {}", doubtful.join("; "));
+        let message = format!(
+            "check these students' lateness, and give `late` or `days_late` in the corrections: {}",
+            doubtful.join("; ")
+        );
         engine.report(Warning::new("lateness-in-doubt", message));
     }
 }
 
-/// The place of each hand-in that has a row in a Moodle worksheet, with that row's times.
+/// Every row's times, if the gradebook is a Moodle worksheet.
+fn worksheet_times(options: &GradeOptions) -> impl Iterator<Item = &WorksheetTimes> {
+    let people = options.listed.iter().flat_map(|it| &it.people);
+    people.filter_map(|it| it.times.as_ref())
+}
+
+/// For each hand-in, the times in its row of a Moodle worksheet, if it has one.
 fn worksheet_rows<'a>(
     options: &'a GradeOptions,
     hand_ins: &[HandIn],
-) -> Vec<(usize, &'a WorksheetTimes)> {
+) -> Vec<Option<&'a WorksheetTimes>> {
     let Some(listed) = &options.listed else {
-        return Vec::new();
+        return vec![None; hand_ins.len()];
     };
     let owners = listed.find_owners(&Vec::from_iter(hand_ins.iter().map(HandIn::identity)));
-    let row = |(place, owner): (usize, Owner)| match owner {
-        Owner::Person(person) => Some((place, listed.people[person].times.as_ref()?)),
+    let row = |owner| match owner {
+        Owner::Person(person) => listed.people[person].times.as_ref(),
         _ => None,
     };
-    owners.into_iter().enumerate().filter_map(row).collect()
+    owners.into_iter().map(row).collect()
+}
+
+/// A row's deadline. `--due` replaces the class's due date, and leaves a student's own. The
+/// worksheet does not say which is the class's: it is `--due` if any row has that, or else the
+/// commonest. An extension never brings a deadline forward.
+fn deadline(times: &WorksheetTimes, options: &GradeOptions) -> Option<SiteTime> {
+    let is_listed = |due: &SiteTime| worksheet_times(options).any(|it| it.due == Some(*due));
+    let class_due = options.due.filter(is_listed).or(times.class_due);
+    let own = times.due.filter(|due| Some(*due) != class_due);
+    own.or(options.due).or(class_due).max(times.extension)
 }
 
 /// Under a single penalty the site's own word stands. By the day, its time is held against the
@@ -102,7 +140,7 @@ fn take_worksheet_row(
     if !options.late_penalty.per_day {
         return Ok(());
     }
-    let deadline = times.own_due.or(options.due).or(times.class_due);
+    let deadline = deadline(times, options);
     if let Some((place, message)) = times.unreadable.clone()
         && (deadline.is_some() || times.is_late.is_none())
     {

@@ -26,8 +26,10 @@ pub(crate) struct WorksheetTimes {
     pub(crate) is_late: Option<bool>,
     pub(crate) delay: Option<Delay>,
     pub(crate) submitted: Option<SiteTime>,
-    /// An extension, or a due date that is not the class's.
-    pub(crate) own_due: Option<SiteTime>,
+    /// Whether the worksheet has a column for that time, and none in this row.
+    pub(crate) lists_no_work: bool,
+    pub(crate) extension: Option<SiteTime>,
+    pub(crate) due: Option<SiteTime>,
     /// The due date that most rows have. The column is there only where some differ.
     pub(crate) class_due: Option<SiteTime>,
     /// Whether it has dates under headings that are not understood, where a due date would stand.
@@ -123,7 +125,10 @@ impl TimeColumns {
             is_late: (says_late || self.is_english && self.status.is_some()).then_some(says_late),
             delay: parts().find_map(|part| Delay::read(&words(part))),
             submitted,
-            own_due: extension.or(due.filter(|_| due != self.class_due)),
+            lists_no_work: self.submitted.is_some()
+                && !cell(self.submitted).contains(char::is_numeric),
+            extension,
+            due,
             class_due: self.class_due,
             has_unread_dates: self.due.is_none()
                 && !self.is_english

@@ -195,3 +195,74 @@ fn lateness_with_no_time_is_never_guessed_in_silence() {
         desk.run(&args("class", &flags), 2).says(cause);
     }
 }
+
+#[test]
+fn work_that_the_site_gives_no_time_for_is_named() {
+    if !has(&["python"]) {
+        return;
+    }
+    let worksheet = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n\
+        Participant 1,Ann Lee,Submitted for grading - 2 hours late,,10,2026-03-15 02:00\n\
+        Participant 2,Robert Orr,Submitted for grading - 2 hours late,,10,2026-03-15 02:00\n\
+        Participant 3,Cy Wu,No submission - Assignment is overdue by: 1 hour,,10,-\n";
+    let desk = desk(&[
+        ("class/Ann Lee_1_assignsubmission_file/a.py", RIGHT),
+        ("class/Bob Ray_2_assignsubmission_file/a.py", RIGHT),
+        ("class/Cy Wu_3_assignsubmission_file/a.py", RIGHT),
+        ("mixed/HW_ann_attempt_2026-03-15-02-00-00_a.py", RIGHT),
+        ("mixed/bob.py", RIGHT),
+        ("sheet.csv", worksheet),
+        ("own.csv", "student,late\nBob Ray,yes\nCy Wu,no\n"),
+    ]);
+    let flags = [["--late-penalty", "10"], ["--gradebook", "sheet.csv"]].concat();
+    let report = grade(&desk, "class", &flags);
+    assert_eq!(marks(&report), [90.0, 100.0, 100.0]);
+    let doubts = warning(&report, "lateness-in-doubt");
+    for words in ["`Bob Ray` matches no row", "`Cy Wu` has no submission"] {
+        assert!(
+            doubts.contains(words) && !doubts.contains("Ann"),
+            "{doubts}"
+        );
+    }
+    let own = [&flags[..], &["--corrections", "own.csv"]].concat();
+    let settled = grade(&desk, "class", &own);
+    assert_eq!(marks(&settled), [90.0, 90.0, 100.0]);
+    assert_eq!(warning(&settled, "lateness-in-doubt"), "");
+    let mixed = grade(&desk, "mixed", &[DAILY, DUE].concat());
+    assert!(warning(&mixed, "lateness-in-doubt").contains("`bob` has no time"));
+}
+
+#[test]
+fn moodle_s_due_dates_hold_however_many_students_have_their_own() {
+    if !has(&["python"]) {
+        return;
+    }
+    let mut worksheet = String::from(
+        "Identifier,Full name,Status,Due date,Grade,Maximum Grade,Last modified (submission)\n",
+    );
+    let desk = desk(&[]);
+    let extended = " - Extension granted until: 15 March 2026, 11:59 PM";
+    for (id, name, status, due) in [
+        (1, "Ann", "", 14),
+        (2, "Bob", "", 16),
+        (3, "Cy", "", 16),
+        (4, "Di", "", 16),
+        (5, "Ed", extended, 14),
+    ] {
+        worksheet += &format!(
+            "Participant {id},{name},\"Submitted{status}\",\"{due} March 2026, 11:59 PM\",,10,\"17 March 2026, 9:00 AM\"\n"
+        );
+        let file = format!("class/{name}_{id}_assignsubmission_file/a.py");
+        desk.write(&file, RIGHT);
+    }
+    let sheet = ["--gradebook", "sheet.csv"];
+    desk.write("sheet.csv", &worksheet);
+    for flags in [[DAILY, sheet].concat(), [DAILY, sheet, DUE].concat()] {
+        let report = grade(&desk, "class", &flags);
+        assert_eq!(marks(&report), [70.0, 90.0, 90.0, 90.0, 80.0], "{flags:?}");
+    }
+    // The class's deadline moves past Ed's extension.
+    desk.write("sheet.csv", worksheet.replace("16 March", "14 March"));
+    let later = [DAILY, sheet, ["--due", "2026-03-17"]].concat();
+    assert_eq!(marks(&grade(&desk, "class", &later)), [100.0; 5]);
+}
