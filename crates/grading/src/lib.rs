@@ -36,8 +36,6 @@ pub use grade::{Graded, grade};
 pub use options::GradeOptions;
 pub use output::{NAVIGATION, OutputFolder};
 pub use report::*;
-pub use sheets::{
-    CORRECTIONS, Corrections, FilledGradebook, Gradebook, Roster, as_text, table_file,
-};
+pub use sheets::{Corrections, FilledGradebook, Gradebook, Roster, as_text, table_file};
 pub use similarity::{Download, SimilarityOptions, read_given};
 pub use site_time::SiteTime;

@@ -13,21 +13,14 @@ use crate::GradeError;
 use crate::names::{fold, is_same_name};
 use crate::report::{Correction, ProblemSummary, Student};
 
-/// The first of these files that is in an output folder is read as corrections.
-pub const CORRECTIONS: [&str; 4] = [
-    "corrections.csv",
-    "corrections.xlsx",
-    "corrections.ods",
-    "corrections.xls",
-];
-
 const STUDENT: &[&str] = &["student", "id", "username", "name"];
 const PROBLEM: &[&str] = &["problem"];
 const SCORE: &[&str] = &["score", "mark", "grade"];
 const ADJUST: &[&str] = &["adjust", "adjustment"];
 const LATE: &[&str] = &["late"];
 const DUE: &[&str] = &["due", "duedate"];
-const DAYS_LATE: &[&str] = &["dayslate", "latedays"];
+/// Not "late days", which many courses call the days that a student may be late for free.
+const DAYS_LATE: &[&str] = &["dayslate"];
 const FILE: &[&str] = &["file"];
 const COMMENT: &[&str] = &["comment", "comments"];
 const CHANGES: [&[&str]; 7] = [SCORE, ADJUST, LATE, DUE, DAYS_LATE, FILE, COMMENT];

@@ -17,7 +17,7 @@ mod workbook;
 
 use std::borrow::Cow;
 
-pub use corrections::{CORRECTIONS, Corrections};
+pub use corrections::Corrections;
 pub(super) use gradebook::WorksheetTimes;
 pub use gradebook::{FilledGradebook, Gradebook};
 pub(super) use matching::{Identity, Owner};

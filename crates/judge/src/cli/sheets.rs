@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use judge_engine::Warning;
-use judge_grading::{CORRECTIONS, Corrections, Gradebook, table_file};
+use judge_grading::{Corrections, Gradebook, table_file};
+
+/// The one table that is read unasked. A workbook there may be a draft that was never meant to count.
+const USUAL_CORRECTIONS: &str = "corrections.csv";
 
 #[derive(Args)]
 #[command(next_help_heading = "Marks")]
 pub(crate) struct SheetFlags {
-    /// A table of your own changes to marks [default: corrections.csv, .xlsx, .ods or .xls in --out]
+    /// A table of your own changes to marks, as CSV or a workbook [default: corrections.csv in --out]
     #[arg(long, value_name = "FILE")]
     corrections: Option<PathBuf>,
     /// An export from Canvas, Moodle or Blackboard, as CSV or a workbook, to fill in as gradebook.csv
@@ -28,23 +31,26 @@ impl SheetFlags {
     }
 
     fn corrections_file(&self, out: &Path) -> Option<PathBuf> {
-        self.corrections
-            .clone()
-            .or_else(|| usual_corrections(out).next())
+        let usual = || Some(out.join(USUAL_CORRECTIONS)).filter(|file| file.exists());
+        self.corrections.clone().or_else(usual)
     }
 
-    /// Says so if another file stands in for the corrections in the output folder.
-    pub(crate) fn unread_corrections(&self, out: &Path) -> Option<Warning> {
-        let read = self.corrections_file(out)?;
-        let whole = table_file(&read).canonicalize().ok()?;
-        let unread =
-            usual_corrections(out).find(|it| it.canonicalize().is_ok_and(|it| it != whole))?;
-        let reason = match self.corrections {
-            Some(_) => "--corrections names another file".into(),
-            None => format!("{} is", read.display()),
+    /// Names each table in the output folder that is called corrections, and is not read.
+    pub(crate) fn unread_corrections(&self, out: &Path) -> Vec<Warning> {
+        let read = self.corrections_file(out);
+        let read = read.and_then(|it| table_file(&it).canonicalize().ok());
+        let is_unread = |file: &PathBuf| file.canonicalize().is_ok_and(|it| Some(it) != read);
+        let warn = |file: PathBuf| {
+            let file = file.display();
+            let message = match self.corrections {
+                Some(_) => format!("{file} is not read, since --corrections names another file"),
+                None => format!("{file} is not read: to use it, give --corrections {file}"),
+            };
+            Warning::new("corrections-not-read", message)
         };
-        let message = format!("{} is not read, since {reason}", unread.display());
-        Some(Warning::new("corrections-not-read", message))
+        let usual = out.join(USUAL_CORRECTIONS);
+        let tables = ["csv", "xlsx", "xls", "ods"].map(|ending| usual.with_extension(ending));
+        tables.into_iter().filter(is_unread).map(warn).collect()
     }
 
     pub(crate) fn corrections(&self, out: &Path) -> judge_engine::Result<Option<Corrections>> {
@@ -64,11 +70,4 @@ impl SheetFlags {
             .map(|path| Gradebook::read(path, self.gradebook_column.as_deref(), &hints))
             .transpose()
     }
-}
-
-fn usual_corrections(out: &Path) -> impl Iterator<Item = PathBuf> {
-    CORRECTIONS
-        .map(|name| out.join(name))
-        .into_iter()
-        .filter(|file| file.exists())
 }

@@ -123,7 +123,7 @@ impl Grade {
                 .iter()
                 .for_each(|it| context.console.report(it.clone()));
         }
-        if let Some(warning) = self.sheets.unread_corrections(&self.out) {
+        for warning in self.sheets.unread_corrections(&self.out) {
             context.console.report(warning);
         }
         let engine = context.engine()?;

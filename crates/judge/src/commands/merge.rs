@@ -46,7 +46,7 @@ impl Merge {
         }
         // It may name the tables' encoding.
         context.workspace()?;
-        if let Some(warning) = self.sheets.unread_corrections(&self.out) {
+        for warning in self.sheets.unread_corrections(&self.out) {
             context.console.report(warning);
         }
         let mut report = ClassReport::merge(&self.shards)?;

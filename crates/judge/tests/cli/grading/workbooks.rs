@@ -74,9 +74,16 @@ fn a_workbook_gives_the_result_of_its_csv() {
         }
     }
     desk.copy(desk.path("course.ods"), "out/corrections.ods");
-    assert_eq!(
-        entry(&grade(&desk, "plain", &[]), "students", "ann")["score"],
-        80.0
+    let unasked = grade(&desk, "plain", &[]);
+    assert_eq!(entry(&unasked, "students", "ann")["score"], 100.0);
+    let advice = "give --corrections out/corrections.ods";
+    assert!(unasked["warnings"].to_string().contains(advice));
+    let asked = grade(&desk, "plain", &["--corrections", "out/corrections.ods"]);
+    assert_eq!(entry(&asked, "students", "ann")["score"], 80.0);
+    assert!(
+        !asked["warnings"]
+            .to_string()
+            .contains("corrections-not-read")
     );
 }
 
