@@ -53,6 +53,13 @@ fn the_stress_guide_runs() {
 }
 
 #[test]
+fn the_guidance_guide_runs() {
+    assert!(follow("docs/guidance.md").is_none_or(
+        |shown| shown.contains("never came: `YES`") && shown.contains("a guided input")
+    ));
+}
+
+#[test]
 fn the_grading_guide_runs() {
     assert!(follow("docs/grading.md").is_none_or(|shown| shown.contains("missing")));
     assert!(follow("docs/student-pack.md").is_none_or(|shown| shown.contains("not yet")));

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Origin;
 use super::run::StressRun;
-use super::share::{self, Effort};
+use super::share::{self, Effort, Prospect};
 use super::stream::{COLD_SHARE, StreamCase};
 use super::worker::StressWorker;
 use crate::Result;
@@ -128,13 +128,12 @@ impl<'a> StressWorker<'_, 'a> {
             time: began.saturating_sub(guided.time),
             cases: self.cases - guided.cases,
         };
-        let is_gaining = self
-            .guidance
-            .as_ref()
-            .is_none_or(|it| it.guide.is_gaining());
-        // While an answer has never come, more of the same cases are worth little.
-        let is_gaining = is_gaining || self.unseen.texts().next().is_some();
-        if !share::is_due(began, run.workers, drawn, guided, is_gaining) {
+        let prospect = match &self.guidance {
+            _ if self.unseen.texts().next().is_some() => Prospect::MissingAnswer,
+            Some(guidance) if !guidance.guide.is_gaining() => Prospect::Stale,
+            _ => Prospect::Gaining,
+        };
+        if !share::is_due(began, run.workers, drawn, guided, prospect) {
             return Ok(false);
         }
         let Some(mut guidance) = self.guidance.take().or_else(|| Guidance::start(run)) else {

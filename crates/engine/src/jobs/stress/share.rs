@@ -2,8 +2,8 @@
 //!
 //! Drawn cases are cheaper than guided ones, and find most mistakes at once. So guidance starts late,
 //! and has at most half of the time. Its *loss* is the time that it took, less the time in which as many
-//! cases would have been drawn. Once it is no longer gaining, it runs only while the loss is a small part
-//! of the whole: a part that grows, since each further second of drawing is worth less.
+//! cases would have been drawn. Unless an answer is still missing, it runs only while the loss is a small
+//! part of the whole: a part that grows, since each further second of drawing is worth less.
 //!
 //! A search for a number of cases must not depend on timing, so there the share is a number too.
 
@@ -16,6 +16,19 @@ pub const UNGUIDED_CASES: u64 = 5000;
 /// The part of the time that may be lost: a hundredth for each second of the search, within these.
 const LEAST_LOSS: f64 = 0.04;
 const MOST_LOSS: f64 = 0.3;
+
+/// The seconds that guidance may lose in any case, while it gets further into the programs.
+const LOSS_WHILE_GAINING: f64 = 2.5;
+
+/// How much there seems to be left for guidance to find.
+#[derive(Clone, Copy)]
+pub(super) enum Prospect {
+    /// An answer has never come, so more of the same cases are worth little.
+    MissingAnswer,
+    /// It is still getting further into the programs.
+    Gaining,
+    Stale,
+}
 
 /// How many of the cases are guided. It grows more slowly than they do, as a traced run may be dear.
 pub(super) fn guided_cases(cases: u64) -> u64 {
@@ -35,7 +48,7 @@ pub(super) fn is_due(
     workers: usize,
     drawn: Effort,
     guided: Effort,
-    is_gaining: bool,
+    prospect: Prospect,
 ) -> bool {
     let (whole, spent) = (
         elapsed.as_secs_f64() * workers as f64,
@@ -43,7 +56,12 @@ pub(super) fn is_due(
     );
     let loss = spent - guided.cases as f64 * drawn.time.as_secs_f64() / drawn.cases.max(1) as f64;
     let allowed = (elapsed.as_secs_f64() / 100.0).clamp(LEAST_LOSS, MOST_LOSS);
-    elapsed >= DRAWING_TIME && spent < whole / 2.0 && (is_gaining || loss < whole * allowed)
+    let most_loss = match prospect {
+        Prospect::MissingAnswer => whole,
+        Prospect::Gaining => (whole * allowed).max(LOSS_WHILE_GAINING),
+        Prospect::Stale => whole * allowed,
+    };
+    elapsed >= DRAWING_TIME && spent < whole / 2.0 && loss < most_loss
 }
 
 #[cfg(test)]
@@ -51,14 +69,14 @@ mod tests {
     use super::*;
 
     /// The part of ten seconds that is guided, if a guided case takes `slowdown` times as long.
-    fn share(slowdown: u64, is_gaining: bool) -> f64 {
+    fn share(slowdown: u64, prospect: Prospect) -> f64 {
         let (mut drawn, mut guided, tick) = (
             Effort::default(),
             Effort::default(),
             Duration::from_millis(10),
         );
         for ticks in 0..1000 {
-            let is_guided = is_due(tick * ticks, 1, drawn, guided, is_gaining);
+            let is_guided = is_due(tick * ticks, 1, drawn, guided, prospect);
             assert!(!is_guided || ticks >= 30);
             let effort = if is_guided { &mut guided } else { &mut drawn };
             effort.time += tick;
@@ -69,8 +87,9 @@ mod tests {
 
     #[test]
     fn dear_guidance_that_gains_nothing_gets_a_tenth() {
-        assert!((0.09..0.11).contains(&share(100, false)));
-        assert!((0.49..0.51).contains(&share(100, true)));
-        assert!((0.49..0.51).contains(&share(1, false)));
+        assert!((0.09..0.11).contains(&share(100, Prospect::Stale)));
+        assert!((0.24..0.26).contains(&share(100, Prospect::Gaining)));
+        assert!((0.49..0.51).contains(&share(100, Prospect::MissingAnswer)));
+        assert!((0.49..0.51).contains(&share(1, Prospect::Stale)));
     }
 }
