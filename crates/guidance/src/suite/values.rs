@@ -14,8 +14,9 @@ use crate::Constants;
 const MOST_CONSTANTS: usize = 24;
 /// In a range of up to this many values, each one is special.
 const FEW_VALUES: u128 = 11;
-/// In a variable of up to this many slots, each is compared with the others.
-const FEW_SLOTS: usize = 4;
+/// In a variable of up to this many slots, each is compared with the others if the input has no size.
+/// Otherwise every test would go to short arrays, which have the most such facts.
+const FEW_SLOTS: usize = 5;
 /// How many values of one input are compared with each other.
 const MOST_RELATED: usize = 8;
 
@@ -79,7 +80,10 @@ impl SpecialValues {
     pub(super) fn add_facts(&self, editor: &Editor<'_>, facts: &mut Vec<Fact>) {
         let (slots, mut related) = (editor.slots(), Vec::new());
         let mut add = |fact| facts.push(Fact::Values(fact));
-        for (variable, members) in variables(slots) {
+        let variables = variables(slots);
+        let is_size = |(_, kind): &Variable| matches!(kind, SlotKind::Size | SlotKind::Length);
+        let has_size = variables.keys().any(is_size);
+        for (variable, members) in variables {
             let (alphabet, is_word) = (editor.alphabet(members[0]), is_word(editor, members[0]));
             let mark = |&index: &usize| self.mark(&slots[index], alphabet, is_word);
             let marks: Vec<Option<Mark>> = members.iter().map(mark).collect();
@@ -111,7 +115,7 @@ impl SpecialValues {
             for words in arrangements(&values) {
                 add(ValueFact::Arranged(variable, words));
             }
-            if is_amount && values.len() <= FEW_SLOTS {
+            if is_amount && !has_size && values.len() <= FEW_SLOTS {
                 let parts = (0..).map(|at| Part(variable, Which::At(at)));
                 related.extend(parts.zip(values));
             }
