@@ -12,6 +12,7 @@ use super::compiler::{BuildContext, Compiled, CompilerFailure};
 use super::{command, diagnosis, go, object_name, precompiled_header};
 use crate::language::Family;
 use crate::program::{OUTPUT, PROGRAM, join_paths};
+use crate::source::processor::C_FLAGS;
 use crate::source::{Bundle, SECOND_TRY};
 
 pub(super) const SANITIZERS: &[&str] = &[
@@ -46,6 +47,9 @@ impl BuildOptions {
     /// (`-std=`).
     pub(super) fn flags(&self, context: BuildContext<'_>, bundle: &Bundle) -> Vec<String> {
         let mut flags = context.language.flags.clone();
+        if context.language.family == Family::C {
+            flags.splice(..0, C_FLAGS.iter().map(|flag| flag.to_string()));
+        }
         let mut add = |more: &[String]| {
             flags.retain(|flag| !more.iter().any(|other| same_option(flag, other)));
             flags.extend_from_slice(more);

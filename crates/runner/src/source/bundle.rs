@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use super::tree::{Provenance, SourceTree};
 use super::{
     BuildCommand, FileNames, Pitfalls, Recipe, SecretCode, Source, UnrunDriver, main_file, paths,
+    processor,
 };
 use crate::cache::FileStamp;
 use crate::call::Callable;
@@ -151,7 +152,13 @@ impl Bundle {
             files: tree
                 .files
                 .iter()
-                .map(|(place, file)| (inner(&staged(place)), file.bytes.clone()))
+                .map(|(place, file)| {
+                    let bytes = match family {
+                        Family::C => processor::portable(&file.bytes),
+                        _ => file.bytes.clone(),
+                    };
+                    (inner(&staged(place)), bytes)
+                })
                 .collect(),
             ..Self::default()
         }

@@ -23,6 +23,7 @@ mod names;
 mod outline;
 mod paths;
 mod pitfalls;
+pub(crate) mod processor;
 mod python_2;
 mod recipe;
 mod redact;

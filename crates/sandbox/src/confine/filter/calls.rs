@@ -5,6 +5,21 @@ use std::ffi::c_long;
 
 use libc::*;
 
+/// Calls that AArch64 has, and that the `libc` crate does not name there.
+#[cfg(target_arch = "aarch64")]
+#[expect(
+    non_upper_case_globals,
+    reason = "they stand among the names of `libc`"
+)]
+mod unnamed {
+    pub(super) const SYS_renameat: super::c_long = 38;
+    pub(super) const SYS_sync_file_range: super::c_long = 84;
+    pub(super) const SYS_getrlimit: super::c_long = 163;
+    pub(super) const SYS_setrlimit: super::c_long = 164;
+}
+#[cfg(target_arch = "aarch64")]
+use unnamed::{SYS_getrlimit, SYS_renameat, SYS_setrlimit, SYS_sync_file_range};
+
 /// Calls that reach only the caller's own memory, threads and descriptors, or files that the
 /// mounts or Landlock decide on.
 #[rustfmt::skip]
@@ -18,7 +33,7 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_flock,
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2,
-    SYS_linkat, SYS_symlinkat,
+    SYS_renameat, SYS_linkat, SYS_symlinkat,
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
     SYS_eventfd2, SYS_signalfd4, SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime,
     SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getpeername,
@@ -43,7 +58,7 @@ pub(super) const ALLOWED: &[c_long] = &[
 #[rustfmt::skip]
 pub(super) const ALLOWED_ON_X86: &[c_long] = &[
     SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_unlink, SYS_rmdir, SYS_rename,
-    SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
+    SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
     SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp,
     SYS_arch_prctl, SYS_creat,
 ];
