@@ -293,10 +293,8 @@ pub(super) fn arithmetic(
         Op::Mul => (left, right, u128::from(left_places + right_places)),
         _ if common == 0 => (left, right, 0),
         Op::Div if right_places == 0 => (left, right, left_places.into()),
-        Op::Pow
-            if right_places == 0
-                && let Some(power @ 0..=64) = right.constant() =>
-        {
+        Op::Pow if right_places == 0 && matches!(right.constant(), Some(0..=64)) => {
+            let power = right.constant().unwrap_or_default();
             (left, right, u128::from(left_places) * power as u128)
         }
         Op::Div | Op::Pow | Op::Gcd => {
