@@ -2,6 +2,7 @@
 
 mod accounting;
 mod assignments;
+mod autograder_binary;
 mod behaviours;
 mod cache;
 mod checking;

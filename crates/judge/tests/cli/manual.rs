@@ -106,6 +106,11 @@ fn the_setting_guide_runs() {
 }
 
 #[test]
+fn the_page_on_installing_runs() {
+    assert!(follow("docs/installing.md").is_none_or(|shown| shown.contains("man/man1")));
+}
+
+#[test]
 fn the_starting_guide_runs() {
     if Command::new("unzip").output().is_err() {
         lacks("install unzip");

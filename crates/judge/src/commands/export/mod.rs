@@ -1,6 +1,7 @@
 //! `judge export`.
 
 mod archive;
+mod binary;
 mod gradescope;
 mod students;
 
@@ -41,7 +42,7 @@ pub(crate) struct Export {
     /// A language that students may use, whose toolchain the autograder installs; it may repeat
     #[arg(long, value_name = "NAME", default_values = ["c", "cpp", "java", "python"])]
     language: Vec<String>,
-    /// The judge binary to pack, if this one would not start on the site's Ubuntu
+    /// The static x86-64 judge binary to pack, if this one is another
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
     /// A file that students may read although it looks secret, if their pack needs it; it may repeat
@@ -146,11 +147,7 @@ impl Export {
             )));
         }
         let workspace = context.workspace()?;
-        let binary = self
-            .binary
-            .clone()
-            .map_or_else(env::current_exe, Ok)
-            .map_err(FileError::reading(Path::new("judge")))?;
+        let binary = binary::choose(context, self.binary.as_deref())?;
         let settings = workspace
             .file
             .clone()

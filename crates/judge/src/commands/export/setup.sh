@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 
 chmod +x judge
 if ! ./judge --version; then
-    echo "This judge binary does not start here. Export again with --binary, and one built for this system." >&2
+    echo "This judge binary does not start here. Export again with --binary, and the static one of the x86-64 download." >&2
     exit 1
 fi
 
