@@ -31,8 +31,8 @@ enum Aim {
 /// The aims after the essentials, each with one part in so many of the room that is left at its turn.
 const SHARES: [(Aim, usize); 7] = [
     (Aim::Extremes, 8),
-    (Aim::Facts, 4),
     (Aim::ConstantsWithEnds, 3),
+    (Aim::Facts, 3),
     (Aim::Pairs, 1),
     (Aim::Extremes, 1),
     (Aim::Facts, 1),
@@ -123,7 +123,18 @@ impl Choice<'_> {
             Aim::Essentials => facts.filter(|&it| table.get(it).0.is_essential()).count(),
             Aim::Extremes => self.new_records(candidate).count(),
             Aim::Facts => facts.count(),
-            Aim::ConstantsWithEnds => self.shown.new_constants_with_ends(profile).count(),
+            Aim::ConstantsWithEnds => {
+                // Every program has a 2 and a 10. A longer number is more likely the problem's own.
+                let weight = |[column, _]: [usize; 2]| {
+                    let constant = table.get(table.by_column[column]).0.constant();
+                    let bits = constant.and_then(|it| it.unsigned_abs().checked_ilog2());
+                    1 + bits.unwrap_or(0).min(6) as usize
+                };
+                self.shown
+                    .new_constants_with_ends(profile)
+                    .map(weight)
+                    .sum()
+            }
             Aim::Pairs => self.shown.new_pairs(profile),
         };
         (gain > 0 && self.bytes + bytes <= MOST_BYTES).then(|| {

@@ -1,6 +1,6 @@
 //! The things that can hold of one input.
 
-use super::values::{Mark, ValueFact};
+use super::values::ValueFact;
 use crate::{Comparison, Operands, Trace};
 
 /// A program, by its place in an observation, and a branch or a comparison in it.
@@ -61,11 +61,15 @@ impl Fact {
         !matches!(self, Self::Branch(_) | Self::Order(..))
     }
 
-    pub(super) fn mark(self) -> Option<Mark> {
+    pub(super) fn constant(self) -> Option<i128> {
         match self {
-            Self::Values(ValueFact::Marked(_, mark)) => Some(mark),
+            Self::Values(fact) => fact.constant(),
             _ => None,
         }
+    }
+
+    pub(super) fn is_end(self) -> bool {
+        matches!(self, Self::Values(fact) if fact.is_end())
     }
 
     pub(super) fn kind(self) -> ReasonKind {

@@ -11,7 +11,6 @@ use judge_generator::Editor;
 use rustc_hash::FxBuildHasher;
 
 use super::fact::Fact;
-use super::values::Mark;
 
 const WORDS: usize = 16;
 const COLUMNS: usize = WORDS * 64;
@@ -99,10 +98,10 @@ impl FactTable {
         let column = (fact.is_paired() && next < COLUMNS).then_some(next);
         if let Some(column) = column {
             self.by_column.push(number);
-            match fact.mark() {
-                Some(Mark::Constant(_)) => self.constants.insert(column),
-                Some(Mark::Lowest | Mark::Highest) => self.ends.insert(column),
-                _ => {}
+            if fact.constant().is_some() {
+                self.constants.insert(column);
+            } else if fact.is_end() {
+                self.ends.insert(column);
             }
         }
         let words = match (fact, editor) {

@@ -104,10 +104,10 @@ impl SpecialValues {
             }
             for alike in marks.chunk_by(|one, next| one == next) {
                 add_mark(Which::Any, alike[0]);
-                add_mark(
-                    Which::Every,
-                    alike[0].filter(|_| alike.len() == marks.len()),
-                );
+                let is_constant = matches!(alike[0], Some(Mark::Constant(_)));
+                if alike.len() == marks.len() && !is_constant {
+                    add_mark(Which::Every, alike[0]);
+                }
             }
             let is_end = |mark: &Mark| matches!(mark, Mark::Lowest | Mark::Highest);
             add_mark(Which::At(0), marks[0].filter(is_end));
@@ -221,6 +221,22 @@ fn arrangements(values: &[i128]) -> Vec<&'static str> {
 }
 
 impl ValueFact {
+    /// The value that it says is a constant.
+    pub(super) fn constant(self) -> Option<i128> {
+        match self {
+            Self::Marked(Part(_, Which::Only | Which::Any), Mark::Constant(value)) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether it says that a whole variable is at an end of its range.
+    pub(super) fn is_end(self) -> bool {
+        let Self::Marked(Part(_, which), Mark::Lowest | Mark::Highest) = self else {
+            return false;
+        };
+        matches!(which, Which::Only | Which::Every)
+    }
+
     /// The words for it, given an input that it holds of.
     pub(super) fn words(self, editor: &Editor<'_>) -> String {
         let part = |Part(variable, which)| {
