@@ -11,6 +11,10 @@ use std::time::Duration;
 
 /// For how long a search only draws.
 const DRAWING_TIME: Duration = Duration::from_millis(300);
+/// The first cases grow from tiny to the largest, and find most mistakes. Guidance waits for them too,
+/// unless the programs are so slow that they take this long.
+const FIRST_CASES: u64 = 400;
+const LONGEST_WAIT: Duration = Duration::from_secs(4);
 /// A search for no more cases than this only draws.
 pub const UNGUIDED_CASES: u64 = 5000;
 /// The part of the time that may be lost: a hundredth for each second of the search, within these.
@@ -61,7 +65,8 @@ pub(super) fn is_due(
         Prospect::Gaining => (whole * allowed).max(LOSS_WHILE_GAINING),
         Prospect::Stale => whole * allowed,
     };
-    elapsed >= DRAWING_TIME && spent < whole / 2.0 && loss < most_loss
+    let has_drawn = drawn.cases * workers as u64 >= FIRST_CASES || elapsed >= LONGEST_WAIT;
+    has_drawn && elapsed >= DRAWING_TIME && spent < whole / 2.0 && loss < most_loss
 }
 
 #[cfg(test)]
@@ -91,5 +96,23 @@ mod tests {
         assert!((0.24..0.26).contains(&share(100, Prospect::Gaining)));
         assert!((0.49..0.51).contains(&share(100, Prospect::MissingAnswer)));
         assert!((0.49..0.51).contains(&share(1, Prospect::Stale)));
+    }
+
+    #[test]
+    fn the_first_cases_are_drawn_however_slowly_the_programs_start() {
+        let after = |seconds, cases| {
+            let time = Duration::from_secs(seconds);
+            is_due(
+                time,
+                1,
+                Effort { time, cases },
+                Effort::default(),
+                Prospect::MissingAnswer,
+            )
+        };
+        assert_eq!(
+            [after(2, 3), after(2, 400), after(4, 3)],
+            [false, true, true]
+        );
     }
 }
