@@ -32,7 +32,8 @@ pub struct EngineOptions {
 /// Builds and runs programs on behalf of every job.
 #[derive(Clone)]
 pub struct Engine {
-    pub(crate) runner: Runner,
+    /// What builds and runs programs for it.
+    pub runner: Runner,
     /// The worker threads.
     pub pool: Arc<ThreadPool>,
     pub(crate) cancel: Cancel,
@@ -138,7 +139,7 @@ impl Engine {
 
     /// Maps `items` on all workers, with the result that one worker would get: the error is that of
     /// the first item that fails. Each worker has a state of its own, and each item is a step.
-    pub(crate) fn map_in_order<I: Sync, S, T: Send>(
+    pub fn map_in_order<I: Sync, S, T: Send>(
         &self,
         items: &[I],
         new_state: impl Fn() -> S + Sync,

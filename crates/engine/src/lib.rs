@@ -1,4 +1,4 @@
-//! Runs a problem's programs, and does the jobs of `judge`: stress tests, suites and the setter's tools.
+//! Runs a problem's programs, and does the jobs of `judge`: stress tests, and making and hardening suites.
 //!
 //! This crate is internal to `judge`: its items may change in any release.
 //!

@@ -77,7 +77,7 @@ pub(crate) fn describe_ending(run: &Run) -> String {
 }
 
 /// An input that has no name, for a sentence.
-pub(crate) fn describe_input(input: &[u8]) -> String {
+pub fn describe_input(input: &[u8]) -> String {
     format!("the input `{}`", first_lines(input))
 }
 

@@ -10,13 +10,13 @@ use crate::role::{describe_ending, describe_input};
 use crate::{Error, Result};
 
 /// What came of asking for the answer to a case.
-pub(crate) struct Answer {
+pub struct Answer {
     /// The reference's run, unless there is no reference or the case skips it.
     pub(crate) run: Option<Run>,
     /// What outputs are checked against: the case's own answer, or else the reference's output.
-    pub(crate) expected: Option<Blob>,
+    pub expected: Option<Blob>,
     /// Set if the reference crashed, or its output does not pass against the case's own answer.
-    pub(crate) fault: Option<Decision>,
+    pub fault: Option<Decision>,
 }
 
 /// Whether this run of the reference met an input too large for it. A brute force that runs out of
@@ -51,7 +51,7 @@ impl Answer {
 
 impl Worker {
     /// Runs the reference. What to make of a failure is left to the caller.
-    pub(crate) fn answer(&mut self, case: &Case, start: Start) -> Result<Answer> {
+    pub fn answer(&mut self, case: &Case, start: Start) -> Result<Answer> {
         let Some(mut reference) = self.reference.take_if(|_| !case.skips_reference) else {
             let mut answer = Answer::new(case, None, None);
             if self.interactor.is_some() && !case.skips_reference {
@@ -105,7 +105,7 @@ impl Worker {
     }
 
     /// What the reference gave, or the error that says why it gave nothing.
-    pub(crate) fn require(&self, answer: Answer, subject: &str) -> Result<Blob> {
+    pub fn require(&self, answer: Answer, subject: &str) -> Result<Blob> {
         match (answer.expected, &answer.run, &answer.fault) {
             (Some(expected), Some(run), None) if !is_too_large(run) => Ok(expected),
             (_, run, fault) => Err(self.reference_failed(subject, run.as_ref(), fault.as_ref())),
@@ -158,7 +158,7 @@ impl Worker {
     }
 
     /// Stops the reference's later runs after this much CPU time, or at its own limit if that is less.
-    pub(crate) fn set_reference_timeout(&mut self, cpu: Duration) {
+    pub fn set_reference_timeout(&mut self, cpu: Duration) {
         if let Some(reference) = &mut self.reference {
             reference.set_timeout(cpu.min(reference.built.limits.cpu));
         }

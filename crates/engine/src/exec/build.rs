@@ -41,7 +41,7 @@ impl Built {
 
 impl Engine {
     /// Builds a solution. That it does not compile is a verdict, not an error.
-    pub(crate) fn build_solution(
+    pub fn build_solution(
         &self,
         problem: &Problem,
         source: &Source,

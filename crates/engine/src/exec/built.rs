@@ -8,11 +8,12 @@ use crate::role::{ProgramError, Role};
 
 /// A built program, shared by all workers.
 #[derive(Clone)]
-pub(crate) struct Built {
+pub struct Built {
     pub(crate) role: Role,
-    pub(crate) name: String,
+    /// What messages call it.
+    pub name: String,
     /// With the language's allowance.
-    pub(crate) limits: Limits,
+    pub limits: Limits,
     /// The arguments of every run, which come before a case's own.
     pub(crate) args: Vec<String>,
     pub(super) code: Code,
@@ -30,7 +31,7 @@ pub(super) enum Code {
 
 impl Built {
     /// The runner's program, unless it is built in.
-    pub(crate) fn program(&self) -> Option<&Program> {
+    pub fn program(&self) -> Option<&Program> {
         match &self.code {
             Code::Sandboxed(program, ..) => Some(program),
             _ => None,
@@ -46,12 +47,13 @@ impl Built {
         self.program().map_or(&self.name, Program::key)
     }
 
-    pub(crate) fn language(&self) -> &str {
+    /// The name of its language.
+    pub fn language(&self) -> &str {
         self.program().map_or("", Program::language)
     }
 
     /// `base`, with the allowance of its language.
-    pub(crate) fn allowed(&self, base: Limits) -> Limits {
+    pub fn allowed(&self, base: Limits) -> Limits {
         self.program().map_or(base, |program| program.limits(base))
     }
 

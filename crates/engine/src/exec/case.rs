@@ -9,17 +9,19 @@ use crate::Result;
 
 /// A test or a drawn input, in memory. Making or cloning one with no settings allocates nothing.
 #[derive(Clone, Default)]
-pub(crate) struct Case {
-    pub(crate) input: Blob,
+pub struct Case {
+    /// Its standard input.
+    pub input: Blob,
     /// The answer, if it is known. Without one, only the way that a run ends is decided.
-    pub(crate) answer: Option<Blob>,
+    pub answer: Option<Blob>,
     /// Whether the reference is left out, because it would be too slow.
     pub(crate) skips_reference: bool,
     settings: Option<Arc<TestSettings>>,
 }
 
 impl Case {
-    pub(crate) fn new(input: impl Into<Blob>) -> Self {
+    /// A case with no answer, arguments or files.
+    pub fn new(input: impl Into<Blob>) -> Self {
         Self {
             input: input.into(),
             ..Self::default()
@@ -27,7 +29,7 @@ impl Case {
     }
 
     /// A test's input and settings, without its answer.
-    pub(crate) fn read_input(test: &Test) -> Result<Self> {
+    pub fn read_input(test: &Test) -> Result<Self> {
         let read = if test.settings.verbatim {
             text::read_raw
         } else {
@@ -39,19 +41,21 @@ impl Case {
     }
 
     /// A whole test.
-    pub(crate) fn read(test: &Test) -> Result<Self> {
+    pub fn read(test: &Test) -> Result<Self> {
         // The answer goes first, so that the check after the input covers both.
         let answer = text::read_raw(&test.answer);
         Ok(Self::read_input(test)?
             .with_answer(Some(answer?).filter(|_| !test.settings.expected.any_output)))
     }
 
-    pub(crate) fn with_settings(mut self, settings: &TestSettings) -> Self {
+    /// The same input, with a test's arguments, files and expectations.
+    pub fn with_settings(mut self, settings: &TestSettings) -> Self {
         self.settings = Some(Arc::new(settings.clone()));
         self
     }
 
-    pub(crate) fn with_answer(&self, answer: Option<Blob>) -> Self {
+    /// The same case with another answer.
+    pub fn with_answer(&self, answer: Option<Blob>) -> Self {
         Self {
             answer,
             ..self.clone()

@@ -83,7 +83,7 @@ impl Worker {
     }
 
     /// Rules on `output`. The answer may be as it was saved, or as the reference printed it.
-    pub(crate) fn check(
+    pub fn check(
         &mut self,
         case: &Case,
         output: &Blob,
@@ -161,7 +161,7 @@ impl Worker {
     }
 
     /// The error for a job that cannot go on after the checker has failed on `subject`.
-    pub(crate) fn checker_failed(&self, subject: String, reason: String) -> Error {
+    pub fn checker_failed(&self, subject: String, reason: String) -> Error {
         Error::from(ProgramError::Run {
             role: Role::Checker,
             name: format!("of {}", self.problem.name),

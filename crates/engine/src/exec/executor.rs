@@ -13,7 +13,7 @@ use crate::Result;
 
 /// Whether a run may share a process with earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Start {
+pub enum Start {
     /// A new process. Every verdict comes from such a run.
     Cold,
     /// The fastest mode that is true for the program. Only a filter for searches.
@@ -21,7 +21,7 @@ pub(crate) enum Start {
 }
 
 /// Runs one program, cold or warm. Each sandbox is opened on first use and then kept.
-pub(crate) struct Executor {
+pub struct Executor {
     pub(crate) built: Built,
     pub(super) limits: Limits,
     /// The mode of the last [`Executor::run`], for a caller that is given a ruling and not the run.
@@ -33,7 +33,8 @@ pub(crate) struct Executor {
 }
 
 impl Executor {
-    pub(crate) fn new(built: &Built) -> Self {
+    /// It opens a sandbox when it first runs.
+    pub fn new(built: &Built) -> Self {
         Self {
             built: built.clone(),
             limits: built.limits,
@@ -46,7 +47,7 @@ impl Executor {
 
     /// Ends later runs after this much CPU time, in place of the program's own limit. A change
     /// closes the sandboxes.
-    pub(crate) fn set_timeout(&mut self, cpu: Duration) {
+    pub fn set_timeout(&mut self, cpu: Duration) {
         if cpu != self.limits.cpu {
             let own = self.built.limits;
             let wall = own
@@ -70,7 +71,8 @@ impl Executor {
         }
     }
 
-    pub(crate) fn run(&mut self, job: &RunRequest, start: Start) -> Result<Run> {
+    /// Runs the program once.
+    pub fn run(&mut self, job: &RunRequest, start: Start) -> Result<Run> {
         let run = match (&self.built.code, start) {
             (Code::Solver(solver), _) => solve(solver, &job.input),
             #[cfg(test)]

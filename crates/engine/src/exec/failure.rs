@@ -122,7 +122,8 @@ impl Given {
 }
 
 impl Failure {
-    pub(crate) fn new(decision: Decision, input: &[u8], answer: Option<&[u8]>, run: &Run) -> Self {
+    /// The evidence of a run that earned `decision`.
+    pub fn new(decision: Decision, input: &[u8], answer: Option<&[u8]>, run: &Run) -> Self {
         let (place, shown) = (decision.place, decision.shown.clone());
         let compared = shown.as_ref().and_then(|shown| shown.what.clone());
         let answer = shown.as_ref().map(|shown| &shown.expected[..]).or(answer);

@@ -19,11 +19,13 @@ use crate::role::{Role, first_lines};
 const NEXT_PASS: &str = "nextpass.in";
 
 /// A run, decided.
-pub(crate) struct Attempt {
-    pub(crate) run: Run,
-    pub(crate) decision: Decision,
+pub struct Attempt {
+    /// What the solution did.
+    pub run: Run,
+    /// What that earns.
+    pub decision: Decision,
     /// What a checker reads: the solution's output, or the file that an interactor wrote.
-    pub(crate) output: Blob,
+    pub output: Blob,
 }
 
 /// What one pass is given.
@@ -35,12 +37,7 @@ struct Pass {
 
 impl Worker {
     /// Runs a solution and decides. If the case has no answer, only an interactor rules on its output.
-    pub(crate) fn judge(
-        &mut self,
-        solution: &mut Executor,
-        case: &Case,
-        start: Start,
-    ) -> Result<Attempt> {
+    pub fn judge(&mut self, solution: &mut Executor, case: &Case, start: Start) -> Result<Attempt> {
         let mut pass = Pass {
             case: case.clone(),
             feedback: Vec::new(),

@@ -14,22 +14,22 @@ use crate::role::{ProgramError, Role};
 use crate::{Engine, Result};
 
 /// The roles that [`Worker::judge`] needs.
-pub(crate) const JUDGING: &[Role] = &[Role::Checker, Role::Interactor];
+pub const JUDGING: &[Role] = &[Role::Checker, Role::Interactor];
 /// The roles that [`Worker::answer`] needs.
-pub(crate) const ANSWERING: &[Role] = &[Role::Reference, Role::Checker, Role::Interactor];
+pub const ANSWERING: &[Role] = &[Role::Reference, Role::Checker, Role::Interactor];
 
 /// The programs of a problem that one job needs, shared by all of its workers.
-pub(crate) struct Programs {
+pub struct Programs {
     pub(crate) problem: Arc<Problem>,
     built: Vec<Built>,
     agreement: Option<Agreement<Built>>,
 }
 
 /// One thread's sandboxes for the [`Programs`]. Each is opened when it is first needed.
-pub(crate) struct Worker {
+pub struct Worker {
     pub(super) problem: Arc<Problem>,
     /// [`Problem::is_plain`], which is too slow to ask for each case.
-    pub(crate) is_plain: bool,
+    pub is_plain: bool,
     /// Whether the checker also rules on an output that has no answer.
     pub(crate) checks_alone: bool,
     pub(super) reference: Option<Executor>,
@@ -42,7 +42,7 @@ pub(crate) struct Worker {
 
 impl Engine {
     /// Builds, side by side, whichever of these roles the problem has a program for.
-    pub(crate) fn build_programs(
+    pub fn build_programs(
         &self,
         problem: &Problem,
         roles: &[Role],
@@ -159,7 +159,8 @@ impl Programs {
         Ok(())
     }
 
-    pub(crate) fn worker(&self) -> Worker {
+    /// A worker for one thread.
+    pub fn worker(&self) -> Worker {
         let executors = |role| self.in_role(role).map(Executor::new);
         Worker {
             problem: Arc::clone(&self.problem),

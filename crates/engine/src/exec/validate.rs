@@ -42,7 +42,7 @@ impl From<InputError> for Invalid {
 
 impl Worker {
     /// What is wrong with the input, byte for byte, if anything.
-    pub(crate) fn validate(&mut self, case: &Case) -> Result<Option<Invalid>> {
+    pub fn validate(&mut self, case: &Case) -> Result<Option<Invalid>> {
         let format = self.problem.format.as_ref();
         match format.map(|format| format.format.validate(&case.input)) {
             Some(Err(error)) if error.is_interrupted() => Err(Error::Interrupted),

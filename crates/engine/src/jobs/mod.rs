@@ -1,6 +1,5 @@
 //! What users ask for, a folder or a file for each job.
 
-pub mod compare;
 pub mod harden;
 pub mod inputs;
 pub mod prepare;
@@ -8,4 +7,3 @@ pub mod single;
 pub mod slowest;
 pub mod stress;
 pub mod suite;
-pub mod verify;

@@ -17,8 +17,9 @@ use crate::exec::{Case, Invalid, Start, Worker, seed_argument};
 use crate::{Error, Result};
 
 /// An input that a search may try. No validator has seen it yet.
-pub(crate) struct Candidate {
-    pub(crate) case: Case,
+pub struct Candidate {
+    /// The input as it is run.
+    pub case: Case,
     /// Its values, if there is a format.
     pub(crate) values: Option<Input>,
     pub(crate) extent: Extent,
@@ -43,12 +44,13 @@ impl Candidate {
     }
 }
 
-pub(crate) struct InputSource<'a> {
+/// Where the inputs of a search come from.
+pub struct InputSource<'a> {
     format: Option<&'a InputFormat>,
     /// The same format, which gives up a draw once the budget is spent.
     timed: Option<Format>,
     /// A problem's generator takes the place of the format's own draws.
-    pub(crate) has_generator: bool,
+    pub has_generator: bool,
     pub(crate) seed: u64,
     pub(crate) ending: InputEnding,
     /// Inputs that are never admitted.
@@ -56,7 +58,8 @@ pub(crate) struct InputSource<'a> {
 }
 
 impl<'a> InputSource<'a> {
-    pub(crate) fn new(problem: &'a Problem, seed: u64) -> Self {
+    /// The problem's inputs, in an order that `seed` decides.
+    pub fn new(problem: &'a Problem, seed: u64) -> Self {
         Self {
             format: problem.format.as_ref(),
             timed: None,
@@ -108,12 +111,12 @@ impl<'a> InputSource<'a> {
     }
 
     /// Whether the format is a guess, which may both allow invalid inputs and refuse valid ones.
-    pub(crate) fn is_inferred(&self) -> bool {
+    pub fn is_inferred(&self) -> bool {
         self.format.is_some_and(|format| format.is_inferred)
     }
 
     /// The input that the user gave. It must fit a written format, and pass any validator of `worker`.
-    pub(crate) fn given(&self, path: &Path, worker: Option<&mut Worker>) -> Result<Candidate> {
+    pub fn given(&self, path: &Path, worker: Option<&mut Worker>) -> Result<Candidate> {
         let refuse = |invalid: Invalid| {
             let (path, reason) = (path.to_owned(), invalid.to_string());
             Error::from(SearchError::InvalidInput { path, reason })
@@ -130,7 +133,7 @@ impl<'a> InputSource<'a> {
 
     /// The format's input at `index`, unless that is past `cap` or the budget. If the format gives up on this one,
     /// it may still make others.
-    pub(crate) fn draw(&self, index: u64, cap: Extent) -> Result<Option<Candidate>, Diagnostic> {
+    pub fn draw(&self, index: u64, cap: Extent) -> Result<Option<Candidate>, Diagnostic> {
         let Some(format) = self.format.filter(|_| !self.has_generator) else {
             return Ok(None);
         };
@@ -160,7 +163,7 @@ impl<'a> InputSource<'a> {
 
     /// The input at `index` of the worker's generators, which take turns; `None` if it has none. One
     /// that does not fit the format is a bug of the generator or of the format, and so an error.
-    pub(crate) fn generate(
+    pub fn generate(
         &self,
         worker: &mut Worker,
         index: u64,
@@ -193,7 +196,7 @@ impl<'a> InputSource<'a> {
     }
 
     /// Whether a case that fits the format is not excluded, passes the validators, and is agreed.
-    pub(crate) fn admits(&self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
+    pub fn admits(&self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
         Ok(!self.excluded.contains(&case.input)
             && worker.run_validators(case, start)?.is_none()
             && worker.is_agreed(case, start)?)

@@ -74,7 +74,7 @@ fn is_silent(worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
 }
 
 /// Why a program may have printed nothing in this cold run.
-pub(crate) fn likely_cause(run: Option<&judge_runner::Run>) -> String {
+pub fn likely_cause(run: Option<&judge_runner::Run>) -> String {
     match run.map(|run| (run.hint.clone(), first_lines(&run.stderr))) {
         Some((Some(hint), _)) => hint,
         Some((None, said)) if !said.is_empty() => {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use judge_engine::jobs::compare::{CompareOptions, Compared};
 use judge_problem::config::Seconds;
 use judge_problem::files;
+use judge_setting::compare::{CompareOptions, Compared};
 use serde_json::json;
 
 use crate::cli::{BuildFlags, CheckFlags, InputFlags, LimitFlags, ProblemFlag, Seed};
@@ -88,7 +88,12 @@ impl Compare {
             .iter()
             .map(|file| self.build.source(file))
             .collect();
-        let measurements = match context.engine()?.compare(&problem, &sources, &options)? {
+        let measurements = match judge_setting::compare::compare(
+            context.engine()?,
+            &problem,
+            &sources,
+            &options,
+        )? {
             Compared::Measured(measurements) => measurements,
             Compared::Unbuilt(solution, error) => {
                 return Ok(super::unbuilt(context, &self.files[solution], &error));

@@ -1,8 +1,8 @@
 //! `judge verify`.
 
 use clap::Args;
-use judge_engine::jobs::verify::{Checked, Health};
 use judge_problem::Problem;
+use judge_setting::verify::{Checked, Health};
 use serde_json::{Value, json};
 
 use super::each_problem::each_problem;
@@ -59,7 +59,7 @@ impl Verify {
     }
 
     fn verify(&self, context: &Context, problem: &Problem) -> Result<(Vec<Checked>, Value)> {
-        let soundness = context.engine()?.verify(problem)?;
+        let soundness = judge_setting::verify::verify(context.engine()?, problem)?;
         let is_sound = self.is_sound(&soundness.checks);
         let screen = verify::screen(
             &problem.name,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_engine::jobs::compare::{Growth, Measured, Measurements, Ratio, Spread};
 use judge_engine::runner::{Bytes, Isolation};
+use judge_setting::compare::{Growth, Measured, Measurements, Ratio, Spread};
 use serde_json::{Map, Value, json};
 
 use super::plot::{Plot, marker};

@@ -1,8 +1,8 @@
 //! The checks of `verify`, as text and as JSON.
 
-use judge_engine::jobs::verify::{Checked, Concern, Health, SlowestRun, Soundness};
 use judge_engine::runner::Isolation;
 use judge_problem::Problem;
+use judge_setting::verify::{Checked, Concern, Health, SlowestRun, Soundness};
 use serde_json::{Value, json};
 
 use super::style::{BAD, FAINT, GOOD, STRONG, WARY, paint};

@@ -4,7 +4,7 @@
 mod svg;
 mod text;
 
-use judge_engine::jobs::compare::Measurements;
+use judge_setting::compare::Measurements;
 
 use super::compare::growth;
 use super::inline;

@@ -12,9 +12,9 @@ mod timing;
 use judge_problem::{Fault, Problem, ProblemError, Test, TestSet};
 use serde::Serialize;
 
-use crate::exec::{Programs, Start};
-use crate::role::Role;
-use crate::{Engine, Result};
+use judge_engine::exec::{Programs, Start};
+use judge_engine::role::Role;
+use judge_engine::{Engine, Result};
 
 pub use submissions::JudgedSubmission;
 pub use timing::{SlowestRun, Timing};
@@ -155,64 +155,62 @@ impl Verification<'_> {
     }
 }
 
-impl Engine {
-    /// Runs every check. One that cannot be made does not stop the others.
-    pub fn verify(&self, problem: &Problem) -> Result<Soundness> {
-        let tests = problem.tests_on_disk()?;
-        let verification = Verification {
-            engine: self,
-            problem,
-            tests: &tests,
-        };
-        let (set, gap) = match problem.test_set() {
-            Ok(set) => (set, None),
-            Err(
-                gap @ (ProblemError::NoTests(_)
-                | ProblemError::NoAnswer(_)
-                | ProblemError::Incomplete { .. }),
-            ) => (
-                TestSet::unscored(
-                    tests
-                        .iter()
-                        .filter(|test| test.answer.exists())
-                        .cloned()
-                        .collect(),
-                ),
-                Some(gap),
+/// Runs every check. One that cannot be made does not stop the others.
+pub fn verify(engine: &Engine, problem: &Problem) -> Result<Soundness> {
+    let tests = problem.tests_on_disk()?;
+    let verification = Verification {
+        engine,
+        problem,
+        tests: &tests,
+    };
+    let (set, gap) = match problem.test_set() {
+        Ok(set) => (set, None),
+        Err(
+            gap @ (ProblemError::NoTests(_)
+            | ProblemError::NoAnswer(_)
+            | ProblemError::Incomplete { .. }),
+        ) => (
+            TestSet::unscored(
+                tests
+                    .iter()
+                    .filter(|test| test.answer.exists())
+                    .cloned()
+                    .collect(),
             ),
-            Err(error) => return Err(error.into()),
-        };
-        let inputs = verification
-            .inputs()
-            .and_then(|checked| verification.probe_validators(checked));
-        let mut checks = vec![or_undecided(Topic::Inputs, inputs)?];
-        let [answers, examples] = verification.answers(&set, gap)?;
-        checks.extend([
-            answers,
-            examples,
-            or_undecided(Topic::Bounds, verification.bounds())?,
-        ]);
-        let (mut submissions, mut timing) = (Vec::new(), Timing::default());
-        checks.push(or_undecided(
-            Topic::Submissions,
-            verification.submissions(&set, &mut submissions),
-        )?);
-        let checker = verification
-            .checker(&set)
-            .and_then(|checked| verification.probe_checker(checked));
-        checks.push(or_undecided(Topic::Checker, checker)?);
-        checks.push(or_undecided(
-            Topic::TimeLimit,
-            verification.time_limit(&set, &submissions, &mut timing),
-        )?);
-        self.warn_if_unhardened(problem)?;
-        Ok(Soundness {
-            checks,
-            set,
-            submissions,
-            timing,
-        })
-    }
+            Some(gap),
+        ),
+        Err(error) => return Err(error.into()),
+    };
+    let inputs = verification
+        .inputs()
+        .and_then(|checked| verification.probe_validators(checked));
+    let mut checks = vec![or_undecided(Topic::Inputs, inputs)?];
+    let [answers, examples] = verification.answers(&set, gap)?;
+    checks.extend([
+        answers,
+        examples,
+        or_undecided(Topic::Bounds, verification.bounds())?,
+    ]);
+    let (mut submissions, mut timing) = (Vec::new(), Timing::default());
+    checks.push(or_undecided(
+        Topic::Submissions,
+        verification.submissions(&set, &mut submissions),
+    )?);
+    let checker = verification
+        .checker(&set)
+        .and_then(|checked| verification.probe_checker(checked));
+    checks.push(or_undecided(Topic::Checker, checker)?);
+    checks.push(or_undecided(
+        Topic::TimeLimit,
+        verification.time_limit(&set, &submissions, &mut timing),
+    )?);
+    engine.warn_if_unhardened(problem)?;
+    Ok(Soundness {
+        checks,
+        set,
+        submissions,
+        timing,
+    })
 }
 
 /// Turns the failure of a program that a check needs into that check's result.

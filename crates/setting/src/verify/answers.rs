@@ -4,8 +4,8 @@ use judge_problem::lock::has_lock;
 use judge_problem::{ProblemError, SAMPLE, Test, TestSet, Verdict};
 
 use super::{Checked, Health, Topic, Verification, counted, or_undecided};
-use crate::exec::{ANSWERING, Case, Start, Worker};
-use crate::{Phase, Result};
+use judge_engine::exec::{ANSWERING, Case, Start, Worker};
+use judge_engine::{Phase, Result};
 
 const REGENERATE: &str = "run `judge gen`";
 

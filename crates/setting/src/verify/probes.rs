@@ -5,9 +5,9 @@ use judge_problem::package::Probe;
 use judge_problem::text;
 
 use super::{Checked, Health, Verification};
-use crate::Result;
-use crate::exec::{Case, Start};
-use crate::role::Role;
+use judge_engine::Result;
+use judge_engine::exec::{Case, Start};
+use judge_engine::role::Role;
 
 impl Verification<'_> {
     fn probes(&self, of_checker: bool) -> Vec<&Probe> {

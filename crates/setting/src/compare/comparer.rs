@@ -9,10 +9,10 @@ use super::agreement::is_excess;
 
 use super::timed_solution::{NamedCase, TimedSolution, conclude};
 use super::{CompareOptions, Disagreement, Measurements};
-use crate::exec::{Attempt, Case, JUDGING, Start, Worker};
-use crate::role::Role;
-use crate::search::{SearchError, likely_cause};
-use crate::{Engine, Error, Phase, Result};
+use judge_engine::exec::{Attempt, Case, JUDGING, Start, Worker};
+use judge_engine::role::Role;
+use judge_engine::search::{SearchError, likely_cause};
+use judge_engine::{Engine, Error, Phase, Result};
 
 /// A spread needs this many runs, whatever the budget.
 const FEWEST_RUNS: usize = 5;

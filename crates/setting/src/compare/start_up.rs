@@ -6,8 +6,8 @@ use judge_problem::Problem;
 use judge_problem::files::{self, FileError};
 use judge_runner::{Program, Source};
 
-use crate::exec::{Built, Start};
-use crate::{Engine, Result};
+use judge_engine::exec::{Built, Start};
+use judge_engine::{Engine, Result};
 
 /// An empty program, built as `solution` is. A language that `judge.toml` adds has none.
 pub(super) fn empty_like(

@@ -9,9 +9,9 @@ use judge_problem::{TestSet, Verdict};
 use judge_runner::{Ending, Limits};
 
 use super::{Checked, Health, JudgedSubmission, Topic, Verification};
-use crate::exec::{Built, Case, Executor, JUDGING, Start};
-use crate::judging::{Judged, Outcome};
-use crate::{Phase, Result};
+use judge_engine::exec::{Built, Case, Executor, JUDGING, Start};
+use judge_engine::judging::{Judged, Outcome};
+use judge_engine::{Phase, Result};
 
 /// The limit should be this many times the slowest right run.
 const ROOM_ABOVE: f64 = 2.0;

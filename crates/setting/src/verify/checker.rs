@@ -5,9 +5,9 @@ use judge_problem::{Test, TestSet, text};
 use judge_runner::Blob;
 
 use super::{Checked, Health, Topic, Verification, counted};
-use crate::exec::{Case, Start};
-use crate::role::Role;
-use crate::{Phase, Result};
+use judge_engine::exec::{Case, Start};
+use judge_engine::role::Role;
+use judge_engine::{Phase, Result};
 
 /// How many tests are probed, spread over the suite.
 const PROBED: usize = 12;

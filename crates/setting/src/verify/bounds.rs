@@ -6,9 +6,9 @@ use judge_generator::{Coverage, Format, Sampler};
 use judge_problem::text;
 
 use super::{Checked, Health, Topic, Verification};
-use crate::Result;
-use crate::exec::Case;
-use crate::role::Role;
+use judge_engine::Result;
+use judge_engine::exec::Case;
+use judge_engine::role::Role;
 
 /// How many inputs are drawn to learn whether a bound can be reached at all.
 const DRAWS: usize = 40;

@@ -19,11 +19,11 @@ use std::time::Duration;
 use judge_problem::{Problem, ProblemError, Verdict};
 use judge_runner::{Bytes, CompileError, Limits, Source};
 
-use crate::exec::{Failure, Start};
-use crate::search::InputSource;
-use crate::{Engine, Phase, Result, Warning};
 use axis::Axis;
 use comparer::{Comparer, Halt};
+use judge_engine::exec::{Failure, Start};
+use judge_engine::search::InputSource;
+use judge_engine::{Engine, Phase, Result, Warning};
 use timed_solution::{NamedCase, TimedSolution};
 
 pub use fit::{Growth, Power};
@@ -140,88 +140,81 @@ impl Measurements {
     }
 }
 
-impl Engine {
-    /// Checks that the solutions agree, and measures them.
-    pub fn compare(
-        &self,
-        problem: &Problem,
-        sources: &[Source],
-        options: &CompareOptions,
-    ) -> Result<Compared> {
-        if options.size.is_some() || options.input.is_some() {
-            problem.refuse_side_inputs()?;
-        }
-        let axis = match (&options.size, &problem.format) {
-            (Some(name), _) => Some(Axis::named(problem.require_format()?, name, options.seed)?),
-            (None, Some(format)) if options.growth && problem.generator.is_none() => {
-                match problem.refuse_side_inputs() {
-                    Ok(()) => Axis::likeliest(&format.format, options.seed),
-                    Err(reason) => {
-                        self.report(Warning::new(
-                            "growth-not-measured",
-                            format!("growth is not measured: {reason}"),
-                        ));
-                        None
-                    }
+/// Checks that the solutions agree, and measures them.
+pub fn compare(
+    engine: &Engine,
+    problem: &Problem,
+    sources: &[Source],
+    options: &CompareOptions,
+) -> Result<Compared> {
+    if options.size.is_some() || options.input.is_some() {
+        problem.refuse_side_inputs()?;
+    }
+    let axis = match (&options.size, &problem.format) {
+        (Some(name), _) => Some(Axis::named(problem.require_format()?, name, options.seed)?),
+        (None, Some(format)) if options.growth && problem.generator.is_none() => {
+            match problem.refuse_side_inputs() {
+                Ok(()) => Axis::likeliest(&format.format, options.seed),
+                Err(reason) => {
+                    engine.report(Warning::new(
+                        "growth-not-measured",
+                        format!("growth is not measured: {reason}"),
+                    ));
+                    None
                 }
             }
-            (None, _) => None,
-        };
-        let inputs = InputSource::new(problem, options.seed);
-        let mut given = None;
-        if let Some(path) = &options.input {
-            let (name, case) = (path.display().to_string(), inputs.given(path, None)?.case);
-            given = Some(NamedCase { name, case });
         }
-        let set = match problem.test_set() {
-            Err(ProblemError::NoFolder | ProblemError::NoTests(_)) => None,
-            set => Some(set?),
-        };
-        if set.is_none()
-            && problem.format.is_none()
-            && problem.generator.is_none()
-            && given.is_none()
-        {
-            return Err(ProblemError::NoInputs.into());
-        }
-        self.begin(Phase::Building, None);
-        self.runner.expect(sources);
-        // A later build may make the JVM's class archive. Opened again, they all start from it.
-        let solutions = self
-            .build_timed(problem, sources)
-            .and_then(|_| self.build_timed(problem, sources));
-        let measured = solutions.and_then(|solutions| {
-            let mut comparer = Comparer::new(self, problem, options, solutions)?;
-            match &set {
-                Some(set) => comparer.agree_on_suite(set, sources)?,
-                None => comparer.agree_on_draws(&inputs)?,
-            }
-            // Inputs from a guess must not make up for a suite of which no test was finished.
-            let failed_suite = set.is_some() && comparer.results.agreed_on == 0;
-            if let Some(axis) = axis.filter(|_| !(failed_suite && inputs.is_inferred())) {
-                comparer.grow(axis)?;
-            }
-            comparer.time(given)
-        });
-        match measured {
-            Ok(measurements) => Ok(Compared::Measured(measurements)),
-            Err(Halt::Unbuilt(solution, error)) => Ok(Compared::Unbuilt(solution, error)),
-            Err(Halt::Disagreed(disagreement)) => Ok(Compared::Disagreed(disagreement)),
-            Err(Halt::Error(error)) => Err(error),
-        }
+        (None, _) => None,
+    };
+    let inputs = InputSource::new(problem, options.seed);
+    let mut given = None;
+    if let Some(path) = &options.input {
+        let (name, case) = (path.display().to_string(), inputs.given(path, None)?.case);
+        given = Some(NamedCase { name, case });
     }
+    let set = match problem.test_set() {
+        Err(ProblemError::NoFolder | ProblemError::NoTests(_)) => None,
+        set => Some(set?),
+    };
+    if set.is_none() && problem.format.is_none() && problem.generator.is_none() && given.is_none() {
+        return Err(ProblemError::NoInputs.into());
+    }
+    engine.begin(Phase::Building, None);
+    engine.runner.expect(sources);
+    // A later build may make the JVM's class archive. Opened again, they all start from it.
+    let solutions =
+        build_timed(engine, problem, sources).and_then(|_| build_timed(engine, problem, sources));
+    let measured = solutions.and_then(|solutions| {
+        let mut comparer = Comparer::new(engine, problem, options, solutions)?;
+        match &set {
+            Some(set) => comparer.agree_on_suite(set, sources)?,
+            None => comparer.agree_on_draws(&inputs)?,
+        }
+        // Inputs from a guess must not make up for a suite of which no test was finished.
+        let failed_suite = set.is_some() && comparer.results.agreed_on == 0;
+        if let Some(axis) = axis.filter(|_| !(failed_suite && inputs.is_inferred())) {
+            comparer.grow(axis)?;
+        }
+        comparer.time(given)
+    });
+    match measured {
+        Ok(measurements) => Ok(Compared::Measured(measurements)),
+        Err(Halt::Unbuilt(solution, error)) => Ok(Compared::Unbuilt(solution, error)),
+        Err(Halt::Disagreed(disagreement)) => Ok(Compared::Disagreed(disagreement)),
+        Err(Halt::Error(error)) => Err(error),
+    }
+}
 
-    fn build_timed(
-        &self,
-        problem: &Problem,
-        sources: &[Source],
-    ) -> Result<Vec<TimedSolution>, Halt> {
-        let open = |(index, source)| {
-            let built = self.build_solution(problem, source, Start::Cold)?;
-            let built = built.map_err(|error| Halt::Unbuilt(index, error))?;
-            let empty = start_up::empty_like(self, problem, source, &built)?;
-            Ok(TimedSolution::new(&built, empty.as_ref()))
-        };
-        sources.iter().enumerate().map(open).collect()
-    }
+fn build_timed(
+    engine: &Engine,
+    problem: &Problem,
+    sources: &[Source],
+) -> Result<Vec<TimedSolution>, Halt> {
+    let open = |(index, source)| {
+        let built = engine.build_solution(problem, source, Start::Cold)?;
+        let built = built.map_err(|error| Halt::Unbuilt(index, error))?;
+        let empty = start_up::empty_like(engine, problem, source, &built)?;
+        Ok(TimedSolution::new(&built, empty.as_ref()))
+    };
+    sources.iter().enumerate().map(open).collect()
 }

@@ -8,8 +8,8 @@ use judge_runner::{Ending, RunRequest, Usage};
 
 use super::fit::{Growth, fit};
 use super::{Measured, Measurements, Point, Spread};
-use crate::Result;
-use crate::exec::{Built, Case, Executor, Start};
+use judge_engine::Result;
+use judge_engine::exec::{Built, Case, Executor, Start};
 
 /// An input to time the solutions on.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use judge_problem::check::{Comparison, Unit};
 use judge_problem::{Test, text};
 
 use super::{Checked, Health};
-use crate::Result;
+use judge_engine::Result;
 
 /// How many tests lend their answers as wrong outputs.
 const MOST_OTHERS: usize = 50;

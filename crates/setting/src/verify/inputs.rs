@@ -3,9 +3,9 @@
 use judge_problem::{Group, SECRET, Test};
 
 use super::{Checked, Health, Topic, Verification, counted};
-use crate::exec::{Case, Invalid};
-use crate::role::Role;
-use crate::{Phase, Result};
+use judge_engine::exec::{Case, Invalid};
+use judge_engine::role::Role;
+use judge_engine::{Phase, Result};
 
 impl Verification<'_> {
     pub(super) fn inputs(&self) -> Result<Checked> {

@@ -4,9 +4,9 @@ use judge_problem::package::Package;
 use judge_problem::{Fault, Submission, TestSet, Verdict};
 
 use super::{Checked, Concern, Health, Topic, Verification, counted};
-use crate::Result;
-use crate::judging::{Judged, Outcome};
-use crate::role::first_lines;
+use judge_engine::Result;
+use judge_engine::judging::{Judged, Outcome};
+use judge_engine::role::first_lines;
 
 /// A submission, with what became of it.
 pub struct JudgedSubmission {

@@ -9,11 +9,11 @@ use judge_runner::{Blob, Run, Source, Usage};
 use super::Disagreement;
 use super::comparer::{Comparer, Halt};
 use super::timed_solution::NamedCase;
-use crate::exec::{ANSWERING, Attempt, Case, Decision, Failure, Start};
-use crate::judging::{Judged, Outcome};
-use crate::role::{Role, describe_input};
-use crate::search::InputSource;
-use crate::{Phase, Result, Warning};
+use judge_engine::exec::{ANSWERING, Attempt, Case, Decision, Failure, Start};
+use judge_engine::judging::{Judged, Outcome};
+use judge_engine::role::{Role, describe_input};
+use judge_engine::search::InputSource;
+use judge_engine::{Phase, Result, Warning};
 
 /// How many small inputs stand in for a suite, and how small they are.
 const DRAWS: usize = 20;

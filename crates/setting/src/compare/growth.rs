@@ -14,8 +14,8 @@ use judge_problem::Verdict;
 use super::axis::Axis;
 use super::comparer::{Comparer, Halt};
 use super::timed_solution::NamedCase;
-use crate::Phase;
-use crate::exec::Case;
+use judge_engine::Phase;
+use judge_engine::exec::Case;
 
 /// How many inputs of each size a series has, at most.
 const SHAPES: u64 = 5;
