@@ -197,9 +197,12 @@ impl<'a> InputSource<'a> {
 
     /// Whether a case that fits the format is not excluded, passes the validators, and is agreed.
     pub fn admits(&self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
-        Ok(!self.excluded.contains(&case.input)
-            && worker.run_validators(case, start)?.is_none()
-            && worker.is_agreed(case, start)?)
+        Ok(self.allows(worker, case, start)? && worker.is_agreed(case, start)?)
+    }
+
+    /// The same, without asking whether it is agreed.
+    pub(crate) fn allows(&self, worker: &mut Worker, case: &Case, start: Start) -> Result<bool> {
+        Ok(!self.excluded.contains(&case.input) && worker.run_validators(case, start)?.is_none())
     }
 }
 

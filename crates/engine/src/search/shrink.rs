@@ -246,13 +246,19 @@ impl<'s> Shrinker<'s> {
 
     /// Whether a valid case fails in the same way, by the fewest warm runs that tell.
     pub(crate) fn fails_alike(&mut self, case: &Case) -> Result<bool> {
-        let (search, subject, timeout) = (self.search, &mut *self.subject, self.screening_timeout);
+        let (search, worker) = (self.search, self.subject.worker());
         search.engine.check_cancelled()?;
-        if !search.inputs.admits(subject.worker(), case, Start::Warm)? {
+        if !search.inputs.allows(worker, case, Start::Warm)? {
             return Ok(false);
         }
         self.runs += 1;
         search.engine.advance(1);
+        // Agreement takes a run of several programs, and most candidates pass.
+        Ok(self.screens_alike(case)? && self.subject.worker().is_agreed(case, Start::Warm)?)
+    }
+
+    fn screens_alike(&mut self, case: &Case) -> Result<bool> {
+        let (subject, timeout) = (&mut *self.subject, self.screening_timeout);
         match (self.kind, subject.worker().is_plain) {
             ((Role::Reference, verdict), true) => {
                 let fault = subject.worker().answer(case, Start::Warm)?.fault;

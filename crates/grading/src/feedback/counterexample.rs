@@ -235,7 +235,7 @@ impl CounterexampleSearch<'_> {
                 continue;
             };
             trouble = trouble.or(self.failure_of_the_problem(&report));
-            left = left.saturating_sub(report.total);
+            left = left.saturating_sub(report.total.min(left.mul_f64(in_all)));
             let result = self.result(report, secret.as_deref());
             if result.evidence.iter().any(|it| is_shrinkable(it.verdict)) {
                 return Ok(result);

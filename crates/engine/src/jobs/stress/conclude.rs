@@ -18,9 +18,12 @@ const SIFTED: u64 = 2000;
 impl StressRun<'_> {
     /// Shrinks a failure, and says whether it is flaky.
     pub(super) fn conclude(&self, (streamed, found): Found) -> Result<Finding> {
+        let now = self.search.engine.clock.now();
         let deadline = match self.options.total_budget {
+            // Nothing was searched for. The time so far went on cold runs, which for JVMs is half of it.
+            Some(total_budget) if streamed.origin == Origin::Given => now + total_budget,
             Some(total_budget) => self.started.after(total_budget),
-            None => self.search.engine.clock.now() + self.options.shrink_budget,
+            None => now + self.options.shrink_budget,
         };
         self.search.engine.begin(Phase::Shrinking, None);
         let mut solution = self.open_solution();
