@@ -4,7 +4,7 @@
 //! that is meant to fail ends in `# exit code N`. Blocks marked `bash` are not run.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::{Desk, has, lacks, repository};
@@ -119,8 +119,54 @@ fn the_starting_guide_runs() {
     assert!(follow("docs/starting.md").is_none_or(|shown| shown.contains("\"score\": 50.0")));
 }
 
+/// The anchors that GitHub gives to a page's headings.
+fn anchors(text: &str) -> Vec<String> {
+    // A `#` inside a fenced block starts a comment, and not a heading.
+    let lines = text.split("```").step_by(2).flat_map(str::lines);
+    lines
+        .filter_map(|line| line.strip_prefix('#'))
+        .map(|heading| {
+            let words = heading.trim_start_matches('#').trim().to_lowercase();
+            let is_kept = |it: &char| it.is_alphanumeric() || "-_ ".contains(*it);
+            String::from_iter(words.chars().filter(is_kept)).replace(' ', "-")
+        })
+        .collect()
+}
+
+/// The links on a page that lead to no file, or to no heading in it.
+fn broken_links(page: &Path) -> Vec<String> {
+    let is_sound = |link: &str| {
+        let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let target = match file {
+            "" => page.to_owned(),
+            file => page.with_file_name(file),
+        };
+        let has_anchor = |text: String| anchors(&text).iter().any(|it| it == anchor);
+        target.exists() && (anchor.is_empty() || fs::read_to_string(target).is_ok_and(has_anchor))
+    };
+    let text = fs::read_to_string(page).unwrap();
+    // Every other piece between backticks is code.
+    text.split('`')
+        .step_by(2)
+        .flat_map(|prose| prose.split("](").skip(1))
+        .filter_map(|rest| rest.split(')').next())
+        .filter(|link| !link.contains("://") && !is_sound(link))
+        .map(str::to_owned)
+        .collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file_and_every_page_is_in_the_readme() {
+fn a_link_to_a_missing_file_or_heading_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("a.md");
+    let text = "## C's `a.b` rule\n```sh\n# comment\n```\n\
+        [1](#cs-ab-rule) [`2`](a.md#cs-ab-rule) [3](a.md) `[4](code)` [5](#comment) [6](a.md#gone) [7](b.md)";
+    fs::write(&page, text).unwrap();
+    assert_eq!(broken_links(&page), ["#comment", "a.md#gone", "b.md"]);
+}
+
+#[test]
+fn every_link_leads_somewhere_and_every_page_is_in_the_readme() {
     let docs = fs::read_dir(repository().join("docs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
@@ -133,21 +179,7 @@ fn every_link_leads_to_a_file_and_every_page_is_in_the_readme() {
             *page == readme || contents.contains(&format!("(docs/{name})")),
             "{name} is not listed"
         );
-        let text = fs::read_to_string(page).unwrap();
-        // Every other piece between backticks is code.
-        for prose in text.split('`').step_by(2) {
-            for target in prose
-                .split("](")
-                .skip(1)
-                .filter_map(|rest| rest.split([')', '#']).next())
-            {
-                assert!(
-                    target.contains("://")
-                        || page.with_file_name(target).exists()
-                        || target.is_empty(),
-                    "{name}: {target}"
-                );
-            }
-        }
+        let broken = broken_links(page);
+        assert!(broken.is_empty(), "{name}: {broken:?}");
     }
 }

@@ -76,6 +76,7 @@ pub(super) fn read_programs(
         }
         problem.check = Check::Program(program, calling);
     }
+    // An interactor gets no `--testset` or `--group`, since testlib refuses them there.
     if let Some(interactor) = root.find("assets/interactor") {
         problem.interactor = Some(Interactor {
             program: require_runnable(origin, interactor.require("source")?)?,
