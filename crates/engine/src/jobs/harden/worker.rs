@@ -163,6 +163,7 @@ impl OpenExecutors {
         executor.built.args.clone_from(&program.args);
         executor.set_timeout(timeout);
         self.0.truncate(MOST_OPEN - 1);
-        &mut self.0.push_front_mut((start, executor)).1
+        self.0.push_front((start, executor));
+        &mut self.0[0].1
     }
 }
