@@ -65,15 +65,18 @@ pub(super) fn add(
     explain_lack(NoInput::NotSought, rows);
     let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
     let needed = SET_UP + options.feedback_budget + 2 * options.audit.unwrap_or_default();
-    let is_too_late = options
-        .deadline
-        .is_some_and(|end| Instant::now() + needed > end);
-    if is_too_late || !(wants_examples || options.audit.is_some()) {
+    let has_time = |needed| {
+        options
+            .deadline
+            .is_none_or(|end| Instant::now() + needed <= end)
+    };
+    if !has_time(needed) || !(wants_examples || options.audit.is_some()) {
         return Ok(BTreeSet::new());
     }
-    if wants_examples {
-        undefined::add(engine, part, options, out, &wrong, rows)?;
-    }
+    let sanitize = |rows: &mut [SubmissionResult]| match wants_examples && has_time(SET_UP) {
+        true => undefined::add(engine, part, options, out, &wrong, rows),
+        false => Ok(()),
+    };
     let none_sought = |why: &str| {
         if options.audit.is_some() {
             let message = format!(
@@ -89,7 +92,8 @@ pub(super) fn add(
         Ok(searched) => searched,
         Err(why) => {
             explain_lack(NoInput::NoInputs, rows);
-            return none_sought(&why).map(|()| BTreeSet::new());
+            none_sought(&why)?;
+            return sanitize(rows).map(|()| BTreeSet::new());
         }
     };
     let search = CounterexampleSearch::new(engine, part, &searched.problem, options, out)?;
@@ -111,6 +115,7 @@ pub(super) fn add(
         counterexample::find_all(engine, &search, &wrong, agreeing, budget, known, rows)?;
         explain_lack(lack, rows);
     }
+    sanitize(rows)?;
     options.audit.map_or(Ok(BTreeSet::new()), |budget| {
         audit::add(engine, &search, &searched, &right, budget, rows)
     })

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use judge_engine::{Engine, Phase, Result};
 use judge_problem::{Test, Verdict, files};
@@ -17,7 +18,20 @@ use crate::{GradeOptions, OutputFolder};
 
 /// How many failed tests are run again.
 const MOST_TESTS: usize = 3;
+/// A sanitized build of C++ takes some 3 s of CPU: ten times one of C, and more than all the rest of
+/// a student's grading. From this budget on, the teacher is taken to have that time.
+const AMPLE_BUDGET: Duration = Duration::from_secs(5);
 
+/// Whether a sanitized build is cheap, or is likely to be the student's best clue.
+fn is_worth_a_build(row: &SubmissionResult, budget: Duration) -> bool {
+    let mut verdicts = row.tests.iter().filter_map(|it| it.verdict);
+    row.language.as_deref() == Some("c")
+        || row.counterexample.is_none()
+        || verdicts.any(|it| it == Verdict::RuntimeError)
+        || budget >= AMPLE_BUDGET
+}
+
+/// Adds what the sanitizers find to the rows, once they have their counterexamples.
 pub(super) fn add(
     engine: &Engine,
     part: &AssignedProblem,
@@ -26,9 +40,11 @@ pub(super) fn add(
     wrong: &[&JudgedProgram],
     rows: &mut [SubmissionResult],
 ) -> Result<()> {
+    let mut wrong = wrong.to_vec();
+    wrong.retain(|(program, _)| is_worth_a_build(&rows[program.row], options.feedback_budget));
     engine.begin(Phase::Explaining, Some(wrong.len() as u64));
     let (quiet, folder) = (engine.without_progress(), out.private("feedback"));
-    let hints = for_each(engine, wrong, |program| {
+    let hints = for_each(engine, &wrong, |program| {
         let sources = &rows[program.0.row].files;
         find(&quiet, part, program, sources, &folder, options.fresh)
     })?;
