@@ -35,8 +35,8 @@ pub(crate) fn note_times(
     }
     let uses_due = students.iter().any(|it| it.due.is_some());
     if options.due.is_some() && !uses_due && !options.single {
-        let message = "--due has no effect: it is held against Blackboard's names, and under a \
-            penalty by the day against the times in a Moodle --gradebook";
+        let message = "--due has no effect: it is compared with the times in Blackboard's names, and under a \
+            penalty by the day with the times in a Moodle --gradebook";
         engine.report(Warning::new("due-ignored", message));
     }
     Ok(())
@@ -127,8 +127,8 @@ fn deadline(times: &WorksheetTimes, options: &GradeOptions) -> Option<SiteTime> 
     own.or(options.due).or(class_due).max(times.extension)
 }
 
-/// Under a single penalty the site's own word stands. By the day, its time is held against the
-/// student's deadline on the site, or else against the class's.
+/// Under a single penalty the site's own word stands. By the day, its time is compared with the
+/// student's deadline on the site, or else with the class's.
 fn take_worksheet_row(
     student: &mut Student,
     times: &WorksheetTimes,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::names::fold;
 
-const WANTED: &str = "expected a date and a time such as \"2026-03-14 23:59\"";
+const EXPECTED_FORM: &str = "expected a date and a time such as \"2026-03-14 23:59\"";
 const HAS_ZONE: &str =
     "the site's times have no zone: write this as the site's own clock shows it, with none";
 
@@ -72,7 +72,7 @@ impl SiteTime {
             return Err(HAS_ZONE.into());
         }
         let in_date = if month.is_some() { 2 } else { 3 };
-        let (date, time) = digits.split_at_checked(in_date).ok_or(WANTED)?;
+        let (date, time) = digits.split_at_checked(in_date).ok_or(EXPECTED_FORM)?;
         let [year, month, day] = read_date(date, month, plain.contains(&date.join(".")))?;
         let half = [MORNING, AFTERNOON]
             .iter()
@@ -80,10 +80,10 @@ impl SiteTime {
         match (time.len(), half) {
             (0, None) | (2 | 3, _) => {}
             (1, Some(_)) => clock[1] = 0,
-            _ => return Err(WANTED.into()),
+            _ => return Err(EXPECTED_FORM.into()),
         }
         for (part, digits) in clock.iter_mut().zip(time) {
-            *part = digits.parse().map_err(|_| WANTED)?;
+            *part = digits.parse().map_err(|_| EXPECTED_FORM)?;
         }
         // Some language packs put PM after a time of 24 hours.
         if let Some(half) = half.filter(|_| clock[0] <= 12) {
@@ -97,7 +97,7 @@ impl SiteTime {
             .ok()
             .filter(|_| year >= 1970)
             .map(Self)
-            .ok_or_else(|| format!("there is no such time: {WANTED}"))
+            .ok_or_else(|| format!("there is no such time: {EXPECTED_FORM}"))
     }
 }
 
@@ -114,7 +114,7 @@ fn month_among(words: &[&str]) -> Result<Option<i16>, &'static str> {
     }
     match months.len() {
         0 | 1 => Ok(months.pop_first()),
-        _ => Err(WANTED),
+        _ => Err(EXPECTED_FORM),
     }
 }
 
@@ -137,7 +137,7 @@ fn names_a_zone(text: &str, plain: &str) -> bool {
 fn read_date(digits: &[&str], month: Option<i16>, is_dotted: bool) -> Result<[i16; 3], String> {
     let numbers: Result<Vec<i16>, _> = digits.iter().map(|it| it.parse()).collect();
     let year_at = digits.iter().position(|it| it.len() == 4);
-    match (&numbers.map_err(|_| WANTED)?[..], year_at, month) {
+    match (&numbers.map_err(|_| EXPECTED_FORM)?[..], year_at, month) {
         (&[year, day], Some(0), Some(month)) | (&[day, year], Some(1), Some(month)) => {
             Ok([year, month, day])
         }
@@ -149,7 +149,7 @@ fn read_date(digits: &[&str], month: Option<i16>, is_dotted: bool) -> Result<[i1
         (&[one, other, year], Some(2), None) => Err(format!(
             "it could be {year}-{one:02}-{other:02} or {year}-{other:02}-{one:02}: write one of those"
         )),
-        _ => Err(WANTED.into()),
+        _ => Err(EXPECTED_FORM.into()),
     }
 }
 

@@ -97,7 +97,8 @@ enum Record {
     Greatest(Site),
 }
 
-struct Holder {
+/// The input that has set a record.
+struct RecordHolder {
     entry: Arc<Entry>,
     height: f64,
     uses: u32,
@@ -122,7 +123,7 @@ pub(crate) struct Goal {
 #[derive(Default)]
 pub(crate) struct Corpus {
     features: Map<Feature, Shown>,
-    records: Map<Record, Holder>,
+    records: Map<Record, RecordHolder>,
     pub(crate) goals: Map<Site, Goal>,
     /// How many orders of the programs' own comparisons have been seen.
     pub(crate) orders: u64,
@@ -213,7 +214,7 @@ impl Corpus {
 
     /// Most records could be broken by size alone, so a long input breaks none.
     fn offer(&mut self, record: Record, entry: &Arc<Entry>, height: f64) {
-        let holder = |uses| Holder {
+        let holder = |uses| RecordHolder {
             entry: Arc::clone(entry),
             height,
             uses,

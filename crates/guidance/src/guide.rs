@@ -1,4 +1,4 @@
-//! Which way of making inputs has the next turn.
+//! Which strategy for making inputs has the next turn.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -12,11 +12,11 @@ use crate::{Constants, Observation, solve};
 /// The most inputs of one step, and how many are made from one input at a time.
 const STEP: usize = 400;
 const BATCH: usize = 32;
-/// For how many short inputs a search counts as gaining after a gain.
-const PATIENCE: u64 = 3000;
+/// A search still counts as making progress for this many short inputs after it last made some.
+const RECENT_INPUTS: u64 = 3000;
 
 #[derive(Clone, Copy)]
-enum Way {
+enum Strategy {
     Draw,
     Plant,
     Edit,
@@ -26,13 +26,13 @@ enum Way {
     Solve,
 }
 
-/// Each way, with its share of the cost.
-const WAYS: [(Way, u64); 5] = [
-    (Way::Draw, 1),
-    (Way::Plant, 7),
-    (Way::Edit, 3),
-    (Way::Follow, 2),
-    (Way::Solve, 7),
+/// Each strategy, with its share of the cost.
+const STRATEGIES: [(Strategy, u64); 5] = [
+    (Strategy::Draw, 1),
+    (Strategy::Plant, 7),
+    (Strategy::Edit, 3),
+    (Strategy::Follow, 2),
+    (Strategy::Solve, 7),
 ];
 
 /// Runs valid inputs of the format, in order. It gives `None` for one that is refused or has no
@@ -45,7 +45,7 @@ pub type RunInputs<'a, E> = dyn FnMut(&[Input]) -> Result<Vec<Option<Observation
 pub struct Guide<'f> {
     known: Knowledge<'f>,
     offered: Vec<Input>,
-    spent: [u64; WAYS.len()],
+    spent: [u64; STRATEGIES.len()],
     /// The cost so far when a comparison last came out a new way.
     last_gain: u64,
 }
@@ -56,7 +56,7 @@ impl<'f> Guide<'f> {
         Self {
             known: Knowledge::new(format, constants, seed),
             offered: Vec::new(),
-            spent: [0; WAYS.len()],
+            spent: [0; STRATEGIES.len()],
             last_gain: 0,
         }
     }
@@ -75,7 +75,7 @@ impl<'f> Guide<'f> {
     /// out a new way did so in the last third of the search, or in its last few thousand inputs; or
     /// there is one that it has hardly worked at.
     pub fn is_gaining(&self) -> bool {
-        self.known.cost - self.last_gain < (self.last_gain / 2).max(PATIENCE * OVERHEAD)
+        self.known.cost - self.last_gain < (self.last_gain / 2).max(RECENT_INPUTS * OVERHEAD)
             || self.known.corpus.has_open_goal()
     }
 
@@ -100,8 +100,8 @@ impl<'f> Guide<'f> {
                 Vec::new()
             })
         };
-        let turn = (0..WAYS.len())
-            .min_by_key(|&way| self.spent[way] / WAYS[way].1)
+        let turn = (0..STRATEGIES.len())
+            .min_by_key(|&strategy| self.spent[strategy] / STRATEGIES[strategy].1)
             .unwrap_or(0);
         let (before, orders) = (self.known.cost, self.known.corpus.orders);
         let mut trials = Trials {
@@ -111,8 +111,8 @@ impl<'f> Guide<'f> {
             left: STEP,
         };
         if self.offered.is_empty() {
-            take_turn(WAYS[turn].0, &mut trials);
-            // A way with nothing to do must not keep the turn.
+            take_turn(STRATEGIES[turn].0, &mut trials);
+            // A strategy with nothing to do must not keep the turn.
             self.spent[turn] += (self.known.cost - before).max(BATCH as u64 * OVERHEAD);
         } else {
             trials.run(
@@ -128,13 +128,13 @@ impl<'f> Guide<'f> {
     }
 }
 
-fn take_turn(way: Way, trials: &mut Trials<'_, '_>) -> Option<()> {
-    match way {
-        Way::Draw => {
+fn take_turn(strategy: Strategy, trials: &mut Trials<'_, '_>) -> Option<()> {
+    match strategy {
+        Strategy::Draw => {
             let inputs: Vec<_> = (0..BATCH).map(|_| trials.draw()).collect();
             trials.run(inputs);
         }
-        Way::Plant | Way::Edit => {
+        Strategy::Plant | Strategy::Edit => {
             let Knowledge { corpus, random, .. } = &mut *trials.known;
             let kept = random
                 .random_ratio(3, 4)
@@ -143,16 +143,16 @@ fn take_turn(way: Way, trials: &mut Trials<'_, '_>) -> Option<()> {
                 Some(entry) => trials.editor(&entry.input)?,
                 None => trials.draw().and_then(|input| trials.editor(&input))?,
             };
-            match way {
-                Way::Plant => trials.plant(&editor, BATCH),
+            match strategy {
+                Strategy::Plant => trials.plant(&editor, BATCH),
                 _ => trials.edit(&editor, BATCH),
             };
         }
-        Way::Follow => {
+        Strategy::Follow => {
             let point = trials.known.unfollowed.pop_front()?;
             solve::replace_operands(trials, &point, BATCH)?;
         }
-        Way::Solve => {
+        Strategy::Solve => {
             let site = trials.known.corpus.choose_goal(&mut trials.known.random)?;
             solve::attempt(trials, site)?;
         }

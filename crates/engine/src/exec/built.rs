@@ -57,7 +57,7 @@ impl Built {
         self.program().map_or(base, |program| program.limits(base))
     }
 
-    /// The fastest mode that is still true for this program.
+    /// The fastest mode that is still sound for this program.
     pub(crate) fn mode(&self) -> Mode {
         match &self.code {
             Code::Sandboxed(_, warmed, _) => warmed.mode(),

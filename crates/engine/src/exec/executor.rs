@@ -16,7 +16,7 @@ use crate::Result;
 pub enum Start {
     /// A new process. Every verdict comes from such a run.
     Cold,
-    /// The fastest mode that is true for the program. Only a filter for searches.
+    /// The fastest mode that is sound for the program. Only a filter for searches.
     Warm,
 }
 

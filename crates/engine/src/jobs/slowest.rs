@@ -25,7 +25,7 @@ pub struct Slowest {
     pub answer: Option<Blob>,
     /// What a cold run on it used.
     pub usage: Usage,
-    /// The limits that held, with the language's allowance.
+    /// The limits that applied, with the language's allowance.
     pub limits: Limits,
     /// How the program fails on it, if it does.
     pub failure: Option<Failure>,

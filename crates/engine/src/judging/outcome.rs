@@ -77,7 +77,7 @@ pub struct Judged {
     pub language: String,
     /// A hash of all that it was built from.
     pub program: String,
-    /// The limits that held, with the language's allowance.
+    /// The limits that applied, with the language's allowance.
     pub limits: Limits,
     /// The verdict of its first failing test; `JE` if the judge failed on any.
     pub verdict: Verdict,

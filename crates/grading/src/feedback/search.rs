@@ -24,7 +24,7 @@ use crate::{GradeOptions, OutputFolder};
 /// The same for everybody, so that like bugs shrink to like inputs.
 pub(super) const SEED: u64 = 1;
 /// Searches stop this long before a deadline, to leave time for their last runs and the report.
-const WIND_UP: Duration = Duration::from_secs(10);
+const DEADLINE_MARGIN: Duration = Duration::from_secs(10);
 
 pub(super) struct CounterexampleSearch<'a> {
     engine: Engine,
@@ -69,7 +69,9 @@ impl<'a> CounterexampleSearch<'a> {
                 fresh: options.fresh,
             },
             reveal_secret: options.reveal_secret,
-            deadline: options.deadline.and_then(|end| end.checked_sub(WIND_UP)),
+            deadline: options
+                .deadline
+                .and_then(|end| end.checked_sub(DEADLINE_MARGIN)),
         })
     }
 

@@ -21,8 +21,8 @@ const KEY: &str =
 const ZERO: &str = "It divides by zero. Check whether the right side of a / or a % can be 0.";
 const NULL: &str = "It uses a variable that holds no object. Check that the variable is set on every path that leads here.";
 const NUMBER: &str = "It turns text into a number, and the text is not one. Check how the input is laid out: several numbers may share a line, and a number may have a decimal point.";
-const END: &str = "It reads after the input has ended. Compare what it reads with the lines that the task describes.";
-const DEEP: &str = "Its calls nest too deeply. Check that the recursion reaches its end for every input, the smallest too.";
+const END_OF_INPUT: &str = "It reads after the input has ended. Compare what it reads with the lines that the task describes.";
+const DEEP_RECURSION: &str = "Its calls nest too deeply. Check that the recursion reaches its end for every input, the smallest too.";
 const NAME: &str = "It uses a name that has no value there. Check the spelling, and that the name is set on every path before it is used.";
 const TYPE: &str = "It uses a value of the wrong type, such as text where a number is needed, or calls a function with the wrong arguments. Check what each value on the line holds: input is text until you convert it.";
 const MODULE: &str = "It imports something that is not there. Check the spelling, and hand in your own modules with the program.";
@@ -44,7 +44,7 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("AttributeError", "It asks a value for a method or a field that the value does not have. Check the spelling, and whether the value can be None."),
     ("ClassCastException", TYPE),
     ("ConcurrentModificationException", "It changes a collection while a loop runs over it. Loop over a copy, or use the iterator's own remove."),
-    ("EOFError", END),
+    ("EOFError", END_OF_INPUT),
     ("EmptyStackException", EMPTY),
     ("FileNotFoundError", FILE),
     ("FileNotFoundException", FILE),
@@ -63,10 +63,10 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("NumberFormatException", NUMBER),
     ("OverflowError", OVERFLOW),
     ("RangeError", "A value is outside what an operation allows, or its calls nest too deeply. Check the sizes of arrays, and that any recursion ends."),
-    ("ReadAfterEOFException", END),
-    ("RecursionError", DEEP),
+    ("ReadAfterEOFException", END_OF_INPUT),
+    ("RecursionError", DEEP_RECURSION),
     ("ReferenceError", NAME),
-    ("StackOverflowError", DEEP),
+    ("StackOverflowError", DEEP_RECURSION),
     ("StopIteration", EMPTY),
     ("StringIndexOutOfBoundsException", INDEX),
     ("TypeError", TYPE),
@@ -88,7 +88,7 @@ const CRASHES: &[(&[&str], &str, &str)] = &[
     (&["killed by SIGSEGV", "killed by SIGBUS", "AddressSanitizer: SEGV"], "a bad memory access", MEMORY),
     (&["index out of", "slice bounds out of range", "out of bounds for type"], "an index out of range", INDEX),
     (&["by zero", "divisor of zero", "killed by SIGFPE"], "a division by zero", ZERO),
-    (&["overflowed its stack", "stack overflow", "stack-overflow"], "a stack overflow", DEEP),
+    (&["overflowed its stack", "stack overflow", "stack-overflow"], "a stack overflow", DEEP_RECURSION),
     (&["with overflow", "integer overflow"], "an overflow", OVERFLOW),
     (&["nil pointer", "null pointer of type", "on a `None` value"], "a missing value", NULL),
     (&["ParseIntError", "ParseFloatError"], "text that is no number", NUMBER),

@@ -200,7 +200,7 @@ pub struct Student {
     pub late: bool,
     /// When their work came, if the site says.
     pub submitted: Option<SiteTime>,
-    /// The deadline that this is held against, before the corrections.
+    /// The deadline that this is compared with, before the corrections.
     pub due: Option<SiteTime>,
     /// How many days late the site itself calls them.
     pub site_days_late: Option<u32>,

@@ -159,7 +159,7 @@ impl Corrections {
                 let student = &students[place];
                 if correction.due.is_some() && student.submitted.is_none() {
                     let untimed = format!(
-                        "the site does not say when the work of `{who}` came, so `due` cannot be held against it; give `days_late`, or `late`"
+                        "the site does not say when the work of `{who}` came, so `due` cannot be compared with it; give `days_late`, or `late`"
                     );
                     let is_settled = correction.days_late.is_some() || correction.late.is_some();
                     if student.late && !is_settled {

@@ -21,7 +21,7 @@ use crate::{Constants, Random};
 type Change = (usize, i128);
 
 /// Numbers at which arithmetic wraps or rounds, which no source needs to name.
-const MACHINE: [i128; 8] = [
+const ARITHMETIC_LIMITS: [i128; 8] = [
     1 << 7,
     1 << 8,
     1 << 15,
@@ -152,7 +152,7 @@ impl<'a, 'f> Planter<'a, 'f> {
         });
         let value = match notable {
             Some(&value) if self.random.random_ratio(7, 8) => value,
-            _ => *MACHINE.choose(self.random)?,
+            _ => *ARITHMETIC_LIMITS.choose(self.random)?,
         };
         match self.random.random_range(0..16) {
             0 | 1 => value.checked_add(1),

@@ -18,7 +18,7 @@ const SINGLE_STEPS: usize = 8;
 const SEARCHES: usize = 2;
 /// The most runs of one search, and how many in a row may gain nothing before the zero is enclosed.
 const SEARCH_RUNS: usize = 70;
-const PATIENCE: u32 = 2;
+const MOST_STALE_RUNS: u32 = 2;
 /// Chance alone solves for a smaller modulus.
 const LEAST_MODULUS: i128 = 200;
 /// Making one sum of a meeting in the middle costs about as much as this share of a value.
@@ -133,7 +133,7 @@ fn search(
             ),
             false => (direction.low, direction.high),
         };
-        if attempt.is_done() || low > high || stale >= PATIENCE {
+        if attempt.is_done() || low > high || stale >= MOST_STALE_RUNS {
             break;
         }
         let step = match is_enclosed && round % 2 == 1 {

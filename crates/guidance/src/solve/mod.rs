@@ -1,7 +1,7 @@
 //! Making one comparison come out another way.
 //!
 //! The *gap* of a comparison is its left side less its right. An *attempt* starts from an input that
-//! reaches it, and goes from cheap means to dear ones: operands that stand in the input are replaced
+//! reaches it, and goes from cheap methods to costly ones: operands that stand in the input are replaced
 //! (`replace`); the slope of the gap along each value is measured (`slopes`) and followed (`descend`);
 //! and last, random edits and longer sequences (`extend`) are kept for as long as they bring the sides
 //! nearer.
@@ -24,7 +24,7 @@ use crate::{Comparison, Operands};
 const DRAWS: usize = 6;
 /// How many random edits are tried at once, and how many such batches in a row may gain nothing.
 const EDITS: usize = 12;
-const PATIENCE: u32 = 2;
+const MOST_STALE_BATCHES: u32 = 2;
 
 /// The order that an attempt wants at a site, and the nearest that it has come.
 struct Attempt {
@@ -105,7 +105,7 @@ pub(crate) fn attempt(trials: &mut Trials<'_, '_>, site: Site) -> Option<()> {
         }
     }
     let mut stale = 0;
-    while !attempt.is_done() && stale < PATIENCE && trials.left > 0 {
+    while !attempt.is_done() && stale < MOST_STALE_BATCHES && trials.left > 0 {
         let editor = trials.editor(&attempt.best.entry.input)?;
         let mut points = trials.edit(&editor, EDITS);
         points.extend(extend::extend(trials, &editor));

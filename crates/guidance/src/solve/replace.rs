@@ -1,7 +1,7 @@
 //! Where one side of a comparison stands in the input, puts the other side there.
 //!
-//! Fuzzers know this as input-to-state replacement. The slots of a format spare it the guessing of
-//! widths and encodings.
+//! Fuzzers know this as input-to-state replacement, as in AFL++'s CmpLog. Here it works on a format's
+//! slots and not on bytes, so it need not guess widths and encodings.
 
 use judge_generator::{Editor, Input, SlotKind};
 use memchr::memmem;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::fold::Folder;
+use super::fold::ConstantFolder;
 use super::{Token, code_at};
 
 /// How many of each kind are taken from one source. A table of primes would crowd out the rest.
-const MOST: usize = 400;
+const MOST_PER_SOURCE: usize = 400;
 const LONGEST_TEXT: usize = 80;
 /// A name that gets a smaller value than this is more likely a variable than a constant.
 const LEAST_NAMED: u128 = 16;
@@ -31,10 +31,10 @@ impl Constants {
             numbers.extend(
                 IndexSet::<i128>::from_iter(folder.integers)
                     .into_iter()
-                    .take(MOST),
+                    .take(MOST_PER_SOURCE),
             );
-            decimals.extend(folder.decimals.into_iter().take(MOST));
-            texts.extend(texts_of(tokens).into_iter().take(MOST));
+            decimals.extend(folder.decimals.into_iter().take(MOST_PER_SOURCE));
+            texts.extend(texts_of(tokens).into_iter().take(MOST_PER_SOURCE));
         }
         // A number may be compared as it was read: `if token == "1000"`.
         numbers.extend(
@@ -65,8 +65,8 @@ impl Constants {
     }
 }
 
-fn fold_all(tokens: &[Token]) -> Folder<'_> {
-    let mut folder = Folder {
+fn fold_all(tokens: &[Token]) -> ConstantFolder<'_> {
+    let mut folder = ConstantFolder {
         tokens,
         names: HashMap::new(),
         integers: Vec::new(),

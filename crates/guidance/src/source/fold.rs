@@ -8,10 +8,10 @@ use super::{Token, code_at};
 
 /// How deeply brackets and operators may nest.
 const DEEPEST: u32 = 12;
-const UNARY: u8 = 6;
+const UNARY_PRECEDENCE: u8 = 6;
 
 /// Reads the expressions of one source.
-pub(super) struct Folder<'a> {
+pub(super) struct ConstantFolder<'a> {
     pub(super) tokens: &'a [Token],
     /// The names that were given a constant value.
     pub(super) names: HashMap<&'a str, i128>,
@@ -20,7 +20,7 @@ pub(super) struct Folder<'a> {
     pub(super) decimals: Vec<f64>,
 }
 
-impl Folder<'_> {
+impl ConstantFolder<'_> {
     /// The value of the longest constant expression at `at`, and where it ends.
     pub(super) fn fold(&mut self, at: usize) -> Option<(i128, usize)> {
         self.expression(at, 0, 0)
@@ -49,7 +49,7 @@ impl Folder<'_> {
             |(value, end), mark| (code_at(tokens, end) == mark).then_some((value, end + 1));
         match code_at(tokens, at) {
             "-" => {
-                let (value, end) = self.expression(at + 1, UNARY, depth + 1)?;
+                let (value, end) = self.expression(at + 1, UNARY_PRECEDENCE, depth + 1)?;
                 Some((value.checked_neg()?, end))
             }
             "(" => closed(self.expression(at + 1, 0, depth + 1)?, ")"),
@@ -119,7 +119,7 @@ impl Folder<'_> {
         Some(
             match (code_at(self.tokens, at), code_at(self.tokens, at + 1)) {
                 _ if self.tokens.get(at)?.starts_line => return None,
-                ("*", "*") => (UNARY + 1, 2, power),
+                ("*", "*") => (UNARY_PRECEDENCE + 1, 2, power),
                 ("*", _) => (5, 1, i128::checked_mul),
                 ("/", "/") => (5, 2, i128::checked_div),
                 ("/", _) => (5, 1, i128::checked_div),

@@ -25,8 +25,8 @@ const PRINTERS: &[&str] = &[
 ];
 /// Words that send a statement's text elsewhere than to the answer.
 const ELSEWHERE: &[&str] = &["stderr", "cerr", "err", "Stderr", "Math", "math"];
-const LONGEST: usize = 60;
-const MOST: usize = 32;
+const LONGEST_ANSWER: usize = 60;
+const MOST_ANSWERS: usize = 32;
 /// The most tokens of one statement that are read.
 const LONGEST_STATEMENT: usize = 120;
 
@@ -61,7 +61,7 @@ pub fn printable_answers(tokens: &[Token], is_function: bool) -> Vec<Vec<u8>> {
             );
         }
     }
-    answers.into_iter().take(MOST).collect()
+    answers.into_iter().take(MOST_ANSWERS).collect()
 }
 
 /// The whole values, of one token or a negative number, in the statement that goes on after `start`.
@@ -119,7 +119,7 @@ fn literal(value: &[Token]) -> Option<Vec<u8>> {
     };
     let is_plain = !text.iter().any(|byte| b"%{$\n".contains(byte));
     (is_plain
-        && text.len() <= LONGEST
+        && text.len() <= LONGEST_ANSWER
         && text
             .iter()
             .any(|it| it.is_ascii_alphanumeric() || !it.is_ascii()))

@@ -90,17 +90,17 @@ impl Behaviours<'_> {
         let holders = records.filter_map(|record| Some(&record.best.as_ref()?.1));
         let candidates = self.new.iter().chain(&self.sampled).chain(holders);
         let candidates: Vec<&Candidate> = candidates.map(Arc::as_ref).collect();
-        choice.pursue(Aim::Essentials, most, &candidates);
+        choice.choose_for(Aim::Essentials, most, &candidates);
         for (aim, parts) in SHARES {
             let left = room.min(most).saturating_sub(choice.chosen.len());
-            choice.pursue(aim, left.div_ceil(parts), &candidates);
+            choice.choose_for(aim, left.div_ceil(parts), &candidates);
         }
         choice.chosen
     }
 }
 
 impl Choice<'_> {
-    fn pursue(&mut self, aim: Aim, tests: usize, candidates: &[&Candidate]) {
+    fn choose_for(&mut self, aim: Aim, tests: usize, candidates: &[&Candidate]) {
         let end = self.chosen.len() + tests;
         let indexes = (0..candidates.len()).filter(|_| tests > 0);
         let ranked = |index: usize| Some((self.rank(aim, candidates[index])?, Reverse(index)));

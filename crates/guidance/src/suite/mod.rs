@@ -1,7 +1,7 @@
 //! Which inputs a suite should gain for what they make the right programs do.
 //!
-//! A wrong program that nobody has seen is most likely wrong where some right program changes its
-//! mind, or where the input is special. A *fact* is one such thing that holds of an input (`fact`):
+//! A wrong program that nobody has seen is most likely wrong where some right program takes another
+//! path, or where the input is special. A *fact* is one such thing that holds of an input (`fact`):
 //! a branch taken, a comparison that is just equal, a value at a constant of a solution. An input's
 //! *profile* is all its facts. A *behaviour* is a fact, a pair of facts in one input, or an extreme of
 //! the values that one comparison sees. A *candidate* is an input that may become a test.
@@ -141,7 +141,7 @@ impl<'f> Behaviours<'f> {
         false
     }
 
-    /// Also makes it the holder of the facts and the records that it deserves.
+    /// Also keeps it as the input for any record that it breaks, and for some of its facts.
     fn candidate(
         &mut self,
         text: &[u8],

@@ -23,10 +23,10 @@ const MOST_RELATED: usize = 8;
 pub(super) type Variable = (usize, SlotKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Part(Variable, Which);
+pub(super) struct Part(Variable, Selection);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Which {
+enum Selection {
     Only,
     At(usize),
     Last,
@@ -95,28 +95,28 @@ impl SpecialValues {
             let values: Vec<i128> = members.iter().map(|&index| slots[index].value).collect();
             let is_amount = !is_word && !matches!(variable.1, SlotKind::Letter | SlotKind::Branch);
             if let [only] = members[..] {
-                add_mark(Which::Only, marks[0]);
+                add_mark(Selection::Only, marks[0]);
                 for class in classes(&slots[only]).into_iter().filter(|_| is_amount) {
-                    add_mark(Which::Only, Some(class));
+                    add_mark(Selection::Only, Some(class));
                 }
-                related.extend(is_amount.then_some((Part(variable, Which::Only), values[0])));
+                related.extend(is_amount.then_some((Part(variable, Selection::Only), values[0])));
                 continue;
             }
             for alike in marks.chunk_by(|one, next| one == next) {
-                add_mark(Which::Any, alike[0]);
+                add_mark(Selection::Any, alike[0]);
                 let is_constant = matches!(alike[0], Some(Mark::Constant(_)));
                 if alike.len() == marks.len() && !is_constant {
-                    add_mark(Which::Every, alike[0]);
+                    add_mark(Selection::Every, alike[0]);
                 }
             }
             let is_end = |mark: &Mark| matches!(mark, Mark::Lowest | Mark::Highest);
-            add_mark(Which::At(0), marks[0].filter(is_end));
-            add_mark(Which::Last, marks[marks.len() - 1].filter(is_end));
+            add_mark(Selection::At(0), marks[0].filter(is_end));
+            add_mark(Selection::Last, marks[marks.len() - 1].filter(is_end));
             for words in arrangements(&values) {
                 add(ValueFact::Arranged(variable, words));
             }
             if is_amount && !has_size && values.len() <= FEW_SLOTS {
-                let parts = (0..).map(|at| Part(variable, Which::At(at)));
+                let parts = (0..).map(|at| Part(variable, Selection::At(at)));
                 related.extend(parts.zip(values));
             }
         }
@@ -224,7 +224,9 @@ impl ValueFact {
     /// The value that it says is a constant.
     pub(super) fn constant(self) -> Option<i128> {
         match self {
-            Self::Marked(Part(_, Which::Only | Which::Any), Mark::Constant(value)) => Some(value),
+            Self::Marked(Part(_, Selection::Only | Selection::Any), Mark::Constant(value)) => {
+                Some(value)
+            }
             _ => None,
         }
     }
@@ -234,7 +236,7 @@ impl ValueFact {
         let Self::Marked(Part(_, which), Mark::Lowest | Mark::Highest) = self else {
             return false;
         };
-        matches!(which, Which::Only | Which::Every)
+        matches!(which, Selection::Only | Selection::Every)
     }
 
     /// The words for it, given an input that it holds of.
@@ -242,11 +244,11 @@ impl ValueFact {
         let part = |Part(variable, which)| {
             let name = name_of(editor, variable);
             match which {
-                Which::Only => name,
-                Which::At(at) => format!("{name}[{at}]"),
-                Which::Last => format!("the last of {name}"),
-                Which::Any => format!("one of {name}"),
-                Which::Every => format!("all of {name}"),
+                Selection::Only => name,
+                Selection::At(at) => format!("{name}[{at}]"),
+                Selection::Last => format!("the last of {name}"),
+                Selection::Any => format!("one of {name}"),
+                Selection::Every => format!("all of {name}"),
             }
         };
         match self {

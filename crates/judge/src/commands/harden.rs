@@ -30,7 +30,7 @@ const USUAL_BEHAVIOUR_TESTS: u16 = 60;
   judge harden -p remote
   judge harden -p remote class/ suspect.py --budget 300 --dry-run")]
 pub(crate) struct Harden {
-    /// More programs to hold against the suite: source files, or a class's folder or archive
+    /// More programs to run against the suite: source files, or a class's folder or archive
     #[arg(value_name = "FILE-OR-FOLDER")]
     extra_programs: Vec<PathBuf>,
     #[command(flatten)]

@@ -60,7 +60,8 @@ pub(crate) fn screen(
         });
         let held = all.held.iter().map(|(name, most)| {
             let (name, most) = (inline(name), number(*most));
-            let note = format!("{name} shares a bound with {size}, and is held to at most {most}.");
+            let note =
+                format!("{name} shares a bound with {size}, and is limited to at most {most}.");
             format!("\n{}", paint(FAINT, note))
         });
         let slower = all.slower_with.iter().map(|setting| {

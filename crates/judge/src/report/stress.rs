@@ -132,7 +132,7 @@ pub(crate) fn summary(
         let magnitude = magnitude.map(|magnitude| format!("numbers up to {}", number(magnitude)));
         let capped: Vec<String> = size.into_iter().chain(magnitude).collect();
         lines.push(format!(
-            "The reference is slow on larger inputs, so they were held to {}.",
+            "The reference is slow on larger inputs, so they were limited to {}.",
             capped.join(" and ")
         ));
     }

@@ -94,7 +94,7 @@ pub struct Measurements {
 pub struct Measured {
     /// Its language.
     pub language: String,
-    /// The limits that held, with the language's allowance.
+    /// The limits that applied, with the language's allowance.
     pub limits: Limits,
     /// Its CPU time for one input of the workload, in seconds.
     pub cpu: Option<Spread>,

@@ -103,7 +103,7 @@ impl Verification<'_> {
         };
         let faults = engine.map_in_order(tests, || programs.worker(), check)?;
         let count = counted(faults.iter().flatten().count(), noun);
-        let mut checked = Checked::new(topic, format!("{count} held against the reference"));
+        let mut checked = Checked::new(topic, format!("{count} checked against the reference"));
         for (Test { name, .. }, fault) in tests.iter().zip(faults) {
             if let Some(Some(reason)) = fault {
                 let message = format!("{name}: the reference's output does not pass: {reason}");

@@ -26,7 +26,7 @@ impl Verification<'_> {
         let mut checked = Checked::new(
             Topic::Inputs,
             format!(
-                "{} held against {against}",
+                "{} checked against {against}",
                 counted(self.tests.len(), "input")
             ),
         );

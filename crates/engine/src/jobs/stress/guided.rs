@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Origin;
 use super::run::StressRun;
-use super::share::{self, Effort, Prospect};
+use super::share::{self, Prospect, Throughput};
 use super::stream::{COLD_SHARE, StreamCase};
 use super::worker::StressWorker;
 use crate::Result;
@@ -120,11 +120,11 @@ impl<'a> StressWorker<'_, 'a> {
             return Ok(false);
         }
         let began = run.started.elapsed();
-        let guided = Effort {
+        let guided = Throughput {
             time: self.guidance.as_ref().map_or(Duration::ZERO, |it| it.time),
             cases: self.guided_cases,
         };
-        let drawn = Effort {
+        let drawn = Throughput {
             time: began.saturating_sub(guided.time),
             cases: self.cases - guided.cases,
         };

@@ -34,14 +34,14 @@ pub(super) enum Prospect {
     Stale,
 }
 
-/// How many of the cases are guided. It grows more slowly than they do, as a traced run may be dear.
+/// How many of the cases are guided. It grows more slowly than they do, as a traced run may be slow.
 pub(super) fn guided_cases(cases: u64) -> u64 {
     (cases.saturating_sub(UNGUIDED_CASES) / 2).min(20 * cases.isqrt())
 }
 
 /// One worker's time and cases, of one kind.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Effort {
+pub(super) struct Throughput {
     pub(super) time: Duration,
     pub(super) cases: u64,
 }
@@ -50,8 +50,8 @@ pub(super) struct Effort {
 pub(super) fn is_due(
     elapsed: Duration,
     workers: usize,
-    drawn: Effort,
-    guided: Effort,
+    drawn: Throughput,
+    guided: Throughput,
     prospect: Prospect,
 ) -> bool {
     let (whole, spent) = (
@@ -76,8 +76,8 @@ mod tests {
     /// The part of ten seconds that is guided, if a guided case takes `slowdown` times as long.
     fn share(slowdown: u64, prospect: Prospect) -> f64 {
         let (mut drawn, mut guided, tick) = (
-            Effort::default(),
-            Effort::default(),
+            Throughput::default(),
+            Throughput::default(),
             Duration::from_millis(10),
         );
         for ticks in 0..1000 {
@@ -105,8 +105,8 @@ mod tests {
             is_due(
                 time,
                 1,
-                Effort { time, cases },
-                Effort::default(),
+                Throughput { time, cases },
+                Throughput::default(),
                 Prospect::MissingAnswer,
             )
         };

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// One drawn case in this many also runs cold, as a check on the warm runs.
 pub(super) const COLD_SHARE: u64 = 1024;
-/// So do the first few, which settle early a program that is never true when warm.
+/// So do the first few, to notice early a program whose warm runs always differ from cold ones.
 const FIRST_COLD: u64 = 2;
 
 /// A case, with its place in the stream.

@@ -33,6 +33,7 @@ const LINES: usize = 0;
 const SANITIZED: usize = 1;
 const VARIANTS: [(usize, Variant); 2] =
     [(SANITIZED, Variant::Sanitized), (2, Variant::Unoptimised)];
+/// The part of the workers' time for each check: small, so that the search stays nearly as fast.
 const SHARES: [f64; 3] = [0.10, 0.10, 0.03];
 /// Once every line has run, traces only pick out cases for the other two checks.
 const SHARE_OF_TRACES: f64 = 0.05;
