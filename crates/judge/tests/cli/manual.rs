@@ -32,10 +32,10 @@ fn follow(page: &str) -> Option<String> {
         desk.copy(repository().join(name), name);
     }
     // A page's `~` is the desk, and the toolchains' shims keep the real home.
-    let export = format!("judge export --binary {}", desk.stand_in());
+    let gradescope = format!("--to gradescope --binary {}", desk.stand_in());
     let script = script
         .replace(" ~/", " ./")
-        .replace("judge export", &export);
+        .replace("--to gradescope", &gradescope);
     Some(desk.shell(&format!("set -x\n{script}"), 0).stdout)
 }
 
