@@ -34,7 +34,9 @@ pub(super) fn undefined_json(search: &UndefinedSearch) -> Value {
 
 pub(super) fn summary(report: &StressReport) -> impl Iterator<Item = String> {
     let lines = report.lines.as_ref().map(lines);
+    let unmeasured = |why| format!("Lines: not measured, since {why}.");
     lines
+        .or(report.lines_obstacle.map(unmeasured))
         .into_iter()
         .chain(report.undefined.as_ref().map(undefined))
 }
@@ -73,11 +75,14 @@ fn ranges(lines: &[usize]) -> Vec<String> {
 }
 
 fn undefined(search: &UndefinedSearch) -> String {
-    let cases = format!(
+    let mut cases = format!(
         "{} sanitized and {} unoptimised runs",
         number(search.sanitized),
         number(search.unoptimised)
     );
+    if search.lacks_slow_cases {
+        cases += ", which leave out the slowest cases";
+    }
     match search.obstacle.as_ref().map(inline) {
         _ if search.has_finding => "Undefined behaviour: found; see the warning.".into(),
         None => format!("Undefined behaviour: none in {cases}."),

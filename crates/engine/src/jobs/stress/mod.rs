@@ -2,8 +2,8 @@
 //!
 //! The cases form one stream: the given input, the saved counterexamples, the examples, and then
 //! whatever the format or the generator makes ([`stream`]). Workers take consecutive stretches of
-//! it ([`queue`]), run them warm, and confirm what looks wrong cold ([`worker`]). The failure at the
-//! lowest position is the one that is shrunk ([`conclude`]), however many workers there are.
+//! it ([`queue`]), run them warm ([`worker`]), and confirm what looks wrong cold ([`results`]). The
+//! failure at the lowest position is the one that is shrunk ([`conclude`]), however many workers there are.
 //! Beside the stream, one worker edits inputs that did something rare ([`guided`]).
 
 mod answers;
@@ -12,11 +12,14 @@ mod examples;
 mod guided;
 mod inspection;
 mod largest;
+mod overtime;
 mod queue;
 mod report;
+mod results;
 mod run;
 mod save;
 mod share;
+mod slow_reference;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -40,6 +40,8 @@ pub struct StressReport {
     pub unreached: Vec<String>,
     /// The lines of the solution that never ran, if that was measured.
     pub lines: Option<LineCoverage>,
+    /// Why they were not measured, in a language and a problem that allow it.
+    pub lines_obstacle: Option<&'static str>,
     /// How far the search for undefined behaviour got, if there was one.
     pub undefined: Option<UndefinedSearch>,
     /// Where the inputs were capped because the reference is slow beyond it.

@@ -8,21 +8,14 @@ use judge_runner::{Program, UnreachedLines};
 use super::checks::{LineCheck, UndefinedCheck};
 use super::sample::CaseSample;
 use super::{Inspection, Inspector, LINES};
+use crate::jobs::stress::overtime::Overtime;
 use crate::jobs::stress::run::StressRun;
-use crate::jobs::stress::{End, StressOptions, StressReport};
+use crate::jobs::stress::{End, StressReport};
 use crate::{Error, Phase, Result};
 
-/// After the search, each check gets through its notable cases and this many in all, if it can
-/// within [`OVERTIME`] of its own.
+/// After the search, each check is owed its notable cases and this many in all.
 const LEAST_CASES: u64 = 200;
-const OVERTIME: Duration = Duration::from_millis(1500);
-/// A run of `--cases` waits for the builds this long for each case, so that a short one stays short.
-const WAIT_FOR_EACH_CASE: Duration = Duration::from_millis(5);
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
-const LONGEST_EXTRA: Duration = Duration::from_secs(10);
-/// Enough to find builds in the cache, and the least that `bits/stdc++.h` takes to compile.
-const CACHED_BUILD: Duration = Duration::from_millis(100);
-const SLOW_BUILD: Duration = Duration::from_secs(2);
+const UNFINISHED: &str = "the run ended before the builds did; give it more cases or time";
 /// A finding is shrunk for half the budget, and at least this long.
 const SHRINKING: Duration = Duration::from_secs(4);
 
@@ -48,6 +41,8 @@ pub struct UndefinedSearch {
     pub unoptimised: u64,
     /// Whether there is a finding, which was reported as a warning.
     pub has_finding: bool,
+    /// Whether some case took the solution too long to be given to those builds.
+    pub lacks_slow_cases: bool,
     /// Why one of the builds ran no case, or stopped early.
     pub obstacle: Option<String>,
 }
@@ -70,6 +65,7 @@ impl Inspection {
             Err(error) => return Err(error),
         }
         report.lines = self.line_coverage(run, &inspector.lines);
+        report.lines_obstacle = self.lines_obstacle(run, &inspector.lines);
         if let [sanitized, unoptimised] = &inspector.variants[..] {
             let found = [sanitized, unoptimised].map(|it| it.found.as_ref());
             let found = found.into_iter().flatten().next();
@@ -81,6 +77,7 @@ impl Inspection {
                 sanitized: sanitized.cases,
                 unoptimised: unoptimised.cases,
                 has_finding: found.is_some(),
+                lacks_slow_cases: self.has_slow_case.load(Ordering::Relaxed),
                 obstacle: (obstacles.into_iter().flatten().next()).filter(|_| found.is_none()),
             });
         }
@@ -95,8 +92,11 @@ impl Inspection {
     ) -> Result<()> {
         self.engine.check_cancelled()?;
         self.engine.begin(Phase::Inspecting, None);
-        let (wait, extra) = self.allowances(run.options, report);
-        let built_by = Some(Instant::now() + wait);
+        let budget = run.options.budget;
+        let cases = (run.options.cases).filter(|_| report.end == End::Cases || budget.is_none());
+        let is_slow = (self.solution.program()).is_some_and(Program::is_slow_to_compile);
+        let overtime = Overtime::after(report.elapsed, budget, cases, is_slow);
+        let built_by = Some(Instant::now() + overtime.wait);
         inspector.lines.traced.wait_until(built_by);
         for variant in &inspector.variants {
             variant.build.wait(built_by);
@@ -108,19 +108,19 @@ impl Inspection {
                 let is_owed = sample.has_notable() || inspector.cases(check) < LEAST_CASES;
                 // A list of lines is beyond doubt only if every case was traced.
                 let lists_lines = check == LINES && !inspector.lines.has_reached_all;
-                let extra = match lists_lines && report.end != End::Budget {
-                    true => extra.max(wait.min(LONGEST_EXTRA)),
-                    false => extra,
+                let extra = match lists_lines {
+                    true => overtime.extra_for_lines,
+                    false => overtime.extra,
                 };
-                spent < extra
-                    || (is_owed && inspector.spent[check] - spent_before[check] < OVERTIME)
+                (spent < extra && !run.is_out_of_time())
+                    || (is_owed && inspector.spent[check] - spent_before[check] < overtime.owed)
             };
             let Some(check) = self.next_check(inspector, is_wanted) else {
                 break;
             };
             self.step(run, inspector, check)?;
         }
-        let half = run.options.budget.unwrap_or_default() / 2;
+        let half = budget.unwrap_or_default() / 2;
         let deadline = Instant::now() + half.max(SHRINKING).min(run.options.shrink_budget);
         for UndefinedCheck { check, found, .. } in &mut inspector.variants {
             if let (Some(check), Some((case, found))) = (check, found) {
@@ -134,24 +134,18 @@ impl Inspection {
         Ok(())
     }
 
-    /// How long to wait for the builds once the search has ended, and how long to go on checking.
-    fn allowances(&self, options: &StressOptions, report: &StressReport) -> (Duration, Duration) {
-        let for_cases = |cases: u64| WAIT_FOR_EACH_CASE * cases.try_into().unwrap_or(u32::MAX);
-        let wait = match (report.end, options.budget, options.cases) {
-            (End::Budget, Some(budget), _) => budget.saturating_mul(2),
-            (End::Cases, _, Some(cases)) | (_, None, Some(cases)) => for_cases(cases),
-            (_, budget, _) => budget.unwrap_or(LONGEST_WAIT),
-        };
-        let is_slow = (self.solution.program()).is_some_and(Program::is_slow_to_compile);
-        let wait = match is_slow && wait + report.elapsed < SLOW_BUILD {
-            true => CACHED_BUILD,
-            false => wait.clamp(CACHED_BUILD, LONGEST_WAIT),
-        };
-        let extra = match report.end {
-            End::Budget => Duration::ZERO,
-            _ => report.elapsed.max(wait / 20).min(LONGEST_EXTRA),
-        };
-        (wait, extra)
+    /// Why there is no list of lines, where there could have been one.
+    fn lines_obstacle(&self, run: &StressRun<'_>, lines: &LineCheck) -> Option<&'static str> {
+        let problem = &run.search.programs.problem;
+        match () {
+            () if !self.measures_lines || problem.passes > 1 || problem.interactor.is_some() => {
+                None
+            }
+            () if lines.traced.is_unavailable() => Some("the solution cannot be traced"),
+            () if !lines.traced.is_ready() => Some(UNFINISHED),
+            () if lines.cases == 0 => Some("no traced run came to its end"),
+            () => None,
+        }
     }
 
     fn line_coverage(&self, run: &StressRun<'_>, lines: &LineCheck) -> Option<LineCoverage> {
@@ -175,7 +169,7 @@ impl Inspection {
 fn obstacle(variant: &UndefinedCheck) -> Option<String> {
     let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
     match (variant.build.result(), &variant.failure) {
-        (None, _) => Some("the run ended before the builds did; give it more cases or time".into()),
+        (None, _) => Some(UNFINISHED.into()),
         (Some(Err(reason)), _) => Some(format!("a build cannot be made: {}", first_line(reason))),
         (_, Some(reason)) => Some(format!("a build cannot be run: {}", first_line(reason))),
         _ if variant.cases == 0 => Some("the cases are too slow for those builds".into()),
