@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, has};
+use crate::support::{Desk, Ran, has};
 
 const TESTS: [(&str, &str); 3] = [
     ("tests/1.in", "1\r\n7"),
@@ -122,4 +122,37 @@ fn under_verbatim_drawn_and_shrunk_inputs_end_as_the_tests_do() {
     let ended = random();
     desk.write("p/problem.toml", "verbatim = true\n");
     assert_eq!(random() + "\n", ended);
+}
+
+#[test]
+fn under_verbatim_climbed_inputs_end_as_the_tests_do() {
+    if !has(&["c"]) {
+        return;
+    }
+    let source = "#include <stdio.h>\nint main(void) {\n  int n;\n  scanf(\"%d\", &n);\n  \
+        printf(\"%d\\n\", n);\n  return getchar() != EOF;\n}\n";
+    let desk = Desk::with(&[
+        (
+            "p/problem.toml",
+            "verbatim = true\nreference = \"bare.c\"\n",
+        ),
+        ("p/data/sample/1.in", "7"),
+        ("p/data/sample/1.ans", "7\n"),
+        ("p/input.format", "n: 1..1000\n"),
+        ("p/bare.c", source),
+    ]);
+    let slowest = [
+        "stress",
+        "p/bare.c",
+        "-p",
+        "p",
+        "--slowest",
+        "--cases=20",
+        "--json",
+    ];
+    let mut command = desk.command(&slowest);
+    let child = command.env("TMPDIR", desk.path("")).spawn().unwrap();
+    let report = Ran::of(child).exits(0).json();
+    let input = std::fs::read_to_string(report["slowest"]["file"].as_str().unwrap()).unwrap();
+    assert!(input.parse::<u32>().is_ok(), "{input:?}");
 }

@@ -223,3 +223,60 @@ fn a_build_that_cannot_be_made_is_said_and_changes_no_result() {
     let obstacle = report["ub_check"]["obstacle"].as_str().unwrap();
     assert!(obstacle.starts_with("a build cannot be made"), "{obstacle}");
 }
+
+#[test]
+fn lines_that_could_not_be_measured_are_said_with_the_cause() {
+    if !has(&["c", "cpp"]) {
+        return;
+    }
+    let desk = Desk::new();
+    // The comment makes a source that no cache has seen.
+    let fresh = format!("#include <vector> /* {} */", desk.path("").display());
+    desk.write("fresh.cpp", adding(&fresh, "", "sum += x;"));
+    let picky = "#ifndef __OPTIMIZE__\n#error no\n#endif";
+    desk.write("picky.c", adding(picky, "", "sum += x;"));
+    let reference = fixture("inspection/sum.c");
+    for (name, bound, cause) in [
+        ("fresh.cpp", "--cases=1", "the run ended before the builds"),
+        ("picky.c", "--cases=5000", "the solution cannot be traced"),
+    ] {
+        let args = ["stress", name, "--reference", &reference, "--no-ub-check"];
+        let inputs = ["--format", "n: 1..9; a[n]: 0..999", bound];
+        desk.run(&[&args[..], &inputs].concat(), 0)
+            .says(&format!("Lines: not measured, since {cause}"));
+    }
+}
+
+#[test]
+fn a_python_line_has_run_only_if_no_exit_or_exception_came_before_it() {
+    if !has(&["c", "python"]) {
+        return;
+    }
+    let start = "import os\ninput()\ntotal = sum(map(int, input().split()))\n";
+    for (rest, lines) in [
+        (
+            "def solve():\n    print(total)\n    exit()\nsolve()\nprint(-1)\n",
+            json!([8]),
+        ),
+        (
+            "try:\n    input()\n    total = 0\nexcept EOFError:\n    print(total)\n",
+            json!([6]),
+        ),
+        (
+            "if total == 3:\n    print(3, flush=True)\n    os._exit(0)\nprint(total)\n",
+            json!([]),
+        ),
+    ] {
+        let desk = Desk::with(&[("a.py", &[start, rest].concat())]);
+        let reference = fixture("inspection/sum.c");
+        let args = ["stress", "a.py", "--reference", &reference, "-j", "1"];
+        let inputs = [
+            "--format",
+            "n: 1..1; a[n]: 0..3",
+            "--exhaustive",
+            "--budget=60",
+        ];
+        let report = desk.json(&[&args[..], &inputs].concat(), 0);
+        assert_eq!(report["unreached_lines"], lines, "{rest}");
+    }
+}

@@ -4,9 +4,11 @@
 
 PLAN is JSON that `src/trace/python.rs` writes, and SITES becomes a `judge_trace::Sites`.
 
-A *block* is a run of statements that is entered only at its start. Each gets a counter, which is
-also the probe of its lines. A function is *used* if its name occurs in code that is used; the lines
-of any other are never listed as unreached, since it is most likely part of a template.
+A *block* is a run of statements that is entered only at its start, and that a program which ends
+well leaves only at its end. Each gets a counter, which is also the probe of its lines.
+
+A function is *used* if its name occurs in code that is used. The lines of any other are never listed
+as unreached, since it is most likely part of a template.
 """
 
 from __future__ import annotations
@@ -21,7 +23,8 @@ from typing import Any
 OPERATORS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DECLARATIONS = (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal)
-HELPERS = ("counts", "hit", "compare", "truth", "contains", "has_end")
+HELPERS = ("counts", "hit", "compare", "truth", "contains", "has_end", "leave")
+EXITS = {"exit", "quit", "_exit"}
 
 
 def call(helper: str, *arguments: ast.expr | int) -> ast.expr:
@@ -43,6 +46,12 @@ def is_leaf(node: ast.AST) -> bool:
 
 def is_main_guard(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
+
+
+def called_name(node: ast.AST) -> str | None:
+    if not isinstance(node, ast.Call):
+        return None
+    return getattr(node.func, "id", None) or getattr(node.func, "attr", None)
 
 
 def own_nodes(node: ast.AST, boundary: tuple[type, ...]) -> Iterator[ast.AST]:
@@ -87,6 +96,9 @@ class Instrumenter(ast.NodeTransformer):
 
     def __init__(self, used: set[ast.AST]) -> None:
         self.used = used
+        # A function of the program's may exit too.
+        self.exits = EXITS | {it.name for it in used if isinstance(it, FUNCTIONS)}
+        self.is_in_try = False
         self.file = 0
         self.is_main = False
         self.is_listed = True
@@ -117,15 +129,26 @@ class Instrumenter(ast.NodeTransformer):
                 probe = self.site("branches", statement.lineno)
                 result += ast.parse(f"_judge_counts[{probe}] += 1").body
             self.add_lines(statement, probe)
-            result.append(self.statement(statement))
-            if not isinstance(statement, DECLARATIONS) and (
-                hasattr(statement, "body") or hasattr(statement, "cases")
-            ):
+            if self.ends_block(statement):
                 probe = None
+            result.append(self.statement(statement))
         return result
 
+    def ends_block(self, statement: ast.stmt) -> bool:
+        """Whether it may run without the statement after it."""
+        if self.is_in_try:
+            return True
+        if isinstance(statement, DECLARATIONS):
+            return False
+        return (
+            hasattr(statement, "body")
+            or hasattr(statement, "cases")
+            or any(called_name(it) in self.exits for it in ast.walk(statement))
+        )
+
     def statement(self, node: Any) -> Any:
-        was_listed = self.is_listed
+        was_listed, was_in_try = self.is_listed, self.is_in_try
+        self.is_in_try = was_in_try or hasattr(node, "handlers")
         if isinstance(node, FUNCTIONS):
             self.is_listed = was_listed and node in self.used
         elif not self.is_main and is_main_guard(node):
@@ -141,7 +164,7 @@ class Instrumenter(ast.NodeTransformer):
                 node.test = self.condition(value)
             elif isinstance(value, ast.expr) and name not in ("annotation", "returns"):
                 setattr(node, name, self.visit(value))
-        self.is_listed = was_listed
+        self.is_listed, self.is_in_try = was_listed, was_in_try
         return node
 
     def chain(self, otherwise: list[ast.stmt]) -> bool:
@@ -196,6 +219,8 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         method, arguments = node.func, node.args
+        if called_name(node) == "_exit" and not node.keywords:
+            return call("leave", method, *arguments)
         if not isinstance(method, ast.Attribute) or method.attr not in ("startswith", "endswith"):
             return node
         if len(arguments) != 1 or isinstance(arguments[0], ast.Starred) or node.keywords:

@@ -123,6 +123,12 @@ def has_end(site: int, is_start: bool, text: Any, end: Any) -> Any:
     return text.startswith(end) if is_start else text.endswith(end)
 
 
+def leave(function: Any, *arguments: Any) -> Any:
+    """`os._exit`, which runs no exit hook."""
+    write_trace()
+    return function(*arguments)
+
+
 def number_record(site: int, seen: list[Any]) -> bytes:
     head, values = (site, min(seen[1], MAX_COUNT)), seen[3:]
     if float in [type(value) for value in values]:

@@ -240,8 +240,14 @@ impl Symptoms<'_> {
             }
             _ if self.program.artifact().sanitized => return None,
             Ending::Signalled(SIGSEGV | SIGBUS) => {
-                "it used memory that is not its own. The usual causes are an index outside an array, \
-                 a missing & in scanf, a pointer that was never set, and recursion that never ends"
+                let mut causes = String::from(
+                    "it used memory that is not its own. The usual causes are an index outside an array, \
+                     a missing & in scanf, a pointer that was never set, and recursion that never ends",
+                );
+                if self.program.definition().is_source("a.cpp".as_ref()) {
+                    causes += ". In C++ another is a function that is not `void` and ends without `return`";
+                }
+                return Some(with_advice(&causes, SANITIZE));
             }
             Ending::Signalled(SIGFPE) => "check that no / or % has 0 on its right",
             Ending::Signalled(_) if is_found_by_libc => {
