@@ -18,8 +18,9 @@ const PROBLEM: &[&str] = &["problem"];
 const SCORE: &[&str] = &["score", "mark", "grade"];
 const ADJUST: &[&str] = &["adjust", "adjustment"];
 const LATE: &[&str] = &["late"];
-const DUE: &[&str] = &["due", "duedate"];
-/// Not "late days", which many courses call the days that a student may be late for free.
+/// These two have no other names. A "due date" or "late days" may be the teacher's own column, from
+/// before lateness was counted by the day, and many courses give "late days" for free.
+const DUE: &[&str] = &["due"];
 const DAYS_LATE: &[&str] = &["dayslate"];
 const FILE: &[&str] = &["file"];
 const COMMENT: &[&str] = &["comment", "comments"];
@@ -97,7 +98,7 @@ impl Corrections {
         if !unused.is_empty() {
             let (path, unused) = (table.path.display(), unused.join(", "));
             let message = format!(
-                "{path}: nothing is read from {unused}; points to add go in a column called `adjust`"
+                "{path}: nothing is read from {unused}; points to add go in a column called `adjust`, and lateness in `due` or `days_late`"
             );
             table.warnings.push(Warning::new("column-ignored", message));
         }

@@ -63,6 +63,17 @@ fn blackboard_s_times_cost_each_day_that_has_begun() {
         &[["--late-penalty", "10"], DUE, own].concat(),
     );
     assert_eq!(marks(&once), [100.0, 100.0, 90.0, 90.0]);
+    desk.write(
+        "notes.csv",
+        "student,adjust,Due date,Late days\nann,0,,2\nbob,0,2026-03-30,\n",
+    );
+    let noted = grade(
+        &desk,
+        "class",
+        &[DAILY, DUE, ["--corrections", "notes.csv"]].concat(),
+    );
+    assert_eq!(marks(&noted), marks(&report));
+    assert!(warning(&noted, "column-ignored").contains("`Due date`, `Late days`"));
 
     for (shard, out) in [("1/2", "one"), ("2/2", "two")] {
         grade(
