@@ -79,9 +79,6 @@ impl StudentPack {
                 "no test is visible, so it would check nothing. Put examples in data/sample, or give some [[tests]] `visible = true`",
             ));
         }
-        if let Some(reason) = problem.unsupplied_file(&workspace.languages, dependencies)? {
-            return Err(refusal(problem, reason));
-        }
         let mut tests = problem.answered(visible)?;
         if problem.interactor.is_some() {
             // With no reference, a listed test must state an output, which an interactor does without.
@@ -101,6 +98,9 @@ impl StudentPack {
                 packer.add_polygon(package, &tests)?
             }
             Some(package) => packer.add_icpc(package, &tests)?,
+        }
+        if let Some(reason) = problem.unsupplied_file(&workspace.languages, dependencies)? {
+            return Err(refusal(problem, reason));
         }
         packer.add_course_languages(workspace)?;
         packer.add_text(

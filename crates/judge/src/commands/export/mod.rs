@@ -196,7 +196,14 @@ impl Export {
         autograder: &mut Autograder,
     ) -> Result<usize> {
         let set = problem.test_set()?;
-        context.engine()?.warn_of_tests(problem, &set);
+        let engine = context.engine()?;
+        engine.warn_of_tests(problem, &set);
+        let dependencies = |source: &Source| Ok(engine.runner().dependencies(source)?);
+        if let Some(message) =
+            problem.unsupplied_file(engine.runner().languages(), &dependencies)?
+        {
+            engine.report(Warning::new("not-supplied", message));
+        }
         let whole = |path: &Path| path.canonicalize().map_err(FileError::reading(path));
         let folder = whole(problem.require_folder()?)?;
         autograder

@@ -275,6 +275,13 @@ fn what_a_driver_includes_must_be_supplied_too() {
         .says("twice.h, which students' programs do not get");
     let graded = desk.json(&["grade", "class", "-p", "./p", "--out", "out"], 0);
     assert_eq!(graded["warnings"][0]["kind"], "not-supplied");
+    let site = ["--to", "gradescope", "--language", "c", "--out", "site.zip"];
+    let binary = desk.stand_in();
+    desk.run(
+        &[&["export", "-p", "./p", "--binary", &binary], &site[..]].concat(),
+        0,
+    )
+    .says("which students' programs do not get");
     state("supplied = ['main.c', 'twice.h']");
     assert_verdicts(&desk, &["class/ann.c"], &["AC"]);
     // The template of the students' module is not needed, and a helper is.
