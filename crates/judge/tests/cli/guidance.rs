@@ -112,3 +112,30 @@ fn a_generator_s_inputs_are_not_edited_without_a_validator() {
         (&json!(5400), &json!(0))
     );
 }
+
+#[test]
+fn guided_inputs_are_no_longer_and_no_larger_than_a_generator_s() {
+    if !has(&["c"]) {
+        return;
+    }
+    let generator = r#"printf("2\n%d %d\n", atoi(words[1]) % 1000, atoi(words[1]) / 1000 % 1000);"#;
+    let reading = r#"int n, a, b = 0; scanf("%d %d %d", &n, &a, &b);"#;
+    let desk = Desk::new();
+    for (name, body) in [
+        ("small.c", generator),
+        ("valid.c", "return 0;"),
+        ("right.c", &format!(r#"{reading} puts("0");"#)),
+        // It is right only on what the generator makes.
+        (
+            "brute.c",
+            &format!(r#"{reading} printf("%d\n", n > 2 || a > 999 || b > 999);"#),
+        ),
+    ] {
+        let start = "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words)";
+        desk.write(name, format!("{start} {{ {body} }}\n"));
+    }
+    let line = "stress right.c --reference brute.c --generator small.c --validator valid.c \
+        --format n:1..9;a[n]:0..1e9 --cases 5400 --seed 1 --no-ub-check";
+    let report = desk.json(&Vec::from_iter(line.split(' ')), 0);
+    assert!(report["guided_cases"].as_u64().unwrap() > 0, "{report}");
+}

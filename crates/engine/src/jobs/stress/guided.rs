@@ -179,8 +179,15 @@ impl<'a> StressWorker<'_, 'a> {
         let most = self.run.cap.lock().most;
         runs.cap.size = runs.cap.size.min(most.size);
         runs.cap.magnitude = runs.cap.magnitude.min(most.magnitude);
+        let mut cap = runs.cap;
+        // A generator is often kept small because the reference is right only on small inputs.
+        if self.run.search.inputs.has_generator {
+            let generated = self.run.queue.drawn_extent();
+            cap.size = cap.size.min(generated.size);
+            cap.magnitude = cap.magnitude.min(generated.magnitude);
+        }
         let before = self.cases;
-        let outcome = guide.step(runs.cap, &mut |inputs| self.run_guided(runs, inputs));
+        let outcome = guide.step(cap, &mut |inputs| self.run_guided(runs, inputs));
         self.run.search.engine.advance(self.cases - before);
         self.run.inspection.collect(&mut self.passed);
         outcome

@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use judge_generator::Extent;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::End;
@@ -28,6 +29,8 @@ pub(super) struct QueueState {
     unused: u64,
     /// How many drawn cases were ever admitted.
     pub(super) drawn: u64,
+    /// The greatest size and the greatest magnitude among them.
+    drawn_extent: Extent,
     /// How many drawn cases got as far as the validator, and how many it refused.
     pub(super) validated: u64,
     pub(super) discarded: u64,
@@ -102,6 +105,11 @@ impl CaseQueue {
                         .is_none_or(|seen| seen.insert(drawn.fingerprint))
                     {
                         drawn.ordinal = state.admitted;
+                        if drawn.is_drawn() {
+                            let most = &mut state.drawn_extent;
+                            most.size = most.size.max(drawn.extent.size);
+                            most.magnitude = most.magnitude.max(drawn.extent.magnitude);
+                        }
                         queued.push(drawn);
                         state.admitted += 1;
                         state.drawn += is_drawn;
@@ -167,6 +175,11 @@ impl CaseQueue {
     pub(super) fn front(&self) -> (u64, u64) {
         let state = self.state.lock();
         (state.next, state.admitted)
+    }
+
+    /// The least extent that every drawn case so far is within.
+    pub(super) fn drawn_extent(&self) -> Extent {
+        self.state.lock().drawn_extent
     }
 
     pub(super) fn take_state(&self) -> QueueState {
