@@ -94,5 +94,7 @@ fn an_export_says_that_a_virtual_environment_stays_behind() {
         desk.stand_in()
     );
     let report = desk.shell(&line, 0).json();
-    assert_eq!(warning_kinds(&report), ["not-installed"]);
+    // The stand-in is a script.
+    let kinds = ["binary-not-static", "not-installed"];
+    assert_eq!(warning_kinds(&report), kinds);
 }
