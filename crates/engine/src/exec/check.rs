@@ -176,6 +176,11 @@ impl Worker {
         checker.map_or(Mode::Cold, |checker| checker.last_mode)
     }
 
+    /// Whether anything but a program's own earlier output can show that its output is wrong.
+    pub(crate) fn can_check_outputs(&self) -> bool {
+        self.reference.is_some() || !self.has_one_right_output()
+    }
+
     /// Whether two right outputs for one input must match each other.
     pub(crate) fn has_one_right_output(&self) -> bool {
         !self.problem.check.allows_many()

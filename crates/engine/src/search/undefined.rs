@@ -5,7 +5,8 @@
 //!
 //! What must hold: a right program has no finding. So nothing counts that may be due to a variant
 //! being slower or larger: a timeout, a lack of memory or of stack, or a wrong answer from a run so
-//! long that the program may have been watching the clock.
+//! long that the program may have been watching the clock. Nor does another output than the program's
+//! own, if its own changes too: it may be meant to be random.
 
 use std::slice;
 use std::time::{Duration, Instant};
@@ -77,6 +78,8 @@ impl UndefinedBehaviour {
 pub(crate) struct VariantCheck {
     variant: Executor,
     plain: Executor,
+    /// Whether the program's output changes from run to run, with nothing to say which is right.
+    is_random: bool,
 }
 
 impl VariantCheck {
@@ -84,6 +87,7 @@ impl VariantCheck {
         Self {
             variant: Executor::new(variant),
             plain: Executor::new(plain),
+            is_random: false,
         }
     }
 
@@ -109,8 +113,13 @@ impl VariantCheck {
         verdicts.collect()
     }
 
-    pub(crate) fn is_suspect(verdict: Verdict) -> bool {
-        matches!(verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
+    pub(crate) fn is_suspect(&self, verdict: Verdict) -> bool {
+        verdict == Verdict::RuntimeError || (verdict == Verdict::WrongAnswer && !self.is_random)
+    }
+
+    /// Whether a run with this verdict came to its end, and shows nothing.
+    pub(crate) fn has_passed(&self, verdict: Verdict) -> bool {
+        verdict == Verdict::Accepted || (verdict == Verdict::WrongAnswer && self.is_random)
     }
 
     /// What cold runs show of a suspect case.
@@ -123,6 +132,15 @@ impl VariantCheck {
         if let Some(fault) = self.fault(&attempt) {
             return Ok(Some(UndefinedBehaviour::of(fault, case)));
         }
+        if attempt.decision.verdict == Verdict::WrongAnswer && !worker.can_check_outputs() {
+            for _ in 0..REPEATS {
+                let plain = worker.judge(&mut self.plain, case, Start::Cold)?;
+                if plain.decision.verdict == Verdict::WrongAnswer {
+                    self.is_random = true;
+                    return Ok(None);
+                }
+            }
+        }
         if !self.differs(&attempt) {
             return Ok(None);
         }
@@ -133,7 +151,7 @@ impl VariantCheck {
                 return Ok(None);
             }
             let plain = worker.judge(&mut self.plain, case, Start::Cold)?;
-            is_steady &= !Self::is_suspect(plain.decision.verdict);
+            is_steady &= !self.is_suspect(plain.decision.verdict);
         }
         let reason = attempt.decision.reason.lines().next().unwrap_or_default();
         Ok(Some(UndefinedBehaviour {
@@ -227,7 +245,8 @@ impl VariantCheck {
             case.answer.get_or_insert(plain.output);
         }
         let verdicts = self.screen(worker, slice::from_ref(&case), Instant::now())?;
-        Ok(verdicts.into_iter().any(Self::is_suspect).then_some(case))
+        let is_suspect = verdicts.into_iter().any(|it| self.is_suspect(it));
+        Ok(is_suspect.then_some(case))
     }
 }
 

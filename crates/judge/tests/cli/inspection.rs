@@ -280,3 +280,16 @@ fn a_python_line_has_run_only_if_no_exit_or_exception_came_before_it() {
         assert_eq!(report["unreached_lines"], lines, "{rest}");
     }
 }
+
+#[test]
+fn with_no_reference_a_random_output_is_no_finding() {
+    if !has(&["c"]) {
+        return;
+    }
+    let dice = "getentropy(&x, sizeof x); sum ^= x;";
+    let desk = Desk::with(&[("dice.c", &adding("#include <unistd.h>", "", dice))]);
+    let inputs = ["--format", FORMAT, "--exhaustive", "--budget", "60"];
+    let report = desk.json(&[&["stress", "dice.c", "-j", "1"][..], &inputs].concat(), 0);
+    assert_eq!(warning(&report, "undefined-behaviour"), None);
+    assert_eq!(report["ub_check"]["obstacle"], Value::Null);
+}

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use judge_problem::Verdict;
 use judge_runner::{Trace, UnreachedLines, Variant};
 
 use crate::exec::{Background, Built, Case, Start, Traced, Tracer, Worker};
@@ -114,8 +113,8 @@ impl UndefinedCheck {
         let check = (self.check).get_or_insert_with(|| VariantCheck::new(variant, &self.plain));
         let verdicts = check.screen(worker, cases, deadline)?;
         for (case, &verdict) in cases.iter().zip(&verdicts) {
-            self.cases += u64::from(verdict == Verdict::Accepted);
-            if !VariantCheck::is_suspect(verdict) {
+            self.cases += u64::from(check.has_passed(verdict));
+            if !check.is_suspect(verdict) {
                 continue;
             }
             if let Some(found) = check.confirm(worker, case)? {
