@@ -5,6 +5,7 @@ mod cli {
     mod isolation {
         mod arena;
         mod misbehaving;
+        #[expect(dead_code, reason = "the other tests use the rest")]
         mod rig;
     }
     mod released_suites;

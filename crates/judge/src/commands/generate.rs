@@ -27,10 +27,10 @@ pub(crate) struct Gen {
     /// Make a fresh suite from this seed [default: the lock's]
     #[arg(long, value_name = "S")]
     seed: Option<Seed>,
-    /// Move from the lock's sampler to the latest one, which may change every test
+    /// Draw the tests in this release's way, not the one in the lock; this may change every test
     #[arg(long)]
     upgrade: bool,
-    /// Do not hold the accepted submissions against the reference
+    /// Do not check that the accepted submissions agree with the reference
     #[arg(long)]
     skip_submissions: bool,
 }

@@ -38,7 +38,7 @@ pub(crate) struct Harden {
     /// How long to take, builds included [default: 60, unless --cases is given]
     #[arg(long, value_name = "SECONDS")]
     budget: Option<Seconds>,
-    /// How many inputs each program, mutant and climb gets, at most
+    /// How many inputs to try for each program, mutant or hard input, at most
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroU64>,
     /// Decides the inputs and the order of the mutants [default: a new one]
@@ -50,7 +50,7 @@ pub(crate) struct Harden {
     /// Make no mutants
     #[arg(long)]
     no_mutants: bool,
-    /// Do not climb toward hard inputs, or keep any for its behaviours
+    /// Add only tests that reject a program: no hard inputs, and none for behaviours
     #[arg(long)]
     no_climb: bool,
     /// Do not look inside the programs: no guided search, and no test for a behaviour
