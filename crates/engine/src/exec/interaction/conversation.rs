@@ -211,6 +211,7 @@ impl Talk {
     }
 
     fn step(&mut self, objects: &dyn Fn(&Run) -> bool) -> Result<Option<Decider>> {
+        let is_interactor_ending = self.relay.from_interactor.is_closed();
         let output = &mut self.relay.from_solution;
         if output.holds_end && self.interactor.run.as_ref().is_some_and(objects) {
             return Ok(Some(Decider::Interactor));
@@ -226,6 +227,8 @@ impl Talk {
                 return Ok(Some(Decider::Nobody));
             }
             Some(Ending::Exited(0)) => output.holds_end = false,
+            // The solution may have died of the interactor's crash, and be known to have ended first.
+            Some(_) if is_interactor_ending && self.still < REACTS_WITHIN => {}
             // A solution often crashes on the interactor's last word, before the interactor exits.
             Some(_) if self.still >= SETTLED || (output.is_closed() && output.carried == 0) => {
                 return Ok(Some(Decider::Solution));
