@@ -38,6 +38,25 @@ pub fn reset_inherited_state() {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
     helper::unblock_signals();
+    #[cfg(target_env = "gnu")]
+    keep_to_local_users();
+}
+
+/// Without `HOME`, the home folder is looked up by user. For a user who is not in `/etc/passwd`,
+/// glibc then loads the machine's own modules, such as LDAP's, and these crash a static binary.
+#[cfg(target_env = "gnu")]
+fn keep_to_local_users() {
+    use std::ffi::c_char;
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const c_char, services: *const c_char) -> c_int;
+    }
+    // SAFETY: the first call only reads; it gives the loader's address, and a static binary has no
+    // loader. The second takes two C strings, and no other thread is running.
+    unsafe {
+        if libc::getauxval(libc::AT_BASE) == 0 {
+            __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr());
+        }
+    }
 }
 
 /// Whether this process ignores a signal, as it does `SIGHUP` under `nohup`.
