@@ -35,8 +35,32 @@ const MONTHS: [&str; 12] = [
 ];
 /// Turkish for Sunday, which is how Polish for October starts.
 const NOT_A_MONTH: &str = "paz";
-const MORNING: [&str; 4] = ["am", "오전", "午前", "上午"];
-const AFTERNOON: [&str; 4] = ["pm", "오후", "午後", "下午"];
+/// Other ways to write the halves of a day. Some stand with no space beside the date.
+const SPELLINGS: [(&str, &str); 11] = [
+    ("a.m", "am"),
+    ("a. m.", "am"),
+    ("오전", " am "),
+    ("午前", " am "),
+    ("上午", " am "),
+    ("凌晨", " am "),
+    ("p.m", "pm"),
+    ("p. m.", "pm"),
+    ("오후", " pm "),
+    ("午後", " pm "),
+    ("下午", " pm "),
+];
+/// Words for a time of day that are not read. To pass over one would give another time.
+const UNREAD_TIMES: [&str; 9] = [
+    "noon",
+    "midday",
+    "morning",
+    "afternoon",
+    "evening",
+    "정오",
+    "저녁",
+    "밤",
+    "晚上",
+];
 
 /// A date and a time on the course site's own clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -57,10 +81,10 @@ impl SiteTime {
 
     /// `clock` gives the hour, the minute and the second where the text does not.
     fn read(text: &str, mut clock: [i16; 3]) -> Result<Self, String> {
-        let plain = text
-            .to_lowercase()
-            .replace("a.m.", "am")
-            .replace("p.m.", "pm");
+        let mut plain = text.to_lowercase().replace(char::is_whitespace, " ");
+        for (written, word) in SPELLINGS {
+            plain = plain.replace(written, word);
+        }
         let runs = |is_part: fn(char) -> bool| {
             let runs = plain.split(move |letter| !is_part(letter));
             runs.filter(|run| !run.is_empty())
@@ -74,9 +98,15 @@ impl SiteTime {
         let in_date = if month.is_some() { 2 } else { 3 };
         let (date, time) = digits.split_at_checked(in_date).ok_or(EXPECTED_FORM)?;
         let [year, month, day] = read_date(date, month, plain.contains(&date.join(".")))?;
-        let half = [MORNING, AFTERNOON]
-            .iter()
-            .position(|names| words.iter().any(|word| names.contains(word)));
+        let half = ["am", "pm"].iter().position(|it| words.contains(it));
+        if time
+            .first()
+            .is_none_or(|hour| hour.parse::<u8>().is_ok_and(|it| it < 12))
+            && half.is_none()
+            && UNREAD_TIMES.iter().any(|it| plain.contains(it))
+        {
+            return Err(EXPECTED_FORM.into());
+        }
         match (time.len(), half) {
             (0, None) | (2 | 3, _) => {}
             (1, Some(_)) => clock[1] = 0,
@@ -212,6 +242,9 @@ mod tests {
             "суббота, 14 марта 2026, 23:59",
             "2026년 3월 14일, 토요일, 오후 11:59",
             "2026年 03月 14日(土曜日) 23:59",
+            "2026年3月14日下午11:59",
+            "14/03/2026 11:59\u{a0}p.\u{a0}m.",
+            "Mar 14, 2026 11:59 p.m",
         ] {
             assert_eq!(String::from(time(text)), "2026-03-14T23:59:59", "{text}");
         }
@@ -231,6 +264,8 @@ mod tests {
             ("2026-03-14 23:59 EST", "no zone"),
             ("2026-03-14 23:59 Asia/Seoul", "no zone"),
             ("2026-03-14 12", "expected"),
+            ("14 March 2026, noon", "expected"),
+            ("2026-03-14 8:00 in the evening", "expected"),
             ("3/14/26", "expected"),
             ("14 March", "expected"),
             ("46095", "expected"),
