@@ -9,9 +9,9 @@ use std::{io, thread};
 
 use judge_engine::runner::{Blob, Cancel, Encoding, Isolation};
 use judge_engine::{Engine, EngineOptions, Error, Warning, best_isolation};
-use judge_problem::Problem;
 use judge_problem::config::Workspace;
 use judge_problem::files::FileError;
+use judge_problem::{Problem, ProblemError};
 
 use crate::cli::{GlobalFlags, Overlay};
 use crate::report::{Console, Invocation, inline_path};
@@ -108,10 +108,39 @@ impl Context {
         self.prepare(Problem::locate(self.workspace()?, name)?, flags)
     }
 
+    /// As [`Context::problem`], but the sources' names choose where `name` leaves it open.
+    pub(crate) fn problem_for(
+        &self,
+        name: Option<&Path>,
+        sources: &[PathBuf],
+        flags: &[&dyn Overlay],
+    ) -> Result<Problem> {
+        if name.is_none() {
+            return self.problem(self.problem_named_by(sources)?.as_deref(), flags);
+        }
+        let workspace = self.workspace()?;
+        let found = Problem::locate(workspace, name);
+        if let Err(ProblemError::Several { archive, .. }) = &found
+            && let Some(inner) =
+                self.named_by_all(sources, |it| Problem::named_within(workspace, archive, it))?
+        {
+            return self.problem(Some(&inner), flags);
+        }
+        self.prepare(found?, flags)
+    }
+
     /// The folder of the problem that the sources are named for. The user is told of it.
     pub(crate) fn problem_named_by(&self, sources: &[PathBuf]) -> Result<Option<PathBuf>> {
         let workspace = self.workspace()?;
-        let named = sources.iter().map(|it| Problem::named_by(workspace, it));
+        self.named_by_all(sources, |it| Problem::named_by(workspace, it))
+    }
+
+    fn named_by_all(
+        &self,
+        sources: &[PathBuf],
+        named_by: impl Fn(&Path) -> Result<Option<PathBuf>, ProblemError>,
+    ) -> Result<Option<PathBuf>> {
+        let named = sources.iter().map(|it| named_by(it));
         let mut named: Vec<_> = named.collect::<Result<_, _>>()?;
         named.dedup();
         if named.len() > 1 {

@@ -41,6 +41,14 @@ pub enum ProblemError {
         /// Their folders.
         problems: Vec<String>,
     },
+    /// An archive holds several problems, and none was chosen.
+    #[error("{} holds several problems: give {choices}", archive.display())]
+    Several {
+        /// The archive.
+        archive: PathBuf,
+        /// The flag that chooses each.
+        choices: String,
+    },
     /// No problem was named, and none is implied.
     #[error("which problem? Give -p with its name or folder, or run judge inside its folder")]
     Unnamed,

@@ -75,12 +75,9 @@ impl Test {
             is_wanted: &|_| self.shrink,
         };
         let limit = ProvisionalLimit::new(context);
-        let name = match self.problem.name() {
-            Some(name) => Some(name.to_owned()),
-            None => context.problem_named_by(&self.files)?,
-        };
-        let mut problem = context.problem(
-            name.as_deref(),
+        let mut problem = context.problem_for(
+            self.problem.name(),
+            &self.files,
             &[&self.reference, &self.limits, &self.check, &limit, &inputs],
         )?;
         let set = if self.only.is_empty() {

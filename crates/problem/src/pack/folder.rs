@@ -137,6 +137,7 @@ impl Packer<'_> {
 
         set(&mut keys, "version", Some(VERSION));
         set(&mut keys, "title", Some(problem.title.as_str()));
+        set(&mut keys, "aliases", list(&problem.aliases));
         set(&mut keys, "limits", Some(limits));
         set(&mut keys, "check", Some(check));
         set(&mut keys, "interactor", interactor.transpose()?);

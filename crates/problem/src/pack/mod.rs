@@ -26,6 +26,8 @@ use crate::submission::{language_of, program_files};
 use crate::test::Test;
 use secrets::{Secrets, Use};
 
+const README: &str = "README.txt";
+
 /// What a file of a zip holds.
 #[derive(Clone, Debug)]
 pub enum Member {
@@ -104,13 +106,39 @@ impl StudentPack {
         }
         packer.add_course_languages(workspace)?;
         packer.add_text(
-            "README.txt",
+            README,
             include_str!("README.txt").replace("{title}", &problem.title),
         );
         Ok(Self {
             tests,
             ..packer.pack
         })
+    }
+
+    /// One pack of several problems' own, each in a folder of its name.
+    pub fn joined(packs: Vec<(String, Self)>) -> Self {
+        let names = Vec::from_iter(packs.iter().map(|it| it.0.as_str()));
+        let readme = include_str!("README-several.txt")
+            .replace("{problems}", &names.join(", "))
+            .replace("{first}", names.first().copied().unwrap_or_default());
+        let mut all = Self::default();
+        for (name, mut pack) in packs {
+            let inside = |path: &str| format!("{name}/{path}");
+            pack.members.remove(README);
+            let members = pack.members.into_iter();
+            all.members
+                .extend(members.map(|(path, member)| (inside(&path), member)));
+            all.code.extend(pack.code.iter().map(|it| inside(it)));
+            for mut test in pack.tests {
+                test.name = inside(&test.name);
+                all.tests.push(test);
+            }
+            all.dropped_places.extend(pack.dropped_places);
+        }
+        all.dropped_places.sort();
+        all.dropped_places.dedup();
+        all.members.insert(README.into(), Member::Text(readme));
+        all
     }
 
     /// Lays the pack out in the empty folder `work`, and reads it as a student's judge would.

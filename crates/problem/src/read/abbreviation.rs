@@ -13,10 +13,10 @@ use crate::error::{ProblemError, Result};
 use crate::files;
 
 /// Each problem's folder or archive, with its names in lower case.
-struct KnownProblems(Vec<(PathBuf, Vec<String>)>);
+pub(super) struct KnownProblems(Vec<(PathBuf, Vec<String>)>);
 
 impl KnownProblems {
-    fn list(workspace: &Workspace) -> Result<Self> {
+    pub(super) fn list(workspace: &Workspace) -> Result<Self> {
         let mut paths = files::list(&workspace.problems)?;
         paths.retain(|path| is_problem(path) || Archive::stem(path).is_some());
         let here = Path::new(".");
@@ -25,6 +25,11 @@ impl KnownProblems {
             let beside = files::list(here).unwrap_or_default();
             paths.extend(beside.into_iter().filter(|path| is_problem(path)));
         }
+        Ok(Self::of(paths, Path::to_owned))
+    }
+
+    /// `shown` gives the path by which `-p` knows each.
+    pub(super) fn of(paths: Vec<PathBuf>, shown: impl Fn(&Path) -> PathBuf) -> Self {
         let named = |path: PathBuf| {
             let name = match Archive::stem(&path) {
                 Some(stem) => stem.to_lowercase(),
@@ -36,9 +41,9 @@ impl KnownProblems {
                 .and_then(|it| it.manifest().ok());
             let aliases = manifest.iter().flat_map(|it| &it.aliases);
             let names = aliases.map(|it| it.to_lowercase()).chain([name]).collect();
-            (path, names)
+            (shown(&path), names)
         };
-        Ok(Self(paths.into_iter().map(named).collect()))
+        Self(paths.into_iter().map(named).collect())
     }
 
     /// The problem called `start`, or else the one with a name whose rest `may_follow` it.
@@ -58,6 +63,26 @@ impl KnownProblems {
             }
         }
         Ok(None)
+    }
+
+    /// The one problem whose name starts with the source's, as `c-sum` does for `c.cpp`. Failing that,
+    /// the source's last words are dropped one by one, as in `c_slow.cpp`. What is left must then be
+    /// whole words of the problem's name, so that `my_try.cpp` does not mean `mystery`.
+    pub(super) fn by_source(&self, source: &Path) -> Result<Option<PathBuf>> {
+        let name = match source.is_dir() {
+            true => lower_case_name(source),
+            false => lower_case_name(&source.with_extension("")),
+        };
+        let mut found = match name.is_empty() {
+            true => None,
+            false => self.find(&name, |_| true)?,
+        };
+        for (end, _) in name.rmatch_indices(is_separator) {
+            if found.is_none() && end > 0 {
+                found = self.find(&name[..end], |rest| rest.starts_with(is_separator))?;
+            }
+        }
+        Ok(found)
     }
 }
 
@@ -83,25 +108,4 @@ fn is_separator(letter: char) -> bool {
 /// The one problem whose name starts like this.
 pub(super) fn by_start(workspace: &Workspace, start: &str) -> Result<Option<PathBuf>> {
     KnownProblems::list(workspace)?.find(&start.to_lowercase(), |_| true)
-}
-
-/// The one problem whose name starts with the source's, as `c-sum` does for `c.cpp`. Failing that,
-/// the source's last words are dropped one by one, as in `c_slow.cpp`. What is left must then be
-/// whole words of the problem's name, so that `my_try.cpp` does not mean `mystery`.
-pub(super) fn by_source(workspace: &Workspace, source: &Path) -> Result<Option<PathBuf>> {
-    let known = KnownProblems::list(workspace)?;
-    let name = match source.is_dir() {
-        true => lower_case_name(source),
-        false => lower_case_name(&source.with_extension("")),
-    };
-    let mut found = match name.is_empty() {
-        true => None,
-        false => known.find(&name, |_| true)?,
-    };
-    for (end, _) in name.rmatch_indices(is_separator) {
-        if found.is_none() && end > 0 {
-            found = known.find(&name[..end], |rest| rest.starts_with(is_separator))?;
-        }
-    }
-    Ok(found)
 }

@@ -29,11 +29,14 @@ pub(super) struct ProblemFolder<'a> {
 }
 
 impl Problem {
-    /// Reads the problem or the package in `path`, a folder or an archive. Every file there is optional.
+    /// Reads the problem or the package in `path`, a folder, an archive or a folder in one. Every
+    /// file there is optional.
     pub fn read(workspace: &Workspace, path: &Path) -> Result<Self> {
-        if path.is_file() {
-            let archive = Archive::unpack(workspace, path)?;
-            let problem = Self::read_named(workspace, &archive.folder()?, archive.name())?;
+        let (file, inner) = Archive::split(path).unzip();
+        if let Some(file) = file.or(path.is_file().then_some(path)) {
+            let archive = Archive::unpack(workspace, file)?;
+            let name = inner.map_or_else(|| archive.name(), str::to_owned);
+            let problem = Self::read_named(workspace, &archive.folder(inner)?, name)?;
             return Ok(Self {
                 archive: Some((archive.file, archive.entry)),
                 ..problem

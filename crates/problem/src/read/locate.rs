@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::abbreviation::KnownProblems;
 use super::folder::{FORMAT, MANIFEST, ProblemFolder};
 use super::unpack::Archive;
 use super::{abbreviation, package};
@@ -29,8 +30,18 @@ impl Problem {
     pub fn named_by(workspace: &Workspace, source: &Path) -> Result<Option<PathBuf>> {
         match enclosing() {
             Some(_) => Ok(None),
-            None => abbreviation::by_source(workspace, source),
+            None => KnownProblems::list(workspace)?.by_source(source),
         }
+    }
+
+    /// The path of the problem that a solution is named for, in an archive of several.
+    pub fn named_within(
+        workspace: &Workspace,
+        file: &Path,
+        source: &Path,
+    ) -> Result<Option<PathBuf>> {
+        let archive = Archive::unpack(workspace, file)?;
+        KnownProblems::of(archive.folders()?, |it| archive.path_of(it)).by_source(source)
     }
 
     /// The problem that we are inside, if any.
@@ -113,7 +124,8 @@ fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
     }
     // A folder here wins if it is plainly a problem. One that only shares the name, such as a
     // folder of the user's own solutions, yields to the workspace.
-    if is_described(name) || holds_tests(name) || Archive::stem(name).is_some() {
+    let is_archived = Archive::stem(name).is_some() || Archive::split(name).is_some();
+    if is_described(name) || holds_tests(name) || is_archived {
         return Ok(name.to_owned());
     }
     let wanted = name.to_string_lossy();

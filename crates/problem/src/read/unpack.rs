@@ -68,20 +68,24 @@ impl Archive {
         Self::stem(&self.file).unwrap_or_else(stem)
     }
 
-    /// The problem's folder: the top of the archive, or the one folder that it is wrapped in.
-    pub(crate) fn folder(&self) -> Result<PathBuf> {
+    /// The archive and the problem that a path such as `week3.zip/dice` names.
+    pub(super) fn split(path: &Path) -> Option<(&Path, &str)> {
+        let file = path.parent().filter(|it| Self::stem(it).is_some())?;
+        Some((file, path.file_name()?.to_str()?))
+    }
+
+    /// The problems' folders: the top of the archive, or those in the one folder that it is wrapped in.
+    pub(super) fn folders(&self) -> Result<Vec<PathBuf>> {
         let mut folder = self.entry.path().join(TREE);
         while !is_described(&folder) {
             let entries = files::list(&folder)?;
-            let mut problems = entries.iter().filter(|entry| is_described(entry));
-            folder = match (problems.next(), problems.next(), &entries[..]) {
-                (Some(only), None, _) => only.clone(),
-                (None, _, [only])
-                    if only.is_dir() && !only.is_symlink() && !only.ends_with("data") =>
-                {
+            let problems = Vec::from_iter(entries.iter().filter(|it| is_described(it)).cloned());
+            folder = match &entries[..] {
+                _ if !problems.is_empty() => return Ok(problems),
+                [only] if only.is_dir() && !only.is_symlink() && !only.ends_with("data") => {
                     only.clone()
                 }
-                (None, ..) if !folder.join("contest.xml").exists() => break,
+                _ if !folder.join("contest.xml").exists() => break,
                 _ => {
                     return Err(malformed(
                         &self.file,
@@ -90,7 +94,37 @@ impl Archive {
                 }
             };
         }
-        Ok(folder)
+        Ok(vec![folder])
+    }
+
+    /// The folder of the problem with this name, or else of the only one.
+    pub(super) fn folder(&self, name: Option<&str>) -> Result<PathBuf> {
+        let folders = self.folders()?;
+        let is_meant = |it: &&PathBuf| name.map_or(folders.len() == 1, |name| it.ends_with(name));
+        if let Some(folder) = folders.iter().find(is_meant) {
+            return Ok(folder.clone());
+        }
+        let choices = match folders.len() {
+            1 => vec![self.file.clone()],
+            _ => folders.iter().map(|it| self.path_of(it)).collect(),
+        };
+        let choices = Vec::from_iter(choices.iter().map(|it| format!("-p {}", it.display())));
+        let choices = choices.join(" or ");
+        Err(match name {
+            Some(name) => ProblemError::Unknown {
+                name: self.file.join(name).display().to_string(),
+                help: format!("give {choices}"),
+            },
+            None => ProblemError::Several {
+                archive: self.file.clone(),
+                choices,
+            },
+        })
+    }
+
+    /// What `-p` calls one of several problems' folders.
+    pub(super) fn path_of(&self, folder: &Path) -> PathBuf {
+        self.file.join(folder.file_name().unwrap_or_default())
     }
 }
 

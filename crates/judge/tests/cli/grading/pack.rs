@@ -246,8 +246,45 @@ fn a_pack_that_would_check_nothing_or_tell_a_secret_is_refused() {
     }
     desk.run(&export("./p", &["--allow", "p/helper.py"]), 0)
         .says("checker/helper.py");
-    desk.run(&export("./p", &["-p", "other"]), 2)
-        .says("one problem");
+}
+
+#[test]
+fn a_pack_may_hold_several_problems() {
+    if !has(&["python"]) {
+        return;
+    }
+    let tests = |output: u32| {
+        format!(
+            "aliases = ['ex{output}']\n[[tests]]\noutput = '{output}'\nvisible = true\n\
+            [[tests]]\ninput = 'SECRET'\noutput = 'SECRET'\n"
+        )
+    };
+    let desk = Desk::with(&[
+        ("one/problem.toml", &tests(1)),
+        ("two/problem.toml", &tests(2)),
+    ]);
+    let report = desk.json(&export("./one", &["-p", "./two"]), 0);
+    assert_eq!(report["problems"], serde_json::json!(["one", "two"]));
+    assert!(!contents(&desk).contains("SECRET"));
+    desk.run(&export("./one", &["-p", "./one"]), 2)
+        .says("two problems are named");
+
+    let student = Desk::with(&[("mine.py", "print(1)\n"), ("ex2.py", "print(2)\n")]);
+    student.copy(desk.path("pack.zip"), "pack.zip");
+    for (file, problem, code, said) in [
+        ("mine.py", "pack.zip/one", 0, "one: 1 test"),
+        ("mine.py", "pack.zip/two", 1, "two: 1 test"),
+        ("ex2.py", "pack.zip", 0, "two: 1 test"),
+        (
+            "mine.py",
+            "pack.zip",
+            2,
+            "-p pack.zip/one or -p pack.zip/two",
+        ),
+        ("mine.py", "pack.zip/six", 2, "no problem `pack.zip/six`"),
+    ] {
+        student.run(&["test", file, "-p", problem], code).says(said);
+    }
 }
 
 #[test]
