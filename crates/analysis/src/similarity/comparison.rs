@@ -1,7 +1,8 @@
 //! Weighs the fingerprints of a class, and scores its pairs.
 //!
 //! - A fingerprint's *weight* is full if at most a tenth of the programs have it, or only two, and
-//!   falls to almost nothing as it spreads to all. Those of starter code have none.
+//!   falls to almost nothing as it spreads to all. Those of starter code have none. A
+//!   [ring](super::rings) of copies counts as two programs, however large it is.
 //! - It is *common* if so many have it that it was more likely given than copied: see [`is_common`].
 //! - A pair's *similarity* is the share of their weight that they have together, averaged over the
 //!   three scales.
@@ -9,26 +10,25 @@
 //!   more programs have it. That is about the number of tokens that were copied, if any were.
 //!
 //! Short programs are alike by chance, so a pair is *suspect* only if it has both similarity and
-//! evidence. Weights are whole numbers, so a score is the same in whatever order they are added.
+//! evidence.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::Program;
-use super::fingerprint::{Fingerprint, Scale};
+use super::fingerprint::{Fingerprint, PASSAGE, Scale};
+use super::overlap::{Held, Overlaps, Weights};
+use super::program::{FEWEST_STATEMENTS, Program};
+use super::rings::{Rings, is_nearly_all};
 
 const FULL_WEIGHT: f64 = 256.0;
 /// A program of this many statements counts its passages as much as its words. A longer one counts
 /// them more: it has enough of them to go by, and long programs come to share most words.
 const EVEN_LENGTH: f64 = 10.0;
-/// A program of fewer statements is never suspect. Ten lines often hold a dozen.
-const FEWEST_STATEMENTS: usize = 13;
 const LEAST_SIMILARITY: f64 = 0.45;
 /// What evidence times similarity must reach: the first number, and the second for each doubling
 /// of the class, since more pairs give chance more tries.
 const LEAST_EVIDENCE: [f64; 2] = [35.0, 6.0];
 
-/// A weight for each scale, and then the evidence.
-type Weights = [u32; 4];
+/// The place of the evidence in [`Weights`], after the weight of each scale.
 const EVIDENCE: usize = 3;
 
 /// How alike two programs are.
@@ -40,23 +40,23 @@ pub struct Score {
     pub is_suspect: bool,
 }
 
-/// All the fingerprints that just these programs have. Near copies have few such sets between them.
-struct Shared {
-    holders: Vec<u32>,
-    weights: Weights,
-}
-
 /// Programs in one language, for one problem.
 pub struct Comparison<'a> {
     pub(super) programs: &'a [&'a Program],
     /// The starter's fingerprints, and the common ones.
     pub(super) discounted: HashSet<Fingerprint>,
-    common: HashSet<Fingerprint>,
-    shared: Vec<Shared>,
-    /// For each program, its places in `shared`.
-    shared_by: Vec<Vec<u32>>,
-    totals: Vec<Weights>,
+    overlaps: Overlaps,
+    rings: Rings,
+    passages: Vec<Passages>,
     statements: Vec<usize>,
+}
+
+/// How many passages a program has, apart from the starter's.
+#[derive(Clone, Copy, Default)]
+struct Passages {
+    all: usize,
+    /// Those that most of the class has.
+    widespread: usize,
 }
 
 impl<'a> Comparison<'a> {
@@ -64,7 +64,7 @@ impl<'a> Comparison<'a> {
     pub fn new(programs: &'a [&'a Program], starter: &[Program]) -> Self {
         let given = starter.iter().flat_map(|it| &it.fingerprints);
         let mut discounted: HashSet<Fingerprint> = given.copied().collect();
-        let mut held: Vec<(Fingerprint, u32)> = Vec::new();
+        let mut held: Vec<Held> = Vec::new();
         for (number, program) in (0..).zip(programs) {
             let own = program
                 .fingerprints
@@ -73,70 +73,47 @@ impl<'a> Comparison<'a> {
             held.extend(own.map(|&it| (it, number)));
         }
         held.sort_unstable();
-        let mut totals = vec![Weights::default(); programs.len()];
-        let mut common = HashSet::new();
-        let mut by_holders: HashMap<Vec<u32>, Weights> = HashMap::new();
-        for run in held.chunk_by(|one, next| one.0 == next.0) {
-            let (fingerprint, holders) = (run[0].0, run.iter().map(|it| it.1));
+        let rings = Rings::find(programs.len(), &held);
+        let class = rings.count(0..programs.len());
+        let mut passages = vec![Passages::default(); programs.len()];
+        let overlaps = Overlaps::new(programs.len(), &held, |fingerprint, holders| {
+            let places = || holders.iter().map(|&it| it as usize);
+            let (count, class) = match is_nearly_all(holders.len(), programs.len()) {
+                true => (holders.len(), programs.len()),
+                false => (rings.count(places()), class),
+            };
+            let is_passage = fingerprint.scale() == Scale::Passage as usize;
             let mut weights = Weights::default();
-            weights[fingerprint.scale()] = weight(run.len(), programs.len());
-            if is_common(run.len(), programs.len()) {
-                common.insert(fingerprint);
-            } else if fingerprint.scale() == Scale::Passage as usize {
-                weights[EVIDENCE] = evidence(run.len(), programs.len());
+            weights[fingerprint.scale()] = weight(count, class);
+            if is_common(count, class) {
+                discounted.insert(fingerprint);
+            } else if is_passage {
+                weights[EVIDENCE] = evidence(count, class);
             }
-            holders
-                .clone()
-                .for_each(|it| add(&mut totals[it as usize], weights));
-            if run.len() > 1 {
-                add(by_holders.entry(holders.collect()).or_default(), weights);
+            for place in places().filter(|_| is_passage) {
+                passages[place].all += 1;
+                passages[place].widespread += usize::from(count > 2.max(class / 2));
             }
-        }
-        let mut shared_by = vec![Vec::new(); programs.len()];
-        let mut shared = Vec::new();
-        for (number, (holders, weights)) in (0..).zip(by_holders) {
-            holders
-                .iter()
-                .for_each(|&it| shared_by[it as usize].push(number));
-            shared.push(Shared { holders, weights });
-        }
-        let statements = programs.iter().map(|it| it.statements()).collect();
-        discounted.extend(&common);
+            Some(weights)
+        });
         Self {
             programs,
             discounted,
-            common,
-            shared,
-            shared_by,
-            totals,
-            statements,
+            overlaps,
+            rings,
+            passages,
+            statements: programs.iter().map(|it| it.statements()).collect(),
         }
     }
 
     /// The score of this program with each one before it.
     pub fn scores(&self, one: usize) -> Vec<Score> {
-        let mut sums = vec![Weights::default(); one];
-        for &shared in &self.shared_by[one] {
-            let shared = &self.shared[shared as usize];
-            for &other in &shared.holders {
-                let Some(sum) = sums.get_mut(other as usize) else {
-                    break;
-                };
-                add(sum, shared.weights);
-            }
-        }
+        let sums = self.overlaps.with_earlier(one);
         let score = |(other, shared)| self.score([one, other], shared);
         sums.into_iter().enumerate().map(score).collect()
     }
 
     fn score(&self, pair: [usize; 2], shared: Weights) -> Score {
-        let share = |scale: Scale| {
-            let [ours, theirs] = pair.map(|it| f64::from(self.totals[it][scale as usize]));
-            // Mostly the smaller, so that padding a copy hides little, but a scrap is not the
-            // twin of every program that holds it.
-            let whole = (ours.min(theirs) * (ours * theirs).sqrt()).sqrt();
-            (ours + theirs > 0.0).then(|| f64::from(shared[scale as usize]) / whole.max(1.0))
-        };
         let statements = self.statements[pair[0]].min(self.statements[pair[1]]);
         let (mut sum, mut parts) = (0.0, 0.0);
         for (scale, part) in [
@@ -144,7 +121,7 @@ impl<'a> Comparison<'a> {
             (Scale::Phrase, 1.0),
             (Scale::Passage, statements as f64 / EVEN_LENGTH),
         ] {
-            if let Some(share) = share(scale) {
+            if let Some(share) = self.overlaps.share(pair, shared, scale as usize) {
                 (sum, parts) = (sum + share * part, parts + part);
             }
         }
@@ -162,17 +139,20 @@ impl<'a> Comparison<'a> {
         LEAST_EVIDENCE[0] + LEAST_EVIDENCE[1] * (self.programs.len() as f64).log2()
     }
 
-    /// Whether a program is long, and most of it is common code that the starter lacks. Either
-    /// that was given too, or most of the class copied it, and then no pair stands out.
+    /// Whether a program is long, and is mostly code that many others have and the starter lacks.
+    /// Either that was given too, or they all copied it, and then no pair need stand out.
     pub fn is_mostly_common(&self, one: usize) -> bool {
-        let (mut common, mut own) = (0, 0);
-        for fingerprint in &self.programs[one].fingerprints {
-            if fingerprint.scale() == Scale::Passage as usize {
-                common += u32::from(self.common.contains(fingerprint));
-                own += u32::from(!self.discounted.contains(fingerprint));
-            }
-        }
-        f64::from(common) >= self.least_evidence() && common >= 2 * own
+        let Passages { all, widespread } = self.passages[one];
+        self.rings.is_in_group[one]
+            || widespread as f64 >= self.least_evidence() && 2 * widespread >= all
+    }
+
+    /// Whether a program is the starter code, but for a change or two.
+    pub fn is_starter(&self, one: usize) -> bool {
+        let fingerprints = self.programs[one].fingerprints.iter();
+        let with_given = fingerprints.filter(|it| it.scale() == Scale::Passage as usize);
+        let own = self.passages[one].all;
+        own <= 2 * PASSAGE && 2 * own < with_given.count()
     }
 }
 
@@ -186,15 +166,6 @@ fn is_common(holders: usize, programs: usize) -> bool {
 fn evidence(holders: usize, programs: usize) -> u32 {
     let others = holders.saturating_sub(2) as f64 / programs.saturating_sub(1).max(1) as f64;
     ((1.0 - others) * FULL_WEIGHT) as u32
-}
-
-fn add(sum: &mut Weights, more: Weights) {
-    *sum = [
-        sum[0] + more[0],
-        sum[1] + more[1],
-        sum[2] + more[2],
-        sum[3] + more[3],
-    ];
 }
 
 /// The inverse document frequency, as a share of that of a rare fingerprint. It is never zero, so

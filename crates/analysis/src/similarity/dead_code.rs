@@ -5,7 +5,6 @@
 //! one of those names. Code that cannot run is never live, and all other code is live if what holds
 //! it is.
 //!
-//! Tests may call any function of a hand-in that reads no input, so there all functions are live.
 //! Aliases are not followed, so an assignment through a reference can pass for dead. That loses a
 //! few tokens, and the same ones in a copy.
 
@@ -53,6 +52,8 @@ const JUMPS: &[&str] = &[
     "throw_statement",
     "raise_statement",
 ];
+/// Calls that do not return.
+const EXITS: &[&str] = &["exit(", "sys.exit(", "System.exit("];
 /// Statements that do only what their parts do.
 const PLAIN_STATEMENTS: &[&str] = &[
     "expression_statement",
@@ -79,24 +80,28 @@ const PURE_CALLS: &[&str] = &[
     "round", "set", "size", "sorted", "sqrt", "str", "strlen", "sum", "tuple", "valueOf",
 ];
 
-/// For each file, whether each of its nodes is live.
-pub(super) fn live_nodes<'a>(files: &'a [ParsedFile<'a>]) -> Vec<Vec<bool>> {
-    let from_main = Walk::run(files, Kept::Nothing);
-    let is_mentioned = |name: &&str| from_main.mentioned.contains(&Symbol::global(name));
-    match INPUT.iter().any(is_mentioned) {
-        true => from_main.live,
-        false => Walk::run(files, Kept::Functions).live,
-    }
+pub(super) struct Liveness {
+    /// For each file, whether each of its nodes is live.
+    pub(super) nodes: Vec<Vec<bool>>,
+    /// Whether the live code reads input.
+    pub(super) reads_input: bool,
 }
 
-/// As [`live_nodes`], with every definition live.
-pub(super) fn runnable_nodes<'a>(files: &'a [ParsedFile<'a>]) -> Vec<Vec<bool>> {
-    Walk::run(files, Kept::Everything).live
+impl Liveness {
+    pub(super) fn of<'a>(files: &'a [ParsedFile<'a>], kept: Kept) -> Self {
+        let walk = Walk::run(files, kept);
+        let is_mentioned = |name: &&str| walk.mentioned.contains(&Symbol::global(name));
+        let reads_input = INPUT.iter().any(is_mentioned);
+        Self {
+            nodes: walk.live,
+            reads_input,
+        }
+    }
 }
 
 /// The definitions that are live without being mentioned.
 #[derive(Clone, Copy, PartialEq)]
-enum Kept {
+pub(super) enum Kept {
     Nothing,
     Functions,
     Everything,
@@ -139,7 +144,8 @@ impl<'a> Walk<'a> {
         } else if node.kind() == "preproc_arg" {
             words(macro_body(node)).for_each(|(_, word)| self.mention(Symbol::global(word)));
         }
-        let is_block = node.is(&["block", "compound_statement"]);
+        // Where a brace is missing, the functions below seem to follow a `return`.
+        let is_block = node.is(&["block", "compound_statement"]) && !node.is_broken();
         let skips_branch = is_never_taken(node);
         let mut has_jumped = false;
         for child in node.tokens() {
@@ -151,7 +157,9 @@ impl<'a> Walk<'a> {
             if is_skipped {
                 continue;
             }
-            has_jumped = is_block && child.is(JUMPS);
+            let exits = child.kind() == "expression_statement"
+                && EXITS.iter().any(|it| child.text().starts_with(it));
+            has_jumped = is_block && (child.is(JUMPS) || exits) || exits && node.kind() == "module";
             match self.defined_by(file, child) {
                 Some(names) if !names.iter().any(|it| self.mentioned.contains(it)) => {
                     for name in names {

@@ -14,7 +14,9 @@ mod comparison;
 mod dead_code;
 mod fingerprint;
 mod matches;
+mod overlap;
 mod program;
+mod rings;
 mod source;
 mod tokens;
 

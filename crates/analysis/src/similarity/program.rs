@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::dead_code::{live_nodes, runnable_nodes};
+use super::dead_code::{Kept, Liveness};
 use super::fingerprint::Fingerprint;
 use super::source::ParsedFile;
 use super::tokens::{self, Token};
 use crate::names::Names;
 use crate::syntax::{Dialect, Syntax};
+
+/// A program of fewer statements is never suspect. Ten lines often hold a dozen.
+pub(super) const FEWEST_STATEMENTS: usize = 13;
 
 /// One file of a program.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +49,11 @@ impl Program {
     }
 
     fn new(files: &[SourceText<'_>], drops_unused: bool) -> Self {
-        let trees = Vec::from_iter(files.iter().map(|it| Syntax::parse(it.dialect, it.text)));
+        let retyped = Vec::from_iter(files.iter().map(retyped));
+        let trees = files.iter().zip(&retyped).map(|(file, retyped)| {
+            Syntax::parse(file.dialect, retyped.as_deref().unwrap_or(file.text))
+        });
+        let trees = Vec::from_iter(trees);
         let parsed = trees.iter().enumerate().map(|(number, syntax)| ParsedFile {
             number,
             syntax,
@@ -54,18 +61,25 @@ impl Program {
         });
         let parsed = Vec::from_iter(parsed);
         let exported = HashSet::from_iter(parsed.iter().flat_map(ParsedFile::exported));
-        let mut readings = vec![live_nodes(&parsed)];
-        if !drops_unused {
-            readings.push(runnable_nodes(&parsed));
-        }
-        let mut units = Vec::new();
-        for (file, live) in readings.iter().flat_map(|live| parsed.iter().zip(live)) {
-            let unit = |tokens| Unit {
-                file: file.number,
-                tokens,
-            };
-            units.extend(tokens::units(file, live, &exported).into_iter().map(unit));
-        }
+        let read = |kept: Kept| {
+            let liveness = Liveness::of(&parsed, kept);
+            let mut units = Vec::new();
+            for (file, live) in parsed.iter().zip(&liveness.nodes) {
+                let unit = |tokens| Unit {
+                    file: file.number,
+                    tokens,
+                };
+                units.extend(tokens::units(file, live, &exported).into_iter().map(unit));
+            }
+            (units, liveness.reads_input)
+        };
+        let units: Vec<Unit> = match drops_unused {
+            true => live_units(read),
+            false => [Kept::Nothing, Kept::Functions, Kept::Everything]
+                .into_iter()
+                .flat_map(|kept| read(kept).0)
+                .collect(),
+        };
         let all = units.iter().flat_map(|it| Fingerprint::all(&it.tokens));
         let mut fingerprints = Vec::from_iter(all);
         fingerprints.sort_unstable();
@@ -84,7 +98,43 @@ impl Program {
     }
 
     pub(super) fn statements(&self) -> usize {
-        let tokens = self.units.iter().flat_map(|it| &it.tokens);
-        tokens.filter(|it| it.starts_statement).count()
+        statements(&self.units)
+    }
+}
+
+/// The text with plain spaces and quotes, if it has those of a web page or a word processor and
+/// parses better without them. Its lines stay as they are.
+fn retyped(file: &SourceText<'_>) -> Option<String> {
+    let plain = |letter: char| match letter {
+        '“' | '”' => '"',
+        '‘' | '’' => '\'',
+        '\u{200b}' | '\u{feff}' => ' ',
+        _ if letter.is_whitespace() && !letter.is_ascii() => ' ',
+        _ => letter,
+    };
+    let errors = |text: &str| {
+        let syntax = Syntax::parse(file.dialect, text);
+        syntax.all().filter(|it| it.is_broken()).count()
+    };
+    let text = String::from_iter(file.text.chars().map(plain));
+    (text != file.text && errors(&text) < errors(file.text)).then_some(text)
+}
+
+fn statements(units: &[Unit]) -> usize {
+    let tokens = units.iter().flat_map(|it| &it.tokens);
+    tokens.filter(|it| it.starts_statement).count()
+}
+
+/// The units of the code that counts. Tests may call any function of a hand-in that reads no input,
+/// or in which a few lines only try out a much longer library.
+fn live_units(read: impl Fn(Kept) -> (Vec<Unit>, bool)) -> Vec<Unit> {
+    let (from_main, reads_input) = read(Kept::Nothing);
+    if reads_input && statements(&from_main) >= FEWEST_STATEMENTS {
+        return from_main;
+    }
+    let (library, _) = read(Kept::Functions);
+    match reads_input && statements(&library) < 2 * FEWEST_STATEMENTS {
+        true => from_main,
+        false => library,
     }
 }

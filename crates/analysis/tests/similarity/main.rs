@@ -3,6 +3,8 @@
 //! In the programs beside this file, every own name starts with `my_`, a line that ends in `dead`
 //! does nothing, and the pieces between the first and the last blank line may stand in any order.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use judge_analysis::Dialect::{self, C, Cpp, Java, Python};
 use judge_analysis::similarity::{Comparison, Mark, Program, Score, SourceText};
 use proptest::prelude::*;
@@ -129,24 +131,83 @@ fn loops_comparisons_and_declarations_may_be_rewritten() {
     );
 }
 
+/// Lines of Python that are like no other seed's.
+fn made_up(seed: u64, lines: u64) -> String {
+    let line = |number: u64| {
+        let mut hasher = DefaultHasher::new();
+        (seed, number).hash(&mut hasher);
+        let bytes = hasher.finish().to_le_bytes().map(usize::from);
+        let [x, y, z] = [0, 1, 2].map(|at| ["x", "y", "z"][bytes[at] % 3]);
+        let [first, second, third] =
+            [3, 4, 5].map(|at| "+-*/%^&|".as_bytes()[bytes[at] % 8] as char);
+        format!("{x} {first}= {y} {second} {z} {third} {}\n", bytes[6])
+    };
+    (0..lines).map(line).collect()
+}
+
+/// A class in which the first `sharing` have `shared` lines of one source and `own` of their own. The
+/// others wrote `alone` lines each.
+fn class(sharing: u64, (shared, own): (u64, u64), others: u64, alone: u64) -> Vec<Program> {
+    let program = |student: u64| {
+        let body = match student < sharing {
+            true => made_up(u64::MAX, shared) + &made_up(student, own),
+            false => made_up(student, alone),
+        };
+        read(
+            Python,
+            &format!("x = y = z = int(input())\n{body}print(x, y, z)\n"),
+        )
+    };
+    (0..sharing + others).map(program).collect()
+}
+
 #[test]
-fn a_ring_is_suspect_until_it_is_most_of_a_class() {
-    let (original, stranger) = (read(C, PROGRAMS[0].1), read(Cpp, PROGRAMS[1].1));
+fn a_ring_is_suspect_until_it_is_nearly_all_of_a_class() {
     for (copies, others, is_suspect) in [
         (2, 1, true),
         (3, 0, true),
         (5, 4, true),
-        (9, 30, true),
-        (9, 2, false),
+        (7, 2, true),
+        (12, 12, true),
+        (16, 4, true),
+        (4, 0, false),
+        (9, 1, false),
     ] {
-        let class = [vec![&original; copies], vec![&stranger; others]].concat();
-        assert_eq!(score(&class, &[], 0, 1).is_suspect, is_suspect, "{copies}");
-        assert_eq!(
-            Comparison::new(&class, &[]).is_mostly_common(0),
-            !is_suspect
-        );
-        assert!(others == 0 || !score(&class, &[], 0, copies).is_suspect);
+        let programs = class(copies, (40, 6), others, 46);
+        let class = Vec::from_iter(&programs);
+        let comparison = Comparison::new(&class, &[]);
+        for one in 1..class.len() {
+            let is_copy = one < copies as usize;
+            let scores = comparison.scores(one);
+            let wanted = is_copy && is_suspect;
+            assert!(scores.iter().all(|it| it.is_suspect == wanted), "{copies}");
+            assert!(wanted || comparison.is_mostly_common(one) == is_copy);
+        }
     }
+}
+
+#[test]
+fn a_library_that_most_have_beside_their_own_solutions_makes_no_ring() {
+    let programs = class(9, (60, 15), 5, 15);
+    let class = Vec::from_iter(&programs);
+    let comparison = Comparison::new(&class, &[]);
+    assert!(comparison.scores(8).iter().all(|it| !it.is_suspect));
+    assert!(comparison.is_mostly_common(8));
+}
+
+#[test]
+fn pasting_a_missing_brace_or_code_after_an_exit_hides_no_copy() {
+    for (dialect, text) in PROGRAMS {
+        let pasted = text.replace("    ", "\u{a0} \u{a0} ").replace('"', "”");
+        let class = [&read(dialect, text), &read(dialect, &pasted)];
+        assert_eq!(score(&class, &[], 0, 1).similarity, 1.0);
+    }
+    let text = without_dead_lines(PROGRAMS[0].1);
+    let unclosed = read(C, &text.replacen(";\n}\n\n", ";\n\n", 9));
+    assert!(score(&[&read(C, &text), &unclosed], &[], 0, 1).is_suspect);
+    let padded = format!("{}exit()\n{}print(x)\n", PROGRAMS[3].1, made_up(1, 40));
+    let class = [&read(Python, PROGRAMS[3].1), &read(Python, &padded)];
+    assert!(score(&class, &[], 0, 1).similarity > 0.9);
 }
 
 #[test]
@@ -154,6 +215,10 @@ fn functions_that_tests_may_call_are_not_dead() {
     let functions = PROGRAMS[3].1.rsplit_once("\n\n").unwrap().0;
     let demonstrated = read(Python, &format!("{functions}\nprint(my_around(1, 2))\n"));
     assert!(score(&[&demonstrated, &read(Python, functions)], &[], 0, 1).is_suspect);
+    let library = format!("def f(x, y, z):\n{}return x, y, z", made_up(1, 30));
+    let library = library.replace('\n', "\n    ") + "\nprint(input())\n";
+    let library = read(Python, &library);
+    assert!(score(&[&library, &library], &[], 0, 1).is_suspect);
 }
 
 #[test]

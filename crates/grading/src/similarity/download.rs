@@ -12,7 +12,7 @@ use judge_problem::files::FileError;
 use judge_runner::Source;
 use rayon::prelude::*;
 
-use super::language::family_of;
+use super::language::{FAMILIES, family_of};
 use super::works::Works;
 use crate::enrolment::{enrol, share_among_teams};
 use crate::intake::{HandIn, Intake, ProblemNames, Sources};
@@ -74,6 +74,10 @@ pub fn read_given(engine: &Engine, path: &Path) -> Result<Vec<SourceFile>> {
     sources
         .files
         .retain(|it| family_of(&it.name, None).is_some());
+    // A problem may supply data.
+    if sources.files.is_empty() && family_of(&path.to_string_lossy(), None).is_none() {
+        return Ok(Vec::new());
+    }
     for note in sources.notes {
         let message = format!("in the starter code {}, {note}", path.display());
         engine.report(Warning::new("not-compared", message));
@@ -102,6 +106,11 @@ impl Download {
         warnings.into_iter().for_each(|it| engine.report(it));
         let problems = ProblemNames::called(names.clone());
         let (mut works, mut is_named) = (Works::default(), vec![names.len() < 2; names.len()]);
+        works.users = FAMILIES.map(|family| {
+            let is_in_it = |file: &SourceFile| family_of(&file.name, None) == Some(family);
+            let users = sources.iter().filter(|it| it.files.iter().any(is_in_it));
+            users.count()
+        });
         for (student, sources) in students.iter().zip(sources) {
             sources
                 .notes

@@ -65,7 +65,6 @@ impl SimilarityOptions {
                 places[work] = Some((at, place));
             }
             found.compared += if set.has_pairs { set.works.len() } else { 0 };
-            found.note_common_code(set, &comparisons[at]);
         }
         let scores = |work: usize| {
             let mut scores = vec![Score::default(); work];
@@ -76,8 +75,13 @@ impl SimilarityOptions {
             }
             scores
         };
-        found.pairs = self.pairs(engine, &found.works, scores)?;
+        let is_starter =
+            |work: usize| places[work].is_some_and(|(at, place)| comparisons[at].is_starter(place));
+        found.pairs = self.pairs(engine, &found.works, scores, is_starter)?;
         found.groups = groups::of(&found.works, &found.pairs);
+        for (set, comparison) in sets.iter().zip(&comparisons) {
+            found.note_common_code(set, comparison);
+        }
         for shown in found.groups.iter_mut().flat_map(|it| &mut it.shown) {
             engine.check_cancelled()?;
             if let [Some((at, one)), Some((other_at, other))] =
@@ -97,6 +101,7 @@ impl SimilarityOptions {
         engine: &Engine,
         works: &[Work],
         scores: impl Fn(usize) -> Vec<Score> + Sync,
+        is_starter: impl Fn(usize) -> bool,
     ) -> Result<Vec<Pair>> {
         let mut by_problem: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (place, work) in works.iter().enumerate() {
@@ -104,7 +109,7 @@ impl SimilarityOptions {
         }
         let outputs = by_problem
             .values()
-            .flat_map(|it| outputs::same_outputs(works, it));
+            .flat_map(|it| outputs::same_outputs(works, it, &is_starter));
         let outputs = BTreeMap::from_iter(outputs);
         let pairs_of = |later: usize| {
             engine.check_cancelled()?;
@@ -216,19 +221,30 @@ impl Similarity {
         });
     }
 
+    /// Names those who are no suspects only because many have their code.
     fn note_common_code(&mut self, set: &Set<'_>, comparison: &Comparison<'_>) {
-        let count = (0..set.works.len())
-            .filter(|&it| comparison.is_mostly_common(it))
-            .count();
-        if 2 * count > set.works.len() {
-            let problem = self.works[set.works[0]].problem.as_ref();
-            self.notes.push(format!(
-                "{count} of {} programs{} are mostly the same code. It is taken as given to everyone, \
-                and makes nobody a suspect: if it was not, much of the class has one source",
-                set.works.len(),
-                problem.map(|it| format!(" for {it}")).unwrap_or_default(),
-            ));
+        const NAMED: usize = 40;
+        let suspects = BTreeSet::from_iter(self.groups.iter().flat_map(|it| &it.works));
+        let alike = set.works.iter().enumerate();
+        let alike =
+            alike.filter(|(at, work)| !suspects.contains(work) && comparison.is_mostly_common(*at));
+        let names = Vec::from_iter(alike.map(|(_, &it)| self.works[it].student.as_str()));
+        if names.len() < 2 {
+            return;
         }
+        let mut listed = names[..names.len().min(NAMED)].join(", ");
+        if names.len() > NAMED {
+            listed += &format!(" and {} more", names.len() - NAMED);
+        }
+        let problem = self.works[set.works[0]].problem.as_ref();
+        self.notes.push(format!(
+            "{} of {} programs{} are mostly code that many have. It is taken as given to them, and \
+            makes nobody a suspect. If you gave it, name it with --starter; if not, these have one \
+            source: {listed}",
+            names.len(),
+            set.works.len(),
+            problem.map(|it| format!(" for {it}")).unwrap_or_default(),
+        ));
     }
 
     fn warn(&self, engine: &Engine) {

@@ -1,8 +1,8 @@
 //! Finds the programs that give the same rare wrong outputs, however unlike their code is.
 //!
 //! An output is *rare* if few programs give it on that test: one that many give comes from a mistake
-//! that anyone can make. Two programs must agree on several different ones, and on most of those
-//! that either gives.
+//! that anyone can make, and one that the starter code gives is the teacher's. Two programs must agree
+//! on several different ones, and on most of those that either gives.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -15,6 +15,7 @@ const FEWEST_OUTPUTS: usize = 3;
 pub(super) fn same_outputs(
     works: &[Work],
     members: &[usize],
+    is_starter: impl Fn(usize) -> bool,
 ) -> BTreeMap<[usize; 2], Vec<WrongOutput>> {
     let key = |output: &'_ WrongOutput| {
         let words = Vec::from_iter(output.printed.split_whitespace()).join(" ");
@@ -27,10 +28,11 @@ pub(super) fn same_outputs(
         }
     }
     let most = (members.len() / 4).clamp(2, 4);
+    givers.retain(|_, givers| givers.len() <= most && !givers.iter().any(|&it| is_starter(it)));
     let mut pairs: BTreeMap<[usize; 2], Vec<WrongOutput>> = BTreeMap::new();
     for &work in members {
         for output in &works[work].wrong_outputs {
-            let givers = givers.get(&key(output)).filter(|it| it.len() <= most);
+            let givers = givers.get(&key(output));
             for &other in givers.into_iter().flatten().filter(|&&it| it > work) {
                 pairs.entry([work, other]).or_default().push(output.clone());
             }

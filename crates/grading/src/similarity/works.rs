@@ -12,6 +12,8 @@ use crate::report::{ClassReport, LeftOut, SourceFile, Student, SubmissionState, 
 pub(super) struct Works {
     pub(super) list: Vec<Work>,
     pub(super) left_out: Vec<LeftOut>,
+    /// How many hand-ins have code in each of [`FAMILIES`], if they may mix them.
+    pub(super) users: [usize; FAMILIES.len()],
     /// By their owner and problem.
     places: HashMap<(String, Option<String>), Vec<usize>>,
 }
@@ -65,7 +67,8 @@ impl Works {
         });
     }
 
-    /// Adds a work, with only the files of the language that most of it is in.
+    /// Adds a work, with only the files of one language: that of most of its code, where a language
+    /// counts for more the more of the class uses it. So a long test script hides no solution.
     pub(super) fn add(&mut self, student: &Student, mut work: Work) {
         let language = work.language.as_deref();
         let size = |&family: &_| -> usize {
@@ -76,7 +79,9 @@ impl Works {
         };
         let family = FAMILIES
             .into_iter()
-            .max_by_key(size)
+            .zip(self.users)
+            .max_by_key(|(family, users)| size(family) * users.max(&1))
+            .map(|it| it.0)
             .filter(|it| size(it) > 0);
         let is_other =
             |file: &mut SourceFile| family.is_none() || family_of(&file.name, language) != family;
@@ -84,7 +89,9 @@ impl Works {
         if !others.is_empty() {
             let names = Vec::from_iter(others.iter().take(4).map(|it| it.name.as_str())).join(", ");
             let reason = match family {
-                Some(_) => format!("not in the language of the rest: {names}"),
+                Some(_) => {
+                    format!("only one of its languages is compared, which leaves out {names}")
+                }
                 None => format!("only C, C++, Java and Python code is compared: {names}"),
             };
             self.leave_out(student, work.problem.as_deref(), reason);
@@ -118,8 +125,13 @@ impl Work {
     pub(super) fn of(student: &Student, problem: Option<&str>, files: Vec<SourceFile>) -> Self {
         let name = &student.student;
         // `ann.py` and `ann.zip` are graded apart under those names, and are both Ann's.
+        // But `smith.c` and `smith.h` may be two people, each with an initial.
+        let is_file = |ending: &str| ending.len() > 2 || files.iter().any(|it| it.name == *name);
         let stem = match family_of(name, None) {
-            Some(_) => name.rsplit_once('.').map(|(stem, _)| stem),
+            Some(_) => name
+                .rsplit_once('.')
+                .filter(|it| is_file(it.1))
+                .map(|it| it.0),
             None => archive_stem(name),
         };
         let owner = match (&student.team, &student.roster_id) {

@@ -29,6 +29,7 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         rows => Vec::from_iter(list.rows.iter().map(|it| row(report, it))),
         without_input => without_input(list),
         suspect_groups => report.similarity.as_ref().map(|it| it.groups.len()),
+        has_common_code => report.similarity.as_ref().is_some_and(|it| !it.notes.is_empty()),
         class_list => list.for_script(),
     };
     templates.render("class.html", values)

@@ -117,6 +117,7 @@ fn starter_code_counts_for_nothing_whether_it_is_named_or_all_have_it() {
     let found = similar(&desk, &[]);
     assert_eq!(pairs(&found), ["s3 twin"]);
     assert_eq!(found["warnings"][0]["kind"], "common-code");
+    assert!(found["warnings"].to_string().contains("s2, s4, s5"));
     desk.write("notes.txt", "no code");
     desk.run(&["similar", "class", "--starter", "notes.txt"], 2)
         .says("holds no C, C++, Java or Python");
@@ -194,6 +195,17 @@ fn a_team_and_one_person_s_two_uploads_are_no_suspects() {
 }
 
 #[test]
+fn neither_a_shared_surname_nor_a_file_in_another_language_hides_a_copy() {
+    let desk = desk(&[
+        ("class/smith.c/add.py", &program(1, "a")),
+        ("class/smith.h/add.py", &program(1, "b")),
+        ("class/smith.h/try.c", &"int x;\n".repeat(150)),
+        ("class/wu/add.py", &program(2, "c")),
+    ]);
+    assert_eq!(pairs(&similar(&desk, &[])), ["smith.c smith.h"]);
+}
+
+#[test]
 fn several_problems_are_compared_apart_however_they_are_laid_out() {
     type Place = fn(&str, &str, usize) -> String;
     let layouts: [(Place, &[&str]); 4] = [
@@ -255,6 +267,7 @@ fn grading_adds_rare_wrong_outputs_and_changes_nothing_for_students() {
     }
     let desk = class();
     add_wrong_programs(&desk);
+    desk.write("di.py", desk.read("class/di.py"));
     let plain = grade(&desk, "class", &[]);
     assert_eq!(plain["pairs"], Value::Null);
     let theirs = || (desk.snapshot("out/students"), desk.read("out/grades.csv"));
@@ -291,6 +304,16 @@ fn grading_adds_rare_wrong_outputs_and_changes_nothing_for_students() {
             &["--similarity", "--gradescope", "results.json"],
         ),
         2,
+    );
+
+    // The starter's mistake is no sign of copying.
+    assert_eq!(
+        pairs(&grade(
+            &desk,
+            "class",
+            &["--similarity", "--starter", "di.py"]
+        )),
+        ["ann bob add"]
     );
 
     // An output that many give comes from a mistake that anyone can make.

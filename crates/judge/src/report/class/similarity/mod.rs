@@ -91,13 +91,17 @@ pub(crate) fn tell(console: &Console, found: &Similarity, out: Option<&Path>) ->
     }
     let compared = words::count(found.compared, "program");
     console.say(match suspects {
-        0 => format!("Compared {compared}: no pair is suspect."),
+        0 if found.notes.is_empty() => format!("Compared {compared}: no pair is suspect."),
+        0 => format!("Compared {compared}: no pair stands out, but many have the same code."),
         _ => format!(
             "Compared {compared}: {} in {}. That is a reason to look, and no proof.",
             words::count(suspects, "suspect pair"),
             words::count(found.groups.len(), "group"),
         ),
     });
+    if found.groups.iter().any(is_large) {
+        console.say("A large group may have its code from you. If so, name that with --starter.");
+    }
     match out {
         Some(out) => console.say(format_args!(
             "Similar programs: {}.",
@@ -107,6 +111,11 @@ pub(crate) fn tell(console: &Console, found: &Similarity, out: Option<&Path>) ->
         None => {}
     }
     Ok(())
+}
+
+/// Whether a group is more than a few friends.
+fn is_large(group: &SuspectGroup) -> bool {
+    group.works.len() > 6
 }
 
 fn table(found: &Similarity, most: usize) -> Table {

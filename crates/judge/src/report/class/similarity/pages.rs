@@ -6,7 +6,7 @@ use judge_analysis::similarity::{Mark, Marks};
 use judge_grading::{SideBySide, Similarity, SuspectGroup, Work};
 use minijinja::{Value, context};
 
-use super::{grounds, percent};
+use super::{grounds, is_large, percent};
 use crate::report::class::templates::Templates;
 use crate::status::Result;
 
@@ -30,12 +30,12 @@ pub(in crate::report::class) fn render(
             number += 1;
             let row = summary(found, shown, number);
             let values = context! {
-                            title,
-                            count,
-                            group => groups.len() + 1,
-                            pair => row,
-            ..details(found, shown)
-                        };
+                title,
+                count,
+                group => groups.len() + 1,
+                pair => row,
+                ..details(found, shown)
+            };
             write(
                 &format!("similarity/{number}.html"),
                 templates.render("similarity-pair.html", values)?,
@@ -75,6 +75,7 @@ fn group_values(found: &Similarity, group: &SuspectGroup, rows: Vec<Value>) -> V
         problem => group.problem,
         names => Vec::from_iter(group.works.iter().map(|&it| label(&found.works[it]))),
         suspect_pairs => group.suspect_pairs,
+        is_large => is_large(group),
         rows,
     }
 }
