@@ -120,9 +120,9 @@ impl Context {
         }
         let workspace = self.workspace()?;
         let found = Problem::locate(workspace, name);
-        if let Err(ProblemError::Several { archive, .. }) = &found
+        if let Err(ProblemError::Several { path, .. }) = &found
             && let Some(inner) =
-                self.named_by_all(sources, |it| Problem::named_within(workspace, archive, it))?
+                self.named_by_all(sources, |it| Problem::named_within(workspace, path, it))?
         {
             return self.problem(Some(&inner), flags);
         }

@@ -41,11 +41,11 @@ pub enum ProblemError {
         /// Their folders.
         problems: Vec<String>,
     },
-    /// An archive holds several problems, and none was chosen.
-    #[error("{} holds several problems: give {choices}", archive.display())]
+    /// An archive or a folder holds several problems, and none was chosen.
+    #[error("{} holds several problems: give {choices}", path.display())]
     Several {
-        /// The archive.
-        archive: PathBuf,
+        /// The archive or the folder.
+        path: PathBuf,
         /// The flag that chooses each.
         choices: String,
     },

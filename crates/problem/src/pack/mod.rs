@@ -47,8 +47,8 @@ pub struct StudentPack {
     pub members: BTreeMap<String, Member>,
     /// The visible tests, as the teacher's problem has them.
     pub tests: Vec<Test>,
-    /// The paths in the zip of the checker's, the interactor's and the supplied files, which
-    /// students can then read.
+    /// The paths in the zip of the checker's, the interactor's and the supplied files, and of those
+    /// that secret tests use too. Students can then read them.
     pub code: Vec<String>,
     /// The folders on this machine that the languages' settings named, and the pack's do not.
     pub dropped_places: Vec<String>,
@@ -276,9 +276,9 @@ impl Packer<'_> {
             .members
             .insert(name.clone(), Member::File(file.to_owned()))
             .is_none();
-        self.pack
-            .code
-            .extend((is_new && used != Use::Given).then_some(name));
+        if is_new && (used != Use::Given || self.secrets.is_given_in_secret(file)?) {
+            self.pack.code.push(name);
+        }
         Ok(())
     }
 

@@ -55,8 +55,10 @@ impl Use {
 pub(super) struct Secrets {
     /// Files and folders, each with what a file there is.
     places: Vec<(PathBuf, &'static str)>,
-    /// The inputs and the answers of the secret tests.
+    /// The inputs and the answers of the secret tests, and the files that only their arguments name.
     tests: HashSet<PathBuf>,
+    /// All the files that the secret tests give to the program.
+    given: HashSet<PathBuf>,
     /// The reference's folder, if it has one. The files that students are given may lie there too.
     project: Option<PathBuf>,
     /// What the reference is built from, apart from the supplied files.
@@ -75,6 +77,19 @@ fn without_spacing(text: &[u8]) -> Vec<u8> {
 
 fn canonical<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> HashSet<PathBuf> {
     paths.into_iter().flat_map(|it| it.canonicalize()).collect()
+}
+
+/// A test's input and answer, and the given files that its arguments name.
+fn own_files(test: &Test) -> impl Iterator<Item = &PathBuf> {
+    let settings = &test.settings;
+    let is_named = |name: &str| {
+        settings
+            .args
+            .iter()
+            .any(|it| it.trim_start_matches("./") == name)
+    };
+    let named = settings.files.iter().filter(move |it| is_named(&it.0));
+    named.map(|it| &it.1).chain([&test.input, &test.answer])
 }
 
 impl Secrets {
@@ -114,7 +129,7 @@ impl Secrets {
             .into_iter()
             .filter_map(|(path, what)| Some((path.canonicalize().ok()?, what)));
 
-        let files = |tests: &[Test]| canonical(tests.iter().flat_map(|it| [&it.input, &it.answer]));
+        let files = |tests: &[Test]| canonical(tests.iter().flat_map(own_files));
         let mut reference_parts = HashSet::new();
         let has_judge = problem.interactor.is_some() || matches!(problem.check, Check::Program(..));
         if let Some(path) = reference.filter(|_| has_judge) {
@@ -131,6 +146,11 @@ impl Secrets {
         Ok(Self {
             places: places.collect(),
             tests: &files(secret) - &files(visible),
+            given: canonical(
+                secret
+                    .iter()
+                    .flat_map(|it| it.settings.files.iter().map(|it| &it.1)),
+            ),
             project,
             reference_parts,
             reference_text: text.filter(|it| it.len() >= SHORTEST_COPY),
@@ -160,6 +180,11 @@ impl Secrets {
                 .holds_reference(&file)?
                 .then_some("holds a copy of the reference"),
         })
+    }
+
+    /// Whether a secret test gives this file to the program, and so may read it by a name in its input.
+    pub(super) fn is_given_in_secret(&self, file: &Path) -> Result<bool> {
+        Ok(self.given.contains(&whole(file)?))
     }
 
     fn holds_reference(&self, file: &Path) -> Result<bool> {

@@ -23,6 +23,13 @@ impl Problem {
             Some(name) => find(workspace, name)?,
             None => enclosing().ok_or(ProblemError::Unnamed)?,
         };
+        let inner = problems_in(&folder);
+        if inner.len() > 1 {
+            return Err(ProblemError::Several {
+                path: folder,
+                choices: flags_for(&inner),
+            });
+        }
         Self::read(workspace, &folder)
     }
 
@@ -34,12 +41,15 @@ impl Problem {
         }
     }
 
-    /// The path of the problem that a solution is named for, in an archive of several.
+    /// The path of the problem that a solution is named for, in an archive or a folder of several.
     pub fn named_within(
         workspace: &Workspace,
         file: &Path,
         source: &Path,
     ) -> Result<Option<PathBuf>> {
+        if file.is_dir() {
+            return KnownProblems::of(problems_in(file), Path::to_owned).by_source(source);
+        }
         let archive = Archive::unpack(workspace, file)?;
         KnownProblems::of(archive.folders()?, |it| archive.path_of(it)).by_source(source)
     }
@@ -74,6 +84,24 @@ pub(crate) fn is_described(folder: &Path) -> bool {
         .iter()
         .any(|file| folder.join(file).is_file())
         || package::is_package(folder)
+}
+
+/// The problems in a folder that is none itself.
+fn problems_in(folder: &Path) -> Vec<PathBuf> {
+    if is_described(folder) || folder.join("data").is_dir() || holds_tests(folder) {
+        return Vec::new();
+    }
+    let mut inner = files::list(folder).unwrap_or_default();
+    inner.retain(|it| is_described(it));
+    inner
+}
+
+/// The flags that choose each of these problems.
+pub(super) fn flags_for(problems: &[PathBuf]) -> String {
+    const SHOWN: usize = 12;
+    let flags = problems.iter().map(|it| format!("-p {}", it.display()));
+    let more = (problems.len() > SHOWN).then(|| "the like".to_owned());
+    Vec::from_iter(flags.take(SHOWN).chain(more)).join(" or ")
 }
 
 pub(super) fn holds_tests(folder: &Path) -> bool {

@@ -11,7 +11,7 @@ use crate::archive::{Content, Quota, UnpackError, Unpacker, archive_stem};
 use crate::config::Workspace;
 use crate::error::{ProblemError, Result};
 use crate::files::{self, FileError};
-use crate::read::locate::is_described;
+use crate::read::locate::{flags_for, is_described};
 use crate::text;
 
 const QUOTA: Quota = Quota {
@@ -108,15 +108,14 @@ impl Archive {
             1 => vec![self.file.clone()],
             _ => folders.iter().map(|it| self.path_of(it)).collect(),
         };
-        let choices = Vec::from_iter(choices.iter().map(|it| format!("-p {}", it.display())));
-        let choices = choices.join(" or ");
+        let choices = flags_for(&choices);
         Err(match name {
             Some(name) => ProblemError::Unknown {
                 name: self.file.join(name).display().to_string(),
                 help: format!("give {choices}"),
             },
             None => ProblemError::Several {
-                archive: self.file.clone(),
+                path: self.file.clone(),
                 choices,
             },
         })

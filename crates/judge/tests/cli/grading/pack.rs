@@ -219,6 +219,7 @@ fn a_pack_that_would_check_nothing_or_tell_a_secret_is_refused() {
         ("p/reference.py", reference),
         ("p/helper.py", "def solve(n): return n\n"),
         ("p/imports.py", "import helper\n"),
+        ("p/in/big.txt", "7\n"),
         ("p/copy/a.txt", &format!("# Mine\n{reference}")),
         ("p/data/secret/1.in", "1\n"),
         ("p/data/secret/1.ans", "1\n"),
@@ -236,6 +237,11 @@ fn a_pack_that_would_check_nothing_or_tell_a_secret_is_refused() {
             "belongs to a secret test",
         ),
         (
+            "[[tests]]\nvisible = true\noutput = ''\nfiles = ['in']\n\
+            [[tests]]\noutput = ''\nfiles = ['in']\nargs = ['in/big.txt']",
+            "belongs to a secret test",
+        ),
+        (
             "check = { program = 'imports.py' }",
             "is a part of the reference",
         ),
@@ -246,6 +252,9 @@ fn a_pack_that_would_check_nothing_or_tell_a_secret_is_refused() {
     }
     desk.run(&export("./p", &["--allow", "p/helper.py"]), 0)
         .says("checker/helper.py");
+    let test = "[[tests]]\noutput = ''\nfiles = ['in']\n";
+    desk.write("p/problem.toml", format!("{test}{test}visible = true"));
+    desk.run(&export("./p", &[]), 0).says("in/big.txt");
 }
 
 #[test]
@@ -285,6 +294,12 @@ fn a_pack_may_hold_several_problems() {
     ] {
         student.run(&["test", file, "-p", problem], code).says(said);
     }
+    let mut zip = zip::ZipArchive::new(File::open(desk.path("pack.zip")).unwrap()).unwrap();
+    zip.extract(student.path("pack")).unwrap();
+    student.run(&["test", "ex2.py", "-p", "pack"], 0);
+    student
+        .run(&["test", "mine.py", "-p", "pack"], 2)
+        .says("-p pack/one or -p pack/two");
 }
 
 #[test]
