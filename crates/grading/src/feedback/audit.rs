@@ -62,10 +62,8 @@ impl CounterexampleSearch<'_> {
     fn audit(&self, task: SearchTask<'_>, is_alone: bool) -> Result<AuditResult> {
         let model = self.usual_model();
         let with_arguments = model.as_ref().filter(|it| it.0.settings.has_side_inputs());
-        let mut key = with_arguments.map(|(test, _)| test.key()).transpose()?;
-        if is_alone {
-            key = Some(Key::of("alone").add(key).finish());
-        }
+        let arguments = with_arguments.map(|(test, _)| test.key()).transpose()?;
+        let key = Key::of("audit").add(arguments).add(is_alone).finish();
         let result = self.kept_or(task, key, || {
             let options = StressOptions {
                 budget: Some(task.budget),
@@ -82,7 +80,8 @@ impl CounterexampleSearch<'_> {
         Ok(AuditResult {
             cases: result.cases,
             exhausted: result.exhausted,
-            failure: result.evidence,
+            secret: result.withheld.is_some(),
+            failure: result.evidence.or(result.withheld),
         })
     }
 }

@@ -139,7 +139,7 @@ impl CounterexampleSearch<'_> {
             .add(test.is_visible())
             .add(model.key()?)
             .finish();
-        let result = self.kept_or(task, Some(key), || {
+        let result = self.kept_or(task, key, || {
             let options = StressOptions {
                 total_budget: Some(task.budget),
                 ..task.trying(known)
@@ -174,7 +174,7 @@ impl CounterexampleSearch<'_> {
             ..task.trying(known)
         };
         let search = || self.try_known(&problem, task, options);
-        Ok(self.kept_or(task, Some(key.finish()), search)?.evidence)
+        Ok(self.kept_or(task, key.finish(), search)?.evidence)
     }
 
     fn failed_tests<'t>(

@@ -21,6 +21,8 @@ pub(super) struct SearchResult {
     pub(super) cases: u64,
     pub(super) exhausted: bool,
     pub(super) evidence: Option<Evidence>,
+    /// In place of `evidence`: a failure that is too like a secret test for a student to see.
+    pub(super) withheld: Option<Evidence>,
     /// Tells later whether the input has become a secret test.
     pub(super) digest: Option<String>,
 }
@@ -61,7 +63,7 @@ impl KeptSearches {
         &self,
         secrets: &SecretInputs,
         judged: &Judged,
-        search: Option<Key>,
+        search: Key,
         budget: Duration,
         search_anew: impl FnOnce() -> Result<SearchResult>,
     ) -> Result<SearchResult> {

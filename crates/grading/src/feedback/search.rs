@@ -117,19 +117,25 @@ impl<'a> CounterexampleSearch<'a> {
 
     /// `secret` is the test that a given input came from, if a student may not see that.
     pub(super) fn result(&self, report: StressReport, secret: Option<&[u8]>) -> SearchResult {
-        let finding = report
-            .finding
-            .filter(|finding| self.may_show(finding, secret));
-        SearchResult {
+        let mut result = SearchResult {
             cases: report.cases,
             exhausted: matches!(report.end, End::Proved | End::Dry),
-            evidence: finding.as_ref().map(|it| Evidence::new(&it.failure, None)),
-            digest: finding.map(|it| InputSet::digest(&it.input)),
             ..SearchResult::default()
+        };
+        let is_own = |it: &Finding| it.culprit == Role::Solution && it.origin != Origin::Build;
+        if let Some(finding) = report.finding.filter(is_own) {
+            let evidence = Some(Evidence::new(&finding.failure, None));
+            if self.is_secret(&finding, secret) {
+                result.withheld = evidence;
+            } else {
+                result.evidence = evidence;
+                result.digest = Some(InputSet::digest(&finding.input));
+            }
         }
+        result
     }
 
-    fn may_show(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {
+    fn is_secret(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {
         let is_least = finding.shrinking == Shrinking::Complete;
         let source = secret.filter(|_| finding.origin == Origin::Given);
         let is_secret = self.secrets.all.contains(&finding.input)
@@ -141,13 +147,13 @@ impl<'a> CounterexampleSearch<'a> {
                 "a counterexample is too like a secret test to be shown"
             );
         }
-        finding.culprit == Role::Solution && finding.origin != Origin::Build && !is_secret
+        is_secret
     }
 
     pub(super) fn kept_or(
         &self,
         task: SearchTask<'_>,
-        search: Option<Key>,
+        search: Key,
         search_anew: impl FnOnce() -> Result<SearchResult>,
     ) -> Result<SearchResult> {
         let SearchTask { judged, budget, .. } = task;

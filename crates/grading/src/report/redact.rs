@@ -36,6 +36,7 @@ impl ClassReport {
         shown.failed_example = (shown.failed_example.take())
             .or_else(|| shown.failure.clone().filter(is_example))
             .filter(|_| shown.state != SubmissionState::Undecided);
+        shown.audit.take_if(|audit| audit.secret);
         let audit = shown
             .audit
             .as_mut()

@@ -156,6 +156,9 @@ pub struct AuditResult {
     pub exhausted: bool,
     /// An input on which it is wrong all the same.
     pub failure: Option<Evidence>,
+    /// Whether that input is too like a secret test for the student to see.
+    #[serde(default)]
+    pub secret: bool,
 }
 
 impl AuditResult {

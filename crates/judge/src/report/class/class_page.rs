@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use judge_grading::{ClassReport, ProblemSummary, SubmissionResult, TestSummary, WithoutInput};
+use judge_problem::Verdict;
 use minijinja::{Value, context};
 
 use super::class_list::{ClassList, RANGES, Row, test_key, verdicts};
@@ -21,7 +22,7 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         spread => MarkStatistics::of(report),
         bars => bars(list),
         problems => Vec::from_iter(report.problems.iter().map(|it| problem(report, it))),
-        audited => report.basis.audit,
+        audit => report.basis.audit.then(|| audit(report)),
         caught => report.submissions.iter().any(|it| it.caught().is_some()),
         guesses => report.guesses,
         choices => list.choices,
@@ -33,6 +34,14 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         class_list => list.for_script(),
     };
     templates.render("class.html", values)
+}
+
+/// How many accepted programs were audited, and how many were not.
+fn audit(report: &ClassReport) -> Value {
+    let is_accepted = |it: &&SubmissionResult| it.verdict == Some(Verdict::Accepted);
+    let accepted = report.submissions.iter().filter(is_accepted);
+    let done = accepted.clone().filter(|it| it.audit.is_some()).count();
+    context! { done, left => accepted.count() - done }
 }
 
 fn bars(list: &ClassList<'_>) -> Vec<Value> {

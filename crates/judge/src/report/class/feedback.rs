@@ -156,6 +156,9 @@ impl<'a> Feedback<'a> {
                 (false, false) if passed > 0 && earned.waits_for.is_empty() => {
                     Some("This group's points depend on tests that did not pass.")
                 }
+                (false, true) if passed == all => {
+                    Some("Its tests pass, but not every output is good enough for full points.")
+                }
                 _ => None,
             };
             notes.extend(rule.map(String::from));
@@ -181,7 +184,12 @@ fn shown_runs(shown: &SubmissionResult) -> Vec<ShownRun<'_>> {
         (shown.failure.as_ref(), "The first test that it fails"),
         (
             shown.caught(),
-            "It passes every test, but fails on this input. The mark is not affected",
+            match shown.audit.as_ref().is_some_and(|it| it.secret) {
+                true => {
+                    "It passes every test, but fails on this input. The student is not shown it, since it is like a secret test"
+                }
+                false => "It passes every test, but fails on this input. The mark is not affected",
+            },
         ),
     ];
     let mut runs: Vec<ShownRun<'_>> = Vec::new();

@@ -186,4 +186,6 @@ fn a_reference_that_crashes_is_a_warning_for_feedback_and_an_error_for_the_audit
         .says("40/100");
     let report = desk.json(&args("class", &["--audit"]), 3);
     assert_eq!(entry(&report, "students", "bob")["score"], 100.0);
+    let page = desk.read("out/index.html");
+    assert!(page.contains("1 accepted program had no audit") && !page.contains("no fault"));
 }

@@ -40,6 +40,35 @@ fn a_secret_test_that_hardly_shrinks_is_not_shown() {
 }
 
 #[test]
+fn an_audit_s_input_that_is_like_a_secret_test_is_for_the_teacher_alone() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        (
+            "add/input.format",
+            "n: 7319065248041700..7319065248041799\n",
+        ),
+        ("add/reference.py", "print(0)\n"),
+        ("add/data/secret/1.in", "7319065248041702\n"),
+        ("add/data/secret/1.ans", "0\n"),
+        ("class/ann.py", "print(int(input()) % 100 // 50)\n"),
+    ]);
+    // The second time, the audit is a kept one.
+    for _ in 0..2 {
+        let flags = ["--audit", "--audit-budget", "100"];
+        desk.run(&args("class", &flags), 0)
+            .says("ann fails add on this input: 7319065248041750");
+        assert!(desk.read("out/review/ann.html").contains("is not shown it"));
+        let page = desk.read("out/students/ann.html");
+        assert!(
+            !page.contains("7319") && !page.contains("no fault"),
+            "{page}"
+        );
+    }
+}
+
+#[test]
 fn an_included_folder_does_not_lead_a_student_to_the_tests() {
     if !has(&["c", "python"]) {
         return;

@@ -163,6 +163,24 @@ fn a_timeout_gets_advice_and_tests_that_never_ran_are_not_counted() {
 }
 
 #[test]
+fn a_group_whose_tests_pass_with_part_of_their_points_says_so() {
+    if !has(&["python"]) {
+        return;
+    }
+    let half = "import sys\nopen(sys.argv[3] + '/score.txt', 'w').write('0.5')\nsys.exit(42)\n";
+    let checker = "check = { program = 'half.py', protocol = 'icpc' }\n";
+    let desk = Desk::with(&[
+        ("add/problem.toml", checker),
+        ("add/half.py", half),
+        ("add/data/secret/1.in", "1\n"),
+        ("add/data/secret/1.ans", "1\n"),
+        ("class/ann.py", "print(1)\n"),
+    ]);
+    let said = ["1 of 1", "Its tests pass, but not every output"];
+    assert_words(&both_forms(&desk, "ann.py", &[]), &said, &[]);
+}
+
+#[test]
 fn a_failed_example_stands_beside_the_counterexample_though_a_secret_test_fails_first() {
     if !has(&["python"]) {
         return;
