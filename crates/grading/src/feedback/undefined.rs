@@ -18,9 +18,9 @@ use crate::{GradeOptions, OutputFolder};
 
 /// How many failed tests are run again.
 const MOST_TESTS: usize = 3;
-/// A sanitized build of C++ takes some 3 s of CPU: ten times one of C, and more than all the rest of
-/// a student's grading. From this budget on, the teacher is taken to have that time.
-const AMPLE_BUDGET: Duration = Duration::from_secs(5);
+/// About the CPU time of a sanitized build of C++, which is ten times that of C. A program that has
+/// a counterexample is spared the last step of the search, and the build takes that step's budget.
+const CPP_BUILD: Duration = Duration::from_secs(2);
 
 /// Whether a sanitized build is cheap, or is likely to be the student's best clue.
 fn is_worth_a_build(row: &SubmissionResult, budget: Duration) -> bool {
@@ -28,7 +28,7 @@ fn is_worth_a_build(row: &SubmissionResult, budget: Duration) -> bool {
     row.language.as_deref() == Some("c")
         || row.counterexample.is_none()
         || verdicts.any(|it| it == Verdict::RuntimeError)
-        || budget >= AMPLE_BUDGET
+        || budget >= CPP_BUILD
 }
 
 /// Adds what the sanitizers find to the rows, once they have their counterexamples.

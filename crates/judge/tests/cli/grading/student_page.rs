@@ -105,7 +105,7 @@ fn a_c_program_is_told_the_line_of_its_undefined_behaviour() {
 }
 
 #[test]
-fn a_wrong_answer_in_cpp_that_has_an_input_is_sanitized_only_on_an_ample_budget() {
+fn a_wrong_answer_in_cpp_that_has_an_input_is_sanitized_on_the_default_budget() {
     if !has(&["cpp"]) {
         return;
     }
@@ -113,8 +113,9 @@ fn a_wrong_answer_in_cpp_that_has_an_input_is_sanitized_only_on_an_ample_budget(
         volatile int product = a * 4;\n  printf(\"%d\\n\", product);\n}\n";
     let test = "[[tests]]\ninput = '1000000000'\noutput = '4000000000'\nvisible = true\n";
     let desk = Desk::with(&[("add/problem.toml", test), ("class/ann.cpp", program)]);
-    for (budget, line) in [("2", None), ("5", Some(4))] {
-        let report = grade(&desk, "class", &["--feedback-budget", budget]);
+    for (flags, line) in [(&["--feedback-budget", "1"][..], None), (&[], Some(4))] {
+        let args = [&["grade", "class", "-p", "add", "--out", "out"], flags].concat();
+        let report = desk.json(&args, 0);
         let found = &report["submissions"][0]["undefined_behaviour"];
         assert_eq!(found["place"]["line"].as_u64(), line);
     }
