@@ -2,7 +2,8 @@
 //!
 //! Any program that is broken throughout fails on the least input and on the first test, so where a
 //! program fails does not tell its bug. What must hold is that the programs of a group also show the
-//! same *symptom* there: the same error, or the same wrong output.
+//! same *symptom* there: the same error, or the same wrong output. They must also fail the same test
+//! first, since on the least input a slip at the edge can look like a program that does nothing.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -30,7 +31,12 @@ pub struct FailureGroup<'a> {
     /// Otherwise, the first test that they all fail. Compile errors have neither, nor has a
     /// program whose tests a deadline left unrun.
     pub test: Option<&'a str>,
-    /// The crash or the compiler's first error, without each program's own names and numbers.
+    /// The first test that they all fail, whether or not they have an input.
+    pub first_test: Option<&'a str>,
+    /// The command line of the input or the test, if it has arguments.
+    pub command: Option<&'a str>,
+    /// The crash or the compiler's first error, without each program's own names and numbers. Where
+    /// a limit ended the run, it is any undefined behaviour.
     pub error: Option<String>,
     /// The wrong output, apart from spacing.
     pub printed: Option<&'a str>,
@@ -39,7 +45,7 @@ pub struct FailureGroup<'a> {
 }
 
 impl<'a> FailureGroup<'a> {
-    /// The group of this submission alone, and what else its members must share.
+    /// The group of this submission alone, and the words of its wrong output.
     fn of(submission: &'a SubmissionResult) -> Option<(Self, Vec<&'a str>)> {
         let verdict = submission.verdict.filter(|&verdict| {
             submission.state == SubmissionState::Graded && verdict != Verdict::Accepted
@@ -53,9 +59,10 @@ impl<'a> FailureGroup<'a> {
         let crash = with_verdict(Verdict::RuntimeError).map(|run| crash_message(&run.reason));
         let error = crash.or(submission.compiler.as_deref().map(first_error));
         let printed = with_verdict(Verdict::WrongAnswer).map(|run| run.actual.as_str());
-        let command = run.and_then(|run| run.command.as_deref());
-        let mut details = vec![command.unwrap_or_default()];
-        details.extend(printed.unwrap_or_default().split_ascii_whitespace());
+        let undefined = submission.undefined_behaviour.as_ref();
+        let undefined = undefined.filter(|_| printed.is_none());
+        let error = error.or(undefined.map(|it| it.kind.as_str()));
+        let words = printed.unwrap_or_default().split_ascii_whitespace();
         let group = Self {
             problem: &submission.problem,
             verdict: example.map_or(verdict, |example| example.verdict),
@@ -64,11 +71,13 @@ impl<'a> FailureGroup<'a> {
             test: run
                 .filter(|_| example.is_none())
                 .and_then(|run| run.test.as_deref()),
+            first_test: (submission.failure.as_ref()).and_then(|run| run.test.as_deref()),
+            command: run.and_then(|run| run.command.as_deref()),
             error: error.map(without_particulars),
             printed,
             students: Vec::new(),
         };
-        Some((group, details))
+        Some((group, words.collect()))
     }
 }
 
@@ -78,12 +87,13 @@ impl ClassReport {
         let mut groups: Vec<FailureGroup> = Vec::new();
         let mut places = HashMap::new();
         for submission in &self.submissions {
-            let Some((group, details)) = FailureGroup::of(submission) else {
+            let Some((group, words)) = FailureGroup::of(submission) else {
                 continue;
             };
-            let symptom = (group.verdict, group.error.clone(), details);
+            let symptom = (group.verdict, group.error.clone(), words);
+            let run = (group.input, group.test, group.command);
             let place = *places
-                .entry((group.problem, group.input, group.test, symptom))
+                .entry((group.problem, group.first_test, run, symptom))
                 .or_insert(groups.len());
             if place == groups.len() {
                 groups.push(group);

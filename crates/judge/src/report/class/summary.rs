@@ -21,7 +21,7 @@ pub(super) fn print(console: &Console, report: &ClassReport, runs: Option<&str>)
         let lines: Vec<String> = groups
             .iter()
             .take(MOST_GROUPS)
-            .map(|group| failure_group(report, group))
+            .map(|group| failure_group(report, group, &groups))
             .collect();
         let more = groups
             .get(MOST_GROUPS..)
@@ -129,7 +129,7 @@ fn outcome(submission: &SubmissionResult) -> String {
     }
 }
 
-fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
+fn failure_group(report: &ClassReport, group: &FailureGroup, all: &[FailureGroup]) -> String {
     let verb = if group.students.len() == 1 {
         "fails"
     } else {
@@ -153,11 +153,19 @@ fn failure_group(report: &ClassReport, group: &FailureGroup) -> String {
         (None, Some(printed)) => format!(", with the output {}", one_line(printed)),
         (None, None) => String::new(),
     };
+    let is_told_apart_by_test = |other: &FailureGroup| {
+        (other.problem, other.input) == (group.problem, group.input)
+            && other.first_test != group.first_test
+    };
+    let first = group
+        .first_test
+        .filter(|_| group.input.is_some() && all.iter().any(is_told_apart_by_test))
+        .map(|test| format!("; first on {test}"));
     format!(
         "  {} ({}){}",
         inline(format!("{students} {verb}{problem} {how}")),
         style::verdict(group.verdict),
-        inline(symptom)
+        inline(symptom + &first.unwrap_or_default())
     )
 }
 

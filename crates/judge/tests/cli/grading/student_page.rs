@@ -231,6 +231,26 @@ fn unrelated_errors_on_one_test_are_not_one_group() {
 }
 
 #[test]
+fn a_slip_at_the_edge_is_not_grouped_with_a_program_that_does_nothing() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = Desk::with(&[
+        (
+            "add/problem.toml",
+            "reference = 'right.py'\n[[tests]]\ninput = '70'\n[[tests]]\ninput = '3'\n",
+        ),
+        ("add/input.format", "n: 0..99\n"),
+        ("add/right.py", "print(input())\n"),
+        ("class/ann.py", "n = int(input())\nif n > 5: print(n)\n"),
+        ("class/bob.py", "input()\n"),
+    ]);
+    desk.run(&args("class", &["--feedback-budget", "100"]), 0)
+        .says("1 student fails on this input: 0 (WA), with no output; first on test 2")
+        .says("1 student fails on this input: 0 (WA), with no output; first on test 1");
+}
+
+#[test]
 fn the_page_fits_a_phone_prints_whole_and_copies_the_exact_input() {
     let long = "a_long_name_".repeat(12);
     let input = format!("\n{long}\t\u{a0}<b>\n");
