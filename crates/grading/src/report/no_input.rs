@@ -34,10 +34,10 @@ impl NoInput {
                 "The failed tests have arguments, files or demands that no new input can take: give them a `hint`"
             }
             Self::OnlyTimeouts => {
-                "Timeouts are not searched for: give the large tests a `hint` that says how large they are"
+                "Timeouts are not searched for: give the tests that time out a `hint`, such as how large they are"
             }
             Self::NotFound => {
-                "The search found none that is unlike the secret tests: raise --feedback-budget"
+                "The search found none that is unlike the secret tests: raise --feedback-budget. If only a test's own input fails, give that test a `hint`"
             }
         };
         format!(

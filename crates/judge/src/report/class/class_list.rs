@@ -81,7 +81,7 @@ pub(super) struct Row<'a> {
     /// Their bar of the histogram.
     pub(super) bar: Option<usize>,
     /// The failure groups that they are in, counted from 1.
-    groups: Vec<usize>,
+    pub(super) groups: Vec<usize>,
     categories: Vec<String>,
     /// The mark and the outcome on each problem.
     results: Vec<(Option<f64>, String)>,

@@ -27,6 +27,7 @@ pub(super) fn render(templates: &Templates, list: &ClassList<'_>) -> Result<Stri
         guesses => report.guesses,
         choices => list.choices,
         groups => list.groups,
+        members => members(list),
         rows => Vec::from_iter(list.rows.iter().map(|it| row(report, it))),
         without_input => without_input(list),
         suspect_groups => report.similarity.as_ref().map(|it| it.groups.len()),
@@ -42,6 +43,17 @@ fn audit(report: &ClassReport) -> Value {
     let accepted = report.submissions.iter().filter(is_accepted);
     let done = accepted.clone().filter(|it| it.audit.is_some()).count();
     context! { done, left => accepted.count() - done }
+}
+
+/// The names in each failure group, for paper, where a group cannot be clicked.
+fn members<'a>(list: &'a ClassList<'_>) -> Vec<Vec<&'a str>> {
+    let mut members = vec![Vec::new(); list.groups.len()];
+    for row in &list.rows {
+        for number in &row.groups {
+            members[number - 1].push(row.name.as_str());
+        }
+    }
+    members
 }
 
 fn bars(list: &ClassList<'_>) -> Vec<Value> {

@@ -75,6 +75,8 @@ fn printing_loses_nothing_and_every_page_fits_a_phone() {
     browser.open(&desk.path("out/index.html"));
     let printed = browser.printed_text();
     let grid = grid_of(&printed, "73 of 73");
+    let groups = &printed[..printed.find("73 of 73").unwrap()];
+    assert_eq!(groups.matches("bob").count(), 2, "{groups}");
     // There is a table for `add`, and three for `many`.
     for name in (1..=ABSENT).map(|it| format!("absent{it}x")) {
         assert_eq!(grid.matches(&name).count(), 4, "{name}: {grid}");
