@@ -6,7 +6,7 @@ use std::sync::Arc;
 use judge_generator::{Extent, Format, Input};
 use rand::Rng;
 
-use crate::trials::{Knowledge, OVERHEAD, Trials};
+use crate::trials::{OVERHEAD, SearchState, Trials};
 use crate::{Constants, Observation, solve};
 
 /// The most inputs of one step, and how many are made from one input at a time.
@@ -43,7 +43,7 @@ pub type RunInputs<'a, E> = dyn FnMut(&[Input]) -> Result<Vec<Option<Observation
 ///
 /// The same seed and the same observations give the same inputs.
 pub struct Guide<'f> {
-    known: Knowledge<'f>,
+    state: SearchState<'f>,
     offered: Vec<Input>,
     spent: [u64; STRATEGIES.len()],
     /// The cost so far when a comparison last came out a new way.
@@ -54,7 +54,7 @@ impl<'f> Guide<'f> {
     /// A search that has run nothing yet.
     pub fn new(format: &'f Format, constants: Constants, seed: u64) -> Self {
         Self {
-            known: Knowledge::new(format, constants, seed),
+            state: SearchState::new(format, constants, seed),
             offered: Vec::new(),
             spent: [0; STRATEGIES.len()],
             last_gain: 0,
@@ -68,21 +68,21 @@ impl<'f> Guide<'f> {
 
     /// How many branches, orders of comparisons and kinds of answer have been seen.
     pub fn discoveries(&self) -> u64 {
-        self.known.corpus.discoveries()
+        self.state.corpus.discoveries()
     }
 
     /// Whether it is still early, or still getting further into the programs: the last comparison to come
     /// out a new way did so in the last third of the search, or in its last few thousand inputs; or
     /// there is one that it has hardly worked at.
     pub fn is_gaining(&self) -> bool {
-        self.known.cost - self.last_gain < (self.last_gain / 2).max(RECENT_INPUTS * OVERHEAD)
-            || self.known.corpus.has_open_goal()
+        self.state.cost - self.last_gain < (self.last_gain / 2).max(RECENT_INPUTS * OVERHEAD)
+            || self.state.corpus.has_open_goal()
     }
 
     /// The shortest input for each discovery, each input once.
     pub fn kept(&self) -> impl Iterator<Item = &Input> {
         let mut given = HashSet::new();
-        let entries = self.known.corpus.shortest();
+        let entries = self.state.corpus.shortest();
         entries
             .filter(move |entry| given.insert(Arc::as_ptr(entry)))
             .map(|entry| &entry.input)
@@ -103,9 +103,9 @@ impl<'f> Guide<'f> {
         let turn = (0..STRATEGIES.len())
             .min_by_key(|&strategy| self.spent[strategy] / STRATEGIES[strategy].1)
             .unwrap_or(0);
-        let (before, orders) = (self.known.cost, self.known.corpus.orders);
+        let (before, orders) = (self.state.cost, self.state.corpus.orders);
         let mut trials = Trials {
-            known: &mut self.known,
+            state: &mut self.state,
             runner: &mut runner,
             cap,
             left: STEP,
@@ -113,7 +113,7 @@ impl<'f> Guide<'f> {
         if self.offered.is_empty() {
             take_turn(STRATEGIES[turn].0, &mut trials);
             // A strategy with nothing to do must not keep the turn.
-            self.spent[turn] += (self.known.cost - before).max(BATCH as u64 * OVERHEAD);
+            self.spent[turn] += (self.state.cost - before).max(BATCH as u64 * OVERHEAD);
         } else {
             trials.run(
                 self.offered
@@ -121,8 +121,8 @@ impl<'f> Guide<'f> {
                     .map(Some),
             );
         }
-        if self.known.corpus.orders > orders {
-            self.last_gain = self.known.cost;
+        if self.state.corpus.orders > orders {
+            self.last_gain = self.state.cost;
         }
         outcome
     }
@@ -135,7 +135,7 @@ fn take_turn(strategy: Strategy, trials: &mut Trials<'_, '_>) -> Option<()> {
             trials.run(inputs);
         }
         Strategy::Plant | Strategy::Edit => {
-            let Knowledge { corpus, random, .. } = &mut *trials.known;
+            let SearchState { corpus, random, .. } = &mut *trials.state;
             let kept = random
                 .random_ratio(3, 4)
                 .then(|| corpus.choose_input(random));
@@ -149,11 +149,11 @@ fn take_turn(strategy: Strategy, trials: &mut Trials<'_, '_>) -> Option<()> {
             };
         }
         Strategy::Follow => {
-            let point = trials.known.unfollowed.pop_front()?;
+            let point = trials.state.unfollowed.pop_front()?;
             solve::replace_operands(trials, &point, BATCH)?;
         }
         Strategy::Solve => {
-            let site = trials.known.corpus.choose_goal(&mut trials.known.random)?;
+            let site = trials.state.corpus.choose_goal(&mut trials.state.random)?;
             solve::attempt(trials, site)?;
         }
     }

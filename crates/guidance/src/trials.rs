@@ -26,7 +26,7 @@ const MOST_UNFOLLOWED: usize = 32;
 const FIRST_DRAW: u64 = 1 << 12;
 
 /// What lasts from one step to the next.
-pub(crate) struct Knowledge<'f> {
+pub(crate) struct SearchState<'f> {
     pub(crate) format: &'f Format,
     pub(crate) constants: Constants,
     pub(crate) corpus: Corpus,
@@ -47,14 +47,14 @@ pub(crate) type Runner<'a> = dyn FnMut(&[Input]) -> Vec<Option<Observation>> + '
 
 /// The runs of one step.
 pub(crate) struct Trials<'a, 'f> {
-    pub(crate) known: &'a mut Knowledge<'f>,
+    pub(crate) state: &'a mut SearchState<'f>,
     pub(crate) runner: &'a mut Runner<'a>,
     pub(crate) cap: Extent,
     /// How many more inputs the step may try.
     pub(crate) left: usize,
 }
 
-impl<'f> Knowledge<'f> {
+impl<'f> SearchState<'f> {
     pub(crate) fn new(format: &'f Format, constants: Constants, seed: u64) -> Self {
         let numbers = constants.numbers().iter();
         let mut answer_targets: Vec<i64> = numbers.filter_map(|&it| it.try_into().ok()).collect();
@@ -146,18 +146,18 @@ impl<'f> Knowledge<'f> {
 
 impl<'f> Trials<'_, 'f> {
     pub(crate) fn editor(&self, input: &Input) -> Option<Editor<'f>> {
-        let room = self.known.most_size().min(self.cap.size) as usize;
-        Some(self.known.format.editor(input)?.growing_by(room))
+        let room = self.state.most_size().min(self.cap.size) as usize;
+        Some(self.state.format.editor(input)?.growing_by(room))
     }
 
     /// A short input that owes nothing to the corpus.
     pub(crate) fn draw(&mut self) -> Option<Input> {
-        let Knowledge {
+        let SearchState {
             format,
             random,
             least_size,
             ..
-        } = &mut *self.known;
+        } = &mut *self.state;
         let more = *[12, 24, 48, 200].choose(random)?;
         let size = least_size
             .map_or(LONGEST_KEPT, |least| least + more)
@@ -178,16 +178,16 @@ impl<'f> Trials<'_, 'f> {
     ) -> Vec<Option<Point>> {
         let (mut points, mut places, mut batch) = (Vec::new(), Vec::new(), Vec::new());
         for input in inputs.into_iter().take(self.left) {
-            let known = &mut *self.known;
-            known.cost += OVERHEAD;
+            let state = &mut *self.state;
+            state.cost += OVERHEAD;
             if let Some(input) = input {
                 let Extent { size, magnitude } = input.extent();
                 let fits =
-                    size <= self.cap.size.min(known.most_size()) && magnitude <= self.cap.magnitude;
+                    size <= self.cap.size.min(state.most_size()) && magnitude <= self.cap.magnitude;
                 // Making it was a good part of its cost, whether it runs or not.
                 let cost = if fits { size } else { size / 4 };
-                known.cost += cost;
-                known.large_cost += if size > known.usual_size() { cost } else { 0 };
+                state.cost += cost;
+                state.large_cost += if size > state.usual_size() { cost } else { 0 };
                 if fits {
                     places.push(points.len());
                     batch.push(input);
@@ -204,7 +204,7 @@ impl<'f> Trials<'_, 'f> {
             self.left = 0;
         }
         for ((place, input), observation) in places.into_iter().zip(batch).zip(observations) {
-            points[place] = observation.map(|observation| self.known.learn(input, observation));
+            points[place] = observation.map(|observation| self.state.learn(input, observation));
         }
         points
     }
@@ -216,10 +216,10 @@ impl<'f> Trials<'_, 'f> {
     /// Runs `count` random edits of an input. Some are several edits in one.
     pub(crate) fn edit(&mut self, editor: &Editor<'f>, count: usize) -> Vec<Option<Point>> {
         let edit = |_| {
-            let mut input = editor.edit(self.known.random.random())?;
-            while input.extent().size <= LARGE && self.known.random.random_ratio(1, 3) {
-                let editor = self.known.format.editor(&input)?.growing_by(LARGE as usize);
-                input = editor.edit(self.known.random.random())?;
+            let mut input = editor.edit(self.state.random.random())?;
+            while input.extent().size <= LARGE && self.state.random.random_ratio(1, 3) {
+                let editor = self.state.format.editor(&input)?.growing_by(LARGE as usize);
+                input = editor.edit(self.state.random.random())?;
             }
             Some(input)
         };
@@ -229,7 +229,7 @@ impl<'f> Trials<'_, 'f> {
 
     /// Runs `count` inputs with something planted. Some have a second thing planted on the first.
     pub(crate) fn plant(&mut self, editor: &Editor<'f>, count: usize) -> Vec<Option<Point>> {
-        let mut planter = self.known.planter(editor);
+        let mut planter = self.state.planter(editor);
         let mut inputs: Vec<_> = (0..count).map(|_| planter.plant()).collect();
         for input in inputs
             .iter_mut()
@@ -238,7 +238,7 @@ impl<'f> Trials<'_, 'f> {
             .filter(|it| it.extent().size <= LARGE)
         {
             let editor = self.editor(input);
-            if let Some(again) = editor.and_then(|editor| self.known.planter(&editor).plant()) {
+            if let Some(again) = editor.and_then(|editor| self.state.planter(&editor).plant()) {
                 *input = again;
             }
         }

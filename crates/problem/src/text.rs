@@ -79,11 +79,15 @@ pub fn lacks_final_newline(path: &Path) -> bool {
     read.is_ok() && !b"\n\r\0".contains(&last[0])
 }
 
+/// The parts of a text that white space separates.
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+}
+
 /// How many words a text has.
 pub fn count_tokens(text: &[u8]) -> usize {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
-        .count()
+    words(text).count()
 }
 
 fn open(path: &Path, cap: Bytes) -> io::Result<File> {

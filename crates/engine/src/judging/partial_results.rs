@@ -94,7 +94,7 @@ impl PartialResults {
     }
 
     /// If the runaway on `test` timed out alone too, the others are not the machine's doing.
-    pub(super) fn believe_runaways_after(&mut self, test: usize) {
+    pub(super) fn confirm_runaways_after(&mut self, test: usize) {
         if self.timeouts.contains(&test) {
             self.doubts.retain(|&(_, doubt)| doubt != Doubt::Runaway);
         }

@@ -216,7 +216,7 @@ impl SuiteRun<'_> {
             "kept results are reused where the program, limits and test are the same"
         );
         if let Some(test) = settling {
-            so_far.believe_runaways_after(test);
+            so_far.confirm_runaways_after(test);
         }
         Some(journal)
     }
@@ -250,7 +250,7 @@ impl SuiteRun<'_> {
         {
             self.run(submission, &mut executor, test, Some(doubt));
             if doubt == Doubt::Runaway {
-                submission.so_far.lock().believe_runaways_after(test);
+                submission.so_far.lock().confirm_runaways_after(test);
             }
             self.engine.advance(1);
         }

@@ -1,4 +1,4 @@
-//! Which timeouts are believed at once, and which are run again on a quiet machine.
+//! Which timeouts stand at once, and which are run again on a quiet machine.
 //!
 //! Programs that run side by side share caches and memory bandwidth, so each uses more CPU time
 //! than it would alone. That can only make a time worse, so a pass stands and a timeout is in

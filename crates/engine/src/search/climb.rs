@@ -5,7 +5,7 @@
 //! long, it starts again from the best fresh input seen since the last start. To *trim* an input is
 //! to shrink it while its height stays.
 //!
-//! What must hold: the best input's height never falls, and a gain in time or memory is believed
+//! What must hold: the best input's height never falls, and a gain in time or memory counts
 //! only after a second run.
 
 use std::time::{Duration, Instant};
@@ -152,7 +152,7 @@ impl<'a> Climber<'a> {
         }))
     }
 
-    /// Noise only adds time, so a gain is believed only as far as a second run bears it out.
+    /// Noise only adds time, so a gain counts only as far as a second run confirms it.
     fn height(&self, input: &Blob, measure: &mut HeightOf<'_>) -> Result<Option<f64>> {
         let is_measured = matches!(self.metric, Metric::Time | Metric::Memory);
         match measure(input)? {

@@ -1,6 +1,6 @@
 //! From an input's text to its tree of values, checking every promise of the format on the way.
 //!
-//! Nothing is allocated on an input's word alone: a claimed length is believed only as far as the
+//! Nothing is allocated on an input's word alone: a claimed length is trusted only as far as the
 //! bytes that remain could hold it.
 
 mod cursor;

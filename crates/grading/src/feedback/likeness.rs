@@ -8,6 +8,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use judge_problem::text::words;
+
 const PIECE: usize = 8;
 const STRETCH: usize = 32;
 const MOST_STRETCHES: usize = 8;
@@ -48,11 +50,6 @@ fn shared_runs(secret: &[u8], input: &[u8], length: usize) -> (usize, usize) {
     let mut pieces: HashSet<&[u8]> = input.windows(length).collect();
     let kept = secret.windows(length).filter(|piece| pieces.remove(piece));
     (kept.count(), secret.windows(length).len())
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty())
 }
 
 fn values(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -34,7 +34,7 @@ pub(super) fn descend(
     if attempt.is_done() {
         return Some(());
     }
-    slopes.shuffle(&mut trials.known.random);
+    slopes.shuffle(&mut trials.state.random);
     let linear: Vec<_> = slopes
         .iter()
         .filter(|it| it.direction.adds_up && it.step.abs() == 1)
@@ -50,8 +50,8 @@ pub(super) fn descend(
         .into_iter()
         .chain(moduli(trials, attempt, from).into_iter().map(Some))
     {
-        let (steps, sums) = linear::solve(&terms, -error, modulus, &mut trials.known.random);
-        trials.known.cost += sums / SUMS_PER_VALUE;
+        let (steps, sums) = linear::solve(&terms, -error, modulus, &mut trials.state.random);
+        trials.state.cost += sums / SUMS_PER_VALUE;
         solutions.extend(steps);
     }
     let combined = solutions
@@ -94,14 +94,14 @@ fn moduli(trials: &mut Trials<'_, '_>, attempt: &Attempt, from: &Point) -> Vec<i
         return Vec::new();
     };
     let larger = i128::from(sides[0].unsigned_abs().max(sides[1].unsigned_abs()));
-    let mut above = trials.known.constants.numbers().to_vec();
+    let mut above = trials.state.constants.numbers().to_vec();
     above.extend([1 << 32, 1 << 64]);
     // A residue is seldom a small part of its modulus.
     above.retain(|&it| it >= LEAST_MODULUS && it > larger && it / 256 <= larger);
     above.sort_by_key(|&it| (it % 10 == 0 && it > 10_000, it));
     above.truncate(4);
     above
-        .choose_multiple(&mut trials.known.random, 2)
+        .choose_multiple(&mut trials.state.random, 2)
         .copied()
         .collect()
 }

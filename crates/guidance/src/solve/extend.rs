@@ -23,7 +23,7 @@ pub(super) fn extend(trials: &mut Trials<'_, '_>, editor: &Editor<'_>) -> Vec<Op
             && slots[index].value < slots[index].high
     };
     let counts: Vec<_> = (0..slots.len()).filter(can_grow).collect();
-    let chosen = counts.choose_multiple(&mut trials.known.random, SEQUENCES);
+    let chosen = counts.choose_multiple(&mut trials.state.random, SEQUENCES);
     let longer: Vec<_> = chosen
         .map(|&it| editor.with(&[(it, slots[it].value + 1)]))
         .collect();
@@ -67,7 +67,7 @@ fn with_wanted_end(trials: &mut Trials<'_, '_>, point: &Point) -> Option<Vec<Opt
     }
     changes.sort_unstable();
     changes.dedup();
-    changes.shuffle(&mut trials.known.random);
+    changes.shuffle(&mut trials.state.random);
     Some(
         changes
             .into_iter()

@@ -69,14 +69,14 @@ impl Attempt {
 
 /// Makes one attempt at the goal of `site`.
 pub(crate) fn attempt(trials: &mut Trials<'_, '_>, site: Site) -> Option<()> {
-    let seen = trials.known.corpus.goals.get(&site)?.orders;
+    let seen = trials.state.corpus.goals.get(&site)?.orders;
     let start = start(trials, site)?;
     let comparison = start.at(site)?.clone();
     let is_text = matches!(comparison.operands, Operands::Texts { .. });
     let orders = [Comparison::EQUAL, Comparison::LESS, Comparison::GREATER];
     let unseen = orders.into_iter().find(|order| seen & order == 0);
     let is_usual =
-        comparison.orders & Comparison::EQUAL == 0 && trials.known.random.random_ratio(3, 4);
+        comparison.orders & Comparison::EQUAL == 0 && trials.state.random.random_ratio(3, 4);
     let order = unseen
         .filter(|_| !is_text && !is_usual)
         .unwrap_or(Comparison::EQUAL);
@@ -89,7 +89,7 @@ pub(crate) fn attempt(trials: &mut Trials<'_, '_>, site: Site) -> Option<()> {
         distance: 0,
     };
     attempt.distance = attempt.error(&attempt.best)?.unsigned_abs();
-    let inputs = replace::replacements(trials.known, &editor, &comparison, true);
+    let inputs = replace::replacements(trials.state, &editor, &comparison, true);
     let start = attempt.best.clone();
     attempt.consider(trials.run(inputs));
     if !is_text && !attempt.is_done() {
@@ -119,7 +119,7 @@ pub(crate) fn attempt(trials: &mut Trials<'_, '_>, site: Site) -> Option<()> {
     // Mistakes lie at a boundary, and on either side of it.
     if attempt.is_done() {
         let editor = trials.editor(&attempt.best.entry.input)?;
-        let inputs = slopes::neighbours(&editor, &mut trials.known.random);
+        let inputs = slopes::neighbours(&editor, &mut trials.state.random);
         trials.run(inputs);
     }
     Some(())
@@ -127,7 +127,7 @@ pub(crate) fn attempt(trials: &mut Trials<'_, '_>, site: Site) -> Option<()> {
 
 /// An input that reaches the site: the nearest so far, a recent one or a new one.
 fn start(trials: &mut Trials<'_, '_>, site: Site) -> Option<Point> {
-    let choice = trials.known.random.random_range(0..3);
+    let choice = trials.state.random.random_range(0..3);
     if choice == 0 {
         let inputs: Vec<_> = (0..DRAWS).map(|_| trials.draw()).collect();
         let is_open = |point: &Point| {
@@ -141,7 +141,7 @@ fn start(trials: &mut Trials<'_, '_>, site: Site) -> Option<Point> {
             return Some(point);
         }
     }
-    let goal = trials.known.corpus.goals.get(&site)?;
+    let goal = trials.state.corpus.goals.get(&site)?;
     let entry = if choice == 1 {
         &goal.nearest
     } else {

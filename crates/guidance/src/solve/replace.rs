@@ -10,7 +10,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::corpus::Point;
 use crate::observation::gap;
-use crate::trials::{Knowledge, Trials};
+use crate::trials::{SearchState, Trials};
 use crate::{Comparison, Operands, Random};
 
 /// The most places that are tried for one side.
@@ -24,14 +24,14 @@ pub(crate) fn replace_operands(
 ) -> Option<()> {
     let editor = trials.editor(&point.entry.input)?;
     let mut comparisons: Vec<_> = point.comparisons.iter().collect();
-    comparisons.shuffle(&mut trials.known.random);
-    let goals = &trials.known.corpus.goals;
+    comparisons.shuffle(&mut trials.state.random);
+    let goals = &trials.state.corpus.goals;
     comparisons
         .sort_by_key(|(site, _)| goals.get(site).map(|goal| goal.orders & Comparison::EQUAL));
     let mut inputs = Vec::new();
     for (_, comparison) in comparisons.into_iter().take(4 * count) {
         if inputs.len() < count {
-            inputs.extend(replacements(trials.known, &editor, comparison, false));
+            inputs.extend(replacements(trials.state, &editor, comparison, false));
         }
     }
     trials.run(inputs);
@@ -42,7 +42,7 @@ pub(crate) fn replace_operands(
 /// The inputs with one side in place of the other. If `is_thorough`, a side is also tried as the sum or
 /// the product of some values, and a string also where the other side is not to be seen.
 pub(super) fn replacements<'f>(
-    known: &mut Knowledge<'f>,
+    state: &mut SearchState<'f>,
     editor: &Editor<'f>,
     comparison: &Comparison,
     is_thorough: bool,
@@ -52,7 +52,7 @@ pub(super) fn replacements<'f>(
         return inputs;
     }
     for (from, to) in [(0, 1), (1, 0)] {
-        let random = &mut known.random;
+        let random = &mut state.random;
         match &comparison.operands {
             Operands::Integers { nearest: sides, .. } => {
                 let (from, to) = (i128::from(sides[from]), i128::from(sides[to]));
@@ -61,7 +61,7 @@ pub(super) fn replacements<'f>(
                     from.checked_mul(unit).zip(to.checked_mul(unit))
                 }));
                 if is_thorough && to.abs() > 100 {
-                    let mut planter = known.planter(editor);
+                    let mut planter = state.planter(editor);
                     inputs.extend((0..3).map(|_| planter.reach(to)));
                 }
             }
@@ -78,7 +78,7 @@ pub(super) fn replacements<'f>(
             Operands::Texts { nearest: sides, .. } => {
                 inputs.extend(replace_text(editor, random, &sides[from], &sides[to]));
                 if is_thorough {
-                    let mut planter = known.planter(editor);
+                    let mut planter = state.planter(editor);
                     inputs.extend((0..3).map(|_| planter.place_text(&sides[to])));
                 }
             }

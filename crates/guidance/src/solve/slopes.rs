@@ -140,7 +140,7 @@ pub(super) fn measure(
     let Some(error) = attempt.error(from) else {
         return slopes;
     };
-    let chosen = some_slots(slots, &mut trials.known.random);
+    let chosen = some_slots(slots, &mut trials.state.random);
     let mut directions: Vec<_> = chosen
         .iter()
         .map(|&it| Direction::new(slots, vec![(it, 1)]))
@@ -157,7 +157,7 @@ pub(super) fn measure(
                 .map(|(step, direction)| moved(editor, [(direction, *step)])),
         );
         let (mut second_tries, mut guarded) = (Vec::new(), Vec::new());
-        let random = &mut trials.known.random;
+        let random = &mut trials.state.random;
         for ((step, direction), point) in std::mem::take(&mut steps).into_iter().zip(&points) {
             match point.as_ref().map(|point| (point, attempt.error(point))) {
                 Some((_, Some(now))) if now != error => slopes.push(Slope {
@@ -198,7 +198,7 @@ pub(super) fn measure(
             break;
         }
         second_tries.truncate(SECOND_TRIES);
-        let around = around_guards(slots, &guarded, trials.known.constants.numbers(), random);
+        let around = around_guards(slots, &guarded, trials.state.constants.numbers(), random);
         steps = second_tries
             .into_iter()
             .chain(around.into_iter().map(|it| (it.unit_step(), it)))

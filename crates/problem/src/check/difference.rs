@@ -8,6 +8,7 @@
 use judge_runner::hint::with_advice;
 
 use super::{Comparison, Place, Ruling, Tolerance, decimal};
+use crate::text::words;
 
 /// Longer texts are not examined, so that a hint never costs more than the check did.
 const LONGEST: usize = 4 << 20;
@@ -120,11 +121,6 @@ impl SoleDifference {
             ),
         }
     }
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty())
 }
 
 /// The numbers of a text, and each of its other bytes that is not white space.

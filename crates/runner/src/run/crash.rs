@@ -1,6 +1,6 @@
 //! Reads what a language's runtime prints as a program dies.
 //!
-//! A program can print the same words. So they are believed only together with the exit status or
+//! A program can print the same words. So they count only together with the exit status or
 //! signal that the runtime would end with, and can then only turn one failure into another.
 
 use judge_sandbox::Ending;

@@ -15,8 +15,8 @@ use judge_guidance::{Guide, Observation};
 use judge_problem::text;
 
 use super::findings::Findings;
-use super::guidance::{BATCH, Guidance, TracedSet};
 use super::pool::{LONGEST_EDITED, Tier};
+use super::traced_builds::{BATCH, TracedBuilds, TracedSet};
 use super::worker::HardenWorker;
 use super::{Behaviour, HardenOptions};
 use crate::Result;
@@ -91,12 +91,12 @@ impl<'a> BehaviourSearch<'a> {
     /// Waits for the traced builds.
     pub(super) fn start(
         worker: &mut HardenWorker<'_>,
-        guidance: &Guidance<'_>,
+        traced_builds: &TracedBuilds<'_>,
         findings: &'a Findings<'a>,
         options: HardenOptions,
     ) -> Result<Self> {
         let (format, seed) = (findings.pool.format.as_ref(), mix(!options.seed, 1));
-        let constants = guidance.constants(worker, None);
+        let constants = traced_builds.constants(worker, None);
         Ok(Self {
             options,
             known: Observed {
@@ -107,7 +107,7 @@ impl<'a> BehaviourSearch<'a> {
                 last_novel: 0,
             },
             guide: format.map(|format| Guide::new(format, constants, !seed)),
-            traced: guidance.traced_set(worker, None)?,
+            traced: traced_builds.traced_set(worker, None)?,
             tests_observed: 0,
             position: 0,
             spent: Default::default(),

@@ -15,10 +15,9 @@ mod budget;
 mod conclude;
 mod cover;
 mod findings;
-mod guidance;
+mod guided_cases;
 mod mutant_set;
 mod old_suite;
-mod own_guide;
 mod pool;
 mod program_under_test;
 mod record_search;
@@ -26,6 +25,7 @@ mod report;
 mod scheduler;
 mod target;
 mod tasks;
+mod traced_builds;
 mod worker;
 
 use std::time::Duration;
@@ -39,10 +39,10 @@ use crate::search::{InputSource, Search};
 use crate::{Engine, Error, Phase, Result, Warning};
 use budget::Budget;
 use findings::Findings;
-use guidance::Guidance;
 use mutant_set::MutantSet;
 use old_suite::OldSuite;
 use pool::{CasePool, LONGEST_EDITED};
+use traced_builds::TracedBuilds;
 use worker::HardenWorker;
 
 pub use report::{
@@ -161,8 +161,8 @@ impl Engine {
             mutants.push(set.transpose()?.and_then(|set| set.map_err(note).ok()));
         }
         let new_worker = || HardenWorker::new(&search, &budget, reference_timeout);
-        let guidance = options.guide.then(|| Guidance::new(&programs));
-        let work = (&programs[..], &mutants[..], guidance.as_ref());
+        let traced_builds = options.guide.then(|| TracedBuilds::new(&programs));
+        let work = (&programs[..], &mutants[..], traced_builds.as_ref());
         let ended = tasks::run(self, options, work, &findings, new_worker)
             .and_then(|()| findings.confirm_choice(self, new_worker));
         let report = HardenReport {

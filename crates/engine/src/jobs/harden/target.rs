@@ -12,10 +12,10 @@ use judge_problem::Verdict;
 
 use super::baseline::RunSummary;
 use super::findings::Findings;
-use super::guidance::Guidance;
-use super::own_guide::OwnGuide;
+use super::guided_cases::GuidedCases;
 use super::pool::Tier;
 use super::program_under_test::ProgramUnderTest;
+use super::traced_builds::TracedBuilds;
 use super::worker::HardenWorker;
 use super::{Claim, Standing, TargetResult};
 use crate::Result;
@@ -61,8 +61,8 @@ pub(super) struct Target<'a> {
     pub(super) finds_tried: usize,
     findings: &'a Findings<'a>,
     /// A mutant has none: it is close to a right program, whose novel cases it gets.
-    guidance: Option<&'a Guidance<'a>>,
-    own_guide: Option<Box<OwnGuide<'a>>>,
+    traced_builds: Option<&'a TracedBuilds<'a>>,
+    guided_cases: Option<Box<GuidedCases<'a>>>,
     most_cases: u64,
     result: TargetResult,
     cursors: [Cursor; Tier::ALL.len()],
@@ -76,12 +76,12 @@ impl<'a> Target<'a> {
     pub(super) fn new(
         program: ProgramUnderTest,
         findings: &'a Findings<'a>,
-        guidance: Option<&'a Guidance<'a>>,
+        traced_builds: Option<&'a TracedBuilds<'a>>,
         most_cases: Option<u64>,
     ) -> Self {
         Self {
-            guidance: guidance.filter(|_| !program.is_mutant()),
-            own_guide: None,
+            traced_builds: traced_builds.filter(|_| !program.is_mutant()),
+            guided_cases: None,
             program,
             finds_tried: 0,
             findings,
@@ -263,7 +263,7 @@ impl<'a> Target<'a> {
             let is_ready = match tier {
                 Tier::Novel => self.findings.pool.has_novel(cursor.position),
                 Tier::Guided => {
-                    self.guidance.is_some()
+                    self.traced_builds.is_some()
                         && (cases >= UNGUIDED_CASES || self.searched() >= UNGUIDED_TIME)
                 }
                 _ => true,
@@ -297,7 +297,7 @@ impl<'a> Target<'a> {
                 let running = Instant::now();
                 let tried = self.try_cases(worker, &cases)?;
                 cursor.position += tried;
-                if let (Tier::Guided, Some(guide)) = (tier, &mut self.own_guide) {
+                if let (Tier::Guided, Some(guide)) = (tier, &mut self.guided_cases) {
                     guide.waiting.drain(..tried);
                 }
                 self.result.cases += tried as u64;
@@ -312,11 +312,12 @@ impl<'a> Target<'a> {
     }
 
     fn guided_cases(&mut self, worker: &mut HardenWorker<'_>) -> Result<Option<Vec<Case>>> {
-        if let (None, Some(guidance)) = (&self.own_guide, self.guidance) {
+        if let (None, Some(traced_builds)) = (&self.guided_cases, self.traced_builds) {
             let (pool, program) = (&self.findings.pool, self.program.id.program);
-            self.own_guide = OwnGuide::start(worker, guidance, pool, program)?.map(Box::new);
+            self.guided_cases =
+                GuidedCases::start(worker, traced_builds, pool, program)?.map(Box::new);
         }
-        let guide = self.own_guide.as_mut();
+        let guide = self.guided_cases.as_mut();
         guide.map_or(Ok(None), |guide| guide.cases(worker))
     }
 

@@ -11,12 +11,12 @@ use parking_lot::Mutex;
 use super::baseline::Baseline;
 use super::behaviour_search::BehaviourSearch;
 use super::findings::{Findings, TargetId};
-use super::guidance::Guidance;
 use super::mutant_set::{BATCH_SIZE, MutantSet};
 use super::program_under_test::ProgramUnderTest;
 use super::record_search::RecordSearch;
 use super::scheduler::{Queue, Scheduled, Scheduler};
 use super::target::{Need, Target};
+use super::traced_builds::TracedBuilds;
 use super::worker::HardenWorker;
 use super::{Claim, ClaimedProgram, HardenOptions, Standing};
 use crate::exec::Start;
@@ -35,7 +35,7 @@ enum Task<'a> {
     BuildMutant(&'a MutantSet, usize, Arc<Baseline>),
     Run(Box<Target<'a>>),
     Climb(Box<RecordSearch<'a>>),
-    SearchBehaviours(&'a Guidance<'a>),
+    SearchBehaviours(&'a TracedBuilds<'a>),
 }
 
 struct Tasks<'a> {
@@ -44,7 +44,7 @@ struct Tasks<'a> {
     programs: &'a [ClaimedProgram],
     /// Each program's mutants.
     mutants: &'a [Option<MutantSet>],
-    guidance: Option<&'a Guidance<'a>>,
+    traced_builds: Option<&'a TracedBuilds<'a>>,
     findings: &'a Findings<'a>,
     /// It is kept out of its task, so that it can finish even if its last turn never comes.
     behaviours: Mutex<Option<BehaviourSearch<'a>>>,
@@ -57,14 +57,14 @@ struct Tasks<'a> {
 type Work<'a> = (
     &'a [ClaimedProgram],
     &'a [Option<MutantSet>],
-    Option<&'a Guidance<'a>>,
+    Option<&'a TracedBuilds<'a>>,
 );
 
 /// Works until the budget ends or nothing is left to do.
 pub(super) fn run<'a>(
     engine: &Engine,
     options: HardenOptions,
-    (programs, mutants, guidance): Work<'a>,
+    (programs, mutants, traced_builds): Work<'a>,
     findings: &'a Findings<'a>,
     new_worker: impl Fn() -> HardenWorker<'a> + Sync,
 ) -> Result<()> {
@@ -80,8 +80,8 @@ pub(super) fn run<'a>(
         };
         scheduler.add(queue, Duration::ZERO, Task::BuildProgram(index));
     }
-    if let Some(guidance) = guidance.filter(|_| options.climb || options.mutate) {
-        let task = Task::SearchBehaviours(guidance);
+    if let Some(traced_builds) = traced_builds.filter(|_| options.climb || options.mutate) {
+        let task = Task::SearchBehaviours(traced_builds);
         scheduler.add(Queue::Behaviours, SHORTEST_TURN, task);
     }
     let tasks = Tasks {
@@ -89,7 +89,7 @@ pub(super) fn run<'a>(
         ending: new_worker().search.inputs.ending,
         programs,
         mutants,
-        guidance,
+        traced_builds,
         findings,
         behaviours: Mutex::default(),
         scheduler,
@@ -179,15 +179,17 @@ impl<'a> Tasks<'a> {
                 };
                 self.scheduler.add(queue, rank, Task::Run(target));
             }
-            Task::SearchBehaviours(guidance) => {
+            Task::SearchBehaviours(traced_builds) => {
                 let started = self.behaviours.lock().take();
                 let mut search = match started {
                     Some(search) => search,
-                    None => BehaviourSearch::start(worker, guidance, self.findings, self.options)?,
+                    None => {
+                        BehaviourSearch::start(worker, traced_builds, self.findings, self.options)?
+                    }
                 };
                 if search.turn(worker, deadline)? {
                     *self.behaviours.lock() = Some(search);
-                    let task = Task::SearchBehaviours(guidance);
+                    let task = Task::SearchBehaviours(traced_builds);
                     self.scheduler.add(queue, rank + began.elapsed(), task);
                 } else {
                     search.finish(worker)?;
@@ -299,7 +301,12 @@ impl<'a> Tasks<'a> {
     }
 
     fn add_target(&self, queue: Queue, rank: Duration, program: ProgramUnderTest) {
-        let target = Target::new(program, self.findings, self.guidance, self.options.cases);
+        let target = Target::new(
+            program,
+            self.findings,
+            self.traced_builds,
+            self.options.cases,
+        );
         self.scheduler.add(queue, rank, Task::Run(Box::new(target)));
     }
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Origin;
 use super::run::StressRun;
-use super::share::{self, Prospect, Throughput};
+use super::share::{self, Progress, Throughput};
 use super::stream::{COLD_SHARE, StreamCase};
 use super::worker::StressWorker;
 use crate::Result;
@@ -34,7 +34,7 @@ const LARGEST_EXAMPLE: u64 = 4096;
 const SHORT: u64 = 12;
 
 /// The state of guidance, which one worker holds.
-pub(super) struct Guidance<'a> {
+pub(super) struct GuidedSearch<'a> {
     guide: Guide<'a>,
     traced: Vec<Traced>,
     runs: GuidedRuns,
@@ -52,7 +52,7 @@ struct GuidedRuns {
     quota: u64,
 }
 
-impl<'a> Guidance<'a> {
+impl<'a> GuidedSearch<'a> {
     fn start(run: &StressRun<'a>) -> Option<Self> {
         let (search, format) = (run.search, run.search.inputs.format()?);
         let constants = search
@@ -128,15 +128,15 @@ impl<'a> StressWorker<'_, 'a> {
             time: began.saturating_sub(guided.time),
             cases: self.cases - guided.cases,
         };
-        let prospect = match &self.guidance {
-            _ if self.unseen.texts().next().is_some() => Prospect::MissingAnswer,
-            Some(guidance) if !guidance.guide.is_gaining() => Prospect::Stale,
-            _ => Prospect::Gaining,
+        let progress = match &self.guidance {
+            _ if self.unseen.texts().next().is_some() => Progress::MissingAnswer,
+            Some(guidance) if !guidance.guide.is_gaining() => Progress::Stalled,
+            _ => Progress::Gaining,
         };
-        if !share::is_due(began, run.workers, drawn, guided, prospect) {
+        if !share::is_due(began, run.workers, drawn, guided, progress) {
             return Ok(false);
         }
-        let Some(mut guidance) = self.guidance.take().or_else(|| Guidance::start(run)) else {
+        let Some(mut guidance) = self.guidance.take().or_else(|| GuidedSearch::start(run)) else {
             return Ok(false);
         };
         guidance.runs.deadline = Some(Instant::now() + LONGEST_STEP);
@@ -150,7 +150,7 @@ impl<'a> StressWorker<'_, 'a> {
     /// on what the programs do, and not on timing, so the traced builds are waited for.
     pub(super) fn guide_for(&mut self, quota: u64) -> Result<()> {
         let run = self.run;
-        let Some(mut guidance) = Guidance::start(run) else {
+        let Some(mut guidance) = GuidedSearch::start(run) else {
             return Ok(());
         };
         let left = |budget: Duration| {
@@ -174,8 +174,8 @@ impl<'a> StressWorker<'_, 'a> {
         Ok(())
     }
 
-    fn step(&mut self, guidance: &mut Guidance<'a>) -> Result<()> {
-        let Guidance { guide, runs, .. } = guidance;
+    fn step(&mut self, guidance: &mut GuidedSearch<'a>) -> Result<()> {
+        let GuidedSearch { guide, runs, .. } = guidance;
         let most = self.run.cap.lock().most;
         runs.cap.size = runs.cap.size.min(most.size);
         runs.cap.magnitude = runs.cap.magnitude.min(most.magnitude);

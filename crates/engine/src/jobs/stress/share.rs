@@ -24,14 +24,14 @@ const MOST_LOSS: f64 = 0.3;
 /// The seconds that guidance may lose in any case, while it gets further into the programs.
 const LOSS_WHILE_GAINING: f64 = 2.5;
 
-/// How much there seems to be left for guidance to find.
+/// How the guided search is going.
 #[derive(Clone, Copy)]
-pub(super) enum Prospect {
+pub(super) enum Progress {
     /// An answer has never come, so more of the same cases are worth little.
     MissingAnswer,
     /// It is still getting further into the programs.
     Gaining,
-    Stale,
+    Stalled,
 }
 
 /// How many of the cases are guided. It grows more slowly than they do, as a traced run may be slow.
@@ -52,7 +52,7 @@ pub(super) fn is_due(
     workers: usize,
     drawn: Throughput,
     guided: Throughput,
-    prospect: Prospect,
+    progress: Progress,
 ) -> bool {
     let (whole, spent) = (
         elapsed.as_secs_f64() * workers as f64,
@@ -60,10 +60,10 @@ pub(super) fn is_due(
     );
     let loss = spent - guided.cases as f64 * drawn.time.as_secs_f64() / drawn.cases.max(1) as f64;
     let allowed = (elapsed.as_secs_f64() / 100.0).clamp(LEAST_LOSS, MOST_LOSS);
-    let most_loss = match prospect {
-        Prospect::MissingAnswer => whole,
-        Prospect::Gaining => (whole * allowed).max(LOSS_WHILE_GAINING),
-        Prospect::Stale => whole * allowed,
+    let most_loss = match progress {
+        Progress::MissingAnswer => whole,
+        Progress::Gaining => (whole * allowed).max(LOSS_WHILE_GAINING),
+        Progress::Stalled => whole * allowed,
     };
     let has_drawn = drawn.cases * workers as u64 >= FIRST_CASES || elapsed >= LONGEST_WAIT;
     has_drawn && elapsed >= DRAWING_TIME && spent < whole / 2.0 && loss < most_loss
@@ -74,14 +74,14 @@ mod tests {
     use super::*;
 
     /// The part of ten seconds that is guided, if a guided case takes `slowdown` times as long.
-    fn share(slowdown: u64, prospect: Prospect) -> f64 {
+    fn share(slowdown: u64, progress: Progress) -> f64 {
         let (mut drawn, mut guided, tick) = (
             Throughput::default(),
             Throughput::default(),
             Duration::from_millis(10),
         );
         for ticks in 0..1000 {
-            let is_guided = is_due(tick * ticks, 1, drawn, guided, prospect);
+            let is_guided = is_due(tick * ticks, 1, drawn, guided, progress);
             assert!(!is_guided || ticks >= 30);
             let effort = if is_guided { &mut guided } else { &mut drawn };
             effort.time += tick;
@@ -92,10 +92,10 @@ mod tests {
 
     #[test]
     fn dear_guidance_that_gains_nothing_gets_a_tenth() {
-        assert!((0.09..0.11).contains(&share(100, Prospect::Stale)));
-        assert!((0.24..0.26).contains(&share(100, Prospect::Gaining)));
-        assert!((0.49..0.51).contains(&share(100, Prospect::MissingAnswer)));
-        assert!((0.49..0.51).contains(&share(1, Prospect::Stale)));
+        assert!((0.09..0.11).contains(&share(100, Progress::Stalled)));
+        assert!((0.24..0.26).contains(&share(100, Progress::Gaining)));
+        assert!((0.49..0.51).contains(&share(100, Progress::MissingAnswer)));
+        assert!((0.49..0.51).contains(&share(1, Progress::Stalled)));
     }
 
     #[test]
@@ -107,7 +107,7 @@ mod tests {
                 1,
                 Throughput { time, cases },
                 Throughput::default(),
-                Prospect::MissingAnswer,
+                Progress::MissingAnswer,
             )
         };
         assert_eq!(

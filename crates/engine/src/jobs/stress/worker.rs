@@ -9,7 +9,7 @@ use judge_generator::Coverage;
 use judge_guidance::UnseenAnswers;
 
 use super::answers::AnswerCounts;
-use super::guided::Guidance;
+use super::guided::GuidedSearch;
 use super::inspection::PassedCases;
 use super::run::StressRun;
 use super::stream::{Draw, StreamCase};
@@ -35,7 +35,7 @@ pub(super) struct StressWorker<'r, 'a> {
     pub(super) unseen: UnseenAnswers,
     /// Whether this is the worker that guides, and its state once it has begun.
     pub(super) guides: bool,
-    pub(super) guidance: Option<Guidance<'a>>,
+    pub(super) guidance: Option<GuidedSearch<'a>>,
     pub(super) passed: PassedCases,
     pub(super) cases: u64,
     pub(super) guided_cases: u64,

@@ -5,6 +5,7 @@
 //! answers question 5, unless a missing or an extra line explains the differences better. Either
 //! way, each text's lines stay in order and none stands in two rows.
 
+use judge_problem::text::words;
 use similar::{Algorithm, capture_diff_slices};
 
 /// How many lines of each text are paired, on each side of the first difference.
@@ -33,7 +34,7 @@ pub(crate) struct Row<'a> {
 impl Row<'_> {
     pub(crate) fn differs(&self) -> bool {
         match (self.expected, self.actual) {
-            (Some((_, expected)), Some((_, actual))) => words(expected) != words(actual),
+            (Some((_, expected)), Some((_, actual))) => words(expected).ne(words(actual)),
             (Some((_, line)), None) | (None, Some((_, line))) => !is_blank(line),
             (None, None) => false,
         }
@@ -100,13 +101,8 @@ impl<'a> Lines<'a> {
         own.last().is_some_and(|&(last, _)| last == self.wrong)
             && (own.len() == others.len()
                 || self.first + other.first > 2 && self.wrong < other.wrong)
-            && pairs.all(|(own, other)| words(own.1) == words(other.1))
+            && pairs.all(|(own, other)| words(own.1).eq(words(other.1)))
     }
-}
-
-fn words(line: &[u8]) -> Vec<&[u8]> {
-    let words = line.split(u8::is_ascii_whitespace);
-    words.filter(|word| !word.is_empty()).collect()
 }
 
 fn is_blank(line: &[u8]) -> bool {
@@ -123,8 +119,8 @@ fn side_by_side<'a>(expected: &[Line<'a>], actual: &[Line<'a>]) -> Vec<Row<'a>> 
 
 /// Pairs as many lines that are alike as it can, and those between them by position.
 fn matched<'a>(expected: &[Line<'a>], actual: &[Line<'a>]) -> Vec<Row<'a>> {
-    let [old, new] =
-        [expected, actual].map(|lines| Vec::from_iter(lines.iter().map(|line| words(line.1))));
+    let [old, new] = [expected, actual]
+        .map(|lines| Vec::from_iter(lines.iter().map(|line| Vec::from_iter(words(line.1)))));
     let steps = capture_diff_slices(Algorithm::Myers, &old, &new);
     // A step's own index is not to be relied on for the text of which it takes no line.
     let (mut expected, mut actual) = (expected, actual);

@@ -16,6 +16,7 @@ use std::collections::{HashMap, HashSet};
 use judge_runner::Buffering;
 
 use super::Comparison;
+use crate::text::words;
 use wording::{Shape, is_candidate, is_complaint, is_request, leading_request, numbers};
 
 /// How many different shapes of the answer's lines a dropped line is held against.
@@ -34,11 +35,6 @@ pub struct Prompted<'a> {
 
 fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let words = text.split(u8::is_ascii_whitespace);
-    words.filter(|word| !word.is_empty())
 }
 
 fn first_letter(line: &[u8]) -> Option<&u8> {

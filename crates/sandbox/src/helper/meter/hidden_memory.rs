@@ -23,7 +23,7 @@ const FREE_BUFFERS: u64 = 2 << 20;
 /// Reading the list of mappings is worth it again after this many page faults.
 const FAULTS_BETWEEN_READINGS: u64 = 256;
 
-/// Past this many shared mappings, their visible sizes are no longer believed.
+/// Past this many shared mappings, their visible sizes are no longer trusted.
 const MOST_SHARED_MAPPINGS: usize = 16;
 
 #[derive(Debug, Default)]

@@ -33,14 +33,14 @@ pub(super) const BATCH: usize = 32;
 /// Traced programs, each with its index among all.
 type TracedPrograms = Vec<(usize, Traced)>;
 
-pub(super) struct Guidance<'a> {
+pub(super) struct TracedBuilds<'a> {
     programs: &'a [ClaimedProgram],
     /// Each program's traced build, once it has been asked for. It has none if it does not compile.
     traced: Vec<Mutex<Option<Option<Traced>>>>,
     right: Mutex<Option<TracedPrograms>>,
 }
 
-impl<'a> Guidance<'a> {
+impl<'a> TracedBuilds<'a> {
     pub(super) fn new(programs: &'a [ClaimedProgram]) -> Self {
         Self {
             programs,

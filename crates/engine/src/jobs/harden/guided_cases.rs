@@ -7,8 +7,8 @@ use judge_generator::Input;
 use judge_guidance::{Guide, Observation};
 
 use super::behaviour_search::LONGEST_STEP;
-use super::guidance::{Guidance, TracedSet};
 use super::pool::CasePool;
+use super::traced_builds::{TracedBuilds, TracedSet};
 use super::worker::HardenWorker;
 use crate::Result;
 use crate::exec::Case;
@@ -17,7 +17,7 @@ use crate::search::mix;
 /// The search is dry after this many steps in a row that bring no case.
 const MOST_EMPTY_STEPS: u32 = 50;
 
-pub(super) struct OwnGuide<'a> {
+pub(super) struct GuidedCases<'a> {
     guide: Guide<'a>,
     traced: TracedSet,
     pool: &'a CasePool,
@@ -26,11 +26,11 @@ pub(super) struct OwnGuide<'a> {
     empty_steps: u32,
 }
 
-impl<'a> OwnGuide<'a> {
+impl<'a> GuidedCases<'a> {
     /// Waits for the traced build. `None` if there is no format.
     pub(super) fn start(
         worker: &mut HardenWorker<'_>,
-        guidance: &Guidance<'_>,
+        traced_builds: &TracedBuilds<'_>,
         pool: &'a CasePool,
         program: usize,
     ) -> Result<Option<Self>> {
@@ -39,8 +39,8 @@ impl<'a> OwnGuide<'a> {
         };
         let seed = mix(worker.search.inputs.seed, !(program as u64));
         Ok(Some(Self {
-            guide: Guide::new(format, guidance.constants(worker, Some(program)), seed),
-            traced: guidance.traced_set(worker, Some(program))?,
+            guide: Guide::new(format, traced_builds.constants(worker, Some(program)), seed),
+            traced: traced_builds.traced_set(worker, Some(program))?,
             pool,
             waiting: VecDeque::new(),
             empty_steps: 0,
