@@ -24,7 +24,7 @@ pub use answer_kinds::AnswerKinds;
 pub use guide::{Guide, RunInputs};
 pub use judge_trace::{Branch, Comparison, Operands, Trace};
 pub use observation::Observation;
-pub use source::{Constants, Token, printable_answers};
+pub use source::{Constants, Token, printable_answers, used_code};
 pub use unseen::UnseenAnswers;
 
 /// The source of every random choice.

@@ -68,6 +68,7 @@ impl Search<'_> {
             text: text.into(),
             is_quoted: text.starts_with(char::is_alphabetic),
             starts_line: true,
+            is_indented: false,
         };
         let constants = Constants::of(&[self.constants.split(' ').map(token).collect()]);
         let (mut guide, mut tried) = (Guide::new(&format, constants, seed), Vec::new());
@@ -351,4 +352,24 @@ fn every_input_is_valid_and_within_the_cap_and_a_seed_repeats() {
         assert!(tried.len() >= most_runs, "{format}");
         assert!(tried == search.run(compares_all, 5).0, "{format}");
     }
+}
+
+#[test]
+fn roots_in_floating_point_are_found_wrong_in_a_few_hundred_inputs() {
+    const TESTS: &str = "t: 1..10; repeat t { n: 1..1e18 }";
+    fn is_wrong(square: i128) -> bool {
+        (square as f64).sqrt() as i128 != square.isqrt()
+    }
+    assert_found(
+        false,
+        900,
+        &[
+            (TESTS, "", |run| run.numbers.iter().any(|&n| is_wrong(n))),
+            (TESTS, "", |run| {
+                let row = |root: i128| (root - 1) / 2;
+                let mut squares = run.numbers.iter().map(|n| 8 * n + 1);
+                squares.any(|it| row((it as f64).sqrt() as i128) != row(it.isqrt()))
+            }),
+        ],
+    );
 }

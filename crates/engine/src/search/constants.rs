@@ -1,6 +1,6 @@
 //! What the sources of a search tell: values to try, and answers to expect.
 
-use judge_guidance::{Constants, Token, printable_answers};
+use judge_guidance::{Constants, Token, printable_answers, used_code};
 use judge_problem::{Problem, Reference};
 use judge_runner::Source;
 
@@ -47,13 +47,14 @@ impl Engine {
         };
         let tokens = |source: Source| {
             let tokens = source.tokens(languages).into_iter();
-            tokens
-                .map(|it| Token {
-                    text: it.text,
-                    is_quoted: it.is_quoted,
-                    starts_line: it.starts_line,
-                })
-                .collect()
+            let tokens = tokens.map(|it| Token {
+                text: it.text,
+                is_quoted: it.is_quoted,
+                starts_line: it.starts_line,
+                is_indented: it.is_indented,
+            });
+            let has_caller = !problem.functions.is_empty() || !source.supplied.is_empty();
+            used_code(tokens.collect(), has_caller)
         };
         solutions.chain(reference).map(tokens).collect()
     }

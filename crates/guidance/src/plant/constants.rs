@@ -6,6 +6,12 @@ use rand::seq::IndexedRandom;
 
 use super::{Change, Planter};
 
+/// How many slots of one input get a large special number.
+const MOST_SPECIAL: usize = 32;
+
+/// The kinds of [`Planter::special_near`] that a root or a logarithm would undo.
+const POWERS: [i32; 5] = [0, 2, 3, 3, 6];
+
 impl Planter<'_, '_> {
     /// One constant, in one slot or in several of one name.
     pub(super) fn one_constant(&mut self) -> Option<Vec<Change>> {
@@ -89,6 +95,25 @@ impl Planter<'_, '_> {
             self.random.random_range(0..=bits)
         };
         let near = self.draw(index, bits).checked_abs()?.max(2);
+        let kind = self.random.random_range(0..12);
+        Some(vec![(index, self.special_near(near, kind)?)])
+    }
+
+    /// Squares, cubes and the like in the slots that are too wide for floating point. Each of the tests in
+    /// an input gets its own, since few of these numbers show any one mistake.
+    pub(super) fn large_special_numbers(&mut self) -> Option<Vec<Change>> {
+        let wide = self.wide.choose_multiple(self.random, MOST_SPECIAL);
+        let wide = Vec::from_iter(wide.copied());
+        let change = |index: usize| {
+            let near = self.draw(index, u128::BITS).checked_abs()?.max(2);
+            let kind = *POWERS.choose(self.random)?;
+            let value = self.special_near(near, kind)?;
+            self.fits(index, value).then_some((index, value))
+        };
+        Some(wide.into_iter().filter_map(change).collect())
+    }
+
+    fn special_near(&mut self, near: i128, kind: i32) -> Option<i128> {
         let last_below = |next: &dyn Fn(i128, i128, i128) -> Option<i128>| {
             let (mut before, mut value) = (1, 1);
             for step in 2.. {
@@ -99,7 +124,7 @@ impl Planter<'_, '_> {
             }
             value
         };
-        let value = match self.random.random_range(0..12) {
+        let value = match kind {
             0 | 1 => near.isqrt().pow(2),
             2 => ((near as f64).cbrt() as i128).checked_pow(3)?,
             3 => near.isqrt().checked_mul(near.isqrt() + 1)? / self.random.random_range(1..=2),
@@ -122,10 +147,7 @@ impl Planter<'_, '_> {
             }
             _ => near - near.checked_rem(self.constant()?)?,
         };
-        Some(vec![(
-            index,
-            value.checked_add(*[0, 0, -1, 1].choose(self.random)?)?,
-        )])
+        value.checked_add(*[0, 0, -1, 1].choose(self.random)?)
     }
 }
 

@@ -32,6 +32,9 @@ const ARITHMETIC_LIMITS: [i128; 8] = [
     1 << 63,
 ];
 
+/// From about here on, a root or a logarithm in floating point may round to the wrong integer.
+const WIDE: i128 = 1 << 46;
+
 pub(crate) struct Planter<'a, 'f> {
     editor: &'a Editor<'f>,
     slots: &'a [Slot],
@@ -42,6 +45,8 @@ pub(crate) struct Planter<'a, 'f> {
     names: Vec<Vec<usize>>,
     /// Those that are no counts, in the order of the text.
     numbers: Vec<usize>,
+    /// Those of them that may be above [`WIDE`].
+    wide: Vec<usize>,
     /// The slots of the strings' lengths.
     texts: Vec<usize>,
 }
@@ -67,7 +72,9 @@ impl<'a, 'f> Planter<'a, 'f> {
             }
         }
         let names = names.into_values().collect();
+        let is_wide = |&index: &usize| slots[index].high > WIDE;
         Self {
+            wide: numbers.iter().copied().filter(is_wide).collect(),
             editor,
             slots,
             constants,
@@ -88,6 +95,10 @@ impl<'a, 'f> Planter<'a, 'f> {
                     .random_ratio(if self.numbers.is_empty() { 7 } else { 4 }, 8)
             {
                 return self.plant_text();
+            }
+            if !self.wide.is_empty() && self.random.random_ratio(1, 6) {
+                let changes = self.large_special_numbers()?;
+                return self.finish(changes);
             }
             let changes = match self.random.random_range(0..25) {
                 0..=3 => self.one_constant(),

@@ -3,9 +3,11 @@
 mod constants;
 mod fold;
 mod printable;
+mod used;
 
 pub use constants::Constants;
 pub use printable::printable_answers;
+pub use used::used_code;
 
 /// A piece of source code that is no comment.
 #[derive(Clone, Debug)]
@@ -16,6 +18,8 @@ pub struct Token {
     pub is_quoted: bool,
     /// Whether it is the first of its line.
     pub starts_line: bool,
+    /// Whether anything, such as white space, stands before it on its line.
+    pub is_indented: bool,
 }
 
 impl Token {
@@ -70,6 +74,7 @@ pub(crate) fn tokens(source: &str) -> Vec<Token> {
                 text: text.into(),
                 is_quoted: letter == '"',
                 starts_line: tokens.len() == first,
+                is_indented: tokens.len() > first || line.starts_with(' '),
             });
             rest = after.trim_start();
         }
@@ -86,7 +91,7 @@ mod tests {
 
     #[test]
     fn any_tokens_can_be_read() {
-        let pieces: Vec<_> = "( ) ( [ ] { } < < * * / % + - - ~ ^ . , ; ? : = # define N N pow shl print cout return if else \
+        let pieces: Vec<_> = "( ) ( [ ] { } < < * * / % + - - ~ ^ . , ; ? : = # define ifdef endif def N N pow shl print cout return if else \
             0 1 63 127 1e 1e38 9e99 0x 0xfL 170141183460469231731687303715884105727 é \"\\\\\" \"no\" \n"
             .split(' ')
             .collect();
@@ -106,6 +111,8 @@ mod tests {
                     .iter()
                     .all(|it| !it.is_empty())
             );
+            let count = tokens.len();
+            assert!(used_code(tokens, false).len() <= count);
         }
         let deep = tokens(&"(-".repeat(50_000));
         assert!(Constants::of(&[deep]).numbers().is_empty());

@@ -16,8 +16,10 @@ pub struct CodeToken {
     pub text: String,
     /// Whether it is a string or a character, whose escapes are as they were written.
     pub is_quoted: bool,
-    /// Whether it is the first of its line.
+    /// Whether it is the first of its line. A backslash joins two lines into one.
     pub starts_line: bool,
+    /// Whether anything, such as white space, stands before it on its line.
+    pub is_indented: bool,
 }
 
 impl Source {
@@ -45,7 +47,11 @@ impl Source {
                 tokens.push(CodeToken {
                     text: token.text.to_owned(),
                     is_quoted: token.kind == TokenKind::Text,
-                    starts_line: end.is_none_or(|end| text[end..token.at].contains('\n')),
+                    starts_line: end.is_none_or(|end| {
+                        let gap = &text[end..token.at];
+                        gap.contains('\n') && !gap.contains("\\\n")
+                    }),
+                    is_indented: token.at > 0 && !text[..token.at].ends_with('\n'),
                 });
                 end = Some(token.span().end);
             }
