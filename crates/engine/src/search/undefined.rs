@@ -18,7 +18,9 @@ use judge_runner::{Blob, Ending, Fault, Source, SourceLine, Variant};
 use super::Search;
 use super::inputs::until;
 use super::shrink::try_shrink;
-use crate::exec::{Attempt, Built, Case, Excerpt, Executor, JUDGING, Start, Tracer, Worker};
+use crate::exec::{
+    Attempt, Built, Case, Excerpt, Executor, JUDGING, Start, Traced, Tracer, Worker,
+};
 use crate::role::describe_input;
 use crate::{Engine, Result, Warning};
 
@@ -49,6 +51,10 @@ impl UndefinedBehaviour {
             place: fault.place,
             input: case.input.clone(),
         }
+    }
+
+    fn lacks_cause(&self) -> bool {
+        [DIFFERENCE, UNSTEADY].contains(&self.kind)
     }
 
     /// The kind and the place, which give nothing of a secret test away.
@@ -194,6 +200,10 @@ impl VariantCheck {
         deadline: Instant,
     ) -> Result<()> {
         let (inputs, mut case) = (&search.inputs, case.clone());
+        // It is built while the input is shrunk.
+        let start_reads =
+            |plain: &Built| search.engine.start_tracing_as(plain, Variant::UnsetReads);
+        let reads = found.lacks_cause().then(|| start_reads(&self.plain.built));
         if let Some(format) = inputs.format()
             && let Ok(values) = format.read(&case.input)
         {
@@ -207,17 +217,19 @@ impl VariantCheck {
                 let shown = self.shows(search, worker, with(input.to_vec()))?;
                 Ok(shown.map_or(Trial::Passes, |_| Trial::Fails))
             })?;
-            if let Some(smallest) = self.shows(search, worker, with(format.write(&smallest)))?
+            let smallest = with(format.write(&smallest));
+            if smallest.input[..] != case.input[..]
+                && let Some(smallest) = self.shows(search, worker, smallest)?
                 && inputs.admits(worker, &smallest, Start::Cold)?
                 && let Some(smaller) = self.confirm(worker, &smallest)?
             {
                 (case, *found) = (smallest, smaller);
             }
         }
-        if [DIFFERENCE, UNSTEADY].contains(&found.kind) {
-            search
-                .engine
-                .find_cause(worker, &self.plain.built, &case, found)?;
+        if found.lacks_cause() {
+            let plain = &self.plain.built;
+            let reads = reads.unwrap_or_else(|| start_reads(plain));
+            (search.engine).find_cause(worker, (plain, &reads), &case, found)?;
         }
         Ok(())
     }
@@ -253,21 +265,21 @@ impl VariantCheck {
 impl Engine {
     /// Names the cause of a difference: the first read of unset memory, or else what the compiler
     /// suspects. Only the compiler knows of a variable that lives in a register.
+    /// `traced` is the program as [`Variant::UnsetReads`].
     fn find_cause(
         &self,
         worker: &mut Worker,
-        plain: &Built,
+        (plain, traced): (&Built, &Traced),
         case: &Case,
         found: &mut UndefinedBehaviour,
     ) -> Result<()> {
         let Some(program) = plain.program() else {
             return Ok(());
         };
-        let traced = self.start_tracing_as(plain, Variant::UnsetReads);
         let suspected = self.runner.suspected_faults(program)?.into_iter().next();
         traced.wait();
         let cases = slice::from_ref(case);
-        let traces = worker.trace(&mut Tracer::new(&traced), cases, Instant::now())?;
+        let traces = worker.trace(&mut Tracer::new(traced), cases, Instant::now())?;
         let trace = traces.iter().flatten().next();
         let read = trace.and_then(|trace| traced.reader()?.unset_read(trace));
         match (read, suspected) {
@@ -315,7 +327,8 @@ impl Engine {
                     place: None,
                 };
                 let mut found = UndefinedBehaviour::of(fault, &case);
-                self.find_cause(&mut worker, &plain, &case, &mut found)?;
+                let reads = self.start_tracing_as(&plain, Variant::UnsetReads);
+                self.find_cause(&mut worker, (&plain, &reads), &case, &mut found)?;
                 // With no cause, the program may only be random.
                 return Ok(Some(found).filter(|it| it.kind != DIFFERENCE));
             }

@@ -139,7 +139,7 @@ impl<'a> StressWorker<'_, 'a> {
         let Some(mut guidance) = self.guidance.take().or_else(|| GuidedSearch::start(run)) else {
             return Ok(false);
         };
-        guidance.runs.deadline = Some(Instant::now() + LONGEST_STEP);
+        guidance.runs.deadline = Some(run.deadline_in(LONGEST_STEP));
         let outcome = self.step(&mut guidance);
         guidance.time += run.started.elapsed().saturating_sub(began);
         self.guidance = Some(guidance);
@@ -246,7 +246,7 @@ impl<'a> StressWorker<'_, 'a> {
         let _running = self.run.search.machine.read();
         let deadline = runs
             .deadline
-            .unwrap_or_else(|| Instant::now() + 10 * LONGEST_STEP);
+            .unwrap_or_else(|| self.run.deadline_in(10 * LONGEST_STEP));
         let observed = runs
             .observer
             .observe(&mut self.solution.worker, &passed, deadline)?;

@@ -1,7 +1,7 @@
 //! How long the checks of the inspection may go on once the search has ended.
 //!
 //! What must hold: a search with a budget waits for builds no longer than that budget again, and its
-//! checks add less than half of it, however the search ended. Only a finding takes more.
+//! checks add less than half of it, however the search ended. Shrinking a finding adds at most half.
 
 use std::time::Duration;
 
@@ -15,6 +15,8 @@ const CACHED_BUILD: Duration = Duration::from_millis(100);
 const SLOW_BUILD: Duration = Duration::from_secs(2);
 const LONGEST_OWED: Duration = Duration::from_millis(1500);
 const LONGEST_EXTRA: Duration = Duration::from_secs(10);
+/// A finding is shrunk for half the budget, or else for this long.
+const SHRINKING: Duration = Duration::from_secs(4);
 
 pub(super) struct Overtime {
     /// The wait for the builds.
@@ -25,6 +27,8 @@ pub(super) struct Overtime {
     pub(super) extra: Duration,
     /// The same for tracing, while some line has not run.
     pub(super) extra_for_lines: Duration,
+    /// For shrinking the input of a finding.
+    pub(super) shrinking: Duration,
 }
 
 impl Overtime {
@@ -54,6 +58,7 @@ impl Overtime {
             owed: budget.map_or(LONGEST_OWED, |budget| LONGEST_OWED.min(budget / 8)),
             extra: elapsed.max(wait / 20).min(LONGEST_EXTRA),
             extra_for_lines: elapsed.max(wait).min(LONGEST_EXTRA),
+            shrinking: budget.map_or(SHRINKING, |budget| budget / 2),
         }
     }
 }
@@ -70,6 +75,7 @@ mod tests {
                     let overtime = Overtime::after(elapsed, Some(budget), cases, false);
                     assert!(elapsed + overtime.wait <= budget + budget.min(WAIT_PAST_BUDGET));
                     assert!(overtime.owed * 3 < budget / 2);
+                    assert!(overtime.shrinking <= budget / 2);
                 }
             }
         }

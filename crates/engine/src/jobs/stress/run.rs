@@ -1,7 +1,7 @@
 //! What the workers of a stress test share, and what their work adds up to.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_generator::Coverage;
 use judge_guidance::UnseenAnswers;
@@ -210,6 +210,12 @@ impl<'a> StressRun<'a> {
     pub(super) fn is_out_of_time(&self) -> bool {
         let budget = self.options.budget;
         budget.is_some_and(|budget| self.started.elapsed() >= budget)
+    }
+
+    /// When `time` or the budget is over, whichever is first.
+    pub(super) fn deadline_in(&self, time: Duration) -> Instant {
+        let left = |budget: Duration| budget.saturating_sub(self.started.elapsed());
+        Instant::now() + self.options.budget.map_or(time, left).min(time)
     }
 
     /// Whether a failure at `position` would be the one reported.

@@ -1,7 +1,7 @@
 //! The end of a clean run: the checks finish, and what they learned goes into the report.
 
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use judge_runner::{Program, UnreachedLines};
 
@@ -16,8 +16,6 @@ use crate::{Error, Phase, Result};
 /// After the search, each check is owed its notable cases and this many in all.
 const LEAST_CASES: u64 = 200;
 const UNFINISHED: &str = "the run ended before the builds did; give it more cases or time";
-/// A finding is shrunk for half the budget, and at least this long.
-const SHRINKING: Duration = Duration::from_secs(4);
 
 /// The lines of the solution that no traced case ran.
 #[derive(Clone, Debug)]
@@ -120,8 +118,7 @@ impl Inspection {
             };
             self.step(run, inspector, check)?;
         }
-        let half = budget.unwrap_or_default() / 2;
-        let deadline = Instant::now() + half.max(SHRINKING).min(run.options.shrink_budget);
+        let deadline = Instant::now() + overtime.shrinking.min(run.options.shrink_budget);
         for UndefinedCheck { check, found, .. } in &mut inspector.variants {
             if let (Some(check), Some((case, found))) = (check, found) {
                 let worker = &mut inspector.worker;
