@@ -1,11 +1,12 @@
 //! A clean stress test says which lines never ran, and finds undefined behaviour.
 
 use std::fs;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::clean_runs::warning;
-use crate::support::{Desk, fixture, has};
+use crate::support::{Desk, Ran, fixture, has};
 
 /// It has 84 inputs, so a search can try them all, and then waits for the builds.
 const FORMAT: &str = "n: 1..3; a[n]: 0..3";
@@ -146,13 +147,54 @@ fn memory_that_happens_to_be_zero_is_found_where_it_is_read() {
 }
 
 #[test]
-fn an_index_past_a_vector_is_found_on_the_line_that_asks_for_it() {
+fn an_index_past_a_vector_is_found_with_the_headers_that_a_short_search_left_in_the_making() {
     if !has(&["c", "cpp"]) {
         return;
     }
+    // The comment makes it count as slow to compile.
+    let top = "#pragma GCC optimize(\"O3\")\n#include <iostream>\n#include <vector> // stdc++.h";
     let locals = "std::vector<int> v(2); v.reserve(9);";
-    let vector = adding("#include <vector>", locals, "v[i] = x; sum += v[i];");
-    assert_found("vector.cpp", &vector, (8, "out of bounds", "3\n0 0 0\n"));
+    let step = "v[i] = x; sum += v[i]; if (x > 3)\nreturn 1;";
+    let (desk, reference) = (Desk::new(), fixture("inspection/sum.c"));
+    let search = |edit: usize, bounds: &[&str]| {
+        desk.write("a.cpp", format!("{}// {edit}", adding(top, locals, step)));
+        let mut judge = desk.command(&["stress", "a.cpp", "--reference", &reference, "--json"]);
+        judge.args(["--format", FORMAT]).args(bounds);
+        judge.env("XDG_CACHE_HOME", desk.path("cache"));
+        Ran::of(judge.env("JUDGE_LOG", "debug").spawn().unwrap()).exits(0)
+    };
+    let headers = || {
+        let entries = fs::read_dir(desk.path("cache/judge/v1/entries")).unwrap();
+        let paths = entries.map(|it| it.unwrap().path().join("preamble.h.gch"));
+        paths.filter(|it| it.exists()).count()
+    };
+    // On a busy machine a search may end before a compiler has even started.
+    for edit in 1..10 {
+        search(edit, &["--cases=1"]);
+        let deadline = Instant::now() + Duration::from_secs(15);
+        while headers() < 3 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        if headers() == 3 {
+            break;
+        }
+    }
+    let ran = search(0, &["--exhaustive", "--budget=60"]);
+    for flag in ["-fsanitize=address", "-fsanitize-coverage"] {
+        let uses_header = |line: &str| line.contains(flag) && line.contains("preamble.h");
+        assert!(ran.stderr.lines().any(uses_header), "{}", ran.stderr);
+    }
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let found = warning(&report, "undefined-behaviour").unwrap_or_else(|| panic!("{report}"));
+    assert_eq!(
+        (&found["line"], &found["input"]),
+        (&json!(10), &json!("3\n0 0 0\n"))
+    );
+    assert!(
+        found["message"].as_str().unwrap().contains("out of bounds"),
+        "{found}"
+    );
+    assert_eq!(report["unreached_lines"], json!([11]));
 }
 
 #[test]

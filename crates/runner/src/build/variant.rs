@@ -12,7 +12,7 @@ use judge_trace::{Instrumenter, Sites};
 
 use super::attempt::SANITIZERS;
 use super::compiler::{BuildContext, CompilerFailure, CompilerSandbox};
-use super::object_name;
+use super::{object_name, precompiled_header};
 use crate::key::Key;
 use crate::language::{Family, PYTHON_2, Template, Values};
 use crate::program::{OUTPUT, PROGRAM, SITES, SOURCES, Variant};
@@ -126,13 +126,16 @@ impl Runner {
             .finish();
         let entry = self.cache().get_or_compile(&key, |draft| {
             let build = VariantBuild::new(self.context_of(program), program, draft);
-            split(
-                build.and_then(|mut build| match program.definition().family {
+            split(build.and_then(|mut build| {
+                build.orders_headers = program.is_own()
+                    && program.is_slow_to_compile()
+                    && variant != Variant::UnsetReads;
+                match program.definition().family {
                     Family::Python => build.trace_python(),
                     _ if variant == Variant::Sanitized => build.sanitize(&flags),
                     _ => build.trace_native(&flags),
-                }),
-            )
+                }
+            }))
         })?;
         Ok(entry.map(|entry| program.as_variant(variant, entry, flags)))
     }
@@ -146,8 +149,8 @@ impl Runner {
             let mut flags = program.artifact().flags.clone();
             flags.retain(|flag| !flag.starts_with("-W") && flag != "-w");
             // A command's messages are kept only if it fails.
-            flags.extend(DOUBTS.split(' ').map(|it| it.replace("-W", "-Werror=")));
-            build.compile(&flags, &build.output.clone())
+            let more = Vec::from_iter(DOUBTS.split(' ').map(|it| it.replace("-W", "-Werror=")));
+            build.compile(&flags, &more, &build.output.clone())
         });
         let output = split(output)?.err().unwrap_or_default();
         Ok(program.artifact().names.restore(&output, &[]))
@@ -184,6 +187,8 @@ struct VariantBuild<'a> {
     /// Where commands start: the submission's folder in the copy.
     folder: PathBuf,
     output: PathBuf,
+    /// Whether a precompiled header is worth making for it.
+    orders_headers: bool,
 }
 
 impl<'a> VariantBuild<'a> {
@@ -203,6 +208,7 @@ impl<'a> VariantBuild<'a> {
             draft,
             folder,
             output,
+            orders_headers: false,
         })
     }
 
@@ -238,10 +244,10 @@ impl<'a> VariantBuild<'a> {
         // Clang would leave out the blocks that it can deduce from others.
         let is_clang = self.context.toolchain.tool.version.contains("clang");
         let coverage = [COVERAGE, if is_clang { ",no-prune" } else { "" }].concat();
-        let assembling = [flags, &[coverage, CHEAP_CHECKS.into(), "-S".into()]].concat();
+        let assembling = [flags, &[coverage, CHEAP_CHECKS.into()]].concat();
         let listings = self.draft.join("assembly");
         fs::create_dir(&listings)?;
-        let units = self.compile(&assembling, &listings)?;
+        let units = self.compile(&assembling, &["-S".into()], &listings)?;
 
         let own = files.iter().zip(&texts);
         let mut instrumenter = Instrumenter::new(own.map(|(it, text)| (&*it.path, &**text)));
@@ -267,27 +273,62 @@ impl<'a> VariantBuild<'a> {
     fn sanitize(&mut self, flags: &[String]) -> Result<(), Obstacle> {
         // Reports then name the files as those of the program itself do.
         let (from, to) = (self.folder.display(), &self.program.artifact().built_in);
-        let mut compiling = [flags, &[format!("-fdebug-prefix-map={from}={to}")]].concat();
+        let (mut compiling, naming) = (flags.to_vec(), format!("-fdebug-prefix-map={from}={to}"));
         let trial = [FILL_VARIABLES, "-fsyntax-only", "-x", "c", "/dev/null"];
         if split(self.run_tool(&trial, []))?.is_ok() {
             compiling.push(FILL_VARIABLES.into());
         }
-        self.compile(&compiling, &self.output.clone())?;
+        self.compile(&compiling, &[naming], &self.output.clone())?;
         self.link(flags, ("sanitized.c", SANITIZED), false)
     }
 
-    /// Compiles each unit into `folder`, and gives the files.
-    fn compile(&mut self, flags: &[String], folder: &Path) -> Result<Vec<PathBuf>, Obstacle> {
-        let (program, mut made) = (self.program, Vec::new());
-        let mut flags = [flags, &program.recipe().search_flags].concat();
-        flags.extend((program.artifact().is_second_try).then(|| format!("-D{SECOND_TRY}")));
-        for (index, unit) in program.recipe().units.iter().enumerate() {
+    /// Compiles each unit into `folder`, and gives the files. A precompiled header depends on `flags`,
+    /// and not on `more`.
+    ///
+    /// A short search ends before `bits/stdc++.h` is compiled, and would do so after every edit. So a
+    /// build that is stopped has a header made for the next.
+    fn compile(
+        &mut self,
+        flags: &[String],
+        more: &[String],
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>, Obstacle> {
+        let (context, program, mut made) = (self.context, self.program, Vec::new());
+        let recipe = program.recipe();
+        let mut all = [flags, more, &recipe.search_flags].concat();
+        all.extend((program.artifact().is_second_try).then(|| format!("-D{SECOND_TRY}")));
+        for (index, unit) in recipe.units.iter().enumerate() {
             made.push(folder.join(object_name(index)));
-            let mut values = self.context.values();
-            values.set_all("flags", &flags);
+            let mut values = context.values();
             values.set("sources", unit);
             values.set("object", &made[index]);
-            self.run(self.context.language.compile.as_ref(), &values)?;
+            let path = self.folder.join(unit);
+            let text = fs::read(&path)?;
+            if let Some(header) = precompiled_header::find(context, recipe, &text, flags)? {
+                values.set_all("flags", all.iter().cloned().chain(header.flags()));
+                let words = context
+                    .language
+                    .compile
+                    .iter()
+                    .flat_map(|it| it.expand(&values));
+                let mut sandbox =
+                    context.open_sandbox(self.draft, &self.folder, &[header.folder()])?;
+                fs::write(&path, &header.rest)?;
+                let compiled = sandbox.run(words.collect())?;
+                fs::write(&path, &text)?;
+                match compiled {
+                    Ok(()) => continue,
+                    Err(failure) if precompiled_header::is_in_doubt(&failure) => {}
+                    Err(failure) => return Err(failure.into()),
+                }
+            }
+            values.set_all("flags", &all);
+            let compiled = self.run(context.language.compile.as_ref(), &values);
+            let is_stopped = matches!(compiled, Err(Obstacle::Error(RunnerError::Cancelled)));
+            if is_stopped && self.orders_headers {
+                precompiled_header::order(context, recipe, &text, flags);
+            }
+            compiled?;
         }
         Ok(made)
     }
@@ -335,18 +376,19 @@ impl<'a> VariantBuild<'a> {
 }
 
 /// An optimiser moves and merges lines, so a source must not turn it on again by a pragma or an
-/// attribute. A compiler ignores one whose name it does not know.
+/// attribute. A compiler ignores one whose name it does not know, and a preamble may hold this one.
 fn without_optimizing(text: &[u8]) -> Vec<u8> {
     use memchr::memmem::{find, find_iter};
     let mut result = Vec::with_capacity(text.len());
     for line in text.split_inclusive(|&byte| byte == b'\n') {
-        let start = result.len();
-        result.extend(line);
+        let mut copied = 0;
         if find(line, b"ragma").or(find(line, b"attribute")).is_some() {
             for at in find_iter(line, b"optimize") {
-                result[start + at..][..8].copy_from_slice(b"optimise");
+                result.extend([&line[copied..at], b"optimization"].concat());
+                copied = at + b"optimize".len();
             }
         }
+        result.extend(&line[copied..]);
     }
     result
 }

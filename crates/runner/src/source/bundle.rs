@@ -30,8 +30,6 @@ pub(crate) struct Bundle {
     /// Classes that lie nearby and may be needed. They are compiled only when the program fails
     /// without them.
     pub(crate) optional_units: Vec<String>,
-    /// Files on the search path for `<...>`, by the names that would find them.
-    pub(crate) searchable: Vec<PathBuf>,
     pub(crate) jars: Vec<String>,
     /// The user's flags, without search folders.
     pub(crate) flags: Vec<String>,
@@ -118,7 +116,6 @@ impl Bundle {
             main: relative(&main.to_owned()),
             units: units.iter().map(relative).collect(),
             optional_units: optional.iter().map(relative).collect(),
-            searchable: searchable.map(Path::to_owned).collect(),
             jars: jars.map(relative).collect(),
             flags,
             standard_flag: source.standard.as_ref().and_then(|standard| match family {
@@ -146,7 +143,10 @@ impl Bundle {
             origins: given()
                 .map(|(_, file)| file.origin.canonicalize().unwrap_or(file.origin.clone()))
                 .collect(),
-            recipe: Recipe::of(tree, main, relative),
+            recipe: Recipe {
+                searchable: searchable.map(Path::to_owned).collect(),
+                ..Recipe::of(tree, main, relative)
+            },
             guess: tree.guess.clone(),
             local_headers: local_headers(tree),
             files: tree

@@ -10,6 +10,8 @@ use crate::language::Family;
 pub(crate) struct Recipe {
     pub(crate) units: Vec<String>,
     pub(crate) search_flags: Vec<String>,
+    /// Files on the search path for `<...>`, by the names that would find them.
+    pub(crate) searchable: Vec<PathBuf>,
     /// The code that is not the judge's. The solution's main file comes first.
     pub(crate) files: Vec<CodeFile>,
     /// Whether some file includes `bits/stdc++.h`.
@@ -28,7 +30,7 @@ pub(crate) struct CodeFile {
 }
 
 impl Recipe {
-    /// Without the units and the flags, which the bundle has. `path_of` gives a place's path.
+    /// Without the units and the search path, which the bundle has. `path_of` gives a place's path.
     pub(super) fn of(
         tree: &SourceTree<'_>,
         main: &Path,

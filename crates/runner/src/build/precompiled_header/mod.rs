@@ -18,7 +18,7 @@ use super::optional_entry;
 use crate::RunnerError;
 use crate::cache::CacheEntry;
 use crate::key::Key;
-use crate::source::Bundle;
+use crate::source::{Bundle, Recipe};
 pub use background::serve_if_helper;
 use preamble::Preamble;
 
@@ -88,19 +88,9 @@ pub(super) fn get(
     unit: &str,
     flags: &[String],
 ) -> Result<Option<PrecompiledHeader>, RunnerError> {
-    let text = str::from_utf8(bundle.text(unit)).unwrap_or_default();
-    let preamble = is_safe(context, bundle, flags).then(|| Preamble::of(text));
-    let Some(preamble) = preamble.flatten().filter(|it| !it.headers().any(is_local)) else {
+    let planned = plan(context, &bundle.recipe, bundle.text(unit), flags);
+    let Some((preamble, source)) = planned else {
         return Ok(None);
-    };
-    let source = HeaderSource {
-        toolchain_key: Key::of("toolchain")
-            .add(context.toolchain)
-            .finish()
-            .to_string(),
-        flags: flags.to_vec(),
-        seed: preamble.seed(),
-        replay: preamble.replay(),
     };
     let (key, cache) = (source.key(), context.runner.cache());
     let is_class = optional_entry::are_many_expected(context);
@@ -130,6 +120,51 @@ pub(super) fn get(
     }))
 }
 
+/// The header for a unit of a variant, if it has been made.
+pub(super) fn find(
+    context: BuildContext<'_>,
+    recipe: &Recipe,
+    text: &[u8],
+    flags: &[String],
+) -> Result<Option<PrecompiledHeader>, RunnerError> {
+    let Some((preamble, source)) = plan(context, recipe, text, flags) else {
+        return Ok(None);
+    };
+    let (entry, rest) = (context.runner.cache().get(&source.key())?, preamble.rest());
+    Ok(entry.map(|entry| PrecompiledHeader { entry, rest }))
+}
+
+/// Has the header that [`find`] did not find made in the background.
+pub(super) fn order(context: BuildContext<'_>, recipe: &Recipe, text: &[u8], flags: &[String]) {
+    if let Some((_, source)) = plan(context, recipe, text, flags)
+        && background::is_possible()
+        && context.runner.cache().warning().is_none()
+        && optional_entry::is_due(context, &source.key(), true)
+    {
+        background::start(context, source);
+    }
+}
+
+/// The preamble of a unit and what its header is made from, if it may have one.
+fn plan<'a>(
+    context: BuildContext<'_>,
+    recipe: &Recipe,
+    text: &'a [u8],
+    flags: &[String],
+) -> Option<(Preamble<'a>, HeaderSource)> {
+    let text = str::from_utf8(text).ok();
+    let preamble = Preamble::of(text.filter(|_| is_safe(context, recipe, flags))?)?;
+    let toolchain_key = Key::of("toolchain").add(context.toolchain).finish();
+    let source = HeaderSource {
+        toolchain_key: toolchain_key.to_string(),
+        flags: flags.to_vec(),
+        seed: preamble.seed(),
+        replay: preamble.replay(),
+    };
+    let has_local = preamble.headers().any(is_local);
+    (!has_local).then_some((preamble, source))
+}
+
 /// Whether a header may be the cause of a failure, or a message points into it and not at the source.
 pub(super) fn is_in_doubt(failure: &CompilerFailure) -> bool {
     let points_into =
@@ -142,7 +177,7 @@ fn is_local(name: &str) -> bool {
     Path::new("/usr/local/include").join(name).exists()
 }
 
-fn is_safe(context: BuildContext<'_>, bundle: &Bundle, flags: &[String]) -> bool {
+fn is_safe(context: BuildContext<'_>, recipe: &Recipe, flags: &[String]) -> bool {
     // Clang's headers have another format and other rules.
     let is_gcc = !context.toolchain.tool.version.contains("clang");
     let is_cpp = context.language.is_source(Path::new("a.cpp")) && !context.language.own_compile;
@@ -160,5 +195,5 @@ fn is_safe(context: BuildContext<'_>, bundle: &Bundle, flags: &[String]) -> bool
     is_gcc
         && is_cpp
         && !flags.iter().any(changes_includes)
-        && !bundle.searchable.iter().any(is_standard)
+        && !recipe.searchable.iter().any(is_standard)
 }
