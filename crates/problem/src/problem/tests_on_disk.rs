@@ -1,9 +1,9 @@
 //! The tests that a problem has on disk, in test order, and the groups that score them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Problem;
+use super::{FixedInput, Problem};
 use crate::diagnostic::suggest;
 use crate::error::{ProblemError, Result};
 use crate::files;
@@ -71,6 +71,23 @@ impl Problem {
         Ok(tests)
     }
 
+    /// The answered tests outside `data` that are no part of the suite, as happens once `data` has tests.
+    pub fn unused_tests(&self) -> Result<Vec<Test>> {
+        if self.is_package() {
+            return Ok(Vec::new());
+        }
+        let listed = self.list_tests()?;
+        let mut used: HashSet<&PathBuf> = listed.iter().map(|test| &test.input).collect();
+        for input in self.groups.iter().flat_map(|group| &group.inputs) {
+            if let FixedInput::File(path) = input {
+                used.insert(path);
+            }
+        }
+        let mut tests = tests_outside_data(self.require_folder()?)?;
+        tests.retain(|test| !used.contains(&test.input) && test.answer.is_file());
+        Ok(tests)
+    }
+
     fn list_tests(&self) -> Result<Vec<Test>> {
         let folder = self.require_folder()?;
         let data = folder.join("data");
@@ -83,10 +100,7 @@ impl Problem {
         }
         let mut tests = find_tests(&data, &data)?;
         if !tests.iter().any(|test| !test.is_in(REGRESSION)) && self.groups.is_empty() {
-            let bare = find_tests(folder, folder)?.into_iter();
-            // By path, since `data.in` is a test like any other.
-            let apart = [data, folder.join("submissions")];
-            tests.extend(bare.filter(|test| !apart.iter().any(|it| test.input.starts_with(it))));
+            tests.extend(tests_outside_data(folder)?);
         }
         let is_answered = |test: &Test| !test.is_in(REGRESSION) && test.answer.is_file();
         if self.groups.is_empty() && self.listed.is_none() && !tests.iter().any(is_answered) {
@@ -254,4 +268,12 @@ impl Problem {
         let problem = self.name.clone();
         ProblemError::Incomplete { problem, missing }
     }
+}
+
+fn tests_outside_data(folder: &Path) -> Result<Vec<Test>> {
+    // By path, since `data.in` is a test like any other.
+    let apart = [folder.join("data"), folder.join("submissions")];
+    let mut tests = find_tests(folder, folder)?;
+    tests.retain(|test| !apart.iter().any(|it| test.input.starts_with(it)));
+    Ok(tests)
 }

@@ -119,6 +119,7 @@ impl Engine {
             let _guard = self.wait_for_readers(problem, folder)?;
             staging.commit(&with_saved_tests(&lock, folder, old.as_ref())?)?
         };
+        self.warn_of_unused_tests(problem);
         self.warn_if_unhardened(problem)?;
         Ok(Generated {
             seed: lock.seed,

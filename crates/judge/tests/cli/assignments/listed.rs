@@ -174,6 +174,23 @@ fn a_student_sees_visible_tests_and_the_hints_of_others() {
 }
 
 #[test]
+fn tests_that_a_generated_suite_leaves_out_are_named() {
+    let desk = Desk::with(&[
+        ("p/1.in", "7\n"),
+        ("p/1.ans", "7\n"),
+        ("p/scratch.in", "8\n"),
+        ("p/input.format", "n: 1..3"),
+        ("p/reference.py", "print(input())"),
+    ]);
+    let test = ["test", "p/reference.py", "-p", "p"];
+    let report = desk.json(&["gen", "-p", "p"], 0);
+    assert!(report.to_string().contains("and not `1`;"), "{report:#}");
+    assert!(warning_kinds(&desk.json(&test, 0)).contains(&"tests-not-used"));
+    desk.shell("mkdir p/data/sample; mv p/1.* p/data/sample", 0);
+    assert!(!warning_kinds(&desk.json(&test, 0)).contains(&"tests-not-used"));
+}
+
+#[test]
 fn a_final_newline_is_added_with_a_warning_unless_verbatim() {
     let desk = Desk::with(&[("p/1.in", "ab"), ("p/1.ans", "2")]);
     desk.write("a.py", "import sys; print(len(sys.stdin.read()) - 1)");
