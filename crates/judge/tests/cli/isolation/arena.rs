@@ -47,7 +47,7 @@ impl Arena {
         let datagrams = UnixDatagram::bind(rig.path("datagrams")).unwrap();
         // Capabilities of its own would shield it from programs that have none.
         let bystander = Started(
-            rig.command(["./without", "capabilities", "sleep", "900"])
+            rig.command(["./without", "capabilities", "sleep", "3600"])
                 .spawn()
                 .unwrap(),
         );
