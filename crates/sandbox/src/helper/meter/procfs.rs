@@ -87,7 +87,8 @@ pub(super) struct ProcStat {
     pub ready: bool,
     /// It is being reaped, and its time may be in its parent's already.
     pub dead: bool,
-    /// Page faults, with those of the children that it has reaped.
+    /// Page faults, with those of the children that it has reaped. Major ones count too, since
+    /// older kernels call the first touch of shared memory one.
     pub faults: u64,
     pub reaped_cpu: Duration,
 }
@@ -107,7 +108,7 @@ impl ProcStat {
         Some(Self {
             ready: matches!(fields[0], "R" | "D"),
             dead: fields[0] == "X",
-            faults: number(7)? + number(8)?,
+            faults: (7..=10).map(number).sum::<Option<u64>>()?,
             reaped_cpu: Duration::from_millis(
                 (number(13)? + number(14)?) * 1000 / ticks_per_second,
             ),
@@ -122,7 +123,7 @@ mod tests {
     #[test]
     fn a_name_cannot_forge_the_counters() {
         let stat =
-            ProcStat::parse("7 (a) R 0 0) S 1 7 1 0 -1 0 40 2 0 0 5 5 30 20 20 0 1", 100).unwrap();
+            ProcStat::parse("7 (a) R 0 0) S 1 7 1 0 -1 0 30 2 6 4 5 5 30 20 20 0 1", 100).unwrap();
         assert_eq!(
             stat,
             ProcStat {
