@@ -23,8 +23,10 @@ fn cpu_time(browser: &mut Browser) -> f64 {
 /// What each step costs, up to the frame that shows it.
 fn steps(browser: &mut Browser, desk: &Desk, out: &str) -> Vec<(&'static str, f64)> {
     let mut costs = Vec::new();
-    let mut step = |name, action: &dyn Fn(&mut Browser)| {
-        let before = cpu_time(browser);
+    let mut step = |name: &'static str, action: &dyn Fn(&mut Browser)| {
+        // The count starts again with each page.
+        let opens_page = name.starts_with("open");
+        let before = if opens_page { 0.0 } else { cpu_time(browser) };
         action(browser);
         costs.push((name, cpu_time(browser) - before));
     };
@@ -37,7 +39,7 @@ fn steps(browser: &mut Browser, desk: &Desk, out: &str) -> Vec<(&'static str, f6
         ["/", "s"].into_iter().for_each(|key| it.press(key))
     });
     step("open a student", &|it| it.leave(|it| it.press("Enter")));
-    step("next student", &|it| it.leave(|it| it.press("n")));
+    step("open the next student", &|it| it.leave(|it| it.press("n")));
     costs
 }
 
@@ -90,7 +92,6 @@ fn figures() {
         for (step, (name, _)) in runs[0].iter().enumerate() {
             let mut costs = Vec::from_iter(runs.iter().map(|run| run[step].1));
             costs.sort_by(f64::total_cmp);
-            // The count starts again if the browser gives a page a new process.
             assert!(costs[REPEATS / 2] > 0.0, "{name}: {costs:?}");
             writeln!(shown, "  {name:<24}{:8.0} ms", costs[REPEATS / 2]).unwrap();
         }
