@@ -190,8 +190,9 @@ impl Termination<'_> {
                     && (self.largest_output == most || is_stopped)
             }
             Restriction::CpuSeconds(most) => {
-                // The kernel counts in ticks, and may stop a program a little early.
-                let is_spent = self.cpu.as_secs_f64() > 0.8 * most as f64;
+                // The kernel holds to this limit by charging each tick to whoever runs at that
+                // moment. On a busy machine that can be far more than the time really used.
+                let is_spent = self.cpu.as_secs_f64() > 0.1 * most as f64;
                 is_spent
                     && (self.is_signal(&[Signal::KILL, Signal::XCPU])
                         || self.says(&["killed signal"]))

@@ -44,6 +44,7 @@ fn trouble_takes_both_a_restriction_and_its_symptom() {
         ),
         (FileSize(Bytes::mib(1)), OutOfOutput, ""),
         (CpuSeconds(1), Signalled(9), ""),
+        (CpuSeconds(2), Signalled(9), ""),
         (OpenFiles(20), Exited(1), "OSError: Too many open files"),
         (
             UserThreads(14),
@@ -70,6 +71,8 @@ fn a_restriction_that_leaves_room_for_the_limits_excuses_no_crash() {
         Restriction::AddressSpace(Bytes::mib(4096)),
     ];
     assert!(!is_trouble(&roomy, &termination(Ending::Signalled(11), "")));
+    let killed = termination(Ending::Signalled(9), "");
+    assert!(!is_trouble(&[Restriction::CpuSeconds(60)], &killed));
 }
 
 #[test]

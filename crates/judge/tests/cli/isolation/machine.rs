@@ -63,7 +63,11 @@ fn a_soft_limit_is_lifted_and_a_hard_one_gives_no_mark_and_leaves_none() {
             "-n 100",
             "for (int i = 0; i < 200; i++) if (!fopen(\"/dev/null\", \"r\")) { perror(0); return 1; }",
         ),
-        ("-t 1", "while (clock() < 1.2 * CLOCKS_PER_SEC) {}"),
+        // Clock -8 is the count of ticks that this limit goes by. Under load `clock()` differs from it.
+        (
+            "-t 1",
+            "struct timespec t; do clock_gettime(-8, &t); while (t.tv_sec + t.tv_nsec / 1e9 < 1.1);",
+        ),
     ] {
         let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>";
         let desk = desk(
@@ -193,7 +197,8 @@ fn a_hang_up_stops_the_work_and_leaves_nothing_unless_it_is_ignored() {
     let waits = "#include <stdio.h>\n#include <unistd.h>\nint main(void) { fopen(\"started\", \"w\"); while (access(\"go\", F_OK)) usleep(1000); }";
     let desk = desk("ann.c", waits);
     fs::create_dir(desk.path("tmp")).unwrap();
-    for (launcher, code) in [("env", 130), ("nohup", 0)] {
+    // The tests themselves may run under `nohup`.
+    for (launcher, code) in [("--default-signal=HUP", 130), ("nohup", 0)] {
         let judge = desk.command(&[
             "run",
             "class/ann.c",
@@ -202,8 +207,9 @@ fn a_hang_up_stops_the_work_and_leaves_nothing_unless_it_is_ignored() {
             "--time-limit",
             "100",
         ]);
-        let mut command = std::process::Command::new(launcher);
+        let mut command = std::process::Command::new("env");
         command
+            .arg(launcher)
             .arg(judge.get_program())
             .args(judge.get_args())
             .current_dir(desk.path(""));
