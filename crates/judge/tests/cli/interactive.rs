@@ -100,6 +100,14 @@ fn an_interactor_that_fails_is_the_judges_failure_and_one_that_is_slow_costs_not
     let slow = "#include <time.h>\n__attribute__((constructor)) void think(void) { while (clock() < 2 * CLOCKS_PER_SEC) {} }\n";
     desk.write("interactor.c", desk.read("interactor.c") + slow);
     assert_eq!(play(&desk, "SOUND", 0)["verdict"], "AC");
+    // It is held up between its last word and its exit, as when it has to wait for a core.
+    let late =
+        "#include <unistd.h>\n__attribute__((destructor)) void rest(void) { usleep(300000); }\n";
+    desk.write(
+        "interactor.c",
+        desk.read("interactor.c").replace(slow, late),
+    );
+    assert_eq!(play(&desk, "INVALID_THEN_CRASH", 1)["verdict"], "WA");
     desk.write("interactor.c", "int main(void) { __builtin_trap(); }");
     assert_eq!(play(&desk, "SOUND", 3)["verdict"], "JE");
 }

@@ -276,6 +276,11 @@ impl Running {
         Ok(self.process.usage()?)
     }
 
+    /// Whether it sleeps as one does that waits for input.
+    pub fn is_waiting(&mut self) -> Result<bool, RunnerError> {
+        Ok(self.process.is_waiting()?)
+    }
+
     /// Whether it ends within this time. If so, [`Self::wait`] returns at once.
     pub fn ends_within(&mut self, time: Duration) -> Result<bool, RunnerError> {
         Ok(self.process.ends_within(time)?)

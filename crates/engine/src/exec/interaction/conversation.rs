@@ -13,7 +13,7 @@ use crate::exec::Excerpt;
 const TICK: Duration = Duration::from_millis(50);
 /// The first wait for the end of a program that has closed its output.
 const MOMENT: Duration = Duration::from_micros(50);
-/// After this much stillness the interactor is taken to have dealt with all that it was told.
+/// After this much stillness an interactor that waits for input has dealt with all that it was told.
 const SETTLED: Duration = Duration::from_millis(100);
 /// An interactor that was waiting for the solution stirs within this time of its end.
 const REACTS_WITHIN: Duration = Duration::from_secs(3);
@@ -118,6 +118,13 @@ impl Side {
             self.cpu = running.usage()?.cpu;
         }
         Ok(self.cpu.saturating_sub(before))
+    }
+
+    fn is_waiting(&mut self) -> Result<bool> {
+        Ok(self
+            .running
+            .as_mut()
+            .map_or(Ok(false), Running::is_waiting)?)
     }
 
     fn stop(&mut self, ending: Ending, reason: String) -> Result<()> {
@@ -229,8 +236,14 @@ impl Talk {
             Some(Ending::Exited(0)) => output.holds_end = false,
             // The solution may have died of the interactor's crash, and be known to have ended first.
             Some(_) if is_interactor_ending && self.still < REACTS_WITHIN => {}
+            Some(_)
+                if self.still >= REACTS_WITHIN || (output.is_closed() && output.carried == 0) =>
+            {
+                return Ok(Some(Decider::Solution));
+            }
             // A solution often crashes on the interactor's last word, before the interactor exits.
-            Some(_) if self.still >= SETTLED || (output.is_closed() && output.carried == 0) => {
+            // On a busy machine that interactor may be still only because it has no core.
+            Some(_) if self.still >= SETTLED && self.interactor.is_waiting()? => {
                 return Ok(Some(Decider::Solution));
             }
             Some(_) => {}
