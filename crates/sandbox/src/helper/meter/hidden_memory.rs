@@ -40,6 +40,11 @@ pub(crate) struct HiddenMemory {
 impl HiddenMemory {
     /// `device` is the scratch's, if deleted files there are not otherwise counted.
     pub(crate) fn measure(&mut self, members: &[Pid], device: Option<u64>) {
+        // Faults are read first. A page that came in between would otherwise count as unmapped.
+        let faults: u64 = members
+            .iter()
+            .filter_map(|&pid| Some(ProcStat::in_folder(&procfs::folder(pid))?.faults))
+            .sum();
         let statuses: Vec<_> = members
             .iter()
             .filter_map(|&pid| ProcStatus::of(pid))
@@ -62,16 +67,12 @@ impl HiddenMemory {
         }
         self.deleted = Bytes::new(deleted.values().sum());
         let buffers = buffers.values().sum::<u64>().saturating_sub(FREE_BUFFERS);
-        self.unmapped = Bytes::new(buffers + self.unmapped_shared(members, &statuses, page));
+        self.unmapped = Bytes::new(buffers + self.unmapped_shared(faults, &statuses, page));
     }
 
     /// Anonymous shared memory outlives its mapping, and the kernel tells nobody how much of it
     /// there is. It is at most the objects' sizes, and at most what the page faults brought in.
-    fn unmapped_shared(&mut self, members: &[Pid], statuses: &[ProcStatus], page: u64) -> u64 {
-        let faults: u64 = members
-            .iter()
-            .filter_map(|&pid| Some(ProcStat::in_folder(&procfs::folder(pid))?.faults))
-            .sum();
+    fn unmapped_shared(&mut self, faults: u64, statuses: &[ProcStatus], page: u64) -> u64 {
         if faults.abs_diff(self.faults_at_reading) >= FAULTS_BETWEEN_READINGS
             || !self.shared.is_empty()
         {
