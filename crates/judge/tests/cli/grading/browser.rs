@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, lacks, wait_until};
 
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 11] = [
     "--headless",
     "--remote-debugging-pipe",
     "--disable-gpu",
@@ -19,6 +19,9 @@ const FLAGS: [&str; 9] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    // Otherwise a busy machine can lose the input to a new page, or have the page given up as hung.
+    "--allow-pre-commit-input",
+    "--disable-hang-monitor",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ];
 
@@ -128,6 +131,14 @@ impl Browser {
             "decodeURI(location.href).endsWith({ending:?}) && document.readyState === 'complete'"
         );
         self.await_truth(&is_there);
+        self.await_frame();
+    }
+
+    /// Waits until the page is drawn. Rows that come into sight are laid out only then.
+    pub(super) fn await_frame(&mut self) {
+        self.eval(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
+        );
     }
 
     /// Waits until the script gives true. Between two pages it gives nothing.
@@ -169,6 +180,7 @@ impl Browser {
         );
         action(self);
         self.await_truth("!window.isLeft && document.readyState === 'complete'");
+        self.await_frame();
     }
 
     pub(super) fn back(&mut self) {
@@ -228,9 +240,11 @@ impl Browser {
 
     /// Clicks the middle of an element with the mouse.
     pub(super) fn click(&mut self, selector: &str) {
+        let element = format!("document.querySelector({selector:?})");
+        self.eval(&format!("{element}.scrollIntoView({{ block: 'nearest' }})"));
+        self.await_frame();
         let place = self.eval(&format!(
-            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{ block: 'nearest' }}); \
-            const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
+            "{{ const box = {element}.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
         ));
         for kind in ["mousePressed", "mouseReleased"] {
             self.call("Input.dispatchMouseEvent", json!({ "type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1 }));

@@ -13,7 +13,7 @@ const REPEATS: usize = 5;
 
 /// Milliseconds of CPU time that the page's main thread has used, which a busy machine changes little.
 fn cpu_time(browser: &mut Browser) -> f64 {
-    browser.eval("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+    browser.await_frame();
     let reply = browser.call("Performance.getMetrics", json!({}));
     let mut metrics = reply["metrics"].as_array().unwrap().iter();
     let thread = metrics.find(|it| it["name"] == "ThreadTime").unwrap();

@@ -96,7 +96,6 @@ fn a_class_of_a_thousand_lays_out_only_the_rows_in_sight() {
     };
     grade(&desk, "class", &["--roster", "roster.csv"]);
     browser.open(&desk.path("out/index.html"));
-    browser.eval("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
     let laid_out = browser.eval("[...document.querySelectorAll('#grid tbody a')].filter((link) => link.checkVisibility({ contentVisibilityAuto: true })).length");
     assert!((5..200).contains(&laid_out.as_u64().unwrap()), "{laid_out}");
     for key in ["/", "9", "9", "9"] {

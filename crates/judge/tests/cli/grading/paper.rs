@@ -66,10 +66,7 @@ fn printing_loses_nothing_and_every_page_fits_a_phone() {
         }
         assert!(printed.matches("MiB").count() > TESTS, "{page}: {printed}");
         assert!(!printed.contains("Previous"), "{page}");
-        assert_eq!(
-            browser.eval("document.querySelector('details[open]') === null"),
-            true
-        );
+        browser.await_truth("document.querySelector('details[open]') === null");
     }
 
     browser.open(&desk.path("out/index.html"));
