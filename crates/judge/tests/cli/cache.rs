@@ -14,6 +14,9 @@ compile = ["sh", "-c", "od -N8 /dev/urandom > $0; . $1", "{program}", "{main}"]
 run = "cat {program}"
 "#;
 
+/// A source whose build stops half way, until it is let go on.
+const HALTS: &str = "touch half; while [ -e half ]; do sleep 0.01; done; echo whole >> $0";
+
 fn desk() -> Desk {
     Desk::with(&[("judge.toml", SETTINGS), ("a.stamp", "")])
 }
@@ -28,6 +31,17 @@ fn start(desk: &Desk, args: &[&str]) -> Child {
 
 fn stamp(desk: &Desk, args: &[&str]) -> String {
     Ran::of(start(desk, args)).exits(0).stdout
+}
+
+/// Waits until so many builds of [`HALTS`] have stopped. Gives the files that hold them up.
+fn halted(desk: &Desk, count: usize) -> Vec<String> {
+    let mut files = Vec::new();
+    wait_until("the builds are half done", || {
+        let found = desk.shell("find $PWD/cache -name half || true", 0).stdout;
+        files = found.lines().map(str::to_owned).collect();
+        files.len() == count
+    });
+    files
 }
 
 /// The files in the cache whose names end like this, with their sizes.
@@ -66,8 +80,11 @@ fn a_build_is_kept_until_its_source_flags_or_compiler_change() {
 #[test]
 fn judges_that_build_one_source_at_once_end_up_with_one_build() {
     let desk = desk();
-    desk.write("a.stamp", "sleep 0.3");
+    desk.write("a.stamp", HALTS);
     let judges: Vec<_> = (0..6).map(|_| start(&desk, &["a.stamp"])).collect();
+    for file in halted(&desk, judges.len()) {
+        fs::remove_file(file).unwrap();
+    }
     let stamps: Vec<_> = judges
         .into_iter()
         .map(|judge| Ran::of(judge).exits(0).stdout)
@@ -79,17 +96,16 @@ fn judges_that_build_one_source_at_once_end_up_with_one_build() {
 #[test]
 fn a_judge_killed_in_mid_build_leaves_nothing_that_is_used_or_kept() {
     let desk = desk();
-    desk.write("a.stamp", "touch half; sleep 1; echo whole >> $0");
+    desk.write("a.stamp", HALTS);
     let mut judge = start(&desk, &["a.stamp"]);
-    wait_until("the build is half done", || {
-        !desk
-            .shell("find cache -name half || true", 0)
-            .stdout
-            .is_empty()
-    });
+    let left = halted(&desk, 1);
     judge.kill().unwrap();
     judge.wait().unwrap();
-    assert!(stamp(&desk, &["a.stamp"]).contains("whole"));
+    // What the killed judge left stays until the next entry is stored.
+    let next = start(&desk, &["a.stamp"]);
+    let own = halted(&desk, 2).into_iter().find(|it| !left.contains(it));
+    fs::remove_file(own.unwrap()).unwrap();
+    Ran::of(next).exits(0).says("whole");
     assert_eq!(cached(&desk, "/program").len(), 1);
 }
 

@@ -21,9 +21,12 @@ fn obtain(cache: &Arc<Cache>, number: u32, make: impl FnOnce(&Path)) -> CacheEnt
 
 /// Stores an entry of 100 KiB.
 fn store(cache: &Arc<Cache>, number: u32) -> CacheEntry {
-    obtain(cache, number, |draft| {
+    let entry = obtain(cache, number, |draft| {
         fs::write(draft.join("data"), vec![7; 100 << 10]).unwrap();
-    })
+    });
+    // A use gives it an exact time. Files that are written within one tick of the kernel have the same.
+    assert!(entry.is_filled());
+    entry
 }
 
 fn holds(cache: &Arc<Cache>, number: u32) -> bool {

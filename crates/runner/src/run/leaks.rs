@@ -107,6 +107,7 @@ impl Run {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -123,6 +124,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
         #[test]
         fn what_is_no_report_is_left_alone(line in "[0-9a-g, \n\u{e9}]{0,24}") {
             let written = [MARKER, line.as_bytes()].concat();

@@ -10,7 +10,7 @@ use crate::pair::{LIMITS, Pair, isolations, job, no_deadline, thorough};
 
 /// How many of a problem's inputs run, shortest first, unless the tests are thorough.
 const QUICK_INPUTS: usize = 3;
-/// A run that takes longer may meet the time limit cold and miss it warm.
+/// A run that takes longer is too near the time limit to end the same way each time.
 const SLOW: Duration = Duration::from_millis(200);
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {

@@ -91,9 +91,14 @@ impl Pair {
             other => panic!("{}: {other:?}", source.path.display()),
         };
         let warmed = runner.warm(&program).unwrap();
+        // A short time limit is meant for the warm runs. A cold one also pays for its runtime's start.
+        let cold_limits = Limits {
+            cpu: LIMITS.cpu,
+            ..limits
+        };
         Some(Self {
             host: runner.host(&warmed, limits),
-            cold: runner.open(&program, limits).unwrap(),
+            cold: runner.open(&program, cold_limits).unwrap(),
             warmed,
             cancel,
         })

@@ -53,22 +53,37 @@ fn the_time_of_children_counts_whether_or_not_they_are_waited_for() {
 #[test]
 fn the_memory_of_children_adds_up_and_shared_pages_count_once() {
     each_family(|sandbox, family| {
-        for act in ["hold-apart", "hold-together", "hold-across-vfork"] {
+        let about_60_mib = Bytes::mib(60)..=Bytes::mib(63);
+        for act in ["hold-together", "hold-across-vfork"] {
             let outcome = sandbox.run(&family(act, LIMITS)).unwrap();
             assert_eq!(outcome.ending, Ending::Exited(0));
             assert!(
-                (Bytes::mib(60)..=Bytes::mib(63)).contains(&outcome.usage.memory),
+                about_60_mib.contains(&outcome.usage.memory),
                 "{act}: {outcome:?}"
             );
         }
-        let limits = Limits {
-            memory: Bytes::mib(40),
-            ..LIMITS
+        // Only a reading sees the sum, so these children hold their memory until the input ends.
+        let hold_apart = |memory| {
+            let (stdin, input) = std::io::pipe().unwrap();
+            let streams = Streams {
+                stdin: Some(stdin.into()),
+                ..Streams::default()
+            };
+            let command = family("hold-apart", Limits { memory, ..LIMITS });
+            (sandbox.start(&command, streams).unwrap(), input)
         };
-        assert_eq!(
-            sandbox.run(&family("hold-apart", limits)).unwrap().ending,
-            Ending::OutOfMemory
-        );
+        let (mut process, input) = hold_apart(LIMITS.memory);
+        while process.usage().unwrap().memory < Bytes::mib(60) {
+            assert!(!process.ends_within(Duration::from_millis(10)).unwrap());
+        }
+        assert!(!process.ends_within(Duration::from_millis(100)).unwrap());
+        drop(input);
+        let outcome = process.wait().unwrap();
+        assert_eq!(outcome.ending, Ending::Exited(0));
+        assert!(about_60_mib.contains(&outcome.usage.memory), "{outcome:?}");
+
+        let (process, _input) = hold_apart(Bytes::mib(40));
+        assert_eq!(process.wait().unwrap().ending, Ending::OutOfMemory);
     });
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::people::warning_kinds;
-use super::{RIGHT, SMALL_ONLY, desk, entry, grade};
+use super::{NO_ALLOWANCE, RIGHT, SMALL_ONLY, desk, entry, grade};
 use crate::support::{Desk, has};
 
 /// Its least failing input is `123457 0`.
@@ -44,9 +44,13 @@ fn a_latecomer_tries_the_known_inputs_first_and_an_endless_loop_shows_on_them() 
     if !has(&["python"]) {
         return;
     }
-    let desk = desk(&[("class/ann.py", THRESHOLD), ("class/cy.py", ENDLESS)]);
+    let desk = desk(&[
+        ("class/ann.py", THRESHOLD),
+        ("class/cy.py", ENDLESS),
+        NO_ALLOWANCE,
+    ]);
     // A search of the latecomer's own would use all of this up.
-    let flags = ["--feedback-budget", "1000", "--time-limit", "0.3"];
+    let flags = ["--feedback-budget", "1000", "--time-limit", "0.6"];
     let report = grade(&desk, "class", &flags);
     let endless = &entry(&report, "submissions", "cy")["counterexample"];
     assert_eq!(
@@ -83,11 +87,12 @@ fn the_teacher_is_told_who_has_no_input_and_what_would_help() {
         ("class/ann.py", NEEDLE),
         ("class/bob.py", RIGHT),
         ("class/cy.py", ENDLESS),
+        NO_ALLOWANCE,
     ]);
     let report = grade(
         &desk,
         "class",
-        &["--feedback-budget", "0.2", "--time-limit", "0.3"],
+        &["--feedback-budget", "0.2", "--time-limit", "0.6"],
     );
     let why = |student| &entry(&report, "submissions", student)["no_input"];
     assert_eq!(

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::people::warning_kinds;
-use super::{RIGHT, desk};
+use super::{NO_ALLOWANCE, RIGHT, desk};
 use crate::support::{Desk, has};
 
 #[test]
@@ -12,6 +12,7 @@ fn an_endless_loop_ends_at_the_deadline_with_the_results_so_far() {
         return;
     }
     let desk = desk(&[
+        NO_ALLOWANCE,
         ("work/add.py", RIGHT),
         (
             "work/loop.py",
@@ -23,8 +24,7 @@ fn an_endless_loop_ends_at_the_deadline_with_the_results_so_far() {
         desk.write(&format!("loop/{test}.ans"), "0\n");
     }
     // How much runs in a second depends on the machine, so the right program's results are in already.
-    let line =
-        "judge grade work -p add --out out --gradescope results.json --time-limit 0.5 --json";
+    let line = "judge grade work -p add --out out --gradescope results.json --time-limit 1 --json";
     desk.shell(&line.replace("work", "work/add.py"), 0);
     let report = desk
         .shell(&format!("{line} -p loop --deadline 1"), 0)
@@ -46,7 +46,9 @@ fn export(desk: &Desk, language: &str) {
     );
     desk.shell(&line, 0);
     let mut zip = zip::ZipArchive::new(std::fs::File::open(desk.path("out.zip")).unwrap()).unwrap();
-    zip.extract(desk.path("source")).unwrap();
+    zip.extract(desk.path("unzipped")).unwrap();
+    // A file that this process wrote cannot be executed while another test's new child still has it open.
+    desk.shell("cp -r unzipped source", 0);
 }
 
 #[test]

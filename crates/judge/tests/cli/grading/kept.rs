@@ -4,8 +4,11 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{RIGHT, SMALL_ONLY, TINY_ONLY, args, desk, entry, grade, rows};
-use crate::support::{Desk, has, wait_until};
+use super::{
+    HOLDABLE, RIGHT, SMALL_ONLY, TINY_ONLY, args, await_hold, desk, entry, grade, held_after,
+    release, rows,
+};
+use crate::support::has;
 
 fn runs(report: &Value) -> [u64; 2] {
     ["new_runs", "kept_runs"].map(|key| report[key].as_u64().unwrap())
@@ -59,28 +62,13 @@ fn only_what_is_new_runs() {
     assert!(!desk.path("out/students/bob.html").exists());
 }
 
-/// How many results the store holds.
-fn kept(desk: &Desk) -> usize {
-    let files = fs::read_dir(desk.path("out/.judge/results"))
-        .into_iter()
-        .flatten();
-    files
-        .map(|file| {
-            fs::read(file.unwrap().path())
-                .unwrap()
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count()
-        })
-        .sum()
-}
-
 #[test]
 fn a_run_that_is_killed_goes_on_to_the_same_marks() {
     if !has(&["python"]) {
         return;
     }
     let desk = desk(&[]);
+    let held = held_after(&desk, 6);
     for (number, program) in [RIGHT, SMALL_ONLY, TINY_ONLY]
         .iter()
         .cycle()
@@ -89,13 +77,14 @@ fn a_run_that_is_killed_goes_on_to_the_same_marks() {
     {
         desk.write(
             &format!("class/s{number}.py"),
-            format!("import time\ntime.sleep(0.1)  # {number}\n{program}"),
+            format!("{held}# {number}\n{program}"),
         );
     }
-    let mut child = desk.command(&args("class", &["-j", "1"])).spawn().unwrap();
-    wait_until("some results are kept", || kept(&desk) >= 6);
+    let mut child = desk.command(&args("class", &HOLDABLE)).spawn().unwrap();
+    await_hold(&desk);
     child.kill().unwrap();
     assert_eq!(child.wait().unwrap().code(), None);
+    release(&desk);
     // As if the kill had come in the middle of a write.
     let journal = fs::read_dir(desk.path("out/.judge/results"))
         .unwrap()
@@ -106,12 +95,12 @@ fn a_run_that_is_killed_goes_on_to_the_same_marks() {
     let lines = fs::read(&journal).unwrap();
     fs::write(&journal, &lines[..lines.len().saturating_sub(9)]).unwrap();
 
-    let [new, old] = runs(&grade(&desk, "class", &[]));
-    assert!(
-        new > 0 && old >= 4 && new + old == 24,
-        "{new} new, {old} kept"
+    assert_eq!(runs(&grade(&desk, "class", &HOLDABLE)), [19, 5]);
+    grade(
+        &desk,
+        "class",
+        &[&HOLDABLE[..], &["--out", "whole"]].concat(),
     );
-    grade(&desk, "class", &["--out", "whole"]);
     assert_eq!(desk.read("out/grades.csv"), desk.read("whole/grades.csv"));
 }
 

@@ -28,7 +28,7 @@ use std::io::{Cursor, Write};
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Desk, fixture};
+use crate::support::{Desk, fixture, wait_until};
 
 /// Programs for `add`, with the scores that they earn.
 const RIGHT: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
@@ -42,6 +42,35 @@ fn desk(files: &[(&str, &str)]) -> Desk {
     let desk = Desk::with(files);
     desk.copy(fixture("grading/add"), "add");
     desk
+}
+
+/// Makes the time limit of Python the stated one, so that an endless loop costs less.
+const NO_ALLOWANCE: (&str, &str) = (
+    "judge.toml",
+    "languages.python.time = { factor = 1, extra = 0 }",
+);
+
+/// The flags under which a program can reach the desk, and wait there.
+const HOLDABLE: [&str; 6] = ["--sandbox", "none", "--time-limit", "100", "-j", "1"];
+
+/// The start of a Python program. Of all such programs' runs on this desk, the first `free` go
+/// through, and the next waits for [`release`].
+fn held_after(desk: &Desk, free: usize) -> String {
+    desk.write("hold", "");
+    let [runs, held, hold] = ["runs", "held", "hold"].map(|name| desk.path(name));
+    format!(
+        "import os, time\nwith open({runs:?}, 'a') as runs: runs.write('.')\n\
+        if os.path.getsize({runs:?}) > {free}:\n    open({held:?}, 'w').close()\n    \
+        while os.path.exists({hold:?}): time.sleep(0.01)\n"
+    )
+}
+
+fn await_hold(desk: &Desk) {
+    wait_until("a run is held", || desk.path("held").exists());
+}
+
+fn release(desk: &Desk) {
+    std::fs::remove_file(desk.path("hold")).unwrap();
 }
 
 /// The arguments that grade `class` on `add` into `out`, with no search for counterexamples.

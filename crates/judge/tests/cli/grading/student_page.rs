@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::browser::Browser;
-use super::{args, grade};
+use super::{NO_ALLOWANCE, args, grade};
 use crate::support::{Desk, has};
 
 /// A problem `add` with an example, a group that needs every test, and one that waits for it.
@@ -151,7 +151,10 @@ fn a_timeout_gets_advice_and_tests_that_never_ran_are_not_counted() {
     if !has(&["python"]) {
         return;
     }
-    let desk = desk(&[("class/ann.py", &on_negative("\n  while True: pass"))]);
+    let desk = desk(&[
+        ("class/ann.py", &on_negative("\n  while True: pass")),
+        NO_ALLOWANCE,
+    ]);
     let said = [
         "runs out of time on a secret test",
         "a loop never ends",
@@ -159,7 +162,7 @@ fn a_timeout_gets_advice_and_tests_that_never_ran_are_not_counted() {
         "1 test did not run, because an earlier test ran out of time",
         "took too long",
     ];
-    let forms = both_forms(&desk, "ann.py", &["--time-limit", "0.3"]);
+    let forms = both_forms(&desk, "ann.py", &["--time-limit", "0.6"]);
     assert_words(&forms, &said, &["1 of 3", "0 of 1"]);
 }
 

@@ -6,8 +6,11 @@ use std::io::Write;
 use serde_json::{Value, json};
 
 use super::people::warning_kinds;
-use super::{RIGHT, SMALL_ONLY, args, assert_reason, desk, entry, grade, rows, zip};
-use crate::support::{Desk, Ran, has, signal, wait_until};
+use super::{
+    HOLDABLE, RIGHT, SMALL_ONLY, args, assert_reason, await_hold, desk, entry, grade, held_after,
+    release, rows, zip,
+};
+use crate::support::{Desk, Ran, has, wait_until};
 
 fn stored(desk: &Desk) -> Value {
     serde_json::from_str(&desk.read("out/results.json")).unwrap()
@@ -85,13 +88,9 @@ fn supplied_and_included_files_are_part_of_the_basis() {
         .says("does not match");
 }
 
-/// A `grade` of a generated suite that is stopped after its first result.
+/// A `grade` of a generated suite that is held after its first result.
 fn grading_in_hand() -> (Desk, std::process::Child) {
     let desk = Desk::with(&[
-        (
-            "class/ann.py",
-            &format!("import time\ntime.sleep(0.2)\n{RIGHT}"),
-        ),
         ("add/reference.py", RIGHT),
         ("add/input.format", "a: 0..1e9, b: 0..1e9\n"),
         (
@@ -100,14 +99,10 @@ fn grading_in_hand() -> (Desk, std::process::Child) {
         ),
     ]);
     desk.run(&["gen", "-p", "add"], 0);
-    let child = desk
-        .command(&args("class", &["-j", "1", "--json"]))
-        .spawn()
-        .unwrap();
-    wait_until("a result is kept", || {
-        fs::read_dir(desk.path("out/.judge/results")).is_ok_and(|mut it| it.next().is_some())
-    });
-    signal(&child, "STOP");
+    desk.write("class/ann.py", held_after(&desk, 1) + RIGHT);
+    let flags = [&HOLDABLE[..], &["--json"]].concat();
+    let child = desk.command(&args("class", &flags)).spawn().unwrap();
+    await_hold(&desk);
     (desk, child)
 }
 
@@ -136,7 +131,7 @@ fn gen_waits_for_a_run_that_uses_the_suite() {
         &["stress", "bob.py", "-p", "add", "--save", "--budget", "100"],
         1,
     );
-    signal(&grading, "CONT");
+    release(&desk);
     assert_eq!(rows(&Ran::of(grading).exits(0).json()), ["ann: graded 100"]);
     Ran::of(generating).exits(0);
     assert_ne!(desk.snapshot("add/data/secret"), suite);
@@ -160,13 +155,13 @@ fn a_test_that_is_edited_during_a_run_gives_no_mark_and_is_not_kept() {
         desk.read("add/data/secret/all/06.ans"),
     );
     desk.write(last, "-1\n");
-    signal(&grading, "CONT");
+    release(&desk);
     Ran::of(grading)
         .exits(3)
         .says("06.ans was changed during this run");
     assert!(!desk.path("out/grades.csv").exists());
     desk.write(last, answer);
-    assert_eq!(rows(&grade(&desk, "class", &[])), ["ann: graded 100"]);
+    assert_eq!(rows(&grade(&desk, "class", &HOLDABLE)), ["ann: graded 100"]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn none_keeps_its_limits_without_proc_or_memory_files() {
     let _arena = Arena::new(&rig);
     let script = "mount -t tmpfs none /proc && exec ./without landlock,seccomp,memfd ./judge test --json \
         programs/read_own_environment.c programs/spin.c programs/hog_briefly.c programs/flood_stdout.c \
-        -p arena/problem --sandbox none --time-limit 0.5 --memory-limit 32";
+        -p arena/problem --sandbox none --time-limit 0.5 --memory-limit 32 --output-limit 1";
     let report =
         json_of(&mut rig.command(["unshare", "--map-root-user", "--mount", "sh", "-c", script]));
     assert_eq!(

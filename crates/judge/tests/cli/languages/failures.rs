@@ -95,16 +95,17 @@ fn a_compile_past_a_limit_is_ce_with_that_reason() {
         ("slow.cpp", endless),
         ("greedy.c", "#include \"/dev/zero\"\n"),
         ("loud.shout", ""),
+        // The language's sample must compile within these limits too.
         (
             "judge.toml",
-            "[languages.cpp]\ncompile_time = 0.5\n[languages.c]\ncompile_memory = 128\n\
+            "[languages.cpp]\ncompile_time = 1\n[languages.c]\ncompile_memory = 128\n\
              [languages.shout]\nextensions = ['shout']\ncompile = 'yes'\nrun = 'true'\n",
         ),
     ]);
     let unbounded = "-fconstexpr-loop-limit=2000000000 -fconstexpr-ops-limit=1000000000000";
     run(&desk, &["slow.cpp", "--flags", unbounded], "")
         .gets("CE")
-        .has("reason", "time limit of 0.5 s");
+        .has("reason", "time limit of 1 s");
     run(&desk, &["greedy.c"], "")
         .gets("CE")
         .has("reason", "memory limit of 128 MiB");

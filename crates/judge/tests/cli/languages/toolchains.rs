@@ -1,7 +1,5 @@
 //! Languages from `judge.toml`, and toolchains that are missing, broken or behind a shim.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use super::{run, run_with};
@@ -9,8 +7,9 @@ use crate::support::{Desk, has, lacks};
 
 /// Writes a shell script, and returns its path.
 fn script(desk: &Desk, name: &str, body: &str) -> String {
-    desk.write(name, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(desk.path(name), Permissions::from_mode(0o755)).unwrap();
+    // A file that this process wrote cannot be executed while another test's new child still has it open.
+    desk.write(".script", format!("#!/bin/sh\n{body}\n"));
+    desk.shell(&format!("install -D .script {name}"), 0);
     desk.path(name).display().to_string()
 }
 

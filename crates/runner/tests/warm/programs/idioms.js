@@ -70,7 +70,7 @@ const idioms = {
   async exit_later() { await null; console.log(all()); process.exit(0); },
   throws() { console.log(all()); setImmediate(() => console.log("never")); null.x; },
   async rejects() { console.log(all()); await null; throw new Error("no"); },
-  weak_timer() { console.log(all()); setTimeout(() => console.log("never"), 200).unref(); },
+  weak_timer() { console.log(all()); setTimeout(() => console.log("never"), 60000).unref(); },
   corked() { process.stdout.write(`${all()}`); process.stdout.cork(); process.stdout.write("never"); },
   ended: () => process.stdout.end(`${all()}`),
   patches() {
