@@ -3,12 +3,13 @@
 //! 1. It tries the class's known inputs, and a failure of a kind that the tests showed is shrunk.
 //! 2. Otherwise its first failed test is shrunk, or small inputs are drawn.
 //! 3. When all have had a turn, whoever has nothing tries every known input under the true limits.
+//!    If none fits a program that ran out of time, short inputs are drawn under those limits too.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use judge_engine::jobs::stress::{StressOptions, StressReport};
-use judge_engine::judging::Judged;
+use judge_engine::judging::{EVIDENCE, Judged};
 use judge_engine::search::SearchError;
 use judge_engine::{Engine, Error, Phase, Result};
 use judge_problem::{Problem, Test, Verdict, text};
@@ -29,6 +30,10 @@ use crate::report::{Evidence, NoInput, SubmissionResult};
 const SMALL_TEST: u64 = 2048;
 /// With less time left than this, no second search is begun.
 const LEAST_TIME: Duration = Duration::from_millis(50);
+/// An input for a timeout is not shrunk, so it has at most this many values, to fit a page.
+const MOST_VALUES: u64 = 200;
+/// Most timeouts need a long input, and a search for a short one would spend its whole budget in vain.
+const TIMEOUT_CASES: u64 = 5000;
 
 /// Searches round by round. Whoever is left with nothing then tries all that the class has found.
 pub(super) fn find_all(
@@ -51,7 +56,10 @@ pub(super) fn find_all(
                 budget,
             };
             match is_last {
-                true => search.failure_among(task, &inputs),
+                true => match search.failure_among(task, &inputs)? {
+                    None if task.has_verdict(Verdict::TimeLimit) => search.short_timeout(task),
+                    found => Ok(found),
+                },
                 false => search.counterexample(task, &inputs),
             }
         })?;
@@ -122,7 +130,7 @@ impl SearchTask<'_> {
 
 impl CounterexampleSearch<'_> {
     /// A small input on which a program fails: from the `known` ones, or else from a search of its
-    /// own. One that only times out gets none.
+    /// own. One that only times out gets none here.
     fn counterexample(&self, task: SearchTask<'_>, known: &[Blob]) -> Result<Option<Evidence>> {
         let mut failed = self.failed_tests(task, is_shrinkable);
         let own = model_test(self.problem, failed.clone(), self.reveal_secret);
@@ -158,9 +166,7 @@ impl CounterexampleSearch<'_> {
     /// For a program that has no counterexample: any failure on one of the `known` inputs. The true
     /// limits hold, so an endless loop shows too.
     fn failure_among(&self, task: SearchTask<'_>, known: &[Blob]) -> Result<Option<Evidence>> {
-        let failed = self.failed_tests(task, |verdict| verdict != Verdict::Accepted);
-        let tests = failed.chain(&self.part.set.tests);
-        let Some((model, problem)) = model_test(self.problem, tests, self.reveal_secret) else {
+        let Some((model, problem)) = self.model_for(task) else {
             return Ok(None);
         };
         let mut key = Key::of("known inputs");
@@ -175,6 +181,35 @@ impl CounterexampleSearch<'_> {
         };
         let search = || self.try_known(&problem, task, options);
         Ok(self.kept_or(task, key.finish(), search)?.evidence)
+    }
+
+    /// For a program that ran out of time: a new input that a page can show whole, on which it fails
+    /// under the true limits. That finds an endless loop, or a method that is slow for a large number.
+    fn short_timeout(&self, task: SearchTask<'_>) -> Result<Option<Evidence>> {
+        let Some((model, problem)) = self.model_for(task) else {
+            return Ok(None);
+        };
+        let mut options = StressOptions {
+            budget: Some(task.budget),
+            cases: Some(TIMEOUT_CASES),
+            shrink_budget: Duration::ZERO,
+            ..StressOptions::new(SEED)
+        };
+        options.cap.size = MOST_VALUES;
+        let search = || {
+            let mut report = self.stress_if_possible(&problem, task, options)?;
+            report.take_if(|it| it.finding.iter().any(|it| it.input.len() > EVIDENCE));
+            Ok(report.map(|it| self.result(it, None)).unwrap_or_default())
+        };
+        let key = Key::of("short timeout").add(model.key()?).finish();
+        Ok(self.kept_or(task, key, search)?.evidence)
+    }
+
+    /// The test that lends its settings to new inputs, by preference one that the program fails.
+    fn model_for<'t>(&'t self, task: SearchTask<'t>) -> Option<(&'t Test, Problem)> {
+        let failed = self.failed_tests(task, |verdict| verdict != Verdict::Accepted);
+        let tests = failed.chain(&self.part.set.tests);
+        model_test(self.problem, tests, self.reveal_secret)
     }
 
     fn failed_tests<'t>(

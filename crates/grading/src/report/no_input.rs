@@ -18,7 +18,7 @@ pub enum NoInput {
     NoAnswers,
     /// The failed tests' arguments, files or demands suit no input that may be shown.
     TiedToTests,
-    /// It only runs out of time, which is not searched for.
+    /// It only runs out of time, and no short input was found that shows it.
     OnlyTimeouts,
     /// The search found nothing that the student may see.
     NotFound,
@@ -34,7 +34,7 @@ impl NoInput {
                 "The failed tests have arguments, files or demands that no new input can take: give them a `hint`"
             }
             Self::OnlyTimeouts => {
-                "Timeouts are not searched for: give the tests that time out a `hint`, such as how large they are"
+                "No short input was found that takes too long: give the tests that time out a `hint`, such as how large they are"
             }
             Self::NotFound => {
                 "The search found none that is unlike the secret tests: raise --feedback-budget. If only a test's own input fails, give that test a `hint`"

@@ -86,7 +86,10 @@ fn the_teacher_is_told_who_has_no_input_and_what_would_help() {
     let desk = desk(&[
         ("class/ann.py", NEEDLE),
         ("class/bob.py", RIGHT),
-        ("class/cy.py", ENDLESS),
+        (
+            "class/cy.py",
+            &ENDLESS.replace("a > 99999", "(a, b) == (731906524, 80417)"),
+        ),
         NO_ALLOWANCE,
     ]);
     let report = grade(

@@ -134,15 +134,18 @@ fn a_timeout_is_not_shrunk_and_is_kept() {
             json!([
                 row["verdict"],
                 row["score"],
-                row["counterexample"],
+                row["counterexample"]["verdict"],
                 report["new_runs"]
             ]),
-            json!(["TLE", 40.0, null, new_runs])
+            json!(["TLE", 40.0, "TLE", new_runs])
         );
+        let input = row["counterexample"]["input"].as_str().unwrap();
+        let a: u64 = input.split(' ').next().unwrap().parse().unwrap();
+        assert!(a > 99 && a != 731906524, "{input}");
     }
     assert!(
         desk.read("out/students/ann.html")
-            .contains("runs out of time on a secret test")
+            .contains("a loop never ends")
     );
 }
 
