@@ -115,21 +115,27 @@ impl Context {
         sources: &[PathBuf],
         flags: &[&dyn Overlay],
     ) -> Result<Problem> {
-        if name.is_none() {
-            return self.problem(self.problem_named_by(sources)?.as_deref(), flags);
-        }
+        let named = match name {
+            Some(name) => Some(name.to_owned()),
+            None => self.problem_named_by(sources)?,
+        };
+        self.prepare(self.locate(named.as_deref(), sources)?, flags)
+    }
+
+    /// Where `name` holds several problems, the sources' names choose among them.
+    fn locate(&self, name: Option<&Path>, sources: &[PathBuf]) -> Result<Problem> {
         let workspace = self.workspace()?;
         let found = Problem::locate(workspace, name);
         if let Err(ProblemError::Several { path, .. }) = &found
             && let Some(inner) =
                 self.named_by_all(sources, |it| Problem::named_within(workspace, path, it))?
         {
-            return self.problem(Some(&inner), flags);
+            return Ok(Problem::locate(workspace, Some(&inner))?);
         }
-        self.prepare(found?, flags)
+        Ok(found?)
     }
 
-    /// The folder of the problem that the sources are named for. The user is told of it.
+    /// The folder of the problem that the sources lie in or are named for. The user is told of it.
     pub(crate) fn problem_named_by(&self, sources: &[PathBuf]) -> Result<Option<PathBuf>> {
         let workspace = self.workspace()?;
         self.named_by_all(sources, |it| Problem::named_by(workspace, it))
@@ -150,8 +156,12 @@ impl Context {
         }
         let folder = named.pop().flatten();
         if let Some(folder) = folder.as_ref().filter(|_| !self.flags.output.quiet) {
+            let why = match sources[0].parent().is_some_and(|it| it.starts_with(folder)) {
+                true => "which holds",
+                false => "by the name of",
+            };
             self.console.remark(format_args!(
-                "Using the problem {}, by the name of {}.",
+                "Using the problem {}, {why} {}.",
                 inline_path(folder),
                 inline_path(&sources[0])
             ));
@@ -160,16 +170,18 @@ impl Context {
     }
 
     /// As [`Context::problem`], for a command that can also work from flags alone. With
-    /// `standalone` set they say all that is needed, so the current folder has no say.
+    /// `standalone` set they say all that is needed, so the current folder has no say. The
+    /// `sources` only choose among several problems that `name` holds.
     pub(crate) fn problem_or_flags(
         &self,
         name: Option<&Path>,
+        sources: &[PathBuf],
         standalone: bool,
         flags: &[&dyn Overlay],
     ) -> Result<Problem> {
         let workspace = self.workspace()?;
         let found = match name {
-            Some(_) => Some(Problem::locate(workspace, name)?),
+            Some(_) => Some(self.locate(name, sources)?),
             None if standalone => None,
             None => Problem::enclosing(workspace)?,
         };

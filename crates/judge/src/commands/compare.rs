@@ -67,8 +67,15 @@ impl Compare {
             statement: None,
             is_wanted: &|_| !self.no_growth,
         };
+        let name = match self.problem.name() {
+            None if !self.inputs.are_complete() && self.input.is_none() => {
+                context.problem_named_by(&self.files)?
+            }
+            name => name.map(PathBuf::from),
+        };
         let problem = context.problem_or_flags(
-            self.problem.name(),
+            name.as_deref(),
+            &self.files,
             self.inputs.are_complete(),
             &[&self.limits, &self.check, &inputs],
         )?;

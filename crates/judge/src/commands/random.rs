@@ -39,6 +39,7 @@ impl Random {
         let console = &context.console;
         let problem = context.problem_or_flags(
             self.problem.name(),
+            &[],
             self.inputs.are_complete(),
             &[&self.inputs, &ProvisionalLimit::new(context)],
         )?;

@@ -49,8 +49,18 @@ impl Run {
     pub(super) fn run(&self, context: &Context) -> Result {
         let console = &context.console;
         let limit = ProvisionalLimit::new(context);
+        let sources = std::slice::from_ref(&self.file);
+        let name = match self.problem.name() {
+            None if self.interact => context.problem_named_by(sources)?,
+            None => {
+                self.mention_problem(context)?;
+                None
+            }
+            name => name.map(PathBuf::from),
+        };
         let mut problem = context.problem_or_flags(
-            self.problem.name(),
+            name.as_deref(),
+            sources,
             false,
             &[&self.function, &self.interactor, &self.limits, &limit],
         )?;
@@ -150,6 +160,20 @@ impl Run {
             ));
         }
         Ok(Status::passed_if(single.fault.is_none()))
+    }
+
+    /// A run needs no problem, so a file's name must not change its limits. The user, who may expect
+    /// what `judge test` does, is told.
+    fn mention_problem(&self, context: &Context) -> Result<()> {
+        if !context.flags.output.quiet
+            && let Ok(Some(folder)) = Problem::named_by(context.workspace()?, &self.file)
+        {
+            context.console.remark(format_args!(
+                "No problem's limits or files apply; to use them, give -p {}.",
+                inline_path(&folder)
+            ));
+        }
+        Ok(())
     }
 
     /// The answer that lies beside the input, if that is a test's.

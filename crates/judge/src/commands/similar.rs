@@ -96,8 +96,11 @@ impl Similar {
         for name in &self.problem {
             match Problem::locate(context.workspace()?, Some(name)) {
                 Ok(problem) => {
-                    let own = [problem.name.clone(), problem.title.clone()];
-                    names.push([&own, &problem.aliases[..]].concat());
+                    // The class's files may go by what was typed, though it only starts the name.
+                    let typed = name.to_string_lossy().into_owned();
+                    let mut own = vec![problem.name.clone(), problem.title.clone()];
+                    own.extend((name.components().count() == 1).then_some(typed));
+                    names.push([&own[..], &problem.aliases[..]].concat());
                     // The name may be that of the class's own folder for the problem.
                     problems.extend(
                         Some(problem).filter(|it| it.folder.as_ref().is_some_and(is_described)),

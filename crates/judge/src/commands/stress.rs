@@ -122,6 +122,7 @@ impl Stress {
             flags.push(&limit as _);
         }
         flags.push(&inputs as _);
+        let sources = std::slice::from_ref(&self.file);
         let named;
         let name = match self.problem.name() {
             None if self.save => {
@@ -130,12 +131,12 @@ impl Stress {
             }
             // Flags that give the inputs describe a problem of their own, whatever the file's name.
             None if !has_inputs && self.input.is_none() => {
-                named = context.problem_named_by(std::slice::from_ref(&self.file))?;
+                named = context.problem_named_by(sources)?;
                 named.as_deref()
             }
             name => name,
         };
-        let mut problem = context.problem_or_flags(name, standalone, &flags)?;
+        let mut problem = context.problem_or_flags(name, sources, standalone, &flags)?;
         if self.save {
             problem.writable_folder()?;
         }

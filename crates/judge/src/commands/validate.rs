@@ -35,6 +35,7 @@ impl Validate {
     pub(super) fn run(&self, context: &Context) -> Result {
         let problem = context.problem_or_flags(
             self.problem.name(),
+            &[],
             self.inputs.are_complete(),
             &[&self.inputs, &ProvisionalLimit::new(context)],
         )?;

@@ -92,3 +92,64 @@ fn a_solution_s_name_finds_its_problem() {
     );
     assert_eq!(alone["checked_by"], "nothing");
 }
+
+#[test]
+fn the_folder_that_holds_a_solution_goes_before_its_name() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk();
+    desk.write("plain/1.in", "1\n");
+    desk.write("plain/1.ans", "1\n");
+    for (file, problem) in [
+        ("testcases/dice/submissions/accepted/a.py", "dice"),
+        ("mystery/main.py", "mystery"),
+        ("plain/a.py", "plain"),
+        ("mystery/../a.py", "a"),
+    ] {
+        desk.write(file, ECHO);
+        let report = desk.json(&["test", file], 0);
+        assert_eq!(report["submissions"][0]["problem"], problem, "{file}");
+    }
+    desk.run(&["stress", "mystery/main.py", "--cases", "3"], 0)
+        .says("Using the problem mystery, which holds mystery/main.py.");
+}
+
+#[test]
+fn every_command_that_takes_a_solution_goes_by_its_name_or_says_that_it_does_not() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk();
+    desk.write("c.py", ECHO);
+    for command in [
+        &["stress", "--cases", "3"][..],
+        &["compare", "--no-growth", "--runs", "3"],
+    ] {
+        for problems in [&[][..], &["-p", "testcases"]] {
+            desk.run(&[command, &["c.py"], problems].concat(), 0)
+                .says("Using the problem testcases/C-sum");
+        }
+    }
+    desk.write("testcases/a/problem.toml", "forbid = ['input']\n");
+    desk.write("a.py", ECHO);
+    desk.feed(&["run", "a.py"], "1\n", 0)
+        .says("give -p testcases/a.");
+    desk.feed(&["run", "a.py", "-p", "testcases"], "1\n", 1);
+
+    desk.write("talk/problem.toml", "interactor = 'ask.py'\n");
+    desk.write("talk/ask.py", "print(7, flush=True)\ninput()\n");
+    desk.write("talk.py", ECHO);
+    desk.run(&["run", "talk.py", "--interact"], 0)
+        .says("the interactor accepts it");
+}
+
+#[test]
+fn a_class_s_files_may_go_by_the_start_of_a_problem_s_name_in_similar() {
+    let desk = desk();
+    for file in ["ann_c.py", "bob_c.py", "ann_ds.py", "bob_ds.py"] {
+        desk.write(&format!("class/{file}"), ECHO);
+    }
+    let report = desk.json(&["similar", "class", "-p", "c", "-p", "ds", "--all"], 0);
+    assert_eq!(report["pairs"].as_array().unwrap().len(), 2);
+}

@@ -33,11 +33,13 @@ impl Problem {
         Self::read(workspace, &folder)
     }
 
-    /// The folder of the problem that a solution is named for, unless we are inside a problem.
+    /// The folder of the problem that a solution lies in or else is named for, unless we are inside
+    /// a problem.
     pub fn named_by(workspace: &Workspace, source: &Path) -> Result<Option<PathBuf>> {
-        match enclosing() {
-            Some(_) => Ok(None),
-            None => KnownProblems::list(workspace)?.by_source(source),
+        match (enclosing(), holding(source)) {
+            (Some(_), _) => Ok(None),
+            (None, Some(folder)) => Ok(Some(folder.to_owned())),
+            (None, None) => KnownProblems::list(workspace)?.by_source(source),
         }
     }
 
@@ -136,6 +138,15 @@ fn enclosing() -> Option<PathBuf> {
         };
     }
     holds_tests(here).then(|| here.to_owned())
+}
+
+/// The problem that we would be inside in the source's own folder, as far as its path tells.
+fn holding(source: &Path) -> Option<&Path> {
+    // What a path names before a `..` does not hold the source.
+    let above = source.ancestors().skip(1);
+    let mut above = above.take_while(|it| it.file_name().is_some());
+    let described = above.find(|it| is_described(it));
+    described.or_else(|| Some(files::folder_of(source)).filter(|it| holds_tests(it)))
 }
 
 fn find(workspace: &Workspace, name: &Path) -> Result<PathBuf> {
