@@ -97,6 +97,14 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(found)
 }
 
+/// Whether a name ends as an editor's spare copy does. So may a student's only upload, or Jan Bak's
+/// folder `j.bak`.
+pub fn is_backup(name: &str) -> bool {
+    const ENDINGS: [&str; 6] = ["~", ".swp", ".swo", ".bak", ".orig", ".tmp"];
+    let lower = name.to_ascii_lowercase();
+    ENDINGS.iter().any(|ending| lower.ends_with(ending))
+}
+
 /// Orders names as people count: `2.in` comes before `10.in`.
 pub fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
     fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {

@@ -1,5 +1,7 @@
 //! The files that systems, tools and editors leave behind, which are nobody's work.
 
+use judge_problem::files::is_backup;
+
 use super::site::SiteName;
 
 /// Whether a file or folder of this name is left out of a student's hand-in.
@@ -26,14 +28,6 @@ pub(super) fn is_system_file(name: &str) -> bool {
         || STARTS.iter().any(|start| lower.starts_with(start))
         || ENDINGS.iter().any(|ending| lower.ends_with(ending))
         || (name.starts_with('#') && name.ends_with('#'))
-}
-
-/// Whether it ends as an editor's spare copy does. So may a student's only upload, or Jan Bak's
-/// folder `j.bak`.
-pub(super) fn is_backup(name: &str) -> bool {
-    const ENDINGS: [&str; 6] = ["~", ".swp", ".swo", ".bak", ".orig", ".tmp"];
-    let lower = name.to_ascii_lowercase();
-    ENDINGS.iter().any(|ending| lower.ends_with(ending))
 }
 
 /// Moodle's names start with a dot for a person who has one name, and Blackboard's for an

@@ -7,9 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use judge_problem::archive::archive_stem;
+use judge_problem::files::is_backup;
 use judge_runner::{Bytes, decode};
 
-use super::ignored::is_backup;
 use super::item::ClassItem;
 use super::site::{SiteName, read_receipt};
 use super::{HandIn, Intake};

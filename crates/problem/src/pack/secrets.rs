@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use judge_runner::Source;
 use memchr::memmem;
 
-use super::{Dependencies, whole};
+use super::{Dependencies, file_name, whole};
 use crate::check::Check;
 use crate::config::Workspace;
 use crate::error::Result;
+use crate::files::{is_backup, relative_name};
 use crate::problem::Problem;
 use crate::programs::Reference;
 use crate::submission::program_files;
@@ -27,6 +28,8 @@ const DESCRIPTIONS: [&str; 5] = [
 ];
 /// A shorter reference could stand in another file by chance.
 const SHORTEST_COPY: usize = 24;
+/// A longer input is data, in which a file's name could stand by chance.
+const LONGEST_NAMING_INPUT: u64 = 4096;
 
 /// Why a file would be in the pack.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +58,7 @@ impl Use {
 pub(super) struct Secrets {
     /// Files and folders, each with what a file there is.
     places: Vec<(PathBuf, &'static str)>,
-    /// The inputs and the answers of the secret tests, and the files that only their arguments name.
+    /// The inputs and the answers of the secret tests, and the files that only they name.
     tests: HashSet<PathBuf>,
     /// All the files that the secret tests give to the program.
     given: HashSet<PathBuf>,
@@ -79,17 +82,50 @@ fn canonical<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> HashSet<PathBu
     paths.into_iter().flat_map(|it| it.canonicalize()).collect()
 }
 
-/// A test's input and answer, and the given files that its arguments name.
-fn own_files(test: &Test) -> impl Iterator<Item = &PathBuf> {
-    let settings = &test.settings;
-    let is_named = |name: &str| {
-        settings
-            .args
-            .iter()
-            .any(|it| it.trim_start_matches("./") == name)
-    };
-    let named = settings.files.iter().filter(move |it| is_named(&it.0));
-    named.map(|it| &it.1).chain([&test.input, &test.answer])
+/// Whether `text` has this whole path, as `--file=./a.txt` and `count("a.txt")` have `a.txt`.
+fn has_path(text: &[u8], path: &str) -> bool {
+    let continues = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-/".contains(byte);
+    memmem::find_iter(text, path).any(|at| {
+        let before = text[..at].strip_suffix(b"./").unwrap_or(&text[..at]);
+        !before.last().is_some_and(continues) && !text.get(at + path.len()).is_some_and(continues)
+    })
+}
+
+/// The supplied files, each with the name under which a program opens it.
+fn supplied_files(problem: &Problem) -> Vec<(String, PathBuf)> {
+    let mut named = Vec::new();
+    for path in &problem.supplied {
+        for file in program_files(path) {
+            let name = match path.is_dir() {
+                true => relative_name(&file, path),
+                false => file_name(&file),
+            };
+            named.push((name, file));
+        }
+    }
+    named
+}
+
+/// The tests' inputs and answers, and the given or supplied files that their arguments or inputs name.
+fn own_files(tests: &[Test], supplied: &[(String, PathBuf)]) -> Result<HashSet<PathBuf>> {
+    let mut own = HashSet::new();
+    for test in tests {
+        let args = test.settings.args.join("\n");
+        let input = match test.input.metadata() {
+            Ok(file) if file.len() <= LONGEST_NAMING_INPUT => text::read_raw(&test.input)?.to_vec(),
+            _ => Vec::new(),
+        };
+        let is_named = |name: &str| has_path(args.as_bytes(), name) || has_path(&input, name);
+        // A program may put the folder before the name by itself.
+        let files = test.settings.files.iter().map(|it| (&it.0, &it.1));
+        let named = files
+            .chain(supplied.iter().map(|it| (&it.0, &it.1)))
+            .filter(|(name, _)| is_named(name) || name.rsplit('/').next().is_some_and(is_named));
+        own.extend(canonical(
+            named.map(|it| it.1).chain([&test.input, &test.answer]),
+        ));
+    }
+    Ok(own)
 }
 
 impl Secrets {
@@ -129,7 +165,7 @@ impl Secrets {
             .into_iter()
             .filter_map(|(path, what)| Some((path.canonicalize().ok()?, what)));
 
-        let files = |tests: &[Test]| canonical(tests.iter().flat_map(own_files));
+        let supplied = supplied_files(problem);
         let mut reference_parts = HashSet::new();
         let has_judge = problem.interactor.is_some() || matches!(problem.check, Check::Program(..));
         if let Some(path) = reference.filter(|_| has_judge) {
@@ -137,15 +173,15 @@ impl Secrets {
             source.own = true;
             source.supplied.clone_from(&problem.supplied);
             problem.describe_reference(&mut source);
-            let supplied = Vec::from_iter(problem.supplied.iter().flat_map(|it| program_files(it)));
-            reference_parts = &canonical(&dependencies(&source)?) - &canonical(&supplied);
+            let supplied = canonical(supplied.iter().map(|it| &it.1));
+            reference_parts = &canonical(&dependencies(&source)?) - &supplied;
         }
         let text = single
             .and_then(|it| fs::read(it).ok())
             .map(|it| without_spacing(&it));
         Ok(Self {
             places: places.collect(),
-            tests: &files(secret) - &files(visible),
+            tests: &own_files(secret, &supplied)? - &own_files(visible, &supplied)?,
             given: canonical(
                 secret
                     .iter()
@@ -176,13 +212,17 @@ impl Secrets {
             None if in_project || used == Use::Judging && self.reference_parts.contains(&file) => {
                 Some("is a part of the reference")
             }
+            // Starter code is often made by deleting the solution from it.
+            None if used == Use::Supplied && is_backup(&file_name(&file)) => {
+                Some("is a backup, and may hold a solution")
+            }
             None => self
                 .holds_reference(&file)?
                 .then_some("holds a copy of the reference"),
         })
     }
 
-    /// Whether a secret test gives this file to the program, and so may read it by a name in its input.
+    /// Whether a secret test gives this file to the program, which may then read it without being told its name.
     pub(super) fn is_given_in_secret(&self, file: &Path) -> Result<bool> {
         Ok(self.given.contains(&whole(file)?))
     }

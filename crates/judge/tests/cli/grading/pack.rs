@@ -346,3 +346,30 @@ fn what_a_driver_includes_must_be_supplied_too() {
     desk.write("p/aid.py", "LIMIT = 5\n");
     desk.run(&export("./p", &[]), 2).says("aid.py, which");
 }
+
+#[test]
+fn a_file_that_only_secret_tests_name_or_a_backup_is_kept_out() {
+    let desk = Desk::with(&[("p/in/a.txt", "1\n"), ("p/in/big.txt", "7\n")]);
+    let manifest = |top: &str, each: &str, visible: &str, secret: &str| {
+        let test = format!("[[tests]]\noutput = '1'\n{each}\n");
+        let text = format!("{top}\n{test}visible = true\n{visible}\n{test}{secret}\n");
+        desk.write("p/problem.toml", text);
+    };
+    for (top, each) in [("", "files = ['in']"), ("supplied = ['in']", "")] {
+        for naming in [
+            "args = ['big.txt']",
+            "args = ['--file=./big.txt']",
+            "input = 'load big.txt'",
+        ] {
+            manifest(top, each, "input = 'a.txt very-big.txt'", naming);
+            desk.run(&export("./p", &[]), 2)
+                .says("big.txt, which")
+                .says("belongs to a secret test");
+        }
+        manifest(top, each, "input = 'big.txt'", "args = ['big.txt']");
+        desk.run(&export("./p", &[]), 0);
+    }
+    desk.write("p/in/a.txt~", "2\n");
+    desk.run(&export("./p", &[]), 2).says("is a backup");
+    desk.run(&export("./p", &["--allow", "p/in/a.txt~"]), 0);
+}
