@@ -130,6 +130,7 @@ fn match_roster(
 fn take_roster_details(student: &mut Student, person: &Person) {
     student.name = person.name.clone().or(student.name.take());
     student.roster_id = person.ids.first().cloned();
+    student.other_ids = person.ids.iter().skip(1).cloned().collect();
 }
 
 /// Two people called Ann Lee become `Ann Lee (101)` and `Ann Lee (102)`.

@@ -194,6 +194,9 @@ pub struct Student {
     pub id: Option<String>,
     /// Their number, user name or address in the roster.
     pub roster_id: Option<String>,
+    /// The roster's other numbers, user names and addresses for them.
+    #[serde(default)]
+    pub other_ids: Vec<String>,
     /// The team whose submission is theirs, if it is not their own.
     #[serde(default)]
     pub team: Option<String>,

@@ -26,6 +26,15 @@ impl Directory {
                 teams.entry(fold(team)).or_default().push(place);
             }
         }
+        // These come last, so that they make no other name ambiguous.
+        let mut others: HashMap<_, Vec<_>> = HashMap::new();
+        for (place, student) in students.iter().enumerate() {
+            for key in BTreeSet::from_iter(student.other_ids.iter().map(|it| fold(it))) {
+                others.entry(key).or_default().push(place);
+            }
+        }
+        others.retain(|key, _| !folded.contains_key(key) && !teams.contains_key(key));
+        folded.extend(others);
         Self {
             exact,
             folded,

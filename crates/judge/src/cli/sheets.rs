@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use judge_engine::Warning;
 use judge_grading::{Corrections, Gradebook, table_file};
+use judge_problem::files::{is_backup, list, relative_name};
 
 /// The one table that is read unasked. A workbook there may be a draft that was never meant to count.
 const USUAL_CORRECTIONS: &str = "corrections.csv";
@@ -35,7 +36,7 @@ impl SheetFlags {
         self.corrections.clone().or_else(usual)
     }
 
-    /// Names each table in the output folder that is called corrections, and is not read.
+    /// Names each table in the output folder that is called corrections or the like, and is not read.
     pub(crate) fn unread_corrections(&self, out: &Path) -> Vec<Warning> {
         let read = self.corrections_file(out);
         let read = read.and_then(|it| table_file(&it).canonicalize().ok());
@@ -48,9 +49,13 @@ impl SheetFlags {
             };
             Warning::new("corrections-not-read", message)
         };
-        let usual = out.join(USUAL_CORRECTIONS);
-        let tables = ["csv", "xlsx", "xls", "ods"].map(|ending| usual.with_extension(ending));
-        tables.into_iter().filter(is_unread).map(warn).collect()
+        let is_called_so = |file: &PathBuf| {
+            let name = relative_name(file, out).to_lowercase();
+            name.starts_with("correction") && !is_backup(&name) && file.is_file()
+        };
+        let tables = list(out).unwrap_or_default().into_iter();
+        let tables = tables.filter(is_called_so);
+        tables.filter(is_unread).map(warn).collect()
     }
 
     pub(crate) fn corrections(&self, out: &Path) -> judge_engine::Result<Option<Corrections>> {

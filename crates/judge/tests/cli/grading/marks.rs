@@ -166,3 +166,39 @@ fn with_no_sandbox_it_grades_only_when_told_to() {
     desk.shell(&format!("{line} --sandbox none"), 0)
         .says("100/100");
 }
+
+#[test]
+fn a_correction_may_name_a_student_by_any_column_of_the_roster() {
+    if !has(&["python"]) {
+        return;
+    }
+    let roster = "username,id,email\nann,20261,ann@x.edu\nbob,20262,bob@x.edu\ncy,20263,\n";
+    let desk = desk(&[
+        ("class/ann.py", RIGHT),
+        ("class/bob.py", RIGHT),
+        ("roster.csv", roster),
+        ("mine.csv", "student,score\n20261,1\nBob@x.edu,2\n20263,3\n"),
+    ]);
+    let flags = ["--roster", "roster.csv", "--corrections", "mine.csv"];
+    let report = grade(&desk, "class", &flags);
+    let score = |student| entry(&report, "students", student)["score"].as_f64();
+    assert_eq!(["ann", "bob", "cy"].map(score), [1.0, 2.0, 3.0].map(Some));
+}
+
+#[test]
+fn corrections_under_nearly_the_right_name_are_not_passed_over_in_silence() {
+    if !has(&["python"]) {
+        return;
+    }
+    let names = ["Corrections.csv", "corrections (1).xlsx", "correction.txt"];
+    let desk = desk(&[("class/ann.py", RIGHT), ("out/corrections.csv~", "")]);
+    for name in names {
+        desk.write(&format!("out/{name}"), "student,score\nann,1\n");
+    }
+    let report = grade(&desk, "class", &[]);
+    assert_eq!(report["warnings"].as_array().unwrap().len(), names.len());
+    for name in names {
+        let words = format!("out/{name} is not read");
+        assert!(report["warnings"].to_string().contains(&words), "{name}");
+    }
+}
