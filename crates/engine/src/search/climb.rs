@@ -92,9 +92,11 @@ impl<'a> Climber<'a> {
     pub(crate) fn step(&mut self, measure: &mut HeightOf<'_>) -> Result<()> {
         let began = Instant::now();
         self.steps += 1;
+        // Edits of a trimmed input are cheap, so they have half of the steps even if one met a pause.
+        let is_owed = self.metric.is_local() && self.draws * 2 > self.steps;
         let edits = self.current.is_some()
             && self.draws >= FIRST_DRAWS
-            && self.spent[1] < self.spent[0] * 2;
+            && (is_owed || self.spent[1] < self.spent[0] * 2);
         if let Some(tree) = if edits { self.edit() } else { self.draw() } {
             let input = self.ending.apply(self.format.write(&tree));
             if let Some(height) = self.height(&input, measure)? {

@@ -41,8 +41,9 @@ enum Source {
     Guided,
 }
 
-/// Each source, with its share of the time.
-const SOURCES: [(Source, u32); 3] = [
+/// Each source, with its share of the time. With no budget it is a share of the cases, since a pause in
+/// one source would else leave them all to the others.
+const SOURCES: [(Source, u128); 3] = [
     (Source::Drawn, 1),
     (Source::Proposed, 3),
     (Source::Guided, 3),
@@ -56,7 +57,8 @@ pub(super) struct BehaviourSearch<'a> {
     tests_observed: usize,
     /// Its position among the pool's drawn cases.
     position: usize,
-    spent: [Duration; SOURCES.len()],
+    /// Each source's microseconds, or its cases.
+    spent: [u128; SOURCES.len()],
     proposed: Seen,
 }
 
@@ -200,7 +202,11 @@ impl<'a> BehaviourSearch<'a> {
         // A source that has run dry must neither keep the turn nor keep the search from ending.
         let is_dry = self.known.cases == cases;
         self.known.cases += u64::from(is_dry);
-        self.spent[source] += began.elapsed() * if is_dry { 10 } else { 1 };
+        let cost = match self.options.budget {
+            Some(_) => began.elapsed().as_micros(),
+            None => u128::from(self.known.cases - cases),
+        };
+        self.spent[source] += cost * if is_dry { 10 } else { 1 };
         Ok(())
     }
 

@@ -5,6 +5,9 @@
 //! A right program and its mutants mostly pass, so running each of them on the slowest tests could
 //! take the whole budget. What must hold: such a target spends no longer on slow tests than it has
 //! on its search, and a little more.
+//!
+//! The tiers share a search by time. In a search for a number of cases, one pause or one build would
+//! then leave all the cases to the other tiers, so the tiers that find the most are *owed* a part.
 
 use std::time::{Duration, Instant};
 
@@ -17,9 +20,10 @@ use super::pool::Tier;
 use super::program_under_test::ProgramUnderTest;
 use super::traced_builds::TracedBuilds;
 use super::worker::HardenWorker;
-use super::{Claim, Standing, TargetResult};
+use super::{Claim, HardenOptions, Standing, TargetResult};
 use crate::Result;
 use crate::exec::Case;
+use crate::jobs::stress::guided_cases;
 
 /// What a target may spend on slow tests before it has searched at all.
 const HEAD_START: Duration = Duration::from_millis(50);
@@ -27,6 +31,10 @@ const HEAD_START: Duration = Duration::from_millis(50);
 const COLD_SHARE: u32 = 10;
 /// A batch must be short, or one tier would use up the others' time.
 const BATCH_TIME: Duration = Duration::from_millis(20);
+/// Nor may a batch use up their cases: it has at most one in this many.
+const FEWEST_BATCHES: u64 = 8;
+/// Small inputs are owed one in this many of the cases.
+const SMALL_SHARE: u64 = 4;
 
 /// A program gets a guided search of its own after this long in the search, or this many cases. Most
 /// are caught before, and a traced build of each would take the budget of a large class.
@@ -63,7 +71,7 @@ pub(super) struct Target<'a> {
     /// A mutant has none: it is close to a right program, whose novel cases it gets.
     traced_builds: Option<&'a TracedBuilds<'a>>,
     guided_cases: Option<Box<GuidedCases<'a>>>,
-    most_cases: u64,
+    options: HardenOptions,
     result: TargetResult,
     cursors: [Cursor; Tier::ALL.len()],
     /// The time that slow tests and finds have taken.
@@ -77,7 +85,7 @@ impl<'a> Target<'a> {
         program: ProgramUnderTest,
         findings: &'a Findings<'a>,
         traced_builds: Option<&'a TracedBuilds<'a>>,
-        most_cases: Option<u64>,
+        options: HardenOptions,
     ) -> Self {
         Self {
             traced_builds: traced_builds.filter(|_| !program.is_mutant()),
@@ -85,7 +93,7 @@ impl<'a> Target<'a> {
             program,
             finds_tried: 0,
             findings,
-            most_cases: most_cases.unwrap_or(u64::MAX),
+            options,
             result: TargetResult::default(),
             cursors: Default::default(),
             slow_time: Duration::ZERO,
@@ -256,7 +264,25 @@ impl<'a> Target<'a> {
         findings.save(find)
     }
 
-    /// The tier that is furthest behind its share, counting what its next input would cost.
+    fn most_cases(&self) -> u64 {
+        self.options.cases.unwrap_or(u64::MAX)
+    }
+
+    fn is_owed(&self, tier: Tier) -> bool {
+        let (had, cases) = (
+            self.cursors[tier as usize].position as u64,
+            self.result.cases,
+        );
+        match tier {
+            Tier::Small => self.options.cases.is_some() && had <= cases / SMALL_SHARE,
+            // Guided cases may be so slow that they would take the whole of a budget.
+            Tier::Guided => self.options.budget.is_none() && had < guided_cases(cases),
+            _ => false,
+        }
+    }
+
+    /// A tier that is owed cases, or else the one that is furthest behind its share of the time,
+    /// counting what its next input would cost.
     fn next_tier(&self) -> Option<Tier> {
         let is_open = |&tier: &Tier| {
             let (cursor, cases) = (self.cursors[tier as usize], self.result.cases);
@@ -268,10 +294,11 @@ impl<'a> Target<'a> {
                 }
                 _ => true,
             };
-            cases < self.most_cases && !cursor.dry && is_ready
+            cases < self.most_cases() && !cursor.dry && is_ready
         };
         Tier::ALL.into_iter().filter(is_open).min_by_key(|&tier| {
-            (self.cursors[tier as usize].spent + self.program.baseline.cost_of(tier)) / tier.share()
+            let time = self.cursors[tier as usize].spent + self.program.baseline.cost_of(tier);
+            (!self.is_owed(tier), time / tier.share())
         })
     }
 
@@ -291,9 +318,9 @@ impl<'a> Target<'a> {
         match cases {
             None => cursor.dry = true,
             Some(mut cases) => {
-                cases.truncate(
-                    usize::try_from(self.most_cases - self.result.cases).unwrap_or(usize::MAX),
-                );
+                let all = self.most_cases();
+                let most = (all - self.result.cases).min(all.div_ceil(FEWEST_BATCHES));
+                cases.truncate(usize::try_from(most).unwrap_or(usize::MAX));
                 let running = Instant::now();
                 let tried = self.try_cases(worker, &cases)?;
                 cursor.position += tried;

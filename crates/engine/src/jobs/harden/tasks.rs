@@ -301,12 +301,7 @@ impl<'a> Tasks<'a> {
     }
 
     fn add_target(&self, queue: Queue, rank: Duration, program: ProgramUnderTest) {
-        let target = Target::new(
-            program,
-            self.findings,
-            self.traced_builds,
-            self.options.cases,
-        );
+        let target = Target::new(program, self.findings, self.traced_builds, self.options);
         self.scheduler.add(queue, rank, Task::Run(Box::new(target)));
     }
 

@@ -44,6 +44,7 @@ pub use inspection::{LineCoverage, UndefinedSearch};
 pub use report::{CheckedBy, End, Finding, Origin, StressReport};
 pub use save::keep_input;
 pub use share::UNGUIDED_CASES;
+pub(crate) use share::guided_cases;
 
 /// How to search.
 #[derive(Clone, Debug)]

@@ -35,7 +35,7 @@ pub(super) enum Progress {
 }
 
 /// How many of the cases are guided. It grows more slowly than they do, as a traced run may be slow.
-pub(super) fn guided_cases(cases: u64) -> u64 {
+pub(crate) fn guided_cases(cases: u64) -> u64 {
     (cases.saturating_sub(UNGUIDED_CASES) / 2).min(20 * cases.isqrt())
 }
 
