@@ -9,11 +9,11 @@
 //! What must hold: no failure is reported that only warm runs have shown, and no failure that a cold
 //! run has shown is dropped, unless it is a timeout that passes on a quiet machine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use judge_problem::Verdict;
 use judge_problem::check::Ruling;
-use judge_runner::{Mode, Run};
+use judge_runner::{BudgetClock, Mode, Run};
 use serde::Serialize;
 use tracing::debug;
 
@@ -26,7 +26,8 @@ use crate::role::Role;
 pub(crate) const LONGER_WAIT: u32 = 8;
 /// How often a failure is tried cold before the warm run is blamed for it.
 const CONFIRMATIONS: u32 = 3;
-/// A failure is repeated at least twice and at most this often, while that stays quick.
+/// A failure is repeated at least twice and at most this often, while that stays quick. The time is CPU
+/// time: each repeat that a busy machine left out would make a flaky program likelier to pass as steady.
 const MOST_REPEATS: u32 = 24;
 const REPEAT_TIME: Duration = Duration::from_millis(300);
 
@@ -283,7 +284,7 @@ impl Search<'_> {
         if found.flakiness.is_some() || matches!(kind, Some((_, Verdict::TimeLimit))) {
             return Ok(());
         }
-        let (began, mut runs, mut failures) = (Instant::now(), 1, 1);
+        let (began, mut runs, mut failures) = (BudgetClock::of_cpu(None).timer(), 1, 1);
         while runs <= 2 || (runs <= MOST_REPEATS && began.elapsed() < REPEAT_TIME) {
             let again = self.rerun(subject, case)?;
             runs += 1;
