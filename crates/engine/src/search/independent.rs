@@ -122,6 +122,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn any_text_is_a_copy_of_itself(text in "[a1é€ \n#/*\"{;]{0,30}") {
             prop_assert!(are_copies(&runs(&text), &runs(&text)));

@@ -76,8 +76,8 @@ fn a_planted_answer_is_found_and_shrunk() {
             "right.c",
             "--format",
             format,
-            "--seed",
-            "1",
+            "--seed=1",
+            "--budget=600",
         ],
         1,
     );

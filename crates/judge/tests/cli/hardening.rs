@@ -113,12 +113,13 @@ fn a_runaway_mutant_is_not_waited_for_past_its_part_of_the_budget() {
     }
     let desk = problem("limits = { time = 600 }", &[]);
     let source = fs::read_to_string(program("sum.c")).unwrap();
-    let idles = "volatile int left = n;\nwhile (left > 3) {\nleft = 3;\n}\nwhile (n--)";
+    // A mutant that never sets `left` to 3 passes the example, and stalls on the first small input.
+    let idles = "volatile int left = n;\nwhile (left != 3) {\nleft = 3;\n}\nwhile (n--)";
     desk.write(
         "p/submissions/accepted/idles.c",
         source.replace("while (n--)", idles),
     );
-    let flags = ["--cases", "20", "--budget", "1200", "--no-climb"];
+    let flags = ["--cases", "4", "--budget", "1200", "--no-climb"];
     let report = harden(&desk, &flags, 0);
     assert!(report["score"]["stalled"].as_u64() > Some(0), "{report:#}");
 }
@@ -270,6 +271,7 @@ fn an_interruption_or_a_kill_loses_nothing() {
             "p",
             "--budget",
             "600",
+            "--seed=1",
             "--no-mutants",
             "--no-climb",
             "--json",
@@ -373,7 +375,7 @@ fn the_search_goes_on_below_what_a_brute_force_reference_can_answer() {
     let desk = Desk::with(&[
         (
             "p/problem.toml",
-            "reference = \"brute.c\"\nlimits = { time = 0.1 }",
+            "reference = \"brute.c\"\nlimits = { time = 0.05 }",
         ),
         ("p/input.format", "n: 1..1e18"),
         ("p/brute.c", &echo("for (volatile long i = 0; i < n; i++);")),

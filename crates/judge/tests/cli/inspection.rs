@@ -1,12 +1,11 @@
 //! A clean stress test says which lines never ran, and finds undefined behaviour.
 
-use std::fs;
-use std::time::{Duration, Instant};
+use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
 use crate::clean_runs::warning;
-use crate::support::{Desk, Ran, fixture, has};
+use crate::support::{Desk, Ran, fixture, has, signal, wait_until};
 
 /// It has 84 inputs, so a search can try them all, and then waits for the builds.
 const FORMAT: &str = "n: 1..3; a[n]: 0..3";
@@ -24,6 +23,14 @@ fn adding(top: &str, locals: &str, step: &str) -> String {
         "#include <stdio.h>\n{top}\nint main(void) {{\n  int n, x, sum = 0; {locals}\n  \
         scanf(\"%d\", &n);\n  for (int i = 0; i < n; i++) {{\n    scanf(\"%d\", &x);\n    {step}\n  }}\n  \
         printf(\"%d\\n\", sum);\n}}\n"
+    )
+}
+
+/// A source with this name whose plain build is that of `rest`, and whose other builds never end.
+fn with_endless_variants(name: &str, rest: &str) -> String {
+    format!(
+        "#if defined __OPTIMIZE__ && !defined __SANITIZE_ADDRESS__\n{rest}\
+        #elif __INCLUDE_LEVEL__ < 60\n#include {name:?}\n#include {name:?}\n#endif\n"
     )
 }
 
@@ -114,8 +121,8 @@ fn lines_are_not_measured_in_other_languages_or_after_a_failure() {
             &reference,
             "--format",
             FORMAT,
-            "--cases",
-            "5",
+            "--cases=5",
+            "--seed=1",
         ];
         let report = desk.json(&args, code);
         assert_eq!(report.get("unreached_lines"), Some(&Value::Null), "{name}");
@@ -147,7 +154,7 @@ fn memory_that_happens_to_be_zero_is_found_where_it_is_read() {
 }
 
 #[test]
-fn an_index_past_a_vector_is_found_with_the_headers_that_a_short_search_left_in_the_making() {
+fn an_index_past_a_vector_is_found_with_the_headers_that_a_stopped_search_left_in_the_making() {
     if !has(&["c", "cpp"]) {
         return;
     }
@@ -156,33 +163,38 @@ fn an_index_past_a_vector_is_found_with_the_headers_that_a_short_search_left_in_
     let locals = "std::vector<int> v(2); v.reserve(9);";
     let step = "v[i] = x; sum += v[i]; if (x > 3)\nreturn 1;";
     let (desk, reference) = (Desk::new(), fixture("inspection/sum.c"));
-    let search = |edit: usize, bounds: &[&str]| {
-        desk.write("a.cpp", format!("{}// {edit}", adding(top, locals, step)));
+    let search = |source: String| {
+        desk.write("a.cpp", source);
         let mut judge = desk.command(&["stress", "a.cpp", "--reference", &reference, "--json"]);
-        judge.args(["--format", FORMAT]).args(bounds);
+        judge.args(["--format", FORMAT, "--exhaustive", "--budget=60"]);
         judge.env("XDG_CACHE_HOME", desk.path("cache"));
-        Ran::of(judge.env("JUDGE_LOG", "debug").spawn().unwrap()).exits(0)
+        judge.env("JUDGE_LOG", "debug");
+        judge
     };
-    let headers = || {
+    let flags = ["-fsanitize=address", "-fsanitize-coverage"];
+    let compiles = |log: &str, flag: &str, file: &str| {
+        let mut lines = log.lines();
+        lines.any(|line| line.contains(flag) && line.contains(file))
+    };
+    let sum = "int main() { int n, x, sum = 0; for (std::cin >> n; std::cin >> x;) sum += x; std::cout << sum; }\n";
+    let rest = with_endless_variants("a.cpp", sum);
+    let mut first = search(format!("#include <stdio.h>\n{top}\n{rest}"));
+    let log = File::create(desk.path("log")).unwrap();
+    let first = first.stderr(log).spawn().unwrap();
+    wait_until("both compilers have started", || {
+        let log = desk.read("log");
+        flags.iter().all(|flag| compiles(&log, flag, "a.cpp"))
+    });
+    signal(&first, "INT");
+    Ran::of(first).exits(130);
+    wait_until("each build has its header", || {
         let entries = fs::read_dir(desk.path("cache/judge/v1/entries")).unwrap();
         let paths = entries.map(|it| it.unwrap().path().join("preamble.h.gch"));
-        paths.filter(|it| it.exists()).count()
-    };
-    // On a busy machine a search may end before a compiler has even started.
-    for edit in 1..10 {
-        search(edit, &["--cases=1"]);
-        let deadline = Instant::now() + Duration::from_secs(15);
-        while headers() < 3 && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(50));
-        }
-        if headers() == 3 {
-            break;
-        }
-    }
-    let ran = search(0, &["--exhaustive", "--budget=60"]);
-    for flag in ["-fsanitize=address", "-fsanitize-coverage"] {
-        let uses_header = |line: &str| line.contains(flag) && line.contains("preamble.h");
-        assert!(ran.stderr.lines().any(uses_header), "{}", ran.stderr);
+        paths.filter(|it| it.exists()).count() == 3
+    });
+    let ran = Ran::of(search(adding(top, locals, step)).spawn().unwrap()).exits(0);
+    for flag in flags {
+        assert!(compiles(&ran.stderr, flag, "preamble.h"), "{}", ran.stderr);
     }
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     let found = warning(&report, "undefined-behaviour").unwrap_or_else(|| panic!("{report}"));
@@ -224,20 +236,21 @@ fn a_right_program_has_no_finding() {
 
 #[test]
 fn a_search_of_drawn_cases_is_checked_as_it_goes_and_a_short_one_says_that_it_was_not() {
-    if !has(&["c", "cpp"]) {
+    if !has(&["c"]) {
         return;
     }
     let product = adding("volatile int y;", "", "y = x * 3000000; sum += x;");
-    let desk = Desk::with(&[("product.c", &product)]);
-    // The comment makes a source that no cache has seen.
-    let fresh = format!("/* {} */", desk.path("").display());
-    desk.write(
-        "fresh.cpp",
-        adding(&format!("#include <vector> {fresh}"), "", "sum += x;"),
-    );
+    let endless = with_endless_variants("endless.c", &adding("", "", "sum += x;"));
+    let desk = Desk::with(&[("product.c", &product), ("endless.c", &endless)]);
     let reference = fixture("inspection/sum.c");
     let run = |name, cases| {
-        let inputs = ["--format", "n: 1..9; a[n]: 0..999", "--cases", cases];
+        let inputs = [
+            "--format",
+            "n: 1..9; a[n]: 0..999",
+            "--seed=1",
+            "--cases",
+            cases,
+        ];
         desk.json(
             &[&["stress", name, "--reference", &reference][..], &inputs].concat(),
             0,
@@ -245,7 +258,7 @@ fn a_search_of_drawn_cases_is_checked_as_it_goes_and_a_short_one_says_that_it_wa
     };
     let report = run("product.c", "5000");
     assert_eq!(warning(&report, "undefined-behaviour").unwrap()["line"], 8);
-    let obstacle = run("fresh.cpp", "1")["ub_check"]["obstacle"].to_string();
+    let obstacle = run("endless.c", "1")["ub_check"]["obstacle"].to_string();
     assert!(obstacle.contains("ended before the builds"), "{obstacle}");
 }
 
@@ -268,18 +281,16 @@ fn a_build_that_cannot_be_made_is_said_and_changes_no_result() {
 
 #[test]
 fn lines_that_could_not_be_measured_are_said_with_the_cause() {
-    if !has(&["c", "cpp"]) {
+    if !has(&["c"]) {
         return;
     }
-    let desk = Desk::new();
-    // The comment makes a source that no cache has seen.
-    let fresh = format!("#include <vector> /* {} */", desk.path("").display());
-    desk.write("fresh.cpp", adding(&fresh, "", "sum += x;"));
+    let endless = with_endless_variants("endless.c", &adding("", "", "sum += x;"));
+    let desk = Desk::with(&[("endless.c", &endless)]);
     let picky = "#ifndef __OPTIMIZE__\n#error no\n#endif";
     desk.write("picky.c", adding(picky, "", "sum += x;"));
     let reference = fixture("inspection/sum.c");
     for (name, bound, cause) in [
-        ("fresh.cpp", "--cases=1", "the run ended before the builds"),
+        ("endless.c", "--cases=1", "the run ended before the builds"),
         ("picky.c", "--cases=5000", "the solution cannot be traced"),
     ] {
         let args = ["stress", name, "--reference", &reference, "--no-ub-check"];

@@ -2,6 +2,7 @@
 //!
 //! A page's blocks run in order, in one shell, beside a copy of the bundled problems. A command
 //! that is meant to fail ends in `# exit code N`. Blocks marked `bash` are not run.
+//! The guide to setting starts from an empty folder, so `setting.rs` follows it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -98,11 +99,6 @@ fn the_page_on_copying_runs() {
 fn the_recipes_run() {
     let told = "memory leak: 3 bytes in 1 block never freed, allocated at untidy.c, line 3";
     assert!(follow("docs/recipes.md").is_none_or(|shown| shown.contains(told)));
-}
-
-#[test]
-fn the_setting_guide_runs() {
-    assert!(follow("docs/setting.md").is_none_or(|shown| shown.contains("up to date")));
 }
 
 #[test]

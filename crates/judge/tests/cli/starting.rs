@@ -78,7 +78,9 @@ impl Listener {
     /// The status code of the reply.
     fn send(&self, head: &str, body: &str) -> u16 {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        write!(stream, "{head}\r\n\r\n{body}").unwrap();
+        // In one piece: a listener that has refused the start waits only briefly for the rest.
+        let request = format!("{head}\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).unwrap();
         let mut reply = String::new();
         stream.read_to_string(&mut reply).unwrap();
         reply[9..12].parse().unwrap()

@@ -71,7 +71,8 @@ fn each_way_of_failing_gets_its_verdict_and_loses_only_its_group() {
         .iter()
         .zip(programs)
         .for_each(|(file, (_, bug))| desk.write(file, doubler(bug)));
-    let args: Vec<&str> = ["test", "-p", "p"]
+    // Where fresh memory is slow to touch, filling more of it would pass the time limit first.
+    let args: Vec<&str> = ["test", "-p", "p", "--memory-limit", "16"]
         .into_iter()
         .chain(files.iter().map(String::as_str))
         .collect();

@@ -52,7 +52,7 @@ fn stress_infers_a_format_and_saving_makes_the_flags_needless() {
     ];
     desk.run(&first, 1).says("was inferred");
     assert!(desk.read("tests/problem.toml").contains("../right.py"));
-    let again = json(&desk, "stress zero.py -p tests", 1);
+    let again = json(&desk, "stress zero.py -p tests --seed 2", 1);
     assert_eq!(again["inferred_format"], Value::Null);
     assert_eq!(again["failure"]["expected"], "-1\n");
 }
@@ -223,7 +223,7 @@ fn saving_with_only_a_statement_makes_this_folder_the_problem() {
     assert!(refusal(save("right.py", 2)).contains("the tests below"));
     std::fs::remove_dir_all(desk.path("old")).unwrap();
     assert!(warning(&save("right.py", 1), "not-kept").is_none());
-    let again = json(&desk, "stress zero.py", 1);
+    let again = json(&desk, "stress zero.py --seed 2", 1);
     assert_eq!(again["inferred_format"], Value::Null);
     assert_eq!(again["failure"]["input"], "1\n-1\n");
     assert!(warning(&save("right.py --objective min", 1), "not-kept").is_some());

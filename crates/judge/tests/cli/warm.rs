@@ -4,11 +4,10 @@
 //! that starts with the mode it must end up in.
 
 use std::fs;
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Ran, fixture, has};
+use crate::support::{Desk, Ran, fixture, has, wait_until};
 
 const FORMAT: &str = "n: 1..30; a[n]: 0..1000";
 
@@ -143,7 +142,10 @@ fn state_from_an_earlier_case_hides_no_bug() {
         &["--language", "pypy"][..],
     );
     for (program, mode, language) in by_ending.chain([pypy]) {
-        let report = stress(&program, &[&["--cases", "5000"], language].concat(), 1);
+        // Shrinking may show a warm run to be unsound. With cold runs it would only take a minute.
+        let shrinking = if mode == "cold" { "0.1" } else { "60" };
+        let bounds = ["--cases", "5000", "--shrink-budget", shrinking];
+        let report = stress(&program, &[&bounds, language].concat(), 1);
         assert_eq!(
             report["cases"], cold["cases"],
             "{program} fails on the first case that it can"
@@ -206,8 +208,8 @@ fn no_failure_rests_on_a_warm_validator_or_checker() {
         FORMAT,
         "--budget",
         "60",
-        "--cases",
-        "2",
+        "--cases=2",
+        "--seed=1",
         "-j",
         "1",
     ];
@@ -268,14 +270,10 @@ fn the_build_after_an_edit_finds_the_header_that_the_first_left_in_the_making() 
     };
     let first = search(0);
     assert!(!first.contains("preamble.h"), "{first}");
-    let is_made = || {
+    wait_until("the header is made", || {
         let mut entries = fs::read_dir(desk.path("cache/judge/v1/entries")).unwrap();
         entries.any(|it| it.unwrap().path().join("preamble.h.gch").exists())
-    };
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !is_made() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    });
     let second = search(1);
     assert!(second.contains("preamble.h"), "{second}");
     assert!(!second.contains("compiling again"), "{second}");

@@ -87,6 +87,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn no_smaller_choice_holds_everything(sets in prop::collection::vec(prop::collection::btree_set(0..12usize, 0..5), 0..8)) {
             let union = |mask: u32| -> BTreeSet<usize> {

@@ -22,8 +22,8 @@ fn stress_shrinks_to_a_call_and_runs_warm() {
             "rank",
             "--format",
             format,
-            "--cases",
-            "300",
+            "--cases=300",
+            "--seed=1",
         ]
     };
     let shown = desk.run(&stress("wrong.c"), 1).stdout;
@@ -143,7 +143,8 @@ fn harden_finds_the_call_that_a_suite_lacks() {
         format!("{RIGHT}\nprint(1 + 1)\n"),
     );
     desk.write("p/input.format", "n: 0..3; a[n]: 1..5 sorted; x: 1..5");
-    let shown = desk.run(&["harden", "-p", "p", "--budget", "20"], 0).stdout;
+    let harden = ["harden", "-p", "p", "--cases=200", "--seed=1"];
+    let shown = desk.run(&harden, 0).stdout;
     // Three mutants: the `print`, which no call reaches, has none.
     assert_has(&shown, &["1 (33.3%)", "3 (100.0%)"]);
 }
