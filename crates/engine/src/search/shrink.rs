@@ -290,6 +290,10 @@ impl<'s> Shrinker<'s> {
         let Some(found) = found.filter(|found| found.result.kind() == Some(self.kind)) else {
             return Ok(false);
         };
+        tracing::debug!(
+            bytes = found.case.input.len(),
+            "a smaller failure was confirmed"
+        );
         (self.best, self.may_be_flaky) = (found, true);
         Ok(true)
     }

@@ -419,24 +419,20 @@ fn ctrl_c_prints_the_best_so_far() {
         ARRAY,
         "--input",
         "big.in",
+        "--seed",
+        "1",
         "--json",
     ];
     let child = desk
         .command(&args)
         .env("TMPDIR", desk.path(""))
+        .env("JUDGE_LOG", "judge_engine=debug")
+        .stderr(File::create(desk.path("log")).unwrap())
         .spawn()
         .unwrap();
-    let spent = || -> u64 {
-        // The reads of the judge itself, which grow with each candidate.
-        let io = std::io::read_to_string(File::open(format!("/proc/{}/io", child.id())).unwrap())
-            .unwrap();
-        io.lines()
-            .find_map(|line| line.strip_prefix("syscw: "))
-            .unwrap()
-            .parse()
-            .unwrap()
-    };
-    wait_until("many candidates have run", || spent() > 150);
+    wait_until("a smaller failure is in hand", || {
+        desk.read("log").contains("a smaller failure was confirmed")
+    });
     signal(&child, "INT");
     let report = Ran::of(child).exits(130).json();
     let length: u32 = report["failure"]["input"]
