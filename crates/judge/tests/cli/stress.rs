@@ -71,6 +71,8 @@ fn one_line_of_format_finds_and_shrinks_an_overflow() {
             ARRAY,
             "--cases",
             "50000",
+            "--seed",
+            "1",
         ],
         1,
     );
@@ -349,6 +351,8 @@ fn a_generator_works_with_a_format_or_without() {
             "gen.c",
             "--cases",
             "50",
+            "--seed",
+            "1",
         ],
         1,
     );
@@ -384,7 +388,7 @@ fn a_saved_counterexample_runs_first_and_joins_the_suite() {
     let wrong = "remote/submissions/wrong_answer/same_length.c";
     let found = desk.json(
         &[
-            "stress", wrong, "-p", "remote", "--save", "--cases", "100000",
+            "stress", wrong, "-p", "remote", "--save", "--cases", "100000", "--seed", "1",
         ],
         1,
     )["failure"]
