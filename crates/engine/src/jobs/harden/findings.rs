@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_problem::{HARDEN_PREFIX, Problem, Verdict, regression_name};
-use judge_runner::Blob;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::cover::fewest;
@@ -129,14 +128,9 @@ impl<'a> Findings<'a> {
         self.save(find)
     }
 
-    /// The first find from `position` on that makes some program time out, and moves past it.
-    pub(super) fn next_timeout(&self, position: &mut usize) -> Option<Blob> {
-        self.lock().finds[*position..].iter().find_map(|find| {
-            *position += 1;
-            let mut programs = find.rejects.iter().filter(|(id, _)| id.mutant.is_none());
-            let times_out = programs.any(|(_, verdict)| *verdict == Some(Verdict::TimeLimit));
-            times_out.then(|| find.case.input.clone())
-        })
+    /// What is too much for one program is the best guess for another, and spares a test.
+    pub(super) fn next_timeout(&self, tried: &mut BTreeSet<usize>) -> Option<Case> {
+        self.lock().next_timeout(tried)
     }
 
     pub(super) fn save(&self, find: &mut Find) -> Result<()> {
@@ -180,6 +174,14 @@ impl Known {
         let rest = self.finds[*position..].iter();
         *position += rest.take_while(|find| !find.is_wanted()).count();
         self.finds.get(*position).map(|find| find.case.clone())
+    }
+
+    /// A find that makes some program time out and is not yet in `tried`, which it joins. An old
+    /// find may be the latest to do so.
+    fn next_timeout(&self, tried: &mut BTreeSet<usize>) -> Option<Case> {
+        let mut finds = self.finds.iter().enumerate();
+        let (_, find) = finds.find(|(index, find)| find.is_timeout() && tried.insert(*index))?;
+        Some(find.case.clone())
     }
 
     /// Whether the old suite clearly rejects this target.
@@ -235,5 +237,31 @@ impl Find {
 
     fn is_kept_for_itself(&self) -> bool {
         !self.records.is_empty() || !self.behaviours.is_empty() || self.pairs > 0
+    }
+
+    fn is_timeout(&self) -> bool {
+        let mut programs = self.rejects.iter().filter(|(id, _)| id.mutant.is_none());
+        programs.any(|(_, verdict)| *verdict == Some(Verdict::TimeLimit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_timeout_of_a_program_is_offered_once_however_old_its_input_is() {
+        let (mut known, mut tried) = (Known::default(), BTreeSet::new());
+        let mut reject = |input: &str, mutant, verdict| {
+            let index = known.position_or_add(&Case::new(input.as_bytes().to_vec()));
+            let id = TargetId { program: 0, mutant };
+            known.finds[index].rejects.insert(id, Some(verdict));
+            known.next_timeout(&mut tried).map(|it| it.input.to_vec())
+        };
+        assert_eq!(reject("old", Some(0), Verdict::TimeLimit), None);
+        assert_eq!(reject("wrong", None, Verdict::WrongAnswer), None);
+        assert_eq!(reject("new", None, Verdict::TimeLimit).unwrap(), b"new");
+        assert_eq!(reject("old", None, Verdict::TimeLimit).unwrap(), b"old");
+        assert_eq!(reject("old", None, Verdict::TimeLimit), None);
     }
 }

@@ -4,6 +4,7 @@
 //! from there. What must hold: an input becomes a find only if it breaks the record by the metric's
 //! margin, and a cold run of the reference has answered it.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use judge_generator::Format;
@@ -31,8 +32,8 @@ pub(super) struct RecordSearch<'a> {
     most_steps: u64,
     /// How many tests of the suite have been measured.
     tests_measured: usize,
-    /// How many finds have been looked at.
-    finds_seen: usize,
+    /// The finds that were measured because another program times out on them.
+    timeouts_tried: BTreeSet<usize>,
     record: Option<f64>,
     /// The height of the last input that was offered as a find.
     offered: Option<f64>,
@@ -57,7 +58,7 @@ impl<'a> RecordSearch<'a> {
             climber: Climber::new(format, metric, seed).ending(ending),
             most_steps: options.cases.map_or(u64::MAX, |cases| cases.div_ceil(step)),
             tests_measured: 0,
-            finds_seen: 0,
+            timeouts_tried: BTreeSet::new(),
             record: None,
             offered: None,
         }
@@ -83,9 +84,8 @@ impl<'a> RecordSearch<'a> {
             if self.tests_measured < findings.suite.len() {
                 self.measure_test(worker)?;
             } else if metric == Metric::Time
-                && let Some(input) = findings.next_timeout(&mut self.finds_seen)
+                && let Some(Case { input, .. }) = findings.next_timeout(&mut self.timeouts_tried)
             {
-                // What is too much for one program is the best guess for another, and spares a test.
                 if let Some(height) = measure(&input)? {
                     self.climber.offer(&input, height);
                 }

@@ -9,6 +9,7 @@
 //! The tiers share a search by time. In a search for a number of cases, one pause or one build would
 //! then leave all the cases to the other tiers, so the tiers that find the most are *owed* a part.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use judge_problem::Verdict;
@@ -67,6 +68,8 @@ pub(super) struct Target<'a> {
     pub(super) program: ProgramUnderTest,
     /// How many of the finds it has been tried on.
     pub(super) finds_tried: usize,
+    /// The finds that it was tried on out of turn, because another program times out on them.
+    timeouts_tried: BTreeSet<usize>,
     findings: &'a Findings<'a>,
     /// A mutant has none: it is close to a right program, whose novel cases it gets.
     traced_builds: Option<&'a TracedBuilds<'a>>,
@@ -92,6 +95,7 @@ impl<'a> Target<'a> {
             guided_cases: None,
             program,
             finds_tried: 0,
+            timeouts_tried: BTreeSet::new(),
             findings,
             options,
             result: TargetResult::default(),
@@ -152,6 +156,14 @@ impl<'a> Target<'a> {
             }
         }
         self.result.standing = Standing::Survived;
+        // Each of the other finds may cost a slow program most of the limit, and show nothing.
+        if claim == Claim::Slow
+            && caught.is_none()
+            && let Some(case) = findings.next_timeout(&mut self.timeouts_tried)
+        {
+            self.try_cold(worker, &case)?;
+            return Ok(Need::Search);
+        }
         self.program.build_warm(worker)?;
         let find = findings.lock().next_find(&mut self.finds_tried);
         if let Some(case) = find {
@@ -159,7 +171,7 @@ impl<'a> Target<'a> {
             if !is_heavy || self.program.baseline.cost_of(Tier::Large) <= allowance {
                 if !is_heavy {
                     self.try_find(worker, &case, caught)?;
-                } else if caught.is_none() {
+                } else if caught.is_none() && !self.timeouts_tried.contains(&self.finds_tried) {
                     let took = self.try_cold(worker, &case)?;
                     self.program.baseline.note_cost(Tier::Large, took);
                     self.slow_time += took;
