@@ -54,6 +54,12 @@ impl SimilarityOptions {
         let programs = read_programs(engine, &found.works)?;
         let starters = FAMILIES.map(|it| [Program::read_starter(&texts(&self.starter, it, None))]);
         let sets = sort_into_sets(&mut found, &programs);
+        let lacks_starter =
+            |set: &Set<'_>| texts(&self.starter, FAMILIES[set.family], None).is_empty();
+        if !self.starter.is_empty() && !sets.is_empty() && sets.iter().all(lacks_starter) {
+            let message = "the starter code is in a language that no student used, so none of it is discounted";
+            engine.report(Warning::new("not-compared", message));
+        }
         let comparisons = sets
             .iter()
             .map(|set| Comparison::new(&set.programs, &starters[set.family]));

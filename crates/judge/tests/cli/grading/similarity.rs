@@ -121,6 +121,9 @@ fn starter_code_counts_for_nothing_whether_it_is_named_or_all_have_it() {
     desk.write("notes.txt", "no code");
     desk.run(&["similar", "class", "--starter", "notes.txt"], 2)
         .says("holds no C, C++, Java or Python");
+    desk.write("given.c", "int main(void) { return 0; }\n");
+    let warnings = similar(&desk, &["--starter", "given.c"])["warnings"].to_string();
+    assert!(warnings.contains("a language that no student used"));
 }
 
 #[test]
