@@ -50,8 +50,12 @@ const SPELLINGS: [(&str, &str); 11] = [
     ("下午", " pm "),
 ];
 /// Words for a time of day that are not read. To pass over one would give another time.
-const UNREAD_TIMES: [&str; 9] = [
+const UNREAD_TIMES: [&str; 13] = [
     "noon",
+    "night",
+    "자정",
+    "새벽",
+    "深夜",
     "midday",
     "morning",
     "afternoon",
@@ -61,6 +65,9 @@ const UNREAD_TIMES: [&str; 9] = [
     "밤",
     "晚上",
 ];
+/// The words that may stand in or after a clock. Any other there could change its meaning.
+const CLOCK_WORDS: &str = "am pm h hs hrs horas uhr uur min 時 时 点 點 分 秒 시 분 초 까지 분까지 초까지 \
+    on monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun";
 
 /// A date and a time on the course site's own clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -99,13 +106,16 @@ impl SiteTime {
         let (date, time) = digits.split_at_checked(in_date).ok_or(EXPECTED_FORM)?;
         let [year, month, day] = read_date(date, month, plain.contains(&date.join(".")))?;
         let half = ["am", "pm"].iter().position(|it| words.contains(it));
-        if time
-            .first()
-            .is_none_or(|hour| hour.parse::<u8>().is_ok_and(|it| it < 12))
-            && half.is_none()
-            && UNREAD_TIMES.iter().any(|it| plain.contains(it))
-        {
+        let hour = time.first().and_then(|hour| hour.parse::<u8>().ok());
+        // `12:00 PM at night` is doubtful even with its half of the day.
+        let needs_word = hour.is_none_or(|it| it == 12 || (it < 12 && half.is_none()));
+        if needs_word && UNREAD_TIMES.iter().any(|it| plain.contains(it)) {
             return Err(EXPECTED_FORM.into());
+        }
+        if let Some(word) = unread_last_word(&plain, in_date, !time.is_empty()) {
+            return Err(format!(
+                "`{word}` is not understood: {EXPECTED_FORM}, with no zone"
+            ));
         }
         match (time.len(), half) {
             (0, None) | (2 | 3, _) => {}
@@ -146,6 +156,24 @@ fn month_among(words: &[&str]) -> Result<Option<i16>, &'static str> {
         0 | 1 => Ok(months.pop_first()),
         _ => Err(EXPECTED_FORM),
     }
+}
+
+/// A word that is neither the date's nor the clock's, and follows the hour or, with no clock, the date.
+fn unread_last_word(plain: &str, in_date: usize, has_clock: bool) -> Option<&str> {
+    let mut rest = plain;
+    for _ in 0..in_date + usize::from(has_clock) {
+        rest = rest.trim_start_matches(|it: char| !it.is_ascii_digit());
+        rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+    }
+    // Such as `14일` or `14th`.
+    let ends_date = |word: &str| {
+        let is_month = month_among(&[word]) != Ok(None);
+        !word.is_ascii() || is_month || ["st", "nd", "rd", "th"].contains(&word)
+    };
+    let is_read =
+        |word: &str| CLOCK_WORDS.split(' ').any(|it| it == word) || (!has_clock && ends_date(word));
+    let mut words = rest.split(|it: char| !it.is_alphabetic());
+    words.find(|word| !word.is_empty() && !is_read(word))
 }
 
 /// Whether the time is followed by `Z`, an offset, or a name such as `EST` or `[Asia/Seoul]`.
@@ -245,6 +273,11 @@ mod tests {
             "2026年3月14日下午11:59",
             "14/03/2026 11:59\u{a0}p.\u{a0}m.",
             "Mar 14, 2026 11:59 p.m",
+            "14.03.2026, 23:59 Uhr",
+            "14 mars 2026 23h59",
+            "2026년 3월 14일 23시 59분까지",
+            "2026년 3월 14일 토요일",
+            "2026-03-14 (Saturday)",
         ] {
             assert_eq!(String::from(time(text)), "2026-03-14T23:59:59", "{text}");
         }
@@ -266,6 +299,14 @@ mod tests {
             ("2026-03-14 12", "expected"),
             ("14 March 2026, noon", "expected"),
             ("2026-03-14 8:00 in the evening", "expected"),
+            ("2026-03-14 12:00 midnight", "expected"),
+            ("2026-03-14 midnight", "expected"),
+            ("2026년 3월 14일 자정", "expected"),
+            ("2026-03-14 11:59 at night", "expected"),
+            ("2026-03-14 11:59p", "`p` is not understood"),
+            ("2026-03-14 23:59 (KST)", "no zone"),
+            ("2026-03-14 23:59 Eastern", "no zone"),
+            ("2026-03-14 AoE", "no zone"),
             ("3/14/26", "expected"),
             ("14 March", "expected"),
             ("46095", "expected"),
