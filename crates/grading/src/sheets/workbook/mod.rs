@@ -100,7 +100,7 @@ fn read_zip(bytes: &[u8]) -> Result<Vec<Sheet>, Refusal> {
     match (part("encrypted-package"), part("content.xml")) {
         (Some(_), _) => Err(Refusal::Password),
         (None, Some(content)) => ods::read(bytes, &content),
-        (None, None) => xlsx::read(bytes),
+        (None, None) => xlsx::read(bytes, &part("xl/workbook.xml").unwrap_or_default()),
     }
 }
 

@@ -42,6 +42,15 @@ fn every_kind_of_workbook_gives_the_same_texts() {
 }
 
 #[test]
+fn a_result_that_a_script_stored_for_a_formula_is_no_value() {
+    // XlsxWriter and xlwt wrote these. B2 holds `=40+2`, and B3 the number 0.
+    for name in ["scripted.xlsx", "scripted.xls"] {
+        let sheets = read(&fixture(name)).unwrap().unwrap();
+        assert_eq!(Vec::from_iter(sheets[0].faults.keys()), [&(1, 1)], "{name}");
+    }
+}
+
+#[test]
 fn a_page_s_cells_stand_where_a_browser_shows_them() {
     let page = "<html><style>td {}</style><table><tr><th colspan=2>List<tr><th>team<th>name\
         <tr><td rowspan=2>R&amp;D</td><td> Ann<br><b>Lee</b></td><tr><td>Bob</table>";

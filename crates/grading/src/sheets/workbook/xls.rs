@@ -8,19 +8,22 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{Reader, Xls, XlsError, XlsOptions};
 
-use super::{Formats, Grid, MOST_CELLS, Refusal, Sheet, each_sheet};
+use super::{Formats, Grid, MOST_CELLS, Position, Refusal, Sheet, each_sheet};
 
 const FORMULA: u16 = 0x06;
 const END: u16 = 0x0a;
 const SHEET: u16 = 0x85;
 const NUMBERS: u16 = 0xbd;
 const STYLE: u16 = 0xe0;
+const CALCULATED_BY: u16 = 0x1c1;
 const NUMBER: u16 = 0x203;
 const SHORT_NUMBER: u16 = 0x27e;
 const FORMAT: u16 = 0x41e;
 const START: u16 = 0x809;
 /// The version of Excel 97, whose texts may be UTF-16.
 const BIFF_8: u16 = 0x600;
+/// A formula's result that is an empty text. A program that works no formula out writes it for each.
+const EMPTY_RESULT: [u8; 8] = [3, 0, 0, 0, 0, 0, 0xff, 0xff];
 
 /// The formats that a file does not spell out, as far as they change a cell's text.
 const BUILT_IN: [(u16, &str); 5] = [
@@ -51,7 +54,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Refusal> {
         let start = globals.sheets.get(index).and_then(|&at| stream.get(at..));
         let styles = cell_styles(start.unwrap_or_default());
         let values = book.worksheet_range(name).map_err(Refusal::damaged)?;
-        let grid = Grid::of(&values, |at| globals.format(*styles.get(&at)?), usage)?;
+        let mut grid = Grid::of(&values, |at| globals.format(*styles.get(&at)?), usage)?;
+        if !globals.is_calculated {
+            empty_formulas(start.unwrap_or_default()).for_each(|at| grid.note_formula(at));
+        }
         let merged = book.merge_cells_by_sheet_name(name);
         Ok((grid, merged.map_err(Refusal::damaged)?))
     })
@@ -98,6 +104,8 @@ struct Globals {
     /// The number of each style's format.
     styles: Vec<u16>,
     formats: HashMap<u16, String>,
+    /// Whether it says which program worked its formulas out.
+    is_calculated: bool,
 }
 
 impl Globals {
@@ -114,6 +122,7 @@ impl Globals {
                     globals.sheets.push(start.unwrap_or(u32::MAX) as usize);
                 }
                 STYLE => globals.styles.push(word(body, 2).unwrap_or_default()),
+                CALCULATED_BY => globals.is_calculated = true,
                 FORMAT => globals.formats.extend(format_record(body, is_biff_8)),
                 _ => {}
             }
@@ -155,4 +164,12 @@ fn cell_styles(sheet: &[u8]) -> Formats<u16> {
         }));
     }
     styles
+}
+
+/// The cells whose formula has an empty result.
+fn empty_formulas(sheet: &[u8]) -> impl Iterator<Item = Position> {
+    records(sheet).filter_map(|(kind, body)| {
+        let at = (word(body, 0)?.into(), word(body, 2)?.into());
+        (kind == FORMULA && body.get(6..14)? == EMPTY_RESULT).then_some(at)
+    })
 }
