@@ -52,7 +52,7 @@ impl KeptRows {
             _ => None,
         };
         let places = find_places(&earlier.students, &now.students);
-        let mut rows = BTreeMap::new();
+        let (mut rows, mut moved_deadline) = (BTreeMap::new(), None);
         for ((student, submissions), place) in earlier.rows().zip(places) {
             let place = place
                 .filter(|place| !rows.contains_key(place))
@@ -83,6 +83,8 @@ impl KeptRows {
             } else if change.is_none() {
                 now.students[place].notes.clone_from(&student.notes);
             }
+            let deadlines = student.due.zip(now.students[place].due);
+            moved_deadline = moved_deadline.or(deadlines.filter(|(was, is)| was != is));
             rows.insert(place, submissions.to_vec());
         }
         tell_namesakes_apart(&mut now.students);
@@ -109,6 +111,11 @@ engine.report(Warning::new("graded-again", message));
             let message = format!(
                 "the late penalty was {was} in the last report, and is now {is} for everyone"
             );
+            engine.report(Warning::new("kept-marks-changed", message));
+        }
+        if let Some((was, is)) = moved_deadline.filter(|_| !rows.is_empty()) {
+            let message =
+                format!("the deadline was {was} in the last report, and is now {is} for everyone");
             engine.report(Warning::new("kept-marks-changed", message));
         }
         if !rows.is_empty() && earlier.basis.corrections.is_some() && options.corrections.is_none()

@@ -53,7 +53,24 @@ impl ClassReport {
             students.iter().flat_map(files).collect()
         };
         let before = chosen(&self.students);
-        let warnings = self.assign(corrections)?;
+        let each = self.students.iter();
+        let earlier = Vec::from_iter(each.map(|it| it.corrections.clone()));
+        let mut warnings = self.assign(corrections)?;
+        let losers = self
+            .students
+            .iter()
+            .zip(earlier)
+            .filter(|(student, earlier)| {
+                earlier.iter().any(|it| !student.corrections.contains(it))
+            });
+        let losers = Vec::from_iter(losers.map(|(it, _)| format!("`{}`", it.student)));
+        if !losers.is_empty() {
+            let (path, losers) = (corrections.table.path.display(), losers.join(", "));
+            let message = format!(
+                "{path} replaces the corrections that the shards were graded with, which differ for {losers}"
+            );
+            warnings.push(Warning::new("corrections-replaced", message));
+        }
         if chosen(&self.students)
             .iter()
             .any(|choice| !before.contains(choice))

@@ -130,6 +130,14 @@ impl Corrections {
                     .ok_or_else(|| mistake("this row names no student".into()))?,
             );
             let places = directory.find(who, students).map_err(mistake)?;
+            if correction.late.is_some() && correction.problem.is_some() && problems.len() > 1 {
+                let message =
+                    "lateness is of the whole assignment, so this `late` holds for every problem";
+                warnings.push(Warning::new(
+                    "late-for-all",
+                    mistake(message.into()).to_string(),
+                ));
+            }
             // A row may say who it is about twice, as by an ID and a name.
             for column in self.header.find_all(STUDENT) {
                 let other = plain_id(row.get(column));

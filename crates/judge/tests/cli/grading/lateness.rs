@@ -74,6 +74,9 @@ fn blackboard_s_times_cost_each_day_that_has_begun() {
     );
     assert_eq!(marks(&noted), marks(&report));
     assert!(warning(&noted, "column-ignored").contains("`Due date`, `Late days`"));
+    let moved = [DAILY, ["--due", "2026-03-15"], ["--only", "ann"]].concat();
+    let moved = grade(&desk, "class", &moved);
+    assert!(warning(&moved, "kept-marks-changed").contains("is now 2026-03-15 23:59 for everyone"));
 
     for (shard, out) in [("1/2", "one"), ("2/2", "two")] {
         grade(

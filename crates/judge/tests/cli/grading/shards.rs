@@ -97,3 +97,20 @@ fn missing_doubled_and_mismatched_shards_are_refused() {
     desk.write("3/results.json", "{");
     refused(&["1", "2", "3"], "is not a whole record");
 }
+
+#[test]
+fn merge_says_whose_corrections_it_replaces() {
+    let desk = desk(&[
+        ("class/ann.pdf", "%PDF"),
+        ("class/bob.pdf", "%PDF"),
+        ("old.csv", "student,score\nann,5\nbob,6\n"),
+        ("new.csv", "student,score\nbob,6\n"),
+    ]);
+    grade(
+        &desk,
+        "class",
+        &["--shard", "1/1", "--corrections", "old.csv"],
+    );
+    desk.shell("judge merge out --out merged --corrections new.csv", 0)
+        .says("which differ for `ann`\n");
+}
