@@ -23,6 +23,7 @@ pub fn gather(
         engine,
         build,
         problems: &ProblemNames::of([problem]),
+        tables: &[],
         known_ids: Default::default(),
         work: &work.canonicalize().map_err(FileError::writing(work))?,
     };

@@ -51,6 +51,7 @@ pub fn grade(
         engine,
         build: &options.build,
         problems: &assignment.names,
+        tables: &tables,
         known_ids: people.flat_map(|it| &it.ids).map(String::as_str).collect(),
         work: &out.work()?,
     };

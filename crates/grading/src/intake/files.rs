@@ -28,6 +28,8 @@ const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "alz", "egg", "gz", "zst"];
 const OTHER_SOURCES: [&str; 13] = [
     "cs", "dart", "hs", "jl", "lua", "m", "ml", "pas", "php", "rb", "scala", "swift", "ts",
 ];
+const NAMESAKE: &str = "several people have this name, and Moodle numbers them anew in each download, so work \
+    under another number may be theirs: give one person's folders one number, or give a `score`";
 
 /// What a hand-in gives for the problems.
 pub(crate) struct SortedHandIn {
@@ -114,6 +116,14 @@ impl Intake<'_> {
         }
         notes.dedup();
         self.discount_helpers(&items, &named, &mut programs);
+        for &problem in &hand_in.namesakes_problems {
+            if matches!(&programs[problem], Err(it) if it.state == SubmissionState::Missing) {
+                programs[problem] = Err(NotGradable::new(
+                    SubmissionState::Ambiguous,
+                    NAMESAKE.into(),
+                ));
+            }
+        }
         // The staged files are links or copies, and what is left may be large.
         fs::remove_dir_all(unpacked).ok();
         let is_graded = programs.iter().any(Result::is_ok);

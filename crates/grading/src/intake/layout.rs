@@ -3,13 +3,17 @@
 //! A *wrapper* is a lone folder that holds the class, and not one student's project. Stepping into a
 //! project would make a student of each of its files, so in doubt a folder is one student's.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use judge_engine::Warning;
+use judge_problem::archive::archive_stem;
 
 use super::item::ClassItem;
 use super::owners::NamedEntry;
 use super::site::SiteName;
 use super::{HandIn, Intake};
 use crate::names::fold;
+use crate::sheets::{Identity, Owner};
 
 /// Names that show a folder to be one student's project rather than a class.
 const PROJECT_PARTS: [&str; 10] = [
@@ -37,32 +41,34 @@ impl Intake<'_> {
         }
         if self.is_by_problem(&entries) {
             tracing::debug!("the class has a folder for each problem");
-            return self.join_problem_folders(&entries);
+            return self.join_problem_folders(entries);
         }
         self.sort_to_owners(&entries)
     }
 
-    /// Reads each problem's folder as a class, and joins each student's parts.
-    fn join_problem_folders(&self, folders: &[NamedEntry]) -> Vec<HandIn> {
-        let mut students: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
+    /// Reads each problem's folder as a class, and what lies beside them as one more, and joins each
+    /// student's parts.
+    fn join_problem_folders(&self, entries: Vec<NamedEntry>) -> Vec<HandIn> {
+        let (folders, mut loose): (Vec<_>, Vec<_>) =
+            (entries.into_iter()).partition(|it| self.problem_of(it).is_some());
+        loose.retain(|entry| !self.is_unpacked_download(entry, &folders));
         let parts = folders
             .iter()
-            .map(|folder| (folder, self.sort_to_owners(&folder.inside())));
-        let parts = Vec::from_iter(parts);
-        let mut namesakes = HashSet::new();
-        for (_, parts) in &parts {
-            let mut seen = HashSet::new();
-            namesakes.extend(
-                parts
-                    .iter()
-                    .map(|it| it.student.clone())
-                    .filter(|it| !seen.insert(it.clone())),
-            );
-        }
+            .map(|folder| (Some(folder), self.sort_to_owners(&folder.inside())));
+        let parts = Vec::from_iter(parts.chain([(None, self.sort_to_owners(&loose))]));
+        let namesakes = self.namesakes(parts.iter().map(|(_, parts)| &parts[..]));
+        let mut students: BTreeMap<(String, Option<String>), HandIn> = BTreeMap::new();
+        let mut problems_of_name: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
         for (folder, parts) in parts {
             for mut part in parts {
-                for item in &mut part.items {
-                    item.path = format!("{}/{}", folder.name, item.path);
+                if let Some(folder) = folder {
+                    for item in &mut part.items {
+                        item.path = format!("{}/{}", folder.name, item.path);
+                    }
+                }
+                if part.is_from_moodle && namesakes.contains(&part.student) {
+                    let problems = problems_of_name.entry(part.student.clone()).or_default();
+                    problems.extend(folder.and_then(|it| self.problem_of(it)));
                 }
                 let student = part.alias.take().unwrap_or(part.student);
                 let id = part
@@ -84,7 +90,47 @@ impl Intake<'_> {
                 whole.notes.extend(part.notes);
             }
         }
-        students.into_values().collect()
+        let mut students = Vec::from_iter(students.into_values());
+        for student in &mut students {
+            let problems = problems_of_name.get(&student.student).cloned();
+            student.namesakes_problems = problems.unwrap_or_default();
+        }
+        students
+    }
+
+    /// The names that several people have: in one download, or in one of the teacher's tables.
+    fn namesakes<'h>(&self, downloads: impl Iterator<Item = &'h [HandIn]>) -> HashSet<String> {
+        let (mut namesakes, mut names) = (HashSet::new(), BTreeSet::new());
+        for download in downloads {
+            let mut seen = BTreeSet::new();
+            let students = download.iter().map(|it| it.student.as_str());
+            namesakes.extend(students.filter(|it| !seen.insert(*it)).map(str::to_owned));
+            names.extend(seen);
+        }
+        let identities = Vec::from_iter(names.iter().map(|&name| Identity {
+            names: vec![name],
+            id: None,
+        }));
+        for table in self.tables {
+            let owners = names.iter().zip(table.find_owners(&identities));
+            let shared = owners.filter(|(_, owner)| matches!(owner, Owner::Several(_)));
+            namesakes.extend(shared.map(|(name, _)| (*name).to_owned()));
+        }
+        namesakes
+    }
+
+    /// Whether this is an archive such as `dice.zip` beside the folder `dice`, which is then said.
+    fn is_unpacked_download(&self, entry: &NamedEntry, folders: &[NamedEntry]) -> bool {
+        let stem = archive_stem(&entry.name).filter(|_| !entry.is_folder());
+        let problem = stem.and_then(|stem| self.problems.find(stem));
+        let folder = folders.iter().find(|it| self.problem_of(it) == problem);
+        if let Some(folder) = folder {
+            let (archive, folder) = (&entry.name, &folder.name);
+            let message =
+                format!("{archive} is left out, since the folder {folder} lies beside it");
+            self.engine.report(Warning::new("not-graded", message));
+        }
+        folder.is_some()
     }
 
     /// Whether a lone folder holds the class, as when a folder is zipped whole, or is one student's.
@@ -103,6 +149,7 @@ impl Intake<'_> {
         if self.is_by_problem(inside)
             && inside
                 .iter()
+                .filter(|entry| self.problem_of(entry).is_some())
                 .all(|problem| self.looks_like_a_class(&problem.inside(), true))
         {
             return true;
@@ -133,10 +180,29 @@ impl Intake<'_> {
         looks_like_a_class && holders > 8 * parts
     }
 
-    /// Whether there is a folder for each problem, with the students inside.
+    /// Whether there is a folder for each problem, with the students inside. Other entries may lie
+    /// beside them, such as a rubric or a hand-in that came by mail, but fewer than the students.
     fn is_by_problem(&self, entries: &[NamedEntry]) -> bool {
-        let is_problem =
-            |entry: &NamedEntry| entry.is_folder() && self.problems.find(&entry.name).is_some();
-        self.problems.count() > 1 && !entries.is_empty() && entries.iter().all(is_problem)
+        let (folders, others): (Vec<_>, Vec<_>) =
+            (entries.iter()).partition(|it| self.problem_of(it).is_some());
+        let is_work = |entry: &NamedEntry| {
+            self.may_hold_a_program(entry) && self.problems.find(entry.stem()).is_none()
+        };
+        let outnumbers_the_others = |folder: &&NamedEntry| {
+            let inside = folder.inside();
+            let students = inside.iter().filter(|it| is_work(it)).count();
+            self.looks_like_a_class(&inside, true)
+                && students > others.iter().filter(|it| is_work(it)).count()
+        };
+        self.problems.count() > 1
+            && !folders.is_empty()
+            && (others.is_empty() || folders.iter().any(outnumbers_the_others))
+    }
+
+    /// The problem that a folder is named for.
+    fn problem_of(&self, entry: &NamedEntry) -> Option<usize> {
+        self.problems
+            .find(&entry.name)
+            .filter(|_| entry.is_folder())
     }
 }

@@ -21,7 +21,7 @@ mod site;
 mod sources;
 mod stage;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_engine::{Engine, Result, Warning};
@@ -33,7 +33,7 @@ use self::item::ClassItem;
 pub(super) use self::problem_names::ProblemNames;
 pub(super) use self::sources::Sources;
 pub(super) use self::stage::{NotGradable, StagedProgram, shared_folder};
-use super::sheets::{Identity, Person};
+use super::sheets::{Identity, Person, Roster};
 use super::{GradeError, SiteTime};
 
 /// What one student handed in.
@@ -49,6 +49,8 @@ pub(super) struct HandIn {
     pub(super) other_ids: Vec<String>,
     /// Whether its ID holds in one download alone.
     is_from_moodle: bool,
+    /// The problems that came under this name in any of Moodle's downloads, if several people have it.
+    namesakes_problems: BTreeSet<usize>,
     /// For one member's copy of a team's hand-in: the team, and the member's first ID on the roster.
     pub(super) team: Option<(String, Option<String>)>,
     /// Its place in the class.
@@ -120,7 +122,9 @@ pub(super) struct Intake<'a> {
     /// How students' programs are built. Its path does not count.
     pub(super) build: &'a Source,
     pub(super) problems: &'a ProblemNames,
-    /// Every ID that the teacher's tables hold.
+    /// The teacher's lists of people.
+    pub(super) tables: &'a [&'a Roster],
+    /// Every ID that those hold.
     pub(super) known_ids: HashSet<&'a str>,
     /// An empty folder to unpack and stage in.
     pub(super) work: &'a Path,

@@ -51,6 +51,7 @@ fn with_intake<T>(
             ..Source::new(&download.class)
         },
         problems,
+        tables: &Vec::from_iter(&download.roster),
         known_ids: people.flat_map(|it| &it.ids).map(String::as_str).collect(),
         work: &folder
             .path()

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{RIGHT, SMALL_ONLY, TINY_ONLY, args, desk, entry, grade, rows};
+use super::{RIGHT, SMALL_ONLY, TINY_ONLY, args, assert_reason, desk, entry, grade, rows};
 use crate::support::{Desk, has};
 
 pub(super) fn warning_kinds(report: &Value) -> Vec<&str> {
@@ -290,6 +290,60 @@ fn moodle_s_downloads_for_two_problems_join_though_their_numbers_differ() {
     ]);
     grade(&desk, "class", &["-p", "echo", "--gradebook", "sheet.csv"]);
     assert_eq!(filled(&desk, "out", 1), ["10"]);
+}
+
+#[test]
+fn namesakes_in_moodle_s_downloads_are_neither_joined_nor_marked_as_missing() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[
+        ("class/add/Ann Lee_7_assignsubmission_file/a.py", RIGHT),
+        (
+            "class/echo/Ann Lee_21_assignsubmission_file/a.py",
+            "print(input())\n",
+        ),
+        ("echo/1.in", "1\n"),
+        ("echo/1.ans", "1\n"),
+        ("roster.csv", "id,name\nS1,Ann Lee\nS2,Ann Lee\n"),
+    ]);
+    let report = grade(&desk, "class", &["-p", "echo", "--roster", "roster.csv"]);
+    let doubtful = rows(&report)
+        .into_iter()
+        .filter(|it| it.ends_with("ambiguous"));
+    assert_eq!(
+        Vec::from_iter(doubtful),
+        ["Ann Lee (7): ambiguous", "Ann Lee (21): ambiguous"]
+    );
+    assert_reason(&report, "Ann Lee (21)", "several people have this name");
+}
+
+#[test]
+fn files_beside_the_problems_folders_make_no_student_of_a_problem() {
+    if !has(&["python"]) {
+        return;
+    }
+    let desk = desk(&[
+        ("class/add/ann.py", RIGHT),
+        ("class/add/bob.py", RIGHT),
+        ("class/echo/ann.py", "print(input())\n"),
+        ("class/bob_echo.py", "print(input())\n"),
+        ("class/add.zip", "the download"),
+        ("echo/1.in", "1\n"),
+        ("echo/1.ans", "1\n"),
+        ("late.csv", "student,problem,late\nbob,echo,yes\n"),
+    ]);
+    let report = grade(&desk, "class", &["-p", "echo", "--corrections", "late.csv"]);
+    assert_eq!(
+        rows(&report),
+        [
+            "ann: graded 100",
+            "ann: graded 100",
+            "bob: graded 100",
+            "bob: graded 100"
+        ]
+    );
+    assert_eq!(warning_kinds(&report), ["not-graded", "late-for-all"]);
 }
 
 #[test]
