@@ -98,7 +98,7 @@ impl SubmissionResult {
                     .filter(|reason| !reason.is_empty()),
             });
         (self.tests, self.unrun) = (tests.collect(), judged.unrun);
-        self.wrong_outputs = WrongOutput::all(&part.set, judged);
+        self.wrong_outputs = WrongOutput::all(part, judged);
         if let Some((test, failure)) = &judged.failure {
             let name = &part.set.tests[*test].name;
             self.failure = Some(Evidence::new(failure, Some(name)));

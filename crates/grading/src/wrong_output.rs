@@ -4,37 +4,58 @@
 //! input or the answer, is one of a few possible answers, or is the right number off by one,
 //! rounded, negated or overflowed. So a wrong order, format or case explains itself.
 
+use std::fs::File;
+use std::io::Read;
+
 use judge_engine::exec::Excerpt;
 use judge_engine::judging::Judged;
-use judge_problem::{TestSet, Verdict};
+use judge_problem::check::Comparison;
+use judge_problem::{Test, Verdict};
 
+use crate::assignment::AssignedProblem;
 use crate::report::WrongOutput;
 
 /// How many of a program's odd outputs the report keeps.
 const MOST_KEPT: usize = 20;
+/// How many bytes of a test's file are searched for a word.
+const FILE_START: u64 = 4096;
 const PLAIN_WORDS: [&str; 10] = [
     "yes", "no", "true", "false", "none", "null", "nan", "-nan", "inf", "-inf",
 ];
 
 impl WrongOutput {
     /// Those of a program, if it has any wrong answer.
-    pub(crate) fn all(set: &TestSet, judged: &Judged) -> Option<Vec<Self>> {
-        let results = set.tests.iter().zip(&judged.tests);
+    pub(crate) fn all(part: &AssignedProblem, judged: &Judged) -> Option<Vec<Self>> {
+        let results = part.set.tests.iter().zip(&judged.tests);
         let results = results.filter_map(|(test, result)| Some((test, result.as_ref()?)));
         let mut wrong = results
             .filter(|(_, it)| it.verdict == Verdict::WrongAnswer)
             .peekable();
         wrong.peek()?;
-        let odd = wrong.filter_map(|(test, it)| Self::new(&test.name, it.wrong_output.as_ref()?));
+        let odd = wrong.filter_map(|(test, it)| {
+            let comparison = part.problem.comparison(&test.settings).unwrap_or_default();
+            Self::new(
+                &test.name,
+                it.wrong_output.as_ref()?,
+                &side_inputs(test),
+                comparison,
+            )
+        });
         Some(odd.take(MOST_KEPT).collect())
     }
 
     /// `texts` are the input, the answer and the output. Nothing, if every word is explained.
-    fn new(test: &str, texts: &[Excerpt; 3]) -> Option<Self> {
+    fn new(
+        test: &str,
+        texts: &[Excerpt; 3],
+        side_inputs: &str,
+        comparison: Comparison,
+    ) -> Option<Self> {
         let [input, expected, printed] = texts
             .each_ref()
             .map(|it| String::from_utf8_lossy(&it.bytes).into_owned());
-        let (given, answer) = (words(&input), words(&expected));
+        let [expected, printed] = [expected, printed].map(|it| comparison.result_in(&it));
+        let (given, answer) = (words(&format!("{input} {side_inputs}")), words(&expected));
         let mut odd = words(&printed);
         if texts[2].bytes_after > 0 {
             // It may be cut in two.
@@ -48,6 +69,17 @@ impl WrongOutput {
             unexplained: odd.join(" "),
         })
     }
+}
+
+/// A test's arguments, and the start of each of its files.
+fn side_inputs(test: &Test) -> String {
+    let mut given = test.settings.args.join(" ").into_bytes();
+    for (_, path) in &test.settings.files {
+        given.push(b' ');
+        // The run has already reported a file that cannot be read.
+        (File::open(path).and_then(|it| it.take(FILE_START).read_to_end(&mut given))).ok();
+    }
+    String::from_utf8_lossy(&given).into_owned()
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -81,7 +113,21 @@ mod tests {
 
     fn unexplained(input: &str, expected: &str, printed: &str) -> Option<String> {
         let texts = [input, expected, printed].map(|it| Excerpt::around(it.as_bytes(), None, 99));
-        WrongOutput::new("test", &texts).map(|it| it.unexplained)
+        WrongOutput::new("test", &texts, "--top 93", Comparison::default()).map(|it| it.unexplained)
+    }
+
+    #[test]
+    fn where_only_numbers_count_the_wording_neither_hides_nor_makes_an_odd_output() {
+        let comparison = Comparison {
+            unit: judge_problem::check::Unit::Numbers,
+            ..Comparison::default()
+        };
+        let odd = |printed: &str| {
+            let texts = ["17 24", "41", printed].map(|it| Excerpt::around(it.as_bytes(), None, 99));
+            WrongOutput::new("test", &texts, "", comparison).map(|it| it.printed)
+        };
+        assert_eq!(odd("Total: 58").unwrap(), "58");
+        assert_eq!(odd("Total: 42"), None);
     }
 
     #[test]
@@ -92,6 +138,7 @@ mod tests {
             ("41", "-1"),
             ("41", ""),
             ("41", "17"),
+            ("41", "93"),
             ("2.50", "2"),
             ("YES", "NO"),
             ("Sum: 41", "sum=41."),

@@ -6,7 +6,7 @@ use memchr::memmem;
 use regex::bytes::{Match, Regex, RegexBuilder};
 
 use super::compare::{line_of, quote};
-use super::{Comparison, Place, Ruling};
+use super::{Comparison, Place, Ruling, Unit};
 
 /// A minus that follows a letter or a digit, as in `3-5`, is no sign.
 static NUMBER: LazyLock<Regex> =
@@ -35,6 +35,15 @@ fn canonical(number: &[u8]) -> (bool, &[u8]) {
 }
 
 impl Comparison {
+    /// What of an output is the program's result. Where only numbers count, the wording is left out.
+    pub fn result_in(&self, output: &str) -> String {
+        if self.unit != Unit::Numbers {
+            return output.to_owned();
+        }
+        let numbers = NUMBER.find_iter(output.as_bytes());
+        Vec::from_iter(numbers.map(|it| &output[it.range()])).join(" ")
+    }
+
     pub(super) fn rule_numbers(&self, answer: &[u8], output: &[u8]) -> Ruling {
         let (mut expected, mut actual) = (NUMBER.find_iter(answer), NUMBER.find_iter(output));
         let shown = |number: Match<'_>| quote(number.as_bytes(), 0);
