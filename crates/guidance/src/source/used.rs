@@ -58,11 +58,24 @@ fn without_skipped_lines(tokens: Vec<Token>) -> Vec<Token> {
     for at in 0..tokens.len() {
         let (mut is_kept, name) = (!open.contains(&Some(false)), code_at(&tokens, at + 2));
         // The compiler's own macros start with an underscore.
-        let is_defined = || (!name.starts_with('_')).then(|| defined.contains(name));
+        let is_defined = |name: &str| (!name.starts_with('_')).then(|| defined.contains(name));
         match directive_at(&tokens, at) {
-            Some("ifdef") => open.push(is_defined()),
-            Some("ifndef") => open.push(is_defined().map(|it| !it)),
-            Some("if") => open.push((name == "0").then_some(false)),
+            Some("ifdef") => open.push(is_defined(name)),
+            Some("ifndef") => open.push(is_defined(name).map(|it| !it)),
+            Some("if") => {
+                let condition =
+                    (at + 2..next(&tokens, at, |it| it.starts_line)).map(|at| code_at(&tokens, at));
+                let condition = condition.filter(|it| !matches!(*it, "(" | ")"));
+                open.push(match Vec::from_iter(condition)[..] {
+                    ["defined", name] => is_defined(name),
+                    ["!", "defined", name] => is_defined(name).map(|it| !it),
+                    [number] if number.starts_with(|it: char| it.is_ascii_digit()) => {
+                        (number == "0").then_some(false)
+                    }
+                    [name] if name != "true" => is_defined(name).filter(|it| !it),
+                    _ => None,
+                });
+            }
             Some(word @ ("else" | "elif")) => {
                 let before = open.pop().flatten();
                 open.push(before.filter(|_| word == "else").map(|it| !it));
@@ -158,6 +171,14 @@ struct Point { void say() { puts("Point"); } };
             (main("debug(1); no;"), false, "NO|Point"),
             (main("show(1);"), false, "YES|Point|true|false"),
             (main("#ifndef ONLINE_JUDGE\nno;\n#endif"), false, "Point"),
+            (main("#if defined(LOCAL)\nno;\n#endif"), false, "Point"),
+            (
+                main("#if !defined ONLINE_JUDGE\nno;\n#endif"),
+                false,
+                "Point",
+            ),
+            (main("#if LOCAL\nno;\n#endif"), false, "Point"),
+            (main("#if LOCAL || 1\nno;\n#endif"), false, "NO|Point"),
             (main("#ifdef __linux__\nno;\n#endif"), false, "NO|Point"),
             (format!("{python}main()"), false, "No"),
             (python.into(), true, "Yes|No"),
