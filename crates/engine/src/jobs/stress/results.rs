@@ -124,6 +124,9 @@ impl StressWorker<'_, '_> {
         if is_doubtful && has_failed && !search.confirm_valid(solution, &case)? {
             return Ok(());
         }
+        let is_own_failure =
+            matches!(first.kind(), Some((Role::Solution, it)) if it != Verdict::TimeLimit);
+        let answer = first.answer.clone().filter(|_| is_own_failure);
         let found = match first.kind() {
             // That the reference does not finish was already seen in a long, cold run.
             Some((role, Verdict::TimeLimit))
@@ -134,6 +137,10 @@ impl StressWorker<'_, '_> {
             }
             _ => search.reconcile(solution, case, first, &|| run.would_win(streamed.position))?,
         };
+        // To fail in one process and pass in another is a common sign of undefined behaviour.
+        if found.is_none() && answer.is_some() && run.inspection.is_on() {
+            self.passed.add_notable(streamed.case.with_answer(answer));
+        }
         if let Some(found) = found
             && (has_failed || !is_doubtful || search.confirm_valid(solution, &found.case)?)
         {

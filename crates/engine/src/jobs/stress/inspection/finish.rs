@@ -118,6 +118,14 @@ impl Inspection {
             };
             self.step(run, inspector, check)?;
         }
+        // The sanitizers can name the line, but may not have had the case on which the other build failed.
+        if let [sanitized, unoptimised] = &mut inspector.variants[..]
+            && let (None, Some((case, _))) = (&sanitized.found, &unoptimised.found)
+            && sanitized.is_ready()
+        {
+            let cases = std::slice::from_ref(case);
+            sanitized.run(&mut inspector.worker, cases, Instant::now() + overtime.owed)?;
+        }
         let deadline = Instant::now() + overtime.shrinking.min(run.options.shrink_budget);
         for UndefinedCheck { check, found, .. } in &mut inspector.variants {
             if let (Some(check), Some((case, found))) = (check, found) {
@@ -164,7 +172,13 @@ impl Inspection {
 }
 
 fn obstacle(variant: &UndefinedCheck) -> Option<String> {
-    let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
+    // A compiler's first line often says only in which function the error is.
+    let first_line = |text: &str| {
+        let error = text
+            .lines()
+            .find(|it| it.contains("error") || it.contains("undefined"));
+        error.or(text.lines().next()).unwrap_or_default().to_owned()
+    };
     match (variant.build.result(), &variant.failure) {
         (None, _) => Some(UNFINISHED.into()),
         (Some(Err(reason)), _) => Some(format!("a build cannot be made: {}", first_line(reason))),
