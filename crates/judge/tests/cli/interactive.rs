@@ -206,7 +206,8 @@ fn the_other_jobs_talk_with_the_interactor_too() {
     desk.shell("judge compare player.c class/rare.c --runs 3", 1)
         .says("too many guesses");
     let flags = "--reference player.c --no-mutants --no-climb --cases 60 --seed 1";
-    desk.shell(&format!("judge harden class/rare.c {flags}"), 0);
+    let hardened = desk.shell(&format!("judge harden class/rare.c {flags}"), 0);
+    assert!(!hardened.stderr.contains("tests with no answer"));
     desk.shell("judge test class/rare.c", 1).says("regression/");
 }
 

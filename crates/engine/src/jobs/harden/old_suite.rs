@@ -21,6 +21,9 @@ pub(super) struct OldSuite {
 impl OldSuite {
     pub(super) fn read(engine: &Engine, problem: &Problem) -> Result<Self> {
         let mut tests = problem.tests_on_disk()?;
+        if problem.interactor.is_some() && !tests.is_empty() {
+            tests = problem.answered(tests)?;
+        }
         if let Some(test) = tests.iter().find(|test| !test.answer.exists()) {
             engine.report(Warning::new(
                 "unanswered-tests",
