@@ -45,8 +45,28 @@ impl Inferred {
     /// From the problem's tests, and from `statement` or else the problem's own.
     pub fn from_problem(problem: &Problem, statement: Option<&Path>) -> Result<Self> {
         let own = problem.statement();
-        let (inputs, statement) = (inputs_of(problem)?, statement.or(own.as_deref()));
-        Self::new(&inputs, statement, problem.signature(&Languages::builtin()))
+        let statement = statement.or(own.as_deref());
+        match problem.functions.first() {
+            Some(function) => Self::of_function(problem, function, statement),
+            None => Self::new(&inputs_of(problem)?, statement, None),
+        }
+    }
+
+    /// From the problem's tests that call one of its functions, and from a statement's examples.
+    pub fn of_function(
+        problem: &Problem,
+        function: &str,
+        statement: Option<&Path>,
+    ) -> Result<Self> {
+        let mut inputs = inputs_of(problem)?;
+        let is_other = |name: String| name != function && problem.functions.contains(&name);
+        inputs.retain(|(_, input)| !problem.function_called(input).is_some_and(is_other));
+        let signature = problem.signature_of(function, &Languages::builtin());
+        let mut inferred = Self::new(&inputs, statement, Some(signature))?;
+        if problem.functions.first().is_some_and(|it| it != function) {
+            inferred.format.name_function();
+        }
+        Ok(inferred)
     }
 
     /// From inputs with their names, and from a statement.

@@ -76,9 +76,16 @@ pub(crate) fn describe_ending(run: &Run) -> String {
     }
 }
 
-/// An input that has no name, for a sentence.
+/// An input that has no name, for a sentence. A long one is cut, and the words say so.
 pub fn describe_input(input: &[u8]) -> String {
-    format!("the input `{}`", first_lines(input))
+    const SHOWN: usize = 400;
+    let input = input.trim_ascii();
+    let start = String::from_utf8_lossy(&input[..input.len().min(SHOWN)]);
+    let lines = Vec::from_iter(start.lines().map(str::trim)).join("; ");
+    match input.len() {
+        ..=SHOWN => format!("the input `{lines}`"),
+        bytes => format!("the input of {bytes} bytes that starts `{lines}`"),
+    }
 }
 
 /// The start of a program's message, short enough for a sentence.
@@ -91,4 +98,18 @@ pub fn first_lines(text: &[u8]) -> String {
         .map(str::trim)
         .collect::<Vec<_>>()
         .join("; ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_is_shown_whole_or_said_to_be_cut() {
+        assert_eq!(
+            describe_input(b"4\n1\n2\n3\n4\n"),
+            "the input `4; 1; 2; 3; 4`"
+        );
+        assert!(describe_input(&[b'7'; 900]).starts_with("the input of 900 bytes that starts `77"));
+    }
 }

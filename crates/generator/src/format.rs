@@ -71,6 +71,16 @@ impl Format {
         self.arguments.as_ref().map(|it| it.function.as_str())
     }
 
+    /// This format, with inputs that are whole calls and so name the function.
+    #[must_use]
+    pub fn naming_function(&self) -> Self {
+        let Some(mut arguments) = self.arguments.as_deref().cloned() else {
+            return self.clone();
+        };
+        arguments.is_named = true;
+        self.giving(arguments)
+    }
+
     fn giving(&self, arguments: Arguments) -> Self {
         Self {
             arguments: Some(Arc::new(arguments)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use judge_engine::Warning;
-use judge_engine::inference::Inferred;
+use judge_engine::inference::{Inferred, inputs_of};
 use judge_engine::jobs::prepare::make_tests;
 use judge_problem::{Fault, Problem};
 use serde_json::json;
@@ -20,6 +20,8 @@ pub(crate) struct InferringInputs<'a> {
     pub(crate) context: &'a Context,
     pub(crate) flags: &'a InputFlags,
     pub(crate) statement: Option<&'a Path>,
+    /// Whether the command will make new inputs.
+    pub(crate) makes_inputs: bool,
     /// Whether the command has a use for a format, given this problem.
     pub(crate) is_wanted: &'a dyn Fn(&Problem) -> bool,
 }
@@ -38,7 +40,11 @@ impl Overlay for InferringInputs<'_> {
         {
             self.infer(problem)?;
         }
-        self.flags.apply(problem)
+        self.flags.apply(problem)?;
+        if let Some(warning) = untested_functions(problem).filter(|_| self.makes_inputs) {
+            self.context.console.report(warning);
+        }
+        Ok(())
     }
 }
 
@@ -63,6 +69,30 @@ impl InferringInputs<'_> {
         }
         Ok(())
     }
+}
+
+/// A format gives the calls of one function, so its inputs say nothing of the others.
+fn untested_functions(problem: &Problem) -> Option<Warning> {
+    let format = problem
+        .format
+        .as_ref()
+        .filter(|_| problem.generator.is_none())?;
+    let tested = problem.function_of_format()?;
+    problem.functions.iter().find(|it| *it != tested)?;
+    let inputs = inputs_of(problem).ok()?;
+    let mut called = inputs
+        .iter()
+        .filter_map(|(_, input)| problem.function_called(input));
+    let other = called.find(|it| it != tested)?;
+    let more = if format.is_inferred {
+        ""
+    } else {
+        " and its --format"
+    };
+    let message = format!(
+        "new inputs call only `{tested}`; for another function, give `--function {other}`{more}"
+    );
+    Some(Warning::new("function-not-searched", message))
 }
 
 /// A guess is shown even under `--quiet`.

@@ -14,6 +14,7 @@ pub struct InputFormat {
     document: Document,
     /// The function that it was fitted to, if any.
     signature: Option<Signature>,
+    names_function: bool,
 }
 
 impl InputFormat {
@@ -24,6 +25,7 @@ impl InputFormat {
             format,
             is_inferred: false,
             signature: None,
+            names_function: false,
             document,
         })
     }
@@ -37,6 +39,7 @@ impl InputFormat {
                 .map_err(point_into(narrowing))?,
             is_inferred: self.is_inferred,
             signature: self.signature.clone(),
+            names_function: self.names_function,
             document: self.document.clone(),
         })
     }
@@ -46,6 +49,9 @@ impl InputFormat {
         let mut whole = Self::parse(self.document.clone())?;
         if let Some(signature) = &self.signature {
             whole.fit_to(signature)?;
+        }
+        if self.names_function {
+            whole.name_function();
         }
         Ok(whole)
     }
@@ -61,6 +67,11 @@ impl InputFormat {
         let (format, guess) = fitted.map_err(point_into(&self.document))?;
         (self.format, self.signature) = (format, Some(signature.clone()));
         Ok(guess)
+    }
+
+    /// Makes its inputs whole calls, since one that names no function would call another.
+    pub fn name_function(&mut self) {
+        (self.format, self.names_function) = (self.format.naming_function(), true);
     }
 
     /// Points at the line that the generator gave up on.

@@ -36,10 +36,13 @@ pub(super) fn add(
         };
         search.audit(task, is_alone)
     };
+    // The audit of another function may have caught it already.
+    let mut right = right.to_vec();
+    right.retain(|(it, _)| rows[it.row].audit.iter().all(|it| it.failure.is_none()));
     engine.begin(Phase::Auditing, Some(right.len() as u64));
-    let mut audits = for_each(engine, right, |program| audit_one(program, false))?;
+    let mut audits = for_each(engine, &right, |program| audit_one(program, false))?;
     let mut errors = BTreeSet::new();
-    for program in right {
+    for program in &right {
         let Some(mut audited) = audits.remove(&program.0.row) else {
             continue;
         };
@@ -50,7 +53,13 @@ pub(super) fn add(
             engine.check_cancelled()?;
         }
         match audited {
-            Ok(audit) => rows[program.0.row].audit = Some(audit),
+            Ok(mut audit) => {
+                if let Some(earlier) = &rows[program.0.row].audit {
+                    audit.cases += earlier.cases;
+                    audit.exhausted &= earlier.exhausted;
+                }
+                rows[program.0.row].audit = Some(audit);
+            }
             Err(error) => errors.extend([error.to_string()]),
         }
     }

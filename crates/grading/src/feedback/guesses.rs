@@ -35,10 +35,12 @@ pub(super) struct SearchedProblem {
 }
 
 impl SearchedProblem {
-    /// `Err` says why there can be no search.
+    /// A format gives the calls of one function, so there is a search for each `function`. `Err`
+    /// says why there can be none.
     pub(super) fn new(
         engine: &Engine,
         part: &AssignedProblem,
+        function: Option<&str>,
         reveal_secret: bool,
         accepted: &[&JudgedProgram],
         rows: &[SubmissionResult],
@@ -53,8 +55,13 @@ impl SearchedProblem {
             };
             problem = like_test;
         }
-        if problem.format.is_none() && problem.generator.is_none() {
-            match Inferred::from_problem(&problem, None) {
+        let other = function.filter(|_| function != problem.function_of_format());
+        if other.is_some() || (problem.format.is_none() && problem.generator.is_none()) {
+            let inferred = match other {
+                Some(function) => Inferred::of_function(&problem, function, None),
+                None => Inferred::from_problem(&problem, None),
+            };
+            match inferred {
                 Ok(mut inferred) => {
                     inferred.format.format = engine.interruptible(&inferred.format.format);
                     let warnings = inferred.apply(&mut problem);

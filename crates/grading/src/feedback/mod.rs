@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use judge_engine::{Engine, Error, Result, Warning};
-use judge_problem::Verdict;
+use judge_problem::{Verdict, text};
 
 use self::counterexample::cause_of_lack;
 use self::guesses::SearchedProblem;
@@ -54,17 +54,20 @@ pub(super) fn add(
             false => row.failed_example.clone(),
         };
     }
-    let explain_lack = |why, rows: &mut [SubmissionResult]| {
-        for (program, judged) in &wrong {
+    let explain_lack = |wrong: &[&JudgedProgram], why, rows: &mut [SubmissionResult]| {
+        for (program, judged) in wrong {
             let row = &mut rows[program.row];
             // With no failure, the deadline left its tests unrun.
             let lacks_one = row.counterexample.is_none() && row.failure.is_some();
             row.no_input = lacks_one.then(|| cause_of_lack(part, options, judged, why));
         }
     };
-    explain_lack(NoInput::NotSought, rows);
+    explain_lack(&wrong, NoInput::NotSought, rows);
     let wants_examples = !wrong.is_empty() && !options.feedback_budget.is_zero();
-    let needed = SET_UP + options.feedback_budget + 2 * options.audit.unwrap_or_default();
+    let functions = tested_functions(part)?;
+    let needed = SET_UP
+        + options.feedback_budget * functions.len() as u32
+        + 2 * options.audit.unwrap_or_default();
     let has_time = |needed| {
         options
             .deadline
@@ -88,37 +91,82 @@ pub(super) fn add(
         engine.report(Warning::new("no-counterexamples", message));
         Ok(())
     };
-    let searched = match SearchedProblem::new(engine, part, options.reveal_secret, &right, rows)? {
-        Ok(searched) => searched,
-        Err(why) => {
-            explain_lack(NoInput::NoInputs, rows);
-            none_sought(&why)?;
-            return sanitize(rows).map(|()| BTreeSet::new());
+    let (mut searches, mut obstacles) = (Vec::new(), Vec::new());
+    for (function, tests) in &functions {
+        let name = function.as_deref();
+        match SearchedProblem::new(engine, part, name, options.reveal_secret, &right, rows)? {
+            Ok(searched) => searches.push((searched, tests)),
+            Err(why) => obstacles.push((name.unwrap_or_default(), why)),
         }
-    };
-    let search = CounterexampleSearch::new(engine, part, &searched.problem, options, out)?;
-    let agreeing = searched.agreeing(engine, None)?;
-    report
-        .guesses
-        .extend(searched.guesses(agreeing.as_deref().unwrap_or_default()));
-    if wants_examples {
-        // With no time, only what an earlier run found is taken.
-        let (agreeing, budget, lack) = match &agreeing {
-            Ok(agreeing) => (&agreeing[..], options.feedback_budget, NoInput::NotFound),
-            Err(why) => {
-                none_sought(why)?;
-                (&[][..], Duration::ZERO, NoInput::NoAnswers)
-            }
-        };
-        let mut known = KnownInputs::default();
-        earlier.iter().for_each(|found| known.add(found));
-        counterexample::find_all(engine, &search, &wrong, agreeing, budget, known, rows)?;
-        explain_lack(lack, rows);
+    }
+    if !obstacles.is_empty() {
+        explain_lack(&wrong, NoInput::NoInputs, rows);
+    }
+    if let (Some((_, why)), true) = (obstacles.first(), searches.is_empty()) {
+        none_sought(why)?;
+        return sanitize(rows).map(|()| BTreeSet::new());
+    }
+    for (function, why) in obstacles {
+        let message = format!("no new input is tried on the function `{function}`: {why}");
+        engine.report(Warning::new("function-not-searched", message));
+    }
+    let mut failed_audits = BTreeSet::new();
+    for (searched, tests) in &searches {
+        let search = CounterexampleSearch::new(engine, part, &searched.problem, options, out)?;
+        let agreeing = searched.agreeing(engine, None)?;
+        report
+            .guesses
+            .extend(searched.guesses(agreeing.as_deref().unwrap_or_default()));
+        let mut wrong = wrong.clone();
+        wrong.retain(|(program, judged)| {
+            let fails = |&test: &usize| {
+                let result = judged.tests.get(test).and_then(Option::as_ref);
+                result.is_some_and(|it| it.verdict != Verdict::Accepted)
+            };
+            let found = &rows[program.row].counterexample;
+            functions.len() == 1
+                || (tests.iter().any(fails) && found.as_ref().is_none_or(|it| it.test.is_some()))
+        });
+        if wants_examples && !wrong.is_empty() {
+            // With no time, only what an earlier run found is taken.
+            let (agreeing, budget, lack) = match &agreeing {
+                Ok(agreeing) => (&agreeing[..], options.feedback_budget, NoInput::NotFound),
+                Err(why) => {
+                    none_sought(why)?;
+                    (&[][..], Duration::ZERO, NoInput::NoAnswers)
+                }
+            };
+            let mut known = KnownInputs::default();
+            earlier.iter().for_each(|found| known.add(found));
+            counterexample::find_all(engine, &search, &wrong, agreeing, budget, known, rows)?;
+            explain_lack(&wrong, lack, rows);
+        }
+        if let Some(budget) = options.audit {
+            let budget = budget / searches.len() as u32;
+            failed_audits.extend(audit::add(engine, &search, searched, &right, budget, rows)?);
+        }
     }
     sanitize(rows)?;
-    options.audit.map_or(Ok(BTreeSet::new()), |budget| {
-        audit::add(engine, &search, &searched, &right, budget, rows)
-    })
+    Ok(failed_audits)
+}
+
+/// Each function that the tests call, with the places of those tests. A problem of whole programs or
+/// of one function, or whose own generator writes the calls, has a single search.
+fn tested_functions(part: &AssignedProblem) -> Result<Vec<(Option<String>, Vec<usize>)>> {
+    let problem = &part.problem;
+    let mut functions: BTreeMap<Option<String>, Vec<usize>> = BTreeMap::new();
+    if problem.functions.len() > 1 && problem.generator.is_none() {
+        for (place, test) in part.set.tests.iter().enumerate() {
+            let function = problem.function_called(&text::read_test(&test.input)?);
+            functions.entry(function).or_default().push(place);
+        }
+    }
+    if functions.is_empty() {
+        functions.insert(None, Vec::new());
+    }
+    let mut functions = Vec::from_iter(functions);
+    functions.sort_by_key(|(_, tests)| tests.first().copied());
+    Ok(functions)
 }
 
 fn report_failures(engine: &Engine, sought: &str, errors: &BTreeMap<usize, Error>) {

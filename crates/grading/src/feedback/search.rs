@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use judge_engine::jobs::stress::{End, Finding, Origin, StressOptions, StressReport};
 use judge_engine::judging::Judged;
-use judge_engine::role::{ProgramError, Role, first_lines};
+use judge_engine::role::{ProgramError, Role, describe_input};
 use judge_engine::search::{InputSet, Shrinking};
 use judge_engine::{Engine, Error, Result};
 use judge_problem::{Problem, Test};
@@ -110,7 +110,7 @@ impl<'a> CounterexampleSearch<'a> {
         Some(Error::from(ProgramError::Run {
             role: finding.culprit,
             name: format!("of {}", self.problem.name),
-            subject: format!("the input `{}`", first_lines(&finding.input)),
+            subject: describe_input(&finding.input),
             reason: finding.failure.reason.clone(),
         }))
     }
@@ -138,9 +138,11 @@ impl<'a> CounterexampleSearch<'a> {
     fn is_secret(&self, finding: &Finding, secret: Option<&[u8]>) -> bool {
         let is_least = finding.shrinking == Shrinking::Complete;
         let source = secret.filter(|_| finding.origin == Origin::Given);
+        let shrunk = self.secrets.without_name(&finding.input);
         let is_secret = self.secrets.all.contains(&finding.input)
             || self.secrets.are_near(&finding.input)
-            || source.is_some_and(|test| gives_away(test, &finding.input, is_least));
+            || source
+                .is_some_and(|test| gives_away(self.secrets.without_name(test), shrunk, is_least));
         if is_secret {
             tracing::debug!(
                 is_least,

@@ -15,6 +15,8 @@ pub(super) struct SecretInputs {
     short: Vec<Vec<u8>>,
     /// An inferred format may hold the tests' own words and numbers, so what it draws is derived from them.
     are_drawn_from: bool,
+    /// How every call of the searched function starts, which gives nothing away.
+    call_start: String,
 }
 
 impl SecretInputs {
@@ -39,15 +41,24 @@ impl SecretInputs {
             all: Arc::new(all),
             short,
             are_drawn_from: problem.format.as_ref().is_some_and(|it| it.is_inferred),
+            call_start: (problem.function_of_format()).map_or(String::new(), |it| format!("{it}(")),
         })
     }
 
     /// Whether what a page would show of `input` is too like one of them.
     pub(super) fn are_near(&self, input: &[u8]) -> bool {
-        let shown = &input[..input.len().min(EVIDENCE)];
-        self.short.iter().any(|secret| match self.are_drawn_from {
+        let shown = self.without_name(&input[..input.len().min(EVIDENCE)]);
+        let mut secrets = self.short.iter().map(|it| self.without_name(it));
+        secrets.any(|secret| match self.are_drawn_from {
             true => gives_away(secret, shown, true),
             false => is_near_copy(secret, shown),
         })
+    }
+
+    /// An input without the name of the function that it calls.
+    pub(super) fn without_name<'i>(&self, input: &'i [u8]) -> &'i [u8] {
+        input
+            .strip_prefix(self.call_start.as_bytes())
+            .unwrap_or(input)
     }
 }

@@ -118,7 +118,7 @@ impl ClassReport {
             match self
                 .guesses
                 .iter_mut()
-                .find(|it| it.problem == guesses.problem)
+                .find(|it| it.problem == guesses.problem && it.format == guesses.format)
             {
                 Some(known) => {
                     known.agreeing.extend(guesses.agreeing);

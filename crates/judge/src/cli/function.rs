@@ -23,8 +23,7 @@ pub(crate) struct FunctionFlags {
 impl Overlay for FunctionFlags {
     fn apply(&self, problem: &mut Problem) -> Result<()> {
         if let Some(function) = &self.function {
-            problem.functions.retain(|name| name != function);
-            problem.functions.insert(0, function.clone());
+            problem.put_function_first(function);
         }
         problem.forbid.extend_from_slice(&self.forbid);
         problem.forbid_leaks |= self.forbid_leaks;

@@ -65,6 +65,7 @@ impl Compare {
             context,
             flags: &self.inputs,
             statement: None,
+            makes_inputs: !self.no_growth,
             is_wanted: &|_| !self.no_growth,
         };
         let name = match self.problem.name() {

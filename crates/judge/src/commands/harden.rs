@@ -92,6 +92,7 @@ impl Harden {
             context,
             flags: &self.inputs,
             statement: None,
+            makes_inputs: true,
             is_wanted: &Problem::lacks_inputs,
         };
         let problem = context.problem(

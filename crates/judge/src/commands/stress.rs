@@ -114,6 +114,7 @@ impl Stress {
             context,
             flags: &self.inputs,
             statement: self.statement.as_deref(),
+            makes_inputs: true,
             is_wanted: &|_| true,
         };
         let limit = ProvisionalLimit::new(context);

@@ -72,6 +72,7 @@ impl Test {
             context,
             flags: &self.inputs,
             statement: None,
+            makes_inputs: self.shrink,
             is_wanted: &|_| self.shrink,
         };
         let limit = ProvisionalLimit::new(context);

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use judge_value::Call;
 use toml::{Table, Value};
 
 use super::languages::portable_tables;
@@ -12,7 +11,7 @@ use crate::check::{Calling, Check, Comparison};
 use crate::config::toml_file::VERSION;
 use crate::error::Result;
 use crate::test::{Exit, Test};
-use crate::text;
+use crate::{Problem, text};
 
 const MANIFEST: &str = "problem.toml";
 
@@ -50,18 +49,14 @@ fn comparison(comparison: Comparison) -> Table {
 }
 
 /// The functions that these tests call. That a secret test calls another is a secret too.
-fn called(functions: &[String], tests: &[Test]) -> Result<Vec<String>> {
+fn called(problem: &Problem, tests: &[Test]) -> Result<Vec<String>> {
+    let functions = &problem.functions;
     let Some(usual) = functions.first() else {
         return Ok(Vec::new());
     };
     let mut names = BTreeSet::new();
     for test in tests {
-        let call = Call::parse(&String::from_utf8_lossy(&text::read_test(&test.input)?));
-        names.insert(
-            call.ok()
-                .and_then(|it| it.function)
-                .unwrap_or_else(|| usual.clone()),
-        );
+        names.extend(problem.function_called(&text::read_test(&test.input)?));
     }
     let called = Vec::from_iter(functions.iter().filter(|it| names.contains(*it)).cloned());
     Ok(if called.is_empty() {
@@ -148,11 +143,7 @@ impl Packer<'_> {
             "output_file_optional",
             flag(problem.output_file_optional),
         );
-        set(
-            &mut keys,
-            "function",
-            list(&called(&problem.functions, tests)?),
-        );
+        set(&mut keys, "function", list(&called(problem, tests)?));
         set(&mut keys, "forbid", list(&problem.forbid));
         set(&mut keys, "forbid_leaks", flag(problem.forbid_leaks));
         set(&mut keys, "build", build);

@@ -59,6 +59,8 @@ pub struct Problem {
     /// The functions that are called in place of starting a program. An input that names none calls
     /// the first.
     pub functions: Vec<String>,
+    /// Whether another of its own functions was put first, for this run only.
+    pub has_other_first: bool,
     /// The calls, imports and keywords that a submission may not use.
     pub forbid: Vec<String>,
     /// Whether a submission in C or C++ fails if it loses memory.
@@ -116,6 +118,7 @@ impl Problem {
             generator: None,
             supplied: Vec::new(),
             functions: Vec::new(),
+            has_other_first: false,
             forbid: Vec::new(),
             forbid_leaks: false,
             build: None,

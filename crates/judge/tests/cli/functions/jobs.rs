@@ -148,3 +148,58 @@ fn harden_finds_the_call_that_a_suite_lacks() {
     // Three mutants: the `print`, which no call reaches, has none.
     assert_has(&shown, &["1 (33.3%)", "3 (100.0%)"]);
 }
+
+#[test]
+fn each_function_of_a_problem_is_searched() {
+    let desk = problem(&[
+        ("double(1)", "2"),
+        ("double(40)", "80"),
+        ("total([1, 2])", "3"),
+        ("total([9, 4, 4, 1, 8, 6])", "32"),
+    ]);
+    let lab = |total: &str| {
+        format!("def double(x):\n    return 2 * x\ndef total(a):\n    return {total}\n")
+    };
+    desk.write("p/reference.py", lab("sum(a)"));
+    desk.write("class/ann.py", lab("sum(a)"));
+    desk.write("class/bob.py", lab("sum(set(a))"));
+    desk.write("class/cy.py", lab("sum(a) + (len(a) == 3)"));
+    let report = desk.json(
+        &[
+            "grade",
+            "class",
+            "-p",
+            "p",
+            "--out",
+            "marks",
+            "--feedback-budget",
+            "60",
+            "--audit",
+            "--audit-budget=4",
+        ],
+        0,
+    );
+    assert_eq!(verdicts(&report), ["AC", "WA", "AC"]);
+    let rows = &report["submissions"];
+    assert!(rows[0]["audit"]["failure"].is_null());
+    for found in [&rows[1]["counterexample"], &rows[2]["audit"]["failure"]] {
+        assert!(found["test"].is_null());
+        assert_has(found["input"].as_str().unwrap(), &["total(["]);
+    }
+    let stress = [
+        "stress",
+        "class/cy.py",
+        "-p",
+        "p",
+        "--cases=300",
+        "--seed=1",
+    ];
+    desk.run(&stress, 0).says("give `--function total`");
+    desk.run(
+        &[&stress[..], &["--function", "total", "--save"]].concat(),
+        1,
+    );
+    // What was saved still calls `total` when the flag is gone.
+    desk.run(&["test", "class/ann.py", "-p", "p"], 0);
+    desk.run(&["test", "class/cy.py", "-p", "p"], 1);
+}
