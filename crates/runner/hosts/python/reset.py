@@ -13,6 +13,7 @@ import sys
 from _thread import _count as running_threads
 from os import closerange, dup2
 from resource import RUSAGE_SELF, getrusage
+from time import sleep
 
 from batch import DEMOTE, STDERR, STDIN, STDOUT, WROTE_FILES
 from execution import Execution
@@ -54,6 +55,10 @@ GUARDED = {
 HIDDEN_STATE = frozenset(
     ("modules", "DefaultContext", "BasicContext", "ExtendedContext", "_load_submission")
 )
+# A thread leaves the list of threads a moment before it ends. One that takes longer than these
+# pauses together was not started by `threading`, and may never end.
+ENDING_PAUSES = 1000
+ENDING_PAUSE_SECONDS = 0.0002
 
 
 def can_reset(scan: ProgramScan) -> bool:
@@ -139,12 +144,18 @@ class Resetter:
             gc.freeze()
 
     def join_threads(self) -> None:
+        pauses = 0
         while running_threads():
             main = self.threading.main_thread()
-            waited = [t for t in self.threading.enumerate() if t is not main and not t.daemon]
-            if not waited:
+            listed = [t for t in self.threading.enumerate() if t is not main]
+            waited = [t for t in listed if not t.daemon]
+            if waited:
+                waited[0].join()
+            elif listed or pauses == ENDING_PAUSES:
                 self.batch.reply(DEMOTE)
-            waited[0].join()
+            else:
+                pauses += 1
+                sleep(ENDING_PAUSE_SECONDS)
 
     def run_case(self, arguments: list[str]) -> CaseResult:
         self.streams.open()
